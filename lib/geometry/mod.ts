@@ -1,0 +1,9 @@
+export * from "./contour.ts";
+export * from "./edges.ts";
+export * from "./frames.ts";
+export * from "./goal_region.ts";
+export * from "./lidar.ts";
+export type { Grid } from "./occupancy.ts";
+export * from "./path.ts";
+export * from "./shapes.ts";
+export * from "./solids.ts";

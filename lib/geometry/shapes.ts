@@ -1,0 +1,122 @@
+import type { EdgeSink } from "./edges.ts";
+import { type Point, toWorld } from "./frames.ts";
+import { type Grid, gridCorners, gridEdges, gridTest } from "./occupancy.ts";
+
+/** A rectangle, optionally turned about its centre. */
+export interface Box {
+  /** Names the shape. */
+  readonly shape: "box";
+  /** Its middle. */
+  readonly center: Point;
+  /** Its full sides, in metres, before turning. */
+  readonly size: Point;
+  /** Its turn; 0 if left out. */
+  readonly yawRad?: number;
+}
+
+/** A disc. A point goal is a disc of radius 0. */
+export interface Circle {
+  /** Names the shape. */
+  readonly shape: "circle";
+  /** Its middle. */
+  readonly center: Point;
+  /** Its radius. */
+  readonly radiusM: number;
+}
+
+/** A filled outline (`polygon`), or an open chain with no thickness (`polyline`). */
+export interface Chain {
+  /** Names the shape. */
+  readonly shape: "polygon" | "polyline";
+  /** Its corners, in order. */
+  readonly points: readonly Point[];
+}
+
+/** A footprint on the floor, in the world frame. */
+export type Shape = Box | Circle | Chain | Grid;
+
+/** `[minX, minY, maxX, maxY]`, in metres. */
+export type Bounds = readonly [number, number, number, number];
+
+export function cornersOf(shape: Box | Chain | Grid): readonly Point[] {
+  if (shape.shape === "grid") return gridCorners(shape);
+  if (shape.shape !== "box") return shape.points;
+  const pose = { x: shape.center[0], y: shape.center[1], yawRad: shape.yawRad ?? 0 };
+  const x = shape.size[0] / 2, y = shape.size[1] / 2;
+  return [toWorld(pose, [-x, -y]), toWorld(pose, [x, -y]), toWorld(pose, [x, y]), toWorld(pose, [-x, y])];
+}
+
+export function boundsOfPoints(points: readonly Point[]): Bounds {
+  let minX = Infinity, minY = Infinity, maxX = -Infinity, maxY = -Infinity;
+  for (const [x, y] of points) {
+    minX = Math.min(minX, x);
+    minY = Math.min(minY, y);
+    maxX = Math.max(maxX, x);
+    maxY = Math.max(maxY, y);
+  }
+  return [minX, minY, maxX, maxY];
+}
+
+export function boundsOf(shape: Shape): Bounds {
+  if (shape.shape !== "circle") return boundsOfPoints(cornersOf(shape));
+  return grow([...shape.center, ...shape.center], shape.radiusM);
+}
+
+export function boundsOfAll(shapes: readonly Shape[]): Bounds {
+  return boundsOfPoints(shapes.map(boundsOf).flatMap(([minX, minY, maxX, maxY]) => [[minX, minY], [maxX, maxY]]));
+}
+
+export function grow([minX, minY, maxX, maxY]: Bounds, byM: number): Bounds {
+  return [minX - byM, minY - byM, maxX + byM, maxY + byM];
+}
+
+export function isWithin([minX, minY, maxX, maxY]: Bounds, x: number, y: number): boolean {
+  return x >= minX && x <= maxX && y >= minY && y <= maxY;
+}
+
+/** The border of some bounds as a closed line. */
+export function borderOf([minX, minY, maxX, maxY]: Bounds): Chain {
+  return { shape: "polyline", points: [[minX, minY], [maxX, minY], [maxX, maxY], [minX, maxY], [minX, minY]] };
+}
+
+export function centerOf(shape: Shape): Point {
+  if (shape.shape === "box" || shape.shape === "circle") return shape.center;
+  const [minX, minY, maxX, maxY] = boundsOf(shape);
+  return [(minX + maxX) / 2, (minY + maxY) / 2];
+}
+
+/** Positive when the corners run anticlockwise. */
+export function signedAreaM2(points: readonly Point[]): number {
+  return points.reduce((sum, [x, y], i) => {
+    const [nextX, nextY] = points[(i + 1) % points.length];
+    return sum + (x * nextY - nextX * y) / 2;
+  }, 0);
+}
+
+export function forEachEdge(shape: Shape, sink: EdgeSink): void {
+  if (shape.shape === "grid") return gridEdges(shape, sink);
+  if (shape.shape === "circle") return sink(...shape.center, ...shape.center, shape.radiusM);
+  const corners = cornersOf(shape);
+  const isOpen = shape.shape === "polyline";
+  const points = isOpen || signedAreaM2(corners) >= 0 ? corners : corners.toReversed();
+  for (let i = 0; i < points.length - Number(isOpen); i++) sink(...points[i], ...points[(i + 1) % points.length], 0);
+}
+
+/** A test for whether a position lies in the shape's filled area. */
+export function insideTest(shape: Shape): (x: number, y: number) => boolean {
+  if (shape.shape === "polyline") return () => false;
+  if (shape.shape === "grid") return gridTest(shape);
+  if (shape.shape === "circle") {
+    const { center: [centerX, centerY], radiusM } = shape;
+    return (x, y) => (x - centerX) ** 2 + (y - centerY) ** 2 < radiusM ** 2;
+  }
+  const xy = Float64Array.from(cornersOf(shape).flat());
+  return (x, y) => {
+    let isInside = false;
+    for (let i = 0, j = xy.length - 2; i < xy.length; j = i, i += 2) {
+      const straddles = xy[i + 1] > y !== xy[j + 1] > y;
+      if (straddles && x < xy[i] + (xy[j] - xy[i]) * (y - xy[i + 1]) / (xy[j + 1] - xy[i + 1])) isInside = !isInside;
+    }
+    return isInside;
+  };
+}

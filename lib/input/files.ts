@@ -1,0 +1,51 @@
+import { badInput, messageOf, quote } from "./errors.ts";
+
+export const MAX_FILE_BYTES = 32 * 2 ** 20;
+
+/** The cause of a failed file operation, without the path that the caller's own message names. */
+export function reasonOf(error: unknown): string {
+  return error instanceof Deno.errors.NotFound ? "it does not exist" : messageOf(error).replace(/ \(os error.*/s, "");
+}
+
+/** Reads a user's file, refusing one past the size limit before any of it is read. */
+export function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Uint8Array {
+  try {
+    const { size, isDirectory } = Deno.statSync(path);
+    if (isDirectory) throw new TypeError("it is a folder");
+    if (size > maxBytes) {
+      throw new RangeError(`a file may hold at most ${maxBytes / 2 ** 20} MiB, and it holds ${(size / 2 ** 20).toFixed(1)}`);
+    }
+    return Deno.readFileSync(path);
+  } catch (error) {
+    throw badInput(new RangeError(`Cannot read ${quote(path)}: ${reasonOf(error)}`));
+  }
+}
+
+export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
+  const bytes = readBytes(path, maxBytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be UTF-8 text: save it with that encoding`));
+  }
+}
+
+export function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const reason = text.trim() ? messageOf(error).replace(/\s+/g, " ") : "it is empty";
+    throw badInput(new SyntaxError(`Cannot read ${quote(source)} as it must be JSON: ${reason}`));
+  }
+}
+
+export function readJson(path: string, maxBytes = MAX_FILE_BYTES): unknown {
+  return parseJson(readText(path, maxBytes), path);
+}
+
+/** Writes under another name first, so that the file is either whole or absent. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  const partial = `${path}.partial`;
+  Deno.writeFileSync(partial, typeof content === "string" ? new TextEncoder().encode(content) : content);
+  Deno.renameSync(partial, path);
+}

@@ -1,0 +1,3 @@
+export * from "./errors.ts";
+export * from "./files.ts";
+export * from "./validate.ts";

@@ -1,0 +1,7 @@
+export * from "./call.ts";
+export * from "./endpoint.ts";
+export * from "./reply.ts";
+export * from "./request.ts";
+export * from "./transport.ts";
+export type * from "./types.ts";
+export * from "./verdict.ts";

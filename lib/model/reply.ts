@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { explain } from "../input/mod.ts";
+import type { Answers, ChoiceAnswer, NoulAnswer, Questions, Reply } from "./types.ts";
+
+/** A checked reply with what it cost, where the server says. */
+export interface BilledReply extends Reply {
+  readonly inputTokens: number | null;
+  readonly costUsd: number | null;
+}
+
+/** TypeSafe's list price. Output is free. */
+export const USD_PER_INPUT_TOKEN = 0.042 / 1e6;
+
+/** Servers round each probability to 0.01, with float noise on top. */
+const ROUNDING_PER_OPTION = 0.005;
+const probability = z.number().min(-1e-6).max(1 + 1e-6).transform((value) => Math.min(1, Math.max(0, value)));
+
+const envelope = z.object({
+  model: z.string().min(1).max(200).nullish(),
+  answers: z.record(z.string(), z.unknown()),
+  usage: z.object({
+    input_tokens: z.number().min(0).max(1e9).nullish(),
+    cost: z.number().min(0).max(1e6).nullish(),
+  }).nullish(),
+});
+const choice = z.object({
+  type: z.literal("choice").optional(),
+  choice: z.string(),
+  probabilities: z.record(z.string(), probability),
+});
+const noul = z.object({ type: z.literal("noul").optional(), noul: probability });
+const score = z.object({ type: z.literal("score").optional(), score: z.number().min(0) });
+
+/** A reply that does not answer what was asked. */
+export class MalformedReply extends Error {}
+
+function parse<T>(schema: z.ZodType<T>, data: unknown, what: string): T {
+  const result = schema.safeParse(data);
+  if (!result.success) throw new MalformedReply(`in ${what}, ${explain(result.error, data)}`);
+  return result.data;
+}
+
+/** A choice from weights for the offered keys. */
+export function choiceAnswer(key: string, weights: Readonly<Record<string, number>>): ChoiceAnswer {
+  const entries = Object.entries(weights), total = entries.reduce((sum, [, weight]) => sum + weight, 0);
+  const top = Math.max(...Object.values(weights)) / total, even = 1 / entries.length;
+  return {
+    type: "choice",
+    choice: key,
+    probabilities: Object.fromEntries(entries.map(([option, weight]) => [option, weight / total])),
+    confidence: even === 1 ? 1 : Math.max(0, (top - even) / (1 - even)),
+  };
+}
+
+/** A twin's choice with no doubt in it. */
+export function sureChoice(key: string, offered: readonly string[]): ChoiceAnswer {
+  return choiceAnswer(key, Object.fromEntries(offered.map((option) => [option, Number(option === key)])));
+}
+
+/** A twin's yes or no. */
+export function sureNoul(holds: boolean): NoulAnswer {
+  return { type: "noul", noul: Number(holds) };
+}
+
+function readChoice(data: unknown, offered: readonly string[], what: string): ChoiceAnswer {
+  const { choice: key, probabilities } = parse(choice, data, what);
+  const stranger = [key, ...Object.keys(probabilities)].find((option) => !offered.includes(option));
+  if (stranger !== undefined) throw new MalformedReply(`${what} names ${JSON.stringify(stranger)}, which was not offered`);
+  const total = Object.values(probabilities).reduce((sum, value) => sum + value, 0);
+  if (total === 0 || Math.abs(total - 1) > Math.max(0.05, ROUNDING_PER_OPTION * offered.length) + 1e-9) {
+    throw new MalformedReply(`the probabilities of ${what} sum to ${total.toFixed(2)}`);
+  }
+  const weightOf = (option: string): number => Object.hasOwn(probabilities, option) ? probabilities[option] : 0;
+  return choiceAnswer(key, Object.fromEntries(offered.map((option) => [option, weightOf(option)])));
+}
+
+/** Checks that every question has an answer of its kind, within what was offered. */
+export function readAnswers(given: Readonly<Record<string, unknown>>, questions: Questions): Answers {
+  return Object.fromEntries(Object.entries(questions).map(([id, question]) => {
+    const what = `the answer ${JSON.stringify(id)}`, data = given[id];
+    if (data === undefined || data === null) throw new MalformedReply(`${what} is missing`);
+    if (question.type === "choice") return [id, readChoice(data, Object.keys(question.criteria), what)];
+    if (question.type === "noul") return [id, { type: "noul", noul: parse(noul, data, what).noul }];
+    const level = parse(score, data, what).score;
+    if (level > question.criteria.length - 1) throw new MalformedReply(`${what} is ${level}, above the top level`);
+    return [id, { type: "score", score: level }];
+  }));
+}
+
+export function readReply(body: unknown, questions: Questions, askedModel: string): BilledReply {
+  if (typeof body !== "object" || body === null) throw new MalformedReply("the body is not a JSON object");
+  const { model, answers, usage } = parse(envelope, body, "the body"), inputTokens = usage?.input_tokens ?? null;
+  return {
+    model: model ?? askedModel,
+    answers: readAnswers(answers, questions),
+    inputTokens,
+    costUsd: usage?.cost ?? (inputTokens === null ? null : inputTokens * USD_PER_INPUT_TOKEN),
+  };
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { explain } from "../input/mod.ts";
+import type { ModelRequest } from "./types.ts";
+
+const text = z.union([z.string(), z.custom<object>((value) => value instanceof Object)], "must be text or JSON");
+const instructions = text.nullish();
+
+const requestSchema = z.object({
+  state: text,
+  questions: z.record(
+    z.string(),
+    z.discriminatedUnion("type", [
+      z.object({
+        type: z.literal("choice"),
+        instructions,
+        criteria: z.record(z.string(), text.nullable()).refine((all) => Object.keys(all).length > 0, "must offer an option"),
+      }),
+      z.object({ type: z.literal("noul"), instructions }),
+      z.object({ type: z.literal("score"), instructions, criteria: z.array(text).min(2) }),
+    ]),
+  ).refine((all) => Object.keys(all).length > 0, "must hold a question"),
+});
+
+/** Throws if an agent's request is not one that a server could answer. */
+export function checkRequest(request: ModelRequest): void {
+  const result = requestSchema.safeParse(request);
+  if (!result.success) throw new TypeError(`Cannot ask the model as ${explain(result.error, request)}`);
+}

@@ -1,0 +1,98 @@
+import { APIError, TypeSafeClient, TypeSafeError } from "@typesafe-ai/sdk";
+import { messageOf } from "../input/mod.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { ModelRequest, Twin } from "./types.ts";
+
+/** What came back from one attempt, as its response file holds it. */
+export type Outcome =
+  | { readonly status: number; readonly latencyS: number; readonly body: unknown; readonly retryAfterS?: number }
+  | { readonly error: string; readonly latencyS: number };
+
+/** Makes one attempt. `onSend` is given the exact body just before it leaves. */
+export type Transport = (request: ModelRequest, onSend: (body: string) => void, signal?: AbortSignal) => Promise<Outcome>;
+
+/** Far above any real reply, and low enough that a broken server cannot fill the disk. */
+const MAX_REPLY_BYTES = 2 ** 20;
+
+function retryAfterS(headers: Headers): number | undefined {
+  const milliseconds = parseFloat(headers.get("retry-after-ms") ?? ""), text = headers.get("retry-after") ?? "";
+  const seconds = /^[\d.]+$/.test(text) ? Number(text) : (Date.parse(text) - Date.now()) / 1000;
+  const waitS = milliseconds >= 0 ? milliseconds / 1000 : seconds;
+  return Number.isNaN(waitS) ? undefined : Math.min(Math.max(0, waitS), 1e9);
+}
+
+async function readCapped(response: Response): Promise<string> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    if ((bytes += chunk.length) > MAX_REPLY_BYTES) throw new RangeError(`the reply is over ${MAX_REPLY_BYTES} bytes`);
+    chunks.push(chunk);
+  }
+  return await new Blob(chunks).text();
+}
+
+/** Servers echo keys in errors. A very short key would match innocent text, and is no secret. */
+function redact(text: string, apiKey = ""): string {
+  return apiKey.length < 6 ? text : text.replaceAll(apiKey, "[key]").replaceAll(encodeURIComponent(apiKey), "[key]");
+}
+
+function parseBody(text: string, apiKey: string | undefined): unknown {
+  try {
+    // Written out again first, so that no JSON escape hides the key.
+    const escapedKey = apiKey && JSON.stringify(apiKey).slice(1, -1);
+    return JSON.parse(redact(JSON.stringify(JSON.parse(text)), escapedKey));
+  } catch {
+    return redact(text, apiKey);
+  }
+}
+
+/** Attempts through the official SDK, with its own retries off so that each one is seen. */
+export function httpTransport({ baseUrl, apiKey }: Endpoint, model: string, timeoutS: number): Transport {
+  return async (request, onSend, signal) => {
+    let startMs = performance.now(), outcome: Outcome | undefined, traceError: unknown;
+    const latencyS = (): number => Math.round((performance.now() - startMs) * 1000) / 1e6;
+    const client = new TypeSafeClient({
+      apiKey: apiKey ?? "none",
+      baseURL: baseUrl,
+      defaultModel: model,
+      logLevel: "off",
+      timeout: timeoutS * 1000,
+      retry: { maxRetries: 0 },
+      compression: false,
+      fetch: async (url, init) => {
+        const headers = new Headers(init?.headers);
+        if (apiKey === undefined) headers.delete("authorization");
+        try {
+          onSend(init?.body as string);
+        } catch (error) {
+          throw traceError = error;
+        }
+        startMs = performance.now();
+        // A redirect could carry the key, or the state, to another host.
+        const response = await fetch(url, { ...init, headers, redirect: "manual" }), text = await readCapped(response);
+        const { status } = response, body = parseBody(text, apiKey);
+        outcome = { status, latencyS: latencyS(), body, retryAfterS: retryAfterS(response.headers) };
+        return new Response(text || null, { status });
+      },
+    });
+    try {
+      await client.systemOne({ ...request, model } as Parameters<typeof client.systemOne>[0], { signal });
+    } catch (error) {
+      if (traceError) throw traceError;
+      const isRequestFault = error instanceof TypeSafeError && !(error instanceof APIError) && !/^API/.test(error.name);
+      if (isRequestFault) throw new TypeError(`Cannot ask the model as the SDK refuses the request: ${error.message}`);
+      const cause = (error as Error).cause, detail = cause instanceof Error && cause.cause ? ` (${messageOf(cause.cause)})` : "";
+      outcome ??= { error: redact(messageOf(error) + detail, apiKey), latencyS: latencyS() };
+    }
+    return outcome!;
+  };
+}
+
+/** Attempts that a twin answers. It reads the same bytes that a server would. */
+export function scriptedTransport(twin: Twin, model: string): Transport {
+  return (request, onSend) => {
+    const body = JSON.stringify({ ...request, model });
+    onSend(body);
+    return Promise.resolve({ status: 200, latencyS: 0, body: { model, answers: twin(JSON.parse(body)) } });
+  };
+}

@@ -1,0 +1,133 @@
+import FlatQueue from "flatqueue";
+import { type Bounds, boundsOfAll, clamp, distanceM, type GoalRegion, grow, norm, Path, type Point, type Solids } from "../geometry/mod.ts";
+
+const MIN_CELL_M = 0.1;
+const MAX_CELLS_PER_SIDE = 320;
+/** Gaps narrower than this cost extra. */
+const COMFORT_M = 0.6;
+const NARROW_COST = 4;
+const LEAST_SHORTCUT_GAP_M = 0.1;
+const MAX_FAILED_SHORTCUTS = 12;
+const NEIGHBOURS = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]] as const;
+
+/** JevNav's global planner: A* on a raster in which narrow gaps cost more, then line-of-sight smoothing. */
+export class ClearancePlanner {
+  readonly #solids: Solids;
+  readonly #radiusM: number;
+  readonly #bounds: Bounds;
+  readonly #cellM: number;
+  readonly #columns: number;
+  /** Each cell's gap between the robot's edge and the map; NaN until a search asks. */
+  readonly #gapsM: Float32Array;
+
+  /** `floor` is an area that must be covered beside the solids. */
+  constructor(solids: Solids, radiusM: number, floor: Bounds) {
+    const all = solids.shapes.length ? boundsOfAll(solids.shapes) : floor;
+    const [minX, minY, maxX, maxY] = this.#bounds = grow(
+      [Math.min(all[0], floor[0]), Math.min(all[1], floor[1]), Math.max(all[2], floor[2]), Math.max(all[3], floor[3])],
+      radiusM + COMFORT_M,
+    );
+    this.#solids = solids;
+    this.#radiusM = radiusM;
+    this.#cellM = Math.max(MIN_CELL_M, Math.max(maxX - minX, maxY - minY) / MAX_CELLS_PER_SIDE);
+    this.#columns = Math.ceil((maxX - minX) / this.#cellM);
+    this.#gapsM = new Float32Array(this.#columns * Math.ceil((maxY - minY) / this.#cellM)).fill(NaN);
+  }
+
+  /** A route into the region that also keeps off `hits`; undefined if the raster shows none. */
+  plan(start: Point, region: GoalRegion, hits: readonly Point[] = []): Path | undefined {
+    const hitGapsM = this.#gapsToHits(hits);
+    const gapM = (cell: number): number => Math.min(this.#mapGapM(cell), hitGapsM.get(cell) ?? COMFORT_M);
+    const cells = this.#search(start, region, gapM);
+    return cells && new Path([start, ...this.#smooth(cells, gapM).slice(1)]);
+  }
+
+  #cellAt([x, y]: Point): number {
+    const rows = this.#gapsM.length / this.#columns;
+    const column = clamp(Math.floor((x - this.#bounds[0]) / this.#cellM), 0, this.#columns - 1);
+    return clamp(Math.floor((y - this.#bounds[1]) / this.#cellM), 0, rows - 1) * this.#columns + column;
+  }
+
+  #centerOf(cell: number): Point {
+    return [
+      this.#bounds[0] + (cell % this.#columns + 0.5) * this.#cellM,
+      this.#bounds[1] + (Math.floor(cell / this.#columns) + 0.5) * this.#cellM,
+    ];
+  }
+
+  #mapGapM(cell: number): number {
+    if (Number.isNaN(this.#gapsM[cell])) {
+      this.#gapsM[cell] = this.#solids.clearanceM(...this.#centerOf(cell), this.#radiusM + COMFORT_M) - this.#radiusM;
+    }
+    return this.#gapsM[cell];
+  }
+
+  #gapsToHits(hits: readonly Point[]): Map<number, number> {
+    const gapsM = new Map<number, number>(), reachM = this.#radiusM + COMFORT_M;
+    for (const hit of hits) {
+      if (this.#solids.outlineDistanceM(...hit, 0.02) < 0.02) continue;
+      for (let y = hit[1] - reachM; y <= hit[1] + reachM; y += this.#cellM) {
+        for (let x = hit[0] - reachM; x <= hit[0] + reachM; x += this.#cellM) {
+          const cell = this.#cellAt([x, y]), gapM = distanceM(this.#centerOf(cell), hit) - this.#radiusM;
+          gapsM.set(cell, Math.min(gapM, gapsM.get(cell) ?? COMFORT_M));
+        }
+      }
+    }
+    return gapsM;
+  }
+
+  #search(start: Point, region: GoalRegion, gapM: (cell: number) => number): number[] | undefined {
+    const columns = this.#columns, count = this.#gapsM.length, cellM = this.#cellM, first = this.#cellAt(start);
+    const costsM = new Float64Array(count).fill(Infinity), parents = new Int32Array(count), isDone = new Uint8Array(count);
+    const [minX, minY, maxX, maxY] = region.bounds, open = new FlatQueue<number>();
+    const leftM = ([x, y]: Point): number => norm(x - clamp(x, minX, maxX), y - clamp(y, minY, maxY));
+    costsM[first] = 0;
+    open.push(first, 0);
+    while (open.length > 0) {
+      const cell = open.pop()!;
+      if (isDone[cell]) continue;
+      isDone[cell] = 1;
+      const center = this.#centerOf(cell);
+      if (cell !== first && leftM(center) === 0 && region.contains(...center)) {
+        const cells = [cell];
+        while (cells.at(-1) !== first) cells.push(parents[cells.at(-1)!]);
+        return cells.reverse();
+      }
+      for (const [across, up] of NEIGHBOURS) {
+        const column = cell % columns + across, next = cell + across + up * columns;
+        if (column < 0 || column >= columns || next < 0 || next >= count || isDone[next]) continue;
+        const nextGapM = gapM(next), narrowness = 1 - nextGapM / COMFORT_M;
+        if (nextGapM <= 0) continue;
+        const costM = costsM[cell] + cellM * norm(across, up) * (1 + NARROW_COST * narrowness ** 2);
+        if (costM >= costsM[next]) continue;
+        const nextCenter = this.#centerOf(next);
+        // On a coarse raster a thin wall can stand between two passable cells.
+        if (nextGapM + this.#radiusM < 1.5 * cellM && !this.#solids.isClear(...center, ...nextCenter, 0)) continue;
+        costsM[next] = costM;
+        parents[next] = cell;
+        open.push(next, costM + leftM(nextCenter));
+      }
+    }
+    return undefined;
+  }
+
+  #smooth(cells: readonly number[], gapM: (cell: number) => number): Point[] {
+    const points = cells.map((cell) => this.#centerOf(cell)), kept = [points[0]];
+    const keepsGap = (leg: Path, leastM: number): boolean => {
+      for (let alongM = 0; alongM < leg.lengthM; alongM += this.#cellM / 2) {
+        if (gapM(this.#cellAt(leg.at(alongM))) < leastM) return false;
+      }
+      return true;
+    };
+    for (let from = 0; from < cells.length - 1;) {
+      let best = from + 1, narrowestM = Math.min(gapM(cells[from]), gapM(cells[best]));
+      for (let to = best + 1; to < cells.length && to - best <= MAX_FAILED_SHORTCUTS; to++) {
+        narrowestM = Math.min(narrowestM, gapM(cells[to]));
+        const leastM = Math.max(LEAST_SHORTCUT_GAP_M, narrowestM - this.#cellM);
+        if (keepsGap(new Path([points[from], points[to]]), leastM)) best = to;
+      }
+      kept.push(points[from = best]);
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,18 @@
+import type { GoalRegion, Solids } from "../geometry/mod.ts";
+import { DistanceField } from "./distance_field.ts";
+import { Roadmap } from "./roadmap.ts";
+
+export { ClearancePlanner } from "./clearance_route.ts";
+export type { DistanceField };
+export { widen } from "./widen.ts";
+
+const roadmaps = new WeakMap<Solids, Map<number, Roadmap>>();
+const fields = new WeakMap<GoalRegion, Map<Roadmap, DistanceField>>();
+
+/** The walkable distances of a disc to a region, built once and then shared by planning, driving and grading. */
+export function distanceField(solids: Solids, radiusM: number, region: GoalRegion): DistanceField {
+  const roadmap = roadmaps.getOrInsertComputed(solids, () => new Map())
+    .getOrInsertComputed(radiusM, () => new Roadmap(solids, radiusM));
+  return fields.getOrInsertComputed(region, () => new Map())
+    .getOrInsertComputed(roadmap, () => new DistanceField(roadmap, region));
+}

@@ -1,0 +1,64 @@
+import { clamp, norm, type Velocity } from "../geometry/mod.ts";
+import type { Body, Range } from "./types.ts";
+
+export function forwardRangeMps({ limits, maxSpeedMps }: Body): Range {
+  return limits?.forwardMps ?? [-maxSpeedMps, maxSpeedMps];
+}
+
+export function leftRangeMps({ drive, limits, maxSpeedMps }: Body): Range {
+  return drive === "differential" ? [0, 0] : limits?.leftMps ?? [-maxSpeedMps, maxSpeedMps];
+}
+
+export function turnRangeRadps({ limits, maxTurnRadps }: Body): Range {
+  return limits?.turnRadps ?? [-maxTurnRadps, maxTurnRadps];
+}
+
+export function canTurn(body: Body): boolean {
+  return turnRangeRadps(body).every((limit) => limit !== 0);
+}
+
+/** Whether the body can set off in any direction. */
+export function canStrafe(body: Body): boolean {
+  return [...leftRangeMps(body), ...forwardRangeMps(body)].every((limit) => limit !== 0);
+}
+
+/** Without limits per axis, `maxSpeedMps` holds in every direction, diagonals included. */
+function hasAxisSpeeds({ limits }: Body): boolean {
+  return limits?.forwardMps !== undefined || limits?.leftMps !== undefined;
+}
+
+export function topSpeedMps(body: Body): number {
+  if (!hasAxisSpeeds(body)) return body.maxSpeedMps;
+  const fastest = ([least, most]: Range): number => Math.max(-least, most);
+  return norm(fastest(forwardRangeMps(body)), fastest(leftRangeMps(body)));
+}
+
+/** The nearest velocity within the body's speed limits. */
+export function limitSpeed(body: Body, wanted: Velocity): Velocity {
+  const forward = forwardRangeMps(body), left = leftRangeMps(body), turn = turnRangeRadps(body);
+  const isRound = body.drive === "holonomic" && wanted.leftMps !== 0 && !hasAxisSpeeds(body);
+  const scale = isRound ? Math.min(1, body.maxSpeedMps / Math.hypot(wanted.forwardMps, wanted.leftMps)) : 1;
+  return {
+    forwardMps: clamp(wanted.forwardMps * scale, forward[0], forward[1]),
+    leftMps: clamp(wanted.leftMps * scale, left[0], left[1]),
+    turnRadps: clamp(wanted.turnRadps, turn[0], turn[1]),
+  };
+}
+
+/** The velocity that a body has one step after it is given a command. */
+export function nextVelocity(body: Body, present: Velocity, command: Velocity, stepS: number): Velocity {
+  const wanted = limitSpeed(body, command);
+  const toward = (axis: keyof Velocity, perS = Infinity): number =>
+    clamp(wanted[axis], present[axis] - perS * stepS, present[axis] + perS * stepS);
+  return {
+    forwardMps: toward("forwardMps", body.maxAccelMps2),
+    leftMps: toward("leftMps", body.limits?.leftMps2 ?? body.maxAccelMps2),
+    turnRadps: toward("turnRadps", body.maxTurnAccelRadps2),
+  };
+}
+
+/** The fastest rate from which steps of braking stop within a gap. It serves for speeds and for turns. */
+export function stoppableRate(gap: number, brakingPerS: number | undefined, stepS: number): number {
+  if (brakingPerS === undefined) return gap / stepS;
+  return Math.sqrt((brakingPerS * stepS) ** 2 + 2 * brakingPerS * gap) - brakingPerS * stepS;
+}

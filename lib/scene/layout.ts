@@ -1,0 +1,75 @@
+import { borderOf, GoalRegion, type Shape, Solids } from "../geometry/mod.ts";
+import { BOUNDS_ID, deepFreeze } from "./parse.ts";
+import type { Case, Obstacle, Scene } from "./types.ts";
+
+const BODY_BOTTOM_M = 0.1;
+const BODY_TOP_M = 0.9;
+
+/** Whether an obstacle reaches into the heights that the robot's body takes up. */
+export function blocksBody({ z }: Pick<Obstacle, "z">): boolean {
+  return z === undefined || (z[1] > BODY_BOTTOM_M && z[0] < BODY_TOP_M);
+}
+
+export function labelOf({ label, kind, id }: Obstacle): string {
+  return label || (kind === "wall" ? "wall" : id);
+}
+
+/** Static obstacles, indexed. */
+export class Layout {
+  /** Every obstacle, with solid bounds as one more wall. */
+  readonly map: readonly Obstacle[];
+  /** Those in the robot's way, in the order of `solids`. */
+  readonly blocking: readonly Obstacle[];
+  readonly solids: Solids;
+  readonly walls: Solids;
+  readonly #regions = new WeakMap<Shape, Map<number, GoalRegion>>();
+
+  constructor(map: readonly Obstacle[]) {
+    this.map = map;
+    this.blocking = map.filter(blocksBody);
+    this.solids = new Solids(this.blocking);
+    this.walls = new Solids(this.blocking.filter(({ kind }) => kind === "wall"));
+  }
+
+  regionAround(target: Shape, arrivalM: number): GoalRegion {
+    return this.#regions.getOrInsertComputed(target, () => new Map()).getOrInsertComputed(arrivalM, () => {
+      const isWall = this.walls.shapes.includes(target);
+      const walls = isWall ? new Solids(this.walls.shapes.filter((wall) => wall !== target)) : this.walls;
+      return new GoalRegion(target, arrivalM, walls);
+    });
+  }
+}
+
+const layouts = new WeakMap<Scene | readonly Obstacle[], Layout>();
+const pointTargets = new WeakMap<Case["goal"], Obstacle>();
+
+/** The layout of an agent's `map` channel, built once. */
+export function layoutOfMap(map: readonly Obstacle[]): Layout {
+  return layouts.getOrInsertComputed(map, () => new Layout(map));
+}
+
+/** The layout of a scene, built once. */
+export function layoutOf(scene: Scene): Layout {
+  return layouts.getOrInsertComputed(scene, () => {
+    const border: Obstacle = deepFreeze({ id: BOUNDS_ID, kind: "wall", ...borderOf(scene.bounds) });
+    return layoutOfMap(scene.openBounds ? scene.obstacles : Object.freeze([...scene.obstacles, border]));
+  });
+}
+
+/** The obstacle that a case heads for; for a point goal, a disc of no size. */
+export function targetOf(scene: Scene, { goal }: Case): Obstacle {
+  if ("object" in goal) return scene.obstacles.find(({ id }) => id === goal.object)!;
+  return pointTargets.getOrInsertComputed(
+    goal,
+    () => Object.freeze({ id: "(goal)", kind: "object", label: "goal point", shape: "circle", center: goal.point, radiusM: 0 }),
+  );
+}
+
+export function regionOf(scene: Scene, task: Case): GoalRegion {
+  return layoutOf(scene).regionAround(targetOf(scene, task), task.arrivalM);
+}
+
+/** A case's own tags with its scene's. */
+export function tagsOf(scene: Scene, task: Case): string[] {
+  return [...new Set([...scene.tags, ...task.tags])];
+}

@@ -1,0 +1,14 @@
+/** What a scene may hold. Each is well above real buildings, and is checked before any work on the scene. */
+export const SCENE_LIMITS = {
+  obstacles: 10_000,
+  points: 200_000,
+  movers: 500,
+  cases: 10_000,
+  gridCells: 25_000_000,
+  gridEdges: 400_000,
+  sideM: 2_000,
+  coordinateM: 10_000_000,
+  beams: 4_096,
+  timeLimitS: 36_000,
+  steps: 1_000_000,
+} as const;

@@ -1,0 +1,8 @@
+export * from "./body.ts";
+export * from "./layout.ts";
+export * from "./limits.ts";
+export * from "./parse.ts";
+export * from "./random.ts";
+export { folderIdSchema } from "./schema.ts";
+export * from "./text.ts";
+export type * from "./types.ts";

@@ -1,0 +1,74 @@
+import { boundsOf, forEachEdge } from "../geometry/mod.ts";
+import { badInput, quote, suggest, validate } from "../input/mod.ts";
+import { canStrafe, canTurn } from "./body.ts";
+import { SCENE_LIMITS } from "./limits.ts";
+import { sceneSchema } from "./schema.ts";
+import type { Scene } from "./types.ts";
+
+/** The id under which solid bounds stand among the obstacles. */
+export const BOUNDS_ID = "(bounds)";
+
+export function deepFreeze<T>(value: T): T {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
+
+function* repeatedIds({ obstacles, movers, cases }: Scene): Generator<string> {
+  const things = new Set([BOUNDS_ID]), folders = new Set<string>();
+  for (const [list, items] of Object.entries({ obstacles, movers, cases })) {
+    const taken = list === "cases" ? folders : things;
+    for (const [i, { id }] of items.entries()) {
+      // Cases name folders, and some systems ignore letter case.
+      const key = list === "cases" ? id.normalize().toLowerCase() : id;
+      if (taken.has(key)) yield `"${list}[${i}].id" must be unique: ${quote(id)} is taken`;
+      taken.add(key);
+    }
+  }
+}
+
+function* oversizedShapes({ obstacles, bounds }: Scene): Generator<string> {
+  let points = 0, gridEdges = 0;
+  for (const [i, obstacle] of obstacles.entries()) {
+    if ("points" in obstacle && (points += obstacle.points.length) > SCENE_LIMITS.points) {
+      yield `"obstacles" must have at most ${SCENE_LIMITS.points} points in all: "obstacles[${i}]" passes that`;
+    }
+    if (boundsOf(obstacle).some((edgeM, side) => Math.abs(edgeM - bounds[side]) > 2 * SCENE_LIMITS.sideM)) {
+      yield `"obstacles[${i}]" must lie within ${2 * SCENE_LIMITS.sideM} m of the bounds: it spans ${quote(boundsOf(obstacle))}`;
+    }
+    if (obstacle.shape !== "grid") continue;
+    try {
+      forEachEdge(obstacle, () => {
+        if (++gridEdges > SCENE_LIMITS.gridEdges) throw new RangeError();
+      });
+    } catch {
+      yield `"obstacles[${i}].rows" must have at most ${SCENE_LIMITS.gridEdges} straight edges: clean the noise from the map`;
+    }
+  }
+}
+
+function* problems(scene: Scene): Generator<string> {
+  yield* repeatedIds(scene);
+  yield* oversizedShapes(scene);
+  if (!canTurn(scene.robot) && !canStrafe(scene.robot)) {
+    yield `"robot.limits" must let the robot turn both ways or strafe both ways: got ${quote(scene.robot.limits)}`;
+  }
+  const shapes = new Map(scene.obstacles.map(({ id, shape }) => [id, shape]));
+  for (const [i, { id, goal }] of scene.cases.entries()) {
+    if (!("object" in goal)) continue;
+    const field = `"cases[${i}].goal.object" of case ${quote(id)}`, shape = shapes.get(goal.object);
+    if (shape === "grid") yield `${field} must be an object with an edge: ${quote(goal.object)} is a grid`;
+    if (!shape) yield `${field} must be an obstacle's id: got ${quote(goal.object)}; ${suggest(goal.object, [...shapes.keys()])}`;
+  }
+}
+
+/**
+ * Checks scene data and fills in its defaults. Whether each case can be driven is checked when a run is planned.
+ *
+ * @param data Parsed scene JSON, or an object of the same form.
+ * @param source What errors call the data, such as its file name.
+ */
+export function parseScene(data: unknown, source = "scene"): Scene {
+  const action = `load ${quote(source)}`, scene = validate(sceneSchema, data, action);
+  for (const problem of problems(scene)) throw badInput(new RangeError(`Cannot ${action} as ${problem}`));
+  return deepFreeze(scene);
+}

@@ -1,0 +1,26 @@
+import { createHash } from "node:crypto";
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+
+/** Draws the next number of a seeded stream, from 0 up to but not including 1. */
+export type Random = () => number;
+
+/** The stream that belongs to a key, such as (seed, scene, case, purpose). Streams never share state. */
+export function randomStream(...key: readonly (string | number)[]): Random {
+  const digest = createHash("sha256").update(JSON.stringify(key)).digest();
+  const generator = xoroshiro128plusFromState([0, 4, 8, 12].map((at) => digest.readInt32LE(at)));
+  return () => uniformFloat64(generator);
+}
+
+export function uniform(random: Random, low: number, high: number): number {
+  return low + (high - low) * random();
+}
+
+export function shuffled<T>(random: Random, items: readonly T[]): T[] {
+  const order = [...items];
+  for (let i = order.length - 1; i > 0; i--) {
+    const j = Math.floor(random() * (i + 1));
+    [order[i], order[j]] = [order[j], order[i]];
+  }
+  return order;
+}

@@ -1,0 +1,155 @@
+import { z } from "zod";
+import { TURN_RAD } from "../geometry/mod.ts";
+import { fields, listOf, tidyWord, word } from "../input/mod.ts";
+import { SCENE_LIMITS } from "./limits.ts";
+import type { AxisLimits, Scene } from "./types.ts";
+
+const coordinateM = z.number().min(-SCENE_LIMITS.coordinateM).max(SCENE_LIMITS.coordinateM);
+const lengthM = z.number().positive().max(2 * SCENE_LIMITS.sideM);
+const angleRad = z.number().min(-1000).max(1000);
+const rate = z.number().positive().max(1e6);
+const point = z.tuple([coordinateM, coordinateM]);
+const pose = z.tuple([coordinateM, coordinateM, angleRad]);
+const name = z.string().trim().min(1).max(300);
+const tags = listOf(name.toLowerCase(), 100).default([]);
+
+const area = z.tuple([coordinateM, coordinateM, coordinateM, coordinateM])
+  .refine(([minX, minY, maxX, maxY]) => minX <= maxX && minY <= maxY, "must be [minX, minY, maxX, maxY]")
+  .refine(
+    ([minX, minY, maxX, maxY]) => Math.max(maxX - minX, maxY - minY) <= SCENE_LIMITS.sideM,
+    `must be at most ${SCENE_LIMITS.sideM} m a side`,
+  );
+
+/** Scene and case ids name folders, on every system. */
+export const folderIdSchema: z.ZodType<string> = z.string().trim().max(80).refine(
+  (id) =>
+    /^[\p{L}\p{N}_][\p{L}\p{M}\p{N} _.@+-]*(?<![. ])$/u.test(id) && !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(id) &&
+    new TextEncoder().encode(id).length <= 200,
+  "must be safe as a folder name (letters, digits, spaces and _ . @ + -, starting with a letter or digit)",
+);
+
+const span = z.tuple([z.number().min(-1e6).max(0), z.number().min(0).max(1e6)]);
+const body = {
+  maxSpeedMps: rate.optional(),
+  maxTurnRadps: rate.optional(),
+  maxAccelMps2: rate.optional(),
+  maxTurnAccelRadps2: rate.optional(),
+  limits: fields({
+    forwardMps: span.refine(([, most]) => most > 0, "must allow some forward speed").optional(),
+    leftMps: span.optional(),
+    turnRadps: span.optional(),
+    leftMps2: rate.optional(),
+  }).optional(),
+  radiusM: z.number().min(0.001).max(50).default(0.25),
+  drive: word(["differential", "holonomic"]).default("holonomic"),
+};
+
+function withTopSpeeds<T extends { maxSpeedMps?: number; maxTurnRadps?: number; limits?: AxisLimits }>(
+  given: T,
+): T & { maxSpeedMps: number; maxTurnRadps: number } {
+  const { forwardMps, turnRadps } = given.limits ?? {};
+  return {
+    ...given,
+    maxSpeedMps: forwardMps?.[1] ?? given.maxSpeedMps ?? 0.6,
+    maxTurnRadps: (turnRadps && Math.max(-turnRadps[0], turnRadps[1])) || (given.maxTurnRadps ?? 1.6),
+  };
+}
+
+const robot = fields({
+  ...body,
+  lidar: fields({
+    beams: z.int().min(1).max(SCENE_LIMITS.beams).default(180),
+    fieldRad: z.number().positive().max(6.284).transform((rad) => Math.min(rad, TURN_RAD)).default(TURN_RAD),
+    rangeM: lengthM.default(5),
+    mount: pose.default([0, 0, 0]),
+  }).prefault({}),
+}).transform(withTopSpeeds);
+
+const facts = {
+  id: name,
+  kind: word(["wall", "object"]).default("object"),
+  label: z.string().trim().max(300).optional(),
+};
+const heights = {
+  z: z.tuple([coordinateM, coordinateM]).refine(([bottom, top]) => bottom <= top, "must be [bottom, top]").optional(),
+};
+const sideM = z.number().min(0).max(2 * SCENE_LIMITS.sideM);
+
+const gridRows = listOf(z.string().min(1), 100_000, 1)
+  .refine((rows) => rows.length * rows[0].length <= SCENE_LIMITS.gridCells, {
+    error: `must hold at most ${SCENE_LIMITS.gridCells} cells`,
+    abort: true,
+  })
+  .superRefine((rows, context) => {
+    const bad = rows.findIndex((row) => row.length !== rows[0].length || /[^#.]/.test(row));
+    if (bad >= 0) context.addIssue({ code: "custom", path: [bad], message: `must be ${rows[0].length} of "#" or "."` });
+  });
+
+const obstacle = z.preprocess(
+  (given) => given instanceof Object && "shape" in given ? { ...given, shape: tidyWord(given.shape) } : given,
+  z.discriminatedUnion("shape", [
+    fields({
+      ...facts,
+      shape: z.literal("box"),
+      center: point,
+      size: z.tuple([sideM, sideM]),
+      yawRad: angleRad.optional(),
+      ...heights,
+    }),
+    fields({ ...facts, shape: z.literal("circle"), center: point, radiusM: lengthM, ...heights }),
+    fields({ ...facts, shape: z.literal("polygon"), points: listOf(point, SCENE_LIMITS.points, 3), ...heights }),
+    fields({ ...facts, shape: z.literal("polyline"), points: listOf(point, SCENE_LIMITS.points, 2), ...heights }),
+    fields({
+      ...facts,
+      shape: z.literal("grid"),
+      origin: point,
+      yawRad: angleRad.optional(),
+      cellSize: z.tuple([lengthM, lengthM]),
+      rows: gridRows,
+      ...heights,
+    }),
+  ]),
+);
+
+const mover = fields({
+  id: name,
+  ...body,
+  start: pose.optional(),
+  startWithin: area.optional(),
+  goals: listOf(point, 1000).default([]),
+  loop: z.boolean().default(false),
+  wanderWithin: area.optional(),
+  arrivalM: lengthM.default(0.1),
+  aimRad: z.number().min(0).max(Math.PI).default(0.1),
+  contact: word(["slide", "stop", "pass"]).default("slide"),
+})
+  .refine(({ start, startWithin }) => !start !== !startWithin, 'must have either "start" or "startWithin"')
+  .transform(withTopSpeeds);
+
+const task = fields({
+  id: folderIdSchema,
+  start: pose,
+  goal: fields({ object: name.optional(), point: point.optional() })
+    .refine(({ object, point }) => !object !== !point, 'must have either "object" or "point"')
+    .transform(({ object, point }) => point ? { point } : { object: object! }),
+  arrivalM: z.number().min(0.001).max(SCENE_LIMITS.sideM).default(1),
+  arrival: word(["declared", "entered"]).default("declared"),
+  contact: word(["slide", "end"]).default("slide"),
+  timeLimitS: z.number().positive().max(SCENE_LIMITS.timeLimitS).optional(),
+  tags,
+});
+
+export const sceneSchema: z.ZodType<Scene> = fields({
+  format: word(["naveval-scene/1"]),
+  id: folderIdSchema,
+  description: z.string().max(2000).optional(),
+  credit: z.string().max(2000).optional(),
+  tags,
+  bounds: area.refine(([minX, minY, maxX, maxY]) => minX < maxX && minY < maxY, "must enclose some floor"),
+  openBounds: z.boolean().default(false),
+  stepS: z.number().min(0.001).max(10).default(0.1),
+  robot: robot.prefault({}),
+  obstacles: listOf(obstacle, SCENE_LIMITS.obstacles).default([]),
+  movers: listOf(mover, SCENE_LIMITS.movers).default([]),
+  cases: listOf(task, SCENE_LIMITS.cases).default([]),
+});

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { parseJson } from "../input/mod.ts";
+import { parseScene } from "./parse.ts";
+import type { Scene } from "./types.ts";
+
+const MAX_KEPT_SCENES = 32;
+
+/** Indexes and distance fields hang on the scene object, so keeping the object keeps them. */
+const keptScenes = new Map<string, Scene>();
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  const rank = (key: string): number => ["shape", "label", "kind", "id"].indexOf(key);
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => rank(b) - rank(a) || (a < b ? -1 : 1)));
+}
+
+/** A scene as JSON with one obstacle or case to a line. Equal scenes give equal text. */
+export function sceneText(scene: Scene): string {
+  const lines = Object.entries(scene).filter(([, value]) => value !== undefined).map(([key, value]) => {
+    if (!Array.isArray(value) || typeof value[0] !== "object") return `  "${key}": ${JSON.stringify(value, sortedKeys)}`;
+    const items = value.map((item) => {
+      const line = `    ${JSON.stringify(item, sortedKeys)}`;
+      return item.shape === "grid" ? line.replace(/"[#.]+"(?=,"[#.]|\])/g, "\n      $&") : line;
+    });
+    return `  "${key}": [\n${items.join(",\n")}\n  ]`;
+  });
+  return `{\n${lines.join(",\n")}\n}\n`;
+}
+
+/** Parses scene text, giving the same object again for text that was parsed lately. */
+export function sceneFromText(text: string, source: string): Scene {
+  const key = sha256(text), scene = keptScenes.get(key) ?? parseScene(parseJson(text, source), source);
+  keptScenes.delete(key);
+  keptScenes.set(key, scene);
+  if (keptScenes.size > MAX_KEPT_SCENES) keptScenes.delete(keptScenes.keys().next().value!);
+  return scene;
+}

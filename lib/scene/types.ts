@@ -1,0 +1,125 @@
+import type { Bounds, LidarSpec, Point, PoseTuple, Shape } from "../geometry/mod.ts";
+
+/** `[least, most]`. */
+export type Range = readonly [number, number];
+
+/** Limits for single axes and directions. Each replaces the body's general limit. */
+export interface AxisLimits {
+  /** Its least is the fastest reverse, as a negative number. */
+  readonly forwardMps?: Range;
+  /** Sideways, for a holonomic body. */
+  readonly leftMps?: Range;
+  /** `[0, 0]` is a body that cannot turn. */
+  readonly turnRadps?: Range;
+  /** Sideways acceleration and braking. */
+  readonly leftMps2?: number;
+}
+
+/** A disc that drives. */
+export interface Body {
+  /** The disc's radius. */
+  readonly radiusM: number;
+  /** Only a holonomic body can move sideways. */
+  readonly drive: "differential" | "holonomic";
+  /** Its top speed. */
+  readonly maxSpeedMps: number;
+  /** Its top rate of turn. */
+  readonly maxTurnRadps: number;
+  /** Acceleration and braking along each axis; unlimited if left out. */
+  readonly maxAccelMps2?: number;
+  /** The same for turning. */
+  readonly maxTurnAccelRadps2?: number;
+  /** Limits per axis and direction. */
+  readonly limits?: AxisLimits;
+}
+
+/** The body that an agent drives. */
+export interface Robot extends Body {
+  /** Its range sensor. */
+  readonly lidar: LidarSpec;
+}
+
+/** What an obstacle is, apart from its shape. */
+export interface ObstacleFacts {
+  /** Unique in its scene. */
+  readonly id: string;
+  /** Only a wall hides a target. */
+  readonly kind: "wall" | "object";
+  /** What an agent or a picture calls it. */
+  readonly label?: string;
+  /** Its bottom and top, in metres. Left out, it stands in the robot's way. */
+  readonly z?: Range;
+}
+
+/** Something that stands still. */
+export type Obstacle = ObstacleFacts & Shape;
+
+/** A disc that heads for its goals and avoids nothing. */
+export interface Mover extends Body {
+  /** Unique in its scene. */
+  readonly id: string;
+  /** Where it starts. */
+  readonly start?: PoseTuple;
+  /** Or the area in which the seed places it. */
+  readonly startWithin?: Bounds;
+  /** Points to visit in order. */
+  readonly goals: readonly Point[];
+  /** Whether it starts over after the last; with one goal it shuttles to and from its start. */
+  readonly loop: boolean;
+  /** The area in which the seed picks further goals. */
+  readonly wanderWithin?: Bounds;
+  /** How near counts as reaching a goal. */
+  readonly arrivalM: number;
+  /** A differential mover stops turning once its goal is this near to dead ahead. */
+  readonly aimRad: number;
+  /** What it does at an obstacle. */
+  readonly contact: "slide" | "stop" | "pass";
+}
+
+/** One task in a scene. */
+export interface Case {
+  /** Unique in its scene. */
+  readonly id: string;
+  /** `[x, y, yawRad]`. */
+  readonly start: PoseTuple;
+  /** An obstacle's id, or a point. */
+  readonly goal: { readonly object: string } | { readonly point: Point };
+  /** The width of the band round the target's edge. */
+  readonly arrivalM: number;
+  /** Whether the agent must finish, or entering the goal region is enough. */
+  readonly arrival: "declared" | "entered";
+  /** Whether a touch ends the episode. */
+  readonly contact: "slide" | "end";
+  /** By default, 60 + 3 × shortest path / top speed. */
+  readonly timeLimitS?: number;
+  /** Words to select it by. */
+  readonly tags: readonly string[];
+}
+
+/** A checked scene with every default filled in. It is frozen. */
+export interface Scene {
+  /** The format and its version. */
+  readonly format: "naveval-scene/1";
+  /** Names the scene's folders in a run. */
+  readonly id: string;
+  /** What it is. */
+  readonly description?: string;
+  /** Where it comes from. */
+  readonly credit?: string;
+  /** Tags that all its cases have. */
+  readonly tags: readonly string[];
+  /** The floor. */
+  readonly bounds: Bounds;
+  /** Whether robots and beams pass the bounds. */
+  readonly openBounds: boolean;
+  /** The simulator's step. */
+  readonly stepS: number;
+  /** The robot of every case. */
+  readonly robot: Robot;
+  /** What stands still. */
+  readonly obstacles: readonly Obstacle[];
+  /** What moves. */
+  readonly movers: readonly Mover[];
+  /** Its tasks. */
+  readonly cases: readonly Case[];
+}

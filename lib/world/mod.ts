@@ -1,0 +1,2 @@
+export { Simulator } from "./simulator.ts";
+export type * from "./world.ts";
