@@ -27,7 +27,10 @@ export function contour(bounds: Bounds, cellM: number, test: (x: number, y: numb
   const crossing = (a: number, b: number): Point => {
     const key = 2 * Math.min(a, b) + Number(Math.abs(a - b) === 1);
     if (!crossings.has(key)) {
-      crossings.set(key, passes[a] ? lastPassing(pointOf(a), pointOf(b), test) : lastPassing(pointOf(b), pointOf(a), test));
+      crossings.set(
+        key,
+        passes[a] ? lastPassing(pointOf(a), pointOf(b), test) : lastPassing(pointOf(b), pointOf(a), test),
+      );
     }
     return crossings.get(key)!;
   };

@@ -119,7 +119,10 @@ export class Lidar {
   }
 
   #lastBeam(angleRad: number): number {
-    return Math.min(this.#cos.length - 1, Math.floor((angleRad + ANGLE_SLACK_RAD - this.#firstRad) * this.#beamsPerRad));
+    return Math.min(
+      this.#cos.length - 1,
+      Math.floor((angleRad + ANGLE_SLACK_RAD - this.#firstRad) * this.#beamsPerRad),
+    );
   }
 
   /** The segment runs anticlockwise round the sensor, from a to b. */

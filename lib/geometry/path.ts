@@ -24,19 +24,22 @@ export class Path {
   /** The point so far along, or the nearer end. */
   at(alongM: number): Point {
     const { points, marksM } = this;
-    let next = 1;
-    while (next < points.length && marksM[next] <= alongM) next++;
+    const next = this.#firstPast(alongM);
     if (next === points.length) return points[next - 1];
-    return between(points[next - 1], points[next], Math.max(0, alongM - marksM[next - 1]) / (marksM[next] - marksM[next - 1] || 1));
+    return between(
+      points[next - 1],
+      points[next],
+      Math.max(0, alongM - marksM[next - 1]) / (marksM[next] - marksM[next - 1] || 1),
+    );
   }
 
   /** The nearest point on the stretch between two lengths. */
   project(x: number, y: number, fromM = 0, toM = Infinity): Projection {
     const { points, marksM } = this;
     let alongM = clamp(fromM, 0, this.lengthM), offsetM = distanceM(this.at(alongM), [x, y]);
-    for (let i = 1; i < points.length && marksM[i - 1] <= toM; i++) {
+    for (let i = this.#firstPast(fromM); i < points.length && marksM[i - 1] <= toM; i++) {
       const startM = marksM[i - 1], legM = marksM[i] - startM;
-      if (marksM[i] < fromM || legM === 0) continue;
+      if (legM === 0) continue;
       const px = x - points[i - 1][0], py = y - points[i - 1][1];
       const ux = (points[i][0] - points[i - 1][0]) / legM, uy = (points[i][1] - points[i - 1][1]) / legM;
       const intoM = clamp(px * ux + py * uy, Math.max(0, fromM - startM), Math.min(legM, toM - startM));
@@ -46,5 +49,16 @@ export class Path {
       alongM = startM + intoM;
     }
     return { alongM, offsetM };
+  }
+
+  /** The first point after the start that lies further along than this. */
+  #firstPast(alongM: number): number {
+    let low = 1, high = this.points.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.marksM[middle] <= alongM) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 }

@@ -1,5 +1,5 @@
 import type { EdgeSink } from "./edges.ts";
-import { type Point, toWorld } from "./frames.ts";
+import { norm, type Point, toWorld } from "./frames.ts";
 import { type Grid, gridCorners, gridEdges, gridTest } from "./occupancy.ts";
 
 /** A rectangle, optionally turned about its centre. */
@@ -119,4 +119,9 @@ export function insideTest(shape: Shape): (x: number, y: number) => boolean {
     }
     return isInside;
   };
+}
+
+/** The distance from a position to a rectangle; 0 inside it. */
+export function gapToBoundsM([minX, minY, maxX, maxY]: Bounds, x: number, y: number): number {
+  return norm(Math.max(minX - x, 0, x - maxX), Math.max(minY - y, 0, y - maxY));
 }

@@ -28,7 +28,9 @@ export function suggest(name: string, known: readonly string[]): string {
   const typed = name.toLowerCase().slice(0, 100);
   const [nearest] = known
     .map((other) => ({ other, edits: distance(typed, other.toLowerCase()) }))
-    .filter(({ other, edits }) => edits <= Math.max(2, typed.length / 3) || (typed && other.toLowerCase().startsWith(typed)))
+    .filter(({ other, edits }) =>
+      edits <= Math.max(2, typed.length / 3) || (typed && other.toLowerCase().startsWith(typed))
+    )
     .sort((a, b) => a.edits - b.edits);
   if (nearest) return `did you mean ${quote(nearest.other)}?`;
   if (known.length === 0) return "there are none";

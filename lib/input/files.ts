@@ -13,7 +13,9 @@ export function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Uint8Array {
     const { size, isDirectory } = Deno.statSync(path);
     if (isDirectory) throw new TypeError("it is a folder");
     if (size > maxBytes) {
-      throw new RangeError(`a file may hold at most ${maxBytes / 2 ** 20} MiB, and it holds ${(size / 2 ** 20).toFixed(1)}`);
+      throw new RangeError(
+        `a file may hold at most ${maxBytes / 2 ** 20} MiB, and it holds ${(size / 2 ** 20).toFixed(1)}`,
+      );
     }
     return Deno.readFileSync(path);
   } catch (error) {

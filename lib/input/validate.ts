@@ -45,7 +45,9 @@ export function explain(error: z.ZodError, data: unknown): string {
     return `${quote(fieldName([...issue.path, issue.keys[0]]))} is not a known field${hint}`;
   }
   const value = valueAt(data, issue.path), subject = issue.path.length ? quote(fieldName(issue.path)) : "the whole";
-  const actual = value === undefined ? "it is missing" : Array.isArray(value) && value.length > 6
+  const actual = value === undefined
+    ? "it is missing"
+    : Array.isArray(value) && value.length > 6
     ? `it has ${value.length}`
     : `got ${quote(value)}`;
   return `${subject} ${requirement(issue)}: ${actual}`;

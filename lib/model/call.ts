@@ -40,7 +40,9 @@ export async function callModel(
     const verdict = judge(outcome, request.questions, model);
     if ("reply" in verdict) return { ...verdict.reply, attempt, latencyS: outcome.latencyS };
     const waitS = ("status" in outcome ? outcome.retryAfterS : undefined) ?? FIRST_BACKOFF_S * 2 ** (tries - 1);
-    if (tries === MAX_ATTEMPTS || waitS > MAX_WAIT_S) throw new ModelOutage(`No reply after ${tries} attempts: ${verdict.failure}`);
+    if (tries === MAX_ATTEMPTS || waitS > MAX_WAIT_S) {
+      throw new ModelOutage(`No reply after ${tries} attempts: ${verdict.failure}`);
+    }
     await sleep(waitS * 1000, undefined, { signal });
   }
 }

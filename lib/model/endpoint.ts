@@ -28,7 +28,9 @@ export function defaultModel(): string {
 function parseBaseUrl(given: string, field: string): URL {
   const url = URL.parse(given.trim().replace(/\/+$/, "").replace(/\/v1(\/systemone)?$/, ""));
   if (url && (url.username || url.password || url.search)) {
-    throw badInput(new RangeError(`Cannot use ${field} as it must hold no password or query: pass a key with --api-key-env`));
+    throw badInput(
+      new RangeError(`Cannot use ${field} as it must hold no password or query: pass a key with --api-key-env`),
+    );
   }
   if (url && ["http:", "https:"].includes(url.protocol)) return url;
   throw badInput(new SyntaxError(`Cannot use ${field} as it must start with http:// or https://: got ${quote(given)}`));
@@ -41,7 +43,9 @@ function keyFor(url: URL, configured: URL, apiKeyEnv: string | undefined): strin
   // The name is not repeated unless it looks like one: users paste the key itself here.
   const isName = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/.test(apiKeyEnv), key = isName ? variable(apiKeyEnv) : undefined;
   if (key) return key;
-  const problem = isName && apiKeyEnv === apiKeyEnv.toUpperCase() ? `${quote(apiKeyEnv)} is not set` : "no such variable is set";
+  const problem = isName && apiKeyEnv === apiKeyEnv.toUpperCase()
+    ? `${quote(apiKeyEnv)} is not set`
+    : "no such variable is set";
   throw badInput(new RangeError(`Cannot read the key as --api-key-env must name an environment variable: ${problem}`));
 }
 
@@ -59,7 +63,9 @@ export function resolveEndpoint({ baseUrl, apiKeyEnv }: EndpointOptions): Endpoi
     );
   }
   if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
-    throw badInput(new RangeError(`Cannot use ${apiKeyEnv ?? "TYPESAFE_API_KEY"} as a key must be printable ASCII with no spaces`));
+    throw badInput(
+      new RangeError(`Cannot use ${apiKeyEnv ?? "TYPESAFE_API_KEY"} as a key must be printable ASCII with no spaces`),
+    );
   }
   return { baseUrl: url.href.replace(/\/$/, ""), apiKey };
 }

@@ -65,7 +65,9 @@ export function sureNoul(holds: boolean): NoulAnswer {
 function readChoice(data: unknown, offered: readonly string[], what: string): ChoiceAnswer {
   const { choice: key, probabilities } = parse(choice, data, what);
   const stranger = [key, ...Object.keys(probabilities)].find((option) => !offered.includes(option));
-  if (stranger !== undefined) throw new MalformedReply(`${what} names ${JSON.stringify(stranger)}, which was not offered`);
+  if (stranger !== undefined) {
+    throw new MalformedReply(`${what} names ${JSON.stringify(stranger)}, which was not offered`);
+  }
   const total = Object.values(probabilities).reduce((sum, value) => sum + value, 0);
   if (total === 0 || Math.abs(total - 1) > Math.max(0.05, ROUNDING_PER_OPTION * offered.length) + 1e-9) {
     throw new MalformedReply(`the probabilities of ${what} sum to ${total.toFixed(2)}`);
@@ -76,15 +78,17 @@ function readChoice(data: unknown, offered: readonly string[], what: string): Ch
 
 /** Checks that every question has an answer of its kind, within what was offered. */
 export function readAnswers(given: Readonly<Record<string, unknown>>, questions: Questions): Answers {
-  return Object.fromEntries(Object.entries(questions).map(([id, question]) => {
-    const what = `the answer ${JSON.stringify(id)}`, data = given[id];
-    if (data === undefined || data === null) throw new MalformedReply(`${what} is missing`);
-    if (question.type === "choice") return [id, readChoice(data, Object.keys(question.criteria), what)];
-    if (question.type === "noul") return [id, { type: "noul", noul: parse(noul, data, what).noul }];
-    const level = parse(score, data, what).score;
-    if (level > question.criteria.length - 1) throw new MalformedReply(`${what} is ${level}, above the top level`);
-    return [id, { type: "score", score: level }];
-  }));
+  return Object.fromEntries(
+    Object.entries(questions).map(([id, question]) => {
+      const what = `the answer ${JSON.stringify(id)}`, data = given[id];
+      if (data === undefined || data === null) throw new MalformedReply(`${what} is missing`);
+      if (question.type === "choice") return [id, readChoice(data, Object.keys(question.criteria), what)];
+      if (question.type === "noul") return [id, { type: "noul", noul: parse(noul, data, what).noul }];
+      const level = parse(score, data, what).score;
+      if (level > question.criteria.length - 1) throw new MalformedReply(`${what} is ${level}, above the top level`);
+      return [id, { type: "score", score: level }];
+    }),
+  );
 }
 
 export function readReply(body: unknown, questions: Questions, askedModel: string): BilledReply {

@@ -13,7 +13,10 @@ const requestSchema = z.object({
       z.object({
         type: z.literal("choice"),
         instructions,
-        criteria: z.record(z.string(), text.nullable()).refine((all) => Object.keys(all).length > 0, "must offer an option"),
+        criteria: z.record(z.string(), text.nullable()).refine(
+          (all) => Object.keys(all).length > 0,
+          "must offer an option",
+        ),
       }),
       z.object({ type: z.literal("noul"), instructions }),
       z.object({ type: z.literal("score"), instructions, criteria: z.array(text).min(2) }),

@@ -1,7 +1,7 @@
 import { APIError, TypeSafeClient, TypeSafeError } from "@typesafe-ai/sdk";
-import { messageOf } from "../input/mod.ts";
+import { badInput, messageOf } from "../input/mod.ts";
 import type { Endpoint } from "./endpoint.ts";
-import type { ModelRequest, Twin } from "./types.ts";
+import type { ModelRequest } from "./types.ts";
 
 /** What came back from one attempt, as its response file holds it. */
 export type Outcome =
@@ -9,7 +9,11 @@ export type Outcome =
   | { readonly error: string; readonly latencyS: number };
 
 /** Makes one attempt. `onSend` is given the exact body just before it leaves. */
-export type Transport = (request: ModelRequest, onSend: (body: string) => void, signal?: AbortSignal) => Promise<Outcome>;
+export type Transport = (
+  request: ModelRequest,
+  onSend: (body: string) => void,
+  signal?: AbortSignal,
+) => Promise<Outcome>;
 
 /** Far above any real reply, and low enough that a broken server cannot fill the disk. */
 const MAX_REPLY_BYTES = 2 ** 20;
@@ -80,19 +84,13 @@ export function httpTransport({ baseUrl, apiKey }: Endpoint, model: string, time
     } catch (error) {
       if (traceError) throw traceError;
       const isRequestFault = error instanceof TypeSafeError && !(error instanceof APIError) && !/^API/.test(error.name);
-      if (isRequestFault) throw new TypeError(`Cannot ask the model as the SDK refuses the request: ${error.message}`);
-      const cause = (error as Error).cause, detail = cause instanceof Error && cause.cause ? ` (${messageOf(cause.cause)})` : "";
+      if (isRequestFault) {
+        throw badInput(new TypeError(`Cannot ask the model as the SDK refuses the request: ${error.message}`));
+      }
+      const cause = (error as Error).cause,
+        detail = cause instanceof Error && cause.cause ? ` (${messageOf(cause.cause)})` : "";
       outcome ??= { error: redact(messageOf(error) + detail, apiKey), latencyS: latencyS() };
     }
     return outcome!;
-  };
-}
-
-/** Attempts that a twin answers. It reads the same bytes that a server would. */
-export function scriptedTransport(twin: Twin, model: string): Transport {
-  return (request, onSend) => {
-    const body = JSON.stringify({ ...request, model });
-    onSend(body);
-    return Promise.resolve({ status: 200, latencyS: 0, body: { model, answers: twin(JSON.parse(body)) } });
   };
 }

@@ -15,7 +15,9 @@ export class ModelOutage extends Error {}
 /** The readable part of an error body, in the shapes that TypeSafe and other servers use. */
 function complaint(body: unknown): string {
   if (Array.isArray(body)) return body.slice(0, 3).map(complaint).join("; ");
-  if (typeof body !== "object" || body === null) return String(body ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, 300);
+  if (typeof body !== "object" || body === null) {
+    return String(body ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, 300);
+  }
   const { detail, error, message, msg, loc, error_type } = body as Record<string, unknown>;
   const text = complaint(detail ?? error ?? message ?? msg ?? error_type ?? JSON.stringify(body));
   return Array.isArray(loc) ? `${complaint(loc.join("."))}: ${text}` : text;
@@ -27,7 +29,9 @@ function refusal(status: number, said: string): string {
   }
   if (status === 402) return `the account has no credit (${said})`;
   if (status < 400) return `the server redirects (${said}): give its final address with --base-url`;
-  if (status === 404 || status === 405) return `the server has no such route or model (${said}): check --base-url and --model`;
+  if (status === 404 || status === 405) {
+    return `the server has no such route or model (${said}): check --base-url and --model`;
+  }
   return `the server calls the request invalid (${said})`;
 }
 

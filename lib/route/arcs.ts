@@ -42,7 +42,9 @@ function freeArcs(solids: Solids, x: number, y: number, radiusM: number, discM: 
   for (let i = 1; i < cuts.length; i++) {
     const middleRad = (cuts[i - 1] + cuts[i]) / 2;
     if (cuts[i] === cuts[i - 1]) continue;
-    if (!solids.fits(x + radiusM * Math.cos(middleRad), y + radiusM * Math.sin(middleRad), discM - ROUNDING_M)) continue;
+    if (!solids.fits(x + radiusM * Math.cos(middleRad), y + radiusM * Math.sin(middleRad), discM - ROUNDING_M)) {
+      continue;
+    }
     const last = spans.at(-1);
     if (last?.[1] === cuts[i - 1]) last[1] = cuts[i];
     else spans.push([cuts[i - 1], cuts[i]]);

@@ -1,5 +1,17 @@
 import FlatQueue from "flatqueue";
-import { type Bounds, boundsOfAll, clamp, distanceM, type GoalRegion, grow, norm, Path, type Point, type Solids } from "../geometry/mod.ts";
+import {
+  type Bounds,
+  boundsOfAll,
+  clamp,
+  distanceM,
+  gapToBoundsM,
+  type GoalRegion,
+  grow,
+  norm,
+  Path,
+  type Point,
+  type Solids,
+} from "../geometry/mod.ts";
 
 const MIN_CELL_M = 0.1;
 const MAX_CELLS_PER_SIDE = 320;
@@ -78,9 +90,11 @@ export class ClearancePlanner {
 
   #search(start: Point, region: GoalRegion, gapM: (cell: number) => number): number[] | undefined {
     const columns = this.#columns, count = this.#gapsM.length, cellM = this.#cellM, first = this.#cellAt(start);
-    const costsM = new Float64Array(count).fill(Infinity), parents = new Int32Array(count), isDone = new Uint8Array(count);
-    const [minX, minY, maxX, maxY] = region.bounds, open = new FlatQueue<number>();
-    const leftM = ([x, y]: Point): number => norm(x - clamp(x, minX, maxX), y - clamp(y, minY, maxY));
+    const costsM = new Float64Array(count).fill(Infinity),
+      parents = new Int32Array(count),
+      isDone = new Uint8Array(count);
+    const open = new FlatQueue<number>();
+    const leftM = ([x, y]: Point): number => gapToBoundsM(region.bounds, x, y);
     costsM[first] = 0;
     open.push(first, 0);
     while (open.length > 0) {

@@ -84,7 +84,9 @@ export class DistanceField {
 
   #costAtM(visits: readonly Visit[], placeM: number): number {
     let bestM = Infinity;
-    for (const visit of visits) bestM = Math.min(bestM, visit.costM + this.#roadmap.rollM(visit.lane, visit.placeM, placeM));
+    for (const visit of visits) {
+      bestM = Math.min(bestM, visit.costM + this.#roadmap.rollM(visit.lane, visit.placeM, placeM));
+    }
     return bestM;
   }
 
@@ -139,7 +141,9 @@ export class DistanceField {
       roadmap.tangentM(lane, x, y, 1);
       if (!roadmap.isClear(start, roadmap.touchPoint(lane))) continue;
       const leavesM = roadmap.placeM(lane);
-      const visit = this.#visits[lane].reduce((a, b) => this.#costAtM([b], leavesM) < this.#costAtM([a], leavesM) ? b : a);
+      const visit = this.#visits[lane].reduce((a, b) =>
+        this.#costAtM([b], leavesM) < this.#costAtM([a], leavesM) ? b : a
+      );
       return { costM, first: { visit, leavesM } };
     }
     return undefined;

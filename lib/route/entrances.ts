@@ -9,7 +9,10 @@ const MIN_STRIDE_M = 0.001;
 /** Points along the border of a goal region at which the disc fits, with the exact ends of each free stretch. */
 export function findEntrances({ solids, radiusM }: Roadmap, region: GoalRegion): Point[] {
   const [minX, minY, maxX, maxY] = region.bounds;
-  const cellM = Math.max(Math.min(CELL_M, region.arrivalM / 5), Math.max(maxX - minX, maxY - minY) / MAX_CELLS_PER_SIDE);
+  const cellM = Math.max(
+    Math.min(CELL_M, region.arrivalM / 5),
+    Math.max(maxX - minX, maxY - minY) / MAX_CELLS_PER_SIDE,
+  );
   const fits = (x: number, y: number): boolean => solids.fits(x, y, radiusM);
   const entrances = new Set<Point>();
   for (const [from, to] of contour(region.bounds, cellM, (x, y) => region.contains(x, y))) {
@@ -21,7 +24,9 @@ export function findEntrances({ solids, radiusM }: Roadmap, region: GoalRegion):
       alongM += wasFree ? cellM / 2 : Math.max(MIN_STRIDE_M, radiusM - solids.clearanceM(...previous, radiusM));
       const point = alongM < lengthM ? between(from, to, alongM / lengthM) : to, isFree = fits(...point);
       if (isFree) entrances.add(point);
-      if (isFree !== wasFree) entrances.add(isFree ? lastPassing(point, previous, fits) : lastPassing(previous, point, fits));
+      if (isFree !== wasFree) {
+        entrances.add(isFree ? lastPassing(point, previous, fits) : lastPassing(previous, point, fits));
+      }
       previous = point;
       wasFree = isFree;
     }

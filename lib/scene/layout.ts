@@ -61,7 +61,15 @@ export function targetOf(scene: Scene, { goal }: Case): Obstacle {
   if ("object" in goal) return scene.obstacles.find(({ id }) => id === goal.object)!;
   return pointTargets.getOrInsertComputed(
     goal,
-    () => Object.freeze({ id: "(goal)", kind: "object", label: "goal point", shape: "circle", center: goal.point, radiusM: 0 }),
+    () =>
+      Object.freeze({
+        id: "(goal)",
+        kind: "object",
+        label: "goal point",
+        shape: "circle",
+        center: goal.point,
+        radiusM: 0,
+      }),
   );
 }
 

@@ -33,7 +33,9 @@ function* oversizedShapes({ obstacles, bounds }: Scene): Generator<string> {
       yield `"obstacles" must have at most ${SCENE_LIMITS.points} points in all: "obstacles[${i}]" passes that`;
     }
     if (boundsOf(obstacle).some((edgeM, side) => Math.abs(edgeM - bounds[side]) > 2 * SCENE_LIMITS.sideM)) {
-      yield `"obstacles[${i}]" must lie within ${2 * SCENE_LIMITS.sideM} m of the bounds: it spans ${quote(boundsOf(obstacle))}`;
+      yield `"obstacles[${i}]" must lie within ${2 * SCENE_LIMITS.sideM} m of the bounds: it spans ${
+        quote(boundsOf(obstacle))
+      }`;
     }
     if (obstacle.shape !== "grid") continue;
     try {
@@ -57,7 +59,9 @@ function* problems(scene: Scene): Generator<string> {
     if (!("object" in goal)) continue;
     const field = `"cases[${i}].goal.object" of case ${quote(id)}`, shape = shapes.get(goal.object);
     if (shape === "grid") yield `${field} must be an object with an edge: ${quote(goal.object)} is a grid`;
-    if (!shape) yield `${field} must be an obstacle's id: got ${quote(goal.object)}; ${suggest(goal.object, [...shapes.keys()])}`;
+    if (!shape) {
+      yield `${field} must be an obstacle's id: got ${quote(goal.object)}; ${suggest(goal.object, [...shapes.keys()])}`;
+    }
   }
 }
 

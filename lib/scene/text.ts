@@ -21,7 +21,9 @@ function sortedKeys(_key: string, value: unknown): unknown {
 /** A scene as JSON with one obstacle or case to a line. Equal scenes give equal text. */
 export function sceneText(scene: Scene): string {
   const lines = Object.entries(scene).filter(([, value]) => value !== undefined).map(([key, value]) => {
-    if (!Array.isArray(value) || typeof value[0] !== "object") return `  "${key}": ${JSON.stringify(value, sortedKeys)}`;
+    if (!Array.isArray(value) || typeof value[0] !== "object") {
+      return `  "${key}": ${JSON.stringify(value, sortedKeys)}`;
+    }
     const items = value.map((item) => {
       const line = `    ${JSON.stringify(item, sortedKeys)}`;
       return item.shape === "grid" ? line.replace(/"[#.]+"(?=,"[#.]|\])/g, "\n      $&") : line;

@@ -1,4 +1,4 @@
-import { advance, AT_REST, between, type Disc, Lidar, type Point, type Scan, toPose, touchDisc, type Velocity } from "../geometry/mod.ts";
+import { advance, AT_REST, between, type Disc, type Point, toPose, touchDisc, type Velocity } from "../geometry/mod.ts";
 import { type Case, type Layout, layoutOf, nextVelocity, randomStream, type Scene } from "../scene/mod.ts";
 import { slide } from "./slide.ts";
 import { Walker } from "./walker.ts";
@@ -17,7 +17,6 @@ export class Simulator implements World {
   readonly #layout: Layout;
   readonly #stopsAtTouch: boolean;
   readonly #walkers: Walker[] = [];
-  #lidar: Lidar | undefined;
   #steps = 0;
 
   constructor(scene: Scene, task: Case, seed: number) {
@@ -26,16 +25,16 @@ export class Simulator implements World {
     this.#layout = layoutOf(scene);
     this.#stopsAtTouch = task.contact === "end";
     for (const mover of scene.movers) {
-      const walker = new Walker(mover, this.#layout.solids, placed, randomStream(seed, scene.id, task.id, `mover ${mover.id}`));
+      const walker = new Walker(
+        mover,
+        this.#layout.solids,
+        placed,
+        randomStream(seed, scene.id, task.id, `mover ${mover.id}`),
+      );
       this.#walkers.push(walker);
       placed.push(walker.disc);
     }
     this.state = { timeS: 0, pose, velocity: AT_REST, movers: placed.slice(1) };
-  }
-
-  scan(): Scan {
-    this.#lidar ??= new Lidar(this.#scene.robot.lidar, this.#layout.solids);
-    return this.#lidar.scan(this.state.pose, this.state.movers);
   }
 
   step(command: Velocity): void {

@@ -1,5 +1,27 @@
-import { advance, AT_REST, bearingRad, type Bounds, type Disc, distanceM, norm, type Point, type Pose, type Solids, toPose, type Velocity } from "../geometry/mod.ts";
-import { forwardRangeMps, leftRangeMps, type Mover, nextVelocity, type Random, stoppableRate, turnRangeRadps, uniform } from "../scene/mod.ts";
+import {
+  advance,
+  AT_REST,
+  bearingRad,
+  type Bounds,
+  type Disc,
+  distanceM,
+  norm,
+  type Point,
+  type Pose,
+  type Solids,
+  toPose,
+  type Velocity,
+} from "../geometry/mod.ts";
+import {
+  forwardRangeMps,
+  leftRangeMps,
+  type Mover,
+  nextVelocity,
+  type Random,
+  stoppableRate,
+  turnRangeRadps,
+  uniform,
+} from "../scene/mod.ts";
 import { slide } from "./slide.ts";
 
 const MAX_PLACEMENT_DRAWS = 100;
@@ -43,7 +65,13 @@ export class Walker {
     this.#velocity = nextVelocity(mover, this.#velocity, this.#dash(stepS), stepS);
     const free = advance(pose, this.#velocity, stepS);
     if (mover.contact === "pass") return free;
-    const { end, touch } = slide(this.#solids, [], this.disc, [free.x - pose.x, free.y - pose.y], mover.contact === "stop");
+    const { end, touch } = slide(
+      this.#solids,
+      [],
+      this.disc,
+      [free.x - pose.x, free.y - pose.y],
+      mover.contact === "stop",
+    );
     if (touch && mover.contact === "stop") this.#isFrozen = true;
     else if (touch) this.giveWay();
     return touch ? { x: end[0], y: end[1], yawRad: free.yawRad } : free;
@@ -78,7 +106,9 @@ export class Walker {
     const { mover } = this;
     if (!this.#goal || this.#hasArrived()) return AT_REST;
     const errorRad = bearingRad(this.pose, this.#goal), forwardMps = forwardRangeMps(mover)[1] * Math.cos(errorRad);
-    if (mover.drive === "holonomic") return { forwardMps, leftMps: leftRangeMps(mover)[1] * Math.sin(errorRad), turnRadps: 0 };
+    if (mover.drive === "holonomic") {
+      return { forwardMps, leftMps: leftRangeMps(mover)[1] * Math.sin(errorRad), turnRadps: 0 };
+    }
     const excessRad = Math.abs(errorRad) - mover.aimRad, braking = mover.maxTurnAccelRadps2;
     if (excessRad < 0) return { forwardMps, leftMps: 0, turnRadps: 0 };
     const rateRadps = Math.min(turnRangeRadps(mover)[1], braking ? stoppableRate(excessRad, braking, stepS) : Infinity);

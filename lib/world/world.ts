@@ -14,7 +14,8 @@ export interface WorldState {
 /** What an episode is driven in. */
 export interface World {
   readonly state: WorldState;
-  scan(): Scan;
+  /** The world's own scan, where it has one; otherwise one is cast from the scene. */
+  readonly scan?: Scan;
   /** Lets one step pass under a command. */
   step(command: Velocity): void | Promise<void>;
 }

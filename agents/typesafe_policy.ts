@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { defineAgent } from "../lib/agent/mod.ts";
+import { buildState, Decoder, QUESTIONS, TICK_S, twin } from "../lib/protocols/coordinates/mod.ts";
+
+export default defineAgent({
+  description: "Gives the model world coordinates once a second, and takes one of five steps",
+  needs: ["pose", "goal", "map"],
+  options: z.object({
+    facts: z.boolean().default(false).describe("Adds bearing words and the clearance of each step"),
+    minConfidence: z.number().min(0).max(1).default(0.2).describe("Holds still when the step's confidence is lower"),
+    finishAbove: z.number().min(0).max(1).default(0.8).describe("Finishes when `reached` is higher"),
+  }),
+  twin,
+  start(context) {
+    const { robot, options, ask } = context, decoder = new Decoder(context);
+    return async (sensed) => {
+      const unfinished = decoder.carryOn(sensed.pose);
+      if (unfinished) return unfinished;
+      const state = buildState(sensed, robot, robot.maxSpeedMps * TICK_S, options.facts);
+      const { answers } = await ask({ state, questions: QUESTIONS });
+      return decoder.decode(answers, sensed.pose);
+    };
+  },
+});

@@ -1,0 +1,89 @@
+import {
+  advance,
+  AT_REST,
+  bearingRad,
+  distanceM,
+  type Path,
+  type Point,
+  type Pose,
+  type Solids,
+} from "../geometry/mod.ts";
+import { canStrafe, canTurn, nextVelocity, type Robot, stoppableRate } from "../scene/mod.ts";
+import { strafe, turnRateRadps } from "./steering.ts";
+import type { Drive } from "./types.ts";
+
+const LOOK_AHEAD_M = 0.4;
+const LEAST_LOOK_M = 0.005;
+/** The room that a shortcut must leave, where the path itself leaves as much. */
+const ROOM_M = 0.02;
+const AIMED_RAD = 0.5;
+
+/** Follows a path one step at a time, and sweeps each step against the map before it commands it. */
+export class Follower {
+  readonly #robot: Robot;
+  readonly #stepS: number;
+  readonly #solids: Solids;
+  readonly #path: Path;
+  #alongM = 0;
+
+  constructor(robot: Robot, stepS: number, solids: Solids, path: Path) {
+    this.#robot = robot;
+    this.#stepS = stepS;
+    this.#solids = solids;
+    this.#path = path;
+  }
+
+  /** Notes the progress, and returns the distance from the path. */
+  track({ x, y }: Pose): number {
+    const reachM = LOOK_AHEAD_M + 2 * this.#robot.maxSpeedMps * this.#stepS;
+    const { alongM, offsetM } = this.#path.project(x, y, this.#alongM, this.#alongM + reachM);
+    this.#alongM = alongM;
+    return offsetM;
+  }
+
+  steer(pose: Pose): Drive {
+    const robot = this.#robot, stepS = this.#stepS, aim = this.#aimFrom(pose), errorRad = bearingRad(pose, aim);
+    const rangeM = distanceM([pose.x, pose.y], aim);
+    const brakingMps2 = canTurn(robot) ? robot.maxAccelMps2 : this.#weakestBrakingMps2();
+    if (canStrafe(robot) && (!canTurn(robot) || this.#weakestBrakingMps2() === undefined)) {
+      const speedMps = Math.min(robot.maxSpeedMps, stoppableRate(rangeM, brakingMps2 && brakingMps2 / 2, stepS));
+      return { ...strafe(robot, errorRad, speedMps), turnRadps: turnRateRadps(robot, errorRad, stepS) };
+    }
+    const stepM = robot.maxSpeedMps * stepS, runM = stepM + (brakingMps2 ? robot.maxSpeedMps ** 2 / brakingMps2 : 0);
+    const [dx, dy] = [runM * Math.cos(pose.yawRad), runM * Math.sin(pose.yawRad)];
+    const freeM = runM * (this.#solids.sweep(pose.x, pose.y, dx, dy, this.#widthM([pose.x, pose.y]))?.share ?? 1);
+    const aimedShare = Math.max(0, 1 - (errorRad / AIMED_RAD) ** 2), leftM = this.#path.lengthM - this.#alongM;
+    const gapM = Math.min(freeM * 0.9, brakingMps2 ? Math.max(leftM, rangeM) : rangeM);
+    const forwardMps = aimedShare * Math.min(robot.maxSpeedMps, stoppableRate(gapM, brakingMps2, stepS));
+    // The step runs on the old heading, so the turn is aimed from where that ends.
+    const next = advance(
+      pose,
+      nextVelocity(robot, { ...AT_REST, forwardMps }, { ...AT_REST, forwardMps }, stepS),
+      stepS,
+    );
+    const turnRad = forwardMps * stepS < rangeM / 2 ? bearingRad(next, aim) : errorRad;
+    return { kind: "drive", forwardMps, turnRadps: turnRateRadps(robot, turnRad, stepS) };
+  }
+
+  #weakestBrakingMps2(): number | undefined {
+    const weakest = Math.min(this.#robot.maxAccelMps2 ?? Infinity, this.#robot.limits?.leftMps2 ?? Infinity);
+    return weakest === Infinity ? undefined : weakest;
+  }
+
+  /** The radius to sweep from a position: the robot's, with a share of the room that it has there. */
+  #widthM([x, y]: Point): number {
+    const { radiusM } = this.#robot;
+    return radiusM + Math.max(0, this.#solids.outlineDistanceM(x, y, radiusM + ROOM_M) - radiusM) / 4;
+  }
+
+  /** The furthest point of the path, within the look-ahead, to which a straight line keeps its room. */
+  #aimFrom({ x, y }: Pose): Point {
+    const { radiusM, maxSpeedMps } = this.#robot, solids = this.#solids;
+    const roomAtM = (point: Point): number => solids.outlineDistanceM(...point, radiusM + ROOM_M) - radiusM;
+    for (let lookM = Math.max(LOOK_AHEAD_M, 1.5 * maxSpeedMps * this.#stepS);; lookM *= 0.7) {
+      const aim = this.#path.at(this.#alongM + lookM), middle = this.#path.at(this.#alongM + lookM / 2);
+      const roomM = Math.max(0, Math.min(roomAtM([x, y]), roomAtM(middle), roomAtM(aim)));
+      if (lookM < LEAST_LOOK_M || solids.isClear(x, y, ...aim, radiusM + roomM / 2)) return aim;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { norm, type Pose, rollOut, type Velocity, wrapRad } from "../geometry/mod.ts";
+import { canTurn, type Robot } from "../scene/mod.ts";
+import { strafe } from "./steering.ts";
+import type { Drive } from "./types.ts";
+
+/**
+ * Lets an agent that thinks in turns drive a robot that cannot turn, such as ir-sim's `omni`.
+ * The agent turns an imagined heading, and the robot strafes to where that would take it.
+ */
+export class Heading {
+  readonly #robot: Robot;
+  readonly #stepS: number;
+  #offsetRad = 0;
+
+  constructor(robot: Robot, stepS: number) {
+    this.#robot = robot;
+    this.#stepS = stepS;
+  }
+
+  /** The pose as the agent should think of it. */
+  imagine(pose: Pose): Pose {
+    return this.#offsetRad === 0 ? pose : { ...pose, yawRad: wrapRad(pose.yawRad + this.#offsetRad) };
+  }
+
+  /** The action for a velocity in the imagined frame. */
+  drive(velocity: Velocity, holdS: number): Drive {
+    if (canTurn(this.#robot)) return { kind: "drive", ...velocity, holdS };
+    const poses = rollOut({ x: 0, y: 0, yawRad: this.#offsetRad }, velocity, holdS, this.#stepS), end = poses.at(-1)!;
+    this.#offsetRad = end.yawRad;
+    return strafe(this.#robot, Math.atan2(end.y, end.x), norm(end.x, end.y) / (poses.length * this.#stepS), holdS);
+  }
+}

@@ -1,0 +1,4 @@
+export { Follower } from "./follower.ts";
+export { Heading } from "./heading.ts";
+export * from "./steering.ts";
+export * from "./types.ts";

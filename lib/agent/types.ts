@@ -1,0 +1,108 @@
+import type { Point, Pose, Scan, Shape } from "../geometry/mod.ts";
+import type { ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
+import type { Obstacle, Random, Robot } from "../scene/mod.ts";
+
+/** Where the robot is to go. */
+export interface Goal {
+  /** What the target is called. */
+  readonly label: string;
+  /** The straight distance from the robot's centre to the target's edge. */
+  readonly rangeM: number;
+  /** The turn that would face the target's centre; positive to the left. */
+  readonly bearingRad: number;
+  /** The robot has arrived when `rangeM` is below this and no wall is between. */
+  readonly arrivalM: number;
+  /** The target's centre, in the world frame. */
+  readonly center: Point;
+  /** The target's footprint, in the world frame; for a point goal, a circle of radius 0. */
+  readonly target: Shape & { readonly id: string };
+}
+
+/** Everything that an agent can ask to be told. */
+export interface Channels {
+  /** The robot's true pose. */
+  readonly pose: Pose;
+  /** The target. */
+  readonly goal: Goal;
+  /** The lidar's sweep. */
+  readonly scan: Scan;
+  /** The static obstacles that the lidar has had in view so far. Occupancy grids are left to `scan`. */
+  readonly seen: readonly Obstacle[];
+  /** Every static obstacle, with solid bounds as one more wall. Tables mark its users as privileged. */
+  readonly map: readonly Obstacle[];
+}
+
+/** The name of a channel. */
+export type Channel = keyof Channels;
+
+/** The channels that an agent needs, and the simulated time. */
+export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> & { readonly timeS: number };
+
+/** A command in the body frame. It is clamped to the robot's limits. */
+export interface Drive {
+  /** Names the action. */
+  readonly kind: "drive";
+  /** Positive forward. */
+  readonly forwardMps: number;
+  /** Positive to the left. */
+  readonly turnRadps: number;
+  /** Positive to the left; a differential robot ignores it. */
+  readonly leftMps?: number;
+  /** How long it runs, rounded up to whole steps; one step if left out. */
+  readonly holdS?: number;
+}
+
+/** What an agent decides. `finish` and `give_up` end the episode where the robot stands. */
+export type Action = Drive | { readonly kind: "finish" } | { readonly kind: "give_up" };
+
+/** Decides, again and again, through one episode. */
+export type Policy<Need extends Channel = Channel> = (observation: Observation<Need>) => Action | Promise<Action>;
+
+/** What an agent is given at the start of an episode. */
+export interface Context<Options = Record<string, unknown>> {
+  /** The body that it drives. */
+  readonly robot: Robot;
+  /** The length of one step. */
+  readonly stepS: number;
+  /** This episode's own seeded stream. */
+  readonly random: Random;
+  /** Its options, with their defaults. */
+  readonly options: Options;
+  /** Asks the model. The runner owns the key, the retries and the trace files. */
+  readonly ask: <const Asked extends Questions>(request: ModelRequest<Asked>) => Promise<Reply<Asked>>;
+  /** Marks the present decision in the recording with a word, such as `replan`. */
+  readonly note: (event: string) => void;
+}
+
+/** The part of a zod object schema that naveval uses. */
+export interface OptionsSchema<Options> {
+  /** One schema for each option. */
+  readonly shape: Readonly<Record<string, unknown>>;
+  /** Checks options and fills in defaults. */
+  parse(given: unknown): Options;
+}
+
+/** A way of driving. Its name is its file's. */
+export interface Agent<Need extends Channel = Channel, Options = Record<string, unknown>> {
+  /** One line for `list`. */
+  readonly description?: string;
+  /** The only channels that it receives. */
+  readonly needs: readonly Need[] | ((options: Options) => readonly Need[]);
+  /** A `z.object` of what `--set` may change. */
+  readonly options?: OptionsSchema<Options>;
+  /** Makes a file in `agents/` run beside every other agent. */
+  readonly isBaseline?: boolean;
+  /** Says that it calls `ask`. An agent with a twin need not. */
+  readonly asksModel?: boolean;
+  /** Answers its questions by their own rules, for `--model scripted`. */
+  readonly twin?: Twin;
+  /** Called once for each episode; memory lives in the closure. */
+  start(context: Context<Options>): Policy<Need> | Promise<Policy<Need>>;
+}
+
+/** Adds types to an agent and changes nothing. */
+export function defineAgent<const Need extends Channel, Options = Record<string, unknown>>(
+  agent: Agent<Need, Options>,
+): Agent<Need, Options> {
+  return agent;
+}

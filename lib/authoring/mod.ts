@@ -1,0 +1,3 @@
+export * from "./check_case.ts";
+export { importDetections } from "./importers/detections.ts";
+export * from "./suite.ts";

@@ -1,0 +1,96 @@
+import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import {
+  badInput,
+  type Catalogue,
+  findEntry,
+  importDefault,
+  isBadInput,
+  listNames,
+  messageOf,
+  quote,
+  readJson,
+  validate,
+} from "../input/mod.ts";
+import { parseScene, type Scene } from "../scene/mod.ts";
+
+/** A scene file's path or URL, or scene data. In a suite's file, paths are relative to that file. */
+export type SceneSource = string | URL | object;
+
+/** Which scenes and cases to drive. */
+export interface Suite {
+  /** One line for `list`. */
+  readonly description?: string;
+  /** A list, or a generator function that makes scenes one at a time. */
+  readonly scenes: Iterable<SceneSource> | (() => Iterable<SceneSource> | AsyncIterable<SceneSource>);
+  /** Keeps only the cases with one of these tags. */
+  readonly tags?: readonly string[];
+}
+
+/** A scene with what errors call it. */
+export interface SourcedScene {
+  readonly scene: Scene;
+  readonly source: string;
+}
+
+/** A suite with where it came from. */
+export interface LoadedSuite extends Suite {
+  readonly name: string;
+  readonly folder: string;
+}
+
+const SUITES: Catalogue = { what: "suite", folder: new URL("../../suites/", import.meta.url) };
+
+const suiteSchema = z.object({
+  description: z.string().optional(),
+  scenes: z.custom<Suite["scenes"]>(
+    (value) => typeof value === "function" || (value instanceof Object && Symbol.iterator in value),
+    "must be a list of scenes, or a function that gives them",
+  ),
+  tags: z.array(z.string().trim().toLowerCase()).optional(),
+});
+
+/** Adds types to a suite and changes nothing. */
+export function defineSuite(suite: Suite): Suite {
+  return suite;
+}
+
+/** Loads a bundled suite by name, or any suite by its file; checks one that is given whole. */
+export async function loadSuite(given: string | Suite): Promise<LoadedSuite> {
+  if (typeof given !== "string") {
+    return { ...validate(suiteSchema, given, "load the suite"), name: "suite", folder: "." };
+  }
+  const entry = findEntry(SUITES, given), module = await importDefault(SUITES, entry);
+  return {
+    ...validate(suiteSchema, module.default, `load the suite ${quote(given)}`),
+    name: entry.name,
+    folder: dirname(entry.path),
+  };
+}
+
+export function loadBundledSuites(): Promise<LoadedSuite[]> {
+  return Promise.all(listNames(SUITES).map(loadSuite));
+}
+
+function openScene(given: SceneSource, { name, folder }: LoadedSuite, place: number): SourcedScene {
+  if (typeof given !== "string" && !(given instanceof URL)) {
+    const source = `scene ${place} of ${name}`;
+    return { scene: parseScene(given, source), source };
+  }
+  const path = given instanceof URL ? fileURLToPath(given) : folder === "." ? given : resolve(folder, given);
+  return { scene: parseScene(readJson(path), path), source: path };
+}
+
+export async function* scenesOf(suite: LoadedSuite): AsyncGenerator<SourcedScene> {
+  let place = 0;
+  try {
+    for await (const given of typeof suite.scenes === "function" ? suite.scenes() : suite.scenes) {
+      yield openScene(given, suite, ++place);
+    }
+  } catch (error) {
+    throw isBadInput(error)
+      ? error
+      : badInput(new TypeError(`Cannot load the suite ${quote(suite.name)}: ${messageOf(error)}`));
+  }
+}

@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseEnv } from "node:util";
+import { readText } from "../input/mod.ts";
+
+/** Takes up the user's folder and `.env`. `deno task` starts in the checkout, and names the user's folder in INIT_CWD. */
+export function enterUsersFolder(): void {
+  const startedIn = Deno.cwd(), isTask = startedIn === resolve(fileURLToPath(new URL("../..", import.meta.url)));
+  if (isTask) Deno.chdir(Deno.env.get("INIT_CWD") ?? startedIn);
+  for (const folder of new Set([Deno.cwd(), startedIn])) {
+    const file = join(folder, ".env");
+    // Python users often keep a virtual environment under this name.
+    if (!existsSync(file) || !Deno.statSync(file).isFile) continue;
+    for (const [name, value] of Object.entries(parseEnv(readText(file)))) {
+      if (/^\w+$/.test(name) && value && !Deno.env.get(name)) Deno.env.set(name, value);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+
+export function repeated(value: string, earlier: string[] | undefined): string[] {
+  return [...earlier ?? [], value];
+}
+
+/** A parser for a number within a range. */
+export function numberFrom(least: number, most = Infinity, isWhole = false): (text: string) => number {
+  return (text) => {
+    const value = /^\s*[-+]?[\d.]+(e[-+]?\d+)?\s*$/i.test(text) ? Number(text) : NaN;
+    if (value >= least && value <= most && (isWhole ? Number.isSafeInteger(value) : Number.isFinite(value))) {
+      return value;
+    }
+    const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`It must be a ${isWhole ? "whole " : ""}number ${range}.`);
+  };
+}
+
+export function wholeFrom(least: number, most = Infinity): (text: string) => number {
+  return numberFrom(least, most, true);
+}
+
+export function keyValue(text: string, earlier: Record<string, string[]> | undefined): Record<string, string[]> {
+  const at = text.indexOf("="), key = text.slice(0, at).trim(), all = new Map(Object.entries(earlier ?? {}));
+  if (at < 0 || key === "") throw new InvalidArgumentError("It must be KEY=VALUE.");
+  return Object.fromEntries(all.set(key, [...all.get(key) ?? [], text.slice(at + 1).trim()]));
+}

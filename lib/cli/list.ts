@@ -1,0 +1,88 @@
+import { Command } from "@commander-js/extra-typings";
+import { z } from "zod";
+import { loadBundledSuites, type LoadedSuite, scenesOf } from "../authoring/mod.ts";
+import { asksModel, loadAgent, loadBundledAgents, type LoadedAgent, toDriver } from "../runner/mod.ts";
+import { terminalText } from "../report/mod.ts";
+import { tagsOf } from "../scene/mod.ts";
+import { repeated } from "./flags.ts";
+
+interface OptionInfo {
+  readonly name: string;
+  readonly values: string;
+  readonly default?: unknown;
+  readonly description: string;
+}
+
+interface AgentInfo {
+  readonly name: string;
+  readonly kind: string;
+  readonly needs: readonly string[];
+  readonly description: string;
+  readonly options: readonly OptionInfo[];
+}
+
+interface SuiteInfo {
+  readonly name: string;
+  readonly description: string;
+  /** Undefined for a suite that makes its scenes as it runs. */
+  readonly cases?: readonly string[];
+  readonly tags?: readonly string[];
+}
+
+function describeAgent(loaded: LoadedAgent): AgentInfo {
+  const { name, agent } = loaded, { needs } = toDriver(loaded, {});
+  const { properties = {} } = agent.options
+    ? z.toJSONSchema(agent.options as z.ZodObject, { io: "input", unrepresentable: "any" })
+    : {};
+  const options = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(([name, schema]) => ({
+    name,
+    values: schema.enum?.join("|") ?? String(schema.type ?? "any"),
+    default: schema.default,
+    description: schema.description ?? "",
+  }));
+  const kind = asksModel(agent) ? agent.twin ? "model, with twin" : "model" : agent.isBaseline ? "baseline" : "agent";
+  return {
+    name,
+    kind: needs.includes("map") ? `${kind}, privileged` : kind,
+    needs,
+    description: agent.description ?? "",
+    options,
+  };
+}
+
+async function describeSuite(suite: LoadedSuite): Promise<SuiteInfo> {
+  const { name, description = "" } = suite;
+  if (typeof suite.scenes === "function") return { name, description };
+  const scenes = (await Array.fromAsync(scenesOf(suite))).map(({ scene }) => scene);
+  const cases = scenes.flatMap(({ id, cases }) => cases.map((task) => `${id}/${task.id}`));
+  const tags = new Set(scenes.flatMap((scene) => scene.cases.flatMap((task) => tagsOf(scene, task))));
+  return { name, description, cases, tags: [...tags].sort() };
+}
+
+export const listCommand = new Command("list")
+  .description("Show the bundled agents, their options, and the suites")
+  .option("--agent <name|file>", "only this agent, which may be your own file", repeated)
+  .option("--json", "print it as JSON, with every case's id")
+  .action(async ({ agent, json }) => {
+    const agents = (await (agent ? Promise.all(agent.map(loadAgent)) : loadBundledAgents())).map(describeAgent);
+    const suites = agent ? [] : await Promise.all((await loadBundledSuites()).map(describeSuite));
+    const optionRows = agents.flatMap(({ name, options }) =>
+      options.map((
+        option,
+        i,
+      ) => [i ? "" : name, `${option.name}=${option.values}`, String(option.default ?? ""), option.description])
+    );
+    const suiteRows = suites.map((
+      { name, cases, tags = [], description },
+    ) => [name, String(cases?.length ?? ""), tags.join(", "), description]);
+    const tables = [
+      {
+        title: "Agents",
+        header: ["name", "kind", ""],
+        rows: agents.map(({ name, kind, description }) => [name, kind, description]),
+      },
+      { title: "Options, for --set", header: ["agent", "option", "default", ""], rows: optionRows },
+      { title: "Suites", header: ["name", "cases", "tags", ""], rows: suiteRows },
+    ];
+    console.log(json ? JSON.stringify({ agents, suites }) : terminalText(tables.filter(({ rows }) => rows.length > 0)));
+  });

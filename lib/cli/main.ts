@@ -1,0 +1,49 @@
+import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
+import { VERSION } from "../evaluate/mod.ts";
+import { isBadInput, messageOf } from "../input/mod.ts";
+import { oneLine } from "../report/mod.ts";
+import { baselinesCommand } from "./baselines.ts";
+import { doctorCommand } from "./doctor.ts";
+import { enterUsersFolder } from "./environment.ts";
+import { evalCommand } from "./eval.ts";
+import { EXIT } from "./exit.ts";
+import { gradeCommand } from "./grade.ts";
+import { listCommand } from "./list.ts";
+import { warn } from "./progress.ts";
+
+const program = new Command("naveval")
+  .description("Tests whether a System One model can drive a robot to a goal, beside baselines on the same episodes")
+  .version(VERSION);
+for (const command of [evalCommand, gradeCommand, baselinesCommand, listCommand, doctorCommand]) {
+  program.addCommand(command);
+}
+
+function throwInsteadOfExit(command: CommandUnknownOpts): void {
+  command.exitOverride();
+  command.commands.forEach(throwInsteadOfExit);
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.complete : EXIT.badInput;
+  console.error(isBadInput(error) ? oneLine(error.message) : error);
+  return isBadInput(error) ? EXIT.badInput : EXIT.ownFault;
+}
+
+// A promise or timer that an agent left behind must not take the run down.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  warn(`A promise that nothing awaits was rejected: ${messageOf(event.reason)}`);
+});
+addEventListener("error", (event) => {
+  event.preventDefault();
+  warn(`A callback threw: ${event.message}`);
+});
+
+try {
+  throwInsteadOfExit(program);
+  enterUsersFolder();
+  await program.parseAsync(Deno.args, { from: "user" });
+} catch (error) {
+  Deno.exitCode = exitCodeFor(error);
+}
+Deno.exit();

@@ -1,0 +1,23 @@
+import { relative } from "node:path";
+import type { Evaluation } from "../evaluate/mod.ts";
+import { count, summaryTables, terminalText } from "../report/mod.ts";
+import { EXIT } from "./exit.ts";
+
+/** A path as the user would type it. */
+export function shortPath(path: string): string {
+  const near = relative(Deno.cwd(), path);
+  return near.startsWith("..") ? path : near || ".";
+}
+
+/** Prints a graded run, and sets the exit code if it has episodes with no score. */
+export function show(evaluation: Evaluation, asJson: boolean | undefined): void {
+  const { dir, summary, results } = evaluation, errored = results.filter(({ success }) => success === null).length;
+  console.log(
+    asJson
+      ? JSON.stringify({ dir, ...summary })
+      : `${terminalText(summaryTables(evaluation))}\n\nRun folder: ${shortPath(dir)}`,
+  );
+  if (errored === 0) return;
+  console.error(`Incomplete: ${count(errored, "episode")} of ${results.length} have no score`);
+  Deno.exitCode = EXIT.incomplete;
+}

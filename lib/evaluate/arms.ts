@@ -1,0 +1,129 @@
+import type { z } from "zod";
+import { badInput, messageOf, pickName, quote } from "../input/mod.ts";
+import { defaultModel, SCRIPTED } from "../model/mod.ts";
+import type { Arm } from "../recording/mod.ts";
+import { asksModel, loadAgent, loadBundledAgents, type LoadedAgent, toDriver, usesServer } from "../runner/mod.ts";
+import { armName } from "./arm_name.ts";
+import type { Settings } from "./options.ts";
+
+type Options = Record<string, unknown>;
+
+const MAX_ARMS = 500;
+
+function refuse(problem: string): never {
+  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
+}
+
+function toArm(loaded: LoadedAgent, model: string | null, options: Options, isRequested: boolean): Arm {
+  return {
+    name: armName(loaded.name, model, options),
+    agent: loaded.name,
+    file: loaded.file,
+    model,
+    options,
+    isRequested,
+    isBaseline: loaded.file === undefined && loaded.agent.isBaseline === true,
+    isPrivileged: toDriver(loaded, options).needs.includes("map"),
+  };
+}
+
+function optionKeys({ agent }: LoadedAgent): string[] {
+  return Object.keys(agent.options?.shape ?? {});
+}
+
+/** Typed text is read as JSON or as a word in any letter case, whichever the option takes. */
+function readValue(schema: z.ZodType, given: unknown): unknown {
+  if (typeof given !== "string") return given;
+  const readings = [given, given.trim().toLowerCase()].flatMap((text) => {
+    try {
+      return [JSON.parse(text), text];
+    } catch {
+      return [text];
+    }
+  });
+  return readings.find((value) => schema.safeParse(value).success) ?? readings[0];
+}
+
+/** Every combination of the values set for the keys that the agent declares. */
+function optionSets(loaded: LoadedAgent, set: Settings["set"]): Options[] {
+  let sets: Options[] = [{}];
+  for (const key of optionKeys(loaded)) {
+    const given = Object.entries(set).filter(([typed]) => typed.trim().toLowerCase() === key.toLowerCase()).flatMap((
+      [, values],
+    ) => values);
+    const values = given.map((value) => readValue(loaded.agent.options!.shape[key] as z.ZodType, value));
+    if (sets.length * values.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: set fewer values`);
+    if (values.length > 0) sets = sets.flatMap((options) => values.map((value) => ({ ...options, [key]: value })));
+  }
+  return sets;
+}
+
+/** Leaves out repeats, and refuses two different agents under one name. */
+function distinct(arms: readonly Arm[]): Arm[] {
+  return [...Map.groupBy(arms, ({ name }) => name).values()].map(([first, ...repeats]) => {
+    const other = repeats.find(({ file }) => file !== first.file);
+    if (other) {
+      refuse(
+        `agents must have different names: rename ${quote(first.file ?? other.file)}, as another is also ${
+          quote(first.agent)
+        }`,
+      );
+    }
+    return first;
+  });
+}
+
+async function agentsAndModels({ agents, models }: Settings): Promise<[LoadedAgent, readonly (string | null)[]][]> {
+  const named = [...new Set(models.map((model) => model.toLowerCase() === SCRIPTED ? SCRIPTED : model))];
+  if (agents.length === 0) {
+    if (named.some((model) => model !== SCRIPTED)) {
+      refuse("--model needs an --agent to ask it, such as typesafe_policy");
+    }
+    const bundled = await loadBundledAgents();
+    return [
+      ...bundled.filter(({ agent }) => agent.twin).map((loaded): [LoadedAgent, string[]] => [loaded, [SCRIPTED]]),
+      ...bundled.filter(({ agent }) => agent.isBaseline).map((loaded): [LoadedAgent, null[]] => [loaded, [null]]),
+    ];
+  }
+  const loaded = await Promise.all(agents.map(loadAgent)), anyAsks = loaded.some(({ agent }) => asksModel(agent));
+  return loaded.map((one) => {
+    // With a model named and no agent that says it asks one, the user's own agents must be what is meant.
+    const asks = anyAsks ? asksModel(one.agent) : one.file !== undefined && named.some((model) => model !== SCRIPTED);
+    if (asks && named.includes(SCRIPTED) && !one.agent.twin) {
+      refuse(`--model scripted needs a twin: ${quote(one.name)} has none`);
+    }
+    return [one, !asks ? [null] : named.length > 0 ? named : [defaultModel()]];
+  });
+}
+
+/** The arms that the user asked for. */
+export async function requestedArms(settings: Settings): Promise<Arm[]> {
+  const pairs = await agentsAndModels(settings), keys = [...new Set(pairs.flatMap(([loaded]) => optionKeys(loaded)))];
+  for (const key of Object.keys(settings.set)) pickName("option", key, keys);
+  return distinct(
+    pairs.flatMap(([loaded, models]) =>
+      models.flatMap((model) => optionSets(loaded, settings.set).map((options) => toArm(loaded, model, options, true)))
+    ),
+  );
+}
+
+async function twinOf(arm: Arm, warn: (message: string) => void): Promise<Arm | undefined> {
+  try {
+    const loaded = await loadAgent(arm.file ?? arm.agent);
+    return loaded.agent.twin && toArm(loaded, SCRIPTED, arm.options, false);
+  } catch (error) {
+    warn(`Left out the twin of ${quote(arm.name)}. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** The same arms with each model's twin and the baselines after them. */
+export async function withBaselines(arms: readonly Arm[], warn: (message: string) => void): Promise<Arm[]> {
+  const twins = await Promise.all(arms.map((arm) => usesServer(arm) ? twinOf(arm, warn) : undefined));
+  const baselines = (await loadBundledAgents()).filter(({ agent }) => agent.isBaseline);
+  return distinct([
+    ...arms.map((arm, i) => twins[i] ? { ...arm, twin: twins[i].name } : arm),
+    ...twins.filter((twin) => twin !== undefined),
+    ...baselines.map((loaded) => toArm(loaded, null, {}, false)),
+  ]);
+}

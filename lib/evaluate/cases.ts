@@ -1,0 +1,79 @@
+import { checkCase, type LoadedSuite, loadSuite, scenesOf } from "../authoring/mod.ts";
+import { badInput, pickName, quote } from "../input/mod.ts";
+import type { SceneEntry } from "../recording/mod.ts";
+import { type Case, type Scene, sceneFromText, sceneText, sha256, tagsOf } from "../scene/mod.ts";
+import type { Settings } from "./options.ts";
+
+/** The scenes of a run. They are held as text, which takes little memory however many there are. */
+export interface Selection {
+  readonly entries: SceneEntry[];
+  readonly texts: string[];
+}
+
+const DEFAULT_SUITE = "apartment";
+
+function refuse(problem: string): never {
+  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
+}
+
+function suitesOf({ suites, scenes }: Settings): Promise<LoadedSuite[]> {
+  const given = scenes.length > 0 ? [...suites, { scenes }] : suites.length > 0 ? suites : [DEFAULT_SUITE];
+  return Promise.all(given.map(loadSuite));
+}
+
+function hasAny(names: readonly string[], wanted: readonly string[] | undefined): boolean {
+  return !wanted?.length || wanted.some((one) => names.some((name) => name.toLowerCase() === one.toLowerCase()));
+}
+
+/** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
+export async function selectCases(settings: Settings): Promise<Selection> {
+  const picked = new Map<string, SceneEntry & { text: string; source: string }>();
+  const knownCases = new Set<string>(),
+    knownTags = new Set<string>(),
+    hasFilter = settings.cases.length + settings.tags.length > 0;
+  let room = settings.limit ?? Infinity;
+  for (const suite of await suitesOf(settings)) {
+    const isWanted = (scene: Scene, task: Case): boolean => {
+      const names = [task.id, `${scene.id}/${task.id}`], tags = tagsOf(scene, task);
+      if (!hasAny(tags, suite.tags)) return false;
+      names.forEach((name) => knownCases.add(name));
+      tags.forEach((tag) => knownTags.add(tag));
+      return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
+    };
+    for await (const { scene: given, source } of scenesOf(suite)) {
+      if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
+      const text = sceneText(given), hash = sha256(text), earlier = picked.get(given.id.normalize().toLowerCase());
+      if (earlier && earlier.sha256 !== hash) {
+        refuse(
+          `scenes must have different ids: ${quote(earlier.source)} and ${quote(source)} are both ${quote(given.id)}`,
+        );
+      }
+      const ids = given.cases.filter((task) => isWanted(given, task) && !earlier?.cases.includes(task.id)).slice(
+        0,
+        room,
+      ).map(({ id }) => id);
+      if (ids.length === 0) continue;
+      const scene = sceneFromText(text, source);
+      for (const task of scene.cases) if (ids.includes(task.id)) checkCase(scene, task, source);
+      picked.set(given.id.normalize().toLowerCase(), {
+        id: scene.id,
+        sha256: hash,
+        cases: [...earlier?.cases ?? [], ...ids],
+        text,
+        source,
+      });
+      if ((room -= ids.length) === 0 && !hasFilter) break;
+    }
+  }
+  for (const id of settings.cases) {
+    pickName(
+      "case",
+      id,
+      [...knownCases].filter((name) => name.includes("/") === id.includes("/")),
+    );
+  }
+  for (const tag of settings.tags) pickName("tag", tag, [...knownTags]);
+  if (picked.size === 0) refuse("no case is left once the suites, cases and tags are all applied");
+  const all = [...picked.values()];
+  return { entries: all.map(({ id, sha256, cases }) => ({ id, sha256, cases })), texts: all.map(({ text }) => text) };
+}

@@ -1,0 +1,3 @@
+export * from "./evaluate.ts";
+export type { EvaluateOptions, RunProgress } from "./options.ts";
+export { VERSION } from "./plan.ts";

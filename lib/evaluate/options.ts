@@ -1,0 +1,99 @@
+import { z } from "zod";
+import type { Suite } from "../authoring/mod.ts";
+import { fields, validate } from "../input/mod.ts";
+import { DEFAULT_TIMEOUT_S } from "../model/mod.ts";
+
+/** How far a run has come. */
+export interface RunProgress {
+  /** Episodes driven. */
+  readonly done: number;
+  /** Episodes to drive. */
+  readonly planned: number;
+}
+
+/** What to run. Each field is the `eval` flag of the same name. */
+export interface EvaluateOptions {
+  /** Names or files. With none, the baselines and every twin run, and nothing is spent. */
+  readonly agents?: readonly string[];
+  /** Names, files or suites. With no suite and no scene, `apartment`. */
+  readonly suites?: readonly (string | Suite)[];
+  /** Scene files or scene data. */
+  readonly scenes?: readonly (string | object)[];
+  /** Keeps the cases with these ids, each as `case` or `scene/case`. */
+  readonly cases?: readonly string[];
+  /** Keeps the cases with any of these tags. */
+  readonly tags?: readonly string[];
+  /** Keeps the first so many cases. */
+  readonly limit?: number;
+  /** One arm for each; `scripted` is the agent's twin. */
+  readonly models?: readonly string[];
+  /** Agents' options. Each key has a list of values, and each combination is an arm. */
+  readonly set?: Readonly<Record<string, readonly unknown[]>>;
+  /** Runs seeds 0 to this less one. */
+  readonly seeds?: number;
+  /** Runs this one seed. */
+  readonly seed?: number;
+  /** A `/v1/systemone` server other than TypeSafe's. */
+  readonly baseUrl?: string;
+  /** The environment variable that holds its key. */
+  readonly apiKeyEnv?: string;
+  /** A new or empty folder; by default `runs/<time>`. */
+  readonly out?: string;
+  /** False leaves out the baselines and twins. */
+  readonly baselines?: boolean;
+  /** False writes no request and response files. Refused with a real model. */
+  readonly trace?: boolean;
+  /** Episodes that may wait on a model at once. */
+  readonly concurrency?: number;
+  /** How long one attempt at a call may take. */
+  readonly timeoutS?: number;
+  /** How long an agent's promise may stay pending with no call in flight. */
+  readonly agentTimeoutS?: number;
+  /** Called after each episode. */
+  readonly onProgress?: (progress: RunProgress) => void;
+  /** Called with what the user should know, but that does not stop the run. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export const MAX_SEEDS = 100_000;
+
+const text = z.string().trim().min(1);
+const texts = z.array(text).default([]);
+const source = <T>(): z.ZodType<T> =>
+  z.custom<T>((value) => typeof value === "string" || value instanceof Object, "must be a name or an object");
+const callback = <T>(): z.ZodOptional<z.ZodType<T>> =>
+  z.custom<T>((value) => typeof value === "function", "must be a function").optional();
+const seconds = z.number().positive().max(86_400);
+
+const optionsSchema = fields({
+  agents: texts,
+  suites: z.array(source<string | Suite>()).default([]),
+  scenes: z.array(source<string | object>()).default([]),
+  cases: texts,
+  tags: texts,
+  limit: z.int().min(1).optional(),
+  models: texts,
+  set: z.record(z.string(), z.array(z.unknown()).min(1)).default({}),
+  seeds: z.int().min(1).max(MAX_SEEDS).optional(),
+  seed: z.int().min(0).optional(),
+  baseUrl: text.optional(),
+  apiKeyEnv: text.optional(),
+  out: z.string().min(1).optional(),
+  baselines: z.boolean().default(true),
+  trace: z.boolean().default(true),
+  concurrency: z.int().min(1).max(1024).default(8),
+  timeoutS: seconds.default(DEFAULT_TIMEOUT_S),
+  agentTimeoutS: seconds.default(10),
+  onProgress: callback<EvaluateOptions["onProgress"]>(),
+  onWarning: callback<EvaluateOptions["onWarning"]>(),
+}).refine(({ seed, seeds }) => seed === undefined || seeds === undefined, {
+  path: ["seed"],
+  error: 'must not come with "seeds"',
+});
+
+/** Checked options, with their defaults. */
+export type Settings = z.infer<typeof optionsSchema>;
+
+export function parseOptions(options: EvaluateOptions): Settings {
+  return validate(optionsSchema, options, "start the run");
+}

@@ -1,0 +1,66 @@
+import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
+import { fileURLToPath } from "node:url";
+import config from "../../deno.json" with { type: "json" };
+import { badInput } from "../input/mod.ts";
+import { resolveEndpoint } from "../model/mod.ts";
+import { type Manifest, planEpisodes, RUN_FORMAT } from "../recording/mod.ts";
+import { usesServer } from "../runner/mod.ts";
+import { requestedArms, withBaselines } from "./arms.ts";
+import { selectCases } from "./cases.ts";
+import type { Settings } from "./options.ts";
+
+export const VERSION: string = config.version;
+
+const MAX_EPISODES = 1_000_000;
+
+/** Everything that a run will do, checked before any of it is done. */
+export interface Plan {
+  readonly manifest: Manifest;
+  readonly sceneTexts: readonly string[];
+}
+
+/** naveval's own revision; null outside a checkout, or without git or the permission to run it. */
+function gitRevision(): string | null {
+  const root = fileURLToPath(new URL("../..", import.meta.url));
+  try {
+    if (Deno.permissions.querySync({ name: "run", command: "git" }).state !== "granted") return null;
+    const args = ["--git-dir=.git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"];
+    const env = { PATH: Deno.env.get("PATH") ?? "" };
+    const { success, stdout } = new Deno.Command("git", { args, cwd: root, clearEnv: true, env }).outputSync();
+    return success ? new TextDecoder().decode(stdout).trim() : null;
+  } catch {
+    return null;
+  }
+}
+
+export async function planRun(settings: Settings): Promise<Plan> {
+  const requested = await requestedArms(settings), { trace, baselines, baseUrl } = settings;
+  if (requested.some(usesServer)) {
+    if (!trace) {
+      throw badInput(new RangeError("Cannot use --no-trace with a real model, as its replies are needed to resume"));
+    }
+    resolveEndpoint(settings);
+  }
+  const arms = baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
+  const { entries, texts } = await selectCases(settings);
+  const seeds = settings.seed === undefined
+    ? Array.from({ length: settings.seeds ?? 1 }, (_, seed) => seed)
+    : [settings.seed];
+  const planned = arms.length * seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
+  if (planned > MAX_EPISODES) {
+    throw badInput(
+      new RangeError(`Cannot start the run as it may have at most ${MAX_EPISODES} episodes: it has ${planned}`),
+    );
+  }
+  const manifest: Manifest = {
+    format: RUN_FORMAT,
+    createdAt: new Date().toISOString(),
+    versions: { naveval: VERSION, deno: Deno.version.deno, sdk: SDK_VERSION },
+    gitRevision: gitRevision(),
+    options: { seeds, trace, baselines, baseUrl },
+    arms,
+    scenes: entries,
+    episodes: planEpisodes(arms, entries, seeds),
+  };
+  return { manifest, sceneTexts: texts };
+}

@@ -1,0 +1,26 @@
+import { type GoalRegion, Path, type Point } from "../geometry/mod.ts";
+import type { Recording } from "../recording/mod.ts";
+import { distanceField } from "../route/mod.ts";
+import { type Case, type Layout, layoutOf, regionOf, type Scene } from "../scene/mod.ts";
+import { Progress } from "./progress.ts";
+
+/** A recording laid over its scene: what every measure is taken from. */
+export interface Drive extends Recording {
+  readonly scene: Scene;
+  readonly task: Case;
+  readonly layout: Layout;
+  readonly region: GoalRegion;
+  /** One point for each step. */
+  readonly trail: Path;
+  /** The shortest way from the recorded start, if there is one. */
+  readonly shortest: Path | undefined;
+  readonly progress: Progress;
+}
+
+export function layOver(scene: Scene, task: Case, recording: Recording): Drive {
+  const layout = layoutOf(scene), region = regionOf(scene, task);
+  const field = distanceField(layout.solids, scene.robot.radiusM, region);
+  const trail = new Path(recording.steps.map(({ pose }): Point => [pose[0], pose[1]]));
+  const shortest = field.pathFrom(...trail.points[0]);
+  return { ...recording, scene, task, layout, region, trail, shortest, progress: new Progress(field, trail) };
+}

@@ -1,0 +1,163 @@
+import { bearingRad, toPose } from "../geometry/mod.ts";
+import { SCRIPTED } from "../model/mod.ts";
+import { type EpisodeKey, episodePath, type Recording, type RunFolder } from "../recording/mod.ts";
+import { tagsOf, topSpeedMps } from "../scene/mod.ts";
+import { agreement } from "./agreement.ts";
+import { type Drive, layOver } from "./drive.ts";
+import { bumps, clearancesM, collisions, turningRadPerM, turnReversals } from "./motion.ts";
+import type { Outcome, Result } from "./result.ts";
+import { efficiency, gradeV1, gradeV2, sct, softSpl, spl } from "./scores.ts";
+import { percentile } from "./statistics.ts";
+import { total } from "./summary.ts";
+
+const FACING_RAD = Math.PI / 4;
+
+/** Every field, in the order that files have, as it is for an episode with no recording. */
+const UNRUN: Result = {
+  arm: "",
+  agent: "",
+  model: null,
+  scene: "",
+  case: "",
+  seed: 0,
+  outcome: "error",
+  success: null,
+  spl: null,
+  softSpl: null,
+  shortestM: null,
+  pathM: null,
+  finalDistanceM: null,
+  finalPose: null,
+  durationS: null,
+  collisions: null,
+  decisions: 0,
+  requestAttempts: 0,
+  inputTokens: 0,
+  costUsd: 0,
+  episode: "",
+  tags: [],
+  message: "The episode was not run to its end",
+  timeToGoalS: null,
+  sct: null,
+  minDistanceM: null,
+  finalRangeM: null,
+  minClearanceM: null,
+  facing: null,
+  bumps: null,
+  straightness: null,
+  turnReversals: null,
+  latencyP50S: null,
+  latencyP95S: null,
+  gradeV1: null,
+  gradeV2: null,
+  closerRate: null,
+  agreement: {},
+};
+
+/** The grader decides arrival from the last pose, whatever the runner or the agent believed. */
+function outcomeOf({ end, region, trail }: Drive): Outcome {
+  if (end.reason === "finish" || end.reason === "entered") {
+    return region.contains(...trail.points.at(-1)!) ? "arrived" : "false_stop";
+  }
+  const others = {
+    give_up: "gave_up",
+    contact: "collided",
+    time_limit: "timed_out",
+    agent_fault: "agent_fault",
+    error: "error",
+  } as const;
+  return others[end.reason];
+}
+
+function usage({ decisions, end }: Recording): Partial<Result> {
+  const calls = decisions.flatMap(({ calls = [] }) => calls);
+  const latenciesS = calls.filter(({ model }) => model !== SCRIPTED).map(({ latencyS }) => latencyS);
+  return {
+    ...(calls.length > 0 && { model: [...new Set(calls.map(({ model }) => model))].join(", ") }),
+    decisions: decisions.length,
+    requestAttempts: end.attempts,
+    inputTokens: total(calls.map(({ inputTokens }) => inputTokens)),
+    costUsd: total(calls.map(({ costUsd }) => costUsd)),
+    latencyP50S: percentile(latenciesS, 0.5),
+    latencyP95S: percentile(latenciesS, 0.95),
+    message: end.message ?? null,
+  };
+}
+
+function measures(drive: Drive): Partial<Result> {
+  const { steps, decisions, scene, region, trail, shortest, progress, layout } = drive;
+  const outcome = outcomeOf(drive), last = steps.at(-1)!, [endX, endY] = last.pose, pathM = trail.lengthM;
+  const facts = {
+    success: outcome === "arrived",
+    shortestM: progress.leftM(0),
+    pathM,
+    finalDistanceM: progress.finalM,
+    durationS: last.timeS - steps[0].timeS,
+  };
+  const scoring = { ...facts, topSpeedMps: topSpeedMps(scene.robot) }, finalRangeM = region.rangeM(endX, endY);
+  const manner = {
+    facing: Math.abs(bearingRad(toPose(last.pose), region.center)) <= FACING_RAD,
+    bumps: bumps(steps, trail),
+    straightness: pathM > 0 ? efficiency(region.rangeM(...trail.points[0]), pathM) : 0,
+  };
+  const referenceRadPerM = shortest ? turningRadPerM(shortest) : 0;
+  const dimos = {
+    ...manner,
+    isInBand: finalRangeM < region.arrivalM,
+    hasSight: region.hasSight(endX, endY),
+    efficiency: efficiency(facts.shortestM, pathM),
+    smoothness: referenceRadPerM > 0 ? efficiency(referenceRadPerM, turningRadPerM(trail)) : 1,
+  };
+  return {
+    ...facts,
+    ...manner,
+    outcome,
+    spl: spl(scoring),
+    softSpl: softSpl(scoring),
+    sct: sct(scoring),
+    finalPose: last.pose,
+    finalRangeM,
+    collisions: collisions(steps),
+    timeToGoalS: steps.find(({ pose }) => region.contains(pose[0], pose[1]))?.timeS ?? null,
+    minDistanceM: progress.leastM(),
+    minClearanceM: clearancesM(steps, layout.solids, scene).reduce((a, b) => Math.min(a, b)),
+    turnReversals: turnReversals(steps),
+    gradeV1: gradeV1(dimos),
+    gradeV2: gradeV2(dimos),
+    closerRate: progress.closerRate(decisions),
+  };
+}
+
+/** Twelve digits hide the last bits, in which machines differ; what is not finite has no value. */
+export function tidy<T>(value: T): T {
+  if (typeof value === "number") return (Number.isFinite(value) ? Number(value.toPrecision(12)) + 0 : null) as T;
+  if (Array.isArray(value)) return value.map(tidy) as T;
+  if (typeof value !== "object" || value === null) return value;
+  const tidied = { ...value };
+  for (const key in tidied) tidied[key] = tidy(tidied[key]);
+  return tidied;
+}
+
+/** Grades an episode from the run folder alone. */
+export function gradeEpisode(run: RunFolder, key: EpisodeKey): Result {
+  const scene = run.scene(key.scene),
+    task = run.task(key),
+    folder = run.episode(key),
+    recording = folder.readRecording();
+  const { agent, model } = run.arm(key.arm);
+  const result = {
+    ...UNRUN,
+    ...key,
+    agent,
+    model: model === SCRIPTED ? model : null,
+    episode: episodePath(key),
+    tags: tagsOf(scene, task),
+  };
+  if (!recording) return result;
+  const drive = layOver(scene, task, recording);
+  if (recording.end.reason === "error") {
+    return tidy({ ...result, ...usage(recording), shortestM: drive.progress.leftM(0) });
+  }
+  const agreed = agreement(recording.decisions, folder.readShadows() ?? [], scene.stepS);
+  return tidy({ ...result, ...usage(recording), ...measures(drive), agreement: agreed });
+}

@@ -1,0 +1,84 @@
+import type { PoseTuple } from "../geometry/mod.ts";
+
+/** How an episode ended. Only `arrived` is a success, and only `error` is not scored. */
+export type Outcome = "arrived" | "false_stop" | "collided" | "gave_up" | "timed_out" | "agent_fault" | "error";
+
+/** One episode, graded. A measure is null where it has no value, as every score is for an `error`. */
+export interface Result {
+  /** Its row of the leaderboard. */
+  readonly arm: string;
+  /** The agent's name. */
+  readonly agent: string;
+  /** Null, `scripted`, or the version that answered. */
+  readonly model: string | null;
+  /** The scene's id. */
+  readonly scene: string;
+  /** The case's id. */
+  readonly case: string;
+  /** The seed. */
+  readonly seed: number;
+  /** How it ended. */
+  readonly outcome: Outcome;
+  /** Whether it arrived. */
+  readonly success: boolean | null;
+  /** Success weighted by path length. */
+  readonly spl: number | null;
+  /** SPL with the share of the way that was closed in place of success. */
+  readonly softSpl: number | null;
+  /** The walkable distance from the start to the goal region. */
+  readonly shortestM: number | null;
+  /** The distance driven. */
+  readonly pathM: number | null;
+  /** The walkable distance left to the goal region. */
+  readonly finalDistanceM: number | null;
+  /** `[x, y, yawRad]` at the end. */
+  readonly finalPose: PoseTuple | null;
+  /** Simulated time from start to end. */
+  readonly durationS: number | null;
+  /** Unbroken spells of contact. */
+  readonly collisions: number | null;
+  /** How often the agent decided. */
+  readonly decisions: number;
+  /** Requests sent, failed ones included. */
+  readonly requestAttempts: number;
+  /** Null if a reply did not say. */
+  readonly inputTokens: number | null;
+  /** What the server reported, or else the tokens at TypeSafe's list price. */
+  readonly costUsd: number | null;
+  /** Its folder, relative to the run. */
+  readonly episode: string;
+  /** The case's tags and its scene's. */
+  readonly tags: readonly string[];
+  /** What went wrong, for `agent_fault` and `error`. */
+  readonly message: string | null;
+  /** When it first stood in the goal region. */
+  readonly timeToGoalS: number | null;
+  /** Success weighted by completion time. A lower bound, as the best time ignores turning. */
+  readonly sct: number | null;
+  /** The least walkable distance to the goal region. */
+  readonly minDistanceM: number | null;
+  /** The straight distance from the end to the target's edge. */
+  readonly finalRangeM: number | null;
+  /** The least gap between the robot's edge and anything else. */
+  readonly minClearanceM: number | null;
+  /** Whether it ended within 45° of facing the target's centre. */
+  readonly facing: boolean | null;
+  /** Spells of 0.5 s or more in which it drove but barely moved. */
+  readonly bumps: number | null;
+  /** The straight distance at the start over the distance driven, at most 1. */
+  readonly straightness: number | null;
+  /** Changes in the direction of turn, after a 5° counter-swing. */
+  readonly turnReversals: number | null;
+  /** The median time that a reply took. */
+  readonly latencyP50S: number | null;
+  /** Its 95th percentile. */
+  readonly latencyP95S: number | null;
+  /** dimos's first grade. */
+  readonly gradeV1: number | null;
+  /** dimos's second grade. */
+  readonly gradeV2: number | null;
+  /** The share of drive decisions that shortened the walkable distance. */
+  readonly closerRate: number | null;
+  /** For each shadowing arm, the share of decisions at which it would have moved the same way. */
+  readonly agreement: Readonly<Record<string, number>>;
+}

@@ -1,0 +1,56 @@
+/** What the scores are worked out from. */
+export interface Facts {
+  readonly success: boolean;
+  readonly shortestM: number;
+  readonly pathM: number;
+  readonly finalDistanceM: number;
+  readonly durationS: number;
+  readonly topSpeedMps: number;
+}
+
+/** What dimos's grades are worked out from. */
+export interface DimosFacts {
+  readonly isInBand: boolean;
+  readonly hasSight: boolean;
+  readonly facing: boolean;
+  readonly straightness: number;
+  readonly efficiency: number;
+  readonly smoothness: number;
+  readonly bumps: number;
+}
+
+/** `best / max(best, actual)`, and 1 where nothing was needed and nothing was used. */
+export function efficiency(best: number, actual: number): number {
+  return actual <= best ? 1 : best / actual;
+}
+
+/** Success weighted by path length (Anderson et al., 2018). */
+export function spl({ success, shortestM, pathM }: Facts): number {
+  return success ? efficiency(shortestM, pathM) : 0;
+}
+
+/** Habitat's SoftSPL; 0 where the robot ended with no way to the goal. */
+export function softSpl({ shortestM, pathM, finalDistanceM }: Facts): number {
+  const closed = finalDistanceM === 0 ? 1 : finalDistanceM < shortestM ? 1 - finalDistanceM / shortestM : 0;
+  return closed * efficiency(shortestM, pathM);
+}
+
+/** Success weighted by completion time (Yokoyama et al., 2021), against the shortest path at top speed. */
+export function sct({ success, shortestM, durationS, topSpeedMps }: Facts): number {
+  return success ? efficiency(shortestM / topSpeedMps, durationS) : 0;
+}
+
+function gentleness(bumps: number): number {
+  return Math.max(0, 1 - bumps / 5);
+}
+
+/** As upstream, it needs no finish, and a wall between does not matter. */
+export function gradeV1({ isInBand, facing, straightness, bumps }: DimosFacts): number {
+  return isInBand ? 0.5 + 0.2 * Number(facing) + 0.15 * straightness + 0.15 * gentleness(bumps) : 0;
+}
+
+/** As upstream, it needs no finish. */
+export function gradeV2({ isInBand, hasSight, facing, efficiency, smoothness, bumps }: DimosFacts): number {
+  if (!isInBand || !hasSight) return 0;
+  return 0.4 + 0.1 * Number(facing) + 0.25 * efficiency + 0.15 * smoothness + 0.1 * gentleness(bumps);
+}

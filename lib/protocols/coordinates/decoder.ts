@@ -1,0 +1,47 @@
+import { type Action, type Context, standStill, strafe, turnRateRadps } from "../../agent/mod.ts";
+import { type Pose, wrapRad } from "../../geometry/mod.ts";
+import type { Answers } from "../../model/mod.ts";
+import { canStrafe } from "../../scene/mod.ts";
+import type { QUESTIONS } from "./questions.ts";
+
+export const TICK_S = 1;
+
+const AIMED_RAD = 0.02;
+
+export interface Thresholds {
+  readonly minConfidence: number;
+  readonly finishAbove: number;
+}
+
+/** Turns answers into motion. A step is a world direction, which a robot that cannot strafe must face first. */
+export class Decoder {
+  readonly #context: Context<Thresholds>;
+  #turningToRad: number | undefined;
+
+  constructor(context: Context<Thresholds>) {
+    this.#context = context;
+  }
+
+  /** The next part of a step that began with a turn; undefined when it is time to ask. */
+  carryOn(pose: Pose): Action | undefined {
+    if (this.#turningToRad === undefined) return undefined;
+    const { robot, stepS } = this.#context, errorRad = wrapRad(this.#turningToRad - pose.yawRad);
+    if (Math.abs(errorRad) > AIMED_RAD) {
+      return { kind: "drive", forwardMps: 0, turnRadps: turnRateRadps(robot, errorRad, stepS) };
+    }
+    this.#turningToRad = undefined;
+    return { kind: "drive", forwardMps: robot.maxSpeedMps, turnRadps: 0, holdS: TICK_S };
+  }
+
+  decode({ step, reached }: Answers<typeof QUESTIONS>, pose: Pose): Action {
+    const { robot, options, note } = this.#context;
+    if (reached.noul > options.finishAbove) return { kind: "finish" };
+    const isGated = step.confidence < options.minConfidence;
+    if (isGated) note("gated");
+    if (isGated || step.choice === "0,0") return standStill(TICK_S);
+    const [x, y] = step.choice.split(",").map(Number), towardRad = Math.atan2(y, x);
+    if (canStrafe(robot)) return strafe(robot, towardRad - pose.yawRad, robot.maxSpeedMps, TICK_S);
+    this.#turningToRad = towardRad;
+    return this.carryOn(pose)!;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Velocity } from "../../geometry/mod.ts";
+import { forwardRangeMps, type Robot } from "../../scene/mod.ts";
+
+/** One of JevNav's 24 commands. */
+export interface Command extends Velocity {
+  readonly id: string;
+  /** Its nominal direction of travel, positive to the left. */
+  readonly directionDeg: number;
+}
+
+const DIRECTIONS_DEG = [1, -1].flatMap((side) =>
+  Array.from({ length: 12 }, (_, i) => side > 0 ? 15 * i : i === 0 ? 180 : 15 * i - 180)
+);
+
+/** JevNav's robot covers this in its usual 1.2 s hold. */
+const STRIDE_M = 0.3;
+
+function idOf(directionDeg: number): string {
+  const offDeg = Math.abs(directionDeg), side = directionDeg > 0 ? "L" : "R";
+  if (offDeg % 180 === 0) return offDeg === 0 ? "F" : "B";
+  return offDeg === 90 ? side : offDeg < 90 ? `F${side}${offDeg}` : `B${side}${180 - offDeg}`;
+}
+
+/** The commands in their canonical order, at the robot's own top speeds. For JevNav's robot they are JevNav's. */
+export function commandsFor(robot: Robot): Command[] {
+  const [reverseMps, forwardMps] = forwardRangeMps(robot);
+  return DIRECTIONS_DEG.map((directionDeg) => {
+    const offDeg = Math.abs(directionDeg),
+      turnDeg = offDeg <= 90 ? directionDeg : directionDeg - 180 * Math.sign(directionDeg);
+    return {
+      id: idOf(directionDeg),
+      directionDeg,
+      forwardMps: offDeg < 90 ? forwardMps : offDeg > 90 ? reverseMps : 0,
+      leftMps: 0,
+      turnRadps: robot.maxTurnRadps * turnDeg / 90,
+    };
+  });
+}
+
+/** A hold that takes any robot as far as JevNav's goes in one. */
+export function usualHoldS(robot: Robot): number {
+  return Math.min(1.2, STRIDE_M / robot.maxSpeedMps);
+}

@@ -1,0 +1,39 @@
+import { Path, type Pose, rollOut } from "../../geometry/mod.ts";
+import type { Command } from "./commands.ts";
+import { cellAt, type Costmap, LETHAL, NEAR, ROBOT_CELL, UNSEEN } from "./costmap.ts";
+
+/** A command with where it leads, in the robot's frame. */
+export interface Rollout {
+  readonly command: Command;
+  readonly poses: readonly Pose[];
+}
+
+const BLOCKED_SCORE = -1000;
+const OFFSET_WEIGHT = 0.5;
+const NEAR_WEIGHT = 0.3;
+const UNSEEN_WEIGHT = 0.2;
+
+export function rollOutAll(commands: readonly Command[], holdS: number, stepS: number): Rollout[] {
+  return commands.map((command) => ({ command, poses: rollOut({ x: 0, y: 0, yawRad: 0 }, command, holdS, stepS) }));
+}
+
+/** JevNav's score for each rollout: route gained, less offset from it and the shares of near and unseen cells. */
+export function scoreRollouts(
+  { cells, route }: Pick<Costmap, "cells" | "route">,
+  rollouts: readonly Rollout[],
+): number[] {
+  const path = route.length > 1 ? new Path(route) : undefined, startM = path?.project(0, 0).alongM ?? 0;
+  return rollouts.map(({ poses }) => {
+    let blocked = 0, near = 0, unseen = 0;
+    for (const { x, y } of poses) {
+      const cell = cellAt(x, y), state = cell < 0 ? UNSEEN : cells[cell];
+      if (cell === ROBOT_CELL) continue;
+      if (state >= LETHAL) blocked++;
+      else if (state === NEAR) near++;
+      else if (state === UNSEEN) unseen++;
+    }
+    if (blocked > 0) return BLOCKED_SCORE - blocked;
+    const end = poses.at(-1)!, { alongM, offsetM } = path?.project(end.x, end.y) ?? { alongM: 0, offsetM: 0 };
+    return alongM - startM - OFFSET_WEIGHT * offsetM - (NEAR_WEIGHT * near + UNSEEN_WEIGHT * unseen) / poses.length;
+  });
+}

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { parseJson, validate } from "../input/mod.ts";
+
+const point = z.tuple([z.number(), z.number()]).readonly();
+const triple = z.tuple([z.number(), z.number(), z.number()]).readonly();
+
+const drive = z.object({
+  kind: z.literal("drive"),
+  forwardMps: z.number(),
+  turnRadps: z.number(),
+  leftMps: z.number().optional(),
+  holdS: z.number().min(0).optional(),
+});
+
+/** An action, as an agent returns it and as the recording keeps it. */
+export const actionSchema = z.discriminatedUnion("kind", [
+  drive,
+  z.object({ kind: z.literal("finish") }),
+  z.object({ kind: z.literal("give_up") }),
+]);
+
+/** A choice keeps its options in the order that they were offered, which a JSON object would not for numeric keys. */
+const answer = z.union([
+  z.object({ choice: z.string(), options: z.array(z.string()), probabilities: z.array(z.number()) }),
+  z.object({ noul: z.number() }),
+  z.object({ score: z.number() }),
+]);
+const answers = z.record(z.string(), answer);
+
+const call = z.object({
+  attempt: z.int().min(0),
+  model: z.string(),
+  latencyS: z.number(),
+  inputTokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+  answers,
+});
+
+const step = z.object({
+  type: z.literal("step"),
+  timeS: z.number(),
+  pose: triple,
+  /** Forward, left and turn, within the robot's limits. */
+  command: triple,
+  contact: z.string().optional(),
+  movers: z.array(point).optional(),
+});
+
+const decision = z.object({
+  type: z.literal("decision"),
+  /** The step whose state the agent saw. */
+  step: z.int().min(0),
+  /** Missing where the agent failed to give one. */
+  action: actionSchema.optional(),
+  calls: z.array(call).optional(),
+  events: z.array(z.string()).optional(),
+});
+
+const end = z.object({
+  type: z.literal("end"),
+  reason: z.enum(["finish", "give_up", "entered", "contact", "time_limit", "agent_fault", "error"]),
+  message: z.string().optional(),
+  attempts: z.int().min(0),
+});
+
+const line = z.discriminatedUnion("type", [step, decision, end]);
+
+const shadow = z.object({
+  decision: z.int().min(0),
+  /** What each shadowing arm would have done; null where it failed. */
+  actions: z.record(z.string(), actionSchema.nullable()),
+  /** What the twin answers to the very requests that the model was sent. */
+  twinAnswers: z.array(answers).optional(),
+});
+
+export type RecordedAction = z.infer<typeof actionSchema>;
+export type RecordedAnswers = z.infer<typeof answers>;
+export type RecordedCall = z.infer<typeof call>;
+export type Step = z.infer<typeof step>;
+export type Decision = z.infer<typeof decision>;
+export type End = z.infer<typeof end>;
+export type Shadow = z.infer<typeof shadow>;
+
+/** A whole episode. Step 0 is the start. */
+export interface Recording {
+  readonly steps: readonly Step[];
+  readonly decisions: readonly Decision[];
+  readonly end: End;
+}
+
+function parseLines<T>(schema: z.ZodType<T>, text: string, file: string): T[] {
+  const rows: T[] = [];
+  text.split("\n").forEach((row, i) => {
+    if (row.trim() === "") return;
+    const data = parseJson(row, file);
+    rows.push(schema.safeParse(data).data ?? validate(schema, data, `read line ${i + 1} of ${JSON.stringify(file)}`));
+  });
+  return rows;
+}
+
+export function linesText(rows: readonly object[]): string {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+}
+
+/** Each decision follows the step that it saw. */
+export function recordingText({ steps, decisions, end }: Recording): string {
+  const rows: object[] = [];
+  let next = 0;
+  steps.forEach((step, i) => {
+    rows.push(step);
+    while (decisions[next]?.step === i) rows.push(decisions[next++]);
+  });
+  rows.push(end);
+  return linesText(rows);
+}
+
+/** Undefined for a recording that stops short of its last line. */
+export function parseRecording(text: string, file: string): Recording | undefined {
+  if (!/\n\{"type":"end".*\}\s*$/.test(text.slice(-8192))) return undefined;
+  const rows = parseLines(line, text, file), steps = rows.filter((row) => row.type === "step");
+  const decisions = rows.filter((row) => row.type === "decision");
+  if (steps.length === 0 || decisions.some(({ step }) => step >= steps.length)) return undefined;
+  return { steps, decisions, end: rows.at(-1) as End };
+}
+
+export function parseShadows(text: string, file: string): Shadow[] {
+  return parseLines(shadow, text, file);
+}

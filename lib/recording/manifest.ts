@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { folderIdSchema } from "../scene/mod.ts";
+
+export const RUN_FORMAT = "naveval-run/1";
+
+/** One row of the leaderboard: an agent with its model and options. */
+export interface Arm {
+  /** Readable, the same in every run, and safe as a folder name. */
+  readonly name: string;
+  /** The agent's name. */
+  readonly agent: string;
+  /** The agent's file, unless it is bundled. */
+  readonly file?: string;
+  /** The model asked for: `scripted` for a twin, null for none. */
+  readonly model: string | null;
+  /** The options that were set. */
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Whether the user asked for it, rather than naveval adding it. */
+  readonly isRequested: boolean;
+  /** Whether other arms are compared with it. */
+  readonly isBaseline: boolean;
+  /** Whether it is given the full map. */
+  readonly isPrivileged: boolean;
+  /** The arm that is its scripted twin. */
+  readonly twin?: string;
+}
+
+/** Names an episode. */
+export interface EpisodeKey {
+  readonly arm: string;
+  readonly scene: string;
+  readonly case: string;
+  readonly seed: number;
+}
+
+export interface SceneEntry {
+  readonly id: string;
+  readonly sha256: string;
+  /** The cases that the run drives. */
+  readonly cases: readonly string[];
+}
+
+/** The options that shape results or files. */
+export interface RunSettings {
+  readonly seeds: readonly number[];
+  readonly trace: boolean;
+  readonly baselines: boolean;
+  readonly baseUrl?: string;
+}
+
+/** The contents of `run.json`. */
+export interface Manifest {
+  readonly format: typeof RUN_FORMAT;
+  readonly createdAt: string;
+  readonly versions: Readonly<Record<string, string>>;
+  readonly gitRevision: string | null;
+  readonly options: RunSettings;
+  readonly arms: readonly Arm[];
+  readonly scenes: readonly SceneEntry[];
+  readonly episodes: readonly EpisodeKey[];
+}
+
+const armName = z.string().regex(/^[a-z0-9_][\w.@+=-]{0,199}$/i, "must be safe as a folder name");
+const seed = z.int().min(0);
+
+export const manifestSchema: z.ZodType<Manifest> = z.object({
+  format: z.literal(RUN_FORMAT),
+  createdAt: z.string(),
+  versions: z.record(z.string(), z.string()),
+  gitRevision: z.string().nullable(),
+  options: z.object({
+    seeds: z.array(seed),
+    trace: z.boolean(),
+    baselines: z.boolean(),
+    baseUrl: z.string().optional(),
+  }),
+  arms: z.array(z.object({
+    name: armName,
+    agent: z.string(),
+    file: z.string().optional(),
+    model: z.string().nullable(),
+    options: z.record(z.string(), z.unknown()),
+    isRequested: z.boolean(),
+    isBaseline: z.boolean(),
+    isPrivileged: z.boolean(),
+    twin: armName.optional(),
+  })),
+  scenes: z.array(z.object({ id: folderIdSchema, sha256: z.string(), cases: z.array(folderIdSchema) })),
+  episodes: z.array(z.object({ arm: armName, scene: z.string(), case: z.string(), seed })),
+}).superRefine(({ arms, scenes, episodes }, context) => {
+  const armNames = new Set(arms.map(({ name }) => name));
+  const cases = new Map(scenes.map(({ id, cases }) => [id, new Set(cases)]));
+  const stray = episodes.findIndex((key) => !armNames.has(key.arm) || !cases.get(key.scene)?.has(key.case));
+  if (stray >= 0) {
+    context.addIssue({ code: "custom", path: ["episodes", stray], message: "must name a listed arm and case" });
+  }
+});
+
+/** Every episode of some arms, in the order that results have. */
+export function planEpisodes(
+  arms: readonly Arm[],
+  scenes: readonly SceneEntry[],
+  seeds: readonly number[],
+): EpisodeKey[] {
+  return arms.flatMap(({ name: arm }) =>
+    scenes.flatMap(({ id: scene, cases }) =>
+      cases.flatMap((id) => seeds.map((seed) => ({ arm, scene, case: id, seed })))
+    )
+  );
+}
+
+/** The manifest with one arm, scene or episode to a line. */
+export function manifestText(manifest: Manifest): string {
+  const lines = Object.entries(manifest).map(([key, value]) => {
+    const items = Array.isArray(value) && value.map((item) => `    ${JSON.stringify(item)}`).join(",\n");
+    return `  "${key}": ${items ? `[\n${items}\n  ]` : JSON.stringify(value)}`;
+  });
+  return `{\n${lines.join(",\n")}\n}\n`;
+}

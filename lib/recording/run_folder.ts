@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { badInput, quote, readJson, readText, reasonOf, validate, writeWhole } from "../input/mod.ts";
+import { type Case, type Scene, sceneFromText, sha256 } from "../scene/mod.ts";
+import { EpisodeFolder } from "./episode_folder.ts";
+import { type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
+
+const MAX_MANIFEST_BYTES = 256 * 2 ** 20;
+
+/** An episode's folder, relative to its run and the same on every system. */
+export function episodePath(key: EpisodeKey): string {
+  return `episodes/${key.arm}/${key.scene}/${key.case}/seed-${key.seed}`;
+}
+
+/** A run on disk. Everything that follows a run reads it through here. */
+export class RunFolder {
+  readonly path: string;
+  manifest: Manifest;
+  #lastScene: Scene | undefined;
+
+  private constructor(path: string, manifest: Manifest) {
+    this.path = resolve(path);
+    this.manifest = manifest;
+  }
+
+  /** Starts a run in a folder that is new or empty. `sceneTexts` are in the manifest's order. */
+  static create(path: string, manifest: Manifest, sceneTexts: readonly string[]): RunFolder {
+    try {
+      Deno.mkdirSync(path, { recursive: true });
+      if ([...Deno.readDirSync(path)].length > 0) throw new RangeError("it is in use; choose a new or empty folder");
+      // Making this folder is the claim: of two processes, only one succeeds.
+      Deno.mkdirSync(join(path, "scenes"));
+    } catch (error) {
+      throw badInput(new RangeError(`Cannot start a run in ${quote(path)}: ${reasonOf(error)}`));
+    }
+    manifest.scenes.forEach(({ id }, i) => Deno.writeTextFileSync(join(path, "scenes", `${id}.json`), sceneTexts[i]));
+    const run = new RunFolder(path, manifest);
+    run.update(manifest);
+    return run;
+  }
+
+  static open(path: string): RunFolder {
+    const file = join(path, "run.json");
+    if (!existsSync(file)) {
+      throw badInput(new RangeError(`Cannot open the run ${quote(path)} as it must be a folder that holds run.json`));
+    }
+    return new RunFolder(path, validate(manifestSchema, readJson(file, MAX_MANIFEST_BYTES), `open ${quote(file)}`));
+  }
+
+  update(manifest: Manifest): void {
+    this.write("run.json", manifestText(manifest));
+    this.manifest = manifest;
+  }
+
+  write(name: string, content: string): void {
+    writeWhole(join(this.path, name), content);
+  }
+
+  arm(name: string): Arm {
+    return this.manifest.arms.find((arm) => arm.name === name)!;
+  }
+
+  /** The run's own copy of a scene. */
+  scene(id: string): Scene {
+    if (this.#lastScene?.id === id) return this.#lastScene;
+    const file = join(this.path, "scenes", `${id}.json`);
+    // Git on Windows may change line ends when a run is checked out.
+    const text = readText(file).replaceAll("\r\n", "\n");
+    if (sha256(text) !== this.manifest.scenes.find((entry) => entry.id === id)?.sha256) {
+      throw badInput(new RangeError(`Cannot use ${quote(file)} as it has changed since the run began`));
+    }
+    return this.#lastScene = sceneFromText(text, file);
+  }
+
+  task(key: EpisodeKey): Case {
+    const task = this.scene(key.scene).cases.find(({ id }) => id === key.case);
+    if (task) return task;
+    throw badInput(
+      new RangeError(`Cannot open the run ${quote(this.path)} as its scene has no case ${quote(key.case)}`),
+    );
+  }
+
+  episode(key: EpisodeKey): EpisodeFolder {
+    return new EpisodeFolder(join(this.path, episodePath(key)));
+  }
+}
+
+/** The same episodes with each scene's side by side, so that a scene is indexed once. */
+export function byScene(episodes: readonly EpisodeKey[]): EpisodeKey[][] {
+  return [...Map.groupBy(episodes, ({ scene }) => scene).values()];
+}

@@ -1,0 +1,121 @@
+import type { ArmSummary, Board, Grades, Result } from "../grade/mod.ts";
+import { SCRIPTED } from "../model/mod.ts";
+import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
+import type { Table } from "./table.ts";
+
+const MAX_MESSAGES = 5;
+
+/** What a reader must know about a row before trusting its score. */
+export function kindOf({ model, isBaseline, isPrivileged }: ArmSummary): string {
+  const kind = model === SCRIPTED ? "scripted twin" : model !== null ? "model" : isBaseline ? "baseline" : "agent";
+  return isPrivileged ? `${kind}, privileged` : kind;
+}
+
+function scoreTable(title: string, { scenes, cases, arms }: Board): Table {
+  const errors = arms.filter(({ errored }) => errored > 0).map(({ name, successWithErrors: [low, high] }) =>
+    `${name}: ${percent(low)} with errors counted as failures, ${percent(high)} as successes.`
+  );
+  return {
+    title: `${title}: ${count(cases, "case")} in ${count(scenes, "scene")}`,
+    header: ["arm", "kind", "success [95%]", "SPL [95%]", "planned", "scored", "errored"],
+    rows: arms.map((arm) => [
+      arm.name,
+      kindOf(arm),
+      withInterval(arm.success, percent),
+      withInterval(arm.spl, decimal),
+      ...[arm.planned, arm.scored, arm.errored].map(String),
+    ]),
+    notes: errors,
+  };
+}
+
+function legend({ scenes, cases, arms }: Board): string[] {
+  return [
+    ...(scenes === 1
+      ? [
+        cases > 1
+          ? "With one scene, intervals cluster by case and hold for that scene only."
+          : "One case gives no interval.",
+      ]
+      : []),
+    ...(arms.some(({ isPrivileged }) => isPrivileged) ? ["A privileged arm is given the full map."] : []),
+    ...(arms.some(({ model }) => model === SCRIPTED)
+      ? ["A scripted twin follows the questions' rules; its score is not a model's."]
+      : []),
+  ];
+}
+
+/** Baselines that were asked for are set against each other only when nothing else was. */
+function comparisonTable(title: string, { arms }: Board): Table {
+  const requested = arms.filter(({ isRequested }) => isRequested),
+    others = requested.filter(({ isBaseline }) => !isBaseline);
+  return {
+    title,
+    header: ["arm", "against", "success, points [95%]", "SPL [95%]", "won/tied/lost", "p", "same way"],
+    rows: (others.length > 0 ? others : requested).flatMap(({ name, comparisons }) =>
+      comparisons.map(({ against, success, spl, agreement }, i) => [
+        i === 0 ? name : "",
+        against,
+        withInterval(success, points),
+        withInterval(spl, signed),
+        `${success.wins}/${success.ties}/${success.losses}`,
+        success.p < 0.001 ? "<0.001" : decimal(success.p, 3),
+        percent(agreement),
+      ])
+    ),
+  };
+}
+
+function outcomeTable({ arms }: Board): Table {
+  return {
+    title: "Outcomes",
+    header: ["arm", "moved closer", "episodes"],
+    rows: arms.map(({ name, closerRate, outcomes }) => [
+      name,
+      percent(closerRate),
+      Object.entries(outcomes).map(([outcome, times]) => `${times} ${outcome}`).join(", "),
+    ]),
+  };
+}
+
+function usageTable({ arms }: Board): Table {
+  return {
+    title: "Model use",
+    header: ["arm", "answered by", "requests", "input tokens", "cost", "latency p50"],
+    rows: arms.filter(({ model, requestAttempts }) => model !== SCRIPTED && requestAttempts > 0).map((arm) => [
+      arm.name,
+      arm.answeredBy.join(", ") || NO_VALUE,
+      String(arm.requestAttempts),
+      String(arm.inputTokens ?? "unknown"),
+      dollars(arm.costUsd),
+      arm.latencyP50S === null ? NO_VALUE : `${decimal(arm.latencyP50S, 3)} s`,
+    ]),
+  };
+}
+
+function faultTable(results: readonly Result[]): Table {
+  const groups = Map.groupBy(
+    results.filter(({ message }) => message !== null),
+    ({ arm, message }) => `${arm} ${message}`,
+  );
+  return {
+    title: "Faults and errors",
+    header: ["arm", "episodes", "message"],
+    rows: [...groups.values()].sort((a, b) => b.length - a.length).slice(0, MAX_MESSAGES)
+      .map((group) => [group[0].arm, String(group.length), group[0].message!.slice(0, 200)]),
+    notes: groups.size > MAX_MESSAGES ? [`results.jsonl has ${groups.size - MAX_MESSAGES} more.`] : [],
+  };
+}
+
+/** The tables that the terminal and `summary.md` show. */
+export function summaryTables({ summary, results }: Grades): Table[] {
+  const scores = scoreTable("Leaderboard", summary), splits = Object.entries(summary.splits);
+  return [
+    { ...scores, notes: [...scores.notes!, ...legend(summary)] },
+    ...splits.map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
+    comparisonTable("Paired differences", summary),
+    outcomeTable(summary),
+    usageTable(summary),
+    faultTable(results),
+  ].filter(({ rows }) => rows.length > 0);
+}

@@ -1,0 +1,17 @@
+import type { Grades } from "../grade/mod.ts";
+import { linesText, type RunFolder } from "../recording/mod.ts";
+import { resultsCsv } from "./csv.ts";
+import { summaryTables } from "./leaderboard.ts";
+import { markdownText } from "./table.ts";
+
+export * from "./format.ts";
+export { summaryTables } from "./leaderboard.ts";
+export * from "./table.ts";
+
+/** Writes the files that are derived from the recordings. */
+export function writeReports(run: RunFolder, grades: Grades): void {
+  run.write("results.jsonl", linesText(grades.results));
+  run.write("results.csv", resultsCsv(grades.results));
+  run.write("summary.json", `${JSON.stringify(grades.summary, null, 2)}\n`);
+  run.write("summary.md", markdownText("naveval results", summaryTables(grades)));
+}

@@ -1,0 +1,44 @@
+/** Text in rows and columns, for a terminal, Markdown or a page. */
+export interface Table {
+  readonly title: string;
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+  /** Sentences that go under it. */
+  readonly notes?: readonly string[];
+}
+
+/** Keeps a label or a server's message from moving the cursor or breaking a row. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
+}
+
+export function terminalText(tables: readonly Table[]): string {
+  return tables.map(({ title, header, rows, notes = [] }) => {
+    const lines = [header, ...rows].filter((row) => row.length > 0).map((row) => row.map(oneLine));
+    const widths = lines[0]?.map((_, column) => Math.max(...lines.map((row) => row[column].length)));
+    const padded = lines.map((row) =>
+      `  ${row.map((cell, column) => cell.padEnd(widths[column])).join("  ")}`.trimEnd()
+    );
+    return [oneLine(title), ...padded, ...notes.map((note) => `  ${oneLine(note)}`)].join("\n");
+  }).join("\n\n");
+}
+
+/** Text stays text: it makes no markup, link, mention or emoji. An underscore within a word is already safe. */
+export function escapeMarkdown(text: string): string {
+  const entities: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
+  return oneLine(text).replace(/[<>&]/g, (sign) => entities[sign])
+    .replace(
+      /[\\`*|~#$!]|\[(?![-+]?\d[\d.%, +-]*\](?![(:[]))|(?<![a-z0-9])[_@]|_(?![a-z0-9])|:(?=\S)|(?<=www)\./gi,
+      "\\$&",
+    );
+}
+
+export function markdownText(heading: string, tables: readonly Table[]): string {
+  const row = (cells: readonly string[]): string => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
+  const sections = tables.flatMap(({ title, header, rows, notes = [] }) => [
+    `## ${escapeMarkdown(title)}`,
+    ...(rows.length > 0 ? [[row(header), `|${" --- |".repeat(header.length)}`, ...rows.map(row)].join("\n")] : []),
+    ...notes.map(escapeMarkdown),
+  ]);
+  return `${[`# ${escapeMarkdown(heading)}`, ...sections].join("\n\n")}\n`;
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import type { Agent, Channel } from "../agent/mod.ts";
+import { type Catalogue, findEntry, importDefault, listNames, quote, validate } from "../input/mod.ts";
+import type { Arm } from "../recording/mod.ts";
+import { deepFreeze } from "../scene/mod.ts";
+
+/** An agent with where it came from. */
+export interface LoadedAgent {
+  readonly name: string;
+  /** Undefined for a bundled agent. */
+  readonly file?: string;
+  readonly agent: Agent;
+}
+
+/** An agent with its options settled: all that an episode needs of it. */
+export interface Driver {
+  readonly agent: Agent;
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly needs: readonly Channel[];
+}
+
+const AGENTS: Catalogue = { what: "agent", folder: new URL("../../agents/", import.meta.url) };
+
+const channels = z.array(z.enum(["pose", "goal", "scan", "seen", "map"]));
+const aFunction = z.custom((value) => typeof value === "function", "must be a function");
+const agentSchema = z.object({
+  description: z.string().optional(),
+  needs: z.custom((value) => Array.isArray(value) || typeof value === "function", "must be a list of channels"),
+  options: z.custom((value) => value instanceof z.ZodObject, "must be a zod object").optional(),
+  isBaseline: z.boolean().optional(),
+  asksModel: z.boolean().optional(),
+  twin: aFunction.optional(),
+  start: aFunction,
+});
+
+/** Loads a bundled agent by name, or any agent by its file. */
+export async function loadAgent(nameOrFile: string): Promise<LoadedAgent> {
+  const entry = findEntry(AGENTS, nameOrFile), module = await importDefault(AGENTS, entry);
+  validate(agentSchema, module.default, `load the agent ${quote(nameOrFile)}`);
+  const agent = module.default as Agent;
+  const hasLooseTwin = typeof module.twin === "function" && !agent.twin;
+  return {
+    name: entry.name,
+    file: entry.file,
+    agent: hasLooseTwin ? { ...agent, twin: module.twin as Agent["twin"] } : agent,
+  };
+}
+
+export function loadBundledAgents(): Promise<LoadedAgent[]> {
+  return Promise.all(listNames(AGENTS).map(loadAgent));
+}
+
+export function asksModel(agent: Agent): boolean {
+  return agent.asksModel ?? agent.twin !== undefined;
+}
+
+export function toDriver({ name, agent }: LoadedAgent, given: Readonly<Record<string, unknown>>): Driver {
+  const schema = agent.options as z.ZodType<Record<string, unknown>> | undefined;
+  const options = deepFreeze(schema ? validate(schema, given, `set the options of ${quote(name)}`) : {});
+  const needs = typeof agent.needs === "function" ? agent.needs(options) : agent.needs;
+  return {
+    agent,
+    options,
+    needs: validate(z.object({ needs: channels }), { needs }, `load the agent ${quote(name)}`).needs,
+  };
+}
+
+export async function loadDriver(arm: Arm): Promise<Driver> {
+  return toDriver(await loadAgent(arm.file ?? arm.agent), arm.options);
+}

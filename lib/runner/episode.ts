@@ -1,0 +1,82 @@
+import { stepsIn, toTuple, type Velocity } from "../geometry/mod.ts";
+import { ModelOutage } from "../model/mod.ts";
+import type { Decision, End, Recording, Step } from "../recording/mod.ts";
+import { distanceField } from "../route/mod.ts";
+import { type Case, layoutOf, regionOf, type Scene, SCENE_LIMITS, topSpeedMps } from "../scene/mod.ts";
+import type { World, WorldState } from "../world/mod.ts";
+import { AgentFault, type Pilot } from "./pilot.ts";
+import type { Senses } from "./senses.ts";
+
+type Ending = Pick<End, "reason" | "message">;
+
+export interface EpisodeSetup {
+  readonly scene: Scene;
+  readonly task: Case;
+  readonly world: World;
+  readonly senses: Senses;
+  readonly pilot: Pilot;
+  readonly attempts: { readonly count: number };
+}
+
+/** JevNav's rule, with the shortest path as the route. */
+export function timeLimitS(scene: Scene, task: Case): number {
+  if (task.timeLimitS !== undefined) return task.timeLimitS;
+  const field = distanceField(layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task));
+  const speedMps = Math.min(scene.robot.maxSpeedMps, topSpeedMps(scene.robot));
+  return Math.min(60 + 3 * field.distanceM(task.start[0], task.start[1]) / speedMps, SCENE_LIMITS.timeLimitS);
+}
+
+function toStep({ timeS, pose, velocity, contact, movers }: WorldState): Step {
+  const step: Step = {
+    type: "step",
+    timeS,
+    pose: toTuple(pose),
+    command: [velocity.forwardMps, velocity.leftMps, velocity.turnRadps],
+  };
+  if (contact !== undefined) step.contact = contact;
+  if (movers.length > 0) step.movers = movers.map(({ x, y }) => [x, y]);
+  return step;
+}
+
+function endingOf(failure: unknown): Ending {
+  if (failure instanceof AgentFault) return { reason: "agent_fault", message: failure.message };
+  if (failure instanceof ModelOutage) return { reason: "error", message: failure.message };
+  throw failure;
+}
+
+/** Drives one episode to its end. It throws only what must stop the whole run. */
+export async function driveEpisode({ scene, task, world, senses, pilot, attempts }: EpisodeSetup): Promise<Recording> {
+  const region = regionOf(scene, task), limitS = timeLimitS(scene, task) - 1e-9;
+  const steps = [toStep(world.state)], decisions: Decision[] = [];
+  const ruling = ({ pose, contact, timeS }: WorldState): Ending | undefined => {
+    if (task.arrival === "entered" && region.contains(pose.x, pose.y)) return { reason: "entered" };
+    if (task.contact === "end" && contact !== undefined) return { reason: "contact" };
+    return timeS >= limitS || steps.length > SCENE_LIMITS.steps ? { reason: "time_limit" } : undefined;
+  };
+  let ending: Ending | undefined;
+  try {
+    while (!ending) {
+      const deciding = pilot.decide(senses.observe(world.state, world.scan));
+      const { action, failure, calls, events } = deciding instanceof Promise ? await deciding : deciding;
+      decisions.push({ type: "decision", step: steps.length - 1, action, calls, events });
+      if (action?.kind !== "drive") {
+        ending = action ? { reason: action.kind } : endingOf(failure);
+        break;
+      }
+      const command: Velocity = {
+        forwardMps: action.forwardMps,
+        leftMps: action.leftMps ?? 0,
+        turnRadps: action.turnRadps,
+      };
+      for (let left = stepsIn(action.holdS ?? 0, scene.stepS); left > 0 && !ending; left--) {
+        const stepping = world.step(command);
+        if (stepping) await stepping;
+        steps.push(toStep(world.state));
+        ending = ruling(world.state);
+      }
+    }
+  } finally {
+    pilot.end();
+  }
+  return { steps, decisions, end: { type: "end", ...ending, attempts: attempts.count } };
+}

@@ -1,0 +1,3 @@
+export * from "./agents.ts";
+export * from "./runner.ts";
+export { Attempts } from "./caller.ts";

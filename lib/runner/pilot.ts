@@ -1,0 +1,142 @@
+import type { Context, Observation, Policy } from "../agent/mod.ts";
+import { explain, messageOf } from "../input/mod.ts";
+import { type Answers, type Call, checkRequest, type ModelRequest, type Questions, type Reply } from "../model/mod.ts";
+import { actionSchema, type RecordedAction, type RecordedAnswers, type RecordedCall } from "../recording/mod.ts";
+import type { Random, Scene } from "../scene/mod.ts";
+import type { Driver } from "./agents.ts";
+
+export type Caller = (request: ModelRequest) => Promise<Call>;
+
+/** The agent's own failure, as opposed to the model's or ours. */
+export class AgentFault extends Error {}
+
+/** What came of asking an agent to decide: an action or a fault, and what it did on the way. */
+export interface Turn {
+  readonly action?: RecordedAction;
+  /** An {@linkcode AgentFault}, or what a call to the model failed with. */
+  readonly failure?: unknown;
+  readonly calls?: RecordedCall[];
+  readonly events?: string[];
+}
+
+export interface PilotSetup {
+  readonly driver: Driver;
+  readonly scene: Scene;
+  readonly random: Random;
+  readonly call: Caller;
+  /** How long a promise may stay pending while no call is in flight. */
+  readonly patienceS: number;
+}
+
+const MAX_MESSAGE_LENGTH = 1000;
+const MAX_CALLS_PER_DECISION = 100;
+
+export function recordAnswers(answers: Answers): RecordedAnswers {
+  return Object.fromEntries(
+    Object.entries(answers).map(([id, answer]) => {
+      if (answer.type !== "choice") {
+        return [id, answer.type === "noul" ? { noul: answer.noul } : { score: answer.score }];
+      }
+      const probabilities = Object.values(answer.probabilities).map((value) => Math.round(value * 1e6) / 1e6);
+      return [id, { choice: answer.choice, options: Object.keys(answer.probabilities), probabilities }];
+    }),
+  );
+}
+
+function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
+  return typeof (value as PromiseLike<T> | undefined)?.then === "function";
+}
+
+/** Runs one agent through one episode, and keeps whatever it does wrong from reaching the run. */
+export class Pilot {
+  readonly #setup: PilotSetup;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #policy: Policy | undefined;
+  #calls: RecordedCall[] | undefined;
+  #events: string[] | undefined;
+  #asked = 0;
+  #callFailure: { readonly error: unknown } | undefined;
+  #lastHeardMs = 0;
+  #isOver = false;
+
+  constructor(setup: PilotSetup) {
+    this.#setup = setup;
+  }
+
+  /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
+  decide(observation: Observation): Turn | Promise<Turn> {
+    try {
+      const given = this.#policy ? this.#policy(observation) : this.#start(observation);
+      return isThenable(given) || this.#inFlight.size > 0 ? this.#await(given) : this.#close(given);
+    } catch (error) {
+      return this.#await(Promise.reject(error));
+    }
+  }
+
+  /** After this, a stray callback of the agent's can no longer spend. */
+  end(): void {
+    this.#isOver = true;
+  }
+
+  #start(observation: Observation): unknown {
+    const { driver: { agent, options }, scene: { robot, stepS }, random } = this.#setup;
+    const note = (event: string): void => void (this.#events ??= []).push(String(event).slice(0, 100));
+    const ask = ((request) => this.#ask(request)) as Context["ask"];
+    const begin = (policy: Policy): unknown => {
+      if (typeof policy !== "function") throw new TypeError(`"start" must return a function: got ${typeof policy}`);
+      return (this.#policy = policy)(observation);
+    };
+    const started = agent.start({ robot, stepS, random, options, ask, note });
+    return isThenable(started) ? started.then(begin) : begin(started);
+  }
+
+  #ask(request: ModelRequest): Promise<Reply<Questions>> {
+    if (this.#isOver || this.#callFailure) return new Promise(() => {});
+    checkRequest(request);
+    if (++this.#asked > MAX_CALLS_PER_DECISION) {
+      throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
+    }
+    const asking = this.#setup.call(request).then(({ attempt, model, latencyS, inputTokens, costUsd, answers }) => {
+      (this.#calls ??= []).push({ attempt, model, latencyS, inputTokens, costUsd, answers: recordAnswers(answers) });
+      return { model, answers };
+    });
+    // Kept here too, so that an agent that catches an outage cannot turn it into a score.
+    const watched = asking.catch((error) => this.#callFailure ??= { error }).finally(() => {
+      this.#inFlight.delete(watched);
+      this.#lastHeardMs = performance.now();
+    });
+    this.#inFlight.add(watched);
+    return asking;
+  }
+
+  async #await(pending: unknown): Promise<Turn> {
+    const { patienceS } = this.#setup, stalled = Promise.withResolvers<never>();
+    this.#lastHeardMs = performance.now();
+    const watchdog = setInterval(() => {
+      const isLate = performance.now() - this.#lastHeardMs > patienceS * 1000;
+      if (this.#inFlight.size > 0 || !(isLate || this.#callFailure)) return;
+      stalled.reject(new Error(`The agent's promise did not settle within ${patienceS} s`));
+    }, Math.min(patienceS * 250, 250));
+    const [settled] = await Promise.allSettled([Promise.race([pending, stalled.promise])]);
+    clearInterval(watchdog);
+    while (this.#inFlight.size > 0) await Promise.all(this.#inFlight);
+    return settled.status === "fulfilled"
+      ? this.#close(settled.value)
+      : this.#turn(undefined, messageOf(settled.reason));
+  }
+
+  #close(given: unknown): Turn {
+    const { data, error } = actionSchema.safeParse(given);
+    return this.#turn(data, error && `Invalid action: ${explain(error, given)}`);
+  }
+
+  #turn(action: RecordedAction | undefined, fault: string | undefined): Turn {
+    const calls = this.#calls, events = this.#events;
+    this.#calls = this.#events = undefined;
+    this.#asked = 0;
+    if (this.#callFailure) return { failure: this.#callFailure.error, calls, events };
+    return action
+      ? { action, calls, events }
+      : { failure: new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH)), calls, events };
+  }
+}

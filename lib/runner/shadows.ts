@@ -1,0 +1,68 @@
+import { toPose } from "../geometry/mod.ts";
+import { readAnswers, type Twin } from "../model/mod.ts";
+import type {
+  Decision,
+  EpisodeFolder,
+  EpisodeKey,
+  RecordedAnswers,
+  Recording,
+  RunFolder,
+  Shadow,
+} from "../recording/mod.ts";
+import { randomStream } from "../scene/mod.ts";
+import type { Driver } from "./agents.ts";
+import { Attempts, twinCaller } from "./caller.ts";
+import { type Caller, Pilot, recordAnswers } from "./pilot.ts";
+import { Senses } from "./senses.ts";
+
+const noModel: Caller = () => Promise.reject(new Error("A shadow cannot ask a model"));
+
+function twinAnswers(twin: Twin, folder: EpisodeFolder, { calls = [] }: Decision): RecordedAnswers[] | undefined {
+  const requests = calls.map(({ attempt }) => folder.readRequest(attempt)).filter((request) => request !== undefined);
+  if (requests.length === 0) return undefined;
+  try {
+    return requests.map((request) => recordAnswers(readAnswers(twin(request), request.questions)));
+  } catch {
+    // The twin's own arm reports its failures.
+    return undefined;
+  }
+}
+
+/** What other arms would have done at each decision of a recording, had they been there and seen what led up to it. */
+export async function shadowEpisode(
+  run: RunFolder,
+  key: EpisodeKey,
+  { steps, decisions }: Recording,
+  drivers: ReadonlyMap<string, Driver>,
+  patienceS: number,
+): Promise<Shadow[]> {
+  const scene = run.scene(key.scene), task = run.task(key), folder = run.episode(key);
+  const twin = drivers.get(run.arm(key.arm).twin ?? "")?.agent.twin;
+  const shadows = decisions.map((decision, i): Shadow => ({
+    decision: i,
+    actions: {},
+    twinAnswers: twin && twinAnswers(twin, folder, decision),
+  }));
+  for (const [name, driver] of drivers) {
+    const call = driver.agent.twin ? twinCaller(driver.agent.twin, new Attempts()) : noModel;
+    const pilot = new Pilot({
+      driver,
+      scene,
+      random: randomStream(key.seed, key.scene, key.case, "agent"),
+      call,
+      patienceS,
+    });
+    const senses = new Senses(scene, task, driver.needs);
+    for (const shadow of shadows) shadow.actions[name] = null;
+    for (const [i, { step }] of decisions.entries()) {
+      const { timeS, pose, movers = [] } = steps[step];
+      const discs = movers.map(([x, y], mover) => ({ x, y, radiusM: scene.movers[mover].radiusM }));
+      const deciding = pilot.decide(senses.observe({ timeS, pose: toPose(pose), movers: discs }));
+      const { action } = deciding instanceof Promise ? await deciding : deciding;
+      if (!action) break;
+      shadows[i].actions[name] = action;
+    }
+    pilot.end();
+  }
+  return shadows;
+}

@@ -1,0 +1,37 @@
+/**
+ * Tests whether a System One model can drive a robot to a goal, beside baselines on the same episodes.
+ *
+ * ```ts
+ * import { evaluate } from "naveval";
+ *
+ * const { results } = await evaluate({ agents: ["planner"], cases: ["couch"] });
+ * for (const { arm, outcome, spl } of results) console.log(arm, outcome, spl);
+ * ```
+ *
+ * @module
+ */
+
+export { evaluate, grade } from "./lib/evaluate/mod.ts";
+export type { EvaluateOptions, Evaluation, RunProgress } from "./lib/evaluate/mod.ts";
+export type { ArmSummary, Board, Comparison, Difference, Estimate, Outcome, Result, Summary } from "./lib/grade/mod.ts";
+export type { Arm } from "./lib/recording/mod.ts";
+
+export { defineAgent, headAlong, moveAlong } from "./lib/agent/mod.ts";
+export type {
+  Action,
+  Agent,
+  Channel,
+  Channels,
+  Context,
+  Drive,
+  Goal,
+  Observation,
+  OptionsSchema,
+  Policy,
+} from "./lib/agent/mod.ts";
+export type * from "./lib/model/types.ts";
+
+export { defineSuite } from "./lib/authoring/mod.ts";
+export type { SceneSource, Suite } from "./lib/authoring/mod.ts";
+export type { AxisLimits, Body, Obstacle, ObstacleFacts, Random, Range, Robot } from "./lib/scene/mod.ts";
+export type { Box, Chain, Circle, Grid, LidarSpec, Point, Pose, PoseTuple, Scan, Shape } from "./lib/geometry/mod.ts";

@@ -1,0 +1,6 @@
+import { defineSuite } from "../lib/authoring/mod.ts";
+
+export default defineSuite({
+  description: "The DimSim apartment, with its real sizes and walls",
+  scenes: ["../scenes/apartment.json"],
+});
