@@ -14,6 +14,15 @@ const DIRECTIONS_DEG = [1, -1].flatMap((side) =>
 
 /** JevNav's robot covers this in its usual 1.2 s hold. */
 const STRIDE_M = 0.3;
+/** The window reaches 2.1 m, which is too little warning for more speed than this. */
+const MAX_CRUISE_MPS = 1;
+/** Rollouts take each command as instant, so a robot that gathers speed slowly is kept to what it can soon shed. */
+const BRAKING_M = 0.05;
+const BRAKING_RAD = 0.1;
+
+function cruiseMps({ maxSpeedMps, maxAccelMps2 = Infinity }: Robot): number {
+  return Math.min(maxSpeedMps, MAX_CRUISE_MPS, Math.sqrt(2 * maxAccelMps2 * BRAKING_M));
+}
 
 function idOf(directionDeg: number): string {
   const offDeg = Math.abs(directionDeg), side = directionDeg > 0 ? "L" : "R";
@@ -23,7 +32,8 @@ function idOf(directionDeg: number): string {
 
 /** The commands in their canonical order, at the robot's own top speeds. For JevNav's robot they are JevNav's. */
 export function commandsFor(robot: Robot): Command[] {
-  const [reverseMps, forwardMps] = forwardRangeMps(robot);
+  const forwardMps = cruiseMps(robot), reverseMps = Math.max(forwardRangeMps(robot)[0], -forwardMps);
+  const turnRadps = Math.min(robot.maxTurnRadps, Math.sqrt(2 * (robot.maxTurnAccelRadps2 ?? Infinity) * BRAKING_RAD));
   return DIRECTIONS_DEG.map((directionDeg) => {
     const offDeg = Math.abs(directionDeg),
       turnDeg = offDeg <= 90 ? directionDeg : directionDeg - 180 * Math.sign(directionDeg);
@@ -32,12 +42,12 @@ export function commandsFor(robot: Robot): Command[] {
       directionDeg,
       forwardMps: offDeg < 90 ? forwardMps : offDeg > 90 ? reverseMps : 0,
       leftMps: 0,
-      turnRadps: robot.maxTurnRadps * turnDeg / 90,
+      turnRadps: turnRadps * turnDeg / 90,
     };
   });
 }
 
 /** A hold that takes any robot as far as JevNav's goes in one. */
 export function usualHoldS(robot: Robot): number {
-  return Math.min(1.2, STRIDE_M / robot.maxSpeedMps);
+  return Math.min(1.2, STRIDE_M / cruiseMps(robot));
 }

@@ -1,5 +1,5 @@
 import type { Context, Observation } from "../../agent/mod.ts";
-import { type GoalRegion, hitPoints, Path, type Point, type Pose } from "../../geometry/mod.ts";
+import { between, distanceM, type GoalRegion, hitPoints, Path, type Point, type Pose } from "../../geometry/mod.ts";
 import { ClearancePlanner, distanceField } from "../../route/mod.ts";
 import { type Layout, layoutOfMap } from "../../scene/mod.ts";
 
@@ -9,6 +9,7 @@ const MAX_DRIFT_M = 1;
 const STALL_WINDOW_S = 6;
 const STALL_PROGRESS_M = 0.3;
 const TRACK_BACK_M = 1;
+const RUN_OUT_M = 0.5;
 
 const planners = new WeakMap<GoalRegion, ClearancePlanner>();
 
@@ -50,6 +51,10 @@ export class Navigator {
     const planner = planners.getOrInsertComputed(region, () => new ClearancePlanner(solids, radiusM, region.bounds));
     const aroundHits = hits.length > 0 ? planner.plan([x, y], region, hits) : undefined;
     // The raster can miss a gap that the robot only just fits, and the case is still one that it must try.
-    return aroundHits ?? planner.plan([x, y], region) ?? distanceField(solids, radiusM, region).pathFrom(x, y);
+    const route = aroundHits ?? planner.plan([x, y], region) ?? distanceField(solids, radiusM, region).pathFrom(x, y);
+    if (!route) return undefined;
+    // Commands have one length, so a route that stopped at the region's edge would make the last one look a detour.
+    const end = route.at(Infinity), target = region.nearestPoint(...end);
+    return new Path([...route.points, between(end, target, Math.min(1, RUN_OUT_M / distanceM(end, target)))]);
   }
 }

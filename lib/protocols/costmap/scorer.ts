@@ -27,9 +27,9 @@ export function scoreRollouts(
     let blocked = 0, near = 0, unseen = 0;
     for (const { x, y } of poses) {
       const cell = cellAt(x, y), state = cell < 0 ? UNSEEN : cells[cell];
-      if (cell === ROBOT_CELL) continue;
-      if (state >= LETHAL) blocked++;
-      else if (state === NEAR) near++;
+      // Where the robot already stands cannot be a reason not to leave.
+      if (state >= LETHAL && cell !== ROBOT_CELL) blocked++;
+      else if (state >= NEAR) near++;
       else if (state === UNSEEN) unseen++;
     }
     if (blocked > 0) return BLOCKED_SCORE - blocked;
