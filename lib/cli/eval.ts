@@ -3,7 +3,7 @@ import { evaluate, type Evaluation } from "../evaluate/mod.ts";
 import { EXIT } from "./exit.ts";
 import { keyValue, numberFrom, repeated, wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
-import { show } from "./show.ts";
+import { divertLogs, show } from "./show.ts";
 
 function checkSuccess({ summary }: Evaluation, leastRate: number): void {
   const short = summary.arms.filter(({ isRequested, success }) => isRequested && success!.mean < leastRate - 1e-9);
@@ -41,6 +41,7 @@ export const evalCommand = new Command("eval")
   .option("--json", "print the summary as JSON")
   .action(
     async ({ agent, model, suite, scene, case: cases, tag, timeout, agentTimeout, minSuccess, json, ...rest }) => {
+      if (json) divertLogs();
       const named = { agents: agent, models: model, suites: suite, scenes: scene, cases, tags: tag };
       const evaluation = await withProgress((hooks) =>
         evaluate({ ...rest, ...named, timeoutS: timeout, agentTimeoutS: agentTimeout, ...hooks })

@@ -3,6 +3,13 @@ import type { Evaluation } from "../evaluate/mod.ts";
 import { count, summaryTables, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 
+const print = console.log;
+
+/** Keeps standard output for the JSON alone, whatever an agent logs. */
+export function divertLogs(): void {
+  console.log = console.info = console.debug = console.error;
+}
+
 /** A path as the user would type it. */
 export function shortPath(path: string): string {
   const near = relative(Deno.cwd(), path);
@@ -12,7 +19,7 @@ export function shortPath(path: string): string {
 /** Prints a graded run, and sets the exit code if it has episodes with no score. */
 export function show(evaluation: Evaluation, asJson: boolean | undefined): void {
   const { dir, summary, results } = evaluation, errored = results.filter(({ success }) => success === null).length;
-  console.log(
+  print(
     asJson
       ? JSON.stringify({ dir, ...summary })
       : `${terminalText(summaryTables(evaluation))}\n\nRun folder: ${shortPath(dir)}`,

@@ -99,6 +99,9 @@ async function agentsAndModels({ agents, models }: Settings): Promise<[LoadedAge
 /** The arms that the user asked for. */
 export async function requestedArms(settings: Settings): Promise<Arm[]> {
   const pairs = await agentsAndModels(settings), keys = [...new Set(pairs.flatMap(([loaded]) => optionKeys(loaded)))];
+  if (settings.models.length > 0 && pairs.every(([, [model]]) => model === null)) {
+    settings.onWarning?.("--model has no effect, as no requested agent asks a model");
+  }
   for (const key of Object.keys(settings.set)) pickName("option", key, keys);
   return distinct(
     pairs.flatMap(([loaded, models]) =>

@@ -4,7 +4,7 @@ import config from "../../deno.json" with { type: "json" };
 import { badInput } from "../input/mod.ts";
 import { resolveEndpoint } from "../model/mod.ts";
 import { type Manifest, planEpisodes, RUN_FORMAT } from "../recording/mod.ts";
-import { usesServer } from "../runner/mod.ts";
+import { requireTrace, usesServer } from "../runner/mod.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
 import { selectCases } from "./cases.ts";
 import type { Settings } from "./options.ts";
@@ -36,9 +36,7 @@ function gitRevision(): string | null {
 export async function planRun(settings: Settings): Promise<Plan> {
   const requested = await requestedArms(settings), { trace, baselines, baseUrl } = settings;
   if (requested.some(usesServer)) {
-    if (!trace) {
-      throw badInput(new RangeError("Cannot use --no-trace with a real model, as its replies are needed to resume"));
-    }
+    requireTrace(trace);
     resolveEndpoint(settings);
   }
   const arms = baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;

@@ -2,7 +2,7 @@ import { between, distanceM, type Point } from "./frames.ts";
 import { type Bounds, boundsOf, centerOf, grow, type Shape } from "./shapes.ts";
 import { Solids } from "./solids.ts";
 
-/** A target's box may poke this far through a wall without counting as reachable from the far side. */
+/** A target may poke this far through a wall without counting as reachable from the far side. */
 const POKE_M = 0.1;
 /** A target flush with a wall is not behind it. */
 const FLUSH_M = 1e-6;
@@ -15,6 +15,8 @@ export class GoalRegion {
   readonly bounds: Bounds;
   readonly #outline: Solids;
   readonly #walls: Solids;
+  /** False for a target set into a wall, which belongs to neither side. */
+  readonly #hasOwnSide: boolean;
 
   constructor(target: Shape, arrivalM: number, walls: Solids) {
     this.target = target;
@@ -23,6 +25,7 @@ export class GoalRegion {
     this.bounds = grow(boundsOf(target), arrivalM);
     this.#outline = new Solids([target]);
     this.#walls = walls;
+    this.#hasOwnSide = this.#outline.ownerAt(...this.center) >= 0 && walls.fits(...this.center, FLUSH_M);
   }
 
   /** The straight distance to the target's edge; 0 on or under it. */
@@ -37,15 +40,17 @@ export class GoalRegion {
 
   /** Whether no wall lies between a position and the target's nearest point. */
   hasSight(x: number, y: number): boolean {
-    const edge = this.nearestPoint(x, y);
-    const rangeM = distanceM([x, y], edge);
-    if (this.target.shape === "polygon" || this.target.shape === "polyline") {
-      return rangeM < FLUSH_M || this.#walls.isClear(x, y, ...between([x, y], edge, 1 - FLUSH_M / rangeM), 0);
-    }
-    const inside = between(edge, this.center, Math.min(0.5, POKE_M / distanceM(edge, this.center)));
+    const edge = this.nearestPoint(x, y), rangeM = distanceM([x, y], edge);
     const short = rangeM < FLUSH_M ? edge : between([x, y], edge, 1 - FLUSH_M / rangeM);
-    const isPoint = this.target.shape === "circle" && this.target.radiusM === 0;
-    return this.#walls.isClear(x, y, ...short, 0) && (isPoint || this.#walls.isClear(...short, ...inside, 0));
+    return this.#walls.isClear(x, y, ...short, 0) && !this.#isPoke(short);
+  }
+
+  /** Whether a point of the edge is on a sliver that pokes through a wall, with the target's centre beyond it. */
+  #isPoke([x, y]: Point): boolean {
+    if (!this.#hasOwnSide) return false;
+    // A hair of radius gives the touch a normal.
+    const dx = this.center[0] - x, dy = this.center[1] - y, touch = this.#walls.sweep(x, y, dx, dy, FLUSH_M / 10);
+    return touch !== undefined && touch.share * Math.abs(dx * touch.normal[0] + dy * touch.normal[1]) <= POKE_M;
   }
 
   contains(x: number, y: number): boolean {

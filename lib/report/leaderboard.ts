@@ -6,8 +6,14 @@ import type { Table } from "./table.ts";
 const MAX_MESSAGES = 5;
 
 /** What a reader must know about a row before trusting its score. */
-export function kindOf({ model, isBaseline, isPrivileged }: ArmSummary): string {
-  const kind = model === SCRIPTED ? "scripted twin" : model !== null ? "model" : isBaseline ? "baseline" : "agent";
+export function kindOf({ model, answeredBy, isBaseline, isPrivileged }: ArmSummary): string {
+  const kind = model === SCRIPTED
+    ? "scripted twin"
+    : model !== null || answeredBy.length > 0
+    ? "model"
+    : isBaseline
+    ? "baseline"
+    : "agent";
   return isPrivileged ? `${kind}, privileged` : kind;
 }
 

@@ -32,7 +32,8 @@ export class DistanceField {
   readonly #visits: Visit[][];
   /** The lanes that have a visit, nearest to the goal first. */
   readonly #reached: number[] = [];
-  readonly #frontier = new FlatQueue<Visit>();
+  /** Visits to make, and lanes that are still to be tried from the entrances. */
+  readonly #frontier = new FlatQueue<Visit | number>();
   readonly #candidates = new FlatQueue<number>();
 
   constructor(roadmap: Roadmap, region: GoalRegion) {
@@ -40,7 +41,7 @@ export class DistanceField {
     this.#region = region;
     this.#entrances = findEntrances(roadmap, region);
     this.#visits = Array.from({ length: roadmap.laneCount }, () => []);
-    for (let lane = 0; lane < roadmap.laneCount; lane++) this.#enterLane(lane);
+    for (let lane = 0; lane < roadmap.laneCount; lane++) this.#frontier.push(lane, roadmap.gapM(lane, region.bounds));
   }
 
   /** The walkable distance from a position: 0 inside the region, Infinity if there is no way. */
@@ -94,7 +95,12 @@ export class DistanceField {
   #searchTo(limitM: number): void {
     const roadmap = this.#roadmap;
     while ((this.#frontier.peekValue() ?? Infinity) < limitM) {
-      const visit = this.#frontier.pop()!, visits = this.#visits[visit.lane];
+      const visit = this.#frontier.pop()!;
+      if (typeof visit === "number") {
+        this.#enterLane(visit);
+        continue;
+      }
+      const visits = this.#visits[visit.lane];
       if (this.#costAtM(visits, visit.placeM) <= visit.costM) continue;
       if (visits.length === 0) this.#reached.push(visit.lane);
       for (const { leavesM, lane, joinsM, lengthM } of roadmap.linksFrom(visit.lane)) {

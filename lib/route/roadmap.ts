@@ -1,4 +1,13 @@
-import { between, clamp, type Point, type Solids, TURN_RAD, wrapRad } from "../geometry/mod.ts";
+import {
+  between,
+  type Bounds,
+  clamp,
+  gapToBoundsM,
+  type Point,
+  type Solids,
+  TURN_RAD,
+  wrapRad,
+} from "../geometry/mod.ts";
 import { type Arc, findArcs } from "./arcs.ts";
 
 /** A straight leg that leaves one lane and joins another, tangent to both. Places on a lane are metres from its start. */
@@ -74,6 +83,12 @@ export class Roadmap {
     const { x, y, radiusM, fromRad, spanRad } = this.#arcs[lane >> 1];
     const angleRad = lane & 1 ? fromRad + spanRad - placeM / radiusM : fromRad + placeM / radiusM;
     return [x + radiusM * Math.cos(angleRad), y + radiusM * Math.sin(angleRad)];
+  }
+
+  /** No part of a lane is nearer than this to some bounds. */
+  gapM(lane: number, bounds: Bounds): number {
+    const { x, y, radiusM } = this.#arcs[lane >> 1];
+    return gapToBoundsM(bounds, x, y) - radiusM;
   }
 
   radiusOfM(lane: number): number {

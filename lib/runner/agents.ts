@@ -1,6 +1,15 @@
 import { z } from "zod";
 import type { Agent, Channel } from "../agent/mod.ts";
-import { type Catalogue, findEntry, importDefault, listNames, quote, validate } from "../input/mod.ts";
+import {
+  badInput,
+  type Catalogue,
+  findEntry,
+  importDefault,
+  listNames,
+  messageOf,
+  quote,
+  validate,
+} from "../input/mod.ts";
 import type { Arm } from "../recording/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
 
@@ -57,7 +66,12 @@ export function asksModel(agent: Agent): boolean {
 export function toDriver({ name, agent }: LoadedAgent, given: Readonly<Record<string, unknown>>): Driver {
   const schema = agent.options as z.ZodType<Record<string, unknown>> | undefined;
   const options = deepFreeze(schema ? validate(schema, given, `set the options of ${quote(name)}`) : {});
-  const needs = typeof agent.needs === "function" ? agent.needs(options) : agent.needs;
+  let needs;
+  try {
+    needs = typeof agent.needs === "function" ? agent.needs(options) : agent.needs;
+  } catch (error) {
+    throw badInput(new TypeError(`Cannot load the agent ${quote(name)} as its "needs" threw: ${messageOf(error)}`));
+  }
   return {
     agent,
     options,

@@ -1,4 +1,13 @@
-import { stepsIn, toTuple, type Velocity } from "../geometry/mod.ts";
+import {
+  between,
+  distanceM,
+  type GoalRegion,
+  type Point,
+  type PoseTuple,
+  stepsIn,
+  toTuple,
+  type Velocity,
+} from "../geometry/mod.ts";
 import { ModelOutage } from "../model/mod.ts";
 import type { Decision, End, Recording, Step } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
@@ -8,6 +17,9 @@ import { AgentFault, type Pilot } from "./pilot.ts";
 import type { Senses } from "./senses.ts";
 
 type Ending = Pick<End, "reason" | "message">;
+
+const ENTRY_SAMPLES_PER_BAND = 8;
+const MAX_ENTRY_SAMPLES = 10_000;
 
 export interface EpisodeSetup {
   readonly scene: Scene;
@@ -36,6 +48,20 @@ function toStep({ timeS, pose, velocity, contact, movers }: WorldState): Step {
   if (contact !== undefined) step.contact = contact;
   if (movers.length > 0) step.movers = movers.map(({ x, y }) => [x, y]);
   return step;
+}
+
+/** The state at which a step entered the region, if it went right through it and out again. */
+function cutAtEntry(region: GoalRegion, [fromX, fromY]: PoseTuple, state: WorldState): WorldState {
+  const from: Point = [fromX, fromY], to: Point = [state.pose.x, state.pose.y], lengthM = distanceM(from, to);
+  if (state.contact !== undefined || region.rangeM(...to) > region.arrivalM + lengthM || region.contains(...to)) {
+    return state;
+  }
+  const samples = Math.min(Math.ceil(lengthM / region.arrivalM * ENTRY_SAMPLES_PER_BAND), MAX_ENTRY_SAMPLES);
+  for (let sample = 1; sample < samples; sample++) {
+    const [x, y] = between(from, to, sample / samples);
+    if (region.contains(x, y)) return { ...state, pose: { x, y, yawRad: state.pose.yawRad } };
+  }
+  return state;
 }
 
 function endingOf(failure: unknown): Ending {
@@ -71,8 +97,9 @@ export async function driveEpisode({ scene, task, world, senses, pilot, attempts
       for (let left = stepsIn(action.holdS ?? 0, scene.stepS); left > 0 && !ending; left--) {
         const stepping = world.step(command);
         if (stepping) await stepping;
-        steps.push(toStep(world.state));
-        ending = ruling(world.state);
+        const state = task.arrival === "entered" ? cutAtEntry(region, steps.at(-1)!.pose, world.state) : world.state;
+        steps.push(toStep(state));
+        ending = ruling(state);
       }
     }
   } finally {

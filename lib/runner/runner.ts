@@ -1,5 +1,6 @@
 import PQueue from "p-queue";
 import { setImmediate as breathe } from "node:timers/promises";
+import { badInput } from "../input/mod.ts";
 import { defaultModel, type EndpointOptions, httpTransport, resolveEndpoint, SCRIPTED } from "../model/mod.ts";
 import { type Arm, byScene, type EpisodeKey, type Recording, type RunFolder } from "../recording/mod.ts";
 import { randomStream } from "../scene/mod.ts";
@@ -20,6 +21,12 @@ export interface RunnerSettings extends EndpointOptions {
 
 export function usesServer({ model }: Arm): boolean {
   return model !== null && model !== SCRIPTED;
+}
+
+export function requireTrace(trace: boolean): void {
+  if (!trace) {
+    throw badInput(new RangeError("Cannot use --no-trace with a real model, as its replies are needed to resume"));
+  }
 }
 
 /** Drives a run's episodes and writes their files. */
@@ -70,6 +77,7 @@ export class Runner {
     if (arm.model === SCRIPTED) return twinCaller(agent.twin!, attempts);
     // An agent may ask without having said that it would, so the endpoint is settled only when it does.
     return async (request) => {
+      requireTrace(this.#run.manifest.options.trace);
       const model = arm.model ?? defaultModel();
       const transport = httpTransport(resolveEndpoint(this.#settings), model, this.#settings.timeoutS);
       return await modelCaller(transport, model, attempts, this.#stop.signal)(request);

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
+import { readText, ROOT, walk } from "../support/files.ts";
+import { room, run, wall } from "../support/run.ts";
+
+const obstacles = [
+  wall("slant", [5, 5.2], [2, 0.1], { yawRad: 0.4 }),
+  { id: "pot", label: "plant", shape: "circle", center: [7, 3.2], radiusM: 0.3 },
+  { id: "map", kind: "wall", shape: "grid", origin: [3, 0], cellSize: [0.3, 0.3], rows: ["#..#", "####"] },
+  { id: "rug", shape: "polygon", points: [[2, 2], [4, 2], [3, 4]], z: [0, 0.02] },
+];
+const ROBOTS = {
+  holonomic: {},
+  differential: {
+    drive: "differential",
+    maxAccelMps2: 1,
+    maxTurnAccelRadps2: 3,
+    lidar: { beams: 60, fieldRad: 4, mount: [0.1, 0, 0] },
+  },
+  omni: { limits: { forwardMps: [-0.5, 0.5], leftMps: [-0.5, 0.5], turnRadps: [0, 0] } },
+};
+const scenes = Object.entries(ROBOTS).map(([id, robot]) =>
+  room({
+    id,
+    robot,
+    obstacles,
+    movers: [{ id: "walker", startWithin: [8.5, 4.5, 9.5, 5.5], wanderWithin: [8.5, 4.5, 9.5, 5.5] }],
+    cases: [
+      { id: "object", start: [4, 3, 2.5], goal: { object: "pot" } },
+      { id: "point", start: [1, 4, 0], goal: { point: [2, 1.5] }, arrivalM: 0.5, arrival: "entered" },
+    ],
+  })
+);
+
+for (const file of walk(join(ROOT, "agents"))) {
+  const name = basename(file, ".ts");
+  Deno.test(`the agent ${name} keeps the contract on every kind of robot`, async () => {
+    const options = { agents: [name], models: ["scripted"], scenes };
+    const { dir, results } = await run({ ...options, seeds: 2 });
+    for (const { outcome, message, scene, case: id } of results) {
+      assert.ok(
+        outcome === "arrived" || (name === "random" && outcome === "timed_out"),
+        `${scene}/${id}: ${outcome} ${message}`,
+      );
+    }
+    for (const path of walk(dir)) assert.doesNotMatch(readText(path), /NaN|Infinity/, path);
+    const alone = await run({ ...options, seed: 1, cases: ["omni/point"] });
+    assert.deepEqual(alone.results, [results.at(-1)]);
+  });
+}

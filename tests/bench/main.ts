@@ -1,0 +1,5 @@
+import { cpus } from "node:os";
+import { firstCommand } from "./commands.ts";
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Deno ${Deno.version.deno}`);
+await firstCommand();

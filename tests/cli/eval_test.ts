@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { readJson, readLines, readText, ROOT, tempDir, write } from "../support/files.ts";
+import { cli, finish, room } from "../support/run.ts";
+
+const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md"];
+
+Deno.test("eval with no agent runs the baselines and twins, and grade rebuilds it after a move", async () => {
+  const cwd = tempDir(),
+    { code, stdout, stderr } = await cli(["eval", "--case", "couch", "--case", "Desk", "--out", "first"], { cwd });
+  assert.equal(code, 0);
+  assert.match(stdout, /planner +baseline, privileged +100%/);
+  assert.match(stderr, /^(\d+\/\d+ episodes\n)+$/);
+  assert.ok(
+    readLines(cwd, "first/results.jsonl").every(({ model, costUsd }) =>
+      [null, "scripted"].includes(model) && costUsd === 0
+    ),
+  );
+  const before = DERIVED.map((name) => readText(cwd, "first", name)), moved = join(tempDir(), "moved");
+  DERIVED.forEach((name) => Deno.removeSync(join(cwd, "first", name)));
+  Deno.renameSync(join(cwd, "first"), moved);
+  assert.equal((await cli(["grade", moved])).code, 0);
+  assert.deepEqual(DERIVED.map((name) => readText(moved, name)), before);
+});
+
+Deno.test("baselines added later, with the scene file gone, equal those of one run", async () => {
+  const cwd = tempDir(),
+    args = ["eval", "--agent", "typesafe_policy", "--model", "scripted", "--scene", "room.json", "--seeds", "2"];
+  write(join(cwd, "room.json"), room());
+  await Promise.all([
+    cli([...args, "--out", "whole"], { cwd }),
+    cli([...args, "--out", "later", "--no-baselines"], { cwd }),
+  ]);
+  Deno.removeSync(join(cwd, "room.json"));
+  assert.equal(readLines(cwd, "later/results.jsonl").length, 2);
+  for (let time = 0; time < 2; time++) {
+    assert.equal((await cli(["baselines", "later"], { cwd })).code, 0);
+    assert.equal(readText(cwd, "later/results.jsonl"), readText(cwd, "whole/results.jsonl"));
+  }
+});
+
+Deno.test("the manual's agent, scene and suite run as a task from another folder", async () => {
+  const cwd = tempDir(),
+    block = (page, language) => readText(ROOT, "docs", page).split(`\`\`\`${language}\n`)[1].split("```")[0];
+  const agent = block("agents.md", "ts");
+  assert.ok(agent.split("\n").length < 30);
+  write(join(cwd, "wall_shy.ts"), agent);
+  write(join(cwd, "suites/lab.json"), block("scenes.md", "json"));
+  write(join(cwd, "suites/office.json"), room());
+  write(join(cwd, "suites/mine.ts"), block("scenes.md", "ts"));
+  const args = [
+    "task",
+    "-q",
+    "--config",
+    join(ROOT, "deno.json"),
+    "eval",
+    "--agent",
+    "wall_shy.ts",
+    "--suite",
+    "suites/mine.ts",
+    "--json",
+  ];
+  const task = new Deno.Command(Deno.execPath(), {
+    args,
+    cwd,
+    env: { INIT_CWD: cwd },
+    stdout: "piped",
+    stderr: "piped",
+  });
+  const { code, stdout } = await finish(task.spawn()), { dir, arms: [first] } = JSON.parse(stdout);
+  assert.deepEqual([code, first.name, first.planned, first.outcomes.agent_fault], [0, "wall_shy", 1, undefined]);
+  assert.ok(dir.startsWith(join(Deno.realPathSync(cwd), "runs")));
+});
+
+Deno.test("several values make several arms, and --min-success judges only those asked for", async () => {
+  const cwd = tempDir(), base = ["eval", "--agent", "typesafe_policy", "--model", "scripted", "--min-success", "1"];
+  const passed = await cli(
+    [...base, "--case", "couch", "--set", "facts=true", "--set", "Facts = False", "--out", "a"],
+    { cwd },
+  );
+  assert.equal(passed.code, 0);
+  const names = readJson(cwd, "a/run.json").arms.slice(0, 2).map(({ name }) => name);
+  assert.deepEqual(names, ["typesafe_policy@scripted+facts=true", "typesafe_policy@scripted+facts=false"]);
+  assert.equal((await cli([...base, "--case", "desk", "--no-baselines"])).code, 4);
+});
+
+Deno.test("a mistake gets one line, with the near name, and exit 2", async () => {
+  const used = tempDir();
+  write(join(used, "notes.txt"), "mine");
+  const mistakes = [
+    [["eval", "--agent", "planer"], /did you mean "planner"/],
+    [["eval", "--suite", "appartment"], /did you mean "apartment"/],
+    [["eval", "--case", "coach"], /did you mean "couch"/],
+    [["eval", "--agent", "typesafe_policy", "--set", "fact=true"], /did you mean "facts"/],
+    [["eval", "--agent", "typesafe_policy", "--set", "facts=maybe"], /"facts" must be a boolean: got "maybe"/],
+    [["eval", "--agent", "typesafe_policy", "--no-trace"], /--no-trace/],
+    [["eval", "--agent", write(join(used, "bad.ts"), "export default {")], /Cannot load the agent .*bad.ts/],
+    [["eval", "--seeds", "0"], /whole number of at least 1/],
+    [["eval", "--out", used], /in use/],
+    [["grade", used], /run.json/],
+  ];
+  await Promise.all(mistakes.map(async ([args, message]) => {
+    const { code, stderr } = await cli(args);
+    assert.deepEqual([code, stderr.trim().split("\n").length], [2, 1], stderr);
+    assert.match(stderr, message);
+  }));
+});
+
+Deno.test("list shows agents, options and suites", async () => {
+  const { stdout } = await cli(["list"]);
+  for (const line of [/greedy_bearing +baseline/, /facts=boolean +false/, /apartment +12/]) assert.match(stdout, line);
+});

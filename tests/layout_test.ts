@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { dirname, join, relative } from "node:path";
+import { readJson, readText, ROOT, walk } from "./support/files.ts";
+
+/** What each folder may import, beside whatever those may. */
+const IMPORTS = {
+  geometry: [],
+  input: [],
+  model: ["input"],
+  scene: ["geometry", "input"],
+  route: ["geometry"],
+  agent: ["scene", "model"],
+  world: ["scene"],
+  recording: ["scene", "model"],
+  authoring: ["scene", "route"],
+  "protocols/coordinates": ["agent"],
+  "protocols/relative": ["agent"],
+  "protocols/costmap": ["agent", "route"],
+  runner: ["world", "agent", "recording", "route"],
+  grade: ["recording", "route"],
+  report: ["grade"],
+  evaluate: ["runner", "report", "authoring"],
+  cli: ["evaluate"],
+  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap"],
+  suites: ["authoring"],
+};
+
+const allowed = (folder) => [folder, ...IMPORTS[folder].flatMap(allowed)];
+const folderOf = (file) => relative(ROOT, file).replaceAll("\\", "/").match(/^(?:lib\/)?(protocols\/\w+|\w+)/)[1];
+const graph = new Map(
+  ["lib", "agents", "suites"].flatMap((top) => [...walk(join(ROOT, top))]).filter((file) => file.endsWith(".ts")).map((
+    file,
+  ) => [
+    file,
+    [...readText(file).matchAll(/(?:from |import\()"(\.[^"]*\.ts)"/g)].map(([, path]) => join(dirname(file), path)),
+  ]),
+);
+
+Deno.test("each folder imports only what the design allows", () => {
+  assert.ok(graph.size > 50);
+  for (const [file, imports] of graph) {
+    for (const other of imports) {
+      assert.ok(allowed(folderOf(file)).includes(folderOf(other)), `${file} imports ${other}`);
+    }
+  }
+});
+
+Deno.test("no import leads back to itself", () => {
+  const cleared = new Set();
+  const visit = (file, trail) => {
+    assert.ok(!trail.includes(file), [...trail, file].join(" > "));
+    if (!cleared.has(file)) graph.get(file).forEach((other) => visit(other, [...trail, file]));
+    cleared.add(file);
+  };
+  graph.keys().forEach((file) => visit(file, []));
+});
+
+Deno.test("no task runs with every permission", () => {
+  for (const command of Object.values(readJson(ROOT, "deno.json").tasks)) {
+    assert.doesNotMatch(command, / -A|--allow-all/);
+  }
+});

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { evaluate } from "../../mod.ts";
+import { ROOT, tempDir, tempFile } from "./files.ts";
+
+/** Starts a task as a user in `cwd` would, with none of this machine's TypeSafe settings. */
+export function spawn(args, { cwd = tempDir(), env = {} } = {}) {
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
+  const [task, ...rest] = args, { tasks } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
+  const flags = (tasks[task] ?? tasks.list).split(" ").filter((word) => word.startsWith("-"));
+  return new Deno.Command(Deno.execPath(), {
+    args: ["run", ...flags, "--config", join(ROOT, "deno.json"), join(ROOT, "lib/cli/main.ts"), task, ...rest],
+    cwd,
+    clearEnv: true,
+    env: { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+}
+
+export async function finish(child) {
+  const { code, stdout, stderr } = await child.output(), decoder = new TextDecoder();
+  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
+
+export const cli = (args, options) => finish(spawn(args, options));
+
+export const run = (options) => evaluate({ out: tempDir(), baselines: false, ...options });
+
+/** A 10 × 6 m room with one case, a point goal 8 m straight ahead. */
+export const room = ({ task = {}, ...rest } = {}) => ({
+  format: "naveval-scene/1",
+  id: "room",
+  bounds: [0, 0, 10, 6],
+  cases: [{ id: "go", start: [1, 3, 0], goal: { point: [9, 3] }, arrivalM: 0.5, ...task }],
+  ...rest,
+});
+
+export const wall = (id, center, size, rest = {}) => ({ id, kind: "wall", shape: "box", center, size, ...rest });
+
+export const agentFile = (start, needs = [], name = "probe") =>
+  tempFile(`${name}.ts`, `export default { needs: ${JSON.stringify(needs)}, start: ${start} };`);
+
+/** An agent that takes these actions in order, and then finishes. */
+export const scriptedAgent = (actions, name) =>
+  agentFile(
+    `() => { const left = ${JSON.stringify(actions)}; return () => left.shift() ?? { kind: "finish" }; }`,
+    [],
+    name,
+  );
+
+export const drive = (forwardMps, holdS, rest = {}) => ({ kind: "drive", forwardMps, turnRadps: 0, holdS, ...rest });
+
+/** Drives one episode, and gives its result with its folder. */
+export async function episode(scene, agent, options = {}) {
+  const { dir, results: [result] } = await run({
+    scenes: [scene],
+    agents: [Array.isArray(agent) ? scriptedAgent(agent) : agent],
+    ...options,
+  });
+  return { ...result, dir, folder: join(dir, result.episode) };
+}
