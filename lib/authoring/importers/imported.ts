@@ -13,6 +13,18 @@ export interface Imported {
   readonly warnings: readonly string[];
 }
 
+/** What `scene import` can be told beside the file. */
+export interface ImportOptions {
+  /** A habitat_nav case file, for detections. */
+  readonly cases?: string;
+  /** Asset sizes, for a ProcTHOR house. */
+  readonly assets?: string;
+  /** Half the side of a DimSim object that has no model. */
+  readonly halfExtentM?: number;
+  /** Settles what an ir-sim world places at random. */
+  readonly seed?: number;
+}
+
 /** Lower-case words joined by underscores, safe as a scene or case id. */
 export function slug(text: string, fallback: string): string {
   const words = text.normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").slice(0, 48).replace(/^_+|_+$/g, "");
