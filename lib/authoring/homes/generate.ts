@@ -1,0 +1,76 @@
+import { type Bounds, grow, type Point } from "../../geometry/mod.ts";
+import { type Obstacle, parseScene, type Random, randomStream, type Scene } from "../../scene/mod.ts";
+import { furnitureFor } from "./catalogue.ts";
+import { chooseRooms, extentOf, planFloor, type Room, type RoomKind } from "./floor_plan.ts";
+import { areaOf, HALF_WALL_CM } from "./measure.ts";
+import { furnish, type Placed } from "./placement.ts";
+import { type Door, placeDoors, wallsOf } from "./walls.ts";
+
+/** A home as designed, in centimetres. */
+export interface Home {
+  readonly rooms: readonly Room[];
+  readonly doors: readonly Door[];
+  readonly furniture: readonly Placed[];
+}
+
+const TRIES_A_ROOM = 4;
+const CEILING_M = 2.5;
+
+function tryHome(random: Random, wanted: readonly RoomKind[]): Home | undefined {
+  const rooms = planFloor(random, wanted), doors = rooms && placeDoors(random, rooms);
+  if (!rooms || !doors) return undefined;
+  const kinds = rooms.map(({ kind }) => kind), furniture: Placed[] = [];
+  for (const [i, room] of rooms.entries()) {
+    const nth = kinds.slice(0, i).filter((kind) => kind === room.kind).length;
+    const own = doors.filter((door) => door.rooms.includes(room));
+    let placed: Placed[] | undefined;
+    for (let tries = 0; !placed && tries < TRIES_A_ROOM; tries++) {
+      placed = furnish(random, room, own, furnitureFor(random, room.kind, nth, kinds));
+    }
+    if (!placed) return undefined;
+    furniture.push(...placed);
+  }
+  return { rooms, doors, furniture };
+}
+
+export function designHome(seed: number): Home {
+  const random = randomStream(seed, "home");
+  // The rooms are chosen once, so that redrawing does not favour small homes. Every choice can be built.
+  const wanted = chooseRooms(random);
+  let home: Home | undefined;
+  while (!home) home = tryHome(random, wanted);
+  return home;
+}
+
+function inMetres([x, y]: Point): Point {
+  return [x / 100, y / 100];
+}
+
+function wallObstacle([minX, minY, maxX, maxY]: Bounds, i: number): Obstacle {
+  const center = inMetres([(minX + maxX) / 2, (minY + maxY) / 2]), size = inMetres([maxX - minX, maxY - minY]);
+  return { id: `wall_${i + 1}`, kind: "wall", shape: "box", center, size, z: [0, CEILING_M] };
+}
+
+function furnitureObstacle({ piece: { label, height }, shape }: Placed, i: number, all: readonly Placed[]): Obstacle {
+  const id = `${label.replaceAll(" ", "_")}_${all.slice(0, i + 1).filter(({ piece }) => piece.label === label).length}`;
+  const scaled = shape.shape === "box"
+    ? { ...shape, size: inMetres(shape.size) }
+    : { ...shape, radiusM: shape.radiusM / 100 };
+  return { id, kind: "object", label, ...scaled, center: inMetres(shape.center), z: [0, height / 100] };
+}
+
+function describe({ kind, parts }: Room): string {
+  return `${kind} (${Math.round(parts.reduce((sum, part) => sum + areaOf(part), 0) / 10_000)} m²)`;
+}
+
+/** A furnished home with no cases. A seed always gives the same home. */
+export function generateHome(seed: number): Scene {
+  const { rooms, doors, furniture } = designHome(seed);
+  return parseScene({
+    format: "naveval-scene/1",
+    id: `home_${seed}`,
+    description: `A generated home: ${rooms.map(describe).join(", ")}.`,
+    bounds: grow(extentOf(rooms), HALF_WALL_CM).map((cm) => cm / 100),
+    obstacles: [...wallsOf(rooms, doors).map(wallObstacle), ...furniture.map(furnitureObstacle)],
+  });
+}

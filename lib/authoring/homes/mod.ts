@@ -1,0 +1,1 @@
+export { generateHome } from "./generate.ts";
