@@ -10,10 +10,10 @@ import {
   listNames,
   messageOf,
   quote,
-  readJson,
   validate,
 } from "../input/mod.ts";
 import { parseScene, type Scene } from "../scene/mod.ts";
+import { openScene } from "./open_scene.ts";
 
 /** A scene file's path or URL, or scene data. In a suite's file, paths are relative to that file. */
 export type SceneSource = string | URL | object;
@@ -32,6 +32,7 @@ export interface Suite {
 export interface SourcedScene {
   readonly scene: Scene;
   readonly source: string;
+  readonly warnings: readonly string[];
 }
 
 /** A suite with where it came from. */
@@ -73,20 +74,20 @@ export function loadBundledSuites(): Promise<LoadedSuite[]> {
   return Promise.all(listNames(SUITES).map(loadSuite));
 }
 
-function openScene(given: SceneSource, { name, folder }: LoadedSuite, place: number): SourcedScene {
+async function openSource(given: SceneSource, { name, folder }: LoadedSuite, place: number): Promise<SourcedScene> {
   if (typeof given !== "string" && !(given instanceof URL)) {
     const source = `scene ${place} of ${name}`;
-    return { scene: parseScene(given, source), source };
+    return { scene: parseScene(given, source), source, warnings: [] };
   }
   const path = given instanceof URL ? fileURLToPath(given) : folder === "." ? given : resolve(folder, given);
-  return { scene: parseScene(readJson(path), path), source: path };
+  return { ...await openScene(path), source: path };
 }
 
 export async function* scenesOf(suite: LoadedSuite): AsyncGenerator<SourcedScene> {
   let place = 0;
   try {
     for await (const given of typeof suite.scenes === "function" ? suite.scenes() : suite.scenes) {
-      yield openScene(given, suite, ++place);
+      yield await openSource(given, suite, ++place);
     }
   } catch (error) {
     throw isBadInput(error)

@@ -10,11 +10,12 @@ import { EXIT } from "./exit.ts";
 import { gradeCommand } from "./grade.ts";
 import { listCommand } from "./list.ts";
 import { warn } from "./progress.ts";
+import { sceneCommand } from "./scene/mod.ts";
 
 const program = new Command("naveval")
   .description("Tests whether a System One model can drive a robot to a goal, beside baselines on the same episodes")
   .version(VERSION);
-for (const command of [evalCommand, gradeCommand, baselinesCommand, listCommand, doctorCommand]) {
+for (const command of [evalCommand, gradeCommand, baselinesCommand, sceneCommand, listCommand, doctorCommand]) {
   program.addCommand(command);
 }
 

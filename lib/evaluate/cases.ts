@@ -40,7 +40,8 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       tags.forEach((tag) => knownTags.add(tag));
       return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
     };
-    for await (const { scene: given, source } of scenesOf(suite)) {
+    for await (const { scene: given, source, warnings } of scenesOf(suite)) {
+      for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
       if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
       const text = sceneText(given), hash = sha256(text), earlier = picked.get(given.id.normalize().toLowerCase());
       if (earlier && earlier.sha256 !== hash) {

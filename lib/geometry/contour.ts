@@ -45,3 +45,22 @@ export function contour(bounds: Bounds, cellM: number, test: (x: number, y: numb
   }
   return segments;
 }
+
+/** Joins segments that share their ends into closed loops. */
+export function loopsOf(segments: readonly Segment[]): Point[][] {
+  const ends = new Map<string, Segment[]>(), unused = new Set(segments), loops: Point[][] = [];
+  for (const segment of segments) for (const end of segment) ends.getOrInsert(String(end), []).push(segment);
+  for (const first of unused) {
+    const loop = [first[0]];
+    for (
+      let next: Segment | undefined = first;
+      next;
+      next = ends.get(String(loop.at(-1)))!.find((other) => unused.has(other))
+    ) {
+      unused.delete(next);
+      loop.push(String(next[0]) === String(loop.at(-1)) ? next[1] : next[0]);
+    }
+    loops.push(loop);
+  }
+  return loops;
+}

@@ -44,11 +44,12 @@ export class DistanceField {
     for (let lane = 0; lane < roadmap.laneCount; lane++) this.#frontier.push(lane, roadmap.gapM(lane, region.bounds));
   }
 
-  /** The walkable distance from a position: 0 inside the region, Infinity if there is no way. */
-  distanceM(x: number, y: number): number {
+  /** The walkable distance from a position: 0 inside the region, Infinity if there is no way within `maxM`. */
+  distanceM(x: number, y: number, maxM = Infinity): number {
     if (this.#region.contains(x, y)) return 0;
     const start = this.#roadmap.freed([x, y]);
-    return (start && this.#bestWay(start)?.costM) ?? Infinity;
+    const costM = (start && this.#bestWay(start, maxM)?.costM) ?? Infinity;
+    return costM <= maxM ? costM : Infinity;
   }
 
   /** The shortest path from a position to the region, with its arcs as short chords. */
@@ -112,7 +113,7 @@ export class DistanceField {
     }
   }
 
-  #bestWay(start: Point): Way | undefined {
+  #bestWay(start: Point, maxM = Infinity): Way | undefined {
     const rangeM = this.#region.rangeM(...start), straightM = rangeM - this.#region.arrivalM + INSIDE_M;
     if (straightM > 0) {
       const entrance = between(start, this.#region.nearestPoint(...start), straightM / rangeM);
@@ -122,8 +123,8 @@ export class DistanceField {
     }
     for (;;) {
       const way = this.#bestKnownWay(start), knownM = this.#frontier.peekValue() ?? Infinity;
-      if (knownM >= (way?.costM ?? Infinity)) return way;
-      this.#searchTo(way?.costM ?? Math.max(1.5 * knownM, straightM) + 1);
+      if (knownM >= Math.min(way?.costM ?? Infinity, maxM)) return way;
+      this.#searchTo(Math.min(way?.costM ?? Math.max(1.5 * knownM, straightM) + 1, maxM));
     }
   }
 

@@ -1,0 +1,73 @@
+import { badInput, parseJson, quote, readText } from "../input/mod.ts";
+import { parseScene, type Scene } from "../scene/mod.ts";
+import { caseProblem } from "./check_case.ts";
+import type { Imported, ImportOptions } from "./importers/imported.ts";
+
+type Importer = (data: unknown, path: string, options: ImportOptions) => Imported | Promise<Imported>;
+
+interface Format {
+  /** Whether a file's top-level keys are this format's. */
+  readonly fits: (has: (key: string) => boolean, data: unknown) => boolean;
+  /** The options that it reads. */
+  readonly takes?: keyof ImportOptions;
+  readonly load: () => Promise<Importer>;
+}
+
+const FLAGS = { cases: "--cases", assets: "--assets", halfExtentM: "--half-extent", seed: "--seed" } as const;
+
+const FORMATS: readonly Format[] = [
+  {
+    fits: (has) => has("format") || (has("bounds") && has("id")),
+    load: () =>
+      Promise.resolve((data, path) => ({ scene: parseScene(data, path), format: "naveval", notes: [], warnings: [] })),
+  },
+  {
+    fits: (has) => has("detections"),
+    takes: "cases",
+    load: async () => (await import("./importers/detections.ts")).importDetections,
+  },
+  //IMPORTERS
+];
+
+function refuse(path: string, problem: string): never {
+  throw badInput(new TypeError(`Cannot import ${quote(path)} as ${problem}`));
+}
+
+async function readData(path: string): Promise<unknown> {
+  if (/\.(pgm|png|bmp)$/i.test(path)) refuse(path, "an image has no scale: give the map's YAML file");
+  const text = readText(path);
+  //YAML
+  return parseJson(text, path);
+}
+
+function withoutBadCases(imported: Imported): Imported {
+  const { scene } = imported, problems = scene.cases.map((task) => caseProblem(scene, task));
+  if (problems.every((problem) => !problem)) return imported;
+  const warnings = scene.cases.flatMap(({ id }, i) =>
+    problems[i] ? [`Left out the case ${quote(id)}, as ${problems[i]}`] : []
+  );
+  const kept: Scene = Object.freeze({ ...scene, cases: scene.cases.filter((_, i) => !problems[i]) });
+  return { ...imported, scene: kept, warnings: [...imported.warnings, ...warnings] };
+}
+
+/** Reads a scene in any format that we know. Another tool's cases that cannot be driven are left out, with a warning. */
+export async function openScene(path: string, options: ImportOptions = {}): Promise<Imported> {
+  const data = await readData(path),
+    keys = data instanceof Object ? Object.keys(data).map((key) => key.toLowerCase()) : [];
+  const has = (key: string): boolean => keys.includes(key), format = FORMATS.find(({ fits }) => fits(has, data));
+  if (!format && has("cases") && has("scene_id")) {
+    refuse(path, "it holds only cases: import its boxes, and give this file as --cases");
+  }
+  if (!format) {
+    refuse(
+      path,
+      "it must be a naveval scene, dimos detections, an early dimos scene, a DimSim manifest, an ir-sim world, a ROS map or a ProcTHOR house",
+    );
+  }
+  const imported = await (await format.load())(data, path, options);
+  const unused = (Object.keys(FLAGS) as (keyof ImportOptions)[]).filter((key) =>
+    options[key] !== undefined && key !== format.takes
+  );
+  if (unused.length > 0) refuse(path, `${FLAGS[unused[0]]} does not apply to its format, ${imported.format}`);
+  return imported.format === "naveval" ? imported : withoutBadCases(imported);
+}

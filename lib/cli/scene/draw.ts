@@ -1,0 +1,23 @@
+import { Command } from "@commander-js/extra-typings";
+import { pickName } from "../../input/mod.ts";
+import { repeated } from "../flags.ts";
+import { warn } from "../progress.ts";
+import { openAndWarn, outOption, save } from "./files.ts";
+
+const MAX_CASES_DRAWN = 30;
+
+export const drawCommand = new Command("draw")
+  .description("Draw a labelled floor plan, with each case's start, goal region and shortest path")
+  .argument("<file>", "a scene, in any format that `scene import` reads")
+  .addOption(outOption("SVG file"))
+  .option("--case <id>", "only this case", repeated)
+  .action(async (file, { out, case: wanted }) => {
+    const { scene } = await openAndWarn(file), { sceneSvg } = await import("../../report/scene_svg.ts");
+    const ids = wanted?.map((id) => pickName("case", id, scene.cases.map(({ id }) => id)));
+    const cases = scene.cases.filter(({ id }) => ids?.includes(id) ?? true);
+    if (cases.length > MAX_CASES_DRAWN) {
+      warn(`Drew the first ${MAX_CASES_DRAWN} of ${cases.length} cases; choose others with --case`);
+    }
+    save(out, sceneSvg(scene, cases.slice(0, MAX_CASES_DRAWN)), [file]);
+    console.log(`Wrote ${out}`);
+  });

@@ -1,0 +1,17 @@
+import { Command } from "@commander-js/extra-typings";
+import { CASES_PER_HOME, generateHome } from "../../authoring/mod.ts";
+import { count } from "../../report/mod.ts";
+import { sceneText } from "../../scene/mod.ts";
+import { wholeFrom } from "../flags.ts";
+import { outOption, save } from "./files.ts";
+
+export const generateCommand = new Command("generate")
+  .description("Make a furnished home with cases")
+  .addOption(outOption("scene JSON"))
+  .option("--seed <s>", "the same seed gives the same home", wholeFrom(0), 0)
+  .option("--count <n>", "how many cases it gets", wholeFrom(0, 1000), CASES_PER_HOME)
+  .action(({ out, seed, count: cases }) => {
+    const home = generateHome(seed, cases);
+    save(out, sceneText(home));
+    console.log(`${home.description}\nWrote ${out}, with ${count(home.cases.length, "case")}`);
+  });

@@ -1,0 +1,131 @@
+import {
+  type Bounds,
+  boundsOf,
+  boundsOfPoints,
+  centerOf,
+  contour,
+  cornersOf,
+  forEachEdge,
+  grow,
+  isWithin,
+  loopsOf,
+  type Point,
+  round,
+  type Segment,
+  type Shape,
+} from "../geometry/mod.ts";
+import { distanceField } from "../route/mod.ts";
+import {
+  blocksBody,
+  type Case,
+  labelOf,
+  layoutOf,
+  type Obstacle,
+  regionOf,
+  type Scene,
+  targetOf,
+} from "../scene/mod.ts";
+import { pathData } from "./web/plan.ts";
+import type { CasePlan, FloorPlan, Label, Outline } from "./web/plan_types.ts";
+
+const LABELS_ACROSS = 68;
+const LETTER_WIDTH = 0.56;
+const MAX_LABEL_LENGTH = 22;
+const MAX_LABELS = 300;
+const REGION_CELLS_ACROSS = 48;
+
+function loopsData(segments: readonly Segment[]): string {
+  return loopsOf(segments).map((loop) => `${pathData(loop.filter((_, i) => !isStraightOn(loop, i)))}Z`).join("");
+}
+
+function isStraightOn(loop: readonly Point[], i: number): boolean {
+  const [before, after] = [loop[i - 1], loop[i + 1]];
+  return before && after &&
+    [0, 1].some((axis) => Math.abs(before[axis] - loop[i][axis]) + Math.abs(after[axis] - loop[i][axis]) < 5e-4);
+}
+
+function shapeData(shape: Shape, leastRadiusM: number): string {
+  if (shape.shape === "circle") {
+    const r = round(Math.max(shape.radiusM, leastRadiusM), 3),
+      start = pathData([[shape.center[0] - r, shape.center[1]]]);
+    return `${start}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+  }
+  if (shape.shape !== "grid") return pathData(cornersOf(shape)) + (shape.shape === "polyline" ? "" : "Z");
+  const segments: Segment[] = [];
+  forEachEdge(shape, (ax, ay, bx, by) => segments.push([[ax, ay], [bx, by]]));
+  return loopsData(segments);
+}
+
+function areaM2(obstacle: Obstacle): number {
+  const [minX, minY, maxX, maxY] = boundsOf(obstacle);
+  return (maxX - minX) * (maxY - minY);
+}
+
+/** Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing. */
+function placeLabels(scene: Scene, fontM: number): Label[] {
+  const targets = new Set(scene.cases.map((task) => targetOf(scene, task))), taken: Bounds[] = [], labels: Label[] = [];
+  const named = scene.obstacles.filter((one) =>
+    targets.has(one) || (one.kind !== "wall" && one.label && blocksBody(one))
+  )
+    .sort((a, b) => Number(targets.has(b)) - Number(targets.has(a)) || areaM2(b) - areaM2(a));
+  const footprints = named.slice(0, MAX_LABELS).map(boundsOf);
+  for (const [rank, obstacle] of named.slice(0, MAX_LABELS).entries()) {
+    const own = footprints[rank],
+      holds = (host: Bounds): boolean => isWithin(host, own[0], own[1]) && isWithin(host, own[2], own[3]);
+    if (!targets.has(obstacle) && footprints.slice(0, rank).some((host) => holds(grow(host, 0.1)))) continue;
+    const letters = [...labelOf(obstacle)], [x, y] = centerOf(obstacle), [minX, minY, maxX, maxY] = own;
+    const text = letters.length > MAX_LABEL_LENGTH
+      ? `${letters.slice(0, MAX_LABEL_LENGTH - 1).join("")}…`
+      : letters.join("");
+    const lengthM = text.length * LETTER_WIDTH * fontM,
+      isUpright = maxY - minY > 1.3 * (maxX - minX) && lengthM > maxX - minX;
+    const [halfX, halfY] = isUpright ? [fontM / 2, lengthM / 2] : [lengthM / 2, fontM / 2];
+    if (
+      taken.some((other) =>
+        x - halfX < other[2] && x + halfX > other[0] && y - halfY < other[3] && y + halfY > other[1]
+      )
+    ) continue;
+    taken.push([x - halfX, y - halfY, x + halfX, y + halfY]);
+    labels.push({ text, at: [round(x, 3), round(y, 3)], isUpright });
+  }
+  return labels;
+}
+
+export function floorPlan(scene: Scene): FloorPlan {
+  const [minX, minY, maxX, maxY] = scene.bounds;
+  const ends = scene.cases.flatMap((
+    task,
+  ): Point[] => [[task.start[0], task.start[1]], centerOf(targetOf(scene, task))]);
+  const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...ends]);
+  const fontM = Number((Math.max(whole[2] - whole[0], whole[3] - whole[1]) / LABELS_ACROSS).toPrecision(3));
+  const kindOf = (one: Obstacle): Outline["kind"] =>
+    !blocksBody(one) ? "overhead" : one.shape === "polyline" ? "line" : one.kind;
+  const layers = ["overhead", "object", "line", "wall"];
+  const outlines = scene.obstacles.toSorted((a, b) =>
+    layers.indexOf(kindOf(a)) - layers.indexOf(kindOf(b)) || areaM2(b) - areaM2(a)
+  )
+    .map((one) => ({ path: shapeData(one, 0), kind: kindOf(one), title: labelOf(one) }));
+  return {
+    view: grow(whole, 2.5 * fontM),
+    bounds: scene.bounds,
+    radiusM: scene.robot.radiusM,
+    fontM,
+    outlines,
+    labels: placeLabels(scene, fontM),
+    moverRadiiM: scene.movers.map(({ radiusM }) => radiusM),
+  };
+}
+
+export function casePlan(scene: Scene, task: Case): CasePlan {
+  const { solids } = layoutOf(scene), { radiusM } = scene.robot, region = regionOf(scene, task);
+  const [minX, minY, maxX, maxY] = region.bounds, cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
+  const shortest = distanceField(solids, radiusM, region).pathFrom(task.start[0], task.start[1]);
+  return {
+    start: task.start,
+    label: labelOf(targetOf(scene, task)),
+    center: region.center,
+    target: shapeData(region.target, 0.04),
+    region: loopsData(contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, radiusM))),
+    shortest: pathData(shortest?.points ?? []),
+  };
+}

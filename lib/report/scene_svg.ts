@@ -1,0 +1,73 @@
+import { h, type VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import { borderOf, centerOf, type Point } from "../geometry/mod.ts";
+import { distanceField } from "../route/mod.ts";
+import { type Case, layoutOf, regionOf, type Scene, tagsOf } from "../scene/mod.ts";
+import { casePlan, floorPlan } from "./plan_data.ts";
+import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "./web/plan.ts";
+import type { FloorPlan } from "./web/plan_types.ts";
+
+const PLAN_PX = 900;
+const ROW_PX = 19;
+const MOVER_COLOUR = "#777";
+
+function moverMarks(floor: FloorPlan, { movers }: Scene): VNode[] {
+  return movers.flatMap(({ start, startWithin, goals, wanderWithin, radiusM }) => {
+    const at: Point = start ? [start[0], start[1]] : centerOf(borderOf(startWithin!));
+    const roams = wanderWithin ? borderOf(wanderWithin).points : [at, ...goals];
+    return [
+      stroke(floor, pathData(roams), MOVER_COLOUR, 0.08, [0.1, 0.3]),
+      robotMark({ ...floor, radiusM }, start ?? [...at, 0], MOVER_COLOUR, true),
+    ];
+  });
+}
+
+function legendRow(scene: Scene, task: Case, label: string): string {
+  const field = distanceField(layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task));
+  const lengthM = field.distanceM(task.start[0], task.start[1]), tags = tagsOf(scene, task);
+  const length = lengthM < Infinity ? `${lengthM.toFixed(1)} m` : "no way there";
+  return `${task.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
+}
+
+/** A labelled floor plan with each case's start, goal region and shortest path. */
+export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
+  const floor = floorPlan(scene),
+    plans = cases.map((task) => casePlan(scene, task)),
+    [minX, minY, maxX, maxY] = floor.view;
+  const planPx = Math.round(PLAN_PX * Math.min(1, (maxY - minY) / (maxX - minX))),
+    heightPx = planPx + ROW_PX * (cases.length + 3);
+  const [widthM, depthM] = [0, 1].map((axis) => (scene.bounds[axis + 2] - scene.bounds[axis]).toFixed(1));
+  const numberAt = ([x, y]: Case["start"], i: number): Point => {
+    const sharing = cases.slice(0, i).filter(({ start }) => start[0] === x && start[1] === y).length;
+    return [x + sharing * 1.3 * floor.fontM, y + Math.max(floor.radiusM, floor.fontM / 2) + 0.7 * floor.fontM];
+  };
+  const picture = h(
+    "svg",
+    {
+      xmlns: "http://www.w3.org/2000/svg",
+      width: PLAN_PX,
+      height: heightPx,
+      viewBox: `0 0 ${PLAN_PX} ${heightPx}`,
+      "font-family": "sans-serif",
+    },
+    h("rect", { width: "100%", height: "100%", fill: "#fff" }),
+    h("text", { x: 20, y: 24, "font-size": 16, "font-weight": "bold" }, `${scene.id}, ${widthM} × ${depthM} m`),
+    h(
+      PlanView,
+      { floor, y: 1.5 * ROW_PX, width: PLAN_PX, height: planPx },
+      plans.map((plan, i) => caseMarks(floor, plan, colourAt(i))),
+      moverMarks(floor, scene),
+      cases.map(({ start }, i) => planText(floor, String(i + 1), numberAt(start, i), colourAt(i))),
+    ),
+    cases.map((task, i) =>
+      h(
+        "text",
+        { x: 20, y: planPx + ROW_PX * (i + 2.5), "font-size": 13 },
+        h("tspan", { fill: colourAt(i), "font-weight": "bold" }, `● ${i + 1} `),
+        legendRow(scene, task, plans[i].label),
+      )
+    ),
+  );
+  // XML has no way to write most control characters.
+  return `${renderToString(picture).replace(/[\p{Cc}\ufffe\uffff]/gu, " ")}\n`;
+}

@@ -1,0 +1,110 @@
+import { type ComponentChildren, h, type VNode } from "preact";
+import type { Point, PoseTuple } from "../../geometry/mod.ts";
+import type { CasePlan, FloorPlan } from "./plan_types.ts";
+
+/** Okabe and Ito's colours, which stay apart under every kind of colour blindness. */
+export const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c"];
+
+/** A page can set these for its theme; a lone SVG file uses the fallbacks. */
+const FLOOR = "var(--floor,#fcfcfa)", INK = "var(--ink,#1c1e21)", WALL = "var(--wall,#3a3d42)";
+const THING = "var(--thing,#e3ddd2)", EDGE = "var(--edge,#a39c8e)";
+
+export function colourAt(index: number): string {
+  return COLOURS[index % COLOURS.length];
+}
+
+export function pathData(points: readonly Point[]): string {
+  return points.map(([x, y], i) => `${i ? "L" : "M"}${Number(x.toFixed(3))} ${Number(y.toFixed(3))}`).join("");
+}
+
+/** A line whose width is in label heights, so that it looks the same on a plan of any size. */
+export function stroke(
+  floor: FloorPlan,
+  path: string,
+  colour: string,
+  width: number,
+  dashes?: readonly number[],
+): VNode {
+  return h("path", {
+    d: path,
+    fill: "none",
+    style: `stroke:${colour}`,
+    "stroke-width": floor.fontM * width,
+    "stroke-dasharray": dashes?.map((dash) => dash * floor.fontM).join(" "),
+  }) as VNode;
+}
+
+export function planText({ fontM }: FloorPlan, text: string, [x, y]: Point, colour = INK, isUpright = false): VNode {
+  // Drawn large and scaled down, since browsers round or refuse fonts under a pixel.
+  return h("text", {
+    transform: `translate(${x} ${y}) scale(${fontM / 10} ${-fontM / 10})${isUpright ? " rotate(-90)" : ""}`,
+    "font-size": 10,
+    "text-anchor": "middle",
+    dy: 3.5,
+    style: `fill:${colour};stroke:${FLOOR};stroke-width:2;stroke-opacity:.7;paint-order:stroke`,
+  }, text) as VNode;
+}
+
+export function robotMark(floor: FloorPlan, [x, y, yawRad]: PoseTuple, colour: string, isFilled: boolean): VNode {
+  const radiusM = Math.max(floor.radiusM, floor.fontM / 2);
+  return h(
+    "g",
+    { transform: `translate(${x} ${y}) rotate(${yawRad * 180 / Math.PI})`, "stroke-width": floor.fontM / 7 },
+    h("circle", { r: radiusM, style: `fill:${isFilled ? colour : FLOOR};stroke:${colour}` }),
+    h("path", { d: `M0 0H${radiusM}`, style: `stroke:${isFilled ? FLOOR : colour}` }),
+  ) as VNode;
+}
+
+/** The goal region, the target, the shortest path and the start. */
+export function caseMarks(floor: FloorPlan, plan: CasePlan, colour: string): VNode {
+  return h(
+    "g",
+    null,
+    h("path", { d: plan.region, "fill-rule": "evenodd", style: `fill:${colour};fill-opacity:.2` }),
+    stroke(floor, plan.target, colour, 0.2),
+    stroke(floor, plan.shortest, colour, 0.14, [0.5, 0.35]),
+    robotMark(floor, plan.start, colour, false),
+  ) as VNode;
+}
+
+function outlines(floor: FloorPlan): VNode[] {
+  const styles = {
+    wall: `fill:${WALL};stroke:${WALL}`,
+    object: `fill:${THING};stroke:${EDGE}`,
+    line: `fill:none;stroke:${WALL};stroke-width:${floor.fontM / 5}`,
+    overhead: `fill:none;stroke:${EDGE};stroke-opacity:.5`,
+  };
+  return floor.outlines.map(({ path, kind, title }) =>
+    h("path", { d: path, "fill-rule": "evenodd", style: styles[kind] }, h("title", null, title)) as VNode
+  );
+}
+
+/** The floor plan with y upward, and with `children` over the furniture and under its labels. */
+export function PlanView(
+  { floor, children, ...rest }: { floor: FloorPlan; children?: ComponentChildren; [attribute: string]: unknown },
+): VNode {
+  const [minX, minY, maxX, maxY] = floor.view, [left, bottom, right, top] = floor.bounds;
+  return h(
+    "svg",
+    { viewBox: `${minX} ${-maxY} ${maxX - minX} ${maxY - minY}`, "font-family": "sans-serif", role: "img", ...rest },
+    h(
+      "g",
+      {
+        transform: "scale(1 -1)",
+        "stroke-width": floor.fontM / 14,
+        "stroke-linejoin": "round",
+        "stroke-linecap": "round",
+      },
+      h("rect", {
+        x: left,
+        y: bottom,
+        width: right - left,
+        height: top - bottom,
+        style: `fill:${FLOOR};stroke:${EDGE}`,
+      }),
+      outlines(floor),
+      children,
+      floor.labels.map(({ text, at, isUpright }) => planText(floor, text, at, INK, isUpright)),
+    ),
+  ) as VNode;
+}

@@ -1,0 +1,6 @@
+import { defineSuite } from "../lib/authoring/mod.ts";
+
+export default defineSuite({
+  description: "JevNav's three arenas, with its robot and rules",
+  scenes: ["open", "slalom", "crossing"].map((id) => `../scenes/arena/${id}.json`),
+});
