@@ -46,10 +46,12 @@ const SIZES_CM = {
   "kitchen island": [140, 80, 90],
   "kitchen sink": [80, 60, 90],
   "office chair": [58, 58, 105],
+  "piano": [148, 60, 120],
   "plant": [44, 44, 110],
   "shelves": [80, 40, 180],
   "shoe rack": [70, 28, 50],
   "shower": [90, 90, 200],
+  "side table": [46, 46, 52],
   "sideboard": [150, 44, 80],
   "sofa": [210, 90, 85],
   "stool": [36, 36, 45],
@@ -104,7 +106,10 @@ function workplace(random: Random): Group {
 function clutter(random: Random, most: number, labels: readonly Label[]): Group[] {
   return Array.from(
     { length: stepped(random, Math.min(1, most - 1), most, 1) },
-    () => lineUp(pick(random, ["corner", "wall", "turned"] as const), pick(random, labels)),
+    () => {
+      const label = pick(random, labels), isFixture = label === "plant" || label === "bin";
+      return lineUp(!isFixture && random() < 0.5 ? "turned" : pick(random, ["corner", "wall"] as const), label);
+    },
   );
 }
 
@@ -116,9 +121,10 @@ export function furnitureFor(random: Random, kind: RoomKind, nth: number, kinds:
     case "living room":
       return [
         essential(lounge(random)),
-        ...maybe(kinds.includes("dining room") ? 0 : 1, dining(random, [4], "free")),
+        kinds.includes("dining room") ? lineUp("wall", "piano") : dining(random, [4], "free"),
         lineUp("turned", "armchair"),
-        lineUp("wall", "bookshelf"),
+        ...maybe(0.5, lineUp("wall", "armchair", "side table")),
+        lineUp("wall", sized("bookshelf", 80, 180)),
         ...maybe(0.6, lineUp("wall", "sideboard")),
         ...maybe(0.7, lineUp("corner", "floor lamp")),
         lineUp("corner", "plant"),

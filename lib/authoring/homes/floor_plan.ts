@@ -26,6 +26,8 @@ const FRONTAGE_CM: Partial<Record<RoomKind, Point>> = {
   "utility room": [200, 240],
 };
 const EXTRAS: readonly RoomKind[] = ["bedroom", "bedroom", "study", "dining room", "utility room", "bathroom"];
+/** Enough wall for a door and its jambs. */
+const DOOR_WALL_CM = 150;
 const SIDE_CM = { least: 860, most: 1700 };
 
 function isSmall(kind: RoomKind): boolean {
@@ -75,8 +77,13 @@ function corridorPlan(random: Random, kinds: readonly RoomKind[]): Room[] {
 
   const [shorter, longer] = [north.at(-1)!, south.at(-1)!].sort((a, b) => a.parts[0][2] - b.parts[0][2]);
   const lastX = longer.parts[0][2];
-  let endX = Math.max(shorter.parts[0][2], longer.parts[0][0] + 140);
-  const doorsEndX = Math.max(shorter.parts[0][0], longer.parts[0][0]) + 140;
+  if (lastX - shorter.parts[0][2] < 80 && shorter.parts.length === 1 && !isSmall(shorter.kind)) {
+    // No builder would leave so small a step in the outline.
+    const [minX, minY, , maxY] = shorter.parts[0];
+    shorter.parts[0] = [minX, minY, lastX, maxY];
+  }
+  let endX = Math.max(shorter.parts[0][2], longer.parts[0][0] + DOOR_WALL_CM);
+  const doorsEndX = Math.max(shorter.parts[0][0], longer.parts[0][0]) + DOOR_WALL_CM;
   if (longer.kind === "bedroom" && lastX - doorsEndX >= 180) {
     endX = doorsEndX;
     longer.parts.push([endX, 0, lastX, corridorCm]);
@@ -100,14 +107,16 @@ function corridorPlan(random: Random, kinds: readonly RoomKind[]): Room[] {
 
 /** No corridor: every room opens off the living room. */
 function openPlan(random: Random, kinds: readonly RoomKind[]): Room[] {
-  const widthCm = stepped(random, 580, 780), depthCm = stepped(random, 450, 540);
+  const others = row(random, shuffled(random, kinds), 0, 0, stepped(random, 380, 460));
+  const widthCm = Math.max(stepped(random, 580, 700), others.at(-1)!.parts[0][0] + DOOR_WALL_CM);
+  const depthCm = stepped(random, 480, 560);
   const living: Room = { kind: "living room", parts: [[0, -depthCm, widthCm, 0]] };
   if (random() < 0.4) living.parts.push([0, -depthCm - stepped(random, 160, 240), stepped(random, 300, 400), -depthCm]);
   const kitchenCm = random() < 0.5 ? depthCm : stepped(random, 330, 380);
   return [
     living,
     { kind: "kitchen", parts: [[widthCm, -kitchenCm, widthCm + stepped(random, 300, 400), 0]] },
-    ...row(random, shuffled(random, kinds), 0, 0, stepped(random, 380, 460)),
+    ...others,
   ];
 }
 

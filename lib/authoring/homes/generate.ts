@@ -66,10 +66,11 @@ function describe({ kind, parts }: Room): string {
 /** A furnished home with no cases. A seed always gives the same home. */
 export function generateHome(seed: number): Scene {
   const { rooms, doors, furniture } = designHome(seed);
+  const roomCount = rooms.filter(({ kind }) => kind !== "corridor").length;
   return parseScene({
     format: "naveval-scene/1",
     id: `home_${seed}`,
-    description: `A generated home: ${rooms.map(describe).join(", ")}.`,
+    description: `A generated home of ${roomCount} rooms: ${rooms.map(describe).join(", ")}.`,
     bounds: grow(extentOf(rooms), HALF_WALL_CM).map((cm) => cm / 100),
     obstacles: [...wallsOf(rooms, doors).map(wallObstacle), ...furniture.map(furnitureObstacle)],
   });

@@ -106,7 +106,7 @@ export function furnish(
   };
 
   for (const group of groups) {
-    let triesLeft = group.isEssential ? 3 * TRIES : TRIES;
+    let triesLeft = group.isEssential || group.pieces.length > 2 ? 3 * TRIES : TRIES;
     while (triesLeft > 0 && !tryPlace(group)) triesLeft--;
     if (triesLeft === 0 && group.isEssential) return undefined;
   }

@@ -20,7 +20,8 @@ export interface Door extends Run {
   readonly rooms: readonly [Room, Room];
 }
 
-const JAMB_CM = 20;
+/** From a corner's centre line. Doors then end half a grid step out, as walls do, so middles are whole centimetres. */
+const JAMB_CM = 25;
 
 /** The rooms that each kind may be entered from, best first. */
 const ENTERED_FROM: Record<RoomKind, readonly RoomKind[]> = {
