@@ -6,7 +6,7 @@ const parse = (text) => parseYaml(text, "a.yaml");
 
 Deno.test("parseYaml() reads YAML 1.1 as users save it", async () => {
   assert.deepEqual(
-    await parse("\uFEFFa: 1\r\na: True\r\ny: n\r\nb: 1e-3\r\nc: off\r\nd: e3\r\ne: 2020-01-02\r\n---\r\n"),
+    await parse("\uFEFFa: 1\r\na: True\r\ny: n\r\nb: 1e-3\r\nc: off\rd: e3\r\ne: 2020-01-02\r\n---\r\n"),
     { a: true, y: "n", b: 0.001, c: false, d: "e3", e: "2020-01-02" },
   );
   const { c } = await parse("a: &a {p: 1, q: 1}\nb: &b {p: 2, r: 2}\nc: {q: 3, <<: [*a, *b]}");

@@ -16,13 +16,14 @@ interface Measured {
 
 const TOO_DEEP = `it must nest at most ${YAML_LIMITS.depth} deep`;
 
-/** Parses piece by piece, so that a file past a limit is refused before the costly work. */
+/** Parses piece by piece, so that a file past a limit is refused before the costly work. Stops at a stray token. */
 function tokensOf({ Lexer, Parser }: Yaml, text: string, refuse: Refuse): CST.Token[] {
   const parser = new Parser(), tokens: CST.Token[] = [];
   let count = 0;
   for (const piece of new Lexer().lex(text)) {
     if (++count > YAML_LIMITS.tokens) refuse(`it must hold at most ${YAML_LIMITS.tokens} YAML tokens`);
     tokens.push(...parser.next(piece));
+    if (tokens.at(-1)?.type === "error") return tokens;
     if (parser.stack.length > YAML_LIMITS.depth + 2) refuse(TOO_DEEP);
   }
   return [...tokens, ...parser.end()];
@@ -93,16 +94,22 @@ export async function parseYaml(text: string, path: string): Promise<unknown> {
   if (text.length > YAML_LIMITS.characters) {
     refuse(`YAML may hold at most ${YAML_LIMITS.characters} characters: it holds ${text.length}`);
   }
-  const yaml = await import("yaml"), clean = text.replace(/^\uFEFF/, "");
-  const composer = new yaml.Composer({ version: "1.1", uniqueKeys: false });
+  const yaml = await import("yaml"), clean = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const fail = (offset: number, message: string): never => {
+    const reason = `${message.replace(/\s+/g, " ").slice(0, 200)} at line ${clean.slice(0, offset).split("\n").length}`;
+    throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be YAML: ${reason}`));
+  };
+  let firstFault: [number, string] | undefined;
+  // The composer's own handler builds an error for every fault, which takes seconds on a file that is all faults.
+  const composer = Object.assign(new yaml.Composer({ version: "1.1", uniqueKeys: false }), {
+    onError(at: number | number[] | { offset: number }, _code: string, message: string, isWarning?: boolean): void {
+      if (!isWarning) firstFault ??= [typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset, message];
+    },
+  } as object);
   const documents: unknown[] = [];
   for (const { contents, errors } of composer.compose(tokensOf(yaml, clean, refuse), true, clean.length)) {
-    for (const { message, pos } of errors) {
-      const reason = `${message.replace(/\s+/g, " ").slice(0, 200)} at line ${
-        clean.slice(0, pos[0]).split("\n").length
-      }`;
-      throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be YAML: ${reason}`));
-    }
+    if (firstFault) fail(...firstFault);
+    if (errors.length > 0) fail(errors[0].pos[0], errors[0].message);
     const data = plainData(yaml, contents, refuse);
     if (data !== null && documents.push(data) > 1) refuse('it must hold one YAML document: a second follows "---"');
   }
