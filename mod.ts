@@ -31,7 +31,30 @@ export type {
 } from "./lib/agent/mod.ts";
 export type * from "./lib/model/types.ts";
 
-export { defineSuite } from "./lib/authoring/mod.ts";
+export { defineSuite, generateHome } from "./lib/authoring/mod.ts";
 export type { SceneSource, Suite } from "./lib/authoring/mod.ts";
-export type { AxisLimits, Body, Obstacle, ObstacleFacts, Random, Range, Robot } from "./lib/scene/mod.ts";
-export type { Box, Chain, Circle, Grid, LidarSpec, Point, Pose, PoseTuple, Scan, Shape } from "./lib/geometry/mod.ts";
+export type {
+  AxisLimits,
+  Body,
+  Case,
+  Mover,
+  Obstacle,
+  ObstacleFacts,
+  Random,
+  Range,
+  Robot,
+  Scene,
+} from "./lib/scene/mod.ts";
+export type {
+  Bounds,
+  Box,
+  Chain,
+  Circle,
+  Grid,
+  LidarSpec,
+  Point,
+  Pose,
+  PoseTuple,
+  Scan,
+  Shape,
+} from "./lib/geometry/mod.ts";

@@ -17,7 +17,7 @@ const FLAGS = { cases: "--cases", assets: "--assets", halfExtentM: "--half-exten
 
 const FORMATS: readonly Format[] = [
   {
-    fits: (has) => has("format") || (has("bounds") && has("id")),
+    fits: (has) => has("format") || has("bounds"),
     load: () =>
       Promise.resolve((data, path) => ({ scene: parseScene(data, path), format: "naveval", notes: [], warnings: [] })),
   },
@@ -26,7 +26,29 @@ const FORMATS: readonly Format[] = [
     takes: "cases",
     load: async () => (await import("./importers/detections.ts")).importDetections,
   },
-  //IMPORTERS
+  {
+    fits: (has) => has("room_bounds"),
+    load: async () => (await import("./importers/early_scene.ts")).importEarlyScene,
+  },
+  {
+    fits: (has) => has("rooms") && has("walls"),
+    takes: "assets",
+    load: async () => (await import("./importers/procthor.ts")).importProcthor,
+  },
+  {
+    fits: (has) => has("image") || has("resolution"),
+    load: async () => (await import("./importers/ros_map.ts")).importRosMap,
+  },
+  {
+    fits: (has) => ["world", "robot", "obstacle"].some(has),
+    takes: "seed",
+    load: async () => (await import("./importers/irsim/mod.ts")).importIrsim,
+  },
+  {
+    fits: (_has, data) => Array.isArray(data) && data[0] instanceof Object && "transform" in data[0],
+    takes: "halfExtentM",
+    load: async () => (await import("./importers/dimsim_manifest.ts")).importDimsimManifest,
+  },
 ];
 
 function refuse(path: string, problem: string): never {
@@ -36,8 +58,8 @@ function refuse(path: string, problem: string): never {
 async function readData(path: string): Promise<unknown> {
   if (/\.(pgm|png|bmp)$/i.test(path)) refuse(path, "an image has no scale: give the map's YAML file");
   const text = readText(path);
-  //YAML
-  return parseJson(text, path);
+  const isYaml = /\.ya?ml$/i.test(path) || !(/\.json$/i.test(path) || /^\s*[[{]/.test(text));
+  return isYaml ? await (await import("./importers/yaml.ts")).parseYaml(text, path) : parseJson(text, path);
 }
 
 function withoutBadCases(imported: Imported): Imported {

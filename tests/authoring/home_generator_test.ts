@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { designHome } from "../../lib/authoring/homes/generate.ts";
-import { generateHome } from "../../lib/authoring/homes/mod.ts";
+import { furnishedHome } from "../../lib/authoring/homes/mod.ts";
 import { pointOn } from "../../lib/authoring/homes/walls.ts";
 import { boundsOf, cornersOf, gapToBoundsM, grow, Solids } from "../../lib/geometry/mod.ts";
 import { sceneText } from "../../lib/scene/mod.ts";
 
-const HOMES = Array.from({ length: 60 }, (_, seed) => ({ seed, ...designHome(seed), scene: generateHome(seed) }));
+const HOMES = Array.from({ length: 60 }, (_, seed) => ({ seed, ...designHome(seed), scene: furnishedHome(seed) }));
 const SLACK_M = 1e-6;
 
 function overlap(a, b) {
@@ -96,9 +96,9 @@ Deno.test("any seed gives one home, in whole centimetres", async () => {
   assert.equal(new Set(HOMES.map(({ scene }) => JSON.stringify(scene.obstacles))).size, HOMES.length);
   await fc.assert(
     fc.property(fc.maxSafeInteger(), (seed) => {
-      const scene = generateHome(seed);
+      const scene = furnishedHome(seed);
       assert.equal(scene.id, `home_${seed}`);
-      assert.equal(sceneText(scene), sceneText(generateHome(seed)));
+      assert.equal(sceneText(scene), sceneText(furnishedHome(seed)));
       assert.doesNotMatch(JSON.stringify([scene.bounds, scene.obstacles]), /\.\d{3}/);
     }),
     { numRuns: 30, seed: 1 },

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
-import { firstCommand } from "./commands.ts";
+import { firstCommand, warehouse } from "./commands.ts";
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Deno ${Deno.version.deno}`);
 await firstCommand();
+await warehouse();

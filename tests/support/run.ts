@@ -3,12 +3,21 @@ import { evaluate } from "../../mod.ts";
 import { ROOT, tempDir, tempFile } from "./files.ts";
 
 /** Starts a task as a user in `cwd` would, with none of this machine's TypeSafe settings. */
-export function spawn(args, { cwd = tempDir(), env = {} } = {}) {
+export function spawn(args, { cwd = tempDir(), env = {}, denoFlags = [] } = {}) {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
   const [task, ...rest] = args, { tasks } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
   const flags = (tasks[task] ?? tasks.list).split(" ").filter((word) => word.startsWith("-"));
   return new Deno.Command(Deno.execPath(), {
-    args: ["run", ...flags, "--config", join(ROOT, "deno.json"), join(ROOT, "lib/cli/main.ts"), task, ...rest],
+    args: [
+      "run",
+      ...flags,
+      ...denoFlags,
+      "--config",
+      join(ROOT, "deno.json"),
+      join(ROOT, "lib/cli/main.ts"),
+      task,
+      ...rest,
+    ],
     cwd,
     clearEnv: true,
     env: { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env },

@@ -64,7 +64,7 @@ function describe({ kind, parts }: Room): string {
 }
 
 /** A furnished home with no cases. A seed always gives the same home. */
-export function generateHome(seed: number): Scene {
+export function furnishedHome(seed: number): Scene {
   const { rooms, doors, furniture } = designHome(seed);
   const roomCount = rooms.filter(({ kind }) => kind !== "corridor").length;
   return parseScene({

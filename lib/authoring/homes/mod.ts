@@ -1,1 +1,1 @@
-export { generateHome } from "./generate.ts";
+export { furnishedHome } from "./generate.ts";

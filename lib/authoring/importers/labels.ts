@@ -11,7 +11,7 @@ const FILLER = new Set(
 /** A short name from a product title: its head noun with the few words before it. */
 export function shortLabel(title: string): string {
   const [firstLine] = title.trim().replace(/&(\w+);/g, (entity, name) => ENTITIES[name] ?? entity).split(/[\r\n]/);
-  const clean = firstLine.replaceAll("_", " ").toLowerCase();
+  const clean = firstLine.replace(/[_\p{Cc}]/gu, " ").replace(/^[^-]{1,20} - /, "").toLowerCase();
   const [phrase] = clean.split(/,|\s(?:with|for|featuring|lying|neatly|-)\s/);
   // A title that was cut off ends in part of a word, and what follows an "and" there is lost with it.
   const whole = /\.\.\.$/.test(phrase) ? phrase.replace(/\sand\s.*|\s\S*$/, "") : phrase.replace(/\.$/, "");

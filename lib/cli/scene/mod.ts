@@ -1,6 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
+import { casesCommand } from "./cases.ts";
 import { drawCommand } from "./draw.ts";
+import { generateCommand } from "./generate.ts";
 import { importCommand } from "./import.ts";
 
 export const sceneCommand = new Command("scene").description("Make and see scenes")
-  .addCommand(importCommand).addCommand(drawCommand);
+  .addCommand(importCommand).addCommand(casesCommand).addCommand(generateCommand).addCommand(drawCommand);
