@@ -117,3 +117,29 @@ Deno.test("importIrsim() names what is wrong or ignored", async () => {
   assertNear(scene.robot.lidar.fieldRad, 0.000015, 1e-6);
   assert.match(warnings.join("\n"), /"gaol".*"goal".*\n.*modulo 2 pi/);
 });
+
+Deno.test("importIrsim() gives convex random outlines no spikes, as linestrings are by default", async () => {
+  const isRound = async (fields) => {
+    const shape = `{${fields}, random_shape: true, avg_radius_range: [2, 2]}`;
+    const { scene, warnings } = await load(`${ROBOT}obstacle: {number: 9, state: [0, 0, 0], shape: ${shape}}`);
+    assert.deepEqual(warnings, []);
+    return scene.obstacles.flatMap(({ points }) => points).every((at) => Math.abs(Math.hypot(...at) - 2) < 1e-3);
+  };
+  assert.equal(await isRound("name: polygon, is_convex: true"), true);
+  assert.equal(await isRound("name: linestring"), true);
+  assert.equal(await isRound("name: linestring, is_convex: false"), false);
+});
+
+Deno.test("importIrsim() shifts a circle by half its wheelbase, and makes a bare polygon a square", async () => {
+  const { scene: { obstacles: [circle, square] }, warnings } = await load(
+    `${ROBOT}obstacle: {number: 2, state: [5, 5, 0], shape: [{name: circle, wheelbase: 2}, {name: polygon}]}`,
+  );
+  assert.deepEqual([circle.center, square.center, square.size], [[6, 5], [5, 5], [2, 2]]);
+  assert.match(warnings[0], /2 m square/);
+});
+
+Deno.test("importIrsim() quotes the bad value in a lone entry, sensor or goal", async () => {
+  await assert.rejects(load(`${ROBOT}obstacle: {number: 10001}`), /at most 10000: got 10001/);
+  await assert.rejects(load("robot: {sensors: {range_max: -2}}"), /range_max.*got -2/);
+  await assert.rejects(load("robot: {goal: [1, far]}"), /goal.*got "far"/);
+});

@@ -11,6 +11,8 @@ export interface Imported {
   readonly notes: readonly string[];
   /** What was only approximated, or left out against the user's likely wish. */
   readonly warnings: readonly string[];
+  /** The files that the given one led to, such as a map's image. */
+  readonly alsoRead?: readonly string[];
 }
 
 /** What `scene import` can be told beside the file. */

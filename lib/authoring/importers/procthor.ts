@@ -36,9 +36,8 @@ type HouseObject = z.infer<typeof objectSchema>;
 type Asset = z.infer<typeof assetSchema>;
 
 /** Reads sizes by asset id, or ProcTHOR's own database, which lists the assets of each type. */
-function readAssets(housePath: string, given: string | undefined): Map<string, Asset> {
-  const path = given ?? join(dirname(housePath), "asset_sizes.json");
-  if (given === undefined && !existsSync(path)) {
+function readAssets(housePath: string, path: string, isGiven: boolean): Map<string, Asset> {
+  if (!isGiven && !existsSync(path)) {
     throw badInput(
       new RangeError(
         `Cannot import ${quote(housePath)} as a ProcTHOR house holds no object sizes: ` +
@@ -85,7 +84,9 @@ function boxOf({ position, rotation }: HouseObject, sides: Vector): UprightBox {
 
 /** Reads a ProcTHOR house. Every object keeps its height, so paintings and things on counters block nothing. */
 export function importProcthor(data: unknown, path: string, options: ImportOptions = {}): Imported {
-  const house = validate(houseSchema, data, `import ${quote(path)}`), assets = readAssets(path, options.assets);
+  const house = validate(houseSchema, data, `import ${quote(path)}`);
+  const assetsPath = options.assets ?? join(dirname(path), "asset_sizes.json");
+  const assets = readAssets(path, assetsPath, options.assets !== undefined);
   const listed = withChildren(house.objects, path), unique = uniqueNames();
   const unsized = listed.map(({ assetId }) => assetId).filter((assetId) => !assets.has(assetId));
   const objects = listed.flatMap((object) => {
@@ -106,6 +107,7 @@ export function importProcthor(data: unknown, path: string, options: ImportOptio
   return {
     scene,
     format: "ProcTHOR house",
+    alsoRead: [assetsPath],
     notes: [
       `Read ${house.rooms.length} rooms, ${house.walls.length} wall sides and ${house.doors.length} doors: kept ` +
       `${walls.length} pieces of wall, cut ${house.doors.length - shut} doorways, left ${shut} shut, and dropped ` +

@@ -72,8 +72,8 @@ function fillsAround(grid: Grid): Obstacle[] {
 /** Reads a map_server map as one grid, in which every cell that is not known to be free blocks. */
 export async function importRosMap(data: unknown, path: string): Promise<Imported> {
   const map = validate(fileSchema, data, `import ${quote(path)}`), [x, y, yawRad] = map.origin;
-  const image = await readImage(isAbsolute(map.image) ? map.image : join(dirname(path), map.image));
-  const { rows, counts } = readCells(image, map);
+  const imagePath = isAbsolute(map.image) ? map.image : join(dirname(path), map.image);
+  const image = await readImage(imagePath), { rows, counts } = readCells(image, map);
   const grid: Grid = {
     shape: "grid",
     origin: [x, y],
@@ -91,6 +91,7 @@ export async function importRosMap(data: unknown, path: string): Promise<Importe
   return {
     scene,
     format: "ROS map",
+    alsoRead: [imagePath],
     notes: [
       `Kept ${image.width} x ${image.height} cells of ${map.resolution} m: ${counts[OCCUPIED]} occupied, ` +
       `${counts[FREE]} free and ${counts[UNKNOWN]} unknown, which block too`,

@@ -44,14 +44,15 @@ export const casesCommand = new Command("cases")
   .option("--count <n>", "how many to add", wholeFrom(1, 1000), 8)
   .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
   .action(async (file, { out, count: wanted, seed }) => {
-    const { scene: given, format } = await openAndWarn(file), scene = parseScene(withCases(given, wanted, seed), file);
+    const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
+    const scene = parseScene(withCases(given, wanted, seed), file);
     const added = scene.cases.slice(given.cases.length), routes = `routes of ${LEAST_ROUTE_M} to ${MOST_ROUTE_M} m`;
     if (added.length === 0) {
       throw badInput(new RangeError(`Cannot add cases to ${quote(file)} as it has no ${routes} for its robot`));
     }
     if (added.length < wanted) warn(`Found only ${added.length} of ${wanted} cases with ${routes}`);
     // Adding to our own file in place keeps all that it held.
-    save(out, sceneText(scene), format === "naveval" ? [] : [file]);
+    save(out, sceneText(scene), format === "naveval" ? [] : [file, ...alsoRead]);
     await describeCases(scene, added);
     console.log(`Wrote ${out}`);
   });

@@ -12,12 +12,12 @@ export const drawCommand = new Command("draw")
   .addOption(outOption("SVG file"))
   .option("--case <id>", "only this case", repeated)
   .action(async (file, { out, case: wanted }) => {
-    const { scene } = await openAndWarn(file), { sceneSvg } = await import("../../report/scene_svg.ts");
+    const { scene, alsoRead = [] } = await openAndWarn(file), { sceneSvg } = await import("../../report/scene_svg.ts");
     const ids = wanted?.map((id) => pickName("case", id, scene.cases.map(({ id }) => id)));
     const cases = scene.cases.filter(({ id }) => ids?.includes(id) ?? true);
     if (cases.length > MAX_CASES_DRAWN) {
       warn(`Drew the first ${MAX_CASES_DRAWN} of ${cases.length} cases; choose others with --case`);
     }
-    save(out, sceneSvg(scene, cases.slice(0, MAX_CASES_DRAWN)), [file]);
+    save(out, sceneSvg(scene, cases.slice(0, MAX_CASES_DRAWN)), [file, ...alsoRead]);
     console.log(`Wrote ${out}`);
   });

@@ -13,8 +13,8 @@ export const importCommand = new Command("import")
   .option("--half-extent <m>", "half the side of a DimSim object with no model (default: 0.5)", numberFrom(0.001, 50))
   .option("--seed <s>", "for what an ir-sim world places at random (default: 0)", wholeFrom(0))
   .action(async (file, { out, halfExtent, ...options }) => {
-    const { scene, format, notes } = await openAndWarn(file, { ...options, halfExtentM: halfExtent });
-    save(out, sceneText(scene), [file, options.cases, options.assets]);
+    const { scene, format, notes, alsoRead = [] } = await openAndWarn(file, { ...options, halfExtentM: halfExtent });
+    save(out, sceneText(scene), [file, options.cases, ...alsoRead]);
     console.log([`Read ${file} as ${format}`, ...notes.map((note) => `  ${note}`)].map(oneLine).join("\n"));
     console.log(
       `Wrote ${out}, with ${count(scene.obstacles.length, "obstacle")} and ${count(scene.cases.length, "case")}`,

@@ -9,7 +9,7 @@ import type { WorldSpec } from "./schema.ts";
 const HALF_BRIGHT = 127.5;
 
 /** The world's image map, stretched over the whole world. */
-export async function mapOf(world: WorldSpec, account: Account): Promise<Grid | undefined> {
+export async function mapOf(world: WorldSpec, account: Account): Promise<{ grid: Grid; path: string } | undefined> {
   if (!world.obstacle_map) return undefined;
   const { name, path } = world.obstacle_map, stride = world.mdownsample;
   if (name !== "image") {
@@ -32,10 +32,11 @@ export async function mapOf(world: WorldSpec, account: Account): Promise<Grid | 
     }
     rows.push(decoder.decode(cells));
   }
-  return {
+  const grid: Grid = {
     shape: "grid",
     origin: world.offset,
     cellSize: [world.width / cells.length, world.height / rows.length],
     rows,
   };
+  return { grid, path: found };
 }

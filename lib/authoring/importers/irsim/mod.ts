@@ -6,7 +6,7 @@ import { Account } from "./account.ts";
 import { behaviorOf, caseOf, moverOf, robotOf } from "./bodies.ts";
 import { mapOf } from "./map.ts";
 import { objectsOf, type Placed } from "./objects.ts";
-import { type Entry, fileSchema, KNOWN_KEYS, type WorldSpec } from "./schema.ts";
+import { type Entry, fileSchema, KNOWN_KEYS, withLists, type WorldSpec } from "./schema.ts";
 import { discRadiusM, moved, outlinesOf } from "./shapes.ts";
 
 const MAP_ID = "map";
@@ -61,7 +61,8 @@ function contentsOf(entries: readonly Entry[], world: WorldSpec, seed: number, a
 
 /** Imports an ir-sim world with one robot, as ir-sim 2.10 reads it. */
 export async function importIrsim(data: unknown, path: string, { seed = 0 }: ImportOptions = {}): Promise<Imported> {
-  const account = new Account(path), file = validate(fileSchema, data, `import ${quote(path)}`), { world } = file;
+  const account = new Account(path);
+  const file = validate(fileSchema, withLists(data, ["robot", "obstacle"]), `import ${quote(path)}`), { world } = file;
   for (const key of Object.keys(file).filter((key) => !KNOWN_KEYS.file.includes(key))) {
     throw account.refusal(`${quote(key)} is not a section of an ir-sim world: ${suggest(key, KNOWN_KEYS.file)}`);
   }
@@ -86,16 +87,16 @@ export async function importIrsim(data: unknown, path: string, { seed = 0 }: Imp
     openBounds: true,
     stepS: world.step_time,
     robot,
-    obstacles: map ? [...obstacles, { id: MAP_ID, kind: "wall", ...map }] : obstacles,
+    obstacles: map ? [...obstacles, { id: MAP_ID, kind: "wall", ...map.grid }] : obstacles,
     movers,
     cases: [task],
   }, path);
   const notes = [
     `Kept the robot and its goal; static shapes: ${obstacles.length}; movers: ${movers.length}`,
-    map && `Kept the image map, as ${map.rows[0].length} x ${map.rows.length} cells`,
+    map && `Kept the image map, as ${map.grid.rows[0].length} x ${map.grid.rows.length} cells`,
     unobstructed > 0 && `Dropped unobstructed obstacles, which nothing hits or sees: ${unobstructed}`,
     atRandom > 0 && `Drew objects at random with seed ${seed}, so not as ir-sim would draw them: ${atRandom}`,
     !robot.lidar && "The robot has no lidar, so it gets the default one",
   ].filter((note) => typeof note === "string");
-  return { scene, format: "ir-sim world", notes, warnings: account.warnings };
+  return { scene, format: "ir-sim world", notes, warnings: account.warnings, alsoRead: map && [map.path] };
 }

@@ -3,7 +3,7 @@ import { quote, validate } from "../../../input/mod.ts";
 import { type Random, uniform } from "../../../scene/mod.ts";
 import { tidyM } from "../imported.ts";
 import type { Account } from "./account.ts";
-import { type Entry, objectSchema, type ObjectSpec, type WorldSpec } from "./schema.ts";
+import { type Entry, objectSchema, type ObjectSpec, withLists, type WorldSpec } from "./schema.ts";
 
 const MARGIN_M = 0.5;
 /** Spacing is a best effort, so a crowded entry gets this many distance checks for each object and no more. */
@@ -74,7 +74,8 @@ export function* objectsOf(
   for (let i = 0; i < number; i++) {
     const share = values.map(([key, value]): [string, unknown] => [key, deal(key, value, i)]);
     if (!object || share.some(([, value], at) => value !== previous[at][1])) {
-      object = validate(objectSchema, Object.fromEntries(share), `import ${where} of ${quote(account.path)}`);
+      const fields = withLists(Object.fromEntries(share), ["goal", "sensors"]);
+      object = validate(objectSchema, fields, `import ${where} of ${quote(account.path)}`);
       warnOfUnknownKeys(object, where, account);
     }
     previous = share;

@@ -15,12 +15,12 @@ function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<
 
 const positive = z.number().positive();
 const text = z.preprocess(tidyWord, z.string());
-const flag = z.union([z.boolean(), z.literal([0, 1]).transform(Boolean)], "must be true or false").default(false);
+const truth = z.union([z.boolean(), z.literal([0, 1]).transform(Boolean)], "must be true or false");
+const flag = truth.default(false);
 const pair = z.tuple([z.number(), z.number()]);
 const pose = listOf(z.number(), 16).transform(([x = 0, y = 0, yawRad = 0]): [number, number, number] => [x, y, yawRad]);
 const limit = z.union([z.number(), z.literal([Infinity, -Infinity])], "must be a number");
 const perAxis = (item: z.ZodType<number>): z.ZodType<number[]> => listOf(item, 3, 2);
-const asList = (given: unknown): unknown => Array.isArray(given) ? given : [given];
 
 const WORLD = {
   width: positive.max(SCENE_LIMITS.sideM).default(10),
@@ -43,11 +43,12 @@ const OUTLINE = {
   wheelbase: z.number().default(0),
   vertices: listOf(pair, MAX_VERTICES, 2).optional(),
   random_shape: flag,
+  is_convex: truth.optional(),
   radius_range: z.tuple([positive, positive]).default([0.1, 1]),
   center_range: z.tuple([z.number(), z.number(), z.number(), z.number()]).default([0, 0, 0, 0]),
   avg_radius_range: z.tuple([positive, positive]).default([0.1, 1]),
   irregularity_range: pair.default([0, 1]),
-  spikeyness_range: pair.default([0, 1]),
+  spikeyness_range: pair.optional(),
   num_vertices_range: z.tuple([z.int().min(3).max(1000), z.int().min(3).max(1000)]).default([4, 10]),
 };
 const PART = { ...OUTLINE, name: word(["circle", "rectangle", "polygon"]), pose: pose.default([0, 0, 0]) };
@@ -97,11 +98,7 @@ const OBJECT = {
   kinematics: mapping(KINEMATICS).optional(),
   shape: mapping(SHAPE).prefault({ radius: 1 }),
   state: pose.default([1, 1, 0]),
-  goal: z.preprocess(
-    (given) => Array.isArray(given) && Array.isArray(given[0]) ? given : [given],
-    listOf(pose, 1000, 1),
-  )
-    .default([[1, 9, 0]]),
+  goal: listOf(pose, 1000, 1).default([[1, 9, 0]]),
   goal_threshold: z.number().min(0.001).default(0.1),
   arrive_mode: word(["position", "state"]).default("position"),
   velocity: listOf(z.number(), 3).default([]),
@@ -112,11 +109,22 @@ const OBJECT = {
   group_behavior: mapping(BEHAVIOR).optional(),
   static: flag,
   unobstructed: flag,
-  sensors: z.preprocess(asList, listOf(mapping(SENSOR), 100)).default([]),
+  sensors: listOf(mapping(SENSOR), 100).default([]),
 };
 
-const entries = z.preprocess((given) => asList(given ?? []), listOf(mapping(GROUP), SCENE_LIMITS.obstacles));
+const entries = listOf(mapping(GROUP), SCENE_LIMITS.obstacles);
 const FILE = { world: mapping(WORLD).prefault({}), robot: entries.default([]), obstacle: entries.default([]) };
+
+/** Puts lone items in lists. It comes before validation, so that a message can quote the value at fault. */
+export function withLists(given: unknown, keys: readonly string[]): unknown {
+  if (!(given instanceof Object) || Array.isArray(given)) return given;
+  return Object.fromEntries(
+    Object.entries(given).map(([key, value]) => {
+      const isList = Array.isArray(value) && (key !== "goal" || Array.isArray(value[0]));
+      return [key, keys.includes(key) && !isList && value !== null && value !== undefined ? [value] : value];
+    }),
+  );
+}
 
 export const fileSchema = mapping(FILE);
 /** One object, after its entry's lists are dealt out. */

@@ -45,7 +45,9 @@ function crossesItself(points: readonly Point[]): boolean {
 /** Corners at uneven angles round a centre, each at a distance that is normal about the average radius. */
 function randomCorners(spec: ShapeSpec, random: Random): Point[] {
   const [minX, minY, maxX, maxY] = spec.center_range, x = uniform(random, minX, maxX), y = uniform(random, minY, maxY);
-  const averageM = uniform(random, ...spec.avg_radius_range), spikiness = uniform(random, ...spec.spikeyness_range);
+  const isConvex = spec.is_convex ?? spec.name === "linestring";
+  const [leastSpiky, mostSpiky] = spec.spikeyness_range ?? [0, isConvex ? 0 : 1];
+  const averageM = uniform(random, ...spec.avg_radius_range), spikiness = uniform(random, leastSpiky, mostSpiky);
   const irregularity = clamp(uniform(random, ...spec.irregularity_range), 0, 1);
   const length = Math.floor(uniform(random, ...spec.num_vertices_range));
   const gaps = Array.from({ length }, () => uniform(random, 1 - irregularity, 1 + irregularity));
@@ -75,9 +77,12 @@ export function outlinesOf(
     return [{ shape: "box", center: [shape.wheelbase / 2, 0], size: [shape.length, shape.width] }];
   }
   if (shape.name === "circle") {
-    if (shape.wheelbase) account.warn(where, `a circle's "wheelbase" is ignored`);
     const radiusM = shape.random_shape ? tidyM(uniform(random, ...shape.radius_range)) : shape.radius;
-    return [{ shape: "circle", center: [shape.center[0], shape.center[1]], radiusM }];
+    return [{ shape: "circle", center: [shape.center[0] + shape.wheelbase / 2, shape.center[1]], radiusM }];
+  }
+  if (shape.name === "polygon" && !shape.random_shape && !shape.vertices) {
+    account.warn(where, 'a polygon with no "vertices" is a 2 m square, as in ir-sim');
+    return [{ shape: "box", center: [0, 0], size: [2, 2] }];
   }
   const points = shape.random_shape ? randomCorners(shape, random) : shape.vertices ?? [];
   const least = shape.name === "polygon" ? 3 : 2;
