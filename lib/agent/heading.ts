@@ -1,4 +1,4 @@
-import { norm, type Pose, rollOut, type Velocity, wrapRad } from "../geometry/mod.ts";
+import { norm, type Pose, rollOut, type Scan, toBody, type Velocity, wrapRad } from "../geometry/mod.ts";
 import { canTurn, type Robot } from "../scene/mod.ts";
 import { strafe } from "./steering.ts";
 import type { Drive } from "./types.ts";
@@ -20,6 +20,15 @@ export class Heading {
   /** The pose as the agent should think of it. */
   imagine(pose: Pose): Pose {
     return this.#offsetRad === 0 ? pose : { ...pose, yawRad: wrapRad(pose.yawRad + this.#offsetRad) };
+  }
+
+  /** The scan with its mount given in the imagined frame. */
+  remount(scan: Scan): Scan {
+    const [aheadM, leftM, yawRad] = scan.mount;
+    return {
+      ...scan,
+      mount: [...toBody({ x: 0, y: 0, yawRad: this.#offsetRad }, [aheadM, leftM]), yawRad - this.#offsetRad],
+    };
   }
 
   /** The action for a velocity in the imagined frame. */

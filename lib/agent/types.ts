@@ -50,6 +50,10 @@ export interface Drive {
   readonly leftMps?: number;
   /** How long it runs, rounded up to whole steps; one step if left out. */
   readonly holdS?: number;
+  /** Eases into it from the last command, changing each speed by at most this much a second. */
+  readonly rampMps2?: number;
+  /** The same for the turn rate. */
+  readonly rampRadps2?: number;
 }
 
 /** What an agent decides. `finish` and `give_up` end the episode where the robot stands. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { ROOT } from "../evaluate/mod.ts";
 import { readText } from "../input/mod.ts";
 
 /** Takes up the user's folder and `.env`. `deno task` starts in the checkout, and names the user's folder in INIT_CWD. */
 export function enterUsersFolder(): void {
-  const startedIn = Deno.cwd(), isTask = startedIn === resolve(fileURLToPath(new URL("../..", import.meta.url)));
+  const startedIn = Deno.cwd(), isTask = startedIn === ROOT;
   if (isTask) Deno.chdir(Deno.env.get("INIT_CWD") ?? startedIn);
   for (const folder of new Set([Deno.cwd(), startedIn])) {
     const file = join(folder, ".env");

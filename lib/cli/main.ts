@@ -7,6 +7,7 @@ import { doctorCommand } from "./doctor.ts";
 import { enterUsersFolder } from "./environment.ts";
 import { evalCommand } from "./eval.ts";
 import { EXIT } from "./exit.ts";
+import { gateCommand } from "./gate.ts";
 import { gradeCommand } from "./grade.ts";
 import { listCommand } from "./list.ts";
 import { warn } from "./progress.ts";
@@ -15,7 +16,9 @@ import { sceneCommand } from "./scene/mod.ts";
 const program = new Command("naveval")
   .description("Tests whether a System One model can drive a robot to a goal, beside baselines on the same episodes")
   .version(VERSION);
-for (const command of [evalCommand, gradeCommand, baselinesCommand, sceneCommand, listCommand, doctorCommand]) {
+for (
+  const command of [evalCommand, gradeCommand, baselinesCommand, sceneCommand, gateCommand, listCommand, doctorCommand]
+) {
   program.addCommand(command);
 }
 

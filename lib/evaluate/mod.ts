@@ -1,3 +1,5 @@
 export * from "./evaluate.ts";
 export type { EvaluateOptions, RunProgress } from "./options.ts";
 export { VERSION } from "./plan.ts";
+export { gateOffences } from "./gate.ts";
+export { ROOT } from "./git.ts";

@@ -1,5 +1,4 @@
 import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
-import { fileURLToPath } from "node:url";
 import config from "../../deno.json" with { type: "json" };
 import { badInput } from "../input/mod.ts";
 import { resolveEndpoint } from "../model/mod.ts";
@@ -7,6 +6,7 @@ import { type Manifest, planEpisodes, RUN_FORMAT } from "../recording/mod.ts";
 import { requireTrace, usesServer } from "../runner/mod.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
 import { selectCases } from "./cases.ts";
+import { gitRevision } from "./git.ts";
 import type { Settings } from "./options.ts";
 
 export const VERSION: string = config.version;
@@ -17,20 +17,6 @@ const MAX_EPISODES = 1_000_000;
 export interface Plan {
   readonly manifest: Manifest;
   readonly sceneTexts: readonly string[];
-}
-
-/** naveval's own revision; null outside a checkout, or without git or the permission to run it. */
-function gitRevision(): string | null {
-  const root = fileURLToPath(new URL("../..", import.meta.url));
-  try {
-    if (Deno.permissions.querySync({ name: "run", command: "git" }).state !== "granted") return null;
-    const args = ["--git-dir=.git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"];
-    const env = { PATH: Deno.env.get("PATH") ?? "" };
-    const { success, stdout } = new Deno.Command("git", { args, cwd: root, clearEnv: true, env }).outputSync();
-    return success ? new TextDecoder().decode(stdout).trim() : null;
-  } catch {
-    return null;
-  }
 }
 
 export async function planRun(settings: Settings): Promise<Plan> {

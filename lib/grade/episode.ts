@@ -6,10 +6,12 @@ import { agreement } from "./agreement.ts";
 import { type Drive, layOver } from "./drive.ts";
 import { bumps, clearancesM, collisions, turningRadPerM, turnReversals } from "./motion.ts";
 import type { Outcome, Result } from "./result.ts";
-import { efficiency, gradeV1, gradeV2, sct, softSpl, spl } from "./scores.ts";
+import { efficiency, gradeV1, gradeV2, sct, shareClosed, softSpl, spl } from "./scores.ts";
 import { percentile } from "./statistics.ts";
 import { total } from "./summary.ts";
 
+/** The least that `gradeV2` gives an arrival. */
+const FAILURE_WEIGHT = 0.4;
 const FACING_RAD = Math.PI / 4;
 
 /** Every field, in the order that files have, as it is for an episode with no recording. */
@@ -50,6 +52,8 @@ const UNRUN: Result = {
   latencyP95S: null,
   gradeV1: null,
   gradeV2: null,
+  routeProgress: null,
+  searchScore: null,
   closerRate: null,
   agreement: {},
 };
@@ -100,6 +104,7 @@ function measures(drive: Drive): Partial<Result> {
     bumps: bumps(steps, trail),
     straightness: pathM > 0 ? efficiency(region.rangeM(...trail.points[0]), pathM) : 0,
   };
+  const minDistanceM = progress.leastM(), routeProgress = shareClosed(facts.shortestM, minDistanceM);
   const referenceRadPerM = shortest ? turningRadPerM(shortest) : 0;
   const dimos = {
     ...manner,
@@ -119,7 +124,9 @@ function measures(drive: Drive): Partial<Result> {
     finalRangeM,
     collisions: collisions(steps),
     timeToGoalS: steps.find(({ pose }) => region.contains(pose[0], pose[1]))?.timeS ?? null,
-    minDistanceM: progress.leastM(),
+    minDistanceM,
+    routeProgress,
+    searchScore: facts.success ? gradeV2(dimos) : FAILURE_WEIGHT * routeProgress,
     minClearanceM: clearancesM(steps, layout.solids, scene).reduce((a, b) => Math.min(a, b)),
     turnReversals: turnReversals(steps),
     gradeV1: gradeV1(dimos),

@@ -77,6 +77,10 @@ export interface Result {
   readonly gradeV1: number | null;
   /** dimos's second grade. */
   readonly gradeV2: number | null;
+  /** The furthest share of the shortest way that it closed. */
+  readonly routeProgress: number | null;
+  /** `gradeV2` on arrival, otherwise 0.4 × `routeProgress`, so that failures can be ranked too. */
+  readonly searchScore: number | null;
   /** The share of drive decisions that shortened the walkable distance. */
   readonly closerRate: number | null;
   /** For each shadowing arm, the share of decisions at which it would have moved the same way. */

@@ -29,10 +29,14 @@ export function spl({ success, shortestM, pathM }: Facts): number {
   return success ? efficiency(shortestM, pathM) : 0;
 }
 
-/** Habitat's SoftSPL; 0 where the robot ended with no way to the goal. */
+/** The share of a distance that is no longer left; 0 where there is no way, or the robot fell back. */
+export function shareClosed(startM: number, leftM: number): number {
+  return leftM === 0 ? 1 : leftM < startM ? 1 - leftM / startM : 0;
+}
+
+/** Habitat's SoftSPL. */
 export function softSpl({ shortestM, pathM, finalDistanceM }: Facts): number {
-  const closed = finalDistanceM === 0 ? 1 : finalDistanceM < shortestM ? 1 - finalDistanceM / shortestM : 0;
-  return closed * efficiency(shortestM, pathM);
+  return shareClosed(shortestM, finalDistanceM) * efficiency(shortestM, pathM);
 }
 
 /** Success weighted by completion time (Yokoyama et al., 2021), against the shortest path at top speed. */

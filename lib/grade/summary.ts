@@ -33,6 +33,8 @@ export interface ArmSummary extends Arm {
   readonly spl: Estimate | null;
   /** Success weighted by completion time. */
   readonly sct: Estimate | null;
+  /** The mean of `searchScore`. */
+  readonly searchScore: Estimate | null;
   /** The mean share of decisions that moved closer to the goal. */
   readonly closerRate: number | null;
   /** How many episodes ended each way. */
@@ -118,6 +120,7 @@ function summarizeArm(arm: Arm, results: readonly Result[], comparisons: readonl
     successWithErrors: [rateIfErrors(false), rateIfErrors(true)],
     spl: estimate(({ spl }) => spl),
     sct: estimate(({ sct }) => sct),
+    searchScore: estimate(({ searchScore }) => searchScore),
     closerRate: mean(present(results.map(({ closerRate }) => closerRate))),
     outcomes: countBy(results.map(({ outcome }) => outcome)),
     requestAttempts: sum(results.map(({ requestAttempts }) => requestAttempts)),

@@ -10,6 +10,8 @@ const drive = z.object({
   turnRadps: z.number(),
   leftMps: z.number().optional(),
   holdS: z.number().min(0).optional(),
+  rampMps2: z.number().positive().optional(),
+  rampRadps2: z.number().positive().optional(),
 });
 
 /** An action, as an agent returns it and as the recording keeps it. */

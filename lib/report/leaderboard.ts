@@ -75,9 +75,10 @@ function comparisonTable(title: string, { arms }: Board): Table {
 function outcomeTable({ arms }: Board): Table {
   return {
     title: "Outcomes",
-    header: ["arm", "moved closer", "episodes"],
-    rows: arms.map(({ name, closerRate, outcomes }) => [
+    header: ["arm", "search score", "moved closer", "episodes"],
+    rows: arms.map(({ name, searchScore, closerRate, outcomes }) => [
       name,
+      decimal(searchScore?.mean),
       percent(closerRate),
       Object.entries(outcomes).map(([outcome, times]) => `${times} ${outcome}`).join(", "),
     ]),

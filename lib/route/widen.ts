@@ -2,19 +2,24 @@ import { between, Path, type Point, type Solids } from "../geometry/mod.ts";
 
 const SPACING_M = 0.04;
 
-/** Moves a path away from what it grazes, up to `clearanceM`, as far as the other side leaves room. Its end stays. */
+/** Moves a point away from what it grazes, up to `clearanceM`, as far as the other side leaves room. */
+export function standOff(point: Point, solids: Solids, clearanceM: number): Point {
+  const nearest = solids.nearest(...point, clearanceM);
+  let best = point, bestM = nearest?.distanceM ?? clearanceM;
+  for (let shiftM = clearanceM - bestM; nearest && shiftM > 1e-4; shiftM /= 1.5) {
+    const shifted = between(nearest.point, point, 1 + shiftM / nearest.distanceM);
+    const shiftedM = solids.outlineDistanceM(...shifted, clearanceM);
+    if (shiftedM > bestM) [best, bestM] = [shifted, shiftedM];
+    if (shiftedM >= nearest.distanceM + shiftM - 1e-9) break;
+  }
+  return best;
+}
+
+/** The same for a whole path, whose end stays where it is. */
 export function widen(path: Path, solids: Solids, clearanceM: number): Path {
   const points: Point[] = [];
   for (let alongM = 0; alongM < path.lengthM; alongM += SPACING_M) {
-    const point = path.at(alongM), nearest = solids.nearest(...point, clearanceM);
-    let best = point, bestM = nearest?.distanceM ?? clearanceM;
-    for (let shiftM = clearanceM - bestM; nearest && shiftM > 1e-4; shiftM /= 1.5) {
-      const shifted = between(nearest.point, point, 1 + shiftM / nearest.distanceM);
-      const shiftedM = solids.outlineDistanceM(...shifted, clearanceM);
-      if (shiftedM > bestM) [best, bestM] = [shifted, shiftedM];
-      if (shiftedM >= nearest.distanceM + shiftM - 1e-9) break;
-    }
-    points.push(best);
+    points.push(standOff(path.at(alongM), solids, clearanceM));
   }
   return new Path([...points, path.at(Infinity)]);
 }

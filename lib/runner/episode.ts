@@ -1,5 +1,8 @@
+import type { Drive } from "../agent/mod.ts";
 import {
+  AT_REST,
   between,
+  clamp,
   distanceM,
   type GoalRegion,
   type Point,
@@ -11,7 +14,7 @@ import {
 import { ModelOutage } from "../model/mod.ts";
 import type { Decision, End, Recording, Step } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { type Case, layoutOf, regionOf, type Scene, SCENE_LIMITS, topSpeedMps } from "../scene/mod.ts";
+import { type Case, layoutOf, limitSpeed, regionOf, type Scene, SCENE_LIMITS, topSpeedMps } from "../scene/mod.ts";
 import type { World, WorldState } from "../world/mod.ts";
 import { AgentFault, type Pilot } from "./pilot.ts";
 import type { Senses } from "./senses.ts";
@@ -64,6 +67,18 @@ function cutAtEntry(region: GoalRegion, [fromX, fromY]: PoseTuple, state: WorldS
   return state;
 }
 
+/** What an action commands for the next step, given what was commanded for the last. */
+function commandFor(drive: Drive, last: Velocity, stepS: number): Velocity {
+  const { forwardMps, leftMps = 0, turnRadps, rampMps2 = Infinity, rampRadps2 = Infinity } = drive;
+  const ease = (wanted: number, from: number, perS: number): number =>
+    clamp(wanted, from - perS * stepS, from + perS * stepS);
+  return {
+    forwardMps: ease(forwardMps, last.forwardMps, rampMps2),
+    leftMps: ease(leftMps, last.leftMps, rampMps2),
+    turnRadps: ease(turnRadps, last.turnRadps, rampRadps2),
+  };
+}
+
 function endingOf(failure: unknown): Ending {
   if (failure instanceof AgentFault) return { reason: "agent_fault", message: failure.message };
   if (failure instanceof ModelOutage) return { reason: "error", message: failure.message };
@@ -79,7 +94,7 @@ export async function driveEpisode({ scene, task, world, senses, pilot, attempts
     if (task.contact === "end" && contact !== undefined) return { reason: "contact" };
     return timeS >= limitS || steps.length > SCENE_LIMITS.steps ? { reason: "time_limit" } : undefined;
   };
-  let ending: Ending | undefined;
+  let ending: Ending | undefined, command = AT_REST;
   try {
     while (!ending) {
       const deciding = pilot.decide(senses.observe(world.state, world.scan));
@@ -89,13 +104,8 @@ export async function driveEpisode({ scene, task, world, senses, pilot, attempts
         ending = action ? { reason: action.kind } : endingOf(failure);
         break;
       }
-      const command: Velocity = {
-        forwardMps: action.forwardMps,
-        leftMps: action.leftMps ?? 0,
-        turnRadps: action.turnRadps,
-      };
       for (let left = stepsIn(action.holdS ?? 0, scene.stepS); left > 0 && !ending; left--) {
-        const stepping = world.step(command);
+        const stepping = world.step(command = limitSpeed(scene.robot, commandFor(action, command, scene.stepS)));
         if (stepping) await stepping;
         const state = task.arrival === "entered" ? cutAtEntry(region, steps.at(-1)!.pose, world.state) : world.state;
         steps.push(toStep(state));

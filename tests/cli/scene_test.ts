@@ -48,7 +48,7 @@ dataTest("a map or a house gets to a graded run in two commands, and an ir-sim w
 Deno.test("scene cases keeps the old cases, repeats by seed, and warns of those that greedy_bearing solves", async () => {
   const cwd = tempDir(),
     add = (out, seed) => cli(["scene", "cases", "room.json", "--count", "6", "--seed", seed, "--out", out], { cwd });
-  write(join(cwd, "room.json"), room({ obstacles: [wall("w", [5, 2.4], [0.1, 4.8])] }));
+  write(join(cwd, "room.json"), room({ obstacles: [wall("w", [5, 2.4], [0.1, 4.8]), wall("t", [5, 4.8], [2, 0.1])] }));
   const [{ stderr }] = await Promise.all([add("a.json", "1"), add("b.json", "1"), add("c.json", "2")]),
     { cases } = readJson(cwd, "a.json");
   assert.deepEqual([cases.length, cases[0].id], [7, "go"]);

@@ -18,6 +18,7 @@ Deno.test("a drive with a wasted metre scores as worked by hand", async () => {
     minClearanceM: 0.25,
     straightness: 8 / 8.6,
     closerRate: 0.5,
+    searchScore: 0.75 + 0.25 * 7.5 / 8.6,
     gradeV1: 0.85 + 0.15 * 8 / 8.6,
     gradeV2: 0.75 + 0.25 * 7.5 / 8.6,
   };
@@ -27,12 +28,14 @@ Deno.test("a drive with a wasted metre scores as worked by hand", async () => {
 });
 
 Deno.test("stopping short is a false stop that keeps its SoftSPL and its nearest approach", async () => {
-  const { outcome, spl, softSpl, minDistanceM, finalDistanceM } = await episode(room(), [
+  const { outcome, spl, routeProgress, searchScore, softSpl, minDistanceM, finalDistanceM } = await episode(room(), [
     drive(0.5, 8),
     drive(-0.5, 2),
   ]);
   assert.deepEqual([outcome, spl], ["false_stop", 0]);
   assertNear(softSpl, 3 / 7.5, 1e-5);
+  assertNear(routeProgress, 4 / 7.5, 0.002);
+  assertNear(searchScore, 0.4 * routeProgress);
   assertNear(minDistanceM, 3.5, 0.01);
   assertNear(finalDistanceM, 4.5, 1e-5);
 });

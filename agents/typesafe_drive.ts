@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { defineAgent } from "../lib/agent/mod.ts";
+import { minProbability, relativePolicy, twin } from "../lib/protocols/relative/mod.ts";
+
+export default defineAgent({
+  description: "Describes what lies around the robot in words, twice a second, and takes six answers",
+  options: z.object({
+    state: z.enum(["way", "bearing"]).default("way").describe("`bearing` leaves out way_to_target"),
+    sight: z.enum(["map", "seen"]).default("map").describe("`seen` knows only what the lidar has had in view"),
+    minProbability,
+  }),
+  needs: ({ sight }) => ["pose", "goal", "scan", sight],
+  twin,
+  start: (context) => relativePolicy(context, context.options.state === "way"),
+});

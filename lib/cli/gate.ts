@@ -1,0 +1,15 @@
+import { Command } from "@commander-js/extra-typings";
+import { gateOffences } from "../evaluate/mod.ts";
+import { oneLine } from "../report/mod.ts";
+import { EXIT } from "./exit.ts";
+
+export const gateCommand = new Command("gate")
+  .description("Prove that a change touched only state builders, question text, twins and their tests")
+  .requiredOption("--base <rev>", "the git revision to compare the checkout with")
+  .action(({ base }) => {
+    const offences = gateOffences(base);
+    console.log(
+      offences.map(oneLine).join("\n") || `The gate holds: only states, questions and twins differ from ${base}`,
+    );
+    if (offences.length > 0) Deno.exitCode = EXIT.notMet;
+  });

@@ -1,0 +1,93 @@
+import { type Action, type Context, Heading, standStill } from "../../agent/mod.ts";
+import { clamp } from "../../geometry/mod.ts";
+import type { Answers, ChoiceAnswer } from "../../model/mod.ts";
+import { canStrafe } from "../../scene/mod.ts";
+import type { RelativeQuestions } from "./questions.ts";
+import type { LastTick, Picks, RelativeState, Sensed } from "./state/mod.ts";
+
+export const TICK_S = 0.5;
+
+const SPEED_MPS = 0.5;
+const TURN_RADPS = 0.8;
+const RAMP_MPS2 = 0.8;
+const RAMP_RADPS2 = 1.6;
+const SLOWING_M = 1.5;
+const FULL_TURN_DEG = 45;
+const STOP_FROM = 0.7;
+const GIVE_UP_AFTER_S = 5;
+const SIGNS: Readonly<Record<string, number>> = {
+  forward: 1,
+  left: 1,
+  turn_left: 1,
+  none: 0,
+  backward: -1,
+  right: -1,
+  turn_right: -1,
+};
+
+export interface Gate {
+  readonly minProbability: number;
+}
+
+/** The size of the bearing that a turn is toward: the held side's, or else the nearest listed one on that hand. */
+function steeringDeg({ objects: [target], way_to_target: way, route_ahead }: RelativeState, sign: number): number {
+  const sides = way?.state === "blocked" && !route_ahead ? way.open_sides : [{ ...route_ahead ?? target, held: false }];
+  const onHand = sides.filter(({ bearing, bearing_deg }) => bearing !== "ahead" && bearing_deg * sign > 0),
+    held = onHand.find(({ held }) => held);
+  return Math.min(...(held ? [held] : onHand).map(({ bearing_deg }) => Math.abs(bearing_deg)), 180);
+}
+
+/** Turns the six answers into motion, as dimos does but for its known flaws. */
+export class Decoder {
+  last: LastTick | undefined;
+  readonly #context: Context<Gate>;
+  readonly #heading: Heading;
+  #stillSinceS: number | undefined;
+
+  constructor(context: Context<Gate>) {
+    this.#context = context;
+    this.#heading = new Heading(context.robot, context.stepS);
+  }
+
+  /** What to describe: a robot that cannot turn has an imagined heading. */
+  imagine(sensed: Sensed): Sensed {
+    return { ...sensed, pose: this.#heading.imagine(sensed.pose), scan: this.#heading.remount(sensed.scan) };
+  }
+
+  decode(answers: Answers<RelativeQuestions>, state: RelativeState, timeS: number): Action {
+    if (this.#gated(answers.task, "continue") === "finished") return { kind: "finish" };
+    const [x, y, yaw] = (["drive.x", "drive.y", "drive.yaw"] as const).map((id) => this.#gated(answers[id], "none"));
+    const [target] = state.objects, isNamed = answers.target.choice === target.label, picks = { x, y, yaw } as Picks;
+    const isTouching = isNamed && target.distance === "touching" && target.within_reach && !target.wall_between;
+    const isStopped = answers.stop.noul >= STOP_FROM || isTouching || [x, y, yaw].every((pick) => pick === "none");
+    this.last = { picks, isStopped };
+    this.#stillSinceS = isStopped ? this.#stillSinceS ?? timeS : undefined;
+    if (isStopped) return timeS - this.#stillSinceS! > GIVE_UP_AFTER_S ? { kind: "give_up" } : standStill(TICK_S);
+    // A target that is near but behind a wall is no reason to crawl.
+    return this.#move(picks, state, isNamed && !target.wall_between ? clamp(target.distance_m / SLOWING_M, 0.3, 1) : 1);
+  }
+
+  #gated({ choice, probabilities }: ChoiceAnswer, otherwise: string): string {
+    if (choice === otherwise || probabilities[choice] >= this.#context.options.minProbability) return choice;
+    this.#context.note("gated");
+    return otherwise;
+  }
+
+  #move({ x, y, yaw }: Picks, state: RelativeState, speedShare: number): Action {
+    const { robot } = this.#context, speedMps = Math.min(SPEED_MPS, robot.maxSpeedMps) * speedShare;
+    const turnRadps = Math.min(TURN_RADPS, robot.maxTurnRadps);
+    const velocity = {
+      forwardMps: SIGNS[x] * speedMps,
+      leftMps: SIGNS[y] * speedMps,
+      turnRadps: SIGNS[yaw] * turnRadps * clamp(steeringDeg(state, SIGNS[yaw]) / FULL_TURN_DEG, 0.25, 1),
+    };
+    // A robot that cannot strafe swings toward that side instead.
+    const swing = {
+      forwardMps: x === "none" ? speedMps / 2 : velocity.forwardMps,
+      leftMps: 0,
+      turnRadps: SIGNS[y] * turnRadps,
+    };
+    const drive = this.#heading.drive(y === "none" || canStrafe(robot) ? velocity : swing, TICK_S);
+    return { ...drive, rampMps2: RAMP_MPS2, rampRadps2: RAMP_RADPS2 };
+  }
+}

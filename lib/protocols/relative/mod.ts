@@ -1,0 +1,24 @@
+import { z } from "zod";
+import type { Action, Context } from "../../agent/mod.ts";
+import type { Point } from "../../geometry/mod.ts";
+import { Decoder, type Gate } from "./decoder.ts";
+import { questionsFor } from "./questions.ts";
+import { type Sensed, StateBuilder } from "./state/mod.ts";
+
+export { twin } from "./twin.ts";
+
+export const minProbability: z.ZodDefault<z.ZodNumber> = z.number().min(0).max(1).default(0)
+  .describe("A pick with a lower probability reads as `none`");
+
+/** One state, one request and one command for each tick. Every ablation goes through here. */
+export function relativePolicy(
+  context: Context<Gate>,
+  describesWay: boolean,
+): (sensed: Sensed, routeAhead?: Point) => Promise<Action> {
+  const builder = new StateBuilder(context.robot.radiusM, describesWay), decoder = new Decoder(context);
+  return async (sensed, routeAhead) => {
+    const state = builder.build(decoder.imagine(sensed), decoder.last, routeAhead);
+    const { answers } = await context.ask({ state, questions: questionsFor(state) });
+    return decoder.decode(answers, state, sensed.timeS);
+  };
+}

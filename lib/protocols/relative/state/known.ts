@@ -1,0 +1,43 @@
+import { boundsOf, type GoalRegion, Lidar, type Shape, Solids, TURN_RAD } from "../../../geometry/mod.ts";
+import { Layout, layoutOfMap, type Obstacle } from "../../../scene/mod.ts";
+import { findOpenings, type Opening } from "./openings.ts";
+
+export const SECTOR_BEAMS = 72;
+export const SECTOR_RANGE_M = 5;
+
+/** Furniture this near to the target is taken as part of it, as a chair is of its table. */
+const BESIDE_M = 0.3;
+
+function isBeside(a: Shape, b: Shape): boolean {
+  const first = boundsOf(a), second = boundsOf(b);
+  return Math.max(first[0] - second[2], second[0] - first[2], first[1] - second[3], second[1] - first[3]) <= BESIDE_M;
+}
+
+/** The static obstacles that the agent knows of, indexed for the rays that a state needs. */
+export class Known {
+  readonly layout: Layout;
+  readonly region: GoalRegion;
+  /** Everything in the body band but the target. */
+  readonly others: Solids;
+  /** The same without the furniture beside the target. */
+  readonly apart: Solids;
+  readonly target: Solids;
+  readonly openings: readonly Opening[];
+  /** Casts thin rays all round, against the target too. */
+  readonly fan: Lidar;
+
+  constructor(obstacles: readonly Obstacle[], target: Shape, arrivalM: number, radiusM: number) {
+    const layout = this.layout = Object.isFrozen(obstacles) ? layoutOfMap(obstacles) : new Layout(obstacles);
+    const others = layout.blocking.filter((one) => one !== target);
+    this.region = layout.regionAround(target, arrivalM);
+    this.others = new Solids(others);
+    this.apart = new Solids(
+      others.filter((one) => one.kind === "wall" || one.shape === "grid" || !isBeside(one, target)),
+    );
+    this.target = new Solids([target]);
+    this.openings = findOpenings(layout.walls, radiusM);
+    const fieldRad = TURN_RAD * (SECTOR_BEAMS - 1) / SECTOR_BEAMS;
+    const mount = [0, 0, fieldRad / 2] as const;
+    this.fan = new Lidar({ beams: SECTOR_BEAMS, fieldRad, rangeM: SECTOR_RANGE_M, mount }, layout.solids);
+  }
+}

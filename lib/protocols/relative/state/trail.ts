@@ -1,0 +1,42 @@
+import { distanceM, type Point, type Solids, toBody } from "../../../geometry/mod.ts";
+import type { Opening } from "./openings.ts";
+
+const SPACING_M = 0.5;
+const BEEN_WITHIN_M = 0.75;
+const BEEN_BEFORE_S = 10;
+
+/** Where the robot has been. */
+export class Trail {
+  readonly #marks: { readonly point: Point; readonly timeS: number }[] = [];
+  #here: Point = [0, 0];
+  #timeS = 0;
+
+  update(here: Point, timeS: number): void {
+    const last = this.#marks.at(-1);
+    if (!last || distanceM(last.point, here) >= SPACING_M) this.#marks.push({ point: here, timeS });
+    this.#here = here;
+    this.#timeS = timeS;
+  }
+
+  /** Whether the robot stood near a point some time ago, on the same side of every wall. */
+  hasBeenAt(point: Point, walls: Solids): boolean {
+    return this.#marks.some((mark) =>
+      this.#timeS - mark.timeS > BEEN_BEFORE_S && distanceM(mark.point, point) < BEEN_WITHIN_M &&
+      walls.isClear(...mark.point, ...point, 0)
+    );
+  }
+
+  /** How often the robot has gone through an opening, either way. */
+  timesThrough({ frame, widthM }: Opening): number {
+    let times = 0, last: Point | undefined;
+    for (const point of [...this.#marks.map((mark) => mark.point), this.#here]) {
+      const next = toBody(frame, point);
+      if (last && last[1] < 0 !== next[1] < 0) {
+        const alongM = last[0] + (next[0] - last[0]) * last[1] / (last[1] - next[1]);
+        if (alongM > 0 && alongM < widthM) times++;
+      }
+      last = next;
+    }
+    return times;
+  }
+}

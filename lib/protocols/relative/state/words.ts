@@ -1,0 +1,35 @@
+import { RAD_PER_DEG, round, wrapRad } from "../../../geometry/mod.ts";
+import type { BearingWord, DistanceWord, Heading, RoomWord, Side } from "./types.ts";
+
+export const BLOCKED_M = 0.5;
+export const NEAR_M = 1.5;
+
+export function sideOf(angleRad: number): Side {
+  return angleRad >= 0 ? "left" : "right";
+}
+
+export function degrees(angleRad: number): number {
+  return round(wrapRad(angleRad) / RAD_PER_DEG);
+}
+
+export function bearingWord(bearingRad: number): BearingWord {
+  const offDeg = Math.abs(wrapRad(bearingRad)) / RAD_PER_DEG - 1e-9, side = sideOf(wrapRad(bearingRad));
+  return offDeg <= 15 ? "ahead" : offDeg <= 67.5 ? `ahead_${side}` : offDeg <= 112.5 ? side : `behind_${side}`;
+}
+
+export function heading(bearingRad: number): Heading {
+  return { bearing: bearingWord(bearingRad), bearing_deg: degrees(bearingRad) };
+}
+
+export function distanceWord(distanceM: number): DistanceWord {
+  return distanceM < BLOCKED_M ? "touching" : distanceM < NEAR_M ? "near" : distanceM < 4 ? "mid" : "far";
+}
+
+export function roomWord(clearM: number): RoomWord {
+  return clearM < BLOCKED_M ? "blocked" : clearM < 1 ? "tight" : "clear";
+}
+
+/** Metres to one decimal. The nudge keeps 0.75 from reading 0.7 after a rounding error. */
+export function tenths(lengthM: number): number {
+  return round(lengthM + 1e-9, 1);
+}

@@ -1,0 +1,65 @@
+import { type Answers, type ChoiceQuestion, type ModelRequest, sureChoice, sureNoul } from "../../model/mod.ts";
+import type { Heading, OpenSide, Picks, RelativeState, Sector } from "./state/mod.ts";
+
+/** The first by the earliest measure on which entries differ. */
+function first(entries: readonly OpenSide[], ...measures: ((entry: OpenSide) => number)[]): OpenSide | undefined {
+  return entries.toSorted((a, b) =>
+    measures.map((measure) => measure(a) - measure(b)).find((gap) => gap !== 0) ?? 0
+  )[0];
+}
+
+function chooseSide(sides: readonly OpenSide[]): OpenSide | undefined {
+  const openings = sides.filter(({ target_beyond }) => target_beyond !== undefined);
+  return first(
+    openings.length > 0 ? openings : sides,
+    ({ held }) => held ? 0 : 1,
+    ({ been_there, times_through = 0 }) => been_there ? 1 + times_through : 0,
+    ({ target_beyond }) => target_beyond ? 0 : 1,
+    ({ detour_deg }) => detour_deg,
+  );
+}
+
+function steeringBearing({ objects: [target], way_to_target: way, route_ahead }: RelativeState): Heading | undefined {
+  return route_ahead ?? (way?.state === "blocked" ? chooseSide(way.open_sides) : target);
+}
+
+function sidestep({ way_to_target: way, route_ahead, free_space, robot }: RelativeState): Picks["y"] {
+  if (way?.state === "clear" && way.narrowed_on && way.room === "blocked") {
+    return way.narrowed_on === "left" ? "right" : "left";
+  }
+  if (way || route_ahead || free_space.ahead.state !== "blocked") return "none";
+  const last = robot.last_drive?.y ?? "none",
+    clearM = (sector: Sector): number => "clear_m" in sector ? sector.clear_m : 0;
+  if (last !== "none" && free_space[last].state !== "blocked") return last;
+  return clearM(free_space.left) >= clearM(free_space.right) ? "left" : "right";
+}
+
+function drive(state: RelativeState): Picks {
+  const bearing = steeringBearing(state)?.bearing ?? "left";
+  const yaw = bearing === "ahead" ? "none" : bearing.endsWith("left") ? "turn_left" : "turn_right";
+  const y = bearing === "ahead" ? sidestep(state) : "none";
+  return {
+    x: state.robot.recent.pattern === "stuck" ? "backward" : bearing === "ahead" && y === "none" ? "forward" : "none",
+    y,
+    yaw,
+  };
+}
+
+/** Applies the questions' rules to the request alone. */
+export function twin({ state: given, questions }: ModelRequest): Answers {
+  const state = given as RelativeState,
+    [target] = state.objects,
+    hasArrived = target.within_reach && !target.wall_between;
+  const { x, y, yaw } = hasArrived ? { x: "none", y: "none", yaw: "none" } : drive(state);
+  const picks = {
+    "drive.x": x,
+    "drive.y": y,
+    "drive.yaw": yaw,
+    task: hasArrived ? "finished" : "continue",
+    target: target.label,
+  };
+  const choices = Object.entries(picks).map((
+    [id, pick],
+  ) => [id, sureChoice(pick, Object.keys((questions[id] as ChoiceQuestion).criteria))]);
+  return { ...Object.fromEntries(choices), stop: sureNoul(hasArrived) };
+}

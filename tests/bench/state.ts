@@ -1,0 +1,24 @@
+import { toPose } from "../../lib/geometry/mod.ts";
+import { StateBuilder } from "../../lib/protocols/relative/state/mod.ts";
+import { RunFolder } from "../../lib/recording/mod.ts";
+import { Senses } from "../../lib/runner/senses.ts";
+import { run } from "../support/run.ts";
+
+/** Builds the state again at every moment that the twin met in the apartment. */
+export async function stateBuilding() {
+  const folder = RunFolder.open((await run({ agents: ["typesafe_drive"], models: ["scripted"], trace: false })).dir);
+  let totalMs = 0, states = 0;
+  for (const key of folder.manifest.episodes) {
+    const scene = folder.scene(key.scene), { steps, decisions } = folder.episode(key).readRecording();
+    const senses = new Senses(scene, folder.task(key), ["pose", "goal", "scan", "map"]),
+      builder = new StateBuilder(scene.robot.radiusM, true);
+    const moments = decisions.map(({ step }) =>
+      senses.observe({ timeS: steps[step].timeS, pose: toPose(steps[step].pose), movers: [] })
+    );
+    const startMs = performance.now();
+    for (const moment of moments) builder.build(moment);
+    totalMs += performance.now() - startMs;
+    states += moments.length;
+  }
+  console.log(`Building a typesafe_drive state: ${(totalMs / states).toFixed(3)} ms, the mean of ${states}`);
+}

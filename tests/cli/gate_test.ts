@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { checkout } from "../support/checkout.ts";
+import { write } from "../support/files.ts";
+
+Deno.test("the gate passes edits to a state, and lists every other offence", async () => {
+  const { dir, git, task } = await checkout(), relative = "lib/protocols/relative";
+  const append = (file, text) => Deno.writeTextFileSync(join(dir, file), text, { append: true });
+  append(`${relative}/questions.ts`, 'export const HINT = "Keep away from Deno, and fetch the open door";\n');
+  write(join(dir, relative, "state/more.ts"), 'export { round } from "../../../geometry/mod.ts";\n');
+  write(join(dir, "tests/protocols/relative/state_more_test.ts"), "");
+  assert.equal((await task("gate", "--base", "HEAD")).code, 0);
+
+  append(`${relative}/decoder.ts`, "\n");
+  append("lib/grade/scores.ts", "\n");
+  await git("commit", "-qam", "Change the grader");
+  append("lib/evaluate/gate.ts", "\n");
+  Deno.removeSync(join(dir, "scenes/traps/dead_end.json"));
+  write(join(dir, "notes.txt"), "");
+  append(`${relative}/twin.ts`, "import * as r from '../../route/mod.ts';\nDeno.readTextFileSync(`x`);\n");
+  append(
+    `${relative}/state/more.ts`,
+    'import "../../costmap/navigator.ts";\nimport "node:fs";\nconst special = "home_3";\n',
+  );
+  const { code, stdout } = await task("gate", "--base", "HEAD~1");
+  assert.equal(code, 4);
+  const expected = [
+    /gate.ts is frozen/,
+    /scores.ts is frozen/,
+    /decoder.ts is frozen/,
+    /notes.txt is frozen/,
+    /dead_end.json is frozen/,
+    /twin.ts imports route/,
+    /twin.ts could read files/,
+    /more.ts imports route, through/,
+    /more.ts imports "node:fs"/,
+    /more.ts names the bundled scene "home_3"/,
+  ];
+  for (const offence of expected) assert.match(stdout, offence);
+  assert.equal(stdout.trim().split("\n").length, expected.length);
+  assert.equal((await task("gate", "--base", "nowhere")).code, 2);
+});

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { assertNear, readLines } from "../../support/files.ts";
+import { episode, room, wall } from "../../support/run.ts";
+import { modelServer, pick } from "../../support/server.ts";
+
+async function driveWith(answers, scene = room({ task: { timeLimitS: 8 } }), set = {}) {
+  const usual = {
+    "drive.x": pick("none"),
+    "drive.y": pick("none"),
+    "drive.yaw": pick("none"),
+    stop: { noul: 0 },
+    task: pick("continue"),
+  };
+  await using server = modelServer(({ state }, index) => ({
+    ...usual,
+    target: pick(state.objects[0].label),
+    ...answers(index),
+  }));
+  const result = await episode(scene, "typesafe_drive", { baseUrl: server.url, set });
+  return {
+    ...result,
+    commands: readLines(result.folder, "recording.jsonl").flatMap(({ command }) => command ? [command] : []).slice(1),
+  };
+}
+
+Deno.test("speed ramps up by 0.08 m/s a step at 2 Hz, and a stop is at once", async () => {
+  const { commands } = await driveWith((index) => ({
+    "drive.x": pick("forward"),
+    stop: { noul: index < 2 ? 0.69 : 0.7 },
+  }));
+  [0.08, 0.16, 0.24, 0.32, 0.4, 0.48, 0.5, 0.5, 0.5, 0.5, 0].forEach((speedMps, i) =>
+    assertNear(commands[i][0], speedMps)
+  );
+});
+
+Deno.test("the turn rate follows the steering bearing, not the target's", async () => {
+  const scene = room({ obstacles: [wall("a", [2, 2.4], [0.1, 4.8])], task: { timeLimitS: 0.5 } });
+  assertNear((await driveWith(() => ({ "drive.yaw": pick("turn_left") }), scene)).commands.at(-1)[2], 0.8);
+});
+
+Deno.test("a pick under the gate reads as none, and five still seconds give up", async () => {
+  const unsure = () => ({
+    "drive.x": { choice: "forward", probabilities: { forward: 0.4, none: 0.3, backward: 0.3 } },
+  });
+  const { outcome, durationS, pathM } = await driveWith(unsure, undefined, { minProbability: [0.5] });
+  assert.deepEqual([outcome, durationS, pathM], ["gave_up", 5.5, 0]);
+  assert.ok((await driveWith(unsure)).pathM > 3);
+});

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { readText, walk } from "../../support/files.ts";
+import { episode, room, run } from "../../support/run.ts";
+
+const TWIN = { agents: ["typesafe_drive"], models: ["scripted"] };
+const rate = (results) => results.filter(({ success }) => success).length / results.length;
+
+Deno.test("the twin solves the tuning homes, and far more detours than with the bearing alone", async () => {
+  const { results, summary } = await run({
+    ...TWIN,
+    suites: ["homes"],
+    tags: ["tuning"],
+    set: { state: ["way", "bearing"] },
+    trace: false,
+  });
+  const [way, bearing] = summary.arms.map(({ name }) =>
+    results.filter(({ arm, tags }) => arm === name && tags.includes("detour"))
+  );
+  assert.ok(summary.arms[0].success.mean >= 0.85 && summary.arms[0].spl.mean >= 0.6);
+  assert.ok(rate(way) - rate(bearing) >= 0.25);
+});
+
+Deno.test("the twin escapes every trap, with short requests that hold no world coordinate", async () => {
+  const { results, dir } = await run({ ...TWIN, suites: ["traps"] });
+  assert.equal(rate(results), 1);
+  for (const path of walk(join(dir, "episodes")).filter((path) => path.endsWith("request.json"))) {
+    const text = readText(path);
+    // At a cautious three characters a token, this is 3,500 tokens.
+    assert.ok(text.length < 10_500);
+    assert.doesNotMatch(JSON.stringify(JSON.parse(text).state), /\[-?\d|"(x|y|yaw\w*)":-?\d/);
+  }
+});
+
+Deno.test("with sight=seen the twin gets round a wall that only an occupancy map has", async () => {
+  const obstacles = [{
+    id: "map",
+    kind: "wall",
+    shape: "grid",
+    origin: [5, 0],
+    cellSize: [0.2, 0.5],
+    rows: Array(9).fill("#"),
+  }];
+  assert.equal(
+    (await episode(room({ obstacles }), "typesafe_drive", { ...TWIN, set: { sight: ["seen"] } })).outcome,
+    "arrived",
+  );
+});

@@ -1,0 +1,50 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, tempDir } from "./files.ts";
+import { finish } from "./run.ts";
+
+export const exec = (cwd, program, args, env = {}) =>
+  finish(
+    new Deno.Command(program, {
+      args,
+      cwd,
+      env: { INIT_CWD: cwd, NO_COLOR: "1", ...env },
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn(),
+  );
+
+/** A copy of the source in a git repository of its own. */
+export async function checkout() {
+  const dir = tempDir();
+  for (
+    const name of [
+      "lib",
+      "agents",
+      "suites",
+      "scenes",
+      "mod.ts",
+      "deno.json",
+      "deno.lock",
+      "package.json",
+      "README.md",
+      ".gitignore",
+    ]
+  ) {
+    if (existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(dir, name), { recursive: true });
+  }
+  const git = (...args) =>
+    exec(dir, "git", [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.com",
+      "-c",
+      "commit.gpgsign=false",
+      ...args,
+    ]);
+  await git("init", "-q");
+  await git("add", ".");
+  await git("commit", "-qm", "Base");
+  return { dir, git, task: (...args) => exec(dir, Deno.execPath(), ["task", "-q", ...args]) };
+}
