@@ -3,17 +3,24 @@ import { basename, join, posix } from "node:path";
 import { badInput, quote, readText } from "../input/mod.ts";
 import { git, ROOT } from "./git.ts";
 
-const EDITABLE = /^lib\/protocols\/\w+\/(state|state\/[\w/]+|questions|twin)\.ts$/;
-const EDITABLE_TEST = /^tests\/protocols\/\w+\/(state|questions|twin)\w*\.ts$/;
+const EDITABLE = /^lib\/protocols\/\w+\/(state|state\/[\w/.-]+|questions|twin)\.ts$/;
+const EDITABLE_TEST = /^tests\/protocols\/\w+\/(state|questions|twin)[\w.-]*\.ts$/;
 /** None of these leads to a route. */
 const LIBRARIES = /^lib\/(geometry|scene|model|agent)\/mod\.ts$/;
 const SOURCE_FOLDERS = ["lib", "agents", "suites", "scenes"];
+/** A property or a key of the same name is harmless. `httpTransport` is the model library's way to the network. */
 const OUTSIDE_WORLD =
-  /(?<![.\w$#])(Deno|process|globalThis|self|fetch|require|eval|Function|Worker|WebSocket|localStorage|caches)\b(?!\s*:)|\bimport\s*[(.]/;
+  /(?<![\w$#]|(?<!\.\.)\.)(Deno|process|globalThis|self|fetch|require|eval|Function|Worker|WebSocket|localStorage|caches)\b(?!\??:)|\bhttpTransport\b|\bimport\s*[(.]/;
 /** Scene ids that are also everyday words of a state. They count only as part of a path. */
 const PLAIN_WORDS = ["open", "crossing"];
 
-const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`/g;
+const COMMENT = /\/\/.*|\/\*[^]*?\*\//;
+const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/;
+/** A slash starts a regular expression only where a value is due. */
+const PATTERN = /(?=\/)(?<=(?:[(,=:[!&|?;>]|\breturn)\s*)\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/[\\\n])+\//;
+const TOKEN = new RegExp(`${COMMENT.source}|${STRING.source}|${PATTERN.source}|[^]`, "y");
+/** A template's text, from a backtick or a closing brace to the next backtick or `${`. */
+const TEMPLATE_TEXT = /[`}](?:\\[^]|\$(?!\{)|[^`\\$])*(?:`|\$\{|\\?$)/y;
 
 function listFiles(...args: string[]): string[] {
   const listing = git(args[0], "-z", ...args.slice(1));
@@ -36,11 +43,18 @@ function changedFiles(commit: string): string[] {
 
 /** The code with comments gone and each string a number, and the modules that it imports. */
 function scan(file: string): { code: string; imports: string[] } {
-  const strings: string[] = [];
-  const code = readText(join(ROOT, file)).replace(COMMENT_OR_STRING, (token) => {
-    if (token[0] === "`") return (token.match(/\$\{[^}]*/g) ?? []).join(" ");
-    return token[0] === "/" ? " " : `"${strings.push(token.slice(1, -1)) - 1}"`;
-  });
+  const text = readText(join(ROOT, file)), strings: string[] = [], open: string[] = [];
+  let code = "";
+  for (let at = 0; at < text.length;) {
+    const isTemplate = text[at] === "`" || (text[at] === "}" && open.pop() === "${");
+    const reader = isTemplate ? TEMPLATE_TEXT : TOKEN;
+    reader.lastIndex = at;
+    const [token] = reader.exec(text)!;
+    at += token.length;
+    if (isTemplate ? token.endsWith("${") : token === "{") open.push(token.slice(-2));
+    if (!isTemplate && token.length === 1) code += token;
+    else code += /^["']/.test(token) ? `"${strings.push(token.slice(1, -1)) - 1}"` : " ";
+  }
   const imports = [...code.matchAll(/\b(?:from|import)\s*\(?\s*"(\d+)"/g)].map(([, index]) => strings[Number(index)])
     .map((path) => path.startsWith(".") ? posix.join(posix.dirname(file), path) : path);
   return { code, imports };

@@ -9,6 +9,7 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
   append(`${relative}/questions.ts`, 'export const HINT = "Keep away from Deno, and fetch the open door";\n');
   write(join(dir, relative, "state/more.ts"), 'export { round } from "../../../geometry/mod.ts";\n');
   write(join(dir, "tests/protocols/relative/state_more_test.ts"), "");
+  write(join(dir, relative, "state/my-idea.ts"), "export const a = `${[1].map((n) => `the process ${n / 2}`)}`;\n");
   assert.equal((await task("gate", "--base", "HEAD")).code, 0);
 
   append(`${relative}/decoder.ts`, "\n");
@@ -22,6 +23,9 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
     `${relative}/state/more.ts`,
     'import "../../costmap/navigator.ts";\nimport "node:fs";\nconst special = "home_3";\n',
   );
+  write(join(dir, relative, "state/quote.ts"), 'const a = /`/;\nimport "../../../route/mod.ts";\nconst b = /`/;\n');
+  write(join(dir, relative, "state/spread.ts"), "const a = `${[{}, { ...Deno }]}`;\n");
+  write(join(dir, relative, "state/net.ts"), 'import { httpTransport } from "../../../model/mod.ts";\n');
   const { code, stdout } = await task("gate", "--base", "HEAD~1");
   assert.equal(code, 4);
   const expected = [
@@ -31,6 +35,9 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
     /notes.txt is frozen/,
     /dead_end.json is frozen/,
     /twin.ts imports route/,
+    /quote.ts imports route/,
+    /spread.ts could read files/,
+    /net.ts could read files/,
     /twin.ts could read files/,
     /more.ts imports route, through/,
     /more.ts imports "node:fs"/,
