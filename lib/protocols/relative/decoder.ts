@@ -2,7 +2,7 @@ import { type Action, type Context, Heading, standStill } from "../../agent/mod.
 import { clamp } from "../../geometry/mod.ts";
 import type { Answers, ChoiceAnswer } from "../../model/mod.ts";
 import { canStrafe } from "../../scene/mod.ts";
-import type { RelativeQuestions } from "./questions.ts";
+import { optionFor, type RelativeQuestions } from "./questions.ts";
 import type { LastTick, Picks, RelativeState, Sensed } from "./state/mod.ts";
 
 export const TICK_S = 0.5;
@@ -57,7 +57,9 @@ export class Decoder {
   decode(answers: Answers<RelativeQuestions>, state: RelativeState, timeS: number): Action {
     if (this.#gated(answers.task, "continue") === "finished") return { kind: "finish" };
     const [x, y, yaw] = (["drive.x", "drive.y", "drive.yaw"] as const).map((id) => this.#gated(answers[id], "none"));
-    const [target] = state.objects, isNamed = answers.target.choice === target.label, picks = { x, y, yaw } as Picks;
+    const [target] = state.objects,
+      isNamed = answers.target.choice === optionFor(target.label),
+      picks = { x, y, yaw } as Picks;
     const isTouching = isNamed && target.distance === "touching" && target.within_reach && !target.wall_between;
     const isStopped = answers.stop.noul >= STOP_FROM || isTouching || [x, y, yaw].every((pick) => pick === "none");
     this.last = { picks, isStopped };

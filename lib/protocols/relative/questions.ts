@@ -59,7 +59,7 @@ const FIXED = {
       ),
       backward: option(
         "robot.recent.pattern is stuck.",
-        "Reaching something behind: turn for that.",
+        "A robot that has arrived, or reaching something behind: turn for that.",
         "Stuck, and the target is far.",
       ),
     },
@@ -135,9 +135,14 @@ const FIXED = {
   },
 } as const;
 
+/** A label as an option of `target`, where `none` means no object and `__proto__` would not survive as a key. */
+export function optionFor(label: string): string {
+  return label === "none" || label === "__proto__" ? `the object labelled ${label}` : label;
+}
+
 /** The six questions. Only `target` changes, with the labels in the state. */
 export function questionsFor({ objects }: RelativeState): RelativeQuestions {
-  const labels = objects.map(({ label }) => [label, null]);
+  const labels = objects.map(({ label }) => [optionFor(label), null]);
   const criteria = Object.fromEntries([...labels, ["none", "No listed object is the one"]]);
   return { ...FIXED, target: { type: "choice", instructions: "Which label in objects does goal refer to?", criteria } };
 }

@@ -1,4 +1,5 @@
 import { type Answers, type ChoiceQuestion, type ModelRequest, sureChoice, sureNoul } from "../../model/mod.ts";
+import { optionFor } from "./questions.ts";
 import type { Heading, OpenSide, Picks, RelativeState, Sector } from "./state/mod.ts";
 
 /** The first by the earliest measure on which entries differ. */
@@ -56,7 +57,7 @@ export function twin({ state: given, questions }: ModelRequest): Answers {
     "drive.y": y,
     "drive.yaw": yaw,
     task: hasArrived ? "finished" : "continue",
-    target: target.label,
+    target: optionFor(target.label),
   };
   const choices = Object.entries(picks).map((
     [id, pick],

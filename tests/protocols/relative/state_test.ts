@@ -153,3 +153,33 @@ Deno.test("without the map, what the lidar does not cover is unseen, and what it
   assert.deepEqual([free_space.behind, free_space.ahead.clear_m], [{ state: "unseen" }, 1]);
   assert.equal(look({ yawRad: -Math.PI / 2, timeS: 1 }).way_to_target.blocked_by, "obstacle");
 });
+
+Deno.test("a target that pokes through a wall is behind it", () => {
+  const target = box("bed", [-1, 0.95, 1, 2]);
+  for (const y of [-2, 0, 0.6]) assert.equal(wayOf(DOOR_WALLS, { at: [0, y] }, target).blocked_by, "wall");
+  assert.match(kinds(wayOf(DOOR_WALLS, {}, target)).join(), /doorway/);
+});
+
+Deno.test("with the map, a mover before the target is no wall", () => {
+  const { objects } = watcher([])({ at: [0, 2.1], movers: [{ x: 0, y: 2.6, radiusM: 0.15 }] });
+  assert.deepEqual([objects[0].within_reach, objects[0].wall_between], [true, false]);
+});
+
+Deno.test("a doorway between polygon walls is listed once, as between boxes", () => {
+  const wall = (x0, x1) => box("wall", [x0, 1, x1, 1.3]);
+  const polygon = (x0, x1) => ({
+    id: `${x0}`,
+    kind: "wall",
+    shape: "polygon",
+    points: [[x0, 1], [x1, 1], [x1, 1.3], [x0, 1.3]],
+  });
+  assert.deepEqual(wayOf([polygon(-5, 1), polygon(2, 6)]), wayOf([wall(-5, 1), wall(2, 6)]));
+});
+
+Deno.test("the way is not clear through a wall that only the lidar knows, past furniture that narrows it", () => {
+  const target = box("chair", [-0.3, 1.2, 0.3, 1.7]), stool = box("stool", [-1, 0.3, -0.2, 0.5]);
+  const pose = { x: 0, y: 0, yawRad: Math.PI / 2 }, goal = { label: "chair", target, arrivalM: 1, rangeM: 1.2 };
+  const scan = new Lidar(LIDAR, new Layout([stool, box("wall", [-3, 0.8, 3, 0.9])]).solids).scan(pose, []);
+  const state = new StateBuilder(0.25, true).build({ pose, goal, scan, timeS: 0, seen: [stool] });
+  assert.equal(state.way_to_target.state, "blocked");
+});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { questionsFor } from "../../../lib/protocols/relative/questions.ts";
 import { readText, walk } from "../../support/files.ts";
 import { episode, room, run } from "../../support/run.ts";
 
@@ -45,4 +46,15 @@ Deno.test("with sight=seen the twin gets round a wall that only an occupancy map
     (await episode(room({ obstacles }), "typesafe_drive", { ...TWIN, set: { sight: ["seen"] } })).outcome,
     "arrived",
   );
+});
+
+Deno.test("a target may be labelled none or __proto__", async () => {
+  for (const label of ["none", "__proto__"]) {
+    const scene = room({
+      obstacles: [{ id: "odd", label, shape: "circle", center: [4, 1], radiusM: 0.2 }],
+      cases: [{ id: "odd", start: [1, 1, 0], goal: { object: "odd" } }],
+    });
+    assert.equal((await episode(scene, "typesafe_drive", TWIN)).outcome, "arrived");
+    assert.equal(Object.keys(questionsFor({ objects: [{ label }] }).target.criteria).length, 2);
+  }
 });

@@ -88,8 +88,8 @@ function sectorOf(bearingRad: number): number {
 }
 
 /** The least range in each of eight sectors. Without the map, a sector with no beam and no known thing is unseen. */
-export function freeSpace(view: View, scan: Scan, hasMap: boolean): FreeSpace {
-  const { pose, known: { fan, layout } } = view;
+export function freeSpace(view: View, scan: Scan): FreeSpace {
+  const { pose, hasMap, known: { fan, layout } } = view;
   const leastM = SECTORS.map(() => hasMap ? SECTOR_RANGE_M : Infinity),
     nearest: ({ rangeM: number; by: Obstacle } | undefined)[] = [];
   fan.scan(pose, []).rangesM.forEach((rangeM, beam) => {

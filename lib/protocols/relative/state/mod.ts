@@ -41,7 +41,7 @@ export class StateBuilder {
       this.#known = new Known(obstacles, goal.target, goal.arrivalM, this.#radiusM);
     }
     this.#returns.update(scan, pose, timeS, this.#known.layout.solids);
-    const view = new View(pose, this.#known, this.#returns.points, this.#radiusM);
+    const view = new View(pose, this.#known, this.#returns.points, this.#radiusM, map !== undefined);
     return {
       task: LEGEND,
       goal: `Go to the ${goal.label}`,
@@ -53,7 +53,7 @@ export class StateBuilder {
       objects: [targetObject(view, goal.label), ...nearbyObjects(view)],
       way_to_target: this.#way?.describe(view, timeS, last?.picks),
       route_ahead: routeAhead && heading(bearingRad(pose, routeAhead)),
-      free_space: freeSpace(view, scan, map !== undefined),
+      free_space: freeSpace(view, scan),
     };
   }
 }

@@ -6,6 +6,7 @@ import {
   type Pose,
   type Shape,
   type Solids,
+  toBody,
   toWorld,
 } from "../../../geometry/mod.ts";
 
@@ -28,6 +29,7 @@ interface WallEnd {
 const MAX_DOORWAY_M = 3;
 /** How much of the floor beyond a free end counts as its corner. */
 const CORNER_WIDTH_M = 2;
+const MAX_THICKNESS_M = 0.6;
 const ABUTS_M = 0.05;
 const SAME_OPENING_M = 0.2;
 
@@ -36,6 +38,23 @@ function endsOfRun(from: Point, to: Point, halfThicknessM: number): WallEnd[] {
     frame: { x, y, yawRad: Math.atan2(y - tail[1], x - tail[0]) },
     halfThicknessM,
   }));
+}
+
+/** A polygon's two faces stop side by side, and are one end of one wall. */
+function joinFaces(faces: readonly WallEnd[]): WallEnd[] {
+  const ends: WallEnd[] = [], left = new Set(faces);
+  for (const face of left) {
+    left.delete(face);
+    const { frame } = face, offset = ({ frame: { x, y } }: WallEnd): Point => toBody(frame, [x, y]);
+    const other = left.values().find((one) =>
+      Math.cos(one.frame.yawRad - frame.yawRad) > 0.99 && Math.abs(offset(one)[0]) < ABUTS_M &&
+      Math.abs(offset(one)[1]) <= MAX_THICKNESS_M
+    );
+    const halfM = other ? offset(other)[1] / 2 : 0, [x, y] = toWorld(frame, [0, halfM]);
+    if (other) left.delete(other);
+    ends.push({ frame: { ...frame, x, y }, halfThicknessM: Math.abs(halfM) });
+  }
+  return ends;
 }
 
 /** The ends of a wall's straight runs, at any angle. A grid or a round wall has none. */
@@ -59,7 +78,7 @@ function endsOf(wall: Shape): WallEnd[] {
       ends.push(...endsOfRun([ax, ay], [bx, by], 0));
     }
   });
-  return ends;
+  return wall.shape === "polygon" ? joinFaces(ends) : ends;
 }
 
 function openingAt({ frame, halfThicknessM }: WallEnd, walls: Solids, radiusM: number): Opening | undefined {

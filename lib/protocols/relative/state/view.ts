@@ -19,13 +19,16 @@ export class View {
   readonly known: Known;
   readonly returns: readonly Point[];
   readonly radiusM: number;
+  /** With the map every wall is known, so no return is one. */
+  readonly hasMap: boolean;
 
-  constructor(pose: Pose, known: Known, returns: readonly Point[], radiusM: number) {
+  constructor(pose: Pose, known: Known, returns: readonly Point[], radiusM: number, hasMap: boolean) {
     this.pose = pose;
     this.here = [pose.x, pose.y];
     this.known = known;
     this.returns = returns;
     this.radiusM = radiusM;
+    this.hasMap = hasMap;
   }
 
   directionRad([x, y]: Point): number {
