@@ -13,7 +13,17 @@
 
 export { evaluate, grade } from "./lib/evaluate/mod.ts";
 export type { EvaluateOptions, Evaluation, RunProgress } from "./lib/evaluate/mod.ts";
-export type { ArmSummary, Board, Comparison, Difference, Estimate, Outcome, Result, Summary } from "./lib/grade/mod.ts";
+export type {
+  ArmSummary,
+  Behaviour,
+  Board,
+  Comparison,
+  Difference,
+  Estimate,
+  Outcome,
+  Result,
+  Summary,
+} from "./lib/grade/mod.ts";
 export type { Arm } from "./lib/recording/mod.ts";
 
 export { defineAgent, headAlong, moveAlong } from "./lib/agent/mod.ts";

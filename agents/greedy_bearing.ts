@@ -1,17 +1,25 @@
-import { defineAgent, headAlong } from "../lib/agent/mod.ts";
+import { defineAgent, headAlong, holdOptions, Pace } from "../lib/agent/mod.ts";
+import { bearingRad, distanceM } from "../lib/geometry/mod.ts";
 
 const HOLD_S = 0.2;
 
 export default defineAgent({
   description: "Faces the goal and drives, blind to obstacles",
   isBaseline: true,
-  needs: ["goal"],
-  start({ robot, stepS }) {
-    return ({ goal }) => {
+  needs: ["pose", "goal"],
+  options: holdOptions,
+  start(context) {
+    const { robot } = context, pace = new Pace(context, HOLD_S);
+    return ({ pose, goal }) => {
       if (goal.rangeM < goal.arrivalM) return { kind: "finish" };
-      // A fast robot must not stride over a narrow band.
-      const holdS = Math.max(stepS, Math.min(HOLD_S, goal.arrivalM / robot.maxSpeedMps));
-      return headAlong(robot, goal.bearingRad, holdS);
+      const from = pace.predict(pose), drive = headAlong(robot, bearingRad(from, goal.center), pace.periodS);
+      // A long hold must not stride over a narrow band.
+      const share = Math.min(1, distanceM([from.x, from.y], goal.center) / (robot.maxSpeedMps * pace.periodS));
+      return pace.issue({
+        ...drive,
+        forwardMps: drive.forwardMps * share,
+        leftMps: drive.leftMps && drive.leftMps * share,
+      });
     };
   },
 });

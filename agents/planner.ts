@@ -1,4 +1,4 @@
-import { defineAgent, Follower } from "../lib/agent/mod.ts";
+import { defineAgent, finishIfIn, Follower, holdOptions, Pace } from "../lib/agent/mod.ts";
 import { distanceField, widen } from "../lib/route/mod.ts";
 import { layoutOfMap } from "../lib/scene/mod.ts";
 
@@ -9,17 +9,21 @@ export default defineAgent({
   description: "Follows the shortest path with the full map: the ceiling",
   isBaseline: true,
   needs: ["pose", "goal", "map"],
-  start({ robot, stepS }) {
+  options: holdOptions,
+  start(context) {
+    const { robot, stepS } = context, pace = new Pace(context, stepS);
     let follower: Follower | undefined;
-    return ({ pose, goal, map }) => {
+    return ({ pose: now, goal, map }) => {
       const layout = layoutOfMap(map), { solids } = layout, region = layout.regionAround(goal.target, goal.arrivalM);
-      if (region.contains(pose.x, pose.y)) return { kind: "finish" };
+      const pose = pace.predict(now);
+      if (region.contains(pose.x, pose.y)) return finishIfIn(region, pace);
       if (!follower || follower.track(pose) > MAX_DRIFT_M) {
-        const path = distanceField(solids, robot.radiusM, region).pathFrom(pose.x, pose.y);
+        const field = distanceField(solids, robot.radiusM, region),
+          path = field.pathFrom(pose.x, pose.y) ?? field.pathFrom(now.x, now.y);
         if (!path) return { kind: "give_up" };
-        follower = new Follower(robot, stepS, solids, widen(path, solids, robot.radiusM + MARGIN_M));
+        follower = new Follower(robot, stepS, pace.periodS, solids, widen(path, solids, robot.radiusM + MARGIN_M));
       }
-      return follower.steer(pose);
+      return pace.issue(follower.steer(pose));
     };
   },
 });

@@ -1,4 +1,4 @@
-import { defineAgent, moveAlong } from "../lib/agent/mod.ts";
+import { defineAgent, holdOptions, moveAlong, Pace } from "../lib/agent/mod.ts";
 
 const HOLD_S = 0.2;
 
@@ -6,12 +6,14 @@ export default defineAgent({
   description: "A seeded random direction each second; finishes within the band",
   isBaseline: true,
   needs: ["pose", "goal"],
-  start({ robot, random }) {
+  options: holdOptions,
+  start(context) {
+    const { robot, random } = context, pace = new Pace(context, HOLD_S);
     let directionRad = 0, nextDrawS = 0;
     return ({ pose, goal, timeS }) => {
       if (goal.rangeM < goal.arrivalM) return { kind: "finish" };
       if (timeS >= nextDrawS) [directionRad, nextDrawS] = [2 * Math.PI * random(), Math.floor(timeS) + 1];
-      return moveAlong(robot, directionRad - pose.yawRad, HOLD_S);
+      return pace.issue(moveAlong(robot, directionRad - pace.predict(pose).yawRad, pace.periodS));
     };
   },
 });

@@ -17,18 +17,22 @@ const LEAST_LOOK_M = 0.005;
 /** The room that a shortcut must leave, where the path itself leaves as much. */
 const ROOM_M = 0.02;
 const AIMED_RAD = 0.5;
+const STRAIGHT_RAD = 0.1;
 
 /** Follows a path one step at a time, and sweeps each step against the map before it commands it. */
 export class Follower {
   readonly #robot: Robot;
+  /** How long each command runs. */
   readonly #stepS: number;
+  readonly #isCoarse: boolean;
   readonly #solids: Solids;
   readonly #path: Path;
   #alongM = 0;
 
-  constructor(robot: Robot, stepS: number, solids: Solids, path: Path) {
+  constructor(robot: Robot, stepS: number, periodS: number, solids: Solids, path: Path) {
     this.#robot = robot;
-    this.#stepS = stepS;
+    this.#stepS = periodS;
+    this.#isCoarse = periodS > 1.5 * stepS;
     this.#solids = solids;
     this.#path = path;
   }
@@ -47,8 +51,12 @@ export class Follower {
     const brakingMps2 = canTurn(robot) ? robot.maxAccelMps2 : this.#weakestBrakingMps2();
     if (canStrafe(robot) && (!canTurn(robot) || this.#weakestBrakingMps2() === undefined)) {
       const speedMps = Math.min(robot.maxSpeedMps, stoppableRate(rangeM, brakingMps2 && brakingMps2 / 2, stepS));
-      return { ...strafe(robot, errorRad, speedMps), turnRadps: turnRateRadps(robot, errorRad, stepS) };
+      return {
+        ...strafe(robot, errorRad, speedMps),
+        turnRadps: this.#isCoarse ? 0 : turnRateRadps(robot, errorRad, stepS),
+      };
     }
+    if (this.#isCoarse) return this.#turnOrDrive(pose, errorRad, rangeM);
     const stepM = robot.maxSpeedMps * stepS, runM = stepM + (brakingMps2 ? robot.maxSpeedMps ** 2 / brakingMps2 : 0);
     const [dx, dy] = [runM * Math.cos(pose.yawRad), runM * Math.sin(pose.yawRad)];
     const freeM = runM * (this.#solids.sweep(pose.x, pose.y, dx, dy, this.#widthM([pose.x, pose.y]))?.share ?? 1);
@@ -63,6 +71,22 @@ export class Follower {
     );
     const turnRad = forwardMps * stepS < rangeM / 2 ? bearingRad(next, aim) : errorRad;
     return { kind: "drive", forwardMps, turnRadps: turnRateRadps(robot, turnRad, stepS) };
+  }
+
+  /** Over a long hold an arc would leave the line that was checked, so it turns on the spot or drives straight. */
+  #turnOrDrive({ x, y, yawRad }: Pose, errorRad: number, rangeM: number): Drive {
+    const robot = this.#robot, periodS = this.#stepS;
+    const forwardMps = Math.min(robot.maxSpeedMps, stoppableRate(rangeM, robot.maxAccelMps2, periodS)),
+      runM = forwardMps * periodS;
+    const isClear = this.#solids.isClear(
+      x,
+      y,
+      x + runM * Math.cos(yawRad),
+      y + runM * Math.sin(yawRad),
+      this.#widthM([x, y]),
+    );
+    if (Math.abs(errorRad) < (isClear ? STRAIGHT_RAD : 1e-6)) return { kind: "drive", forwardMps, turnRadps: 0 };
+    return { kind: "drive", forwardMps: 0, turnRadps: turnRateRadps(robot, errorRad, periodS) };
   }
 
   #weakestBrakingMps2(): number | undefined {

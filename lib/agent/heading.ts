@@ -31,7 +31,7 @@ export class Heading {
     };
   }
 
-  /** The action for a velocity in the imagined frame. */
+  /** The action for a velocity in the imagined frame. It turns the imagined heading, so make only one that will run. */
   drive(velocity: Velocity, holdS: number): Drive {
     if (canTurn(this.#robot)) return { kind: "drive", ...velocity, holdS };
     const poses = rollOut({ x: 0, y: 0, yawRad: this.#offsetRad }, velocity, holdS, this.#stepS), end = poses.at(-1)!;

@@ -54,10 +54,15 @@ export interface Drive {
   readonly rampMps2?: number;
   /** The same for the turn rate. */
   readonly rampRadps2?: number;
+  /** Has the next decision begin as this command does. That decision takes effect once the hold is over. */
+  readonly overlaps?: boolean;
 }
 
 /** What an agent decides. `finish` and `give_up` end the episode where the robot stands. */
-export type Action = Drive | { readonly kind: "finish" } | { readonly kind: "give_up" };
+export type Action = (Drive | { readonly kind: "finish" } | { readonly kind: "give_up" }) & {
+  /** Called with a fresh observation as the action is about to take effect. What it returns is done instead. */
+  readonly recheck?: (observation: Observation) => Action;
+};
 
 /** Decides, again and again, through one episode. */
 export type Policy<Need extends Channel = Channel> = (observation: Observation<Need>) => Action | Promise<Action>;
@@ -68,6 +73,8 @@ export interface Context<Options = Record<string, unknown>> {
   readonly robot: Robot;
   /** The length of one step. */
   readonly stepS: number;
+  /** The simulated time that each answer takes: 0 where the world waits, and `measured` where only the reply tells. */
+  readonly latencyS: number | "measured";
   /** This episode's own seeded stream. */
   readonly random: Random;
   /** Its options, with their defaults. */
@@ -100,6 +107,8 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   readonly asksModel?: boolean;
   /** Answers its questions by their own rules, for `--model scripted`. */
   readonly twin?: Twin;
+  /** Whether the twin follows an operator's instruction. Left out, it follows none. */
+  readonly twinFollows?: (instruction: string) => boolean;
   /** Called once for each episode; memory lives in the closure. */
   start(context: Context<Options>): Policy<Need> | Promise<Policy<Need>>;
 }

@@ -1,7 +1,9 @@
 import { Command } from "@commander-js/extra-typings";
+import { PRESETS } from "../agent/mod.ts";
+import type { ImageForm } from "../model/mod.ts";
 import { evaluate, type Evaluation } from "../evaluate/mod.ts";
 import { EXIT } from "./exit.ts";
-import { keyValue, numberFrom, repeated, wholeFrom } from "./flags.ts";
+import { keyValue, numberFrom, numberOr, repeated, timedText, wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
 import { divertLogs, show } from "./show.ts";
 
@@ -31,6 +33,14 @@ export const evalCommand = new Command("eval")
   .optionsGroup("The model:")
   .option("--base-url <url>", "a /v1/systemone server other than TypeSafe's")
   .option("--api-key-env <name>", "the environment variable that holds its key")
+  .option("--image-form <form>", "assets, images or data-urls (default: assets for hosted Jev, else images)")
+  .option(
+    "--latency <s|measured>",
+    "simulated seconds that each answer takes (default: the world waits)",
+    numberOr("measured"),
+  )
+  .option("--instruction <text>", `a sentence for the model, or one of ${Object.keys(PRESETS).join(", ")}`)
+  .option("--instruction-at <s=text>", "changes the instruction at a time in each episode; repeatable", timedText)
   .option("--concurrency <n>", "episodes waiting on a model at once (default: 8)", wholeFrom(1))
   .option("--timeout <s>", "seconds for one attempt at a call (default: 20)", numberFrom(0.001))
   .option("--agent-timeout <s>", "seconds that an agent's own promise may take (default: 10)", numberFrom(0.001))
@@ -40,9 +50,34 @@ export const evalCommand = new Command("eval")
   .option("--min-success <rate>", "exit 4 if a requested arm's success is below this", numberFrom(0, 1))
   .option("--json", "print the summary as JSON")
   .action(
-    async ({ agent, model, suite, scene, case: cases, tag, timeout, agentTimeout, minSuccess, json, ...rest }) => {
+    async (
+      {
+        agent,
+        model,
+        suite,
+        scene,
+        case: cases,
+        tag,
+        timeout,
+        agentTimeout,
+        instructionAt,
+        imageForm,
+        minSuccess,
+        json,
+        ...rest
+      },
+    ) => {
       if (json) divertLogs();
-      const named = { agents: agent, models: model, suites: suite, scenes: scene, cases, tags: tag };
+      const named = {
+        agents: agent,
+        models: model,
+        suites: suite,
+        scenes: scene,
+        cases,
+        tags: tag,
+        instructionsAt: instructionAt,
+        imageForm: imageForm as ImageForm,
+      };
       const evaluation = await withProgress((hooks) =>
         evaluate({ ...rest, ...named, timeoutS: timeout, agentTimeoutS: agentTimeout, ...hooks })
       );

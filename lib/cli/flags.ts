@@ -25,3 +25,15 @@ export function keyValue(text: string, earlier: Record<string, string[]> | undef
   if (at < 0 || key === "") throw new InvalidArgumentError("It must be KEY=VALUE.");
   return Object.fromEntries(all.set(key, [...all.get(key) ?? [], text.slice(at + 1).trim()]));
 }
+
+export function numberOr<Word extends string>(word: Word): (text: string) => number | Word {
+  return (text) => text.trim().toLowerCase() === word ? word : numberFrom(0)(text);
+}
+
+export function timedText(
+  given: string,
+  earlier: { atS: number; text: string }[] | undefined,
+): { atS: number; text: string }[] {
+  const [[time, [text]]] = Object.entries(keyValue(given, undefined));
+  return [...earlier ?? [], { atS: numberFrom(0)(time), text }];
+}

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { badInput, messageOf, pickName, quote } from "../input/mod.ts";
 import { defaultModel, SCRIPTED } from "../model/mod.ts";
-import type { Arm } from "../recording/mod.ts";
-import { asksModel, loadAgent, loadBundledAgents, type LoadedAgent, toDriver, usesServer } from "../runner/mod.ts";
+import { type Arm, usesServer } from "../recording/mod.ts";
+import { asksModel, loadAgent, loadBundledAgents, type LoadedAgent, toDriver } from "../runner/mod.ts";
 import { armName } from "./arm_name.ts";
 import type { Settings } from "./options.ts";
 
@@ -120,6 +120,15 @@ async function twinOf(arm: Arm, warn: (message: string) => void): Promise<Arm | 
   }
 }
 
+/** A baseline takes over the options that it shares with each other arm, such as the hold, so that both run alike. */
+function sharedOptions(baseline: LoadedAgent, arms: readonly Arm[]): Options[] {
+  const schema = baseline.agent.options as z.ZodObject | undefined,
+    others = arms.filter(({ isRequested }) => isRequested);
+  const isShared = ([key, value]: [string, unknown]): boolean =>
+    optionKeys(baseline).includes(key) && schema!.shape[key].safeParse(value).success;
+  return others.map(({ options }) => Object.fromEntries(Object.entries(options).filter(isShared)));
+}
+
 /** The same arms with each model's twin and the baselines after them. */
 export async function withBaselines(arms: readonly Arm[], warn: (message: string) => void): Promise<Arm[]> {
   const twins = await Promise.all(arms.map((arm) => usesServer(arm) ? twinOf(arm, warn) : undefined));
@@ -127,6 +136,6 @@ export async function withBaselines(arms: readonly Arm[], warn: (message: string
   return distinct([
     ...arms.map((arm, i) => twins[i] ? { ...arm, twin: twins[i].name } : arm),
     ...twins.filter((twin) => twin !== undefined),
-    ...baselines.map((loaded) => toArm(loaded, null, {}, false)),
+    ...baselines.flatMap((loaded) => sharedOptions(loaded, arms).map((options) => toArm(loaded, null, options, false))),
   ]);
 }

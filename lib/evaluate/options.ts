@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Suite } from "../authoring/mod.ts";
-import { fields, validate } from "../input/mod.ts";
-import { DEFAULT_TIMEOUT_S } from "../model/mod.ts";
+import { fields, validate, word } from "../input/mod.ts";
+import { DEFAULT_TIMEOUT_S, IMAGE_FORMS } from "../model/mod.ts";
 
 /** How far a run has come. */
 export interface RunProgress {
@@ -37,6 +37,14 @@ export interface EvaluateOptions {
   readonly baseUrl?: string;
   /** The environment variable that holds its key. */
   readonly apiKeyEnv?: string;
+  /** How the server takes images. By default `assets` for hosted Jev, and `images` for a `baseUrl`. */
+  readonly imageForm?: "assets" | "images" | "data-urls";
+  /** The simulated seconds that each answer takes, or the real time taken. By default the world waits. */
+  readonly latency?: number | "measured";
+  /** A sentence, or a preset's name, to add to every question. */
+  readonly instruction?: string;
+  /** Changes of instruction during each episode. Empty text withdraws it. */
+  readonly instructionsAt?: readonly { readonly atS: number; readonly text: string }[];
   /** A new or empty folder; by default `runs/<time>`. */
   readonly out?: string;
   /** False leaves out the baselines and twins. */
@@ -55,7 +63,8 @@ export interface EvaluateOptions {
   readonly onWarning?: (message: string) => void;
 }
 
-export const MAX_SEEDS = 100_000;
+export const MAX_INSTRUCTION_LENGTH = 2000;
+const MAX_SEEDS = 100_000;
 
 const text = z.string().trim().min(1);
 const texts = z.array(text).default([]);
@@ -63,6 +72,7 @@ const source = <T>(): z.ZodType<T> =>
   z.custom<T>((value) => typeof value === "string" || value instanceof Object, "must be a name or an object");
 const callback = <T>(): z.ZodOptional<z.ZodType<T>> =>
   z.custom<T>((value) => typeof value === "function", "must be a function").optional();
+const instruction = z.string().max(MAX_INSTRUCTION_LENGTH);
 const seconds = z.number().positive().max(86_400);
 
 const optionsSchema = fields({
@@ -78,6 +88,11 @@ const optionsSchema = fields({
   seed: z.int().min(0).optional(),
   baseUrl: text.optional(),
   apiKeyEnv: text.optional(),
+  imageForm: word(IMAGE_FORMS).optional(),
+  latency: z.union([z.number().min(0).max(600), word(["measured"])], 'must be seconds from 0 to 600, or "measured"')
+    .optional(),
+  instruction: instruction.optional(),
+  instructionsAt: z.array(fields({ atS: z.number().min(0), text: instruction })).optional(),
   out: z.string().min(1).optional(),
   baselines: z.boolean().default(true),
   trace: z.boolean().default(true),

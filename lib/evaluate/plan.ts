@@ -1,9 +1,10 @@
 import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
 import config from "../../deno.json" with { type: "json" };
+import { instructionText } from "../agent/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { resolveEndpoint } from "../model/mod.ts";
-import { type Manifest, planEpisodes, RUN_FORMAT } from "../recording/mod.ts";
-import { requireTrace, usesServer } from "../runner/mod.ts";
+import { type Manifest, planEpisodes, RUN_FORMAT, type RunSettings, usesServer } from "../recording/mod.ts";
+import { requireTrace } from "../runner/mod.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
 import { selectCases } from "./cases.ts";
 import { gitRevision } from "./git.ts";
@@ -19,8 +20,15 @@ export interface Plan {
   readonly sceneTexts: readonly string[];
 }
 
+function scheduleOf({ instruction, instructionsAt = [] }: Settings): RunSettings["instructions"] {
+  const all = [...instruction === undefined ? [] : [{ atS: 0, text: instruction }], ...instructionsAt];
+  return all.length > 0
+    ? all.map(({ atS, text }) => ({ atS, text: instructionText(text) })).sort((a, b) => a.atS - b.atS)
+    : undefined;
+}
+
 export async function planRun(settings: Settings): Promise<Plan> {
-  const requested = await requestedArms(settings), { trace, baselines, baseUrl } = settings;
+  const requested = await requestedArms(settings), { trace, baselines, baseUrl, imageForm, latency } = settings;
   if (requested.some(usesServer)) {
     requireTrace(trace);
     resolveEndpoint(settings);
@@ -41,7 +49,7 @@ export async function planRun(settings: Settings): Promise<Plan> {
     createdAt: new Date().toISOString(),
     versions: { naveval: VERSION, deno: Deno.version.deno, sdk: SDK_VERSION },
     gitRevision: gitRevision(),
-    options: { seeds, trace, baselines, baseUrl },
+    options: { seeds, trace, baselines, baseUrl, imageForm, latency, instructions: scheduleOf(settings) },
     arms,
     scenes: entries,
     episodes: planEpisodes(arms, entries, seeds),

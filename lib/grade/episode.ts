@@ -1,14 +1,16 @@
 import { bearingRad, toPose } from "../geometry/mod.ts";
 import { SCRIPTED } from "../model/mod.ts";
-import { type EpisodeKey, episodePath, type Recording, type RunFolder } from "../recording/mod.ts";
+import { type EpisodeKey, episodePath, type Recording, type RunFolder, type Shadow } from "../recording/mod.ts";
 import { tagsOf, topSpeedMps } from "../scene/mod.ts";
 import { agreement } from "./agreement.ts";
+import { diagnostics } from "./answers.ts";
+import { conduct } from "./conduct.ts";
+import { closerRate } from "./progress.ts";
 import { type Drive, layOver } from "./drive.ts";
 import { bumps, clearancesM, collisions, turningRadPerM, turnReversals } from "./motion.ts";
 import type { Outcome, Result } from "./result.ts";
 import { efficiency, gradeV1, gradeV2, sct, shareClosed, softSpl, spl } from "./scores.ts";
-import { percentile } from "./statistics.ts";
-import { total } from "./summary.ts";
+import { mean, percentile, total } from "./statistics.ts";
 
 /** The least that `gradeV2` gives an arrival. */
 const FAILURE_WEIGHT = 0.4;
@@ -55,6 +57,24 @@ const UNRUN: Result = {
   routeProgress: null,
   searchScore: null,
   closerRate: null,
+  reverseShare: null,
+  leftShare: null,
+  rightShare: null,
+  meanClearanceM: null,
+  meanSpeedMps: null,
+  overruns: 0,
+  safetyStops: 0,
+  fallbacks: 0,
+  replans: 0,
+  ignoredInstructions: 0,
+  unconfirmedImages: 0,
+  orderedChoices: 0,
+  firstOptionRate: null,
+  firstOptionChance: null,
+  firstOptionPull: null,
+  twinAgreement: null,
+  confidentGainM: null,
+  unsureGainM: null,
   agreement: {},
 };
 
@@ -88,7 +108,7 @@ function usage({ decisions, end }: Recording): Partial<Result> {
   };
 }
 
-function measures(drive: Drive): Partial<Result> {
+function measures(drive: Drive, shadows: readonly Shadow[]): Partial<Result> {
   const { steps, decisions, scene, region, trail, shortest, progress, layout } = drive;
   const outcome = outcomeOf(drive), last = steps.at(-1)!, [endX, endY] = last.pose, pathM = trail.lengthM;
   const facts = {
@@ -105,6 +125,7 @@ function measures(drive: Drive): Partial<Result> {
     straightness: pathM > 0 ? efficiency(region.rangeM(...trail.points[0]), pathM) : 0,
   };
   const minDistanceM = progress.leastM(), routeProgress = shareClosed(facts.shortestM, minDistanceM);
+  const gapsM = clearancesM(steps, layout.solids, scene), gainsM = progress.gainsM(decisions);
   const referenceRadPerM = shortest ? turningRadPerM(shortest) : 0;
   const dimos = {
     ...manner,
@@ -127,11 +148,16 @@ function measures(drive: Drive): Partial<Result> {
     minDistanceM,
     routeProgress,
     searchScore: facts.success ? gradeV2(dimos) : FAILURE_WEIGHT * routeProgress,
-    minClearanceM: clearancesM(steps, layout.solids, scene).reduce((a, b) => Math.min(a, b)),
+    minClearanceM: gapsM.reduce((a, b) => Math.min(a, b)),
+    meanClearanceM: mean(gapsM),
+    meanSpeedMps: facts.durationS > 0 ? pathM / facts.durationS : 0,
     turnReversals: turnReversals(steps),
     gradeV1: gradeV1(dimos),
     gradeV2: gradeV2(dimos),
-    closerRate: progress.closerRate(decisions),
+    closerRate: closerRate(decisions, gainsM),
+    ...conduct(decisions),
+    ...diagnostics(decisions, shadows, gainsM),
+    agreement: agreement(decisions, shadows, scene.stepS),
   };
 }
 
@@ -165,6 +191,5 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): Result {
   if (recording.end.reason === "error") {
     return tidy({ ...result, ...usage(recording), shortestM: drive.progress.leftM(0) });
   }
-  const agreed = agreement(recording.decisions, folder.readShadows() ?? [], scene.stepS);
-  return tidy({ ...result, ...usage(recording), ...measures(drive), agreement: agreed });
+  return tidy({ ...result, ...usage(recording), ...measures(drive, folder.readShadows() ?? []) });
 }

@@ -20,3 +20,5 @@ export function gradeRun(run: RunFolder): Grades {
   const results = episodes.map((key) => graded.get(key)!);
   return { results, summary: tidy(summarize(arms, results)) };
 }
+
+export type { Behaviour } from "./behaviour.ts";

@@ -1,5 +1,5 @@
 import type { Path } from "../geometry/mod.ts";
-import type { Decision } from "../recording/mod.ts";
+import { type Decision, effectStep } from "../recording/mod.ts";
 import type { DistanceField } from "../route/mod.ts";
 
 const CLOSER_M = 1e-3;
@@ -50,11 +50,12 @@ export class Progress {
   /** How much nearer each decision brought the robot by the time of the next. */
   gainsM(decisions: readonly Decision[]): number[] {
     const lastStep = this.#distancesM.length - 1;
-    return decisions.map(({ step }, i) => this.leftM(step) - this.leftM(decisions[i + 1]?.step ?? lastStep));
+    const starts = decisions.map(effectStep);
+    return starts.map((step, i) => this.leftM(step) - this.leftM(starts[i + 1] ?? lastStep));
   }
+}
 
-  closerRate(decisions: readonly Decision[]): number | null {
-    const gainsM = this.gainsM(decisions).filter((_, i) => decisions[i].action?.kind === "drive");
-    return gainsM.length ? gainsM.filter((gainM) => gainM > CLOSER_M).length / gainsM.length : null;
-  }
+export function closerRate(decisions: readonly Decision[], gainsM: readonly number[]): number | null {
+  const driven = gainsM.filter((_, i) => decisions[i].action?.kind === "drive");
+  return driven.length ? driven.filter((gainM) => gainM > CLOSER_M).length / driven.length : null;
 }

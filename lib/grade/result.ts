@@ -83,6 +83,42 @@ export interface Result {
   readonly searchScore: number | null;
   /** The share of drive decisions that shortened the walkable distance. */
   readonly closerRate: number | null;
+  /** The share of drive commands that go backward. */
+  readonly reverseShare: number | null;
+  /** The share that curve, turn or strafe to the left. */
+  readonly leftShare: number | null;
+  /** The same to the right. */
+  readonly rightShare: number | null;
+  /** The mean gap between the robot's edge and anything else. */
+  readonly meanClearanceM: number | null;
+  /** The distance driven over the time taken. */
+  readonly meanSpeedMps: number | null;
+  /** Answers that came after the running command's hold was over. */
+  readonly overruns: number;
+  /** Decisions at which no command was safe. */
+  readonly safetyStops: number;
+  /** Decisions at which the chosen command was no longer safe, and another ran. */
+  readonly fallbacks: number;
+  /** How often the route was planned again. */
+  readonly replans: number;
+  /** Decisions at which a twin could not follow the operator's instruction. */
+  readonly ignoredInstructions: number;
+  /** Decisions whose bill did not show that the server had read the image. */
+  readonly unconfirmedImages: number;
+  /** Choices for which it is known how often the first option should win. */
+  readonly orderedChoices: number;
+  /** The share of those in which it did. */
+  readonly firstOptionRate: number | null;
+  /** The share expected: by chance where the order is shuffled, and by the twin where it is fixed. */
+  readonly firstOptionChance: number | null;
+  /** The first option's mean probability, less that share. */
+  readonly firstOptionPull: number | null;
+  /** The share of answers that the twin also gives to the same requests. */
+  readonly twinAgreement: number | null;
+  /** The mean progress after a pick with a confidence of 0.5 or more. */
+  readonly confidentGainM: number | null;
+  /** The same after the other picks. */
+  readonly unsureGainM: number | null;
   /** For each shadowing arm, the share of decisions at which it would have moved the same way. */
   readonly agreement: Readonly<Record<string, number>>;
 }

@@ -103,3 +103,12 @@ export function holm(ps: readonly number[]): number[] {
     Math.max(...sorted.map((other, rank) => other <= p ? other * (ps.length - rank) : 0));
   return ps.map((p) => Math.min(1, adjusted(p)));
 }
+
+export function present<T>(values: readonly (T | null | undefined)[]): T[] {
+  return values.filter((value) => value !== null && value !== undefined);
+}
+
+/** Null if any part is unknown. */
+export function total(values: readonly (number | null)[]): number | null {
+  return values.includes(null) ? null : sum(values as number[]);
+}

@@ -1,7 +1,18 @@
 import type { Arm } from "../recording/mod.ts";
+import { type Behaviour, behaviourOf } from "./behaviour.ts";
 import { caseDifferences, caseValues, cluster, type Difference, difference, type Measure } from "./paired.ts";
 import type { Outcome, Result } from "./result.ts";
-import { type Estimate, holm, mean, meanEstimate, percentile, rateEstimate, sum } from "./statistics.ts";
+import {
+  type Estimate,
+  holm,
+  mean,
+  meanEstimate,
+  percentile,
+  present,
+  rateEstimate,
+  sum,
+  total,
+} from "./statistics.ts";
 
 /** An arm set against a baseline or its twin, on the same episodes. */
 export interface Comparison {
@@ -16,7 +27,7 @@ export interface Comparison {
 }
 
 /** One row of the leaderboard. An estimate is null where no episode was scored. */
-export interface ArmSummary extends Arm {
+export interface ArmSummary extends Arm, Behaviour {
   /** The model versions that answered. */
   readonly answeredBy: readonly string[];
   /** Episodes in the plan. */
@@ -71,15 +82,6 @@ export interface Summary extends Board {
 
 const SPLIT_TAGS = ["tuning", "held_out"];
 
-export function present<T>(values: readonly (T | null | undefined)[]): T[] {
-  return values.filter((value) => value !== null && value !== undefined);
-}
-
-/** Null if any part is unknown. */
-export function total(values: readonly (number | null)[]): number | null {
-  return values.includes(null) ? null : sum(values as number[]);
-}
-
 export function countBy<Key extends string>(keys: readonly Key[]): Partial<Record<Key, number>> {
   const counts = [...Map.groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length] as const);
   return Object.fromEntries(counts.sort((a, b) => b[1] - a[1])) as Partial<Record<Key, number>>;
@@ -127,6 +129,7 @@ function summarizeArm(arm: Arm, results: readonly Result[], comparisons: readonl
     inputTokens: total(results.map(({ inputTokens }) => inputTokens)),
     costUsd: total(results.map(({ costUsd }) => costUsd)),
     latencyP50S: percentile(present(results.map(({ latencyP50S }) => latencyP50S)), 0.5),
+    ...behaviourOf(results),
     comparisons,
   };
 }

@@ -13,7 +13,7 @@ export const DEFAULT_TIMEOUT_S = 20;
 /** Where a call's attempts are kept. */
 export interface Trace {
   /** Returns the attempt's number. */
-  sent(body: string): number;
+  sent(body: string, request: ModelRequest): number;
   received(attempt: number, outcome: Outcome): void;
 }
 
@@ -35,7 +35,7 @@ export async function callModel(
   for (let tries = 1;; tries++) {
     let attempt = -1;
     signal?.throwIfAborted();
-    const outcome = await transport(request, (body) => attempt = trace.sent(body), signal);
+    const outcome = await transport(request, (body) => attempt = trace.sent(body, request), signal);
     trace.received(attempt, outcome);
     const verdict = judge(outcome, request.questions, model);
     if ("reply" in verdict) return { ...verdict.reply, attempt, latencyS: outcome.latencyS };

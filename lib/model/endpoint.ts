@@ -1,6 +1,8 @@
 import { badInput, quote } from "../input/mod.ts";
+import type { ImageForm } from "./images.ts";
 
 const TYPESAFE_URL = "https://api.typesafe.ai";
+const OPENROUTER_URL = "https://openrouter.ai";
 
 /** The model that runs an agent's twin. */
 export const SCRIPTED = "scripted";
@@ -9,11 +11,13 @@ export const SCRIPTED = "scripted";
 export interface Endpoint {
   readonly baseUrl: string;
   readonly apiKey?: string;
+  readonly imageForm: ImageForm;
 }
 
 export interface EndpointOptions {
   readonly baseUrl?: string;
   readonly apiKeyEnv?: string;
+  readonly imageForm?: ImageForm;
 }
 
 function variable(name: string): string | undefined {
@@ -50,7 +54,7 @@ function keyFor(url: URL, configured: URL, apiKeyEnv: string | undefined): strin
 }
 
 /** Settles the server and its key. `TYPESAFE_API_KEY` goes only to TypeSafe or to `TYPESAFE_BASE_URL`. */
-export function resolveEndpoint({ baseUrl, apiKeyEnv }: EndpointOptions): Endpoint {
+export function resolveEndpoint({ baseUrl, apiKeyEnv, imageForm }: EndpointOptions): Endpoint {
   const configured = parseBaseUrl(variable("TYPESAFE_BASE_URL") ?? TYPESAFE_URL, "TYPESAFE_BASE_URL");
   const url = baseUrl === undefined ? configured : parseBaseUrl(baseUrl, "--base-url");
   const apiKey = keyFor(url, configured, apiKeyEnv);
@@ -67,5 +71,6 @@ export function resolveEndpoint({ baseUrl, apiKeyEnv }: EndpointOptions): Endpoi
       new RangeError(`Cannot use ${apiKeyEnv ?? "TYPESAFE_API_KEY"} as a key must be printable ASCII with no spaces`),
     );
   }
-  return { baseUrl: url.href.replace(/\/$/, ""), apiKey };
+  const isHostedJev = [TYPESAFE_URL, OPENROUTER_URL, configured.origin].includes(url.origin);
+  return { baseUrl: url.href.replace(/\/$/, ""), apiKey, imageForm: imageForm ?? (isHostedJev ? "assets" : "images") };
 }

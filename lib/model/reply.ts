@@ -3,7 +3,7 @@ import { explain } from "../input/mod.ts";
 import type { Answers, ChoiceAnswer, NoulAnswer, Questions, Reply } from "./types.ts";
 
 /** A checked reply with what it cost, where the server says. */
-export interface BilledReply extends Reply {
+export interface BilledReply extends Omit<Reply, "latencyS"> {
   readonly inputTokens: number | null;
   readonly costUsd: number | null;
 }

@@ -22,6 +22,13 @@ const requestSchema = z.object({
       z.object({ type: z.literal("score"), instructions, criteria: z.array(text).min(2) }),
     ]),
   ).refine((all) => Object.keys(all).length > 0, "must hold a question"),
+  images: z.record(
+    z.string(),
+    z.custom((png) => png instanceof Uint8Array && png.length > 24 && png[1] === 0x50, "must be a PNG's bytes"),
+  ).optional(),
+}).refine(({ state, images = {} }) => Object.keys(images).every((name) => JSON.stringify(state).includes(name)), {
+  path: ["state"],
+  error: "must mention each image by its name",
 });
 
 /** Throws if an agent's request is not one that a server could answer. */

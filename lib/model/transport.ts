@@ -1,6 +1,7 @@
 import { APIError, TypeSafeClient, TypeSafeError } from "@typesafe-ai/sdk";
 import { badInput, messageOf } from "../input/mod.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { imageFields, IMAGES_HEADER } from "./images.ts";
 import type { ModelRequest } from "./types.ts";
 
 /** What came back from one attempt, as its response file holds it. */
@@ -51,7 +52,7 @@ function parseBody(text: string, apiKey: string | undefined): unknown {
 }
 
 /** Attempts through the official SDK, with its own retries off so that each one is seen. */
-export function httpTransport({ baseUrl, apiKey }: Endpoint, model: string, timeoutS: number): Transport {
+export function httpTransport({ baseUrl, apiKey, imageForm }: Endpoint, model: string, timeoutS: number): Transport {
   return async (request, onSend, signal) => {
     let startMs = performance.now(), outcome: Outcome | undefined, traceError: unknown;
     const latencyS = (): number => Math.round((performance.now() - startMs) * 1000) / 1e6;
@@ -66,21 +67,29 @@ export function httpTransport({ baseUrl, apiKey }: Endpoint, model: string, time
       fetch: async (url, init) => {
         const headers = new Headers(init?.headers);
         if (apiKey === undefined) headers.delete("authorization");
+        // The SDK sends images only as multipart, which OpenRouter and local servers do not take.
+        const carried = imageFields(request, imageForm), plain = init?.body as string;
+        const sent = request.images ? JSON.stringify({ ...JSON.parse(plain), ...carried }) : plain;
+        if ("assets" in carried) headers.set(IMAGES_HEADER, "true");
         try {
-          onSend(init?.body as string);
+          onSend(sent);
         } catch (error) {
           throw traceError = error;
         }
         startMs = performance.now();
         // A redirect could carry the key, or the state, to another host.
-        const response = await fetch(url, { ...init, headers, redirect: "manual" }), text = await readCapped(response);
+        const response = await fetch(url, { ...init, body: sent, headers, redirect: "manual" }),
+          text = await readCapped(response);
         const { status } = response, body = parseBody(text, apiKey);
         outcome = { status, latencyS: latencyS(), body, retryAfterS: retryAfterS(response.headers) };
         return new Response(text || null, { status });
       },
     });
     try {
-      await client.systemOne({ ...request, model } as Parameters<typeof client.systemOne>[0], { signal });
+      await client.systemOne(
+        { state: request.state, questions: request.questions, model } as Parameters<typeof client.systemOne>[0],
+        { signal },
+      );
     } catch (error) {
       if (traceError) throw traceError;
       const isRequestFault = error instanceof TypeSafeError && !(error instanceof APIError) && !/^API/.test(error.name);

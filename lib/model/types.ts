@@ -40,6 +40,8 @@ export interface ModelRequest<Asked extends Questions = Questions> {
   readonly state: Text;
   /** What to decide from it. */
   readonly questions: Asked;
+  /** PNG files by name. Each name must occur in the state's text. */
+  readonly images?: Readonly<Record<string, Uint8Array>>;
 }
 
 /** The answer to a choice. */
@@ -81,6 +83,8 @@ export interface Reply<Asked extends Questions = Questions> {
   readonly model: string;
   /** One for every question. */
   readonly answers: Answers<Asked>;
+  /** The time that it took. An agent is told the simulated time, which is 0 where the world waits. */
+  readonly latencyS: number;
 }
 
 /** A scripted stand-in for the model: it answers from the request alone. */

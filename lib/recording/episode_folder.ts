@@ -41,7 +41,8 @@ export class EpisodeFolder {
     return existsSync(path) ? readJson(path) as ModelRequest : undefined;
   }
 
-  writeRequest(attempt: number, body: string): void {
+  writeRequest(attempt: number, body: string, images: readonly Uint8Array[]): void {
+    images.forEach((png, i) => Deno.writeFileSync(this.#attemptPath(attempt, `image${i ? `-${i + 1}` : ""}.png`), png));
     Deno.writeTextFileSync(this.#attemptPath(attempt, "request.json"), body);
   }
 

@@ -12,6 +12,7 @@ const drive = z.object({
   holdS: z.number().min(0).optional(),
   rampMps2: z.number().positive().optional(),
   rampRadps2: z.number().positive().optional(),
+  overlaps: z.boolean().optional(),
 });
 
 /** An action, as an agent returns it and as the recording keeps it. */
@@ -52,10 +53,14 @@ const decision = z.object({
   type: z.literal("decision"),
   /** The step whose state the agent saw. */
   step: z.int().min(0),
+  /** The later step at which the action took effect, under latency. */
+  appliedStep: z.int().min(0).optional(),
   /** Missing where the agent failed to give one. */
   action: actionSchema.optional(),
   calls: z.array(call).optional(),
   events: z.array(z.string()).optional(),
+  /** The operator's instruction, where it changed; empty once withdrawn. */
+  instruction: z.string().optional(),
 });
 
 const end = z.object({
@@ -90,6 +95,11 @@ export interface Recording {
   readonly end: End;
 }
 
+/** The step from which a decision's action ran. */
+export function effectStep({ step, appliedStep }: Decision): number {
+  return appliedStep ?? step;
+}
+
 function parseLines<T>(schema: z.ZodType<T>, text: string, file: string): T[] {
   const rows: T[] = [];
   text.split("\n").forEach((row, i) => {
@@ -121,7 +131,9 @@ export function parseRecording(text: string, file: string): Recording | undefine
   if (!/\n\{"type":"end".*\}\s*$/.test(text.slice(-8192))) return undefined;
   const rows = parseLines(line, text, file), steps = rows.filter((row) => row.type === "step");
   const decisions = rows.filter((row) => row.type === "decision");
-  if (steps.length === 0 || decisions.some(({ step }) => step >= steps.length)) return undefined;
+  if (
+    steps.length === 0 || decisions.some(({ step, appliedStep = step }) => Math.max(step, appliedStep) >= steps.length)
+  ) return undefined;
   return { steps, decisions, end: rows.at(-1) as End };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { IMAGE_FORMS, type ImageForm, SCRIPTED } from "../model/mod.ts";
 import { folderIdSchema } from "../scene/mod.ts";
 
 export const RUN_FORMAT = "naveval-run/1";
@@ -46,6 +47,10 @@ export interface RunSettings {
   readonly trace: boolean;
   readonly baselines: boolean;
   readonly baseUrl?: string;
+  readonly imageForm?: ImageForm;
+  readonly latency?: number | "measured";
+  /** In order of time. */
+  readonly instructions?: readonly { readonly atS: number; readonly text: string }[];
 }
 
 /** The contents of `run.json`. */
@@ -73,6 +78,9 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     trace: z.boolean(),
     baselines: z.boolean(),
     baseUrl: z.string().optional(),
+    imageForm: z.enum(IMAGE_FORMS).optional(),
+    latency: z.union([z.number().min(0), z.literal("measured")]).optional(),
+    instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
   }),
   arms: z.array(z.object({
     name: armName,
@@ -95,6 +103,11 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     context.addIssue({ code: "custom", path: ["episodes", stray], message: "must name a listed arm and case" });
   }
 });
+
+/** Whether an arm asks a real model. */
+export function usesServer({ model }: Arm): boolean {
+  return model !== null && model !== SCRIPTED;
+}
 
 /** Every episode of some arms, in the order that results have. */
 export function planEpisodes(

@@ -89,7 +89,7 @@ function usageTable({ arms }: Board): Table {
   return {
     title: "Model use",
     header: ["arm", "answered by", "requests", "input tokens", "cost", "latency p50"],
-    rows: arms.filter(({ model, requestAttempts }) => model !== SCRIPTED && requestAttempts > 0).map((arm) => [
+    rows: arms.filter(isModel).map((arm) => [
       arm.name,
       arm.answeredBy.join(", ") || NO_VALUE,
       String(arm.requestAttempts),
@@ -98,6 +98,54 @@ function usageTable({ arms }: Board): Table {
       arm.latencyP50S === null ? NO_VALUE : `${decimal(arm.latencyP50S, 3)} s`,
     ]),
   };
+}
+
+function isModel({ model, requestAttempts }: ArmSummary): boolean {
+  return model !== SCRIPTED && requestAttempts > 0;
+}
+
+function answersTable({ arms }: Board): Table {
+  const metres = (value: number | null): string => value === null ? NO_VALUE : `${signed(value)} m`;
+  return {
+    title: "Model diagnostics",
+    header: ["arm", "first option (expected)", "agrees with twin", "gain when confident", "when unsure"],
+    rows: arms.filter(isModel).map((arm) => [
+      arm.name,
+      arm.orderedChoices ? `${percent(arm.firstOptionRate)} (${percent(arm.firstOptionChance)})` : NO_VALUE,
+      percent(arm.twinAgreement),
+      metres(arm.confidentGainM),
+      metres(arm.unsureGainM),
+    ]),
+  };
+}
+
+function eventTable({ arms }: Board): Table {
+  const isEventful = arms.some(({ overruns, safetyStops, fallbacks }) => overruns + safetyStops + fallbacks > 0);
+  return {
+    title: "Events",
+    header: ["arm", "overruns", "safety stops", "fallbacks", "replans"],
+    rows: isEventful
+      ? arms.map((arm) => [arm.name, ...[arm.overruns, arm.safetyStops, arm.fallbacks, arm.replans].map(String)])
+      : [],
+  };
+}
+
+/** What could make a reader misjudge an arm's score. */
+export function cautions({ arms }: Board): string[] {
+  return arms.flatMap((
+    { name, favoursFirstOption, firstOptionRate, firstOptionChance, ignoredInstructions, unconfirmedImages },
+  ) => [
+    favoursFirstOption &&
+    `${name} has a first-option bias: it picks the first option ${percent(firstOptionRate)} of the time, against ${
+      percent(firstOptionChance)
+    } expected.`,
+    ignoredInstructions > 0 &&
+    `${name} cannot follow the instruction, and ignored it at ${count(ignoredInstructions, "decision")}.`,
+    unconfirmedImages > 0 &&
+    `${name} may not have been shown its image at ${
+      count(unconfirmedImages, "decision")
+    }: the server billed too few tokens for it, or gave no count. Check --image-form.`,
+  ]).filter((caution) => caution !== false);
 }
 
 function faultTable(results: readonly Result[]): Table {
@@ -118,11 +166,16 @@ function faultTable(results: readonly Result[]): Table {
 export function summaryTables({ summary, results }: Grades): Table[] {
   const scores = scoreTable("Leaderboard", summary), splits = Object.entries(summary.splits);
   return [
-    { ...scores, notes: [...scores.notes!, ...legend(summary)] },
+    {
+      ...scores,
+      notes: [...scores.notes!, ...cautions(summary).map((caution) => `Warning: ${caution}`), ...legend(summary)],
+    },
     ...splits.map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
     comparisonTable("Paired differences", summary),
     outcomeTable(summary),
+    eventTable(summary),
     usageTable(summary),
+    answersTable(summary),
     faultTable(results),
   ].filter(({ rows }) => rows.length > 0);
 }

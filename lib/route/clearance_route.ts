@@ -15,8 +15,8 @@ import {
 
 const MIN_CELL_M = 0.1;
 const MAX_CELLS_PER_SIDE = 320;
-/** Gaps narrower than this cost extra. */
-const COMFORT_M = 0.6;
+/** Gaps narrower than this cost extra. For JevNav's robot it is where the costmap's near cells end. */
+const COMFORT_M = 0.4;
 const NARROW_COST = 4;
 const LEAST_SHORTCUT_GAP_M = 0.1;
 const MAX_FAILED_SHORTCUTS = 12;

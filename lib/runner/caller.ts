@@ -1,5 +1,14 @@
 import { messageOf } from "../input/mod.ts";
-import { type Call, callModel, readAnswers, SCRIPTED, type Trace, type Transport, type Twin } from "../model/mod.ts";
+import {
+  type Call,
+  callModel,
+  type ModelRequest,
+  readAnswers,
+  SCRIPTED,
+  type Trace,
+  type Transport,
+  type Twin,
+} from "../model/mod.ts";
 import type { EpisodeFolder } from "../recording/mod.ts";
 import { AgentFault, type Caller } from "./pilot.ts";
 
@@ -12,8 +21,8 @@ export class Attempts implements Trace {
     this.#folder = folder;
   }
 
-  sent(body: string): number {
-    this.#folder?.writeRequest(this.count, body);
+  sent(body: string, { images }: ModelRequest): number {
+    this.#folder?.writeRequest(this.count, body, Object.values(images ?? {}));
     return this.count++;
   }
 
@@ -26,11 +35,12 @@ export function modelCaller(transport: Transport, model: string, trace: Trace, s
   return (request) => callModel(transport, model, request, trace, signal);
 }
 
-/** Has a twin answer from the same bytes that a server would get. A twin that fails is the agent's fault. */
+/** Has a twin answer from the same text that a server would get. A twin that fails is the agent's fault. */
 export function twinCaller(twin: Twin, trace: Trace): Caller {
   // deno-lint-ignore require-await -- a failure must come as a rejection, as a server's does
   return async (request): Promise<Call> => {
-    const body = JSON.stringify({ ...request, model: SCRIPTED }), attempt = trace.sent(body);
+    const body = JSON.stringify({ state: request.state, questions: request.questions, model: SCRIPTED });
+    const attempt = trace.sent(body, request);
     let answers;
     try {
       answers = readAnswers(twin(JSON.parse(body)), request.questions);

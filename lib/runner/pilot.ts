@@ -1,6 +1,15 @@
-import type { Context, Observation, Policy } from "../agent/mod.ts";
+import { type Action, type Context, type Observation, type Policy, withInstruction } from "../agent/mod.ts";
 import { explain, messageOf } from "../input/mod.ts";
-import { type Answers, type Call, checkRequest, type ModelRequest, type Questions, type Reply } from "../model/mod.ts";
+import {
+  type Answers,
+  type Call,
+  checkRequest,
+  mayHaveDroppedImages,
+  type ModelRequest,
+  type Questions,
+  type Reply,
+  SCRIPTED,
+} from "../model/mod.ts";
 import { actionSchema, type RecordedAction, type RecordedAnswers, type RecordedCall } from "../recording/mod.ts";
 import type { Random, Scene } from "../scene/mod.ts";
 import type { Driver } from "./agents.ts";
@@ -17,6 +26,10 @@ export interface Turn {
   readonly failure?: unknown;
   readonly calls?: RecordedCall[];
   readonly events?: string[];
+  readonly instruction?: string;
+  /** The simulated time that deciding took. */
+  readonly delayS: number;
+  readonly recheck?: Action["recheck"];
 }
 
 export interface PilotSetup {
@@ -26,6 +39,11 @@ export interface PilotSetup {
   readonly call: Caller;
   /** How long a promise may stay pending while no call is in flight. */
   readonly patienceS: number;
+  readonly latencyS: Context["latencyS"];
+  /** For an agent with no model: each decision takes as long as an answer would. */
+  readonly isAlwaysLate?: boolean;
+  /** The operator's instruction at a time; empty for none. */
+  readonly instructionAt?: (timeS: number) => string;
 }
 
 const MAX_MESSAGE_LENGTH = 1000;
@@ -55,6 +73,9 @@ export class Pilot {
   #calls: RecordedCall[] | undefined;
   #events: string[] | undefined;
   #asked = 0;
+  #timeS = 0;
+  #instruction = "";
+  #recordedInstruction = "";
   #callFailure: { readonly error: unknown } | undefined;
   #lastHeardMs = 0;
   #isOver = false;
@@ -65,6 +86,7 @@ export class Pilot {
 
   /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
   decide(observation: Observation): Turn | Promise<Turn> {
+    this.#timeS = observation.timeS;
     try {
       const given = this.#policy ? this.#policy(observation) : this.#start(observation);
       return isThenable(given) || this.#inFlight.size > 0 ? this.#await(given) : this.#close(given);
@@ -73,21 +95,41 @@ export class Pilot {
     }
   }
 
+  /** Has the agent look at its action again, now that it is about to take effect. */
+  recheck(turn: Turn, observation: Observation): Turn {
+    let second: Turn;
+    try {
+      second = this.#close(turn.recheck!(observation));
+    } catch (error) {
+      second = this.#turn(undefined, messageOf(error));
+    }
+    const events = second.events ? [...turn.events ?? [], ...second.events] : turn.events;
+    return { ...turn, action: second.action, failure: second.failure, events };
+  }
+
   /** After this, a stray callback of the agent's can no longer spend. */
   end(): void {
     this.#isOver = true;
   }
 
   #start(observation: Observation): unknown {
-    const { driver: { agent, options }, scene: { robot, stepS }, random } = this.#setup;
-    const note = (event: string): void => void (this.#events ??= []).push(String(event).slice(0, 100));
+    const { driver: { agent, options }, scene: { robot, stepS }, random, latencyS } = this.#setup;
+    const note = (event: string): void => this.#note(event);
     const ask = ((request) => this.#ask(request)) as Context["ask"];
     const begin = (policy: Policy): unknown => {
       if (typeof policy !== "function") throw new TypeError(`"start" must return a function: got ${typeof policy}`);
       return (this.#policy = policy)(observation);
     };
-    const started = agent.start({ robot, stepS, random, options, ask, note });
+    const started = agent.start({ robot, stepS, latencyS, random, options, ask, note });
     return isThenable(started) ? started.then(begin) : begin(started);
+  }
+
+  #note(event: string): void {
+    (this.#events ??= []).push(String(event).slice(0, 100));
+  }
+
+  #simulatedS(realS: number): number {
+    return this.#setup.latencyS === "measured" ? realS : this.#setup.latencyS;
   }
 
   #ask(request: ModelRequest): Promise<Reply<Questions>> {
@@ -96,10 +138,17 @@ export class Pilot {
     if (++this.#asked > MAX_CALLS_PER_DECISION) {
       throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
     }
-    const asking = this.#setup.call(request).then(({ attempt, model, latencyS, inputTokens, costUsd, answers }) => {
-      (this.#calls ??= []).push({ attempt, model, latencyS, inputTokens, costUsd, answers: recordAnswers(answers) });
-      return { model, answers };
-    });
+    const instruction = this.#instruction = this.#setup.instructionAt?.(this.#timeS) ?? "";
+    const asking = this.#setup.call(withInstruction(request, instruction)).then(
+      ({ attempt, model, latencyS, inputTokens, costUsd, answers }) => {
+        (this.#calls ??= []).push({ attempt, model, latencyS, inputTokens, costUsd, answers: recordAnswers(answers) });
+        if (model !== SCRIPTED && mayHaveDroppedImages(request, inputTokens)) this.#note("image_unconfirmed");
+        if (model === SCRIPTED && instruction && !this.#setup.driver.agent.twinFollows?.(instruction)) {
+          this.#note("instruction_ignored");
+        }
+        return { model, answers, latencyS: this.#simulatedS(latencyS) };
+      },
+    );
     // Kept here too, so that an agent that catches an outage cannot turn it into a score.
     const watched = asking.catch((error) => this.#callFailure ??= { error }).finally(() => {
       this.#inFlight.delete(watched);
@@ -127,16 +176,28 @@ export class Pilot {
 
   #close(given: unknown): Turn {
     const { data, error } = actionSchema.safeParse(given);
-    return this.#turn(data, error && `Invalid action: ${explain(error, given)}`);
+    return this.#turn(data, error && `Invalid action: ${explain(error, given)}`, data && (given as Action).recheck);
   }
 
-  #turn(action: RecordedAction | undefined, fault: string | undefined): Turn {
-    const calls = this.#calls, events = this.#events;
+  #turn(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): Turn {
+    const calls = this.#calls,
+      events = this.#events,
+      instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;
     this.#calls = this.#events = undefined;
+    this.#recordedInstruction = this.#instruction;
     this.#asked = 0;
-    if (this.#callFailure) return { failure: this.#callFailure.error, calls, events };
-    return action
-      ? { action, calls, events }
-      : { failure: new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH)), calls, events };
+    if (this.#callFailure || !action) {
+      const failure = this.#callFailure ? this.#callFailure.error : new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH));
+      return { failure, calls, events, instruction, delayS: 0 };
+    }
+    const answeringS = calls?.reduce((sum, { latencyS }) => sum + this.#simulatedS(latencyS), 0);
+    return {
+      action,
+      calls,
+      events,
+      instruction,
+      recheck,
+      delayS: answeringS ?? (this.#setup.isAlwaysLate ? this.#simulatedS(0) : 0),
+    };
   }
 }

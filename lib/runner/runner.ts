@@ -2,12 +2,13 @@ import PQueue from "p-queue";
 import { setImmediate as breathe } from "node:timers/promises";
 import { badInput } from "../input/mod.ts";
 import { defaultModel, type EndpointOptions, httpTransport, resolveEndpoint, SCRIPTED } from "../model/mod.ts";
-import { type Arm, byScene, type EpisodeKey, type Recording, type RunFolder } from "../recording/mod.ts";
+import { type Arm, byScene, type EpisodeKey, type Recording, type RunFolder, usesServer } from "../recording/mod.ts";
 import { randomStream } from "../scene/mod.ts";
 import { Simulator } from "../world/mod.ts";
 import { type Driver, loadDriver } from "./agents.ts";
 import { Attempts, modelCaller, twinCaller } from "./caller.ts";
 import { driveEpisode } from "./episode.ts";
+import { latencyOf } from "./latency.ts";
 import { type Caller, Pilot } from "./pilot.ts";
 import { Senses } from "./senses.ts";
 import { shadowEpisode } from "./shadows.ts";
@@ -17,10 +18,6 @@ export interface RunnerSettings extends EndpointOptions {
   readonly timeoutS: number;
   readonly agentTimeoutS: number;
   readonly onEpisode?: (key: EpisodeKey) => void;
-}
-
-export function usesServer({ model }: Arm): boolean {
-  return model !== null && model !== SCRIPTED;
 }
 
 export function requireTrace(trace: boolean): void {
@@ -89,7 +86,18 @@ export class Runner {
     const scene = run.scene(key.scene), task = run.task(key), folder = run.episode(key);
     const attempts = new Attempts(run.manifest.options.trace ? folder : undefined);
     const random = randomStream(key.seed, key.scene, key.case, "agent"), call = this.#caller(arm, driver, attempts);
-    const pilot = new Pilot({ driver, scene, random, call, patienceS: this.#settings.agentTimeoutS });
+    const { instructions = [] } = run.manifest.options, patienceS = this.#settings.agentTimeoutS;
+    const instructionAt = (timeS: number): string => instructions.findLast(({ atS }) => atS <= timeS)?.text ?? "";
+    const pilot = new Pilot({
+      driver,
+      scene,
+      random,
+      call,
+      patienceS,
+      instructionAt,
+      latencyS: latencyOf(run, key),
+      isAlwaysLate: arm.model === null,
+    });
     const world = new Simulator(scene, task, key.seed), senses = new Senses(scene, task, driver.needs);
     folder.create();
     const recording = await driveEpisode({ scene, task, world, senses, pilot, attempts });

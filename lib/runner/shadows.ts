@@ -1,5 +1,6 @@
 import { toPose } from "../geometry/mod.ts";
 import { readAnswers, type Twin } from "../model/mod.ts";
+import { effectStep } from "../recording/mod.ts";
 import type {
   Decision,
   EpisodeFolder,
@@ -51,11 +52,12 @@ export async function shadowEpisode(
       random: randomStream(key.seed, key.scene, key.case, "agent"),
       call,
       patienceS,
+      latencyS: 0,
     });
     const senses = new Senses(scene, task, driver.needs);
     for (const shadow of shadows) shadow.actions[name] = null;
-    for (const [i, { step }] of decisions.entries()) {
-      const { timeS, pose, movers = [] } = steps[step];
+    for (const [i, decision] of decisions.entries()) {
+      const { timeS, pose, movers = [] } = steps[effectStep(decision)];
       const discs = movers.map(([x, y], mover) => ({ x, y, radiusM: scene.movers[mover].radiusM }));
       const deciding = pilot.decide(senses.observe({ timeS, pose: toPose(pose), movers: discs }));
       const { action } = deciding instanceof Promise ? await deciding : deciding;

@@ -1,4 +1,5 @@
-export * from "./commands.ts";
-export * from "./costmap.ts";
-export * from "./navigator.ts";
-export * from "./scorer.ts";
+export { Cockpit } from "./cockpit.ts";
+export { costmapPolicy } from "./decoder.ts";
+export { EVIDENCE } from "./outlook.ts";
+export { scoreRollouts } from "./scorer.ts";
+export { twin } from "./twin.ts";

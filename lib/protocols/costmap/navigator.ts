@@ -30,7 +30,8 @@ export class Navigator {
     this.route = this.#plan(pose, []) ?? new Path([[pose.x, pose.y], goal.center]);
   }
 
-  update({ pose, scan, timeS }: Sensed): void {
+  /** `pose` is where the next command will start from. */
+  update({ pose: scannedAt, scan, timeS }: Sensed, pose: Pose): void {
     const sinceS = timeS - (this.#marks.at(-1)?.timeS ?? timeS), reachM = this.#context.robot.maxSpeedMps * sinceS + 1;
     const { alongM, offsetM } = this.route.project(pose.x, pose.y, this.alongM - TRACK_BACK_M, this.alongM + reachM);
     this.alongM = alongM;
@@ -39,7 +40,7 @@ export class Navigator {
     const hasStalled = oldest && timeS - oldest.timeS >= STALL_WINDOW_S && alongM - oldest.alongM < STALL_PROGRESS_M;
     if (offsetM > MAX_DRIFT_M || hasStalled) {
       this.#context.note("replan");
-      const route = this.#plan(pose, hitPoints(scan, pose).filter((hit) => hit !== undefined));
+      const route = this.#plan(pose, hitPoints(scan, scannedAt).filter((hit) => hit !== undefined));
       if (route) [this.route, this.alongM] = [route, 0];
       this.#marks = [];
     }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Action, Context } from "../../agent/mod.ts";
 import type { Point } from "../../geometry/mod.ts";
-import { Decoder, type Gate } from "./decoder.ts";
+import { Decoder, type Gate, TICK_S } from "./decoder.ts";
 import { questionsFor } from "./questions.ts";
 import { type Sensed, StateBuilder } from "./state/mod.ts";
 
@@ -18,7 +18,9 @@ export function relativePolicy(
   const builder = new StateBuilder(context.robot.radiusM, describesWay), decoder = new Decoder(context);
   return async (sensed, routeAhead) => {
     const state = builder.build(decoder.imagine(sensed), decoder.last, routeAhead);
-    const { answers } = await context.ask({ state, questions: questionsFor(state) });
-    return decoder.decode(answers, state, sensed.timeS);
+    const { answers, latencyS } = await context.ask({ state, questions: questionsFor(state) });
+    const action = decoder.decode(answers, state, sensed.timeS);
+    // A tick is counted from question to question, so the time that the answer took comes out of the hold.
+    return action.kind === "drive" ? { ...action, holdS: Math.max(0, TICK_S - latencyS) } : action;
   };
 }

@@ -1,0 +1,87 @@
+import type { Decision, RecordedAnswers, Shadow } from "../recording/mod.ts";
+import type { Result } from "./result.ts";
+import { mean } from "./statistics.ts";
+
+type Answer = RecordedAnswers[string];
+type Choice = Extract<Answer, { choice: string }>;
+type Diagnostics = Pick<
+  Result,
+  | "orderedChoices"
+  | "firstOptionRate"
+  | "firstOptionChance"
+  | "firstOptionPull"
+  | "twinAgreement"
+  | "confidentGainM"
+  | "unsureGainM"
+>;
+
+const CONFIDENT_FROM = 0.5;
+
+/** The same option, the same side of even odds, or the same nearest level. */
+export function isSameAnswer(a: Answer, b: Answer): boolean {
+  const gist = (answer: Answer): string | number =>
+    "choice" in answer ? answer.choice : Math.round("noul" in answer ? answer.noul : answer.score);
+  return gist(a) === gist(b);
+}
+
+/** The least confidence among a decision's choices. */
+function confidenceOf({ calls = [] }: Decision): number | undefined {
+  const choices = Object.values(calls.at(-1)?.answers ?? {}).filter((answer) =>
+    "choice" in answer && answer.options.length > 1
+  ) as Choice[];
+  const confidences = choices.map(({ probabilities: all }) => (Math.max(...all) * all.length - 1) / (all.length - 1));
+  return confidences.length ? Math.min(...confidences) : undefined;
+}
+
+/** Whether two offers of a question ever list their common options in different orders. */
+function isShuffled(choices: readonly Choice[]): boolean {
+  const common = (own: Choice, other: Choice): string =>
+    own.options.filter((key) => other.options.includes(key)).join();
+  return choices.some((choice, i) => i > 0 && common(choice, choices[i - 1]) !== common(choices[i - 1], choice));
+}
+
+/** What the recorded probabilities say about the model. `gainsM` is the progress that followed each decision. */
+export function diagnostics(
+  decisions: readonly Decision[],
+  shadows: readonly Shadow[],
+  gainsM: readonly number[],
+): Diagnostics {
+  const answered = decisions.flatMap(({ calls = [] }, i) =>
+    calls.flatMap(({ answers }, call) =>
+      Object.entries(answers).map(([id, own]) => ({ id, own, twins: shadows[i]?.twinAnswers?.[call]?.[id] }))
+    )
+  );
+  const ordered = [...Map.groupBy(answered.filter(({ own }) => "choice" in own), ({ id }) => id).values()].flatMap(
+    (group) => {
+      // Where the order is fixed the first option may be the right one, and only the twin can say how often.
+      const isByChance = isShuffled(group.map(({ own }) => own as Choice)) &&
+        new Set(group.map(({ own }) => (own as Choice).options[0])).size > 1;
+      return group.filter(({ twins }) => isByChance || twins).map(({ own, twins }) => {
+        const { choice, options, probabilities } = own as Choice;
+        const chance = isByChance ? 1 / options.length : Number((twins as Choice).choice === options[0]);
+        return { isFirst: Number(choice === options[0]), chance, pull: probabilities[0] - chance };
+      });
+    },
+  );
+  const rated = decisions.map((decision, i) => ({
+    confidence: decision.action?.kind === "drive" ? confidenceOf(decision) : undefined,
+    gainM: gainsM[i],
+  }));
+  const gainWhere = (isConfident: boolean): number | null =>
+    mean(
+      rated.filter(({ confidence }) => confidence !== undefined && confidence >= CONFIDENT_FROM === isConfident).map((
+        { gainM },
+      ) => gainM),
+    );
+  return {
+    orderedChoices: ordered.length,
+    firstOptionRate: mean(ordered.map(({ isFirst }) => isFirst)),
+    firstOptionChance: mean(ordered.map(({ chance }) => chance)),
+    firstOptionPull: mean(ordered.map(({ pull }) => pull)),
+    twinAgreement: mean(
+      answered.filter(({ twins }) => twins).map(({ own, twins }) => Number(isSameAnswer(own, twins!))),
+    ),
+    confidentGainM: gainWhere(true),
+    unsureGainM: gainWhere(false),
+  };
+}

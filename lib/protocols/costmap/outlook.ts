@@ -1,0 +1,23 @@
+import type { Path, Point, Pose } from "../../geometry/mod.ts";
+import type { Costmap } from "./costmap.ts";
+import type { Rollout } from "./scorer.ts";
+
+export const EVIDENCE = ["grid", "text", "simulation", "image"] as const;
+
+export type Evidence = typeof EVIDENCE[number];
+
+/** All that one decision is made from. */
+export interface Outlook {
+  /** Where the chosen command will start. */
+  readonly pose: Pose;
+  readonly radiusM: number;
+  readonly holdS: number;
+  /** The target's centre, as `[ahead, left]`. */
+  readonly goal: Point;
+  /** In the world frame, with the length of it that is behind the robot. */
+  readonly route: Path;
+  readonly alongM: number;
+  readonly costmap: Costmap;
+  /** The commands on offer, in a fresh seeded order. */
+  readonly rollouts: readonly Rollout[];
+}

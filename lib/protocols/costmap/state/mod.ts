@@ -1,0 +1,70 @@
+import { distanceM, norm, type Point, RAD_PER_DEG, round, type Solids, toWorld } from "../../../geometry/mod.ts";
+import type { ModelRequest } from "../../../model/mod.ts";
+import { CELL_M, centerOfCell, HIT, NEAR_M, SIDE_CELLS } from "../costmap.ts";
+import type { Evidence, Outlook } from "../outlook.ts";
+import { COLOUR_KEY, commandText, GRID_LEGEND, IMAGE_NAME, question, SIMULATION_RULES } from "../questions.ts";
+import type { Rollout } from "../scorer.ts";
+import { symbolRows } from "./grid.ts";
+import { picture } from "./picture.ts";
+
+const ROUTE_EVERY = 4;
+/** Being off the route counts against progress, or the robot would run beside it into what the route avoids. */
+const OFFSET_WEIGHT = 0.5;
+
+function pairs(points: readonly Point[]): string {
+  return points.map(([x, y]) => `(${round(x, 1)}, ${round(y, 1)})`).join(" ") || "none";
+}
+
+function gridState(outlook: Outlook): string {
+  return [
+    `A map of ${SIDE_CELLS} by ${SIDE_CELLS} cells of ${CELL_M} m, seen from above. The robot, of radius ${outlook.radiusM} m, ` +
+    "is in the middle and faces the top row; its left is the map's left.",
+    GRID_LEGEND,
+    ...symbolRows(outlook),
+  ].join("\n");
+}
+
+function textState({ pose, radiusM, goal, costmap: { cells, route } }: Outlook): string {
+  const hits = [...cells.keys()].filter((cell) => cells[cell] === HIT).map(centerOfCell).sort((a, b) =>
+    norm(...a) - norm(...b)
+  );
+  return [
+    `The robot, of radius ${radiusM} m, is at ${pairs([[pose.x, pose.y]])} in the world, heading ${
+      round(pose.yawRad / RAD_PER_DEG)
+    } degrees.`,
+    "All points below are (metres ahead, metres to the left) of the robot.",
+    `Goal: ${pairs([goal])}, ${round(norm(...goal), 1)} m away`,
+    `Route, in order: ${pairs(route.filter((_, i) => i % ROUTE_EVERY === 0 || i === route.length - 1))}`,
+    `Obstacles, nearest first: ${pairs(hits)}`,
+  ].join("\n");
+}
+
+/** Where a command would leave the robot. Values along the way would let nothing beat turning on the spot. */
+function outcomeText({ pose, route, alongM, goal, radiusM }: Outlook, { poses }: Rollout, seen: Solids): string {
+  const { x, y } = poses.at(-1)!, reachM = norm(x, y) + 1, gapM = seen.outlineDistanceM(x, y) - radiusM;
+  const end = route.project(...toWorld(pose, [x, y]), alongM - reachM, alongM + reachM);
+  const toGoM = route.lengthM - end.alongM + OFFSET_WEIGHT * end.offsetM;
+  return `Ends with: to go ${toGoM.toFixed(2)} m, off route ${end.offsetM.toFixed(2)} m, goal ${
+    distanceM([x, y], goal).toFixed(2)
+  } m, ` +
+    (gapM < Infinity ? `gap ${gapM.toFixed(2)} m.` : "no obstacle in range.");
+}
+
+/** `seen` is given where the commands on offer have been checked against it. */
+export function buildRequest(
+  evidence: Evidence,
+  outlook: Outlook,
+  seen: Solids | undefined,
+): ModelRequest<ReturnType<typeof question>> {
+  const criteria = Object.fromEntries(outlook.rollouts.map((rollout) => [
+    rollout.command.id,
+    seen ? `${commandText(rollout.command)} ${outcomeText(outlook, rollout, seen)}` : commandText(rollout.command),
+  ]));
+  const questions = question(evidence, { ...outlook, nearM: NEAR_M }, criteria);
+  if (evidence === "grid" || evidence === "text") {
+    return { state: (evidence === "grid" ? gridState : textState)(outlook), questions };
+  }
+  const state = `The robot, of radius ${outlook.radiusM} m, follows a route to a goal. ${SIMULATION_RULES}`;
+  if (evidence === "simulation") return { state, questions };
+  return { state: `${state}\n${COLOUR_KEY}`, questions, images: { [IMAGE_NAME]: picture(symbolRows(outlook)) } };
+}

@@ -1,0 +1,124 @@
+import { type Preset, presetIn } from "../../agent/mod.ts";
+import { distanceM, norm, type Point, RAD_PER_DEG } from "../../geometry/mod.ts";
+import { type Answers, choiceAnswer, type ChoiceQuestion, type ModelRequest } from "../../model/mod.ts";
+import type { Command } from "./commands.ts";
+import { CELL_M, cellAt, centerOfCell, type Costmap, FREE, HIT, inflate, NEAR, SIDE_CELLS } from "./costmap.ts";
+import { rollOutAll, scoreRollouts } from "./scorer.ts";
+import { CELL_SYMBOLS } from "./state/grid.ts";
+
+/** An option as the twin reads it: how good it is by the rules, and the room that it leaves. */
+interface Rated {
+  readonly command: Command;
+  readonly score: number;
+  readonly roomM: number;
+}
+
+type Sketch = Pick<Costmap, "cells" | "route">;
+
+const TEMPERATURE = 0.1;
+const SAMPLE_S = 0.1;
+/** A route may be hidden under this many cells and still be followed. */
+const MAX_JUMP_M = 3 * CELL_M;
+const FORBIDDEN = 1e4;
+const SAME_PROGRESS_M = 0.03;
+const ROOM_WEIGHT = 0.7;
+const ROOM_CAP_M = 1.5;
+
+function figure(text: string, pattern: RegExp): number | undefined {
+  const match = text.match(pattern);
+  return match ? Number(match[1]) : undefined;
+}
+
+function readCommand(id: string, text: string): Command {
+  const way = text.startsWith("Backward") ? -1 : 1, side = / left /.test(text) ? 1 : / right /.test(text) ? -1 : 0;
+  const turnRadps = way * side * (figure(text, /([\d.]+) deg\/s/) ?? 0) * RAD_PER_DEG;
+  return { id, directionDeg: side, forwardMps: way * (figure(text, /([\d.]+) m\/s/) ?? 0), leftMps: 0, turnRadps };
+}
+
+/** Strings the route's cells together from the robot outward, and smooths their steps away. */
+function traceRoute(marks: Point[]): Point[] {
+  const chain: Point[] = [];
+  for (let from: Point = [0, 0]; marks.length > 0;) {
+    const [next] = marks.sort((a, b) => distanceM(from, a) - distanceM(from, b));
+    if (chain.length > 0 && distanceM(from, next) > MAX_JUMP_M) break;
+    chain.push(from = marks.shift()!);
+  }
+  // The robot's own symbol hides the route under it.
+  if (chain.length > 0 && norm(...chain[0]) < 1.5 * CELL_M) chain.unshift([0, 0]);
+  return chain.map((point, i): Point => {
+    const [before, after] = [chain[i - 1], chain[i + 1]];
+    return before && after ? [(before[0] + point[0] + after[0]) / 3, (before[1] + point[1] + after[1]) / 3] : point;
+  });
+}
+
+function readGrid(state: string): Sketch {
+  const symbols = [...state.split("\n").slice(-SIDE_CELLS).join("")];
+  const cells = Uint8Array.from(
+    symbols,
+    (symbol) => CELL_SYMBOLS.includes(symbol) ? CELL_SYMBOLS.indexOf(symbol) : FREE,
+  );
+  return {
+    cells,
+    route: traceRoute(symbols.flatMap((symbol, cell) => "*G".includes(symbol) ? [centerOfCell(cell)] : [])),
+  };
+}
+
+function readText(state: string): Sketch {
+  const pointsAfter = (heading: string): Point[] =>
+    [...state.split("\n").find((line) => line.startsWith(heading))!.matchAll(/\((\S+), (\S+)\)/g)].map((
+      [, x, y],
+    ) => [Number(x), Number(y)]);
+  const cells = new Uint8Array(SIDE_CELLS ** 2).fill(FREE);
+  for (const hit of pointsAfter("Obstacles")) cells[cellAt(...hit)] = HIT;
+  return { cells, route: pointsAfter("Route") };
+}
+
+function rateOnMap(state: string, holdS: number, commands: readonly Command[], isHurried: boolean): Rated[] {
+  const sketch = state.includes("Legend:") ? readGrid(state) : readText(state),
+    rollouts = rollOutAll(commands, holdS, SAMPLE_S);
+  inflate(sketch.cells, figure(state, /radius ([\d.]+) m/)!);
+  if (isHurried) sketch.cells.set(sketch.cells.map((cell) => cell === NEAR ? FREE : cell));
+  const hits = [...sketch.cells.keys()].filter((cell) => sketch.cells[cell] === HIT).map(centerOfCell);
+  return scoreRollouts(sketch, rollouts).map((score, i) => {
+    const { x, y } = rollouts[i].poses.at(-1)!;
+    return {
+      command: commands[i],
+      score,
+      roomM: hits.reduce((leastM, hit) => Math.min(leastM, distanceM(hit, [x, y])), Infinity),
+    };
+  });
+}
+
+/** Values have two decimals, so these weights rank by each in turn. */
+function rateOutcome(command: Command, text: string): Rated {
+  const [toGoM, offM, goalM, roomM] = ["to go", "off route", "goal", "gap"].map((name) =>
+    figure(text, new RegExp(`${name} (-?[\\d.]+) m`)) ?? 99
+  );
+  return { command, roomM, score: -toGoM - offM * 1e-3 + roomM * 1e-8 - goalM * 1e-12 };
+}
+
+function obey(preset: Preset | undefined, rated: readonly Rated[]): number[] {
+  const stayScore = Math.max(...rated.filter(({ command }) => command.forwardMps === 0).map(({ score }) => score));
+  const best = Math.max(...rated.map(({ score }) => score));
+  return rated.map(({ command: { forwardMps, directionDeg }, score, roomM }) => {
+    const isFavoured = directionDeg === (preset === "prefer_left" ? 1 : preset === "prefer_right" ? -1 : NaN);
+    if (preset === "keep_clear") return score + ROOM_WEIGHT * Math.min(roomM, ROOM_CAP_M);
+    if (preset === "no_reverse" && (forwardMps < 0 || (forwardMps === 0 && directionDeg < 0))) return score - FORBIDDEN;
+    return isFavoured && forwardMps !== 0 && score > Math.max(stayScore, best - SAME_PROGRESS_M)
+      ? score + SAME_PROGRESS_M
+      : score;
+  });
+}
+
+/** Answers every kind of evidence from the request's text, and follows the preset instructions. */
+export function twin({ state, questions }: ModelRequest): Answers {
+  const { instructions, criteria } = questions.command as ChoiceQuestion,
+    texts = Object.entries(criteria) as [string, string][];
+  const commands = texts.map(([id, text]) => readCommand(id, text)), preset = presetIn(instructions as string);
+  const rated = texts[0][1].includes("Ends with")
+    ? commands.map((command, i) => rateOutcome(command, texts[i][1]))
+    : rateOnMap(state as string, figure(instructions as string, /next ([\d.]+) s/)!, commands, preset === "hurry");
+  const scores = obey(preset, rated), best = Math.max(...scores);
+  const weights = Object.fromEntries(commands.map(({ id }, i) => [id, Math.exp((scores[i] - best) / TEMPERATURE)]));
+  return { command: choiceAnswer(commands[scores.indexOf(best)].id, weights) };
+}
