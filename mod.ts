@@ -24,7 +24,7 @@ export type {
   Result,
   Summary,
 } from "./lib/grade/mod.ts";
-export type { Arm } from "./lib/recording/mod.ts";
+export type { Arm, Shard } from "./lib/recording/mod.ts";
 
 export { defineAgent, headAlong, moveAlong } from "./lib/agent/mod.ts";
 export type {

@@ -32,6 +32,7 @@ export interface Suite {
 export interface SourcedScene {
   readonly scene: Scene;
   readonly source: string;
+  readonly file?: string;
   readonly warnings: readonly string[];
 }
 
@@ -80,7 +81,7 @@ async function openSource(given: SceneSource, { name, folder }: LoadedSuite, pla
     return { scene: parseScene(given, source), source, warnings: [] };
   }
   const path = given instanceof URL ? fileURLToPath(given) : folder === "." ? given : resolve(folder, given);
-  return { ...await openScene(path), source: path };
+  return { ...await openScene(path), source: path, file: resolve(path) };
 }
 
 export async function* scenesOf(suite: LoadedSuite): AsyncGenerator<SourcedScene> {

@@ -3,7 +3,7 @@ import { PRESETS } from "../agent/mod.ts";
 import type { ImageForm } from "../model/mod.ts";
 import { evaluate, type Evaluation } from "../evaluate/mod.ts";
 import { EXIT } from "./exit.ts";
-import { keyValue, numberFrom, numberOr, repeated, timedText, wholeFrom } from "./flags.ts";
+import { keyValue, numberFrom, numberOr, repeated, shard, timedText, wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
 import { divertLogs, show } from "./show.ts";
 
@@ -29,6 +29,7 @@ export const evalCommand = new Command("eval")
   .option("--limit <n>", "only the first n cases", wholeFrom(1))
   .option("--seeds <n>", "seeds 0 to n-1 (default: 1)", wholeFrom(1))
   .option("--seed <s>", "one seed", wholeFrom(0))
+  .option("--shard <i/n>", "one of n even parts, from 1; `merge` joins them", shard)
   .option("--no-baselines", "leave out the baselines and twins")
   .optionsGroup("The model:")
   .option("--base-url <url>", "a /v1/systemone server other than TypeSafe's")

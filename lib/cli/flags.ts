@@ -37,3 +37,9 @@ export function timedText(
   const [[time, [text]]] = Object.entries(keyValue(given, undefined));
   return [...earlier ?? [], { atS: numberFrom(0)(time), text }];
 }
+
+export function shard(text: string): { index: number; count: number } {
+  const [index, count] = text.match(/^\s*(\d+)\s*\/\s*(\d+)\s*$/)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("It must be I/N, with I from 1 to N.");
+}

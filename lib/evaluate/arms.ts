@@ -19,6 +19,7 @@ function toArm(loaded: LoadedAgent, model: string | null, options: Options, isRe
     name: armName(loaded.name, model, options),
     agent: loaded.name,
     file: loaded.file,
+    sourceHash: loaded.sourceHash,
     model,
     options,
     isRequested,

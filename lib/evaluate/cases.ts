@@ -40,7 +40,7 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       tags.forEach((tag) => knownTags.add(tag));
       return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
     };
-    for await (const { scene: given, source, warnings } of scenesOf(suite)) {
+    for await (const { scene: given, source, file, warnings } of scenesOf(suite)) {
       for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
       if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
       const text = sceneText(given), hash = sha256(text), earlier = picked.get(given.id.normalize().toLowerCase());
@@ -59,6 +59,7 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,
+        file,
         cases: [...earlier?.cases ?? [], ...ids],
         text,
         source,
@@ -76,5 +77,8 @@ export async function selectCases(settings: Settings): Promise<Selection> {
   for (const tag of settings.tags) pickName("tag", tag, [...knownTags]);
   if (picked.size === 0) refuse("no case is left once the suites, cases and tags are all applied");
   const all = [...picked.values()];
-  return { entries: all.map(({ id, sha256, cases }) => ({ id, sha256, cases })), texts: all.map(({ text }) => text) };
+  return {
+    entries: all.map(({ id, sha256, file, cases }) => ({ id, sha256, file, cases })),
+    texts: all.map(({ text }) => text),
+  };
 }

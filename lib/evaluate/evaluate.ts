@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gradeRun, type Result, type Summary } from "../grade/mod.ts";
-import { type EpisodeKey, planEpisodes, RunFolder } from "../recording/mod.ts";
+import { type EpisodeKey, planEpisodes, RunFolder, usesServer } from "../recording/mod.ts";
+import { resolveEndpoint } from "../model/mod.ts";
 import { writeReports } from "../report/mod.ts";
 import { Runner } from "../runner/mod.ts";
 import { withBaselines } from "./arms.ts";
@@ -23,7 +24,7 @@ function freshFolder(): string {
   return existsSync(stem) ? `${stem}-${crypto.randomUUID().slice(0, 4)}` : stem;
 }
 
-function report(run: RunFolder): Evaluation {
+export function report(run: RunFolder): Evaluation {
   const grades = gradeRun(run);
   writeReports(run, grades);
   return { dir: run.path, ...grades };
@@ -42,7 +43,8 @@ async function drive(run: RunFolder, episodes: readonly EpisodeKey[], settings: 
 /** Runs agents through cases, adds the baselines, grades the recordings and writes the reports. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluation> {
   const settings = parseOptions(options), { manifest, sceneTexts } = await planRun(settings);
-  const run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
+  if (manifest.arms.some(usesServer)) resolveEndpoint(settings);
+  using run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
   await drive(run, manifest.episodes, settings);
   return report(run);
 }
@@ -59,7 +61,7 @@ export async function addBaselines(
 ): Promise<Evaluation> {
   const run = RunFolder.open(dir), { arms: before, scenes, options, episodes } = run.manifest;
   const arms = await withBaselines(before, hooks.onWarning ?? (() => {}));
-  const added = planEpisodes(arms.slice(before.length), scenes, options.seeds);
+  const added = planEpisodes(arms.slice(before.length), scenes, options);
   run.update({ ...run.manifest, options: { ...options, baselines: true }, arms, episodes: [...episodes, ...added] });
   const missing = run.manifest.episodes.filter((key) =>
     !run.arm(key.arm).isRequested && !run.episode(key).readRecording()

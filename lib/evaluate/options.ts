@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Suite } from "../authoring/mod.ts";
 import { fields, validate, word } from "../input/mod.ts";
 import { DEFAULT_TIMEOUT_S, IMAGE_FORMS } from "../model/mod.ts";
+import type { Shard } from "../recording/mod.ts";
 
 /** How far a run has come. */
 export interface RunProgress {
@@ -51,6 +52,16 @@ export interface EvaluateOptions {
   readonly baselines?: boolean;
   /** False writes no request and response files. Refused with a real model. */
   readonly trace?: boolean;
+  /** Runs one of several even parts, for `merge` to join. */
+  readonly shard?: Shard;
+  /** Carries on the run in `out`. Options that are left out are the run's own. */
+  readonly resume?: boolean;
+  /** Stops, resumably, rather than send more requests than this. */
+  readonly maxCalls?: number;
+  /** Stops, resumably, rather than spend more than this. */
+  readonly maxCostUsd?: number;
+  /** Stops the run, resumably. */
+  readonly signal?: AbortSignal;
   /** Episodes that may wait on a model at once. */
   readonly concurrency?: number;
   /** How long one attempt at a call may take. */
@@ -96,6 +107,14 @@ const optionsSchema = fields({
   out: z.string().min(1).optional(),
   baselines: z.boolean().default(true),
   trace: z.boolean().default(true),
+  shard: fields({ index: z.int().min(1), count: z.int().min(1) }).refine(
+    ({ index, count }) => index <= count,
+    "must have an index from 1 to its count",
+  ).optional(),
+  resume: z.boolean().default(false),
+  maxCalls: z.int().min(0).optional(),
+  maxCostUsd: z.number().min(0).optional(),
+  signal: z.instanceof(AbortSignal).optional(),
   concurrency: z.int().min(1).max(1024).default(8),
   timeoutS: seconds.default(DEFAULT_TIMEOUT_S),
   agentTimeoutS: seconds.default(10),

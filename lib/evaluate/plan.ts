@@ -2,7 +2,7 @@ import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
 import config from "../../deno.json" with { type: "json" };
 import { instructionText } from "../agent/mod.ts";
 import { badInput } from "../input/mod.ts";
-import { resolveEndpoint } from "../model/mod.ts";
+import { parseBaseUrl } from "../model/mod.ts";
 import { type Manifest, planEpisodes, RUN_FORMAT, type RunSettings, usesServer } from "../recording/mod.ts";
 import { requireTrace } from "../runner/mod.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
@@ -27,18 +27,32 @@ function scheduleOf({ instruction, instructionsAt = [] }: Settings): RunSettings
     : undefined;
 }
 
+/** The options that `run.json` keeps. */
+export function runSettings(settings: Settings): RunSettings {
+  const { seed, seeds: count = 1, trace, baselines, shard, baseUrl, apiKeyEnv, imageForm, latency } = settings;
+  const seeds = seed === undefined ? Array.from({ length: count }, (_, i) => i) : [seed];
+  // Users paste the key itself here, and a variable that exists is no key.
+  const keyName = apiKeyEnv !== undefined && /^\w+$/.test(apiKeyEnv) && Deno.env.has(apiKeyEnv) ? apiKeyEnv : undefined;
+  const server = baseUrl && parseBaseUrl(baseUrl, "--base-url").href.replace(/\/$/, "");
+  return {
+    seeds,
+    trace,
+    baselines,
+    shard,
+    baseUrl: server,
+    apiKeyEnv: keyName,
+    imageForm,
+    latency,
+    instructions: scheduleOf(settings),
+  };
+}
+
 export async function planRun(settings: Settings): Promise<Plan> {
-  const requested = await requestedArms(settings), { trace, baselines, baseUrl, imageForm, latency } = settings;
-  if (requested.some(usesServer)) {
-    requireTrace(trace);
-    resolveEndpoint(settings);
-  }
-  const arms = baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
+  const requested = await requestedArms(settings), options = runSettings(settings);
+  if (requested.some(usesServer)) requireTrace(options.trace);
+  const arms = options.baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
   const { entries, texts } = await selectCases(settings);
-  const seeds = settings.seed === undefined
-    ? Array.from({ length: settings.seeds ?? 1 }, (_, seed) => seed)
-    : [settings.seed];
-  const planned = arms.length * seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
+  const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {
     throw badInput(
       new RangeError(`Cannot start the run as it may have at most ${MAX_EPISODES} episodes: it has ${planned}`),
@@ -49,10 +63,10 @@ export async function planRun(settings: Settings): Promise<Plan> {
     createdAt: new Date().toISOString(),
     versions: { naveval: VERSION, deno: Deno.version.deno, sdk: SDK_VERSION },
     gitRevision: gitRevision(),
-    options: { seeds, trace, baselines, baseUrl, imageForm, latency, instructions: scheduleOf(settings) },
+    options,
     arms,
     scenes: entries,
-    episodes: planEpisodes(arms, entries, seeds),
+    episodes: planEpisodes(arms, entries, options),
   };
   return { manifest, sceneTexts: texts };
 }

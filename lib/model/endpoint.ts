@@ -29,7 +29,7 @@ export function defaultModel(): string {
 }
 
 /** Takes the address with or without the route that the SDK adds. */
-function parseBaseUrl(given: string, field: string): URL {
+export function parseBaseUrl(given: string, field: string): URL {
   const url = URL.parse(given.trim().replace(/\/+$/, "").replace(/\/v1(\/systemone)?$/, ""));
   if (url && (url.username || url.password || url.search)) {
     throw badInput(

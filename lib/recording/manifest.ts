@@ -12,6 +12,8 @@ export interface Arm {
   readonly agent: string;
   /** The agent's file, unless it is bundled. */
   readonly file?: string;
+  /** A hash of the agent's file and of the files that it imports. */
+  readonly sourceHash: string;
   /** The model asked for: `scripted` for a twin, null for none. */
   readonly model: string | null;
   /** The options that were set. */
@@ -37,8 +39,18 @@ export interface EpisodeKey {
 export interface SceneEntry {
   readonly id: string;
   readonly sha256: string;
-  /** The cases that the run drives. */
+  /** The file that it was read from, if any. */
+  readonly file?: string;
+  /** The cases of the whole run, across all its shards. */
   readonly cases: readonly string[];
+}
+
+/** One of several parts of a run. */
+export interface Shard {
+  /** Which part, from 1. */
+  readonly index: number;
+  /** How many parts. */
+  readonly count: number;
 }
 
 /** The options that shape results or files. */
@@ -46,7 +58,10 @@ export interface RunSettings {
   readonly seeds: readonly number[];
   readonly trace: boolean;
   readonly baselines: boolean;
+  readonly shard?: Shard;
   readonly baseUrl?: string;
+  /** The name of the variable that holds the key. */
+  readonly apiKeyEnv?: string;
   readonly imageForm?: ImageForm;
   readonly latency?: number | "measured";
   /** In order of time. */
@@ -77,7 +92,9 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     seeds: z.array(seed),
     trace: z.boolean(),
     baselines: z.boolean(),
+    shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
     baseUrl: z.string().optional(),
+    apiKeyEnv: z.string().optional(),
     imageForm: z.enum(IMAGE_FORMS).optional(),
     latency: z.union([z.number().min(0), z.literal("measured")]).optional(),
     instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
@@ -86,6 +103,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     name: armName,
     agent: z.string(),
     file: z.string().optional(),
+    sourceHash: z.string(),
     model: z.string().nullable(),
     options: z.record(z.string(), z.unknown()),
     isRequested: z.boolean(),
@@ -93,7 +111,9 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     isPrivileged: z.boolean(),
     twin: armName.optional(),
   })),
-  scenes: z.array(z.object({ id: folderIdSchema, sha256: z.string(), cases: z.array(folderIdSchema) })),
+  scenes: z.array(
+    z.object({ id: folderIdSchema, sha256: z.string(), file: z.string().optional(), cases: z.array(folderIdSchema) }),
+  ),
   episodes: z.array(z.object({ arm: armName, scene: z.string(), case: z.string(), seed })),
 }).superRefine(({ arms, scenes, episodes }, context) => {
   const armNames = new Set(arms.map(({ name }) => name));
@@ -109,17 +129,17 @@ export function usesServer({ model }: Arm): boolean {
   return model !== null && model !== SCRIPTED;
 }
 
-/** Every episode of some arms, in the order that results have. */
+/** Every episode of some arms, in the order that results have. A shard has every arm's episode of a case and seed. */
 export function planEpisodes(
   arms: readonly Arm[],
   scenes: readonly SceneEntry[],
-  seeds: readonly number[],
+  { seeds, shard = { index: 1, count: 1 } }: Pick<RunSettings, "seeds" | "shard">,
 ): EpisodeKey[] {
-  return arms.flatMap(({ name: arm }) =>
-    scenes.flatMap(({ id: scene, cases }) =>
-      cases.flatMap((id) => seeds.map((seed) => ({ arm, scene, case: id, seed })))
-    )
-  );
+  const trials = scenes.flatMap(({ id: scene, cases }) =>
+    cases.flatMap((id) => seeds.map((seed) => ({ scene, case: id, seed })))
+  )
+    .filter((_, i) => i % shard.count === shard.index - 1);
+  return arms.flatMap(({ name: arm }) => trials.map((trial) => ({ arm, ...trial })));
 }
 
 /** The manifest with one arm, scene or episode to a line. */

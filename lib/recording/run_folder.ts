@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { badInput, quote, readJson, readText, reasonOf, validate, writeWhole } from "../input/mod.ts";
+import { badInput, isBadInput, quote, readJson, readText, reasonOf, validate, writeWhole } from "../input/mod.ts";
 import { type Case, type Scene, sceneFromText, sha256 } from "../scene/mod.ts";
 import { EpisodeFolder } from "./episode_folder.ts";
 import { type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
 
+const LOCK = ".lock";
 const MAX_MANIFEST_BYTES = 256 * 2 ** 20;
 
 /** An episode's folder, relative to its run and the same on every system. */
@@ -17,24 +18,38 @@ export class RunFolder {
   readonly path: string;
   manifest: Manifest;
   #lastScene: Scene | undefined;
+  #lock: Deno.FsFile | undefined;
 
   private constructor(path: string, manifest: Manifest) {
     this.path = resolve(path);
     this.manifest = manifest;
   }
 
-  /** Starts a run in a folder that is new or empty. `sceneTexts` are in the manifest's order. */
+  /** Starts a run in a folder that is new or empty, and claims it. `sceneTexts` are in the manifest's order. */
   static create(path: string, manifest: Manifest, sceneTexts: readonly string[]): RunFolder {
+    const run = new RunFolder(path, manifest);
+    const checkUnused = (): void => {
+      const names = [...Deno.readDirSync(path)].map(({ name }) => name);
+      // A run that was killed before it had a manifest has nothing in it to lose.
+      const leftovers = names.includes(LOCK) ? [LOCK, "scenes", "run.json.partial"] : [];
+      if (names.includes("run.json")) throw new RangeError("it is in use by a run; add --resume to carry that on");
+      if (names.some((name) => !leftovers.includes(name))) {
+        throw new RangeError("it is in use; choose a new or empty folder");
+      }
+    };
     try {
       Deno.mkdirSync(path, { recursive: true });
-      if ([...Deno.readDirSync(path)].length > 0) throw new RangeError("it is in use; choose a new or empty folder");
-      // Making this folder is the claim: of two processes, only one succeeds.
-      Deno.mkdirSync(join(path, "scenes"));
+      checkUnused();
+      run.claim();
+      checkUnused();
     } catch (error) {
-      throw badInput(new RangeError(`Cannot start a run in ${quote(path)}: ${reasonOf(error)}`));
+      run[Symbol.dispose]();
+      throw isBadInput(error)
+        ? error
+        : badInput(new RangeError(`Cannot start a run in ${quote(path)}: ${reasonOf(error)}`));
     }
+    Deno.mkdirSync(join(path, "scenes"), { recursive: true });
     manifest.scenes.forEach(({ id }, i) => Deno.writeTextFileSync(join(path, "scenes", `${id}.json`), sceneTexts[i]));
-    const run = new RunFolder(path, manifest);
     run.update(manifest);
     return run;
   }
@@ -45,6 +60,22 @@ export class RunFolder {
       throw badInput(new RangeError(`Cannot open the run ${quote(path)} as it must be a folder that holds run.json`));
     }
     return new RunFolder(path, validate(manifestSchema, readJson(file, MAX_MANIFEST_BYTES), `open ${quote(file)}`));
+  }
+
+  /** Takes the sole right to write here, until this is disposed of. The system frees it if the process dies. */
+  claim(): this {
+    const lock = Deno.openSync(join(this.path, LOCK), { create: true, write: true });
+    if (!lock.tryLockSync(true)) {
+      lock.close();
+      throw badInput(new RangeError(`Cannot write to the run ${quote(this.path)} as another process is using it`));
+    }
+    this.#lock = lock;
+    return this;
+  }
+
+  [Symbol.dispose](): void {
+    this.#lock?.close();
+    this.#lock = undefined;
   }
 
   update(manifest: Manifest): void {

@@ -12,6 +12,7 @@ import {
 } from "../input/mod.ts";
 import type { Arm } from "../recording/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
+import { sourceHash } from "./source_hash.ts";
 
 /** An agent with where it came from. */
 export interface LoadedAgent {
@@ -19,6 +20,7 @@ export interface LoadedAgent {
   /** Undefined for a bundled agent. */
   readonly file?: string;
   readonly agent: Agent;
+  readonly sourceHash: string;
 }
 
 /** An agent with its options settled: all that an episode needs of it. */
@@ -51,6 +53,7 @@ export async function loadAgent(nameOrFile: string): Promise<LoadedAgent> {
   return {
     name: entry.name,
     file: entry.file,
+    sourceHash: sourceHash(entry.path),
     agent: hasLooseTwin ? { ...agent, twin: module.twin as Agent["twin"] } : agent,
   };
 }
