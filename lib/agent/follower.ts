@@ -9,7 +9,7 @@ import {
   type Solids,
 } from "../geometry/mod.ts";
 import { canStrafe, canTurn, nextVelocity, type Robot, stoppableRate } from "../scene/mod.ts";
-import { strafe, turnRateRadps } from "./steering.ts";
+import { standStill, strafe, turnRateRadps } from "./steering.ts";
 import type { Drive } from "./types.ts";
 
 const LOOK_AHEAD_M = 0.4;
@@ -28,6 +28,7 @@ export class Follower {
   readonly #solids: Solids;
   readonly #path: Path;
   #alongM = 0;
+  #last: Drive | undefined;
 
   constructor(robot: Robot, stepS: number, periodS: number, solids: Solids, path: Path) {
     this.#robot = robot;
@@ -56,7 +57,7 @@ export class Follower {
         turnRadps: this.#isCoarse ? 0 : turnRateRadps(robot, errorRad, stepS),
       };
     }
-    if (this.#isCoarse) return this.#turnOrDrive(pose, errorRad, rangeM);
+    if (this.#isCoarse) return this.#last = this.#afterSettling(this.#turnOrDrive(pose, errorRad, rangeM));
     const stepM = robot.maxSpeedMps * stepS, runM = stepM + (brakingMps2 ? robot.maxSpeedMps ** 2 / brakingMps2 : 0);
     const [dx, dy] = [runM * Math.cos(pose.yawRad), runM * Math.sin(pose.yawRad)];
     const freeM = runM * (this.#solids.sweep(pose.x, pose.y, dx, dy, this.#widthM([pose.x, pose.y]))?.share ?? 1);
@@ -77,7 +78,7 @@ export class Follower {
   #turnOrDrive({ x, y, yawRad }: Pose, errorRad: number, rangeM: number): Drive {
     const robot = this.#robot, periodS = this.#stepS;
     const forwardMps = Math.min(robot.maxSpeedMps, stoppableRate(rangeM, robot.maxAccelMps2, periodS)),
-      runM = forwardMps * periodS;
+      runM = forwardMps * periodS + forwardMps ** 2 / (2 * (robot.maxAccelMps2 ?? Infinity));
     const isClear = this.#solids.isClear(
       x,
       y,
@@ -87,6 +88,14 @@ export class Follower {
     );
     if (Math.abs(errorRad) < (isClear ? STRAIGHT_RAD : 1e-6)) return { kind: "drive", forwardMps, turnRadps: 0 };
     return { kind: "drive", forwardMps: 0, turnRadps: turnRateRadps(robot, errorRad, periodS) };
+  }
+
+  /** A robot that brakes slowly stands before it slows, turns or sets off, as each is planned from rest. */
+  #afterSettling(next: Drive): Drive {
+    const { maxAccelMps2, maxTurnAccelRadps2 } = this.#robot, last = this.#last;
+    const isRolling = maxAccelMps2 && last && next.forwardMps < last.forwardMps;
+    const isSwinging = maxTurnAccelRadps2 && last?.turnRadps && next.forwardMps;
+    return isRolling || isSwinging ? standStill() : next;
   }
 
   #weakestBrakingMps2(): number | undefined {

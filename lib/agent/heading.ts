@@ -31,6 +31,13 @@ export class Heading {
     };
   }
 
+  /** Where a velocity leads, step by step, in the imagined frame. A robot that cannot turn cuts across the arc. */
+  rollOut(velocity: Velocity, holdS: number): Pose[] {
+    const arc = rollOut({ x: 0, y: 0, yawRad: 0 }, velocity, holdS, this.#stepS), { x, y } = arc.at(-1)!;
+    if (canTurn(this.#robot)) return arc;
+    return arc.map(({ yawRad }, i) => ({ x: x * (i + 1) / arc.length, y: y * (i + 1) / arc.length, yawRad }));
+  }
+
   /** The action for a velocity in the imagined frame. It turns the imagined heading, so make only one that will run. */
   drive(velocity: Velocity, holdS: number): Drive {
     if (canTurn(this.#robot)) return { kind: "drive", ...velocity, holdS };

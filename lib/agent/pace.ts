@@ -48,15 +48,25 @@ export class Pace {
 
   /** The hold of the next command, in whole steps. */
   get holdS(): number {
-    const { options: { hold, holdS }, stepS, robot } = this.#context;
+    const { options: { hold, holdS }, robot } = this.#context;
     const floorS = holdS ?? Math.max(LEAST_HOLD_S, LEAST_STRIDE_M / robot.maxSpeedMps);
     const adaptiveS = Math.max(floorS, HOLD_PER_LATENCY * Math.max(this.#latenciesS.at(-1) ?? 0, this.#usualLatencyS));
-    return Number((stepsIn(hold === "adaptive" ? adaptiveS : holdS ?? this.#ownHoldS, stepS) * stepS).toFixed(9));
+    return this.#inWholeSteps(hold === "adaptive" ? adaptiveS : holdS ?? this.#ownHoldS);
   }
 
-  /** How long the next command will really run: it carries on until the answer after it comes. */
+  /** How long the next command will really run. */
   get periodS(): number {
-    return Math.max(this.holdS, this.#usualLatencyS);
+    return this.runS(this.holdS);
+  }
+
+  /** How long a command with this hold really runs: it carries on until the answer after it comes. */
+  runS(holdS: number): number {
+    return this.#inWholeSteps(Math.max(holdS, this.#usualLatencyS));
+  }
+
+  #inWholeSteps(timeS: number): number {
+    const { stepS } = this.#context;
+    return Number((stepsIn(timeS, stepS) * stepS).toFixed(9));
   }
 
   get #usualLatencyS(): number {
@@ -73,7 +83,7 @@ export class Pace {
     const { robot, stepS, latencyS } = this.#context, running = this.#running;
     if (latencyS === 0 || !running) return pose;
     const command = { ...running, leftMps: running.leftMps ?? 0 };
-    for (let left = stepsIn(Math.max(running.holdS!, this.#usualLatencyS), stepS); left > 0; left--) {
+    for (let left = stepsIn(this.runS(running.holdS!), stepS); left > 0; left--) {
       pose = advance(pose, this.#velocity = nextVelocity(robot, this.#velocity, command, stepS), stepS);
     }
     return pose;

@@ -1,5 +1,5 @@
 import type { Velocity } from "../../geometry/mod.ts";
-import { forwardRangeMps, type Robot } from "../../scene/mod.ts";
+import { canTurn, forwardRangeMps, type Robot, turnRangeRadps } from "../../scene/mod.ts";
 
 /** One of JevNav's 24 commands. */
 export interface Command extends Velocity {
@@ -20,8 +20,14 @@ const MAX_CRUISE_MPS = 1;
 const BRAKING_M = 0.05;
 const BRAKING_RAD = 0.1;
 
-function cruiseMps({ maxSpeedMps, maxAccelMps2 = Infinity }: Robot): number {
-  return Math.min(maxSpeedMps, MAX_CRUISE_MPS, Math.sqrt(2 * maxAccelMps2 * BRAKING_M));
+function cruiseMps(robot: Robot): number {
+  const { maxSpeedMps, maxAccelMps2 = Infinity } = robot;
+  return Math.min(
+    maxSpeedMps,
+    forwardRangeMps(robot)[1] || Infinity,
+    MAX_CRUISE_MPS,
+    Math.sqrt(2 * maxAccelMps2 * BRAKING_M),
+  );
 }
 
 function idOf(directionDeg: number): string {
@@ -30,11 +36,20 @@ function idOf(directionDeg: number): string {
   return offDeg === 90 ? side : offDeg < 90 ? `F${side}${offDeg}` : `B${side}${180 - offDeg}`;
 }
 
-/** The commands in their canonical order, at the robot's own top speeds. For JevNav's robot they are JevNav's. */
+/**
+ * The commands in their canonical order, at the robot's own top speeds. For JevNav's robot they are JevNav's.
+ * A robot that cannot reverse gets no reverse ones.
+ */
 export function commandsFor(robot: Robot): Command[] {
   const forwardMps = cruiseMps(robot), reverseMps = Math.max(forwardRangeMps(robot)[0], -forwardMps);
-  const turnRadps = Math.min(robot.maxTurnRadps, Math.sqrt(2 * (robot.maxTurnAccelRadps2 ?? Infinity) * BRAKING_RAD));
-  return DIRECTIONS_DEG.map((directionDeg) => {
+  const [rightRadps, leftRadps] = canTurn(robot) ? turnRangeRadps(robot) : [-Infinity, Infinity];
+  const turnRadps = Math.min(
+    robot.maxTurnRadps,
+    -rightRadps,
+    leftRadps,
+    Math.sqrt(2 * (robot.maxTurnAccelRadps2 ?? Infinity) * BRAKING_RAD),
+  );
+  return DIRECTIONS_DEG.filter((directionDeg) => reverseMps < 0 || Math.abs(directionDeg) <= 90).map((directionDeg) => {
     const offDeg = Math.abs(directionDeg),
       turnDeg = offDeg <= 90 ? directionDeg : directionDeg - 180 * Math.sign(directionDeg);
     return {

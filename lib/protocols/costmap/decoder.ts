@@ -1,10 +1,11 @@
 import type { Action, Context, HoldOptions, Observation } from "../../agent/mod.ts";
-import { AT_REST, hitPoints, toBody } from "../../geometry/mod.ts";
+import { AT_REST, hitPoints, type Pose, type Solids, toBody } from "../../geometry/mod.ts";
 import type { ChoiceAnswer } from "../../model/mod.ts";
+import { layoutOfMap } from "../../scene/mod.ts";
 import { Cockpit } from "./cockpit.ts";
 import type { Sensed } from "./navigator.ts";
 import type { Evidence, Outlook } from "./outlook.ts";
-import { isSafe, surfaces } from "./safety.ts";
+import { HERE, isSafe, surfaces } from "./safety.ts";
 import type { Rollout } from "./scorer.ts";
 import { buildRequest } from "./state/mod.ts";
 
@@ -28,30 +29,41 @@ export function costmapPolicy(context: Context<CostmapOptions>): (sensed: Sensed
     note("safety_stop");
     return cockpit.drive(AT_REST, holdS);
   };
-  const firstSafe = (ranked: readonly Rollout[], holdS: number, { pose, scan }: Observation): Action => {
+  // The map covers what the lidar misses: outside its field, and between its beams.
+  const isAllowed = (rollout: Rollout, from: Pose, seen: Solids, mapped: Solids): boolean =>
+    isSafe(rollout, HERE, seen, radiusM + clearanceM) && isSafe(rollout, from, mapped, radiusM + clearanceM);
+  const firstSafe = (
+    ranked: readonly Rollout[],
+    holdS: number,
+    mapped: Solids,
+    { pose, scan }: Observation,
+  ): Action => {
     const from = cockpit.heading.imagine(pose),
       seen = surfaces(hitPoints(scan, pose).map((hit) => hit && toBody(from, hit)));
-    const safe = ranked.find((rollout) => isSafe(rollout, seen, radiusM, clearanceM));
+    // A measured latency may have changed how long the command will run.
+    const fresh = new Map(cockpit.rollouts(holdS).map((rollout) => [rollout.command.id, rollout]));
+    const safe = ranked.find(({ command }) => isAllowed(fresh.get(command.id)!, from, seen, mapped));
     if (safe && safe !== ranked[0]) note("fallback");
     return safe ? cockpit.drive(safe.command, holdS) : stop(holdS);
   };
-  const choose = async (outlook: Outlook): Promise<Action> => {
+  const choose = async (outlook: Outlook, mapped: Solids): Promise<Action> => {
     const seen = evidence === "simulation" || evidence === "image" ? surfaces(outlook.costmap.hits) : undefined;
-    const rollouts = outlook.rollouts.filter((rollout) => !seen || isSafe(rollout, seen, radiusM, clearanceM));
+    const rollouts = outlook.rollouts.filter((rollout) => !seen || isAllowed(rollout, outlook.pose, seen, mapped));
     if (rollouts.length === 0) return stop(outlook.holdS);
     const { answers, latencyS } = await ask(buildRequest(evidence, { ...outlook, rollouts }, seen));
     const ranked = ranking(answers.command, rollouts), { forwardMps, turnRadps } = ranked[0].command;
     cockpit.pace.learn(latencyS);
     const recheck = (now: Observation): Action =>
-      seen ? firstSafe(ranked, outlook.holdS, now) : cockpit.drive(ranked[0].command, outlook.holdS);
+      seen ? firstSafe(ranked, outlook.holdS, mapped, now) : cockpit.drive(ranked[0].command, outlook.holdS);
     return { kind: "drive", forwardMps, turnRadps, holdS: outlook.holdS, recheck };
   };
   return async (sensed) => {
+    const { solids } = layoutOfMap(sensed.map);
     // The robot stands still for these, and their answers are not run.
     for (let left = cockpit.pace.needsWarmUp ? WARM_UP_CALLS : 0; left > 0; left--) {
-      await choose(cockpit.look(sensed) as Outlook);
+      await choose(cockpit.look(sensed) as Outlook, solids);
     }
     const outlook = cockpit.look(sensed);
-    return "kind" in outlook ? outlook : await choose(outlook);
+    return "kind" in outlook ? outlook : await choose(outlook, solids);
   };
 }

@@ -4,7 +4,7 @@ import type { Command } from "./commands.ts";
 import type { Evidence } from "./outlook.ts";
 
 interface Figures {
-  readonly holdS: number;
+  readonly runS: number;
   readonly radiusM: number;
   readonly nearM: number;
 }
@@ -45,8 +45,6 @@ export function question(
   figures: Figures,
   criteria: ChoiceQuestion["criteria"],
 ): { command: ChoiceQuestion } {
-  const instructions = `Which command should the robot run for the next ${figures.holdS} s? ${
-    rules(evidence, figures)
-  }`;
+  const instructions = `Which command should the robot run for the next ${figures.runS} s? ${rules(evidence, figures)}`;
   return { command: { type: "choice", instructions, criteria } };
 }

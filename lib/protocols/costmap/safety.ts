@@ -1,4 +1,4 @@
-import { distanceM, type Point, type Shape, Solids } from "../../geometry/mod.ts";
+import { distanceM, type Point, type Pose, type Shape, Solids, toWorld } from "../../geometry/mod.ts";
 import type { Rollout } from "./scorer.ts";
 
 /** Hits of neighbouring beams this near to each other are one surface. */
@@ -15,8 +15,15 @@ export function surfaces(hits: readonly (Point | undefined)[]): Solids {
   return new Solids(chains.map((points): Shape => ({ shape: "polyline", points })));
 }
 
-/** Whether a rollout keeps its clearance. A robot that is already nearer need only get no nearer, so it can always leave. */
-export function isSafe({ poses }: Rollout, seen: Solids, radiusM: number, clearanceM: number): boolean {
-  const leastM = seen.outlineDistanceM(0, 0, radiusM + clearanceM) - 1e-9;
-  return poses.every(({ x, y }, i) => seen.isClear(poses[i - 1]?.x ?? 0, poses[i - 1]?.y ?? 0, x, y, leastM));
+/** The origin of the robot's own frame. */
+export const HERE: Pose = { x: 0, y: 0, yawRad: 0 };
+
+/**
+ * Whether a rollout from a pose among `solids` keeps `keepM` from them.
+ * A robot that is already nearer need only get no nearer, so it can always leave.
+ */
+export function isSafe({ poses }: Rollout, from: Pose, solids: Solids, keepM: number): boolean {
+  const leastM = solids.outlineDistanceM(from.x, from.y, keepM) - 1e-9;
+  const points = [HERE, ...poses].map(({ x, y }) => toWorld(from, [x, y]));
+  return points.every((point, i) => i === 0 || solids.isClear(...points[i - 1], ...point, leastM));
 }

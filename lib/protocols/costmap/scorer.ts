@@ -1,6 +1,6 @@
-import { Path, type Pose, rollOut } from "../../geometry/mod.ts";
+import { norm, Path, type Pose, rollOut } from "../../geometry/mod.ts";
 import type { Command } from "./commands.ts";
-import { cellAt, type Costmap, LETHAL, NEAR, ROBOT_CELL, UNSEEN } from "./costmap.ts";
+import { CELL_M, cellAt, type Costmap, LETHAL, NEAR, ROBOT_CELL, UNSEEN } from "./costmap.ts";
 
 /** A command with where it leads, in the robot's frame. */
 export interface Rollout {
@@ -32,8 +32,13 @@ export function scoreRollouts(
       else if (state >= NEAR) near++;
       else if (state === UNSEEN) unseen++;
     }
+    const end = poses.at(-1)!, strideM = norm(end.x, end.y);
+    // Short moves never leave the robot's own cell, and would creep into a wall one after another.
+    if (
+      strideM > 0 && strideM < CELL_M && cells[cellAt(end.x * CELL_M / strideM, end.y * CELL_M / strideM)] >= LETHAL
+    ) blocked++;
     if (blocked > 0) return BLOCKED_SCORE - blocked;
-    const end = poses.at(-1)!, { alongM, offsetM } = path?.project(end.x, end.y) ?? { alongM: 0, offsetM: 0 };
+    const { alongM, offsetM } = path?.project(end.x, end.y) ?? { alongM: 0, offsetM: 0 };
     return alongM - startM - OFFSET_WEIGHT * offsetM - (NEAR_WEIGHT * near + UNSEEN_WEIGHT * unseen) / poses.length;
   });
 }
