@@ -3,13 +3,17 @@ import { VERSION } from "../evaluate/mod.ts";
 import { isBadInput, messageOf } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
+import { compareCommand } from "./compare.ts";
 import { doctorCommand } from "./doctor.ts";
 import { enterUsersFolder } from "./environment.ts";
 import { evalCommand } from "./eval.ts";
 import { EXIT } from "./exit.ts";
 import { gateCommand } from "./gate.ts";
 import { gradeCommand } from "./grade.ts";
+import { historyCommand } from "./history.ts";
 import { listCommand } from "./list.ts";
+import { matrixCommand } from "./matrix.ts";
+import { mergeCommand } from "./merge.ts";
 import { warn } from "./progress.ts";
 import { sceneCommand } from "./scene/mod.ts";
 
@@ -17,7 +21,19 @@ const program = new Command("naveval")
   .description("Tests whether a System One model can drive a robot to a goal, beside baselines on the same episodes")
   .version(VERSION);
 for (
-  const command of [evalCommand, gradeCommand, baselinesCommand, sceneCommand, gateCommand, listCommand, doctorCommand]
+  const command of [
+    evalCommand,
+    gradeCommand,
+    baselinesCommand,
+    compareCommand,
+    mergeCommand,
+    historyCommand,
+    matrixCommand,
+    sceneCommand,
+    gateCommand,
+    listCommand,
+    doctorCommand,
+  ]
 ) {
   program.addCommand(command);
 }

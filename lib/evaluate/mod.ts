@@ -3,3 +3,4 @@ export type { EvaluateOptions, RunProgress } from "./options.ts";
 export { VERSION } from "./plan.ts";
 export { gateOffences } from "./gate.ts";
 export { ROOT } from "./git.ts";
+export * from "./merge.ts";

@@ -3,6 +3,8 @@ import { gradeEpisode, tidy } from "./episode.ts";
 import type { Result } from "./result.ts";
 import { summarize, type Summary } from "./summary.ts";
 
+export * from "./compare.ts";
+export * from "./history.ts";
 export type { Difference } from "./paired.ts";
 export type * from "./result.ts";
 export type { Estimate } from "./statistics.ts";

@@ -4,7 +4,9 @@ import { resultsCsv } from "./csv.ts";
 import { summaryTables } from "./leaderboard.ts";
 import { markdownText } from "./table.ts";
 
+export * from "./comparison.ts";
 export * from "./format.ts";
+export * from "./history.ts";
 export { summaryTables } from "./leaderboard.ts";
 export * from "./table.ts";
 

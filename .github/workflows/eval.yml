@@ -1,0 +1,167 @@
+name: eval
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+    inputs:
+      agent:
+        description: The agent
+        default: typesafe_costmap
+      model:
+        description: The model that it asks
+        default: jev-latest
+      suite:
+        description: The suite
+        default: apartment
+      shards:
+        description: How many jobs share the episodes
+        default: "3"
+      max_cost:
+        description: The cap in USD for all shards together
+        default: "3"
+      accept:
+        description: Make this run the last good one, without comparing
+        type: boolean
+        default: false
+
+permissions:
+  contents: read
+
+# Two runs at once would each add to the history without the other.
+concurrency: eval
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  NO_COLOR: "1"
+  DENO_VERSION: 2.9.6
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    outputs:
+      shards: ${{ steps.plan.outputs.shards }}
+      cap: ${{ steps.plan.outputs.cap }}
+      agent: ${{ steps.plan.outputs.agent }}
+      model: ${{ steps.plan.outputs.model }}
+      suite: ${{ steps.plan.outputs.suite }}
+      series: ${{ steps.plan.outputs.series }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - name: Plan
+        id: plan
+        env:
+          TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
+          AGENT: ${{ inputs.agent || 'typesafe_costmap' }}
+          MODEL: ${{ inputs.model || 'jev-latest' }}
+          SUITE: ${{ inputs.suite || 'apartment' }}
+          SHARDS: ${{ inputs.shards || '3' }}
+          MAX_COST: ${{ inputs.max_cost || '3' }}
+        run: >-
+          deno run -q -P=files lib/cli/main.ts matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
+          --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
+
+  shard:
+    needs: plan
+    runs-on: ubuntu-latest
+    timeout-minutes: 130
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: ${{ fromJSON(needs.plan.outputs.shards) }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - name: Drive
+        # Shorter than the job's limit, to leave time for the upload.
+        timeout-minutes: 120
+        env:
+          TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
+          TYPESAFE_BASE_URL: ${{ vars.TYPESAFE_BASE_URL }}
+          AGENT: ${{ needs.plan.outputs.agent }}
+          MODEL: ${{ needs.plan.outputs.model }}
+          SUITE: ${{ needs.plan.outputs.suite }}
+          CAP: ${{ needs.plan.outputs.cap }}
+          SHARD: ${{ matrix.shard }}
+        run: >-
+          deno task eval ${AGENT:+--agent "$AGENT"} ${MODEL:+--model "$MODEL"} --suite "$SUITE"
+          --shard "$SHARD" --max-cost "$CAP" --out "runs/shards/${SHARD%/*}"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ strategy.job-index }}
+          path: runs/shards
+          overwrite: true
+          retention-days: 7
+
+  merge:
+    needs: [plan, shard]
+    if: ${{ !cancelled() && needs.plan.result == 'success' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          merge-multiple: true
+          path: runs/shards
+      - uses: actions/cache/restore@v4
+        with:
+          path: runs/history.jsonl
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: history-
+      - uses: actions/cache/restore@v4
+        with:
+          path: runs/good
+          key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: good-${{ needs.plan.outputs.series }}-
+      - name: Merge
+        run: deno task merge --out runs/merged runs/shards/*
+      - name: Summary
+        if: ${{ !cancelled() && hashFiles('runs/merged/summary.md') != '' }}
+        run: cat runs/merged/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Compare with the last good run
+        if: ${{ !cancelled() && !inputs.accept && hashFiles('runs/merged/summary.md') != '' && hashFiles('runs/good/run.json') != '' }}
+        run: deno task compare runs/good runs/merged --markdown "$GITHUB_STEP_SUMMARY"
+      - name: History
+        id: history
+        if: ${{ !cancelled() && hashFiles('runs/merged/summary.md') != '' }}
+        run: deno task history runs/merged --file runs/history.jsonl --markdown "$GITHUB_STEP_SUMMARY"
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+        with:
+          path: runs/history.jsonl
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: run
+          path: |
+            runs/merged
+            runs/history.jsonl
+          overwrite: true
+      - name: Keep as the last good run
+        run: rm -rf runs/good && mv runs/merged runs/good
+      - uses: actions/cache/save@v4
+        with:
+          path: runs/good
+          key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}

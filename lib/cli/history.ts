@@ -1,0 +1,20 @@
+import { Command } from "@commander-js/extra-typings";
+import { gradeRun, readHistory, withRun } from "../grade/mod.ts";
+import { writeWhole } from "../input/mod.ts";
+import { linesText, RunFolder } from "../recording/mod.ts";
+import { historyTable, markdownText, terminalText } from "../report/mod.ts";
+import { save } from "./save.ts";
+
+export const historyCommand = new Command("history")
+  .description("Add a run to a history of success, SPL and cost for each arm and model version")
+  .argument("<run>", "a run folder")
+  .requiredOption("--file <file>", "the history, as JSON lines; made if it is absent")
+  .option("--markdown <file>", "also write the table as Markdown")
+  .action((dir, { file, markdown }) => {
+    const run = RunFolder.open(dir);
+    const history = withRun(readHistory(file), { manifest: run.manifest, results: gradeRun(run).results });
+    const tables = [historyTable(history)];
+    save(file, linesText(history), writeWhole);
+    if (markdown !== undefined) save(markdown, markdownText("naveval history", tables));
+    console.log(terminalText(tables));
+  });

@@ -1,0 +1,44 @@
+import { Command } from "@commander-js/extra-typings";
+import { sha256 } from "../scene/mod.ts";
+import { count, markdownText, oneLine } from "../report/mod.ts";
+import { numberFrom, wholeFrom } from "./flags.ts";
+import { save } from "./save.ts";
+
+/** GitHub's limit on the jobs of a matrix. */
+const MAX_SHARDS = 256;
+
+/** A line break would start another output. */
+function singleLine(text: string): string {
+  return oneLine(text).trim();
+}
+
+export const matrixCommand = new Command("matrix")
+  .description("Plan a sharded run, as NAME=VALUE lines for a GitHub Actions step's outputs")
+  .requiredOption("--shards <n>", "how many", wholeFrom(1, MAX_SHARDS))
+  .requiredOption("--max-cost <usd>", "the cap for all shards together", numberFrom(0.001))
+  .requiredOption("--agent <name|file>", "the agent, left out if TYPESAFE_API_KEY is not set", singleLine)
+  .requiredOption("--model <name>", "the model that it asks", singleLine)
+  .requiredOption("--suite <name|file>", "the suite", singleLine)
+  .option("--markdown <file>", "also say what will run, as Markdown")
+  .action(({ shards, maxCost, agent, model, suite, markdown }) => {
+    const hasKey = Boolean(Deno.env.get("TYPESAFE_API_KEY")?.trim()), isPaid = hasKey && agent !== "";
+    // Rounded down, so that the parts never add up to more than the whole.
+    const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
+    const outputs = {
+      shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
+      cap: shardCostUsd,
+      agent: isPaid ? agent : "",
+      model: isPaid ? model : "",
+      suite,
+      series: sha256(JSON.stringify([isPaid && [agent, model], suite])).slice(0, 12),
+    };
+    const note = isPaid
+      ? `${agent} asks ${model}, with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard.`
+      : `${
+        hasKey ? "No agent is named" : "TYPESAFE_API_KEY is not set"
+      }, so only the baselines and scripted twins run.`;
+    const title = `${suite} in ${count(shards, "shard")}`;
+    if (markdown) save(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes: [note] }]));
+    console.error(note);
+    console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
+  });

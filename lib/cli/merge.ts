@@ -1,0 +1,16 @@
+import { Command } from "@commander-js/extra-typings";
+import { merge } from "../evaluate/mod.ts";
+import { count } from "../report/mod.ts";
+import { show } from "./show.ts";
+
+export const mergeCommand = new Command("merge")
+  .description("Join shards into one run")
+  .argument("<run...>", "the shards' run folders, in any order")
+  .requiredOption("--out <dir>", "a new or empty folder")
+  .option("--json", "print the summary as JSON")
+  .action((runs, { out, json }) => {
+    const { missing, ...evaluation } = merge(runs, out);
+    const names = missing.map((shard) => `${shard.index}/${shard.count}`).join(", ");
+    if (missing.length > 0) console.error(`Missing ${count(missing.length, "shard")}: ${names}`);
+    show(evaluation, json);
+  });

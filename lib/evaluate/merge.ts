@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { badInput, quote, readText } from "../input/mod.ts";
+import { type EpisodeFolder, type Manifest, planEpisodes, RunFolder, type Shard } from "../recording/mod.ts";
+import { type Evaluation, report } from "./evaluate.ts";
+
+/** Joined shards. The episodes of a missing one are planned, and have no score. */
+export interface Merged extends Evaluation {
+  readonly missing: readonly Shard[];
+}
+
+function shardOf({ manifest }: RunFolder): Shard {
+  return manifest.options.shard ?? { index: 1, count: 1 };
+}
+
+/** What shards must agree on, by name. Paths, times and the name of the key vary between machines. */
+function facts(run: RunFolder): Map<string, unknown> {
+  const { options: { shard: _shard, apiKeyEnv: _apiKeyEnv, ...options }, arms, scenes, versions } = run.manifest;
+  const named = (fields: object, label: (field: string) => string): [string, unknown][] =>
+    Object.entries(fields).map(([field, value]) => [label(quote(field)), value]);
+  return new Map([
+    ["the shard count", shardOf(run).count],
+    ["the version of naveval", versions.naveval],
+    ...named(options, (field) => `the option ${field}`),
+    ["the arms", arms.map(({ name }) => name).join(", ")],
+    ...arms.flatMap(({ file: _file, ...arm }) => named(arm, (field) => `${field} of the arm ${quote(arm.name)}`)),
+    ["the scenes", scenes.map(({ id }) => id).join(", ")],
+    ...scenes.flatMap(({ file: _file, ...scene }) =>
+      named(scene, (field) => `${field} of the scene ${quote(scene.id)}`)
+    ),
+  ]);
+}
+
+function checkFit(shards: readonly RunFolder[]): void {
+  const refuse = (one: RunFolder, other: RunFolder, problem: string): never => {
+    throw badInput(new RangeError(`Cannot merge ${quote(one.path)} with ${quote(other.path)} as ${problem}`));
+  };
+  const shown = (value: unknown): string => value === undefined ? "none" : quote(value);
+  const [first] = shards, expected = facts(first);
+  shards.slice(1).forEach((run, before) => {
+    const own = facts(run), { index, count } = shardOf(run);
+    for (const name of new Set([...expected.keys(), ...own.keys()])) {
+      if (isDeepStrictEqual(expected.get(name), own.get(name))) continue;
+      refuse(first, run, `they differ in ${name}: ${shown(expected.get(name))} against ${shown(own.get(name))}`);
+    }
+    if (shardOf(shards[before]).index === index) {
+      refuse(shards[before], run, `they are duplicates: both are shard ${index}/${count}`);
+    }
+  });
+}
+
+function sceneText(run: RunFolder, id: string): string {
+  // Loading the scene checks it against its hash.
+  run.scene(id);
+  return readText(join(run.path, "scenes", `${id}.json`)).replaceAll("\r\n", "\n");
+}
+
+/** An unfinished episode is copied too, as a resume reuses its replies. */
+function copyEpisode(from: EpisodeFolder, to: EpisodeFolder): void {
+  if (!existsSync(from.path)) return;
+  to.create();
+  for (const { name, isFile } of Deno.readDirSync(from.path)) {
+    if (isFile) Deno.copyFileSync(join(from.path, name), join(to.path, name));
+  }
+}
+
+/** Joins shards, given in any order, into the folder that one whole run would have written. */
+export function merge(dirs: readonly string[], out: string): Merged {
+  const shards = dirs.map((dir) => RunFolder.open(dir)).sort((a, b) => shardOf(a).index - shardOf(b).index);
+  checkFit(shards);
+  const [first] = shards, { arms, scenes, options: { shard: _shard, ...options } } = first.manifest;
+  const [sceneTexts] = shards.map((shard) => scenes.map(({ id }) => sceneText(shard, id)));
+  const manifest: Manifest = {
+    ...first.manifest,
+    createdAt: shards.map(({ manifest }) => manifest.createdAt).sort()[0],
+    options,
+    episodes: planEpisodes(arms, scenes, options),
+  };
+  using run = RunFolder.create(out, manifest, sceneTexts);
+  for (const shard of shards) {
+    for (const key of shard.manifest.episodes) copyEpisode(shard.episode(key), run.episode(key));
+  }
+  // Shards past the number of cases and seeds are empty, so nothing of theirs can be missing.
+  const { count } = shardOf(first), given = new Set(shards.map((shard) => shardOf(shard).index));
+  const filled = Array.from({ length: Math.min(count, manifest.episodes.length / arms.length) }, (_, i) => i + 1);
+  return { ...report(run), missing: filled.filter((index) => !given.has(index)).map((index) => ({ index, count })) };
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { parseJson, quote, readText, validate } from "../input/mod.ts";
+import { sha256 } from "../scene/mod.ts";
+import type { GradedRun } from "./compare.ts";
+import { tidy } from "./episode.ts";
+import { present } from "./statistics.ts";
+import { summarize } from "./summary.ts";
+
+const estimate = z.object({ mean: z.number(), low: z.number().nullable(), high: z.number().nullable() }).nullable();
+
+const entrySchema = z.object({
+  /** When the run began, which also names it. */
+  createdAt: z.iso.datetime(),
+  gitRevision: z.string().nullable(),
+  /** A hash of the scenes and cases: scores compare only where it is the same. */
+  casesHash: z.string(),
+  arm: z.string(),
+  /** The version that answered. */
+  model: z.string().nullable(),
+  planned: z.int().min(0),
+  scored: z.int().min(0),
+  success: estimate,
+  spl: estimate,
+  costUsd: z.number().nullable(),
+});
+
+/** One arm and model version in one run. */
+export type HistoryEntry = z.infer<typeof entrySchema>;
+
+/** Empty where there is no file yet. */
+export function readHistory(file: string): HistoryEntry[] {
+  return (existsSync(file) ? readText(file) : "").split("\n").flatMap((line, i) =>
+    line.trim() ? [validate(entrySchema, parseJson(line, file), `read line ${i + 1} of ${quote(file)}`)] : []
+  );
+}
+
+function entriesOf({ manifest: { createdAt, gitRevision, scenes, arms }, results }: GradedRun): HistoryEntry[] {
+  const casesHash = sha256(JSON.stringify(scenes.map(({ sha256, cases }) => [sha256, cases]))).slice(0, 8);
+  return arms.flatMap((arm) => {
+    const own = results.filter((result) => result.arm === arm.name);
+    const versions = [...new Set(present(own.map(({ model }) => model)))];
+    // An episode that got no answer belongs to the arm's version, where there is only one.
+    const byVersion = Map.groupBy(own, ({ model }) => versions.length === 1 ? versions[0] : model);
+    return [...byVersion].map(([model, answered]) => {
+      const [{ planned, scored, success, spl, costUsd }] = summarize([arm], answered).arms;
+      return tidy({ createdAt, gitRevision, casesHash, arm: arm.name, model, planned, scored, success, spl, costUsd });
+    });
+  });
+}
+
+/** The history with a run in it, oldest first. The run's earlier entries, as from before a resume, are replaced. */
+export function withRun(history: readonly HistoryEntry[], run: GradedRun): HistoryEntry[] {
+  return [...history.filter(({ createdAt }) => createdAt !== run.manifest.createdAt), ...entriesOf(run)]
+    .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+}

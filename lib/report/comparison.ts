@@ -1,0 +1,82 @@
+import { type ArmChange, type ComparedMeasure, LEAST_SCENES, type RunComparison } from "../grade/mod.ts";
+import { count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
+import type { Table } from "./table.ts";
+
+const MAX_FLIPS = 100;
+
+function label({ oldArm, newArm }: ArmChange): string {
+  return oldArm === newArm ? newArm : `${oldArm} to ${newArm}`;
+}
+
+function cells(arm: ArmChange, measure: ComparedMeasure): string[] {
+  const change = arm[measure], isShare = measure === "success" || measure.endsWith("Share");
+  const level = isShare ? percent : decimal;
+  return [
+    change ? `${level(change.old)} to ${level(change.new)}` : NO_VALUE,
+    withInterval(change, isShare ? points : signed),
+  ];
+}
+
+function cautions(arm: ArmChange): string[] {
+  const { unscored, pairedCases } = arm;
+  return [
+    unscored.old + unscored.new > 0 &&
+    `${label(arm)} has unscored episodes, which are left out: ${unscored.old} old, ${unscored.new} new.`,
+    pairedCases === 0 && `${label(arm)} has no case that both runs scored.`,
+    pairedCases === 1 && `${label(arm)} has one paired case, which gives no interval and so cannot show a drop.`,
+  ].filter((caution) => caution !== false);
+}
+
+function verdictText({ verdict, arms }: RunComparison): string {
+  if (verdict === "drop") return `Significant drop: ${arms.filter(({ isDrop }) => isDrop).map(label).join(", ")}`;
+  return verdict === "pass" ? "No significant drop" : "Incomplete: some episodes have no score";
+}
+
+function scoreTable({ arms, notes }: RunComparison): Table {
+  const isByCase = arms.some(({ clusteredBy }) => clusteredBy === "case");
+  return {
+    title: "New less old",
+    header: ["arm", "cases", "success", "points [95%]", "SPL", "difference [95%]"],
+    rows: arms.map((arm) => [label(arm), String(arm.pairedCases), ...cells(arm, "success"), ...cells(arm, "spl")]),
+    notes: [
+      ...notes,
+      ...arms.flatMap(cautions),
+      ...isByCase ? [`Under ${LEAST_SCENES} scenes, intervals cluster by case and hold for these scenes only.`] : [],
+    ],
+  };
+}
+
+function flipTable({ arms }: RunComparison): Table {
+  const rows = arms.flatMap((arm) =>
+    arm.flipped.map((flip) => [label(arm), `${flip.scene}/${flip.case}`, percent(flip.old), percent(flip.new)])
+  );
+  return {
+    title: "Flipped cases",
+    header: ["arm", "case", "old success", "new success"],
+    rows: rows.slice(0, MAX_FLIPS),
+    notes: rows.length > MAX_FLIPS ? [`--json has ${count(rows.length - MAX_FLIPS, "more case")}.`] : [],
+  };
+}
+
+/** An arm that drove just as before has no rows. */
+function drivingTable({ arms }: RunComparison): Table {
+  const names: [ComparedMeasure, string][] = [
+    ["reverseShare", "reverse commands"],
+    ["leftShare", "left commands"],
+    ["rightShare", "right commands"],
+    ["meanClearanceM", "mean clearance, m"],
+    ["meanSpeedMps", "mean speed, m/s"],
+  ];
+  return {
+    title: "Changes in driving",
+    header: ["arm", "measure", "old to new", "difference [95%]"],
+    rows: arms.filter((arm) => names.some(([measure]) => arm[measure]?.wins || arm[measure]?.losses))
+      .flatMap((arm) => names.map(([measure, name], i) => [i === 0 ? label(arm) : "", name, ...cells(arm, measure)])),
+  };
+}
+
+/** The tables that `compare` shows, ending in its verdict. */
+export function comparisonTables(comparison: RunComparison): Table[] {
+  const tables = [scoreTable(comparison), flipTable(comparison), drivingTable(comparison)];
+  return [...tables.filter(({ rows }) => rows.length > 0), { title: verdictText(comparison), header: [], rows: [] }];
+}
