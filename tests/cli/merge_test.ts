@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { merge } from "../../lib/evaluate/mod.ts";
+import { readJson, readLines, readText, tempDir, write } from "../support/files.ts";
+import { cli, run } from "../support/run.ts";
+import { editManifest, lanes } from "../support/shards.ts";
+
+const OPTIONS = { agents: ["typesafe_policy"], models: ["scripted"], scenes: [lanes(2), lanes(2, "hall")], seeds: 2 };
+const fresh = () => join(tempDir(), "merged");
+
+async function shards(count, options = {}) {
+  const dirs = [];
+  for (let index = 1; index <= count; index++) {
+    dirs.push((await run({ ...OPTIONS, ...options, shard: { index, count } })).dir);
+  }
+  return dirs;
+}
+
+Deno.test("three shards merge into the files of one run, in any order", async () => {
+  const whole = await run({ ...OPTIONS, baselines: true }), [a, b, c] = await shards(3, { baselines: true });
+  for (const order of [[a, b, c], [c, a, b]]) {
+    const out = fresh();
+    assert.equal((await cli(["merge", "--out", out, ...order])).code, 0);
+    for (const name of ["results.jsonl", "results.csv", "summary.json", "summary.md"]) {
+      assert.equal(readText(out, name), readText(whole.dir, name), name);
+    }
+  }
+});
+
+Deno.test("merge takes empty shards, and does not miss them", async () => {
+  const dirs = await shards(3, { scenes: [lanes(1)] });
+  for (const given of [dirs, dirs.slice(0, 2)]) {
+    const { results, missing } = merge(given, fresh());
+    assert.deepEqual([results.filter(({ success }) => success !== null).length, missing], [2, []]);
+  }
+});
+
+Deno.test("merge names a missing shard, and leaves its episodes planned", async () => {
+  const [a, , c] = await shards(3), out = fresh();
+  const { code, stderr } = await cli(["merge", "--out", out, a, c]);
+  assert.equal(code, 3);
+  assert.match(stderr, /Missing 1 shard: 2\/3\nIncomplete: 3 episodes of 8/);
+  assert.equal(readLines(out, "results.jsonl").filter(({ success }) => success === null).length, 3);
+  assert.equal(readJson(out, "run.json").options.shard, undefined);
+});
+
+Deno.test("merge refuses duplicates and mismatches by name, and writes nothing", async () => {
+  const [a, b] = await shards(2), original = readText(b, "run.json"), out = fresh();
+  assert.throws(() => merge([a, b, a], out), /duplicates: both are shard 1\/2/);
+  for (
+    const [edit, message] of [
+      [({ options }) => options.shard.count = 3, /the shard count: 2 against 3/],
+      [({ options }) => options.latency = 1, /the option "latency": none against 1/],
+      [({ arms }) => arms.push({ ...arms[0], name: "extra" }), /the arms: .*extra/],
+      [({ arms }) => arms[0].sourceHash = "0", /"sourceHash" of the arm "typesafe_policy@scripted"/],
+      [({ scenes }) => scenes[1].sha256 = "0", /"sha256" of the scene "hall"/],
+    ]
+  ) {
+    editManifest(b, edit);
+    assert.throws(() => merge([a, b], out), message);
+    write(join(b, "run.json"), original);
+  }
+  write(join(b, "scenes/hall.json"), lanes(3, "hall"));
+  assert.throws(() => merge([a, b], out), /hall.json" as it has changed/);
+  assert.ok(!existsSync(out));
+});
+
+Deno.test("merge ignores what varies between machines, and never overwrites a run", async () => {
+  const [a, b] = await shards(2);
+  editManifest(b, ({ options, arms, scenes }) => options.apiKeyEnv = arms[0].file = scenes[0].file = "OTHER");
+  assert.deepEqual(merge([a, b], fresh()).missing, []);
+  assert.throws(() => merge([a, b], a), /in use/);
+});
