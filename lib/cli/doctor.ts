@@ -9,11 +9,13 @@ import {
   type ModelRequest,
   resolveEndpoint,
   SCRIPTED,
+  Throttle,
 } from "../model/mod.ts";
 import { dollars, oneLine, terminalText } from "../report/mod.ts";
 import { Attempts } from "../runner/mod.ts";
 import { EXIT } from "./exit.ts";
 import { numberFrom } from "./flags.ts";
+import { warn } from "./progress.ts";
 
 const PROBE: ModelRequest = {
   state: "A robot stands in a corridor. The way ahead is clear, and there is a wall behind it.",
@@ -37,8 +39,13 @@ export const doctorCommand = new Command("doctor")
       throw badInput(new RangeError(`Cannot check the model "${SCRIPTED}" as a twin runs offline, with no server`));
     }
     const endpoint = resolveEndpoint(where);
+    using throttle = new Throttle({ onWarning: warn });
     try {
-      const call = await callModel(httpTransport(endpoint, model, timeout), model, PROBE, new Attempts());
+      const call = await callModel(
+        { model, throttle, transport: httpTransport(endpoint, model, timeout) },
+        PROBE,
+        new Attempts(),
+      );
       const rows = [
         ["model", call.model],
         ["latency", `${Math.round(call.latencyS * 1000)} ms`],

@@ -1,6 +1,6 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
-import { isBadInput, messageOf } from "../input/mod.ts";
+import { isBadInput, isWriteFailure, messageOf } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -15,6 +15,7 @@ import { listCommand } from "./list.ts";
 import { matrixCommand } from "./matrix.ts";
 import { mergeCommand } from "./merge.ts";
 import { warn } from "./progress.ts";
+import { replayCommand } from "./replay.ts";
 import { sceneCommand } from "./scene/mod.ts";
 
 const program = new Command("naveval")
@@ -25,6 +26,7 @@ for (
     evalCommand,
     gradeCommand,
     baselinesCommand,
+    replayCommand,
     compareCommand,
     mergeCommand,
     historyCommand,
@@ -45,6 +47,10 @@ function throwInsteadOfExit(command: CommandUnknownOpts): void {
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.complete : EXIT.badInput;
+  if (isWriteFailure(error)) {
+    console.error(oneLine(`Cannot write: ${error.message}. Once there is room, carry a run on with eval --resume`));
+    return EXIT.incomplete;
+  }
   console.error(isBadInput(error) ? oneLine(error.message) : error);
   return isBadInput(error) ? EXIT.badInput : EXIT.ownFault;
 }

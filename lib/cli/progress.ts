@@ -2,8 +2,9 @@
 import cliProgress from "cli-progress";
 import type { EvaluateOptions } from "../evaluate/mod.ts";
 import { oneLine } from "../report/mod.ts";
+import { listenForInterrupt } from "./interrupt.ts";
 
-type Hooks = Pick<EvaluateOptions, "onProgress" | "onWarning">;
+type Hooks = Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal">;
 
 const PLAIN_LINES = 4;
 const PLAIN_EVERY_MS = 30_000;
@@ -13,7 +14,8 @@ export function warn(message: string): void {
 }
 
 /** Runs work with a bar on a terminal, or a few plain lines elsewhere. Both go to standard error. */
-export async function withProgress<T>(work: (hooks: Hooks) => Promise<T>): Promise<T> {
+export async function withProgress<T>(work: (hooks: Hooks) => Promise<T>, stopsCleanly = true): Promise<T> {
+  using interrupt = stopsCleanly ? listenForInterrupt() : undefined;
   const format = "{bar} {value}/{total} episodes, about {eta_formatted} left";
   const bar = Deno.stderr.isTerminal()
     ? new cliProgress.SingleBar({ format, clearOnComplete: true, barsize: 30 })
@@ -31,7 +33,7 @@ export async function withProgress<T>(work: (hooks: Hooks) => Promise<T>): Promi
     warn(message);
   };
   try {
-    return await work({ onProgress, onWarning });
+    return await work({ onProgress, onWarning, signal: interrupt?.signal });
   } finally {
     bar?.stop();
   }

@@ -1,9 +1,10 @@
 import { relative } from "node:path";
 import type { Evaluation } from "../evaluate/mod.ts";
-import { count, summaryTables, terminalText } from "../report/mod.ts";
+import { count, oneLine, summaryTables, terminalText } from "../report/mod.ts";
+import { quote } from "../input/mod.ts";
 import { EXIT } from "./exit.ts";
 
-const print = console.log;
+export const print = console.log;
 
 /** Keeps standard output for the JSON alone, whatever an agent logs. */
 export function divertLogs(): void {
@@ -18,13 +19,19 @@ export function shortPath(path: string): string {
 
 /** Prints a graded run, and sets the exit code if it has episodes with no score. */
 export function show(evaluation: Evaluation, asJson: boolean | undefined): void {
-  const { dir, summary, results } = evaluation, errored = results.filter(({ success }) => success === null).length;
+  const { dir, summary, results, stopped } = evaluation,
+    errored = results.filter(({ success }) => success === null).length;
   print(
     asJson
       ? JSON.stringify({ dir, ...summary })
       : `${terminalText(summaryTables(evaluation))}\n\nRun folder: ${shortPath(dir)}`,
   );
-  if (errored === 0) return;
-  console.error(`Incomplete: ${count(errored, "episode")} of ${results.length} have no score`);
+  if (errored === 0 && stopped === undefined) return;
+  if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
+  console.error(
+    `Incomplete: ${errored} of ${count(results.length, "episode")} unscored. Carry on with: eval --resume --out ${
+      quote(shortPath(dir))
+    }`,
+  );
   Deno.exitCode = EXIT.incomplete;
 }

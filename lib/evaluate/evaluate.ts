@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gradeRun, type Result, type Summary } from "../grade/mod.ts";
+import { badInput } from "../input/mod.ts";
+import { resolveEndpoint, Throttle } from "../model/mod.ts";
 import { type EpisodeKey, planEpisodes, RunFolder, usesServer } from "../recording/mod.ts";
-import { resolveEndpoint } from "../model/mod.ts";
 import { writeReports } from "../report/mod.ts";
 import { Runner } from "../runner/mod.ts";
 import { withBaselines } from "./arms.ts";
 import { type EvaluateOptions, parseOptions, type Settings } from "./options.ts";
 import { planRun } from "./plan.ts";
+import { checkResume, withServerOf } from "./resume.ts";
 
 /** A graded run. */
 export interface Evaluation {
@@ -17,10 +19,12 @@ export interface Evaluation {
   readonly results: readonly Result[];
   /** As in `summary.json`. */
   readonly summary: Summary;
+  /** Why it stopped early, if it did: a cap, an outage or an interrupt. It can be resumed. */
+  readonly stopped?: string;
 }
 
-function freshFolder(): string {
-  const stem = join("runs", new Date().toISOString().replace(/[:.]/g, "-"));
+export function freshFolder(prefix = ""): string {
+  const stem = join("runs", prefix + new Date().toISOString().replace(/[:.]/g, "-"));
   return existsSync(stem) ? `${stem}-${crypto.randomUUID().slice(0, 4)}` : stem;
 }
 
@@ -30,42 +34,88 @@ export function report(run: RunFolder): Evaluation {
   return { dir: run.path, ...grades };
 }
 
+/** The episodes that have no score yet. */
+export function unscored(run: RunFolder): EpisodeKey[] {
+  return run.manifest.episodes.filter((key) => (run.episode(key).readRecording()?.end.reason ?? "error") === "error");
+}
+
+export function openThrottle(settings: Settings): Throttle {
+  const throttle = new Throttle(settings), interrupt = (): void => throttle.stop("interrupted", true);
+  if (settings.signal?.aborted) interrupt();
+  else settings.signal?.addEventListener("abort", interrupt, { once: true });
+  return throttle;
+}
+
 /** The arms that were asked for go first, so that a refused key stops the run at once. */
-async function drive(run: RunFolder, episodes: readonly EpisodeKey[], settings: Settings): Promise<void> {
+async function carryOut(
+  run: RunFolder,
+  episodes: readonly EpisodeKey[],
+  settings: Settings,
+  hasNewShadows = false,
+): Promise<Evaluation> {
+  using throttle = openThrottle(settings);
   let done = 0;
   const onEpisode = (): void => settings.onProgress?.({ done: ++done, planned: episodes.length });
-  const runner = new Runner(run, { ...settings, onEpisode });
+  const runner = new Runner(run, { ...settings, onEpisode }, throttle);
   await runner.drive(episodes.filter(({ arm }) => run.arm(arm).isRequested));
   await runner.drive(episodes.filter(({ arm }) => !run.arm(arm).isRequested));
-  if (run.manifest.options.baselines) await runner.shadow(run.manifest.episodes);
+  if (run.manifest.options.baselines) {
+    await runner.shadow(
+      run.manifest.episodes.filter((key) =>
+        !run.arm(key.arm).isBaseline && (hasNewShadows || !run.episode(key).hasShadows)
+      ),
+    );
+  }
+  return { ...report(run), stopped: throttle.reason };
+}
+
+export function openToResume({ out }: Settings): RunFolder {
+  if (out === undefined) {
+    throw badInput(new TypeError("Cannot resume as --out must name the run's folder: it is missing"));
+  }
+  return RunFolder.open(out);
+}
+
+async function resume(options: EvaluateOptions, given: Settings): Promise<Evaluation> {
+  using run = openToResume(given).claim();
+  await checkResume(run, options, given);
+  const settings = withServerOf(run.manifest, given), episodes = unscored(run);
+  if (episodes.some(({ arm }) => usesServer(run.arm(arm)))) resolveEndpoint(settings);
+  return await carryOut(run, episodes, settings);
 }
 
 /** Runs agents through cases, adds the baselines, grades the recordings and writes the reports. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluation> {
-  const settings = parseOptions(options), { manifest, sceneTexts } = await planRun(settings);
+  const settings = parseOptions(options);
+  if (settings.resume) return await resume(options, settings);
+  const { manifest, sceneTexts } = await planRun(settings);
   if (manifest.arms.some(usesServer)) resolveEndpoint(settings);
   using run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
-  await drive(run, manifest.episodes, settings);
-  return report(run);
+  return await carryOut(run, manifest.episodes, settings);
 }
 
 /** Grades a run again from its folder alone, and rewrites its derived files. */
 export function grade(dir: string): Promise<Evaluation> {
-  return Promise.try(() => report(RunFolder.open(dir)));
+  return Promise.try(() => {
+    using run = RunFolder.open(dir).claim();
+    return report(run);
+  });
 }
 
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */
 export async function addBaselines(
   dir: string,
-  hooks: Pick<EvaluateOptions, "onProgress" | "onWarning">,
+  hooks: Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal">,
 ): Promise<Evaluation> {
-  const run = RunFolder.open(dir), { arms: before, scenes, options, episodes } = run.manifest;
+  using run = RunFolder.open(dir).claim();
+  const { arms: before, scenes, options, episodes } = run.manifest;
   const arms = await withBaselines(before, hooks.onWarning ?? (() => {}));
   const added = planEpisodes(arms.slice(before.length), scenes, options);
   run.update({ ...run.manifest, options: { ...options, baselines: true }, arms, episodes: [...episodes, ...added] });
-  const missing = run.manifest.episodes.filter((key) =>
-    !run.arm(key.arm).isRequested && !run.episode(key).readRecording()
+  return await carryOut(
+    run,
+    unscored(run).filter(({ arm }) => !run.arm(arm).isRequested),
+    parseOptions(hooks),
+    added.length > 0,
   );
-  await drive(run, missing, parseOptions(hooks));
-  return report(run);
 }

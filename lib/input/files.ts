@@ -51,3 +51,11 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
   Deno.writeFileSync(partial, typeof content === "string" ? new TextEncoder().encode(content) : content);
   Deno.renameSync(partial, path);
 }
+
+/** Whether the disk, rather than naveval or the user's input, is at fault. */
+export function isWriteFailure(error: unknown): error is Error {
+  return error instanceof Error &&
+    /No space left|not enough space|quota exceeded|File too large|Read-only file system|Input\/output error/i.test(
+      error.message,
+    );
+}

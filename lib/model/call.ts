@@ -1,12 +1,14 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { BilledReply } from "./reply.ts";
+import type { Throttle } from "./throttle.ts";
 import type { Outcome, Transport } from "./transport.ts";
 import type { ModelRequest } from "./types.ts";
 import { judge, ModelOutage } from "./verdict.ts";
 
-const MAX_ATTEMPTS = 4;
+const MAX_FAILURES = 4;
 const FIRST_BACKOFF_S = 0.25;
-const MAX_WAIT_S = 60;
+/** A busy server gets more tries than a broken one, and more still if it says when to come back. */
+const MAX_BUSY = 6;
+const MAX_BUSY_WITH_WAIT = 12;
 
 export const DEFAULT_TIMEOUT_S = 20;
 
@@ -24,25 +26,55 @@ export interface Call extends BilledReply {
   readonly latencyS: number;
 }
 
-/** Asks until a reply is valid, a failure is final, or the attempts run out. */
-export async function callModel(
-  transport: Transport,
-  model: string,
+/** A model, the way to it, and what all its calls share. */
+export interface Line {
+  readonly model: string;
+  readonly transport: Transport;
+  readonly throttle: Throttle;
+}
+
+type Failure = { readonly failure: string; readonly status?: number; readonly retryAfterS?: number };
+
+async function attemptOnce(
+  { model, transport, throttle }: Line,
   request: ModelRequest,
   trace: Trace,
-  signal?: AbortSignal,
-): Promise<Call> {
-  for (let tries = 1;; tries++) {
-    let attempt = -1;
-    signal?.throwIfAborted();
-    const outcome = await transport(request, (body) => attempt = trace.sent(body, request), signal);
+): Promise<Call | Failure> {
+  const settle = await throttle.admit(request);
+  let attempt = -1, costUsd: number | null = null;
+  try {
+    const outcome = await transport(request, (body) => attempt = trace.sent(body, request), throttle.signal);
+    // Left without a response, as after a kill, so that a resumed run sends it under the same number.
+    if ("error" in outcome && throttle.signal.aborted) throttle.throwIfStopped();
     trace.received(attempt, outcome);
     const verdict = judge(outcome, request.questions, model);
-    if ("reply" in verdict) return { ...verdict.reply, attempt, latencyS: outcome.latencyS };
-    const waitS = ("status" in outcome ? outcome.retryAfterS : undefined) ?? FIRST_BACKOFF_S * 2 ** (tries - 1);
-    if (tries === MAX_ATTEMPTS || waitS > MAX_WAIT_S) {
-      throw new ModelOutage(`No reply after ${tries} attempts: ${verdict.failure}`);
+    if ("status" in outcome && outcome.status >= 300) costUsd = 0;
+    if ("failure" in verdict) return { ...outcome, ...verdict };
+    costUsd = verdict.reply.costUsd;
+    return { ...verdict.reply, attempt, latencyS: outcome.latencyS };
+  } finally {
+    settle(costUsd);
+  }
+}
+
+/** Asks until a reply is valid, a failure is final, or the attempts run out. */
+export async function callModel(line: Line, request: ModelRequest, trace: Trace): Promise<Call> {
+  const { throttle } = line;
+  for (let failures = 0, busy = 0;;) {
+    const tried = await attemptOnce(line, request, trace);
+    if (!("failure" in tried)) {
+      throttle.noteCall(undefined);
+      return tried;
     }
-    await sleep(waitS * 1000, undefined, { signal });
+    const { failure, status, retryAfterS } = tried;
+    if (status === 429 || status === 529) {
+      if (++busy < (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT)) {
+        throttle.pause(retryAfterS ?? FIRST_BACKOFF_S * 2 ** (busy - 1), failure);
+      } else throttle.stop(`the server stays busy (${failure})`, true);
+    } else if (++failures === MAX_FAILURES) {
+      throttle.noteCall(failure);
+      throw new ModelOutage(`No reply after ${failures + busy} attempts: ${failure}`);
+    } else if (retryAfterS) throttle.pause(retryAfterS, failure);
+    else await throttle.wait(retryAfterS ?? FIRST_BACKOFF_S * 2 ** (failures - 1));
   }
 }

@@ -7,3 +7,4 @@ export type * from "./types.ts";
 export * from "./verdict.ts";
 export * from "./images.ts";
 export * from "./png.ts";
+export * from "./throttle.ts";

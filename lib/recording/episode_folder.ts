@@ -1,10 +1,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, readText, writeWhole } from "../input/mod.ts";
+import { z } from "zod";
+import { quote, readBytes, readJson, readText, validate, writeWhole } from "../input/mod.ts";
 import type { ModelRequest, Outcome } from "../model/mod.ts";
 import { linesText, parseRecording, parseShadows, type Recording, recordingText, type Shadow } from "./lines.ts";
 
 const MAX_RECORDING_BYTES = 500 * 2 ** 20;
+
+const requestSchema = z.custom<ModelRequest>(
+  (body) => body instanceof Object && "state" in body && "questions" in body && body.questions instanceof Object,
+  "must be a request with a state and questions",
+);
+const outcomeSchema: z.ZodType<Outcome> = z.union([
+  z.object({ status: z.int(), latencyS: z.number(), body: z.unknown() }),
+  z.object({ error: z.string(), latencyS: z.number() }),
+]);
+
+/** A request as it was sent, with what came back. */
+export interface RecordedAttempt {
+  readonly number: number;
+  readonly request: ModelRequest;
+  readonly outcome: Outcome;
+}
 
 /** The files of one episode. */
 export class EpisodeFolder {
@@ -27,6 +44,10 @@ export class EpisodeFolder {
     writeWhole(join(this.path, "recording.jsonl"), recordingText(recording));
   }
 
+  get hasShadows(): boolean {
+    return existsSync(join(this.path, "shadows.jsonl"));
+  }
+
   readShadows(): Shadow[] | undefined {
     return this.#read("shadows.jsonl", parseShadows);
   }
@@ -35,19 +56,43 @@ export class EpisodeFolder {
     writeWhole(join(this.path, "shadows.jsonl"), linesText(shadows));
   }
 
-  /** Undefined in a run without traces. */
-  readRequest(attempt: number): ModelRequest | undefined {
+  /** Undefined in a run without traces. Given the names of its pictures, it has those too. */
+  readRequest(attempt: number, imageNames?: readonly string[]): ModelRequest | undefined {
     const path = this.#attemptPath(attempt, "request.json");
-    return existsSync(path) ? readJson(path) as ModelRequest : undefined;
+    if (!existsSync(path)) return undefined;
+    const { state, questions } = validate(requestSchema, readJson(path), `read ${quote(path)}`);
+    const images = imageNames?.map((name, i) => [name, readBytes(this.#imagePath(attempt, i))]);
+    return { state, questions, images: images && Object.fromEntries(images) };
+  }
+
+  /** The attempts that have both their files whole, in order. A kill or a full disk can leave one that has not. */
+  readAttempts(): RecordedAttempt[] {
+    const numbers = [...Deno.readDirSync(this.path)].flatMap(({ name }) =>
+      name.match(/^(\d+)-response\.json$/)?.[1] ?? []
+    );
+    return numbers.map(Number).sort((a, b) => a - b).flatMap((number) => {
+      try {
+        const [request, outcome] = ["request.json", "response.json"].map((ending) =>
+          readJson(this.#attemptPath(number, ending))
+        );
+        return [{ number, request: requestSchema.parse(request), outcome: outcomeSchema.parse(outcome) }];
+      } catch {
+        return [];
+      }
+    });
   }
 
   writeRequest(attempt: number, body: string, images: readonly Uint8Array[]): void {
-    images.forEach((png, i) => Deno.writeFileSync(this.#attemptPath(attempt, `image${i ? `-${i + 1}` : ""}.png`), png));
+    images.forEach((png, i) => Deno.writeFileSync(this.#imagePath(attempt, i), png));
     Deno.writeTextFileSync(this.#attemptPath(attempt, "request.json"), body);
   }
 
   writeResponse(attempt: number, outcome: Outcome): void {
     Deno.writeTextFileSync(this.#attemptPath(attempt, "response.json"), JSON.stringify(outcome));
+  }
+
+  #imagePath(attempt: number, index: number): string {
+    return this.#attemptPath(attempt, `image${index ? `-${index + 1}` : ""}.png`);
   }
 
   #attemptPath(attempt: number, ending: string): string {

@@ -36,6 +36,8 @@ const call = z.object({
   latencyS: z.number(),
   inputTokens: z.number().nullable(),
   costUsd: z.number().nullable(),
+  /** The names of the pictures that the request carried. */
+  images: z.array(z.string()).optional(),
   answers,
 });
 

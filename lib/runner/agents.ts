@@ -82,6 +82,8 @@ export function toDriver({ name, agent }: LoadedAgent, given: Readonly<Record<st
   };
 }
 
-export async function loadDriver(arm: Arm): Promise<Driver> {
-  return toDriver(await loadAgent(arm.file ?? arm.agent), arm.options);
+const drivers = new WeakMap<Arm, Promise<Driver>>();
+
+export function loadDriver(arm: Arm): Promise<Driver> {
+  return drivers.getOrInsertComputed(arm, async () => toDriver(await loadAgent(arm.file ?? arm.agent), arm.options));
 }

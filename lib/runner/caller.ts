@@ -1,38 +1,38 @@
-import { messageOf } from "../input/mod.ts";
+import { badInput, messageOf } from "../input/mod.ts";
 import {
   type Call,
   callModel,
-  type ModelRequest,
+  type EndpointOptions,
+  httpTransport,
+  type Line,
   readAnswers,
+  resolveEndpoint,
   SCRIPTED,
+  type Throttle,
   type Trace,
-  type Transport,
   type Twin,
 } from "../model/mod.ts";
-import type { EpisodeFolder } from "../recording/mod.ts";
+import type { Attempts } from "./attempts.ts";
 import { AgentFault, type Caller } from "./pilot.ts";
 
-/** Numbers an episode's attempts, and writes their files unless there is no folder for them. */
-export class Attempts implements Trace {
-  count = 0;
-  readonly #folder: EpisodeFolder | undefined;
+export interface ServerSettings extends EndpointOptions {
+  readonly timeoutS: number;
+}
 
-  constructor(folder?: EpisodeFolder) {
-    this.#folder = folder;
-  }
-
-  sent(body: string, { images }: ModelRequest): number {
-    this.#folder?.writeRequest(this.count, body, Object.values(images ?? {}));
-    return this.count++;
-  }
-
-  received(...[attempt, outcome]: Parameters<Trace["received"]>): void {
-    this.#folder?.writeResponse(attempt, outcome);
+export function requireTrace(trace: boolean): void {
+  if (!trace) {
+    throw badInput(new RangeError("Cannot use --no-trace with a real model, as its replies are needed to resume"));
   }
 }
 
-export function modelCaller(transport: Transport, model: string, trace: Trace, signal: AbortSignal): Caller {
-  return (request) => callModel(transport, model, request, trace, signal);
+export function openLine(model: string, settings: ServerSettings, throttle: Throttle): Line {
+  return { model, throttle, transport: httpTransport(resolveEndpoint(settings), model, settings.timeoutS) };
+}
+
+/** Answers from the episode's own earlier replies where it can, and otherwise opens the line. */
+export function modelCaller(model: string, attempts: Attempts, open: () => Line): Caller {
+  let line: Line | undefined;
+  return async (request) => attempts.recall(request, model) ?? await callModel(line ??= open(), request, attempts);
 }
 
 /** Has a twin answer from the same text that a server would get. A twin that fails is the agent's fault. */

@@ -1,13 +1,19 @@
 import type { Context } from "../agent/mod.ts";
 import { type EpisodeKey, type RunFolder, usesServer } from "../recording/mod.ts";
 
-/** An episode's latency. Under `measured`, an arm with no server gets the median of the model's episode. */
-export function latencyOf(run: RunFolder, key: EpisodeKey): Context["latencyS"] {
+/**
+ * An episode's latency. Under `measured`, an arm with no server gets the median of the model's episode,
+ * and is undefined until that has a score.
+ */
+export function latencyOf(run: RunFolder, key: EpisodeKey): Context["latencyS"] | undefined {
   const { arms, options: { latency = 0 } } = run.manifest;
   if (latency !== "measured" || usesServer(run.arm(key.arm))) return latency;
   const models = arms.filter(usesServer), own = models.filter(({ twin }) => twin === key.arm);
-  const latenciesS = (own.length > 0 ? own : models)
-    .flatMap(({ name }) => run.episode({ ...key, arm: name }).readRecording()?.decisions ?? [])
+  const recordings = (own.length > 0 ? own : models).map(({ name }) =>
+    run.episode({ ...key, arm: name }).readRecording()
+  );
+  if (recordings.some((recording) => !recording || recording.end.reason === "error")) return undefined;
+  const latenciesS = recordings.flatMap((recording) => recording!.decisions)
     .flatMap(({ calls = [] }) => calls.map(({ latencyS }) => latencyS)).sort((a, b) => a - b);
   const middle = (latenciesS.length - 1) / 2;
   return latenciesS.length > 0 ? (latenciesS[Math.floor(middle)] + latenciesS[Math.ceil(middle)]) / 2 : 0;

@@ -1,3 +1,7 @@
 export * from "./agents.ts";
+export { Attempts } from "./attempts.ts";
+export { modelCaller, openLine, requireTrace, twinCaller } from "./caller.ts";
+export { recordAnswers } from "./pilot.ts";
+export * from "./rehearse.ts";
+export { replayEpisode } from "./replay.ts";
 export * from "./runner.ts";
-export { Attempts } from "./caller.ts";

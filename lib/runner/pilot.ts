@@ -141,7 +141,15 @@ export class Pilot {
     const instruction = this.#instruction = this.#setup.instructionAt?.(this.#timeS) ?? "";
     const asking = this.#setup.call(withInstruction(request, instruction)).then(
       ({ attempt, model, latencyS, inputTokens, costUsd, answers }) => {
-        (this.#calls ??= []).push({ attempt, model, latencyS, inputTokens, costUsd, answers: recordAnswers(answers) });
+        (this.#calls ??= []).push({
+          attempt,
+          model,
+          latencyS,
+          inputTokens,
+          costUsd,
+          images: request.images && Object.keys(request.images),
+          answers: recordAnswers(answers),
+        });
         if (model !== SCRIPTED && mayHaveDroppedImages(request, inputTokens)) this.#note("image_unconfirmed");
         if (model === SCRIPTED && instruction && !this.#setup.driver.agent.twinFollows?.(instruction)) {
           this.#note("instruction_ignored");

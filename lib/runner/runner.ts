@@ -1,54 +1,50 @@
 import PQueue from "p-queue";
 import { setImmediate as breathe } from "node:timers/promises";
-import { badInput } from "../input/mod.ts";
-import { defaultModel, type EndpointOptions, httpTransport, resolveEndpoint, SCRIPTED } from "../model/mod.ts";
-import { type Arm, byScene, type EpisodeKey, type Recording, type RunFolder, usesServer } from "../recording/mod.ts";
-import { randomStream } from "../scene/mod.ts";
-import { Simulator } from "../world/mod.ts";
+import { messageOf } from "../input/mod.ts";
+import { defaultModel, SCRIPTED, type Throttle } from "../model/mod.ts";
+import { type Arm, byScene, type EpisodeKey, type RunFolder, usesServer } from "../recording/mod.ts";
 import { type Driver, loadDriver } from "./agents.ts";
-import { Attempts, modelCaller, twinCaller } from "./caller.ts";
-import { driveEpisode } from "./episode.ts";
+import { Attempts } from "./attempts.ts";
+import { modelCaller, openLine, requireTrace, type ServerSettings, twinCaller } from "./caller.ts";
 import { latencyOf } from "./latency.ts";
-import { type Caller, Pilot } from "./pilot.ts";
-import { Senses } from "./senses.ts";
+import type { Caller } from "./pilot.ts";
 import { shadowEpisode } from "./shadows.ts";
+import { driveTrial } from "./trial.ts";
 
-export interface RunnerSettings extends EndpointOptions {
+export interface RunnerSettings extends ServerSettings {
   readonly concurrency: number;
-  readonly timeoutS: number;
   readonly agentTimeoutS: number;
   readonly onEpisode?: (key: EpisodeKey) => void;
 }
 
-export function requireTrace(trace: boolean): void {
-  if (!trace) {
-    throw badInput(new RangeError("Cannot use --no-trace with a real model, as its replies are needed to resume"));
-  }
-}
-
-/** Drives a run's episodes and writes their files. */
+/** Drives a run's episodes and writes their files, until they are done or the throttle stops. */
 export class Runner {
   readonly #run: RunFolder;
   readonly #settings: RunnerSettings;
-  readonly #drivers = new Map<string, Promise<Driver>>();
-  readonly #stop = new AbortController();
+  readonly #throttle: Throttle;
 
-  constructor(run: RunFolder, settings: RunnerSettings) {
+  constructor(run: RunFolder, settings: RunnerSettings, throttle: Throttle) {
     this.#run = run;
     this.#settings = settings;
+    this.#throttle = throttle;
   }
 
   /** Episodes that wait on a server overlap; the rest take turns. The first fatal error stops them all. */
   async drive(episodes: readonly EpisodeKey[]): Promise<void> {
-    const { signal } = this.#stop, queue = new PQueue({ concurrency: this.#settings.concurrency });
+    const queue = new PQueue({ concurrency: this.#settings.concurrency }), fatal: unknown[] = [];
     const ordered = byScene(episodes).flat(),
       isRemote = (key: EpisodeKey): boolean => usesServer(this.#run.arm(key.arm));
     const drive = async (key: EpisodeKey): Promise<void> => {
-      if (!signal.aborted) await this.#driveOne(key).catch((error) => this.#stop.abort(error));
+      try {
+        if (this.#throttle.reason === undefined) await this.#driveOne(key);
+      } catch (error) {
+        fatal.push(error);
+        this.#throttle.stop(messageOf(error), true);
+      }
     };
     await queue.addAll(ordered.filter(isRemote).map((key) => () => drive(key)));
     for (const key of ordered.filter((key) => !isRemote(key))) await drive(key).then(() => breathe());
-    signal.throwIfAborted();
+    if (fatal.length > 0) throw fatal[0];
   }
 
   /** Writes what the baselines, and each arm's twin, would have done at the decisions of every other arm. */
@@ -56,53 +52,48 @@ export class Runner {
     const run = this.#run, baselines = run.manifest.arms.filter(({ isBaseline }) => isBaseline);
     for (const key of byScene(episodes).flat()) {
       const arm = run.arm(key.arm), folder = run.episode(key);
-      const recording = arm.isBaseline ? undefined : folder.readRecording();
-      if (!recording) continue;
+      const recording = this.#throttle.reason === undefined ? folder.readRecording() : undefined;
+      if (!recording || recording.end.reason === "error") continue;
       const drivers = new Map<string, Driver>();
       for (const other of arm.twin ? [...baselines, run.arm(arm.twin)] : baselines) {
-        drivers.set(other.name, await this.#driver(other));
+        drivers.set(other.name, await loadDriver(other));
       }
       folder.writeShadows(await shadowEpisode(run, key, recording, drivers, this.#settings.agentTimeoutS));
+      await breathe();
     }
   }
 
-  #driver(arm: Arm): Promise<Driver> {
-    return this.#drivers.getOrInsertComputed(arm.name, () => loadDriver(arm));
-  }
-
-  #caller(arm: Arm, { agent }: Driver, attempts: Attempts): Caller {
-    if (arm.model === SCRIPTED) return twinCaller(agent.twin!, attempts);
+  #caller({ model }: Arm, { agent }: Driver, attempts: Attempts): Caller {
+    if (model === SCRIPTED) return twinCaller(agent.twin!, attempts);
     // An agent may ask without having said that it would, so the endpoint is settled only when it does.
-    return async (request) => {
+    return modelCaller(model ?? defaultModel(), attempts, () => {
       requireTrace(this.#run.manifest.options.trace);
-      const model = arm.model ?? defaultModel();
-      const transport = httpTransport(resolveEndpoint(this.#settings), model, this.#settings.timeoutS);
-      return await modelCaller(transport, model, attempts, this.#stop.signal)(request);
-    };
+      return openLine(model ?? defaultModel(), this.#settings, this.#throttle);
+    });
   }
 
-  async #driveOne(key: EpisodeKey): Promise<Recording> {
-    const run = this.#run, arm = run.arm(key.arm), driver = await this.#driver(arm);
-    const scene = run.scene(key.scene), task = run.task(key), folder = run.episode(key);
-    const attempts = new Attempts(run.manifest.options.trace ? folder : undefined);
-    const random = randomStream(key.seed, key.scene, key.case, "agent"), call = this.#caller(arm, driver, attempts);
-    const { instructions = [] } = run.manifest.options, patienceS = this.#settings.agentTimeoutS;
-    const instructionAt = (timeS: number): string => instructions.findLast(({ atS }) => atS <= timeS)?.text ?? "";
-    const pilot = new Pilot({
-      driver,
-      scene,
-      random,
-      call,
-      patienceS,
-      instructionAt,
-      latencyS: latencyOf(run, key),
-      isAlwaysLate: arm.model === null,
-    });
-    const world = new Simulator(scene, task, key.seed), senses = new Senses(scene, task, driver.needs);
+  async #driveOne(key: EpisodeKey): Promise<void> {
+    const run = this.#run,
+      arm = run.arm(key.arm),
+      driver = await loadDriver(arm),
+      { trace, instructions } = run.manifest.options;
+    const folder = run.episode(key), latencyS = latencyOf(run, key);
+    if (latencyS === undefined) return;
     folder.create();
-    const recording = await driveEpisode({ scene, task, world, senses, pilot, attempts });
+    const attempts = new Attempts(trace ? folder : undefined, arm.model === SCRIPTED ? [] : folder.readAttempts());
+    const recording = await driveTrial({
+      key,
+      arm,
+      driver,
+      scene: run.scene(key.scene),
+      task: run.task(key),
+      call: this.#caller(arm, driver, attempts),
+      attempts,
+      latencyS,
+      instructions,
+      patienceS: this.#settings.agentTimeoutS,
+    });
     folder.writeRecording(recording);
     this.#settings.onEpisode?.(key);
-    return recording;
   }
 }

@@ -12,7 +12,8 @@ import type {
 } from "../recording/mod.ts";
 import { randomStream } from "../scene/mod.ts";
 import type { Driver } from "./agents.ts";
-import { Attempts, twinCaller } from "./caller.ts";
+import { Attempts } from "./attempts.ts";
+import { twinCaller } from "./caller.ts";
 import { type Caller, Pilot, recordAnswers } from "./pilot.ts";
 import { Senses } from "./senses.ts";
 

@@ -3,12 +3,14 @@ import { evaluate } from "../../mod.ts";
 import { ROOT, tempDir, tempFile } from "./files.ts";
 
 /** Starts a task as a user in `cwd` would, with none of this machine's TypeSafe settings. */
-export function spawn(args, { cwd = tempDir(), env = {}, denoFlags = [] } = {}) {
+export function spawn(args, { cwd = tempDir(), env = {}, denoFlags = [], shell = "" } = {}) {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
   const [task, ...rest] = args, { tasks } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
   const flags = (tasks[task] ?? tasks.list).split(" ").filter((word) => word.startsWith("-"));
-  return new Deno.Command(Deno.execPath(), {
+  const [program, ...before] = shell ? ["sh", "-c", `${shell}; exec "$@"`, "sh", Deno.execPath()] : [Deno.execPath()];
+  return new Deno.Command(program, {
     args: [
+      ...before,
       "run",
       ...flags,
       ...denoFlags,

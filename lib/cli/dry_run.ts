@@ -1,0 +1,23 @@
+import type { ArmEstimate } from "../evaluate/mod.ts";
+import { dollars, terminalText } from "../report/mod.ts";
+import { print } from "./show.ts";
+
+const FIELDS = ["episodes", "calls", "inputTokens", "costUsd", "mostCalls", "mostCostUsd"] as const;
+
+export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
+  const sums = FIELDS.map((field) => [field, arms.reduce((sum, arm) => sum + arm[field], 0)]);
+  const total = Object.fromEntries(sums) as Omit<ArmEstimate, "arm">;
+  const rows = [...arms, { arm: "total", ...total }]
+    .map((
+      one,
+    ) => [one.arm, ...FIELDS.map((field) => field.endsWith("Usd") ? dollars(one[field]) : String(one[field]))]);
+  const header = ["arm", "episodes", "calls", "tokens", "cost", "calls at the time limit", "cost at the time limit"];
+  const notes = [
+    "Calls are counted by rehearsing with the twin, and tokens from the requests' length, at TypeSafe's list price.",
+  ];
+  print(
+    asJson
+      ? JSON.stringify({ ...total, arms })
+      : terminalText([{ title: "Dry run: nothing was sent or written", header, rows, notes }]),
+  );
+}

@@ -1,0 +1,16 @@
+/** `deno task` and npm each pass a Ctrl-C on, so one press can come several times. */
+const ECHO_MS = 500;
+
+/** Aborts on Ctrl-C or a request to end. A second press, a little later, kills the process as usual. */
+export function listenForInterrupt(): { readonly signal: AbortSignal } & Disposable {
+  const controller = new AbortController(),
+    signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+  const release = (): void => signals.splice(0).forEach((name) => Deno.removeSignalListener(name, interrupt));
+  const interrupt = (): void => {
+    controller.abort();
+    setTimeout(release, ECHO_MS);
+  };
+  for (const name of signals) Deno.addSignalListener(name, interrupt);
+  // After an interrupt the timer releases them, so that its echo does not cut the report short.
+  return { signal: controller.signal, [Symbol.dispose]: () => controller.signal.aborted || release() };
+}

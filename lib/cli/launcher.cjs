@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+// The `naveval` that npm installs. It runs the TypeScript as it is, on the Deno that came as a dependency.
+const { spawn } = require("node:child_process");
+const { constants } = require("node:os");
+const { join } = require("node:path");
+const process = require("node:process");
+
+const config = join(__dirname, "../../deno.json");
+const args = ["run", "-q", "-P=drive", "--config", config, join(__dirname, "main.ts"), ...process.argv.slice(2)];
+// Deno's own launcher passes no signal on, so the binary is started directly.
+const child = spawn(require("deno/install_api.cjs").runInstall(), args, { stdio: "inherit" });
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
+child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));

@@ -1,0 +1,63 @@
+import { Command } from "@commander-js/extra-typings";
+import { reask, type Reasked, replay, type Replayed } from "../evaluate/mod.ts";
+import { count, oneLine, percent, terminalText } from "../report/mod.ts";
+import { EXIT } from "./exit.ts";
+import { withProgress } from "./progress.ts";
+import { serverOptions, withServerFlags } from "./server_flags.ts";
+import { shortPath } from "./show.ts";
+
+const MAX_DIFFERENCES_SHOWN = 20;
+
+function replayedText({ episodes, unscored, differences }: Replayed): string {
+  const lines = differences.slice(0, MAX_DIFFERENCES_SHOWN).map(({ episode, difference }) =>
+    oneLine(`${episode}: ${difference}`)
+  );
+  const verdict = differences.length > 0
+    ? `${differences.length} differ from the recording`
+    : "all are identical to the recording";
+  return [
+    ...lines,
+    `Replayed ${count(episodes, "episode")}: ${verdict}${unscored ? `. Left out ${unscored} with no score` : ""}`,
+  ].join("\n");
+}
+
+function reaskedText(model: string, { dir, tallies, unanswered, stopped }: Reasked): string {
+  const [asked, agreed] = (["asked", "agreed"] as const).map((field) =>
+    tallies.reduce((sum, tally) => sum + tally[field], 0)
+  );
+  return terminalText([{
+    title: `${model} agrees with ${percent(asked ? agreed / asked : null)} of ${count(asked, "recorded answer")}`,
+    header: ["arm", "question", "asked", "agreed"],
+    rows: tallies.map(({ arm, question, asked, agreed }) => [arm, question, String(asked), percent(agreed / asked)]),
+    notes: [
+      ...(unanswered
+        ? [
+          `${count(unanswered, "request")} got no answer${
+            stopped ? `: ${stopped}` : ""
+          }. Run it again with this --out to carry on.`,
+        ]
+        : []),
+      ...(dir ? [`Requests and replies: ${shortPath(dir)}`] : []),
+    ],
+  }]);
+}
+
+const command = new Command("replay")
+  .description("Drive a run again from its recorded replies, offline, and report any difference")
+  .argument("<run>", "a run folder")
+  .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
+  .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
+  .option("--json", "print the report as JSON");
+
+export const replayCommand = withServerFlags(command).action(async (run, flags) => {
+  const { model, out, json } = flags;
+  if (model === undefined) {
+    const replayed = await withProgress((hooks) => replay(run, hooks), false);
+    console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
+    if (replayed.differences.length > 0) Deno.exitCode = EXIT.notMet;
+    return;
+  }
+  const reasked = await withProgress((hooks) => reask(run, model, { ...serverOptions(flags), out, ...hooks }));
+  console.log(json ? JSON.stringify(reasked) : reaskedText(model, reasked));
+  if (reasked.unanswered > 0) Deno.exitCode = EXIT.incomplete;
+});

@@ -1,0 +1,113 @@
+import PQueue from "p-queue";
+import { join } from "node:path";
+import { isSameAnswer } from "../grade/answers.ts";
+import { badInput, messageOf, quote } from "../input/mod.ts";
+import { ModelOutage, SCRIPTED } from "../model/mod.ts";
+import { byScene, EpisodeFolder, type EpisodeKey, episodePath, RunFolder } from "../recording/mod.ts";
+import {
+  Attempts,
+  loadDriver,
+  modelCaller,
+  openLine,
+  recordAnswers,
+  replayEpisode,
+  twinCaller,
+} from "../runner/mod.ts";
+import { armName } from "./arm_name.ts";
+import { freshFolder, openThrottle } from "./evaluate.ts";
+import { type EvaluateOptions, parseOptions } from "./options.ts";
+import { changedSources, withServerOf } from "./resume.ts";
+
+export interface Replayed {
+  readonly episodes: number;
+  readonly unscored: number;
+  readonly differences: readonly { readonly episode: string; readonly difference: string }[];
+}
+
+export interface Reasked {
+  /** Where the new requests and replies are. */
+  readonly dir: string | undefined;
+  readonly tallies: readonly { readonly arm: string; readonly question: string; asked: number; agreed: number }[];
+  readonly unanswered: number;
+  readonly stopped?: string;
+}
+
+/** Drives every scored episode again, offline. */
+export async function replay(dir: string, options: EvaluateOptions): Promise<Replayed> {
+  const { onProgress, onWarning, agentTimeoutS } = parseOptions(options),
+    run = RunFolder.open(dir),
+    { arms, episodes } = run.manifest;
+  const differences: Replayed["differences"][number][] = [];
+  let done = 0, unscored = 0;
+  for (const change of await changedSources(arms)) onWarning?.(`Since the run began, ${change}`);
+  for (const key of byScene(episodes).flat()) {
+    const recording = run.episode(key).readRecording(), isScored = recording && recording.end.reason !== "error";
+    const difference = isScored ? await replayEpisode(run, key, recording, agentTimeoutS) : undefined;
+    if (difference) differences.push({ episode: episodePath(key), difference });
+    unscored += Number(!isScored);
+    onProgress?.({ done: ++done, planned: episodes.length });
+  }
+  return { episodes: episodes.length - unscored, unscored, differences };
+}
+
+/** Puts the recorded questions of the requested arms to another model. The run itself is left as it is. */
+export async function reask(dir: string, model: string, options: EvaluateOptions): Promise<Reasked> {
+  const run = RunFolder.open(dir),
+    given = parseOptions(options),
+    settings = given.baseUrl
+      ? given
+      : { ...withServerOf(run.manifest, given), imageForm: given.imageForm ?? run.manifest.options.imageForm };
+  const episodes = run.manifest.episodes.filter((key) =>
+    run.arm(key.arm).isRequested && run.episode(key).readRequest(0)
+  );
+  if (episodes.length === 0) {
+    throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has no recorded requests`));
+  }
+  using throttle = openThrottle(settings);
+  const line = model === SCRIPTED ? undefined : openLine(model, settings, throttle),
+    out = line && (settings.out ?? freshFolder("replay-"));
+  const tallies = new Map<string, Reasked["tallies"][number]>(), fatal: unknown[] = [];
+  let done = 0, unanswered = 0;
+
+  const reaskEpisode = async (key: EpisodeKey): Promise<void> => {
+    const source = run.episode(key),
+      folder = out ? new EpisodeFolder(join(out, armName("replay", model, {}), episodePath(key))) : undefined;
+    folder?.create();
+    const attempts = new Attempts(folder, folder?.readAttempts()),
+      twin = line ? undefined : (await loadDriver(run.arm(key.arm))).agent.twin;
+    if (!line && !twin) throw badInput(new RangeError(`Cannot ask the twin of ${quote(key.arm)} as it has none`));
+    const call = line ? modelCaller(model, attempts, () => line) : twinCaller(twin!, attempts);
+    for (
+      const { attempt, answers, images } of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []
+    ) {
+      try {
+        const fresh = recordAnswers((await call(source.readRequest(attempt, images)!)).answers);
+        for (const [question, answer] of Object.entries(answers)) {
+          const tally = tallies.getOrInsert(`${key.arm} ${question}`, { arm: key.arm, question, asked: 0, agreed: 0 });
+          tally.asked++;
+          tally.agreed += Number(isSameAnswer(answer, fresh[question]));
+        }
+      } catch (error) {
+        if (!(error instanceof ModelOutage)) throw error;
+        unanswered++;
+      }
+    }
+    settings.onProgress?.({ done: ++done, planned: episodes.length });
+  };
+
+  await new PQueue({ concurrency: settings.concurrency }).addAll(
+    episodes.map((key) => () =>
+      reaskEpisode(key).catch((error) => {
+        fatal.push(error);
+        throttle.stop(messageOf(error), true);
+      })
+    ),
+  );
+  if (fatal.length > 0) throw fatal[0];
+  return {
+    dir: out,
+    tallies: [...tallies].sort(([a], [b]) => a < b ? -1 : 1).map(([, tally]) => tally),
+    unanswered,
+    stopped: throttle.reason,
+  };
+}

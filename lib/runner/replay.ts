@@ -1,0 +1,61 @@
+import { ModelOutage, SCRIPTED } from "../model/mod.ts";
+import type { EpisodeKey, Recording, RunFolder } from "../recording/mod.ts";
+import { loadDriver } from "./agents.ts";
+import { Attempts } from "./attempts.ts";
+import { modelCaller, twinCaller } from "./caller.ts";
+import { latencyOf } from "./latency.ts";
+import { driveTrial } from "./trial.ts";
+
+/** Machines differ in the last bits of a sine. */
+const SAME_WITHIN = 1e-6;
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (typeof a === "number" && typeof b === "number") return Math.abs(a - b) <= SAME_WITHIN;
+  if (!(a instanceof Object && b instanceof Object)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key as keyof object], b[key as keyof object]));
+}
+
+function firstDifference(before: Recording, after: Recording): string | undefined {
+  const step = before.steps.findIndex((one, i) => i < after.steps.length && !isSame(one, after.steps[i]));
+  const at = after.decisions.findIndex(({ action }, i) => !isSame(action, before.decisions[i]?.action));
+  const show = (value: unknown): string => JSON.stringify(value) ?? "nothing";
+  if (at >= 0 && (step < 0 || after.decisions[at].step < step)) {
+    const { action } = after.decisions[at];
+    return action
+      ? `decision ${at} was ${show(before.decisions[at]?.action)}, and is now ${show(action)}`
+      : `at decision ${at}: ${after.end.message}`;
+  }
+  if (step >= 0) return `step ${step} was ${show(before.steps[step])}, and is now ${show(after.steps[step])}`;
+  const [was, is] = [before, after].map(({ end, steps }) => `${end.reason} after ${steps.length - 1} steps`);
+  return was === is ? undefined : `it ended with ${was}, and now with ${is}`;
+}
+
+/** Drives an episode again from its recorded replies, with no network and no writing. Says where it first differs. */
+export async function replayEpisode(
+  run: RunFolder,
+  key: EpisodeKey,
+  recording: Recording,
+  patienceS: number,
+): Promise<string | undefined> {
+  const arm = run.arm(key.arm), driver = await loadDriver(arm), earlier = run.episode(key).readAttempts();
+  const attempts = new Attempts(undefined, earlier), isUntracedTwin = arm.model === SCRIPTED && earlier.length === 0;
+  const call = isUntracedTwin
+    ? twinCaller(driver.agent.twin!, attempts)
+    : modelCaller(arm.model ?? "", attempts, () => {
+      throw new ModelOutage("it sends a request that was not recorded");
+    });
+  const instructions = recording.decisions
+    .flatMap(({ step, instruction: text }) => text === undefined ? [] : [{ atS: recording.steps[step].timeS, text }]);
+  const trial = {
+    key,
+    arm,
+    driver,
+    scene: run.scene(key.scene),
+    task: run.task(key),
+    call,
+    attempts,
+    instructions,
+    patienceS,
+  };
+  return firstDifference(recording, await driveTrial({ ...trial, latencyS: latencyOf(run, key) ?? 0 }));
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { checkout, exec } from "../support/checkout.ts";
+import { readJson, ROOT, tempDir, write } from "../support/files.ts";
+
+const AGENT = `import { defineAgent, headAlong } from "naveval";
+export default defineAgent({
+  needs: ["goal"],
+  start: ({ robot }) => ({ goal }) => goal.rangeM < goal.arrivalM ? { kind: "finish" } : headAlong(robot, goal.bearingRad, 0.2),
+});`;
+
+Deno.test("deno install gives a naveval that runs a user's agent in any folder", async () => {
+  const { dir } = await checkout(), root = tempDir(), cwd = tempDir();
+  await exec(dir, Deno.execPath(), [
+    "install",
+    "-g",
+    "--root",
+    root,
+    "-P=drive",
+    "-n",
+    "naveval",
+    "-c",
+    "deno.json",
+    "lib/cli/main.ts",
+  ]);
+  write(join(cwd, "mine.ts"), AGENT);
+  const { stdout, stderr } = await exec(cwd, join(root, "bin/naveval"), [
+    "eval",
+    "--agent",
+    "mine.ts",
+    "--case",
+    "couch",
+    "--json",
+  ]);
+  assert.deepEqual(JSON.parse(stdout || stderr).arms[0].outcomes, { arrived: 1 });
+});
+
+Deno.test("the npm package has naveval's version", () => {
+  assert.equal(readJson(ROOT, "package.json").version, readJson(ROOT, "deno.json").version);
+});

@@ -1,0 +1,198 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { readLines, readText, tempDir, walk, write } from "../support/files.ts";
+import { cli, finish, room, spawn } from "../support/run.ts";
+import { modelServer, never } from "../support/server.ts";
+
+const CONCURRENCY = 2;
+const RESUME = ["eval", "--resume", "--out", "run", "--concurrency", String(CONCURRENCY)];
+const resultsOf = (...path) =>
+  readLines(...path, "results.jsonl").map(({ latencyP50S: _p50, latencyP95S: _p95, ...rest }) => rest);
+const snapshot = (dir) =>
+  Object.fromEntries(walk(dir).map((path) => [path, `${Deno.statSync(path).mtime.getTime()} ${readText(path)}`]));
+
+/** A folder with a scene, a server that `disturb` may take over, and an unbroken run to compare with. */
+async function setUp(disturb) {
+  const cwd = tempDir(), state = { isDisturbed: false };
+  const server = modelServer((request, index) =>
+    (state.isDisturbed && disturb(index - state.wholeCalls)) || twin(request)
+  );
+  write(join(cwd, "room.json"), room());
+  const start = (
+    out,
+  ) => [
+    "eval",
+    "--agent",
+    "typesafe_policy",
+    "--scene",
+    "room.json",
+    "--seeds",
+    "4",
+    "--base-url",
+    server.url,
+    "--concurrency",
+    String(CONCURRENCY),
+    "--out",
+    out,
+  ];
+  assert.equal((await cli(start("whole"), { cwd })).code, 0);
+  Object.assign(state, { isDisturbed: true, wholeCalls: server.received.length });
+  return {
+    ...server,
+    cwd,
+    start: start("run"),
+    wholeCalls: state.wholeCalls,
+    paid: () => server.received.length - state.wholeCalls,
+  };
+}
+
+Deno.test("a run that is killed at several points resumes to the results of an unbroken run", async () => {
+  const kills = new Map([[0, "SIGKILL"], [9, "SIGKILL"], [20, "SIGINT"], [36, "SIGKILL"], [45, "SIGTERM"]]);
+  let child;
+  await using world = await setUp((call) => kills.has(call) && (child.kill(kills.get(call)), never()));
+  const { cwd } = world, finished = {};
+  for (const [i, signal] of [...kills.values()].entries()) {
+    const { code, stderr } = await finish(child = spawn(i === 0 ? world.start : RESUME, { cwd }));
+    assert.equal(code, signal === "SIGKILL" ? 137 : 3, stderr);
+    for (const seed of [0, 1, 2, 3]) {
+      const dir = join(cwd, `run/episodes/typesafe_policy@jev-latest/room/go/seed-${seed}`),
+        recording = join(dir, "recording.jsonl");
+      if (existsSync(recording) && readText(recording).includes('"reason":"finish"')) {
+        Object.assign(finished, snapshot(dir), { ...finished });
+      }
+    }
+  }
+  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(cwd, "whole"));
+  assert.ok(world.paid() <= world.wholeCalls + kills.size * CONCURRENCY);
+  const after = snapshot(join(cwd, "run"));
+  assert.ok(Object.keys(finished).length > 0);
+  for (const [path, content] of Object.entries(finished)) assert.equal(after[path], content);
+});
+
+Deno.test("caps stop a run cleanly, count for each invocation, and waste no call", async () => {
+  await using world = await setUp(() => false);
+  const { cwd } = world, first = await cli([...world.start, "--max-calls", "10"], { cwd });
+  assert.deepEqual([first.code, world.paid()], [3, 10]);
+  assert.match(first.stderr, /cap of 10 calls.*\n.*--resume --out "run"/);
+  assert.deepEqual([
+    (await cli([...RESUME, "--max-cost", String(7.5 * 0.000042 + 0.00001)], { cwd })).code,
+    world.paid(),
+  ], [3, 17]);
+  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.equal(world.paid(), world.wholeCalls);
+  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(cwd, "whole"));
+});
+
+Deno.test("a resume that fails, and a file cut short, lose nothing that was paid for", async () => {
+  let status = 0;
+  await using world = await setUp(() => status && new Response("no", { status, headers: { "retry-after": "0" } }));
+  const { cwd } = world;
+  await cli([...world.start, "--max-calls", "10"], { cwd });
+  write(walk(join(cwd, "run")).find((path) => path.endsWith("002-response.json")), '{"status":200,"lat');
+  for (const [given, code] of [[401, 2], [500, 3]]) {
+    status = given;
+    assert.equal((await cli(RESUME, { cwd })).code, code);
+  }
+  status = 0;
+  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.equal(world.received.filter(({ reply }) => reply).length, 2 * world.wholeCalls + 1);
+  const scores = (name) => resultsOf(cwd, name).map(({ requestAttempts: _attempts, ...rest }) => rest);
+  assert.deepEqual(scores("run"), scores("whole"));
+});
+
+Deno.test("a disk that takes no more ends the run with exit 3, and it resumes", async () => {
+  await using world = await setUp(() => false);
+  const { cwd } = world, { code, stderr } = await cli(world.start, { cwd, shell: `trap '' XFSZ; ulimit -f 24` });
+  assert.equal(code, 3);
+  assert.match(stderr, /Cannot write: File too large/);
+  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.deepEqual([resultsOf(cwd, "run"), world.paid()], [resultsOf(cwd, "whole"), world.wholeCalls]);
+});
+
+Deno.test("a second process cannot write a folder that is in use", async () => {
+  const asked = Promise.withResolvers();
+  await using world = await setUp(() => (asked.resolve(), never()));
+  const child = spawn(world.start, world);
+  await asked.promise;
+  for (const args of [RESUME, ["grade", "run"]]) {
+    assert.match((await cli(args, world)).stderr, /another process is using it/);
+  }
+  child.kill("SIGKILL");
+  await finish(child);
+  assert.match((await cli(world.start, world)).stderr, /in use by a run; add --resume/);
+});
+
+Deno.test("a resume under a changed option, scene or agent is refused, with what changed", async () => {
+  const cwd = tempDir(),
+    start = ["eval", "--agent", "./mine.ts", "--scene", "room.json", "--no-baselines", "--out", "run"];
+  write(join(cwd, "room.json"), room());
+  write(join(cwd, "helper.ts"), 'export const kind = "finish";');
+  write(
+    join(cwd, "mine.ts"),
+    'import { kind } from "./helper.ts";\nexport default { needs: [], start: () => () => ({ kind }) };',
+  );
+  await cli(start, { cwd });
+  assert.equal((await cli([...start, "--resume", "--max-calls", "5"], { cwd })).code, 0);
+  const before = snapshot(join(cwd, "run"));
+  const refused = async (flags, message) => {
+    const { code, stderr } = await cli([...RESUME, ...flags], { cwd });
+    assert.equal(code, 2);
+    assert.match(stderr, message);
+  };
+  await refused(
+    ["--seeds", "2", "--latency", "1"],
+    /seeds changed from \[0\] to \[0,1\]; --latency changed from not set to 1/,
+  );
+  await refused(["--agent", "planner"], /arms .* changed from \["mine"\] to \["planner"\]/);
+  await refused(["--suite", "arena"], /cases changed/);
+  write(join(cwd, "room.json"), room({ bounds: [0, 0, 11, 6] }));
+  await refused([], /scene "room" has changed/);
+  write(join(cwd, "helper.ts"), 'export const kind = "give_up";');
+  await refused([], /source of the agent "mine" has changed/);
+  assert.deepEqual(snapshot(join(cwd, "run")), before);
+});
+
+Deno.test("replay needs no server, finds an edited reply, and can ask another model", async () => {
+  await using world = await setUp(() => ({
+    step: { choice: "1,0", probabilities: { "1,0": 1 } },
+    reached: { noul: 1 },
+  }));
+  const { cwd } = world, same = await cli(["replay", "whole"], { cwd });
+  assert.deepEqual([same.code, world.paid()], [0, 0]);
+  assert.match(same.stdout, /24 episodes: all are identical/);
+  const askOther = ["replay", "whole", "--model", "other", "--out", "other", "--json"], perSeed = world.wholeCalls / 4;
+  assert.equal((await cli([...askOther, "--max-calls", "5"], { cwd })).code, 3);
+  const { tallies } = JSON.parse((await cli(askOther, { cwd })).stdout);
+  assert.deepEqual(tallies.map(({ question, asked, agreed }) => [question, asked, agreed]), [[
+    "reached",
+    4 * perSeed,
+    4,
+  ], ["step", 4 * perSeed, 4 * perSeed - 4]]);
+  assert.deepEqual([world.paid(), world.received.at(-1).body.model], [world.wholeCalls, "other"]);
+  const reply = join(cwd, "whole/episodes/typesafe_policy@jev-latest/room/go/seed-2/003-response.json");
+  write(reply, readText(reply).replace('"noul":0', '"noul":1'));
+  const edited = await cli(["replay", "whole"], { cwd });
+  assert.equal(edited.code, 4);
+  assert.match(edited.stdout, /seed-2: decision 3 was .*drive.* and is now .*finish.*\n.*: 1 differ/);
+});
+
+Deno.test("--dry-run counts what a model like the twin would use, and sends and writes nothing", async () => {
+  await using world = await setUp(() => false);
+  const { code, stdout } = await cli([...world.start, "--dry-run", "--json"], world),
+    { episodes, calls, mostCalls, costUsd } = JSON.parse(stdout);
+  assert.deepEqual([code, episodes, calls, world.paid(), existsSync(join(world.cwd, "run"))], [
+    0,
+    24,
+    world.wholeCalls,
+    0,
+    false,
+  ]);
+  assert.ok(mostCalls > calls && costUsd > 0);
+  assert.match(
+    (await cli(["eval", "--agent", "typesafe_drive", "--limit", "1", "--dry-run"])).stdout,
+    /total +6 +\d+ +\d+ +\$0\.0/,
+  );
+});
