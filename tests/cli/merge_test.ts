@@ -36,13 +36,15 @@ Deno.test("merge takes empty shards, and does not miss them", async () => {
   }
 });
 
-Deno.test("merge names a missing shard, and leaves its episodes planned", async () => {
+Deno.test("merge names a missing shard, and a resume then runs its episodes", async () => {
   const [a, , c] = await shards(3), out = fresh();
   const { code, stderr } = await cli(["merge", "--out", out, a, c]);
   assert.equal(code, 3);
-  assert.match(stderr, /Missing 1 shard: 2\/3\nIncomplete: 3 episodes of 8/);
+  assert.match(stderr, /Missing 1 shard: 2\/3\nIncomplete: 3 of 8/);
   assert.equal(readLines(out, "results.jsonl").filter(({ success }) => success === null).length, 3);
   assert.equal(readJson(out, "run.json").options.shard, undefined);
+  assert.equal((await cli(["eval", "--resume", "--out", out])).code, 0);
+  assert.equal(readText(out, "results.jsonl"), readText((await run(OPTIONS)).dir, "results.jsonl"));
 });
 
 Deno.test("merge refuses duplicates and mismatches by name, and writes nothing", async () => {
