@@ -1,0 +1,71 @@
+import type { Command, OptionValues } from "@commander-js/extra-typings";
+import { existsSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import type { Evaluation } from "../evaluate/mod.ts";
+import { badInput, quote, reasonOf } from "../input/mod.ts";
+import { RunFolder } from "../recording/mod.ts";
+import { save } from "./save.ts";
+
+export interface PictureFlags {
+  saveGif?: string;
+  saveFrame?: string;
+  pictureCase?: string;
+}
+
+/** The flags of every command that can draw a run. */
+export function withPictureFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): Command<Args, Flags & PictureFlags> {
+  command.optionsGroup("Pictures:")
+    .option("--save-gif <path>", "animate every arm on one case, as a .gif file")
+    .option("--save-frame <path>", "draw the end of that case, as a .png file")
+    .option("--picture-case <id>", "as CASE or SCENE/CASE (default: the first arm's first failure, or longest case)");
+  return command as Command<Args, Flags & PictureFlags>;
+}
+
+/** Leaves nothing behind, since the picture may be bound for a run folder that must still be empty. */
+function tryWriting(path: string): void {
+  if (existsSync(path)) {
+    if (Deno.statSync(path).isDirectory) throw new TypeError("it is a folder");
+    return Deno.openSync(path, { write: true }).close();
+  }
+  let folder = dirname(path);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  if (!Deno.statSync(folder).isDirectory) throw new TypeError(`${quote(folder)} is not a folder`);
+  Deno.removeSync(Deno.makeTempFileSync({ dir: folder }));
+}
+
+function checkPath(flag: string, path: string | undefined, ending: string): void {
+  if (path === undefined) return;
+  if (extname(path).toLowerCase() !== ending || /[\\/]$/.test(path)) {
+    throw badInput(new RangeError(`Cannot save a picture as ${flag} must name a ${ending} file: got ${quote(path)}`));
+  }
+  try {
+    tryWriting(resolve(path));
+  } catch (error) {
+    throw badInput(new RangeError(`Cannot write ${quote(path)} for ${flag}: ${reasonOf(error)}`));
+  }
+}
+
+/** Refuses a picture that could not be saved, before a run spends anything. */
+export function checkPicturePaths({ saveGif, saveFrame, pictureCase }: PictureFlags): void {
+  if (pictureCase !== undefined && saveGif === undefined && saveFrame === undefined) {
+    throw badInput(new TypeError("Cannot use --picture-case as it needs --save-gif or --save-frame: got neither"));
+  }
+  checkPath("--save-gif", saveGif, ".gif");
+  checkPath("--save-frame", saveFrame, ".png");
+}
+
+export async function savePictures({ dir, results }: Evaluation, flags: PictureFlags): Promise<void> {
+  const { saveGif, saveFrame, pictureCase } = flags;
+  if (saveGif === undefined && saveFrame === undefined) return;
+  const { drawGif, drawPng, pickSubject } = await import("../report/pictures/mod.ts");
+  const subject = pickSubject(RunFolder.open(dir), results, pictureCase);
+  if (!subject) return console.error("Saved no picture, as no episode to draw was recorded");
+  for (const [path, draw] of [[saveFrame, drawPng], [saveGif, drawGif]] as const) {
+    if (path === undefined) continue;
+    const bytes = await draw(subject);
+    save(path, "", () => Deno.writeFileSync(path, bytes));
+    console.error(`Saved ${path} (${Math.ceil(bytes.length / 1000)} KB): ${subject.name}, seed ${subject.seed}`);
+  }
+}

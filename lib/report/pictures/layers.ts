@@ -1,0 +1,150 @@
+import { type ComponentChildren, h, type VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import type { Step } from "../../recording/mod.ts";
+import { caseMarks, colourAt, COLOURS, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
+import type { FloorPlan } from "../web/plan_types.ts";
+import type { Subject, Track } from "./subject.ts";
+
+const WIDTH_PX = 800;
+const MARGIN_PX = 24;
+const HEAD_PX = 36;
+const ROW_PX = 21;
+const FONT_PX = 13;
+const LETTER_PX = 7.4;
+const NAME_X_PX = 68;
+const MAX_NAME_LETTERS = 52;
+const MAX_TITLE_LETTERS = 56;
+const INK = "#1c1e21", FAINT = "#5c6168", GOAL = "#f0e442";
+/** Once the colours run out, they come round again with these dashes, and the robots are numbered. */
+const DASHES = [undefined, [0.7, 0.6], [0.01, 0.5], [1.2, 0.5, 0.01, 0.5]];
+
+function dashesAt(index: number): number[] | undefined {
+  return DASHES[Math.floor(index / COLOURS.length) % DASHES.length];
+}
+
+/** Cuts the middle, as arms often differ only in the options at the end of their names. */
+function shorten(text: string, most: number): string {
+  const letters = [...text], half = most / 2;
+  return letters.length > most ? `${letters.slice(0, half).join("")}…${letters.slice(1 - half).join("")}` : text;
+}
+
+function text(x: number, y: number, words: string, attributes: object = {}): VNode {
+  return h("text", { x, y, fill: INK, "font-size": FONT_PX, ...attributes }, words) as VNode;
+}
+
+function planHeightPx({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
+  return Math.round(WIDTH_PX * Math.min(0.9, (maxY - minY) / (maxX - minX)));
+}
+
+function sheet({ floor, tracks }: Subject, ...children: ComponentChildren[]): string {
+  const height = HEAD_PX + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
+  const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
+  // The rasteriser knows no CSS variables, and XML has no way to write most control characters.
+  return renderToString(svg)
+    .replace(/ style="[^"]*"/g, (style) => style.replace(/var\(--[\w-]+,\s*([^)]*)\)/g, "$1"))
+    .replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+}
+
+function planLayer(floor: FloorPlan, ...children: ComponentChildren[]): VNode {
+  return h(PlanView, { floor, y: HEAD_PX, width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
+}
+
+function outcomeText({ result: { outcome, success, durationS, pathM } }: Track): string {
+  if (success === null) return "not scored";
+  const words = outcome.replace("_", " ");
+  return `${success ? "✓" : "✗"} ${words} at ${durationS!.toFixed(1)} s, after ${pathM!.toFixed(1)} m`;
+}
+
+function legend({ floor, tracks }: Subject): ComponentChildren {
+  const topPx = HEAD_PX + planHeightPx(floor) + 8, left = MARGIN_PX;
+  const names = tracks.map(({ result }, i) =>
+    `${tracks.length > COLOURS.length ? `${i + 1}  ` : ""}${shorten(result.arm, MAX_NAME_LETTERS)}`
+  );
+  const outcomeXPx = NAME_X_PX + LETTER_PX * Math.max(...names.map(({ length }) => length)) + MARGIN_PX;
+  const sample = (x: number, y: number, colour: string, width: number, dashes?: number[]): VNode =>
+    h("path", {
+      d: `M${x} ${y - 4.5}h32`,
+      stroke: colour,
+      "stroke-width": width,
+      "stroke-linecap": "round",
+      "stroke-dasharray": dashes?.map((dash) => dash * 12).join(" "),
+    }) as VNode;
+  const ring = (cx: number, fill: string): VNode =>
+    h("circle", { cx, cy: topPx - 4.5, r: 6, fill, stroke: INK }) as VNode;
+  return [
+    ring(left + 16, "#fff"),
+    text(NAME_X_PX, topPx, "start", { fill: FAINT }),
+    h("rect", { x: 128, y: topPx - 11, width: 22, height: 13, fill: "#e6de80" }),
+    text(158, topPx, "goal region", { fill: FAINT }),
+    sample(258, topPx, INK, 1.5, [0.5, 0.35]),
+    text(298, topPx, "shortest path", { fill: FAINT }),
+    floor.moverRadiiM.length > 0 &&
+    [ring(418, FAINT), text(432, topPx, "mover, as the first arm met it", { fill: FAINT })],
+    tracks.map((track, i) => {
+      const y = topPx + 6 + ROW_PX * (i + 1);
+      return [
+        sample(left, y, colourAt(i), 4, dashesAt(i)),
+        text(NAME_X_PX, y, names[i]),
+        text(outcomeXPx, y, outcomeText(track), { fill: track.result.success ? INK : FAINT }),
+      ];
+    }),
+  ];
+}
+
+/** What stays the same throughout: the title, the floor plan, the case and the legend. */
+export function backdropSvg(subject: Subject): string {
+  const { floor, plan, name, seed } = subject;
+  return sheet(
+    subject,
+    h("rect", { width: "100%", height: "100%", fill: "#fff" }),
+    text(MARGIN_PX, 30, `${shorten(`${name}: to ${plan.label}`, MAX_TITLE_LETTERS)}, seed ${seed}`, {
+      "font-size": 16,
+    }),
+    planLayer(
+      floor,
+      h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL, "fill-opacity": 0.75 }),
+      caseMarks(floor, plan, INK),
+    ),
+    legend(subject),
+  );
+}
+
+/** The positions that are far enough apart to show. */
+function trailData(steps: readonly Step[], leastM: number): string {
+  const points: [number, number][] = [];
+  steps.forEach(({ pose: [x, y] }, i) => {
+    const last = points.at(-1);
+    if (!last || i === steps.length - 1 || Math.hypot(x - last[0], y - last[1]) >= leastM) points.push([x, y]);
+  });
+  return pathData(points);
+}
+
+/** What moves, on a clear ground: the trails, the robots, the movers and the clock. */
+export function actionSvg(subject: Subject, timeS: number, isHurried = false): string {
+  const { floor, tracks } = subject;
+  const shown = tracks.map(({ steps }, i) => ({ i, steps: steps.filter((step) => step.timeS <= timeS) }))
+    .filter(({ steps }) => steps.length > 0).reverse();
+  return sheet(
+    subject,
+    planLayer(
+      { ...floor, bounds: [0, 0, 0, 0], outlines: [], labels: [] },
+      shown.map(({ i, steps }) =>
+        stroke(floor, trailData(steps, floor.fontM / 8), colourAt(i), i === 0 ? 0.34 : 0.22, dashesAt(i))
+      ),
+      shown.at(-1)?.steps.at(-1)!.movers?.map(([cx, cy], i) =>
+        h("circle", { cx, cy, r: floor.moverRadiiM[i], fill: FAINT, stroke: INK })
+      ),
+      shown.map(({ i, steps }) => {
+        const { pose } = steps.at(-1)!, aboveM = Math.max(floor.radiusM, floor.fontM / 2) + 0.7 * floor.fontM;
+        return [
+          robotMark(floor, pose, colourAt(i), true),
+          tracks.length > COLOURS.length && planText(floor, String(i + 1), [pose[0], pose[1] + aboveM]),
+        ];
+      }),
+    ),
+    text(WIDTH_PX - MARGIN_PX, 30, `${isHurried ? "▸▸ " : ""}${timeS.toFixed(1)} s`, {
+      "font-size": 16,
+      "text-anchor": "end",
+    }),
+  );
+}

@@ -1,0 +1,3 @@
+export { drawGif } from "./gif.ts";
+export { drawPng } from "./raster.ts";
+export { pickSubject } from "./subject.ts";

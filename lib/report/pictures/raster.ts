@@ -1,0 +1,53 @@
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { encode } from "fast-png";
+import { actionSvg, backdropSvg } from "./layers.ts";
+import type { Subject } from "./subject.ts";
+
+const PNG_ZOOM = 2;
+
+/** RGBA, with the colours already multiplied by their alpha. */
+export interface Raster {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+let loading: Promise<Uint8Array> | undefined;
+
+function packageFile(specifier: string): Uint8Array<ArrayBuffer> {
+  return Deno.readFileSync(new URL(import.meta.resolve(specifier)));
+}
+
+async function loadRasteriserAndFont(): Promise<Uint8Array> {
+  await initWasm(packageFile("@resvg/resvg-wasm/index_bg.wasm"));
+  return packageFile("dejavu-fonts-ttf/ttf/DejaVuSans.ttf");
+}
+
+export async function rasterise(svg: string, zoom = 1): Promise<Raster> {
+  const font = await (loading ??= loadRasteriserAndFont());
+  const drawing = new Resvg(svg, {
+    fitTo: { mode: "zoom", value: zoom },
+    font: { fontBuffers: [font], defaultFontFamily: "DejaVu Sans", sansSerifFamily: "DejaVu Sans" },
+  });
+  const image = drawing.render(), raster = { width: image.width, height: image.height, data: image.pixels };
+  image.free();
+  drawing.free();
+  return raster;
+}
+
+/** Lays one picture over an opaque one of the same size. */
+export function overlay(under: Raster, { data: over }: Raster): Raster {
+  const data = under.data.slice();
+  for (let at = 0; at < data.length; at += 4) {
+    if (over[at + 3] === 0) continue;
+    const showing = 1 - over[at + 3] / 255;
+    for (let i = at; i < at + 3; i++) data[i] = over[i] + data[i] * showing;
+  }
+  return { ...under, data };
+}
+
+/** The end of the case, as a PNG file. */
+export async function drawPng(subject: Subject): Promise<Uint8Array> {
+  const backdrop = await rasterise(backdropSvg(subject), PNG_ZOOM);
+  return encode(overlay(backdrop, await rasterise(actionSvg(subject, subject.endS), PNG_ZOOM)));
+}

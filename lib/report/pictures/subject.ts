@@ -1,0 +1,59 @@
+import type { Result } from "../../grade/mod.ts";
+import { badInput, pickName, quote } from "../../input/mod.ts";
+import type { RunFolder, Step } from "../../recording/mod.ts";
+import { casePlan, floorPlan } from "../plan_data.ts";
+import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
+
+export interface Track {
+  readonly result: Result;
+  /** Empty where the episode was not recorded. */
+  readonly steps: readonly Step[];
+}
+
+/** What a picture shows: every arm on one case and seed. */
+export interface Subject {
+  readonly name: string;
+  readonly seed: number;
+  readonly floor: FloorPlan;
+  readonly plan: CasePlan;
+  readonly tracks: readonly Track[];
+  readonly endS: number;
+}
+
+function fullName(result: Result): string {
+  return `${result.scene}/${result.case}`;
+}
+
+function ofCase(results: readonly Result[], typed: string): Result[] {
+  const nameOf = (result: Result): string => typed.includes("/") ? fullName(result) : result.case;
+  const name = pickName("case to picture", typed, [...new Set(results.map(nameOf))]);
+  const found = results.filter((result) => nameOf(result) === name), names = [...new Set(found.map(fullName))];
+  if (names.length === 1) return found;
+  throw badInput(
+    new RangeError(
+      `Cannot picture ${quote(typed)} as ${names.length} scenes have such a case: name one, as in ${quote(names[0])}`,
+    ),
+  );
+}
+
+/** The first arm's first failure, or else its longest route. Undefined if no episode has a score. */
+export function pickSubject(run: RunFolder, results: readonly Result[], caseName?: string): Subject | undefined {
+  const scored = (caseName === undefined ? results : ofCase(results, caseName)).filter((one) => one.success !== null);
+  const arms = run.manifest.arms.map(({ name }) => name);
+  const firstArm = arms.find((name) => scored.some(({ arm }) => arm === name));
+  if (firstArm === undefined) return undefined;
+  const own = scored.filter(({ arm }) => arm === firstArm);
+  const key = own.find(({ success }) => !success) ?? own.reduce((a, b) => b.shortestM! > a.shortestM! ? b : a);
+  const tracks = results.filter((one) => fullName(one) === fullName(key) && one.seed === key.seed)
+    .sort((a, b) => arms.indexOf(a.arm) - arms.indexOf(b.arm))
+    .map((result) => ({ result, steps: run.episode(result).readRecording()?.steps ?? [] }));
+  const scene = run.scene(key.scene);
+  return {
+    name: fullName(key),
+    seed: key.seed,
+    floor: floorPlan(scene),
+    plan: casePlan(scene, run.task(key)),
+    tracks,
+    endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),
+  };
+}
