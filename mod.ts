@@ -17,6 +17,7 @@ export type {
   ArmSummary,
   Behaviour,
   Board,
+  Cause,
   Comparison,
   Difference,
   Estimate,

@@ -5,6 +5,7 @@ import { tagsOf, topSpeedMps } from "../scene/mod.ts";
 import { agreement } from "./agreement.ts";
 import { diagnostics } from "./answers.ts";
 import { conduct } from "./conduct.ts";
+import { diagnose } from "./diagnosis.ts";
 import { closerRate } from "./progress.ts";
 import { type Drive, layOver } from "./drive.ts";
 import { bumps, clearancesM, collisions, turningRadPerM, turnReversals } from "./motion.ts";
@@ -41,6 +42,8 @@ const UNRUN: Result = {
   episode: "",
   tags: [],
   message: "The episode was not run to its end",
+  cause: null,
+  causeDecision: null,
   timeToGoalS: null,
   sct: null,
   minDistanceM: null,
@@ -138,6 +141,7 @@ function measures(drive: Drive, shadows: readonly Shadow[]): Partial<Result> {
     ...facts,
     ...manner,
     outcome,
+    ...diagnose(drive, outcome),
     spl: spl(scoring),
     softSpl: softSpl(scoring),
     sct: sct(scoring),

@@ -3,6 +3,24 @@ import type { PoseTuple } from "../geometry/mod.ts";
 /** How an episode ended. Only `arrived` is a success, and only `error` is not scored. */
 export type Outcome = "arrived" | "false_stop" | "collided" | "gave_up" | "timed_out" | "agent_fault" | "error";
 
+/** Why an episode failed. The last five are for failures that fit none of the others. */
+export type Cause =
+  | "blocked_on_straight_line"
+  | "dithering"
+  | "spinning"
+  | "shuttling_through_doorway"
+  | "stuck_in_contact"
+  | "finished_behind_wall"
+  | "finished_early"
+  | "never_declared"
+  | "struck_by_mover"
+  | "too_slow"
+  | "stood_still"
+  | "wandering"
+  | "collided"
+  | "gave_up"
+  | "agent_fault";
+
 /** One episode, graded. A measure is null where it has no value, as every score is for an `error`. */
 export interface Result {
   /** Its row of the leaderboard. */
@@ -51,6 +69,10 @@ export interface Result {
   readonly tags: readonly string[];
   /** What went wrong, for `agent_fault` and `error`. */
   readonly message: string | null;
+  /** Why it failed; null unless it is a scored failure. */
+  readonly cause: Cause | null;
+  /** Where it went wrong, as an index into the recording's decisions. */
+  readonly causeDecision: number | null;
   /** When it first stood in the goal region. */
   readonly timeToGoalS: number | null;
   /** Success weighted by completion time. A lower bound, as the best time ignores turning. */

@@ -1,7 +1,7 @@
 import type { Arm } from "../recording/mod.ts";
 import { type Behaviour, behaviourOf } from "./behaviour.ts";
 import { caseDifferences, caseValues, cluster, type Difference, difference, type Measure } from "./paired.ts";
-import type { Outcome, Result } from "./result.ts";
+import type { Cause, Outcome, Result } from "./result.ts";
 import {
   type Estimate,
   holm,
@@ -50,6 +50,8 @@ export interface ArmSummary extends Arm, Behaviour {
   readonly closerRate: number | null;
   /** How many episodes ended each way. */
   readonly outcomes: Readonly<Partial<Record<Outcome, number>>>;
+  /** How many failed for each cause, the most common first. */
+  readonly causes: Readonly<Partial<Record<Cause, number>>>;
   /** Requests sent. */
   readonly requestAttempts: number;
   /** Null if a reply did not say. */
@@ -125,6 +127,7 @@ function summarizeArm(arm: Arm, results: readonly Result[], comparisons: readonl
     searchScore: estimate(({ searchScore }) => searchScore),
     closerRate: mean(present(results.map(({ closerRate }) => closerRate))),
     outcomes: countBy(results.map(({ outcome }) => outcome)),
+    causes: countBy(present(results.map(({ cause }) => cause))),
     requestAttempts: sum(results.map(({ requestAttempts }) => requestAttempts)),
     inputTokens: total(results.map(({ inputTokens }) => inputTokens)),
     costUsd: total(results.map(({ costUsd }) => costUsd)),

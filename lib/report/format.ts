@@ -1,6 +1,28 @@
-import type { Estimate } from "../grade/mod.ts";
+import type { Cause, Estimate } from "../grade/mod.ts";
 
 export const NO_VALUE = "-";
+
+const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
+  blocked_on_straight_line: "blocked on the straight line",
+  dithering: "dithering",
+  spinning: "spinning",
+  shuttling_through_doorway: "shuttling through a doorway",
+  stuck_in_contact: "stuck in contact",
+  finished_behind_wall: "finished behind a wall",
+  finished_early: "finished early",
+  never_declared: "never declared",
+  struck_by_mover: "struck by a mover",
+  too_slow: "too slow",
+  stood_still: "stood still",
+  wandering: "wandering",
+  collided: "collided",
+  gave_up: "gave up",
+  agent_fault: "agent fault",
+};
+
+export function causeText(cause: Cause): string {
+  return CAUSE_TEXTS[cause];
+}
 
 export function percent(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_VALUE : `${Math.round(share * 100)}%`;

@@ -1,9 +1,10 @@
-import type { ArmSummary, Board, Grades, Result } from "../grade/mod.ts";
+import type { ArmSummary, Board, Cause, Grades, Result } from "../grade/mod.ts";
 import { SCRIPTED } from "../model/mod.ts";
-import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
+import { causeText, count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import type { Table } from "./table.ts";
 
 const MAX_MESSAGES = 5;
+const MAX_CAUSES = 3;
 
 /** What a reader must know about a row before trusting its score. */
 export function kindOf({ model, answeredBy, isBaseline, isPrivileged }: ArmSummary): string {
@@ -82,6 +83,20 @@ function outcomeTable({ arms }: Board): Table {
       percent(closerRate),
       Object.entries(outcomes).map(([outcome, times]) => `${times} ${outcome}`).join(", "),
     ]),
+  };
+}
+
+function causeTable({ arms }: Board): Table {
+  return {
+    title: "Causes of failure",
+    header: ["arm", "failed", "main causes"],
+    rows: arms.flatMap(({ name, causes }) => {
+      const counts = Object.entries(causes) as [Cause, number][];
+      const failed = (from: number): number => counts.slice(from).reduce((all, [, times]) => all + times, 0);
+      const main = counts.slice(0, MAX_CAUSES).map(([cause, times]) => `${times} ${causeText(cause)}`);
+      if (counts.length > MAX_CAUSES) main.push(count(failed(MAX_CAUSES), "other"));
+      return counts.length > 0 ? [[name, String(failed(0)), main.join(", ")]] : [];
+    }),
   };
 }
 
@@ -173,6 +188,7 @@ export function summaryTables({ summary, results }: Grades): Table[] {
     ...splits.map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
     comparisonTable("Paired differences", summary),
     outcomeTable(summary),
+    causeTable(summary),
     eventTable(summary),
     usageTable(summary),
     answersTable(summary),

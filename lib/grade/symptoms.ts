@@ -1,0 +1,131 @@
+import { bearingRad, between, distanceM, norm, type Point, toPose, TURN_RAD, wrapRad } from "../geometry/mod.ts";
+import { shuttling } from "./doorways.ts";
+import type { Drive } from "./drive.ts";
+import {
+  drivenM,
+  durationS,
+  haunt,
+  laterHalf,
+  movesIn,
+  shiftM,
+  type Span,
+  spread,
+  type Symptom,
+  turnRad,
+} from "./span.ts";
+import { sum } from "./statistics.ts";
+
+/** Less than this, in metres or radians, is no movement. */
+const STILL = 1e-4;
+const AIMED_RAD = Math.PI / 3;
+const TOUCHING_M = 0.1;
+const HALTED_BEFORE_M = 0.75;
+const CONTACT_GAP_S = 2;
+const LEAST_CONTACT_S = 0.5;
+const LEAST_STILL_S = 3;
+const LEAST_REPEATS = 3;
+const ONE_SPOT_M = 1.5;
+const WIDEST_CIRCLE_M = 4.5;
+const CELL_M = 0.5;
+
+export function isMover({ scene }: Drive, contact: string | undefined): boolean {
+  return scene.movers.some(({ id }) => id === contact);
+}
+
+/** Whether something other than the target stops the robot within `reachM` on the straight line to it. */
+function isLineBlocked({ trail, region, layout, scene }: Drive, step: number, reachM: number): boolean {
+  const at = trail.points[step],
+    [x, y] = between(at, region.center, Math.min(1, reachM / distanceM(at, region.center)));
+  const touch = layout.solids.sweep(...at, x - at[0], y - at[1], scene.robot.radiusM * 0.99);
+  return touch !== undefined && layout.blocking[touch.owner] !== region.target;
+}
+
+/** Whether the robot was driving at the goal, into something that stands between. */
+export function isPushingAtGoal(drive: Drive, step: number): boolean {
+  const { pose, command: [forwardMps, leftMps] } = drive.steps[step];
+  const offRad = wrapRad(Math.atan2(leftMps, forwardMps) - bearingRad(toPose(pose), drive.region.center));
+  return Math.abs(offRad) <= AIMED_RAD && isLineBlocked(drive, step, TOUCHING_M);
+}
+
+/** In contact for half of the time, or running into things again and again at one spot. */
+function pushing(drive: Drive, span: Span): Symptom | undefined {
+  const { steps, scene, trail } = drive, late = laterHalf(span);
+  const isTouch = (step: number): boolean => steps[step].contact !== undefined;
+  const touches = movesIn(late).filter(isTouch), last = touches.at(-1);
+  if (last === undefined) return undefined;
+  const isAtSpot = (step: number): boolean => distanceM(trail.points[step], trail.points[last]) <= ONE_SPOT_M;
+  const isHeld = touches.length >= (late.to - late.from) / 2 && touches.length * scene.stepS >= LEAST_CONTACT_S / 2;
+  const knocks = movesIn(span).filter((step) => isTouch(step) && !isTouch(step - 1) && isAtSpot(step));
+  if (!isHeld && (knocks.length < LEAST_REPEATS || haunt(drive, late).sizeM > ONE_SPOT_M)) return undefined;
+  let first = touches[0];
+  for (let step = first - 1; step > 0; step--) {
+    const isSameSpell = durationS(drive, { from: step, to: first }) <= CONTACT_GAP_S;
+    if (!isSameSpell && !isAtSpot(step)) break;
+    if (isTouch(step) && (isSameSpell || steps[step].contact === steps[first].contact)) first = step;
+  }
+  const sample = spread(touches, 15);
+  const isMostly = (test: (step: number) => boolean): boolean => sample.filter(test).length > sample.length / 2;
+  if (isMostly((step) => isMover(drive, steps[step].contact))) return { cause: "struck_by_mover", step: first };
+  const isBlocked = isMostly((step) => isPushingAtGoal(drive, step));
+  return { cause: isBlocked ? "blocked_on_straight_line" : "stuck_in_contact", step: first };
+}
+
+/** A full turn or more to one side, on the spot or in tight circles. */
+function spinning(drive: Drive, span: Span): Symptom | undefined {
+  const late = laterHalf(span), turnsRad = movesIn(late).map((step) => turnRad(drive, step)), netRad = sum(turnsRad);
+  if (Math.abs(netRad) <= 0.7 * sum(turnsRad.map(Math.abs)) || Math.abs(netRad) < 1) return undefined;
+  const isTurning = (step: number): boolean => turnRad(drive, step) * Math.sign(netRad) > STILL;
+  const { sizeM, since } = haunt(drive, late), moves = movesIn({ from: since, to: span.to });
+  // Pacing up and down also adds up to full turns, but has straight legs between them.
+  const straightM = sum(movesIn(late).map((step) => isTurning(step) ? 0 : norm(...shiftM(drive, step))));
+  if (sizeM > WIDEST_CIRCLE_M || straightM > Math.max(0.25 * drivenM(drive, late), 0.1 * Math.abs(netRad))) {
+    return undefined;
+  }
+  if (Math.abs(sum(moves.map((step) => turnRad(drive, step)))) < TURN_RAD - STILL) return undefined;
+  return { cause: "spinning", step: moves.find(isTurning)! };
+}
+
+/** The steps at which the robot turned the other way, or went back the way that it came. */
+function reversals(drive: Drive, span: Span): number[] {
+  let lastRad = 0, lastM: Point = [0, 0];
+  return movesIn(span).filter((step) => {
+    const nowRad = turnRad(drive, step), nowM = shiftM(drive, step);
+    const isTurning = Math.abs(nowRad) > STILL, isMoving = norm(...nowM) > STILL;
+    const isReversal = (isTurning && nowRad * lastRad < 0) || (isMoving && nowM[0] * lastM[0] + nowM[1] * lastM[1] < 0);
+    if (isTurning) lastRad = nowRad;
+    if (isMoving) lastM = nowM;
+    return isReversal;
+  });
+}
+
+/** Undoing its own moves at one spot, or going over the same ground again and again. */
+function dithering(drive: Drive, span: Span): Symptom | undefined {
+  const late = laterHalf(span), { sizeM, since } = haunt(drive, late), stay = { from: since, to: span.to };
+  const turnsBack = reversals(drive, stay);
+  const cells = new Set(
+    movesIn(stay).map((step) => drive.trail.points[step].map((m) => Math.floor(m / CELL_M)).join()),
+  );
+  const isRetracing = drivenM(drive, stay) >= 3 * Math.max(cells.size * CELL_M, sizeM) && sizeM > CELL_M;
+  const isWavering = sizeM <= ONE_SPOT_M && turnsBack.length >= LEAST_REPEATS && turnsBack.at(-1)! > late.from;
+  if (!isWavering && !isRetracing) return undefined;
+  return { cause: "dithering", step: turnsBack[0] ?? span.from + 1 };
+}
+
+/** At rest: before something on the straight line that it drove up to, or for no reason that shows. */
+function standing(drive: Drive, span: Span): Symptom | undefined {
+  const isIdle = (step: number): boolean => drive.steps[step].command.every((speed) => Math.abs(speed) < STILL);
+  const late = laterHalf(span), turnedRad = sum(movesIn(late).map((step) => Math.abs(turnRad(drive, step))));
+  if (drivenM(drive, late) > 0.02 || turnedRad > 0.1) return undefined;
+  let first = late.from + 1;
+  while (first > 1 && isIdle(first - 1)) first--;
+  if (durationS(drive, { from: first - 1, to: span.to }) < LEAST_STILL_S) return undefined;
+  const isBlocked = drive.trail.marksM[span.to] > 0 && isLineBlocked(drive, span.to, HALTED_BEFORE_M);
+  return { cause: isBlocked ? "blocked_on_straight_line" : "stood_still", step: first };
+}
+
+/** What the robot was doing through a span in which it got no nearer, if it fits a pattern. */
+export function symptomIn(drive: Drive, span: Span): Symptom | undefined {
+  if (span.to <= span.from) return undefined;
+  return pushing(drive, span) ?? standing(drive, span) ?? spinning(drive, span) ?? shuttling(drive, span) ??
+    dithering(drive, span);
+}
