@@ -1,8 +1,9 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
+import { clamp } from "../../geometry/mod.ts";
 import type { Step } from "../../recording/mod.ts";
 import { caseMarks, colourAt, COLOURS, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
-import type { FloorPlan } from "../web/plan_types.ts";
+import type { FloorPlan, Label } from "../web/plan_types.ts";
 import type { Subject, Track } from "./subject.ts";
 
 const WIDTH_PX = 800;
@@ -14,7 +15,7 @@ const LETTER_PX = 7.4;
 const NAME_X_PX = 68;
 const MAX_NAME_LETTERS = 52;
 const MAX_TITLE_LETTERS = 56;
-const INK = "#1c1e21", FAINT = "#5c6168", GOAL = "#f0e442";
+const INK = "#1c1e21", FAINT = "#5c6168", GOAL = "#f5ec7e";
 /** Once the colours run out, they come round again with these dashes, and the robots are numbered. */
 const DASHES = [undefined, [0.7, 0.6], [0.01, 0.5], [1.2, 0.5, 0.01, 0.5]];
 
@@ -39,14 +40,23 @@ function planHeightPx({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
 function sheet({ floor, tracks }: Subject, ...children: ComponentChildren[]): string {
   const height = HEAD_PX + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
   const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
-  // The rasteriser knows no CSS variables, and XML has no way to write most control characters.
+  // The rasteriser knows no CSS variables, and XML allows neither a bare attribute nor most control characters.
   return renderToString(svg)
+    .replaceAll("<path d ", "<path ")
     .replace(/ style="[^"]*"/g, (style) => style.replace(/var\(--[\w-]+,\s*([^)]*)\)/g, "$1"))
     .replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
 }
 
 function planLayer(floor: FloorPlan, ...children: ComponentChildren[]): VNode {
   return h(PlanView, { floor, y: HEAD_PX, width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
+}
+
+function withLabelsInView(floor: FloorPlan): FloorPlan {
+  const labels = floor.labels.map((label): Label => {
+    const halfM = floor.fontM * (label.isUpright ? 1 : label.text.length * LETTER_PX / FONT_PX) / 2;
+    return { ...label, at: [clamp(label.at[0], floor.view[0] + halfM, floor.view[2] - halfM), label.at[1]] };
+  });
+  return { ...floor, labels };
 }
 
 function outcomeText({ result: { outcome, success, durationS, pathM } }: Track): string {
@@ -74,7 +84,7 @@ function legend({ floor, tracks }: Subject): ComponentChildren {
   return [
     ring(left + 16, "#fff"),
     text(NAME_X_PX, topPx, "start", { fill: FAINT }),
-    h("rect", { x: 128, y: topPx - 11, width: 22, height: 13, fill: "#e6de80" }),
+    h("rect", { x: 128, y: topPx - 11, width: 22, height: 13, fill: GOAL }),
     text(158, topPx, "goal region", { fill: FAINT }),
     sample(258, topPx, INK, 1.5, [0.5, 0.35]),
     text(298, topPx, "shortest path", { fill: FAINT }),
@@ -101,9 +111,9 @@ export function backdropSvg(subject: Subject): string {
       "font-size": 16,
     }),
     planLayer(
-      floor,
-      h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL, "fill-opacity": 0.75 }),
-      caseMarks(floor, plan, INK),
+      withLabelsInView(floor),
+      h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL }),
+      caseMarks(floor, { ...plan, region: "", shortest: "" }, INK),
     ),
     legend(subject),
   );
@@ -121,7 +131,7 @@ function trailData(steps: readonly Step[], leastM: number): string {
 
 /** What moves, on a clear ground: the trails, the robots, the movers and the clock. */
 export function actionSvg(subject: Subject, timeS: number, isHurried = false): string {
-  const { floor, tracks } = subject;
+  const { floor, plan, tracks } = subject;
   const shown = tracks.map(({ steps }, i) => ({ i, steps: steps.filter((step) => step.timeS <= timeS) }))
     .filter(({ steps }) => steps.length > 0).reverse();
   return sheet(
@@ -131,7 +141,9 @@ export function actionSvg(subject: Subject, timeS: number, isHurried = false): s
       shown.map(({ i, steps }) =>
         stroke(floor, trailData(steps, floor.fontM / 8), colourAt(i), i === 0 ? 0.34 : 0.22, dashesAt(i))
       ),
-      shown.at(-1)?.steps.at(-1)!.movers?.map(([cx, cy], i) =>
+      // Over the trails, or a planner's would hide it.
+      stroke(floor, plan.shortest, INK, 0.09, [0.5, 0.35]),
+      shown.at(-1)?.steps.at(-1)?.movers?.map(([cx, cy], i) =>
         h("circle", { cx, cy, r: floor.moverRadiiM[i], fill: FAINT, stroke: INK })
       ),
       shown.map(({ i, steps }) => {

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { decode } from "fast-png";
+import { GifReader } from "omggif";
+import { checkPicturePaths, savePictures } from "../../lib/cli/pictures.ts";
+import { RunFolder } from "../../lib/recording/mod.ts";
+import { actionSvg, backdropSvg } from "../../lib/report/pictures/layers.ts";
+import { pickSubject } from "../../lib/report/pictures/mod.ts";
+import { COLOURS } from "../../lib/report/web/plan.ts";
+import { assertNear, tempDir, tempFile } from "../support/files.ts";
+import { drive, room, run, scriptedAgent } from "../support/run.ts";
+
+const task = (id, x, y = 3) => ({ id, start: [1, 3, 0], goal: { point: [x, y] }, arrivalM: 0.5 });
+const evaluation = await run({
+  scenes: [room({ cases: [task("near", 1.8), task("far", 9), task("aside", 5, 5)] })],
+  agents: [scriptedAgent([drive(0.4, 2)], "short"), scriptedAgent([drive(0.4, 10)], "long")],
+});
+const pick = (name, { dir, results } = evaluation) => pickSubject(RunFolder.open(dir), results, name);
+
+/** How far right a colour reaches on the plan, which leaves out the legend, as a share of the width. */
+function reach({ width, height, data }, colour) {
+  const rgb = colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+  let most = 0;
+  for (let i = 0; i < width * height * 0.7; i++) {
+    if (rgb.every((value, k) => Math.abs(data[4 * i + k] - value) < 10)) most = Math.max(most, i % width / width);
+  }
+  return most;
+}
+
+Deno.test("the PNG shows where each arm ended, and the GIF plays up to the same picture", async () => {
+  const dir = join(tempDir(), "new folder"), saveGif = join(dir, "a.gif"), saveFrame = join(dir, "a.png");
+  await savePictures(evaluation, { saveGif, saveFrame });
+  const png = decode(Deno.readFileSync(saveFrame));
+  assertNear(reach(png, COLOURS[0]), 0.22, 0.03);
+  assertNear(reach(png, COLOURS[1]), 0.52, 0.03);
+  const gif = new GifReader(Deno.readFileSync(saveGif)), { width, height } = gif;
+  const canvas = { width, height, data: new Uint8Array(4 * width * height) }, reaches = [];
+  assert.ok(gif.numFrames() > 20 && gif.numFrames() <= 80);
+  for (let i = 0; i < gif.numFrames(); i++) {
+    gif.decodeAndBlitFrameRGBA(i, canvas.data);
+    if (i === 20 || i === 40 || i === gif.numFrames() - 1) reaches.push(reach(canvas, COLOURS[1]));
+  }
+  assert.ok(reaches[0] < reaches[1] && reaches[1] < reaches[2]);
+  assertNear(reaches[2], reach(png, COLOURS[1]), 0.005);
+  assert.ok(gif.frameInfo(10).data_length < gif.frameInfo(0).data_length / 3);
+  const title = canvas.data.subarray(0, 4 * width * 36);
+  assert.ok(title.filter((value) => value < 100).length > 500, "the font must be found");
+});
+
+Deno.test("the case is the one named, else the first arm's first failure, else its longest", () => {
+  assert.equal(pick().name, "room/far");
+  assert.equal(pick(" Room/Aside").name, "room/aside");
+  assert.throws(() => pick("asid"), /"aside"/);
+  const results = evaluation.results.filter((one) => one.case !== "far").map((one) => ({ ...one, success: true }));
+  assert.equal(pick(undefined, { ...evaluation, results }).name, "room/aside");
+  assert.equal(pick(undefined, { ...evaluation, results: [] }), undefined);
+  const twice = [...results, { ...results[0], scene: "other" }];
+  assert.throws(() => pick("near", { ...evaluation, results: twice }), /2 scenes.*"room\/near"/);
+});
+
+Deno.test("the legend names arms and outcomes as text, and an eighth arm is dashed and numbered", () => {
+  const subject = pick("near"), [track] = subject.tracks;
+  assert.match(backdropSvg(subject), />short<.*✓ arrived.*>long<.*✗ false stop/);
+  const tracks = Array(8).fill({ ...track, result: { ...track.result, arm: "<b>&" } }), many = { ...subject, tracks };
+  assert.match(backdropSvg(many), />8 +&lt;b(>|&gt;)&amp;</);
+  const dashed = (one) => actionSvg(one, one.endS).match(/dasharray/g).length;
+  assert.equal(dashed(many), dashed(subject) + 1);
+  assert.match(actionSvg(many, 0), />8</);
+});
+
+Deno.test("an unusable path is refused, and checking a good one leaves nothing behind", () => {
+  const dir = tempDir();
+  checkPicturePaths({ saveGif: join(dir, "new", "a.GIF"), saveFrame: join(dir, "a.png") });
+  assert.deepEqual([...Deno.readDirSync(dir)], []);
+  Deno.mkdirSync(join(dir, "b.png"));
+  assert.throws(() => checkPicturePaths({ saveFrame: join(dir, "b.png") }), /it is a folder/);
+  assert.throws(() => checkPicturePaths({ saveGif: "a.png" }), /--save-gif must name a .gif file/);
+  assert.throws(() => checkPicturePaths({ saveGif: join(tempFile("f", ""), "a.gif") }), /is not a folder/);
+  assert.throws(() => checkPicturePaths({ pictureCase: "far" }), /needs --save-gif/);
+});
