@@ -147,10 +147,10 @@ export function actionSvg(subject: Subject, timeS: number, isHurried = false): s
         h("circle", { cx, cy, r: floor.moverRadiiM[i], fill: FAINT, stroke: INK })
       ),
       shown.map(({ i, steps }) => {
-        const { pose } = steps.at(-1)!, aboveM = Math.max(floor.radiusM, floor.fontM / 2) + 0.7 * floor.fontM;
+        const { pose } = steps.at(-1)!;
         return [
           robotMark(floor, pose, colourAt(i), true),
-          tracks.length > COLOURS.length && planText(floor, String(i + 1), [pose[0], pose[1] + aboveM]),
+          tracks.length > COLOURS.length && planText(floor, String(i + 1), [pose[0], pose[1]]),
         ];
       }),
     ),
