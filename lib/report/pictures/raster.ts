@@ -1,4 +1,6 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
+// An installed copy can resolve the files of a package only if something imports it.
+import "dejavu-fonts-ttf/package.json" with { type: "json" };
 import { encode } from "fast-png";
 import { actionSvg, backdropSvg } from "./layers.ts";
 import type { Subject } from "./subject.ts";
