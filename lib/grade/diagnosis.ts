@@ -11,6 +11,8 @@ const SAMPLES = 48;
 const HEADWAY_M = 0.2;
 /** A stall must take this share of the time to be blamed for running out of it. */
 const STALL_SHARE = 0.25;
+/** A shorter stall before a collision is only the swerve that led to it. */
+const STALL_BEFORE_CRASH_S = 10;
 
 /** The decision whose action led to a step. */
 function decisionBehind({ decisions }: Drive, step: number): number {
@@ -18,11 +20,14 @@ function decisionBehind({ decisions }: Drive, step: number): number {
 }
 
 /** The spans between one nearest approach and the next. The last runs to the end, and may be empty. */
-function stalls({ steps, progress }: Drive): Span[] {
-  const last = steps.length - 1, spans: Span[] = [];
-  let from = 0;
+function stalls(drive: Drive): Span[] {
+  const { steps, progress } = drive, last = steps.length - 1, spans: Span[] = [];
+  let from = 0, previous = 0;
   for (const step of spread(movesIn({ from, to: last }), SAMPLES)) {
-    if (!(progress.leftM(step) < progress.leftM(from) - HEADWAY_M)) continue;
+    // A robot that paces may have been as near before, between two samples.
+    const headwayM = Math.max(HEADWAY_M, 0.75 * drivenM(drive, { from: previous, to: step }));
+    previous = step;
+    if (!(progress.leftM(step) < progress.leftM(from) - headwayM)) continue;
     spans.push({ from, to: step });
     from = step;
   }
@@ -100,7 +105,9 @@ export function diagnose(drive: Drive, outcome: Outcome): Diagnosis {
   const missed = missedFinish(drive);
   if (missed !== undefined) return { cause: "never_declared", causeDecision: missed };
   if (outcome === "timed_out") return at(whyOutOfTime(drive));
-  const symptom = symptomIn(drive, stalls(drive).at(-1)!);
+  const stall = stalls(drive).at(-1)!,
+    isSudden = outcome === "collided" && durationS(drive, stall) < STALL_BEFORE_CRASH_S;
+  const symptom = isSudden ? undefined : symptomIn(drive, stall);
   if (symptom) return at(symptom);
   if (outcome === "collided") {
     return at({ cause: isPushingAtGoal(drive, last) ? "blocked_on_straight_line" : "collided", step: last });

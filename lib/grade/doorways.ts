@@ -8,7 +8,7 @@ const DEPTH_M = 0.6;
 const OPENS_BY_M = 0.3;
 const THROUGH_M = 0.1;
 const LEAST_CROSSINGS = 3;
-const MOST_M_PER_CROSSING = 12;
+const MOST_M_PER_CROSSING = 8;
 const PROBE_EVERY_M = 0.1;
 const MOST_PROBES = 300;
 const MOST_DOORWAYS = 12;
@@ -49,7 +49,7 @@ function doorwaysAlong(drive: Drive, span: Span): Doorway[] {
   const probes = Math.min(MOST_PROBES, Math.floor(lengthM / PROBE_EVERY_M));
   const found = Array.from(
     { length: probes },
-    (_, i) => doorwayAt(layout.walls, trail.at(trail.marksM[span.to] - i * Math.min(lengthM / probes, 0.17))) ?? [],
+    (_, i) => doorwayAt(layout.walls, trail.at(trail.marksM[span.to] - i * PROBE_EVERY_M)) ?? [],
   ).flat();
   for (const doorway of found.sort((a, b) => a.widthM - b.widthM)) {
     const isNew = distinct.every(({ x, y, widthM }) => distanceM([x, y], [doorway.x, doorway.y]) > widthM / 2);
@@ -80,9 +80,12 @@ export function shuttling(drive: Drive, span: Span): Symptom | undefined {
   const late = laterHalf(span);
   for (const doorway of doorwaysAlong(drive, late)) {
     const all = crossings(drive, doorway, { from: 0, to: span.to });
-    const own = all.slice(Math.max(0, all.findIndex((step) => step > span.from) - 1));
+    const isFresh = (step: number, i: number): boolean =>
+      i === 0 || (step <= span.from && drivenM(drive, { from: all[i - 1], to: step }) > MOST_M_PER_CROSSING);
+    const own = all.slice(all.findLastIndex(isFresh));
     if (own.length < LEAST_CROSSINGS || own.at(-1)! <= late.from) continue;
-    if (drivenM(drive, span) > own.length * MOST_M_PER_CROSSING) continue;
+    const recent = own.filter((step) => step > late.from).length;
+    if (drivenM(drive, late) > (recent + 0.5) * MOST_M_PER_CROSSING) continue;
     const depthM = (step: number): number => Math.abs(toBody(doorway, drive.trail.points[step])[1]);
     const deepest = movesIn({ from: own[0] - 1, to: own[1] - 1 })
       .reduce((best, step) => depthM(step) > depthM(best) + 1e-6 ? step : best);

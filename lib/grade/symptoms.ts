@@ -63,16 +63,18 @@ function pushing(drive: Drive, span: Span): Symptom | undefined {
     if (!isSameSpell && !isAtSpot(step)) break;
     if (isTouch(step) && (isSameSpell || steps[step].contact === steps[first].contact)) first = step;
   }
-  const sample = spread(touches, 15);
+  const sample = spread(isHeld ? touches : knocks, 15);
   const isMostly = (test: (step: number) => boolean): boolean => sample.filter(test).length > sample.length / 2;
   if (isMostly((step) => isMover(drive, steps[step].contact))) return { cause: "struck_by_mover", step: first };
-  const isBlocked = isMostly((step) => isPushingAtGoal(drive, step));
+  const isBlocked = isMostly((step) => isHeld ? isPushingAtGoal(drive, step) : isLineBlocked(drive, step, TOUCHING_M));
   return { cause: isBlocked ? "blocked_on_straight_line" : "stuck_in_contact", step: first };
 }
 
 /** A full turn or more to one side, on the spot or in tight circles. */
 function spinning(drive: Drive, span: Span): Symptom | undefined {
-  const late = laterHalf(span), turnsRad = movesIn(late).map((step) => turnRad(drive, step)), netRad = sum(turnsRad);
+  const late = laterHalf(span);
+  const turnsRad = movesIn(late).map((step) => drive.steps[step].command[2] * drive.scene.stepS),
+    netRad = sum(turnsRad);
   if (Math.abs(netRad) <= 0.7 * sum(turnsRad.map(Math.abs)) || Math.abs(netRad) < 1) return undefined;
   const isTurning = (step: number): boolean => turnRad(drive, step) * Math.sign(netRad) > STILL;
   const { sizeM, since } = haunt(drive, late), moves = movesIn({ from: since, to: span.to });
@@ -85,15 +87,16 @@ function spinning(drive: Drive, span: Span): Symptom | undefined {
   return { cause: "spinning", step: moves.find(isTurning)! };
 }
 
-/** The steps at which the robot turned the other way, or went back the way that it came. */
+/** The steps at which the command turned or drove the other way. A heavy robot may not follow it in time. */
 function reversals(drive: Drive, span: Span): number[] {
-  let lastRad = 0, lastM: Point = [0, 0];
+  let lastRadps = 0, lastMps: Point = [0, 0];
   return movesIn(span).filter((step) => {
-    const nowRad = turnRad(drive, step), nowM = shiftM(drive, step);
-    const isTurning = Math.abs(nowRad) > STILL, isMoving = norm(...nowM) > STILL;
-    const isReversal = (isTurning && nowRad * lastRad < 0) || (isMoving && nowM[0] * lastM[0] + nowM[1] * lastM[1] < 0);
-    if (isTurning) lastRad = nowRad;
-    if (isMoving) lastM = nowM;
+    const [forwardMps, leftMps, nowRadps] = drive.steps[step].command, nowMps: Point = [forwardMps, leftMps];
+    const isTurning = Math.abs(nowRadps) > STILL, isMoving = norm(...nowMps) > STILL;
+    const isReversal = (isTurning && nowRadps * lastRadps < 0) ||
+      (isMoving && nowMps[0] * lastMps[0] + nowMps[1] * lastMps[1] < 0);
+    if (isTurning) lastRadps = nowRadps;
+    if (isMoving) lastMps = nowMps;
     return isReversal;
   });
 }
@@ -105,7 +108,7 @@ function dithering(drive: Drive, span: Span): Symptom | undefined {
   const cells = new Set(
     movesIn(stay).map((step) => drive.trail.points[step].map((m) => Math.floor(m / CELL_M)).join()),
   );
-  const isRetracing = drivenM(drive, stay) >= 3 * Math.max(cells.size * CELL_M, sizeM) && sizeM > CELL_M;
+  const isRetracing = drivenM(drive, stay) >= 4 * Math.max(cells.size * CELL_M, sizeM) && sizeM > CELL_M;
   const isWavering = sizeM <= ONE_SPOT_M && turnsBack.length >= LEAST_REPEATS && turnsBack.at(-1)! > late.from;
   if (!isWavering && !isRetracing) return undefined;
   return { cause: "dithering", step: turnsBack[0] ?? span.from + 1 };
