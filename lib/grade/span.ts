@@ -1,4 +1,6 @@
-import { norm, type Point, wrapRad } from "../geometry/mod.ts";
+import { AT_REST, norm, type Point, type Velocity, wrapRad } from "../geometry/mod.ts";
+import { effectStep } from "../recording/mod.ts";
+import { limitSpeed } from "../scene/mod.ts";
 import type { Drive } from "./drive.ts";
 import type { Cause } from "./result.ts";
 
@@ -37,6 +39,18 @@ export function drivenM({ trail }: Drive, { from, to }: Span): number {
   return trail.marksM[to] - trail.marksM[from];
 }
 
+/** What the agent asked for at each of a span's moves, which a heavy robot may not follow in time. */
+export function askedIn({ decisions, scene }: Drive, span: Span): Velocity[] {
+  let next = 0, asked = AT_REST;
+  return movesIn(span).map((step) => {
+    while (next < decisions.length && effectStep(decisions[next]) < step) {
+      const { action } = decisions[next++];
+      if (action?.kind === "drive") asked = limitSpeed(scene.robot, { ...action, leftMps: action.leftMps ?? 0 });
+    }
+    return asked;
+  });
+}
+
 export function turnRad({ steps }: Drive, step: number): number {
   return wrapRad(steps[step].pose[2] - steps[step - 1].pose[2]);
 }
@@ -46,12 +60,16 @@ export function shiftM({ trail: { points } }: Drive, step: number): Point {
 }
 
 /** The box that a span keeps to: its diagonal, and the step since which the robot has not left it. */
-export function haunt({ trail: { points } }: Drive, { from, to }: Span): { sizeM: number; since: number } {
+export function haunt(
+  { trail: { points }, scene: { robot } }: Drive,
+  { from, to }: Span,
+): { sizeM: number; since: number } {
   let [left, bottom] = points[to], [right, top] = points[to];
   for (const [x, y] of points.slice(from, to)) {
     [left, bottom, right, top] = [Math.min(left, x), Math.min(bottom, y), Math.max(right, x), Math.max(top, y)];
   }
-  const sizeM = norm(right - left, top - bottom), slackM = 0.05 + sizeM / 10;
+  const coastM = Math.min(0.5, robot.maxSpeedMps ** 2 / (2 * (robot.maxAccelMps2 ?? Infinity)));
+  const sizeM = norm(right - left, top - bottom), slackM = 0.05 + sizeM / 10 + coastM;
   const isInside = ([x, y]: Point): boolean => Math.max(left - x, x - right, bottom - y, y - top) <= slackM;
   let since = from;
   while (since > 0 && isInside(points[since - 1])) since--;

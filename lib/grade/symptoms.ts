@@ -1,7 +1,18 @@
-import { bearingRad, between, distanceM, norm, type Point, toPose, TURN_RAD, wrapRad } from "../geometry/mod.ts";
+import {
+  bearingRad,
+  between,
+  distanceM,
+  norm,
+  type Point,
+  toPose,
+  TURN_RAD,
+  type Velocity,
+  wrapRad,
+} from "../geometry/mod.ts";
 import { shuttling } from "./doorways.ts";
 import type { Drive } from "./drive.ts";
 import {
+  askedIn,
   drivenM,
   durationS,
   haunt,
@@ -73,7 +84,7 @@ function pushing(drive: Drive, span: Span): Symptom | undefined {
 /** A full turn or more to one side, on the spot or in tight circles. */
 function spinning(drive: Drive, span: Span): Symptom | undefined {
   const late = laterHalf(span);
-  const turnsRad = movesIn(late).map((step) => drive.steps[step].command[2] * drive.scene.stepS),
+  const turnsRad = askedIn(drive, late).map(({ turnRadps }) => turnRadps * drive.scene.stepS),
     netRad = sum(turnsRad);
   if (Math.abs(netRad) <= 0.7 * sum(turnsRad.map(Math.abs)) || Math.abs(netRad) < 1) return undefined;
   const isTurning = (step: number): boolean => turnRad(drive, step) * Math.sign(netRad) > STILL;
@@ -87,11 +98,12 @@ function spinning(drive: Drive, span: Span): Symptom | undefined {
   return { cause: "spinning", step: moves.find(isTurning)! };
 }
 
-/** The steps at which the command turned or drove the other way. A heavy robot may not follow it in time. */
+/** The steps at which the command turned or drove the other way. */
 function reversals(drive: Drive, span: Span): number[] {
   let lastRadps = 0, lastMps: Point = [0, 0];
-  return movesIn(span).filter((step) => {
-    const [forwardMps, leftMps, nowRadps] = drive.steps[step].command, nowMps: Point = [forwardMps, leftMps];
+  const asked = askedIn(drive, span);
+  return movesIn(span).filter((_, i) => {
+    const { forwardMps, leftMps, turnRadps: nowRadps } = asked[i], nowMps: Point = [forwardMps, leftMps];
     const isTurning = Math.abs(nowRadps) > STILL, isMoving = norm(...nowMps) > STILL;
     const isReversal = (isTurning && nowRadps * lastRadps < 0) ||
       (isMoving && nowMps[0] * lastMps[0] + nowMps[1] * lastMps[1] < 0);
@@ -116,11 +128,11 @@ function dithering(drive: Drive, span: Span): Symptom | undefined {
 
 /** At rest: before something on the straight line that it drove up to, or for no reason that shows. */
 function standing(drive: Drive, span: Span): Symptom | undefined {
-  const isIdle = (step: number): boolean => drive.steps[step].command.every((speed) => Math.abs(speed) < STILL);
   const late = laterHalf(span), turnedRad = sum(movesIn(late).map((step) => Math.abs(turnRad(drive, step))));
   if (drivenM(drive, late) > 0.02 || turnedRad > 0.1) return undefined;
-  let first = late.from + 1;
-  while (first > 1 && isIdle(first - 1)) first--;
+  const isMove = (asked: Velocity): boolean =>
+    norm(asked.forwardMps, asked.leftMps) + Math.abs(asked.turnRadps) > STILL;
+  const first = askedIn(drive, { from: 0, to: late.from }).findLastIndex(isMove) + 2;
   if (durationS(drive, { from: first - 1, to: span.to }) < LEAST_STILL_S) return undefined;
   const isBlocked = drive.trail.marksM[span.to] > 0 && isLineBlocked(drive, span.to, HALTED_BEFORE_M);
   return { cause: isBlocked ? "blocked_on_straight_line" : "stood_still", step: first };
