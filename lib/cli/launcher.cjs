@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// The `naveval` that npm installs. It runs the TypeScript as it is, on the Deno that came as a dependency.
+// The `naveval` that npm installs. It runs the TypeScript as it is, on the Deno that came with it.
+// package.json lists that as optional only because Deno would otherwise run tasks through npm's copy, and fail.
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
 const { join } = require("node:path");

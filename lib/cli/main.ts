@@ -16,6 +16,7 @@ import { matrixCommand } from "./matrix.ts";
 import { mergeCommand } from "./merge.ts";
 import { warn } from "./progress.ts";
 import { replayCommand } from "./replay.ts";
+import { reportCommand } from "./report.ts";
 import { sceneCommand } from "./scene/mod.ts";
 
 const program = new Command("naveval")
@@ -26,6 +27,7 @@ for (
     evalCommand,
     gradeCommand,
     baselinesCommand,
+    reportCommand,
     replayCommand,
     compareCommand,
     mergeCommand,

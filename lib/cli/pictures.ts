@@ -6,11 +6,11 @@ import { badInput, quote, reasonOf } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { save } from "./save.ts";
 
-export interface PictureFlags {
+export type PictureFlags = {
   saveGif?: string;
   saveFrame?: string;
   pictureCase?: string;
-}
+};
 
 /** The flags of every command that can draw a run. */
 export function withPictureFlags<Args extends unknown[], Flags extends OptionValues>(

@@ -55,9 +55,10 @@ export const replayCommand = withServerFlags(command).action(async (run, flags) 
     const replayed = await withProgress((hooks) => replay(run, hooks), false);
     console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
     if (replayed.differences.length > 0) Deno.exitCode = EXIT.notMet;
+    else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
     return;
   }
   const reasked = await withProgress((hooks) => reask(run, model, { ...serverOptions(flags), out, ...hooks }));
   console.log(json ? JSON.stringify(reasked) : reaskedText(model, reasked));
-  if (reasked.unanswered > 0) Deno.exitCode = EXIT.incomplete;
+  if (reasked.unanswered > 0 || reasked.tallies.length === 0) Deno.exitCode = EXIT.incomplete;
 });

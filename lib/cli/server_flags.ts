@@ -2,7 +2,7 @@ import type { Command, OptionValues } from "@commander-js/extra-typings";
 import type { EvaluateOptions } from "../evaluate/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 
-export interface ServerFlags {
+export type ServerFlags = {
   baseUrl?: string;
   apiKeyEnv?: string;
   imageForm?: string;
@@ -10,7 +10,7 @@ export interface ServerFlags {
   timeout?: number;
   maxCalls?: number;
   maxCost?: number;
-}
+};
 
 /** The flags of every command that makes many calls. */
 export function withServerFlags<Args extends unknown[], Flags extends OptionValues>(

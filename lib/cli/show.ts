@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import type { Evaluation } from "../evaluate/mod.ts";
 import { count, oneLine, summaryTables, terminalText } from "../report/mod.ts";
 import { quote } from "../input/mod.ts";
@@ -24,14 +24,16 @@ export function show(evaluation: Evaluation, asJson: boolean | undefined): void 
   print(
     asJson
       ? JSON.stringify({ dir, ...summary })
-      : `${terminalText(summaryTables(evaluation))}\n\nRun folder: ${shortPath(dir)}`,
+      : `${terminalText(summaryTables(evaluation))}\n\nRun folder: ${shortPath(dir)}\nReport: ${
+        shortPath(join(dir, "report.html"))
+      }`,
   );
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
   console.error(
-    `Incomplete: ${errored} of ${count(results.length, "episode")} unscored. Carry on with: eval --resume --out ${
-      quote(shortPath(dir))
-    }`,
+    `Incomplete: ${errored} of ${
+      count(results.length, "episode")
+    } unscored. To carry on, run eval with --resume --out ${quote(shortPath(dir))}`,
   );
   Deno.exitCode = EXIT.incomplete;
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { PRESETS } from "../agent/mod.ts";
 import { gradeRun, type Result, type Summary } from "../grade/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { resolveEndpoint, Throttle } from "../model/mod.ts";
 import { type EpisodeKey, planEpisodes, RunFolder, usesServer } from "../recording/mod.ts";
-import { writeReports } from "../report/mod.ts";
+import { LiveView, writeReports } from "../report/mod.ts";
 import { Runner } from "../runner/mod.ts";
 import { withBaselines } from "./arms.ts";
 import { type EvaluateOptions, parseOptions, type Settings } from "./options.ts";
@@ -54,9 +55,11 @@ async function carryOut(
   hasNewShadows = false,
 ): Promise<Evaluation> {
   using throttle = openThrottle(settings);
+  await using spectator = settings.render && new LiveView(settings.render.speed, PRESETS, settings.signal);
+  if (spectator) settings.render?.onListen?.(spectator.url);
   let done = 0;
   const onEpisode = (): void => settings.onProgress?.({ done: ++done, planned: episodes.length });
-  const runner = new Runner(run, { ...settings, onEpisode }, throttle);
+  const runner = new Runner(run, { ...settings, onEpisode, spectator }, throttle);
   await runner.drive(episodes.filter(({ arm }) => run.arm(arm).isRequested));
   await runner.drive(episodes.filter(({ arm }) => !run.arm(arm).isRequested));
   if (run.manifest.options.baselines) {

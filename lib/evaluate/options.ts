@@ -3,6 +3,7 @@ import type { Suite } from "../authoring/mod.ts";
 import { fields, validate, word } from "../input/mod.ts";
 import { DEFAULT_TIMEOUT_S, IMAGE_FORMS } from "../model/mod.ts";
 import type { Shard } from "../recording/mod.ts";
+import { MAX_SPEED } from "../report/mod.ts";
 
 /** How far a run has come. */
 export interface RunProgress {
@@ -68,13 +69,15 @@ export interface EvaluateOptions {
   readonly timeoutS?: number;
   /** How long an agent's promise may stay pending with no call in flight. */
   readonly agentTimeoutS?: number;
+  /** Serves a live page of the requested arms on 127.0.0.1, and drives them at `speed` times life. */
+  readonly render?: { readonly speed?: number; readonly onListen: (url: string) => void };
   /** Called after each episode. */
   readonly onProgress?: (progress: RunProgress) => void;
   /** Called with what the user should know, but that does not stop the run. */
   readonly onWarning?: (message: string) => void;
 }
 
-export const MAX_INSTRUCTION_LENGTH = 2000;
+const MAX_INSTRUCTION_LENGTH = 2000;
 const MAX_SEEDS = 100_000;
 
 const text = z.string().trim().min(1);
@@ -118,6 +121,8 @@ const optionsSchema = fields({
   concurrency: z.int().min(1).max(1024).default(8),
   timeoutS: seconds.default(DEFAULT_TIMEOUT_S),
   agentTimeoutS: seconds.default(10),
+  render: fields({ speed: z.number().min(0.01).max(MAX_SPEED).default(1), onListen: callback<(url: string) => void>() })
+    .optional(),
   onProgress: callback<EvaluateOptions["onProgress"]>(),
   onWarning: callback<EvaluateOptions["onWarning"]>(),
 }).refine(({ seed, seeds }) => seed === undefined || seeds === undefined, {

@@ -1,9 +1,10 @@
 import PQueue from "p-queue";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isSameAnswer } from "../grade/answers.ts";
 import { badInput, messageOf, quote } from "../input/mod.ts";
-import { ModelOutage, SCRIPTED } from "../model/mod.ts";
-import { byScene, EpisodeFolder, type EpisodeKey, episodePath, RunFolder } from "../recording/mod.ts";
+import { ModelOutage, resolveEndpoint, SCRIPTED } from "../model/mod.ts";
+import { byScene, EpisodeFolder, type EpisodeKey, episodePath, lockFolder, RunFolder } from "../recording/mod.ts";
 import {
   Attempts,
   loadDriver,
@@ -66,12 +67,18 @@ export async function reask(dir: string, model: string, options: EvaluateOptions
   using throttle = openThrottle(settings);
   const line = model === SCRIPTED ? undefined : openLine(model, settings, throttle),
     out = line && (settings.out ?? freshFolder("replay-"));
+  const shelf = out && join(out, armName("replay", model, { server: new URL(resolveEndpoint(settings).baseUrl).host }));
+  if (out && existsSync(join(out, "run.json"))) {
+    throw badInput(new RangeError(`Cannot write to ${quote(out)} as it holds a run: choose another --out`));
+  }
+  if (shelf) Deno.mkdirSync(shelf, { recursive: true });
+  using _lock = shelf ? lockFolder(shelf) : undefined;
   const tallies = new Map<string, Reasked["tallies"][number]>(), fatal: unknown[] = [];
   let done = 0, unanswered = 0;
 
   const reaskEpisode = async (key: EpisodeKey): Promise<void> => {
     const source = run.episode(key),
-      folder = out ? new EpisodeFolder(join(out, armName("replay", model, {}), episodePath(key))) : undefined;
+      folder = shelf ? new EpisodeFolder(join(shelf, episodePath(key))) : undefined;
     folder?.create();
     const attempts = new Attempts(folder, folder?.readAttempts()),
       twin = line ? undefined : (await loadDriver(run.arm(key.arm))).agent.twin;

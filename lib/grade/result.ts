@@ -77,6 +77,8 @@ export interface Result {
   readonly timeToGoalS: number | null;
   /** Success weighted by completion time. A lower bound, as the best time ignores turning. */
   readonly sct: number | null;
+  /** The shortest walk to the target's edge over the straight line to it. */
+  readonly detourRatio: number | null;
   /** The least walkable distance to the goal region. */
   readonly minDistanceM: number | null;
   /** The straight distance from the end to the target's edge. */

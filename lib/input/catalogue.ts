@@ -17,6 +17,9 @@ export interface Entry {
   readonly file?: string;
 }
 
+/** Long enough for a module to fetch its packages. */
+const LOAD_LIMIT_S = 60;
+
 export function listNames({ folder }: Catalogue): string[] {
   return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => /^[^.].*\.ts$/.test(name))
     .map((name) => basename(name, ".ts")).sort();
@@ -38,13 +41,20 @@ export function findEntry(catalogue: Catalogue, nameOrFile: string): Entry {
 
 /** Imports a module that must have a default export. */
 export async function importDefault({ what }: Catalogue, { path }: Entry): Promise<Record<string, unknown>> {
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    () => late.reject(new Error(`it did not finish loading in ${LOAD_LIMIT_S} s`)),
+    LOAD_LIMIT_S * 1000,
+  );
   try {
-    const module = await import(pathToFileURL(path).href);
+    const module = await Promise.race([import(pathToFileURL(path).href), late.promise]);
     if (module.default === undefined) throw new TypeError("it has no default export");
     return module;
   } catch (error) {
     if (isBadInput(error)) throw error;
     const reason = stripVTControlCharacters(messageOf(error)).replace(/\s*\n\s*(at )?/g, " ").trim();
     throw badInput(new SyntaxError(`Cannot load the ${what} ${quote(path)}: ${reason}`));
+  } finally {
+    clearTimeout(timer);
   }
 }

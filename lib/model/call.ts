@@ -1,4 +1,4 @@
-import type { BilledReply } from "./reply.ts";
+import { type BilledReply, costOf } from "./reply.ts";
 import type { Throttle } from "./throttle.ts";
 import type { Outcome, Transport } from "./transport.ts";
 import type { ModelRequest } from "./types.ts";
@@ -41,7 +41,7 @@ async function attemptOnce(
   trace: Trace,
 ): Promise<Call | Failure> {
   const settle = await throttle.admit(request);
-  let attempt = -1, costUsd: number | null = null;
+  let attempt = -1, costUsd: number | null = null, isAnswered = false;
   try {
     const outcome = await transport(request, (body) => attempt = trace.sent(body, request), throttle.signal);
     // Left without a response, as after a kill, so that a resumed run sends it under the same number.
@@ -49,11 +49,14 @@ async function attemptOnce(
     trace.received(attempt, outcome);
     const verdict = judge(outcome, request.questions, model);
     if ("status" in outcome && outcome.status >= 300) costUsd = 0;
-    if ("failure" in verdict) return { ...outcome, ...verdict };
-    costUsd = verdict.reply.costUsd;
+    if ("failure" in verdict) {
+      costUsd ??= "body" in outcome ? costOf(outcome.body) : null;
+      return { ...outcome, ...verdict };
+    }
+    [costUsd, isAnswered] = [verdict.reply.costUsd, true];
     return { ...verdict.reply, attempt, latencyS: outcome.latencyS };
   } finally {
-    settle(costUsd);
+    settle(costUsd, isAnswered);
   }
 }
 

@@ -91,6 +91,15 @@ export function readAnswers(given: Readonly<Record<string, unknown>>, questions:
   );
 }
 
+function billOf(usage: z.infer<typeof envelope>["usage"]): number | null {
+  return usage?.cost ?? (typeof usage?.input_tokens === "number" ? usage.input_tokens * USD_PER_INPUT_TOKEN : null);
+}
+
+/** What a body says that it cost, even if its answers are no use. */
+export function costOf(body: unknown): number | null {
+  return billOf(envelope.pick({ usage: true }).safeParse(body).data?.usage);
+}
+
 export function readReply(body: unknown, questions: Questions, askedModel: string): BilledReply {
   if (typeof body !== "object" || body === null) throw new MalformedReply("the body is not a JSON object");
   const { model, answers, usage } = parse(envelope, body, "the body"), inputTokens = usage?.input_tokens ?? null;
@@ -98,6 +107,6 @@ export function readReply(body: unknown, questions: Questions, askedModel: strin
     model: model ?? askedModel,
     answers: readAnswers(answers, questions),
     inputTokens,
-    costUsd: usage?.cost ?? (inputTokens === null ? null : inputTokens * USD_PER_INPUT_TOKEN),
+    costUsd: billOf(usage),
   };
 }

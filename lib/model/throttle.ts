@@ -89,7 +89,7 @@ export class Throttle implements Disposable {
    * Waits for leave to send, and sets the likely cost aside. The function that it gives settles the bill:
    * with null, the estimate stands.
    */
-  async admit(request: ModelRequest): Promise<(costUsd: number | null) => void> {
+  async admit(request: ModelRequest): Promise<(costUsd: number | null, isAnswered: boolean) => void> {
     const { maxCalls = Infinity, maxCostUsd } = this.#caps;
     for (
       let pauseMs;
@@ -107,9 +107,9 @@ export class Throttle implements Disposable {
     this.#spentUsd += estimateUsd;
     // Under a cost cap, calls go one at a time until a bill has shown what one costs.
     if (maxCostUsd !== undefined && this.#dearestUsd === undefined) this.#firstCall = Promise.withResolvers();
-    return (costUsd) => {
+    return (costUsd, isAnswered) => {
       this.#spentUsd += (costUsd ?? estimateUsd) - estimateUsd;
-      if (costUsd !== 0) this.#dearestUsd = Math.max(this.#dearestUsd ?? 0, costUsd ?? estimateUsd);
+      if (isAnswered || costUsd) this.#dearestUsd = Math.max(this.#dearestUsd ?? 0, costUsd ?? estimateUsd);
       this.#firstCall?.resolve();
       this.#firstCall = undefined;
     };

@@ -36,16 +36,20 @@ async function readCapped(response: Response): Promise<string> {
   return await new Blob(chunks).text();
 }
 
-/** Servers echo keys in errors. A very short key would match innocent text, and is no secret. */
+/** Servers echo keys in errors, with their signs escaped for JSON, HTML or a URL. A very short key is no secret. */
 function redact(text: string, apiKey = ""): string {
-  return apiKey.length < 6 ? text : text.replaceAll(apiKey, "[key]").replaceAll(encodeURIComponent(apiKey), "[key]");
+  if (apiKey.length < 6) return text;
+  const pattern = apiKey.replace(
+    /[^a-z0-9]/gi,
+    (sign) => String.raw`(?:\\*${RegExp.escape(sign)}|\\+u00\w\w|%\w\w|&#?\w+;)`,
+  );
+  return text.replace(new RegExp(pattern, "g"), "[key]");
 }
 
 function parseBody(text: string, apiKey: string | undefined): unknown {
   try {
     // Written out again first, so that no JSON escape hides the key.
-    const escapedKey = apiKey && JSON.stringify(apiKey).slice(1, -1);
-    return JSON.parse(redact(JSON.stringify(JSON.parse(text)), escapedKey));
+    return JSON.parse(redact(JSON.stringify(JSON.parse(text)), apiKey));
   } catch {
     return redact(text, apiKey);
   }

@@ -13,6 +13,14 @@ export function episodePath(key: EpisodeKey): string {
   return `episodes/${key.arm}/${key.scene}/${key.case}/seed-${key.seed}`;
 }
 
+/** Holds a folder against other processes until the file is closed. */
+export function lockFolder(path: string): Deno.FsFile {
+  const lock = Deno.openSync(join(path, LOCK), { create: true, write: true });
+  if (lock.tryLockSync(true)) return lock;
+  lock.close();
+  throw badInput(new RangeError(`Cannot write to ${quote(path)} as another process is using it`));
+}
+
 /** A run on disk. Everything that follows a run reads it through here. */
 export class RunFolder {
   readonly path: string;
@@ -64,12 +72,7 @@ export class RunFolder {
 
   /** Takes the sole right to write here, until this is disposed of. The system frees it if the process dies. */
   claim(): this {
-    const lock = Deno.openSync(join(this.path, LOCK), { create: true, write: true });
-    if (!lock.tryLockSync(true)) {
-      lock.close();
-      throw badInput(new RangeError(`Cannot write to the run ${quote(this.path)} as another process is using it`));
-    }
-    this.#lock = lock;
+    this.#lock = lockFolder(this.path);
     return this;
   }
 

@@ -177,21 +177,34 @@ function faultTable(results: readonly Result[]): Table {
   };
 }
 
-/** The tables that the terminal and `summary.md` show. */
-export function summaryTables({ summary, results }: Grades): Table[] {
-  const scores = scoreTable("Leaderboard", summary), splits = Object.entries(summary.splits);
+/** What goes under the leaderboard. */
+export function boardNotes(board: Board): string[] {
   return [
-    {
-      ...scores,
-      notes: [...scores.notes!, ...cautions(summary).map((caution) => `Warning: ${caution}`), ...legend(summary)],
-    },
-    ...splits.map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
+    ...scoreTable("", board).notes!,
+    ...cautions(board).map((caution) => `Warning: ${caution}`),
+    ...legend(board),
+  ];
+}
+
+export function detailTables({ summary, results }: Grades): Table[] {
+  const tables = [
     comparisonTable("Paired differences", summary),
     outcomeTable(summary),
-    causeTable(summary),
     eventTable(summary),
     usageTable(summary),
     answersTable(summary),
     faultTable(results),
+  ];
+  return tables.filter(({ rows }) => rows.length > 0);
+}
+
+/** The tables that the terminal and `summary.md` show. */
+export function summaryTables(grades: Grades): Table[] {
+  const { summary } = grades;
+  return [
+    { ...scoreTable("Leaderboard", summary), notes: boardNotes(summary) },
+    ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
+    causeTable(summary),
+    ...detailTables(grades),
   ].filter(({ rows }) => rows.length > 0);
 }

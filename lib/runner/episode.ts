@@ -6,6 +6,7 @@ import type { Case, Scene } from "../scene/mod.ts";
 import type { World } from "../world/mod.ts";
 import { AgentFault, type Pilot, type Turn } from "./pilot.ts";
 import type { Senses } from "./senses.ts";
+import type { Spectator } from "./spectator.ts";
 import { type Ending, Tape } from "./tape.ts";
 
 export interface EpisodeSetup {
@@ -15,6 +16,7 @@ export interface EpisodeSetup {
   readonly senses: Senses;
   readonly pilot: Pilot;
   readonly attempts: { readonly count: number };
+  readonly spectator?: Spectator;
 }
 
 function endingOf({ action, failure }: Turn): Ending {
@@ -25,8 +27,10 @@ function endingOf({ action, failure }: Turn): Ending {
 }
 
 /** Drives one episode to its end. It throws only what must stop the whole run. */
-export async function driveEpisode({ scene, task, world, senses, pilot, attempts }: EpisodeSetup): Promise<Recording> {
-  const tape = new Tape(scene, task, world), decisions: Decision[] = [];
+export async function driveEpisode(
+  { scene, task, world, senses, pilot, attempts, spectator }: EpisodeSetup,
+): Promise<Recording> {
+  const tape = new Tape(scene, task, world, spectator), decisions: Decision[] = [];
   /** The command in force, and how many steps of its hold are left to run while the agent decides. */
   let running: Drive = standStill(), owedSteps = 0;
   try {
@@ -48,6 +52,7 @@ export async function driveEpisode({ scene, task, world, senses, pilot, attempts
         events,
         instruction,
       });
+      spectator?.decided(decisions.at(-1)!, decisions.length - 1, tape.steps[step].timeS);
       if (action?.kind !== "drive") {
         tape.ending ??= endingOf(turn);
         break;

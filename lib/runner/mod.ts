@@ -5,3 +5,4 @@ export { recordAnswers } from "./pilot.ts";
 export * from "./rehearse.ts";
 export { replayEpisode } from "./replay.ts";
 export * from "./runner.ts";
+export type { Spectator } from "./spectator.ts";

@@ -9,11 +9,14 @@ import { modelCaller, openLine, requireTrace, type ServerSettings, twinCaller } 
 import { latencyOf } from "./latency.ts";
 import type { Caller } from "./pilot.ts";
 import { shadowEpisode } from "./shadows.ts";
+import type { Spectator } from "./spectator.ts";
 import { driveTrial } from "./trial.ts";
 
 export interface RunnerSettings extends ServerSettings {
   readonly concurrency: number;
   readonly agentTimeoutS: number;
+  /** Watches the arms that were asked for, one episode at a time. */
+  readonly spectator?: Spectator;
   readonly onEpisode?: (key: EpisodeKey) => void;
 }
 
@@ -31,7 +34,8 @@ export class Runner {
 
   /** Episodes that wait on a server overlap; the rest take turns. The first fatal error stops them all. */
   async drive(episodes: readonly EpisodeKey[]): Promise<void> {
-    const queue = new PQueue({ concurrency: this.#settings.concurrency }), fatal: unknown[] = [];
+    const queue = new PQueue({ concurrency: this.#settings.spectator ? 1 : this.#settings.concurrency }),
+      fatal: unknown[] = [];
     const ordered = byScene(episodes).flat(),
       isRemote = (key: EpisodeKey): boolean => usesServer(this.#run.arm(key.arm));
     const drive = async (key: EpisodeKey): Promise<void> => {
@@ -92,6 +96,7 @@ export class Runner {
       latencyS,
       instructions,
       patienceS: this.#settings.agentTimeoutS,
+      spectator: arm.isRequested ? this.#settings.spectator : undefined,
     });
     folder.writeRecording(recording);
     this.#settings.onEpisode?.(key);

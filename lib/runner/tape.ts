@@ -14,6 +14,7 @@ import type { End, Step } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
 import { type Case, layoutOf, limitSpeed, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
 import type { World, WorldState } from "../world/mod.ts";
+import type { Spectator } from "./spectator.ts";
 
 export type Ending = Pick<End, "reason" | "message">;
 
@@ -75,9 +76,11 @@ export class Tape {
   readonly #world: World;
   readonly #region: GoalRegion;
   readonly #limitS: number;
+  readonly #spectator: Spectator | undefined;
   #command = AT_REST;
 
-  constructor(scene: Scene, task: Case, world: World) {
+  constructor(scene: Scene, task: Case, world: World, spectator?: Spectator) {
+    this.#spectator = spectator;
     this.#scene = scene;
     this.#task = task;
     this.#world = world;
@@ -91,9 +94,15 @@ export class Tape {
     const { robot, stepS } = this.#scene;
     for (let left = steps; left > 0 && !this.ending; left--) {
       const stepping = this.#world.step(this.#command = limitSpeed(robot, commandFor(drive, this.#command, stepS)));
-      if (stepping) return stepping.then(() => this.#writeDown()).then(() => this.run(drive, left - 1));
+      if (stepping || this.#spectator) return this.#finishStep(stepping).then(() => this.run(drive, left - 1));
       this.#writeDown();
     }
+  }
+
+  async #finishStep(stepping: void | Promise<void>): Promise<void> {
+    await stepping;
+    this.#writeDown();
+    await this.#spectator?.stepped({ ...this.#world.state, scan: this.#world.scan });
   }
 
   #writeDown(): void {

@@ -7,6 +7,7 @@ import type { Attempts } from "./attempts.ts";
 import { driveEpisode } from "./episode.ts";
 import { type Caller, Pilot } from "./pilot.ts";
 import { Senses } from "./senses.ts";
+import type { Spectator } from "./spectator.ts";
 
 /** All that settles an episode, with no folder behind it. */
 export interface Trial {
@@ -20,13 +21,18 @@ export interface Trial {
   readonly latencyS: Context["latencyS"];
   readonly instructions: RunSettings["instructions"];
   readonly patienceS: number;
+  readonly spectator?: Spectator;
 }
 
-export function driveTrial(
-  { key, arm, driver, scene, task, call, attempts, latencyS, instructions = [], patienceS }: Trial,
-): Promise<Recording> {
+export async function driveTrial(trial: Trial): Promise<Recording> {
+  const { key, arm, driver, scene, task, attempts, latencyS, instructions = [], patienceS, spectator } = trial;
   const random = randomStream(key.seed, key.scene, key.case, "agent");
-  const instructionAt = (timeS: number): string => instructions.findLast(({ atS }) => atS <= timeS)?.text ?? "";
+  const instructionAt = (timeS: number): string =>
+    spectator?.instruction ?? instructions.findLast(({ atS }) => atS <= timeS)?.text ?? "";
+  const call: Caller = (request) => {
+    spectator?.asked(request);
+    return trial.call(request);
+  };
   const pilot = new Pilot({
     driver,
     scene,
@@ -38,5 +44,6 @@ export function driveTrial(
     isAlwaysLate: arm.model === null,
   });
   const world = new Simulator(scene, task, key.seed), senses = new Senses(scene, task, driver.needs);
-  return driveEpisode({ scene, task, world, senses, pilot, attempts });
+  await spectator?.begin(key, arm, scene, task, world.state);
+  return await driveEpisode({ scene, task, world, senses, pilot, attempts, spectator });
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readJson, readLines, readText, ROOT, tempDir, write } from "../support/files.ts";
 import { cli, finish, room } from "../support/run.ts";
 
-const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md"];
+const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md", "report.html"];
 
 Deno.test("eval with no agent runs the baselines and twins, and grade rebuilds it after a move", async () => {
   const cwd = tempDir(),

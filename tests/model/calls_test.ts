@@ -99,6 +99,16 @@ Deno.test("a refused key stops the run at once, and is not repeated even when ec
   assert.ok(![stdout, stderr, ...walk(out).map((path) => readText(path))].join().includes("very/secret"));
 });
 
+Deno.test("a key that is echoed with its signs escaped is hidden too", async () => {
+  await using server = modelServer(() =>
+    new Response('{"bad": "sk-very\\/secret sk-very&#x2F;secret sk%2Dvery%2Fsecret', { status: 401 })
+  );
+  const { stderr } = await cli(evalArgs(), {
+    env: { TYPESAFE_API_KEY: "sk-very/secret", TYPESAFE_BASE_URL: server.url },
+  });
+  assert.match(stderr, /\[key\] \[key\] \[key\]/);
+});
+
 Deno.test("an outage is an error with no score, even if the agent catches it", async () => {
   await using server = modelServer(() => new Response("down", { status: 503, headers: { "retry-after": "0" } }));
   const agent = agentFile(`({ ask }) => async () => {

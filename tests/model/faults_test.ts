@@ -89,3 +89,13 @@ Deno.test("episodes share one announced pause, and honour Retry-After", async ()
   assert.deepEqual([code, timesMs.length, stderr.match(/Pausing all calls for 1 s/g).length], [0, 12, 1]);
   assert.ok(timesMs[4] - timesMs[3] > 950);
 });
+
+Deno.test("the cost cap counts a billed reply that is no use, and waits for a real bill", async () => {
+  const billed = (answers) => Response.json({ answers, usage: { cost: 0.5 } }),
+    flags = ["--seeds", "8", "--max-cost", "1.2"];
+  assert.equal((await evalAgainst(() => billed({}), ...flags)).calls, 2);
+  assert.equal(
+    (await evalAgainst((_, index) => index === 0 ? new Response("<html>") : billed(FINISH), ...flags)).calls,
+    3,
+  );
+});

@@ -2,7 +2,7 @@ import { type ComponentChildren, h, type VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { clamp } from "../../geometry/mod.ts";
 import type { Step } from "../../recording/mod.ts";
-import { caseMarks, colourAt, COLOURS, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
+import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, SAFE_COLOURS, stroke } from "../web/plan.ts";
 import type { FloorPlan, Label } from "../web/plan_types.ts";
 import type { Subject, Track } from "./subject.ts";
 
@@ -20,7 +20,7 @@ const INK = "#1c1e21", FAINT = "#5c6168", GOAL = "#f5ec7e";
 const DASHES = [undefined, [0.7, 0.6], [0.01, 0.5], [1.2, 0.5, 0.01, 0.5]];
 
 function dashesAt(index: number): number[] | undefined {
-  return DASHES[Math.floor(index / COLOURS.length) % DASHES.length];
+  return DASHES[Math.floor(index / SAFE_COLOURS) % DASHES.length];
 }
 
 /** Cuts the middle, as arms often differ only in the options at the end of their names. */
@@ -68,7 +68,7 @@ function outcomeText({ result: { outcome, success, durationS, pathM } }: Track):
 function legend({ floor, tracks }: Subject): ComponentChildren {
   const topPx = HEAD_PX + planHeightPx(floor) + 8, left = MARGIN_PX;
   const names = tracks.map(({ result }, i) =>
-    `${tracks.length > COLOURS.length ? `${i + 1}  ` : ""}${shorten(result.arm, MAX_NAME_LETTERS)}`
+    `${tracks.length > SAFE_COLOURS ? `${i + 1}  ` : ""}${shorten(result.arm, MAX_NAME_LETTERS)}`
   );
   const outcomeXPx = NAME_X_PX + LETTER_PX * Math.max(...names.map(({ length }) => length)) + MARGIN_PX;
   const sample = (x: number, y: number, colour: string, width: number, dashes?: number[]): VNode =>
@@ -150,7 +150,7 @@ export function actionSvg(subject: Subject, timeS: number, isHurried = false): s
         const { pose } = steps.at(-1)!;
         return [
           robotMark(floor, pose, colourAt(i), true),
-          tracks.length > COLOURS.length && planText(floor, String(i + 1), [pose[0], pose[1]]),
+          tracks.length > SAFE_COLOURS && planText(floor, String(i + 1), [pose[0], pose[1]]),
         ];
       }),
     ),

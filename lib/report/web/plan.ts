@@ -2,12 +2,29 @@ import { type ComponentChildren, h, type VNode } from "preact";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { CasePlan, FloorPlan } from "./plan_types.ts";
 
-/** Okabe and Ito's colours, which stay apart under every kind of colour blindness. */
-export const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c"];
+/** Okabe and Ito's colours, which stay apart under every kind of colour blindness, and then some spares. */
+export const COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#8c8c8c",
+  "#7b5cd6",
+  "#a8a21f",
+  "#a0613a",
+];
+
+/** Past this many, arms need more than colour to tell them apart. */
+export const SAFE_COLOURS = 7;
 
 /** A page can set these for its theme; a lone SVG file uses the fallbacks. */
 const FLOOR = "var(--floor,#fcfcfa)", INK = "var(--ink,#1c1e21)", WALL = "var(--wall,#3a3d42)";
 const THING = "var(--thing,#e3ddd2)", EDGE = "var(--edge,#a39c8e)";
+
+/** An empty attribute would be written with no value, which is not XML. */
+const NOTHING = "M0 0";
 
 export function colourAt(index: number): string {
   return COLOURS[index % COLOURS.length];
@@ -26,7 +43,7 @@ export function stroke(
   dashes?: readonly number[],
 ): VNode {
   return h("path", {
-    d: path,
+    d: path || NOTHING,
     fill: "none",
     style: `stroke:${colour}`,
     "stroke-width": floor.fontM * width,
@@ -60,7 +77,7 @@ export function caseMarks(floor: FloorPlan, plan: CasePlan, colour: string): VNo
   return h(
     "g",
     null,
-    h("path", { d: plan.region, "fill-rule": "evenodd", style: `fill:${colour};fill-opacity:.2` }),
+    h("path", { d: plan.region || NOTHING, "fill-rule": "evenodd", style: `fill:${colour};fill-opacity:.2` }),
     stroke(floor, plan.target, colour, 0.2),
     stroke(floor, plan.shortest, colour, 0.14, [0.5, 0.35]),
     robotMark(floor, plan.start, colour, false),
@@ -75,7 +92,7 @@ function outlines(floor: FloorPlan): VNode[] {
     overhead: `fill:none;stroke:${EDGE};stroke-opacity:.5`,
   };
   return floor.outlines.map(({ path, kind, title }) =>
-    h("path", { d: path, "fill-rule": "evenodd", style: styles[kind] }, h("title", null, title)) as VNode
+    h("path", { d: path || NOTHING, "fill-rule": "evenodd", style: styles[kind] }, h("title", null, title)) as VNode
   );
 }
 
@@ -107,4 +124,10 @@ export function PlanView(
       floor.labels.map(({ text, at, isUpright }) => planText(floor, text, at, INK, isUpright)),
     ),
   ) as VNode;
+}
+
+export function moverMarks({ moverRadiiM }: FloorPlan, movers: readonly Point[]): VNode[] {
+  return movers.map(([cx, cy], i) =>
+    h("circle", { cx, cy, r: moverRadiiM[i], style: `fill:${EDGE};stroke:${WALL}` }) as VNode
+  );
 }

@@ -1,0 +1,75 @@
+import { round } from "../../geometry/mod.ts";
+import type { Result } from "../../grade/mod.ts";
+import type { Decision, EpisodeFolder, Recording } from "../../recording/mod.ts";
+import type { DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
+
+const MAX_FRAMES = 600;
+const MAX_DECISIONS = 2000;
+/** Where evidence is rationed, a failed episode keeps it for this many decisions either side of the wrong one. */
+const NEAR_CAUSE = 3;
+
+export function decisionView(
+  { action, calls, events, instruction }: Decision,
+  index: number,
+  timeS: number,
+): DecisionView {
+  const call = calls?.at(-1),
+    brief = action?.kind === "drive"
+      ? {
+        kind: action.kind,
+        forwardMps: round(action.forwardMps, 2),
+        leftMps: action.leftMps && round(action.leftMps, 2),
+        turnRadps: round(action.turnRadps, 2),
+        holdS: action.holdS,
+      }
+      : action;
+  return {
+    index,
+    timeS,
+    action: brief,
+    answers: call?.answers,
+    attempt: call?.attempt,
+    latencyS: call?.latencyS || undefined,
+    events,
+    instruction,
+  };
+}
+
+function isNearCause({ causeDecision }: Result, index: number): boolean {
+  return causeDecision !== null && Math.abs(index - causeDecision) <= NEAR_CAUSE;
+}
+
+/** A long episode is thinned evenly, but keeps its end and the decisions round the wrong one. */
+export function episodeView(result: Result, { steps, decisions }: Recording): EpisodeView {
+  const stepStride = Math.ceil(steps.length / MAX_FRAMES), decisionStride = Math.ceil(decisions.length / MAX_DECISIONS);
+  const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1);
+  const isKept = (i: number): boolean =>
+    i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i);
+  return {
+    result,
+    frames: kept.map(({ timeS, pose }) => [round(timeS, 3), round(pose[0], 2), round(pose[1], 2), round(pose[2], 2)]),
+    movers: kept[0].movers && kept.map(({ movers = [] }) => movers.map(([x, y]) => [round(x, 2), round(y, 2)])),
+    decisions: decisions.flatMap((decision, i) =>
+      isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS)] : []
+    ),
+  };
+}
+
+/** Pictures are large, so only that of the wrong decision, or else of the first, is taken. */
+export function evidenceOf(
+  result: Result,
+  { decisions }: Recording,
+  folder: EpisodeFolder,
+  isWhole: boolean,
+): Record<number, Evidence> {
+  const evidence: Record<number, Evidence> = {};
+  decisions.forEach(({ calls }, index) => {
+    const call = calls?.at(-1), takesImage = index === (result.causeDecision ?? 0);
+    if (!call || !(isWhole || isNearCause(result, index))) return;
+    const request = folder.readRequest(call.attempt, takesImage ? call.images : undefined);
+    if (!request) return;
+    const image = Object.values(request.images ?? {})[0]?.toBase64();
+    evidence[index] = { state: request.state, questions: request.questions, hasImage: call.images && true, image };
+  });
+  return evidence;
+}

@@ -1,0 +1,102 @@
+import type { Board, Grades, Result } from "../../grade/mod.ts";
+import { round } from "../../geometry/mod.ts";
+import type { Manifest } from "../../recording/mod.ts";
+import { count } from "../format.ts";
+import { boardNotes, detailTables, kindOf } from "../leaderboard.ts";
+import type { BoardView, Breakdown, CaseRow, ReportIndex } from "../web/report_types.ts";
+
+const LENGTH_EDGES_M = [5, 10, 15];
+const DETOUR_EDGES = [1.1, 1.3, 1.8];
+
+function boardView(title: string, board: Board, notes: readonly string[]): BoardView {
+  return {
+    title: `${title}: ${count(board.cases, "case")} in ${count(board.scenes, "scene")}`,
+    arms: board.arms.map((arm) => ({
+      name: arm.name,
+      kind: kindOf(arm),
+      success: arm.success,
+      spl: arm.spl,
+      counts: [arm.planned, arm.scored, arm.errored],
+    })),
+    notes,
+  };
+}
+
+function breakdown(
+  title: string,
+  byArm: readonly (readonly Result[])[],
+  edges: readonly number[],
+  unit: string,
+  measure: (result: Result) => number | null,
+): Breakdown {
+  const bins = [
+    `under ${edges[0]}${unit}`,
+    ...edges.map((edge, i) => i + 1 < edges.length ? `${edge} to ${edges[i + 1]}${unit}` : `over ${edge}${unit}`),
+  ];
+  const counts = byArm.map((results) => {
+    const tallies = bins.map((): [number, number] => [0, 0]);
+    for (const result of results) {
+      const value = measure(result);
+      if (value === null || result.success === null) continue;
+      const tally = tallies[edges.filter((edge) => value >= edge).length];
+      tally[0] += Number(result.success);
+      tally[1]++;
+    }
+    return tallies;
+  });
+  return { title, bins, counts };
+}
+
+export function caseRows(arms: readonly string[], results: readonly Result[]): CaseRow[] {
+  return [...Map.groupBy(results, (result) => `${result.scene}/${result.case}`).values()].map((own) => {
+    const { scene, case: id, tags } = own[0],
+      shortestM = own.find((result) => result.shortestM !== null)?.shortestM ?? null;
+    const byArm = Map.groupBy(own, ({ arm }) => arm);
+    const marks = arms.map((arm) =>
+      (byArm.get(arm) ?? []).map(({ seed, outcome, cause }) => [seed, outcome, cause] as const)
+    );
+    return { scene, id, tags, shortestM: shortestM && round(shortestM, 1), marks, replays: {} };
+  });
+}
+
+export function reportIndex(
+  manifest: Manifest,
+  grades: Grades,
+  cases: readonly CaseRow[],
+  omissions: readonly string[],
+): ReportIndex {
+  const { summary, results } = grades,
+    { createdAt, versions, gitRevision, options: { seeds, latency, instructions = [], shard } } = manifest;
+  const grouped = Map.groupBy(results, ({ arm }) => arm), byArm = summary.arms.map(({ name }) => grouped.get(name)!);
+  const facts = [
+    `${createdAt.slice(0, 16).replace("T", " ")} UTC`,
+    count(results.length, "episode"),
+    count(seeds.length, "seed"),
+    shard && `shard ${shard.index} of ${shard.count}`,
+    latency && `latency ${latency}${latency === "measured" ? "" : " s"}`,
+    ...instructions.map(({ atS, text }) => `instruction${atS ? ` at ${atS} s` : ""}: “${text}”`),
+    `naveval ${versions.naveval}${gitRevision ? ` (${gitRevision.slice(0, 8)})` : ""}`,
+  ];
+  return {
+    facts: facts.filter(Boolean).join(" · "),
+    arms: summary.arms.map(({ name }) => name),
+    boards: [
+      boardView("Leaderboard", summary, boardNotes(summary)),
+      ...Object.entries(summary.splits).map(([tag, board]) => boardView(`Tagged ${tag}`, board, [])),
+    ],
+    breakdowns: [
+      breakdown("Success by route length", byArm, LENGTH_EDGES_M, " m", ({ shortestM }) => shortestM),
+      breakdown(
+        "Success by detour (walk over straight line)",
+        byArm,
+        DETOUR_EDGES,
+        "×",
+        ({ detourRatio }) => detourRatio,
+      ),
+    ],
+    causes: summary.arms.map(({ causes }) => Object.entries(causes) as [NonNullable<Result["cause"]>, number][]),
+    tables: detailTables(grades),
+    cases,
+    omissions,
+  };
+}

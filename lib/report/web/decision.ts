@@ -1,0 +1,147 @@
+import type { VNode } from "preact";
+import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
+import { decimal, percent } from "../format.ts";
+import { el } from "./dom.ts";
+import type { Evidence } from "./report_types.ts";
+
+interface Spoke {
+  readonly key: string;
+  readonly directionDeg: number;
+  readonly probability: number;
+  readonly isChosen: boolean;
+}
+
+const MAX_OPTIONS_SHOWN = 5;
+const INLINE_LENGTH = 110;
+const WORD_DEG: Readonly<Record<string, number>> = {
+  forward: 0,
+  turn_left: 45,
+  left: 90,
+  backward: 180,
+  right: -90,
+  turn_right: -45,
+};
+const CELL_CLASSES: Readonly<Record<string, string>> = {
+  "R": "robot",
+  "G": "goal",
+  "*": "route",
+  "#": "hit",
+  "x": "lethal",
+  "+": "near",
+  "?": "unseen",
+};
+
+export function commandText(action: RecordedAction | undefined): string {
+  if (action?.kind !== "drive") return action ? action.kind.replace("_", " ") : "no action";
+  const part = (value: number | undefined, positive: string, negative: string, unit: string): string[] =>
+    value ? [`${value > 0 ? positive : negative} ${decimal(Math.abs(value))} ${unit}`] : [];
+  const parts = [
+    ...part(action.forwardMps, "forward", "back", "m/s"),
+    ...part(action.leftMps, "left", "right", "m/s"),
+    ...part(action.turnRadps, "turn left", "turn right", "rad/s"),
+  ];
+  return `${parts.join(", ") || "stand still"}${action.holdS ? ` for ${Number(action.holdS.toFixed(2))} s` : ""}`;
+}
+
+/** The direction that an option's key names, to the left of straight up. */
+function directionDeg(key: string): number | undefined {
+  const command = key.match(/^([FB]?)([LR]?)(\d*)$/), step = key.match(/^(-?[01]),(-?[01])$/);
+  if (step) return key === "0,0" ? undefined : Math.atan2(-Number(step[1]), Number(step[2])) * 180 / Math.PI;
+  if (!command || !(command[1] || command[2])) return Object.hasOwn(WORD_DEG, key) ? WORD_DEG[key] : undefined;
+  const offDeg = command[1] ? Number(command[3]) : 90;
+  return (command[2] === "R" ? -1 : 1) * (command[1] === "B" ? 180 - offDeg : offDeg);
+}
+
+function compass(answers: RecordedAnswers): VNode | undefined {
+  const spokes = Object.entries(answers).flatMap(([id, answer]) =>
+    !("choice" in answer) || id === "target" ? [] : answer.options.flatMap((key, i): Spoke[] => {
+      const direction = directionDeg(key);
+      return direction === undefined
+        ? []
+        : [{ key, directionDeg: direction, probability: answer.probabilities[i], isChosen: key === answer.choice }];
+    })
+  );
+  if (spokes.length === 0) return undefined;
+  const top = Math.max(...spokes.map(({ probability }) => probability), 0.2), isWorld = spokes[0].key.includes(",");
+  return el(
+    "svg.compass",
+    { viewBox: "-60 -66 120 126", role: "img", "aria-label": "The probability of each direction" },
+    [25, 50].map((r) => el("circle", { r })),
+    el("text", { y: -55 }, isWorld ? "+y" : "ahead"),
+    spokes.map(({ key, directionDeg, probability, isChosen }) =>
+      el(
+        "g",
+        { transform: `rotate(${-directionDeg})` },
+        el("path.guide", { d: "M0 0V-50" }),
+        el(
+          `path.${isChosen ? "chosen" : "other"}`,
+          { d: `M0 0V${-50 * probability / top}` },
+          el("title", null, `${key}: ${percent(probability)}`),
+        ),
+      )
+    ),
+  );
+}
+
+function bar(label: string, share: number, isChosen: boolean): VNode {
+  const fill = el("i.span", { style: `left:0;width:${100 * share}%` });
+  return el(
+    `div.option.${isChosen ? "chosen" : ""}`,
+    null,
+    el("span", null, label),
+    el("div.track", null, fill),
+    el("span", null, percent(share)),
+  );
+}
+
+export function answersPanel(answers: RecordedAnswers): VNode {
+  const questions = Object.entries(answers).map(([id, answer]) => {
+    if ("score" in answer) return el("div", null, el("h4", null, id), `level ${decimal(answer.score)}`);
+    if ("noul" in answer) return el("div", null, el("h4", null, id), bar("yes", answer.noul, answer.noul >= 0.5));
+    const ranked = answer.options.map((key, i) => ({ key, share: answer.probabilities[i] })).sort((a, b) =>
+      b.share - a.share
+    )
+      .filter(({ key, share }, rank) => key === answer.choice || (rank < MAX_OPTIONS_SHOWN && share >= 0.005));
+    return el("div", null, el("h4", null, id), ranked.map(({ key, share }) => bar(key, share, key === answer.choice)));
+  });
+  return el("div.answers", null, compass(answers), el("div.questions", null, questions));
+}
+
+/** JSON that breaks only what does not fit on a line. */
+function pretty(value: unknown, indent = ""): string {
+  const flat = JSON.stringify(value, null, 1).replace(/(?<=[[{])\n *|\n *(?=[\]}])/g, "").replace(/\n */g, " ");
+  if (!(value instanceof Object) || flat.length <= INLINE_LENGTH) return flat;
+  const isList = Array.isArray(value), inner = `${indent}  `;
+  const lines = Object.entries(value).map(([key, item]) =>
+    `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${pretty(item, inner)}`
+  );
+  return `${isList ? "[" : "{"}\n${lines.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
+}
+
+/** A costmap in a state's text is also drawn, with its symbols kept. */
+function costmap(state: unknown): VNode | undefined {
+  const rows = typeof state === "string" ? state.split("\n").filter((line) => /^[RG*#x+.?]{9,}$/.test(line)) : [];
+  if (rows.length === 0 || rows.some(({ length }) => length !== rows.length)) return undefined;
+  const cells = [...rows.join("")].map((symbol) => el(`i.${CELL_CLASSES[symbol] ?? ""}`, null, symbol));
+  return el("div.costmap", { style: `grid-template-columns:repeat(${rows.length},1fr)`, "aria-hidden": true }, cells);
+}
+
+export function evidencePanel({ state, questions, hasImage, image }: Evidence): VNode {
+  // A long, fixed legend would push what changes out of sight.
+  const isLegend = ([, value]: [string, unknown]): boolean => typeof value === "string" && value.length > 400;
+  const fields = state instanceof Object && !Array.isArray(state) ? Object.entries(state) : undefined;
+  const shown = fields
+    ? Object.fromEntries([...fields.filter((field) => !isLegend(field)), ...fields.filter(isLegend)])
+    : state;
+  return el(
+    "div",
+    null,
+    image
+      ? el("img.costmap", { src: `data:image/png;base64,${image}`, alt: "The picture that was sent" })
+      : costmap(state),
+    hasImage && !image &&
+      el("p.note", null, "This request's picture is left out of the page. It is beside the request file."),
+    el("pre.state", null, typeof shown === "string" ? shown : pretty(shown)),
+    el("details", null, el("summary", null, "Questions"), el("pre", null, pretty(questions))),
+  );
+}

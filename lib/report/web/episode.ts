@@ -1,0 +1,220 @@
+import { h, type VNode } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Result } from "../../grade/mod.ts";
+import { causeText, count, decimal, dollars } from "../format.ts";
+import { answersPanel, commandText, evidencePanel } from "./decision.ts";
+import { armLabel, dot, el, inputValue, usePacked } from "./dom.ts";
+import { caseMarks, colourAt, moverMarks, pathData, PlanView, robotMark, stroke } from "./plan.ts";
+import type { FloorPlan } from "./plan_types.ts";
+import type { EpisodeView, Evidence, Replay, ReportIndex } from "./report_types.ts";
+import { episodeLink, type EpisodeRoute } from "./routes.ts";
+import { type Scrubber, useScrubber } from "./scrubber.ts";
+
+interface Shown {
+  readonly arms: readonly string[];
+  readonly route: EpisodeRoute;
+  readonly floor: FloorPlan;
+  readonly replay: Replay;
+  readonly own: EpisodeView;
+}
+
+const GOAL_COLOUR = "var(--goal)";
+
+function frameAt({ frames }: EpisodeView, timeS: number): number {
+  return Math.max(0, frames.findLastIndex((frame) => frame[0] <= timeS + 1e-6));
+}
+
+function trail({ frames }: EpisodeView, last = frames.length - 1): string {
+  return pathData(frames.slice(0, last + 1).map(([, x, y]) => [x, y]));
+}
+
+function Plan({ arms, floor, replay, own, timeS }: Shown & { timeS: number }): VNode {
+  const colourOf = ({ result }: EpisodeView): string => colourAt(arms.indexOf(result.arm));
+  const others = replay.episodes.filter((episode) => episode !== own), now = frameAt(own, timeS);
+  const wholeTrails = useMemo(
+    () => replay.episodes.map((episode) => stroke(floor, trail(episode), colourOf(episode), 0.12)),
+    [replay],
+  );
+  const robot = (episode: EpisodeView): VNode => {
+    const [, ...pose] = episode.frames[frameAt(episode, timeS)];
+    return robotMark(floor, pose, colourOf(episode), true);
+  };
+  const wrong = own.decisions.find(({ index }) => index === own.result.causeDecision),
+    wrongAt = wrong && own.frames[frameAt(own, wrong.timeS)];
+  return h(
+    PlanView,
+    { floor, class: "plan", "aria-label": "The floor plan, with each arm's trail" },
+    caseMarks(floor, replay.plan, GOAL_COLOUR),
+    el("g", { opacity: 0.5 }, wholeTrails, others.map(robot)),
+    moverMarks(floor, own.movers?.[now] ?? []),
+    stroke(floor, trail(own, now), colourOf(own), 0.3),
+    wrongAt &&
+      el("circle.wrong", {
+        cx: wrongAt[1],
+        cy: wrongAt[2],
+        r: floor.radiusM + floor.fontM,
+        "stroke-width": floor.fontM / 6,
+      }),
+    robot(own),
+  ) as VNode;
+}
+
+function verdict({ outcome, cause }: Result): VNode {
+  const text = outcome.replace("_", " ");
+  return el(
+    `span.badge.${outcome === "arrived" ? "good" : outcome === "error" ? "none" : "bad"}`,
+    null,
+    cause && causeText(cause) !== text ? `${text}: ${causeText(cause)}` : text,
+  );
+}
+
+function figures(result: Result): string {
+  const { spl, pathM, shortestM, finalDistanceM, durationS, collisions, costUsd, model } = result;
+  return [
+    spl !== null &&
+    `SPL ${decimal(spl)} · drove ${decimal(pathM, 1)} m of a ${decimal(shortestM, 1)} m route in ${
+      decimal(durationS, 1)
+    } s`,
+    finalDistanceM && `${decimal(finalDistanceM, 1)} m left`,
+    collisions && count(collisions, "collision"),
+    model && (model === "scripted" ? "a scripted twin, not a model" : `${model}, ${dollars(costUsd)}`),
+  ].filter(Boolean).join(" · ");
+}
+
+function controls({ result, decisions }: EpisodeView, { place, timeS, isPlaying, goTo, toggle }: Scrubber): VNode {
+  const wrongPlace = decisions.findIndex(({ index }) => index === result.causeDecision);
+  const onInput = (event: Event): void => goTo(Number(inputValue(event)));
+  return el(
+    "div.controls",
+    null,
+    el("button.play", { onClick: toggle }, isPlaying ? "Pause" : "Play"),
+    el("input", { type: "range", min: 0, max: decisions.length, value: place, onInput, "aria-label": "Decision" }),
+    el("span.time", null, `${decimal(timeS, 1)} s`),
+    wrongPlace >= 0 && el("button.primary", { onClick: () => goTo(wrongPlace) }, "Jump to where it went wrong"),
+  );
+}
+
+function DecisionPanel(
+  { own: { result, decisions, evidence: block }, place }: { own: EpisodeView; place: number },
+): VNode {
+  const evidence = usePacked<Record<number, Evidence>>(block), decision = decisions[place];
+  if (!decision) {
+    return el(
+      "section",
+      null,
+      el("h2", null, "The end"),
+      el("p", null, verdict(result)),
+      el("p.note", null, result.message),
+    );
+  }
+  const { index, action, answers, attempt, latencyS, events } = decision;
+  const instruction = decisions.findLast((one, i) => i <= place && one.instruction !== undefined)?.instruction;
+  const file = `${result.episode}/${String(attempt).padStart(3, "0")}-request.json`, isLoading = block && !evidence;
+  return el(
+    "section.decision",
+    null,
+    el(
+      "h2",
+      null,
+      `Decision ${index} `,
+      index === result.causeDecision && el("span.badge.bad", null, "where it went wrong"),
+    ),
+    el(
+      "p",
+      null,
+      el("b", null, "Command: "),
+      commandText(action),
+      el(
+        "span.note",
+        null,
+        [latencyS && `answered in ${decimal(latencyS, 3)} s`, ...events ?? []].filter(Boolean).map((note) =>
+          ` · ${note}`
+        ),
+      ),
+    ),
+    instruction && el("p", null, el("b", null, "Instruction: "), instruction),
+    decisions.length < result.decisions && el("p.note", null, "This episode is long, and some decisions are left out."),
+    answers
+      ? [el("h3", null, "Probabilities"), answersPanel(answers), el("h3", null, "Evidence sent")]
+      : el("p.note", null, "No model was asked."),
+    answers &&
+      (evidence?.[index]
+        ? evidencePanel(evidence[index])
+        : !isLoading && el("p.note", null, "This request is left out of the page.")),
+    answers && el("p.note.file", null, file),
+  );
+}
+
+function Player(shown: Shown): VNode {
+  const { arms, route, replay, own } = shown, { result, decisions, frames } = own;
+  const firstPlace = decisions.findIndex(({ index }) => index >= (route.decision ?? 0));
+  const scrubber = useScrubber(decisions, frames.at(-1)![0], firstPlace < 0 ? decisions.length : firstPlace),
+    { place, isPlaying } = scrubber;
+  useEffect(() => {
+    // Browsers limit how often the address may change.
+    const timer = setTimeout(
+      () =>
+        history.replaceState(
+          null,
+          "",
+          episodeLink({ ...route, decision: place ? decisions[place]?.index ?? result.decisions : undefined }),
+        ),
+      150,
+    );
+    return () => clearTimeout(timer);
+  }, [place, isPlaying]);
+  const legend = replay.episodes.map((episode) =>
+    el(
+      `a.${episode === own ? "own" : ""}`,
+      { href: episodeLink({ ...route, arm: episode.result.arm, decision: undefined }) },
+      el("span", null, dot(colourAt(arms.indexOf(episode.result.arm))), armLabel(episode.result.arm)),
+      verdict(episode.result),
+    )
+  );
+  return el(
+    "div",
+    null,
+    el("p", null, `To the ${replay.plan.label}. `, verdict(result), " ", el("span.note", null, figures(result))),
+    result.message && el("p.warning", null, result.message),
+    el(
+      "div.pair.stage",
+      null,
+      el(
+        "section",
+        null,
+        controls(own, scrubber),
+        h(Plan, { ...shown, timeS: scrubber.timeS }),
+        el(
+          "p.note",
+          null,
+          "Shaded: the goal region. Dashed: the shortest path. Ring: where it went wrong. ← and → step; space plays.",
+        ),
+        el("nav.legend", null, legend),
+      ),
+      h(DecisionPanel, { own, place }),
+    ),
+  );
+}
+
+export function Episode({ index, route }: { index: ReportIndex; route: EpisodeRoute }): VNode {
+  const row = index.cases.find(({ scene, id }) => scene === route.scene && id === route.id),
+    block = row?.replays[route.seed];
+  const floor = usePacked<FloorPlan>(row?.floor), replay = usePacked<Replay>(block);
+  const own = replay?.episodes.find(({ result }) => result.arm === route.arm);
+  const mark = row?.marks[index.arms.indexOf(route.arm)]?.find(([seed]) => seed === route.seed);
+  const absence = !mark
+    ? "This report has no such episode."
+    : !block
+    ? `This episode's replay is left out to keep the page small. Its outcome is ${mark[1]}${
+      mark[2] ? `: ${causeText(mark[2])}` : ""
+    }.`
+    : replay && !own && "This episode was not run.";
+  return el(
+    "main",
+    null,
+    el("p", null, el("a", { href: "#/" }, "← Leaderboard")),
+    el("h2", null, armLabel(route.arm ?? ""), ` on ${route.scene}/${route.id}, seed ${route.seed}`),
+    absence && el("p.warning", null, absence),
+    floor && replay && own && h(Player, { key: episodeLink(route), arms: index.arms, route, floor, replay, own }),
+  );
+}

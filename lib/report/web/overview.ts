@@ -1,0 +1,85 @@
+import { h, type VNode } from "preact";
+import type { Estimate } from "../../grade/mod.ts";
+import { causeText, decimal, NO_VALUE, percent, withInterval } from "../format.ts";
+import { CaseGrid } from "./case_grid.ts";
+import { armLabel, dot, el, notesOf, tableOf, tableSection } from "./dom.ts";
+import { colourAt } from "./plan.ts";
+import type { BoardView, Breakdown, ReportIndex } from "./report_types.ts";
+import { firstLink } from "./routes.ts";
+
+function intervalBar(estimate: Estimate | null, colour: string, show: (value: number) => string): VNode {
+  const { mean = 0, low, high } = estimate ?? {},
+    span = `left:${100 * (low ?? mean)}%;right:${100 - 100 * (high ?? mean)}%`;
+  const marks = estimate &&
+    [el("i.span", { style: `${span};background:${colour}` }), el("i.mean", { style: `left:${100 * mean}%` })];
+  return el("div.interval", null, el("div.track", null, marks), el("span", null, withInterval(estimate, show)));
+}
+
+function leaderboard(index: ReportIndex, { title, arms, notes }: BoardView, isWholeRun: boolean): VNode {
+  const rows = arms.map(({ name, kind, success, spl, counts }) => {
+    const armIndex = index.arms.indexOf(name), colour = colourAt(armIndex);
+    const failures = index.causes[armIndex].reduce((sum, [, times]) => sum + times, 0);
+    const href = firstLink(index.cases, name, armIndex, ([, , cause]) => cause !== null);
+    return [
+      [dot(colour), armLabel(name), el("div.note", null, kind)],
+      intervalBar(success, colour, percent),
+      intervalBar(spl, colour, decimal),
+      counts.join(" / "),
+      isWholeRun && href ? el("a", { href }, `${failures} failed`) : "",
+    ];
+  });
+  const header = ["arm", "success, with 95% interval", "SPL", "planned / scored / errored", ""];
+  return el("section", null, el("h2", null, title), tableOf(header, rows, "board"), notesOf(notes));
+}
+
+function causes({ arms, causes, cases }: ReportIndex): VNode | undefined {
+  const most = Math.max(...causes.flat().map(([, times]) => times));
+  const rows = arms.flatMap((arm, i) =>
+    causes[i].length === 0 ? [] : [[
+      [dot(colourAt(i)), armLabel(arm)],
+      causes[i].map(([cause, times]) =>
+        el(
+          "a.cause",
+          { href: firstLink(cases, arm, i, (mark) => mark[2] === cause) },
+          el("span", null, causeText(cause)),
+          el("span", null, el("i", { style: `width:${80 * times / most}%;background:${colourAt(i)}` }), ` ${times}`),
+        )
+      ),
+    ]]
+  );
+  return rows.length === 0 ? undefined : el(
+    "section",
+    null,
+    el("h2", null, "Causes of failure"),
+    tableOf(["arm", "each links to an example"], rows, "causes"),
+  );
+}
+
+function breakdown(arms: readonly string[], { title, bins, counts }: Breakdown): VNode {
+  const used = bins.flatMap((_, bin) => counts.some((row) => row[bin][1] > 0) ? [bin] : []);
+  const rows = arms.map((arm, i) => [
+    [dot(colourAt(i)), armLabel(arm)],
+    ...used.map((bin) => {
+      const [arrived, scored] = counts[i][bin],
+        bar = el("i.span", { style: `left:0;width:${100 * arrived / scored}%;background:${colourAt(i)}` });
+      return scored === 0
+        ? NO_VALUE
+        : [el("div.track", null, bar), `${percent(arrived / scored)} `, el("span.note", null, `of ${scored}`)];
+    }),
+  ]);
+  return el("section", null, el("h2", null, title), tableOf(["arm", ...used.map((bin) => bins[bin])], rows, "bins"));
+}
+
+export function Overview({ index }: { index: ReportIndex }): VNode {
+  return el(
+    "main",
+    null,
+    index.omissions.length > 0 &&
+      el("p.warning", null, `To keep this page small: ${index.omissions.join(" ")} The run folder has everything.`),
+    index.boards.map((board, i) => leaderboard(index, board, i === 0)),
+    causes(index),
+    el("div.pair", null, index.breakdowns.map((one) => breakdown(index.arms, one))),
+    h(CaseGrid, { index }),
+    index.tables.map(tableSection),
+  );
+}

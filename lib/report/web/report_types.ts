@@ -1,0 +1,92 @@
+import type { Point, PoseTuple } from "../../geometry/mod.ts";
+import type { Estimate, Result } from "../../grade/mod.ts";
+import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
+import type { Table } from "../table.ts";
+import type { CasePlan } from "./plan_types.ts";
+
+export interface ArmRow {
+  readonly name: string;
+  readonly kind: string;
+  readonly success: Estimate | null;
+  readonly spl: Estimate | null;
+  /** Planned, scored and errored. */
+  readonly counts: readonly number[];
+}
+
+export interface BoardView {
+  readonly title: string;
+  readonly arms: readonly ArmRow[];
+  readonly notes: readonly string[];
+}
+
+/** For each arm and bin, the episodes that arrived and those that were scored. */
+export interface Breakdown {
+  readonly title: string;
+  readonly bins: readonly string[];
+  readonly counts: readonly (readonly Point[])[];
+}
+
+/** The seed, the outcome and the cause. */
+export type Mark = readonly [number, Result["outcome"], Result["cause"]];
+
+export interface CaseRow {
+  readonly scene: string;
+  readonly id: string;
+  readonly tags: readonly string[];
+  readonly shortestM: number | null;
+  /** For each arm, its episodes. */
+  readonly marks: readonly (readonly Mark[])[];
+  /** The ids of the blocks that hold the floor plan and, by seed, the replays. */
+  floor?: string;
+  readonly replays: Record<number, string>;
+}
+
+/** What the page has at once. Everything else is a packed block that it opens on demand. */
+export interface ReportIndex {
+  readonly facts: string;
+  readonly arms: readonly string[];
+  readonly boards: readonly BoardView[];
+  readonly breakdowns: readonly Breakdown[];
+  /** For each arm, its causes of failure with their counts. */
+  readonly causes: readonly (readonly (readonly [NonNullable<Result["cause"]>, number])[])[];
+  readonly tables: readonly Table[];
+  readonly cases: readonly CaseRow[];
+  /** Where detail was left out. */
+  readonly omissions: readonly string[];
+}
+
+export interface DecisionView {
+  readonly index: number;
+  readonly timeS: number;
+  readonly action?: RecordedAction;
+  readonly answers?: RecordedAnswers;
+  readonly attempt?: number;
+  readonly latencyS?: number;
+  readonly events?: readonly string[];
+  readonly instruction?: string;
+}
+
+/** A request as it is shown. */
+export interface Evidence {
+  readonly state: unknown;
+  readonly questions: unknown;
+  readonly hasImage?: boolean;
+  /** A PNG as base64. */
+  readonly image?: string;
+}
+
+export interface EpisodeView {
+  readonly result: Result;
+  /** The time and pose at each kept step. */
+  readonly frames: readonly (readonly [number, ...PoseTuple])[];
+  readonly movers?: readonly (readonly Point[])[];
+  readonly decisions: readonly DecisionView[];
+  /** The id of the block that holds its evidence, by decision. */
+  readonly evidence?: string;
+}
+
+/** One case and seed, with every arm's episode. */
+export interface Replay {
+  readonly plan: CasePlan;
+  readonly episodes: readonly EpisodeView[];
+}

@@ -1,0 +1,44 @@
+import type { CaseRow, Mark } from "./report_types.ts";
+
+/** What a link to an episode holds. */
+export interface EpisodeRoute {
+  readonly arm: string;
+  readonly scene: string;
+  readonly id: string;
+  readonly seed: number;
+  readonly decision?: number;
+}
+
+export function episodeLink({ arm, scene, id, seed, decision }: EpisodeRoute): string {
+  const parts = [arm, scene, id, seed, ...decision === undefined ? [] : [decision]];
+  return `#/episode/${
+    parts.map((part) => encodeURIComponent(part).replace(/%(40|2B|3D)/g, decodeURIComponent)).join("/")
+  }`;
+}
+
+export function parseRoute(hash: string): EpisodeRoute | undefined {
+  try {
+    const [, page, arm, scene, id, seed, decision] = hash.split("/").map(decodeURIComponent);
+    return page === "episode"
+      ? { arm, scene, id, seed: Number(seed), decision: decision ? Number(decision) : undefined }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A link to an arm's first episode of some kind, preferring one that can be replayed. */
+export function firstLink(
+  cases: readonly CaseRow[],
+  arm: string,
+  armIndex: number,
+  fits: (mark: Mark) => boolean,
+): string | undefined {
+  for (const needsReplay of [true, false]) {
+    for (const { scene, id, marks, replays } of cases) {
+      const mark = marks[armIndex].find((mark) => fits(mark) && (!needsReplay || mark[0] in replays));
+      if (mark) return episodeLink({ arm, scene, id, seed: mark[0] });
+    }
+  }
+  return undefined;
+}

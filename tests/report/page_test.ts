@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { browserTest, openBrowser } from "../support/browser.ts";
+import { readJson, readText } from "../support/files.ts";
+import { room, run, wall } from "../support/run.ts";
+import { modelServer } from "../support/server.ts";
+
+const urlOf = (dir) => pathToFileURL(join(dir, "report.html")).href;
+
+browserTest("from the leaderboard to a failed episode, its wrong decision and its request", async () => {
+  const { dir, results } = await run({
+    agents: ["typesafe_policy"],
+    models: ["scripted"],
+    cases: ["couch", "bed"],
+    baselines: true,
+  });
+  const failed = results.find(({ success }) => !success), stem = String(failed.causeDecision).padStart(3, "0");
+  await using browser = await openBrowser();
+  const { page } = browser, shownState = async () => JSON.parse(await page.locator("pre.state").textContent());
+  await page.goto(urlOf(dir));
+  await page.getByRole("link", { name: "1 failed" }).first().click();
+  await page.getByRole("button", { name: "Jump to where it went wrong" }).click();
+  await page.getByRole("heading", { name: `Decision ${failed.causeDecision} where it went wrong` }).waitFor();
+  assert.deepEqual(await shownState(), readJson(dir, failed.episode, `${stem}-request.json`).state);
+
+  await page.keyboard.press("ArrowRight");
+  await page.waitForURL(new RegExp(`/bed/0/${failed.causeDecision + 1}$`));
+  const next = await shownState();
+  await page.reload();
+  assert.deepEqual(await shownState(), next);
+  await page.getByRole("slider").fill("0");
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("heading", { name: /^Decision [1-9]/ }).waitFor();
+  assert.deepEqual([browser.errors, [...new Set(browser.requests)]], [[], [urlOf(dir)]]);
+});
+
+browserTest("the grid filters and sorts, and no view is wider than a phone", async () => {
+  const { dir } = await run({ agents: ["greedy_bearing", "planner"] });
+  await using browser = await openBrowser({ viewport: { width: 375, height: 700 }, colorScheme: "dark" });
+  const { page } = browser, rows = page.locator("table.grid tbody tr");
+  const assertFits = async () => assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
+  await page.goto(urlOf(dir));
+  await page.getByRole("button", { name: "route" }).click();
+  await page.getByRole("button", { name: "route ▲" }).click();
+  await rows.first().getByText("vanity").waitFor();
+  await page.getByLabel("Show").selectOption("Failed by greedy_bearing");
+  await page.getByText("9 of 12 cases").waitFor();
+  await page.getByLabel("Filter cases").fill("behind_wall");
+  await page.getByText("1 of 12 cases").waitFor();
+  await assertFits();
+  await rows.first().getByRole("link").first().click();
+  await page.locator("svg.plan").waitFor();
+  await assertFits();
+  assert.deepEqual(browser.errors, []);
+});
+
+browserTest("labels and a model's words stay text", async () => {
+  const markup = '</script><img src=x onerror="alert(1)"><!--';
+  await using server = modelServer((request) => Response.json({ model: markup, answers: twin(request) }));
+  const obstacles = [wall("w", [5, 2.5], [0.1, 5]), {
+    id: "it",
+    label: markup,
+    shape: "box",
+    center: [8, 2],
+    size: [1, 1],
+  }];
+  const scene = room({ obstacles, task: { goal: { object: "it" }, tags: [markup], timeLimitS: 9 } });
+  const { dir } = await run({ agents: ["typesafe_policy"], scenes: [scene], baseUrl: server.url, instruction: markup });
+  await using browser = await openBrowser();
+  const { page } = browser;
+  await page.goto(urlOf(dir));
+  await page.getByRole("cell", { name: markup, exact: true }).waitFor();
+  await page.getByRole("link", { name: "1 failed" }).click();
+  await page.getByText(`To the ${markup}.`).waitFor();
+  assert.deepEqual([await page.locator("img").count(), browser.errors], [0, []]);
+});
+
+Deno.test("a large run's page is under 20 MB, and says what it left out", async () => {
+  const { dir } = await run({ agents: ["random"], scenes: [room({ task: { timeLimitS: 1 } })], seeds: 1250 }),
+    html = readText(dir, "report.html");
+  assert.ok(html.length < 20e6);
+  assert.match(html, /Replays are left out for 50 of 1,250 episodes/);
+});
