@@ -48,7 +48,7 @@ browserTest("the grid filters and sorts, and no view is wider than a phone", asy
   await page.getByLabel("Show").selectOption("Failed by greedy_bearing");
   await page.getByText("9 of 12 cases").waitFor();
   await page.getByLabel("Filter cases").fill("behind_wall");
-  await page.getByText("1 of 12 cases").waitFor();
+  await page.getByText("2 of 12 cases").waitFor();
   await assertFits();
   await rows.first().getByRole("link").first().click();
   await page.locator("svg.plan").waitFor();
@@ -82,4 +82,33 @@ Deno.test("a large run's page is under 20 MB, and says what it left out", async 
     html = readText(dir, "report.html");
   assert.ok(html.length < 20e6);
   assert.match(html, /Replays are left out for 50 of 1,250 episodes/);
+});
+
+browserTest("space plays after the jump, and a cause is found as results.csv spells it", async () => {
+  const { dir } = await run({ agents: ["greedy_bearing"], cases: ["couch", "bed"] });
+  await using browser = await openBrowser();
+  const { page } = browser;
+  await page.goto(urlOf(dir));
+  await page.getByLabel("Filter cases").fill("blocked_on_straight_line");
+  await page.getByText("1 of 2 cases").waitFor();
+  await page.getByRole("link", { name: "1 failed" }).click();
+  await page.getByRole("button", { name: "Jump to where it went wrong" }).click();
+  await page.keyboard.press(" ");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  assert.deepEqual(browser.errors, []);
+});
+
+browserTest("an episode that the server broke is not shown as the model's failure", async () => {
+  await using server = modelServer((request, index) =>
+    index === 0 ? twin(request) : new Response("down", { status: 500, headers: { "retry-after": "0" } })
+  );
+  const { dir } = await run({ agents: ["typesafe_policy"], scenes: [room()], baseUrl: server.url });
+  await using browser = await openBrowser();
+  const { page } = browser;
+  await page.goto(urlOf(dir));
+  await page.getByLabel("Show").selectOption({ index: 1 });
+  await page.getByText("0 of 1 case").waitFor();
+  await page.goto(`${urlOf(dir)}#/episode/typesafe_policy@jev-latest/room/go/0/1`);
+  await page.getByText("No usable answer came.").waitFor();
+  assert.deepEqual(browser.errors, []);
 });

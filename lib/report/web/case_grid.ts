@@ -46,8 +46,11 @@ function select(cases: readonly CaseRow[], { text, failing, column, isDescending
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const rows = cases.filter(({ scene, id, tags, marks }) => {
     const judged = failing < 0 ? marks.flat() : marks[failing];
-    if (failing >= 0 && judged.every(([, outcome]) => outcome === "arrived")) return false;
-    const about = words.length > 0 ? [`${scene}/${id}`, ...tags, ...judged.map(markText)].join(" ").toLowerCase() : "";
+    if (failing >= 0 && judged.every(([, outcome]) => outcome === "arrived" || outcome === "error")) return false;
+    const about = words.length > 0
+      ? [`${scene}/${id}`, ...tags, ...judged.map((mark) => `${markText(mark)} ${mark[2] ?? ""}`)].join(" ")
+        .toLowerCase()
+      : "";
     return words.every((word) => about.includes(word));
   });
   const valueOf = ({ shortestM, marks }: CaseRow): number =>

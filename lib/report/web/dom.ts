@@ -62,7 +62,8 @@ export function notesOf(notes: readonly string[] = []): VNode[] {
 }
 
 export function tableSection({ title, header, rows, notes }: Table): VNode {
-  return el("section", null, el("h2", null, title), tableOf(header, rows, "figures"), notesOf(notes));
+  const labelled = rows.map(([name, ...rest]) => [armLabel(name), ...rest]);
+  return el("section", null, el("h2", null, title), tableOf(header, labelled, "figures"), notesOf(notes));
 }
 
 export function pageHeader(title: ComponentChildren, facts: string): VNode {

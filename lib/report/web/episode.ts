@@ -72,9 +72,9 @@ function figures(result: Result): string {
   const { spl, pathM, shortestM, finalDistanceM, durationS, collisions, costUsd, model } = result;
   return [
     spl !== null &&
-    `SPL ${decimal(spl)} · drove ${decimal(pathM, 1)} m of a ${decimal(shortestM, 1)} m route in ${
-      decimal(durationS, 1)
-    } s`,
+    `SPL ${decimal(spl)} · drove ${decimal(pathM, 1)} m in ${decimal(durationS, 1)} s · shortest path ${
+      decimal(shortestM, 1)
+    } m`,
     finalDistanceM && `${decimal(finalDistanceM, 1)} m left`,
     collisions && count(collisions, "collision"),
     model && (model === "scripted" ? "a scripted twin, not a model" : `${model}, ${dollars(costUsd)}`),
@@ -84,13 +84,18 @@ function figures(result: Result): string {
 function controls({ result, decisions }: EpisodeView, { place, timeS, isPlaying, goTo, toggle }: Scrubber): VNode {
   const wrongPlace = decisions.findIndex(({ index }) => index === result.causeDecision);
   const onInput = (event: Event): void => goTo(Number(inputValue(event)));
+  const jump = (event: Event): void => {
+    goTo(wrongPlace);
+    // With the focus left here, space would jump again rather than play.
+    (event.target as Element).parentElement!.querySelector("input")!.focus();
+  };
   return el(
     "div.controls",
     null,
     el("button.play", { onClick: toggle }, isPlaying ? "Pause" : "Play"),
     el("input", { type: "range", min: 0, max: decisions.length, value: place, onInput, "aria-label": "Decision" }),
     el("span.time", null, `${decimal(timeS, 1)} s`),
-    wrongPlace >= 0 && el("button.primary", { onClick: () => goTo(wrongPlace) }, "Jump to where it went wrong"),
+    wrongPlace >= 0 && el("button.primary", { onClick: jump }, "Jump to where it went wrong"),
   );
 }
 
@@ -136,11 +141,10 @@ function DecisionPanel(
     decisions.length < result.decisions && el("p.note", null, "This episode is long, and some decisions are left out."),
     answers
       ? [el("h3", null, "Probabilities"), answersPanel(answers), el("h3", null, "Evidence sent")]
-      : el("p.note", null, "No model was asked."),
+      : el("p.note", null, result.outcome === "error" && !action ? "No usable answer came." : "No model was asked."),
     answers &&
-      (evidence?.[index]
-        ? evidencePanel(evidence[index])
-        : !isLoading && el("p.note", null, "This request is left out of the page.")),
+      (evidence?.[index] ? evidencePanel(evidence[index]) : !isLoading &&
+        el("p.note", null, "This request is not in the page. Unless the run had --no-trace, it is in:")),
     answers && el("p.note.file", null, file),
   );
 }
@@ -187,7 +191,9 @@ function Player(shown: Shown): VNode {
         el(
           "p.note",
           null,
-          "Shaded: the goal region. Dashed: the shortest path. Ring: where it went wrong. ← and → step; space plays.",
+          "Shaded: the goal region. Dashed: the shortest path. ",
+          result.causeDecision !== null && "Ring: where it went wrong. ",
+          "← and → step; space plays.",
         ),
         el("nav.legend", null, legend),
       ),

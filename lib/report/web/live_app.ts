@@ -69,7 +69,11 @@ function operator({ controls, episode, isOver: disabled }: LiveState): VNode {
     el("h2", null, "Operator"),
     el("form.controls", { onSubmit }, field, el("button.primary", { disabled }, "Send")),
     el("div.controls", null, choices),
-    el("p.note", { role: "status" }, controls?.instruction ? `In force: ${controls.instruction}` : "No instruction."),
+    el(
+      "p.note",
+      { role: "status" },
+      controls?.instruction ? `In force: ${controls.instruction}` : "No instruction from this page.",
+    ),
     episode?.asksModel === false && el("p.note", null, "This agent asks no model, so instructions do not reach it."),
   );
 }

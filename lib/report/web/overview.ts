@@ -11,7 +11,10 @@ function intervalBar(estimate: Estimate | null, colour: string, show: (value: nu
   const { mean = 0, low, high } = estimate ?? {},
     span = `left:${100 * (low ?? mean)}%;right:${100 - 100 * (high ?? mean)}%`;
   const marks = estimate &&
-    [el("i.span", { style: `${span};background:${colour}` }), el("i.mean", { style: `left:${100 * mean}%` })];
+    [
+      el("i.span", { style: `${span};background:${colour}` }),
+      el("i.mean", { style: `left:${100 * mean}%;background:${colour}` }),
+    ];
   return el("div.interval", null, el("div.track", null, marks), el("span", null, withInterval(estimate, show)));
 }
 
