@@ -3,12 +3,12 @@ import { distanceField } from "../route/mod.ts";
 import {
   blocksBody,
   type Case,
-  deepFreeze,
   layoutOf,
   type Obstacle,
   type Random,
   randomStream,
   regionOf,
+  replaceCases,
   type Scene,
   shuffled,
   uniform,
@@ -94,5 +94,5 @@ export function withCases(scene: Scene, count: number, seed: number): Scene {
     cases.push({ ...draft, id: unique(slug(target?.label ?? "point", "target")) });
     misses = passedOver = 0;
   }
-  return Object.freeze({ ...scene, cases: deepFreeze(cases) });
+  return replaceCases(scene, cases);
 }

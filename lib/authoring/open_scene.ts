@@ -1,5 +1,5 @@
 import { badInput, parseJson, quote, readText } from "../input/mod.ts";
-import { parseScene, type Scene } from "../scene/mod.ts";
+import { parseScene, replaceCases } from "../scene/mod.ts";
 import { caseProblem } from "./check_case.ts";
 import type { Imported, ImportOptions } from "./importers/imported.ts";
 
@@ -68,7 +68,7 @@ function withoutBadCases(imported: Imported): Imported {
   const warnings = scene.cases.flatMap(({ id }, i) =>
     problems[i] ? [`Left out the case ${quote(id)}, as ${problems[i]}`] : []
   );
-  const kept: Scene = Object.freeze({ ...scene, cases: scene.cases.filter((_, i) => !problems[i]) });
+  const kept = replaceCases(scene, scene.cases.filter((_, i) => !problems[i]));
   return { ...imported, scene: kept, warnings: [...imported.warnings, ...warnings] };
 }
 

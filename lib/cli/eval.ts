@@ -26,6 +26,7 @@ const base = new Command("eval")
   .option("--seed <s>", "one seed", wholeFrom(0))
   .option("--shard <i/n>", "one of n even parts, from 1; `merge` joins them", shard)
   .option("--no-baselines", "leave out the baselines and twins")
+  .option("--workers <n>", "threads (default: as many as will help, up to 4)", wholeFrom(1))
   .option("--resume", "carry on the run in --out; it needs no other flag")
   .option("--dry-run", "print the episodes, calls, tokens and cost, and run nothing")
   .optionsGroup("The conditions:")
@@ -49,10 +50,10 @@ const command = withServerFlags(withPictureFlags(base));
 
 /** Only what was typed, so that `--resume` can tell a change from a default. */
 function toOptions(flags: ReturnType<typeof command.opts>): EvaluateOptions {
-  const { set, limit, seeds, seed, shard, resume, latency, instruction, out } = flags;
+  const { set, limit, seeds, seed, shard, resume, workers, latency, instruction, out } = flags;
   return {
     ...serverOptions(flags),
-    ...{ set, limit, seeds, seed, shard, resume, latency, instruction, out },
+    ...{ set, limit, seeds, seed, shard, resume, workers, latency, instruction, out },
     agents: flags.agent,
     models: flags.model,
     suites: flags.suite,

@@ -1,6 +1,6 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
-import { isBadInput, isWriteFailure, messageOf } from "../input/mod.ts";
+import { isBadInput, isWriteFailure, surviveStrayErrors } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -14,7 +14,6 @@ import { historyCommand } from "./history.ts";
 import { listCommand } from "./list.ts";
 import { matrixCommand } from "./matrix.ts";
 import { mergeCommand } from "./merge.ts";
-import { warn } from "./progress.ts";
 import { replayCommand } from "./replay.ts";
 import { reportCommand } from "./report.ts";
 import { sceneCommand } from "./scene/mod.ts";
@@ -57,17 +56,8 @@ function exitCodeFor(error: unknown): number {
   return isBadInput(error) ? EXIT.badInput : EXIT.ownFault;
 }
 
-// A promise or timer that an agent left behind must not take the run down.
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  warn(`A promise that nothing awaits was rejected: ${messageOf(event.reason)}`);
-});
-addEventListener("error", (event) => {
-  event.preventDefault();
-  warn(`A callback threw: ${event.message}`);
-});
-
 try {
+  surviveStrayErrors();
   throwInsteadOfExit(program);
   enterUsersFolder();
   await program.parseAsync(Deno.args, { from: "user" });

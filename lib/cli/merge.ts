@@ -8,8 +8,8 @@ export const mergeCommand = new Command("merge")
   .argument("<run...>", "the shards' run folders, in any order")
   .requiredOption("--out <dir>", "a new or empty folder")
   .option("--json", "print the summary as JSON")
-  .action((runs, { out, json }) => {
-    const { missing, ...evaluation } = merge(runs, out);
+  .action(async (runs, { out, json }) => {
+    const { missing, ...evaluation } = await merge(runs, out);
     const names = missing.map((shard) => `${shard.index}/${shard.count}`).join(", ");
     if (missing.length > 0) console.error(`Missing ${count(missing.length, "shard")}: ${names}`);
     show(evaluation, json);

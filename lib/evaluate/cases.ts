@@ -54,7 +54,7 @@ export async function selectCases(settings: Settings): Promise<Selection> {
         room,
       ).map(({ id }) => id);
       if (ids.length === 0) continue;
-      const scene = sceneFromText(text, source);
+      const scene = sceneFromText(text, source, given);
       for (const task of scene.cases) if (ids.includes(task.id)) checkCase(scene, task, source);
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,

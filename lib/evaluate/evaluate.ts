@@ -1,16 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { PRESETS } from "../agent/mod.ts";
-import { gradeRun, type Result, type Summary } from "../grade/mod.ts";
+import type { Result, Summary } from "../grade/mod.ts";
 import { badInput } from "../input/mod.ts";
-import { resolveEndpoint, Throttle } from "../model/mod.ts";
+import { resolveEndpoint } from "../model/mod.ts";
 import { type EpisodeKey, planEpisodes, RunFolder, usesServer } from "../recording/mod.ts";
-import { LiveView, writeReports } from "../report/mod.ts";
-import { Runner } from "../runner/mod.ts";
 import { withBaselines } from "./arms.ts";
 import { type EvaluateOptions, parseOptions, type Settings } from "./options.ts";
 import { planRun } from "./plan.ts";
 import { checkResume, withServerOf } from "./resume.ts";
+import { settle } from "./settle.ts";
 
 /** A graded run. */
 export interface Evaluation {
@@ -29,10 +27,9 @@ export function freshFolder(prefix = ""): string {
   return existsSync(stem) ? `${stem}-${crypto.randomUUID().slice(0, 4)}` : stem;
 }
 
-export function report(run: RunFolder): Evaluation {
-  const grades = gradeRun(run);
-  writeReports(run, grades);
-  return { dir: run.path, ...grades };
+/** Grades a run as it stands, and writes its derived files. */
+export async function report(run: RunFolder): Promise<Evaluation> {
+  return { dir: run.path, ...await settle(run, { toDrive: [], needsShadows: () => false }, parseOptions({})) };
 }
 
 /** The episodes that have no score yet. */
@@ -40,36 +37,15 @@ export function unscored(run: RunFolder): EpisodeKey[] {
   return run.manifest.episodes.filter((key) => (run.episode(key).readRecording()?.end.reason ?? "error") === "error");
 }
 
-export function openThrottle(settings: Settings): Throttle {
-  const throttle = new Throttle(settings), interrupt = (): void => throttle.stop("interrupted", true);
-  if (settings.signal?.aborted) interrupt();
-  else settings.signal?.addEventListener("abort", interrupt, { once: true });
-  return throttle;
-}
-
-/** The arms that were asked for go first, so that a refused key stops the run at once. */
 async function carryOut(
   run: RunFolder,
-  episodes: readonly EpisodeKey[],
+  toDrive: readonly EpisodeKey[],
   settings: Settings,
   hasNewShadows = false,
 ): Promise<Evaluation> {
-  using throttle = openThrottle(settings);
-  await using spectator = settings.render && new LiveView(settings.render.speed, PRESETS, settings.signal);
-  if (spectator) settings.render?.onListen?.(spectator.url);
-  let done = 0;
-  const onEpisode = (): void => settings.onProgress?.({ done: ++done, planned: episodes.length });
-  const runner = new Runner(run, { ...settings, onEpisode, spectator }, throttle);
-  await runner.drive(episodes.filter(({ arm }) => run.arm(arm).isRequested));
-  await runner.drive(episodes.filter(({ arm }) => !run.arm(arm).isRequested));
-  if (run.manifest.options.baselines) {
-    await runner.shadow(
-      run.manifest.episodes.filter((key) =>
-        !run.arm(key.arm).isBaseline && (hasNewShadows || !run.episode(key).hasShadows)
-      ),
-    );
-  }
-  return { ...report(run), stopped: throttle.reason };
+  const needsShadows = (key: EpisodeKey): boolean =>
+    run.manifest.options.baselines && !run.arm(key.arm).isBaseline && (hasNewShadows || !run.episode(key).hasShadows);
+  return { dir: run.path, ...await settle(run, { toDrive, needsShadows }, settings) };
 }
 
 export function openToResume({ out }: Settings): RunFolder {
@@ -98,11 +74,9 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluatio
 }
 
 /** Grades a run again from its folder alone, and rewrites its derived files. */
-export function grade(dir: string): Promise<Evaluation> {
-  return Promise.try(() => {
-    using run = RunFolder.open(dir).claim();
-    return report(run);
-  });
+export async function grade(dir: string): Promise<Evaluation> {
+  using run = RunFolder.open(dir).claim();
+  return await report(run);
 }
 
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */

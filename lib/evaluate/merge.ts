@@ -66,7 +66,7 @@ function copyEpisode(from: EpisodeFolder, to: EpisodeFolder): void {
 }
 
 /** Joins shards, given in any order, into the folder that one whole run would have written. */
-export function merge(dirs: readonly string[], out: string): Merged {
+export async function merge(dirs: readonly string[], out: string): Promise<Merged> {
   const shards = dirs.map((dir) => RunFolder.open(dir)).sort((a, b) => shardOf(a).index - shardOf(b).index);
   checkFit(shards);
   const [first] = shards, { arms, scenes, options: { shard: _shard, ...options } } = first.manifest;
@@ -84,5 +84,8 @@ export function merge(dirs: readonly string[], out: string): Merged {
   // Shards past the number of cases and seeds are empty, so nothing of theirs can be missing.
   const { count } = shardOf(first), given = new Set(shards.map((shard) => shardOf(shard).index));
   const filled = Array.from({ length: Math.min(count, manifest.episodes.length / arms.length) }, (_, i) => i + 1);
-  return { ...report(run), missing: filled.filter((index) => !given.has(index)).map((index) => ({ index, count })) };
+  return {
+    ...await report(run),
+    missing: filled.filter((index) => !given.has(index)).map((index) => ({ index, count })),
+  };
 }

@@ -65,6 +65,8 @@ export interface EvaluateOptions {
   readonly signal?: AbortSignal;
   /** Episodes that may wait on a model at once. */
   readonly concurrency?: number;
+  /** Threads for the episodes that need no server, and for grading. By default, as many as will help, up to 4. */
+  readonly workers?: number;
   /** How long one attempt at a call may take. */
   readonly timeoutS?: number;
   /** How long an agent's promise may stay pending with no call in flight. */
@@ -119,6 +121,7 @@ const optionsSchema = fields({
   maxCostUsd: z.number().min(0).optional(),
   signal: z.instanceof(AbortSignal).optional(),
   concurrency: z.int().min(1).max(1024).default(8),
+  workers: z.int().min(1).max(256).optional(),
   timeoutS: seconds.default(DEFAULT_TIMEOUT_S),
   agentTimeoutS: seconds.default(10),
   render: fields({ speed: z.number().min(0.01).max(MAX_SPEED).default(1), onListen: callback<(url: string) => void>() })

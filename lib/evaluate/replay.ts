@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isSameAnswer } from "../grade/answers.ts";
+import { isSameAnswer } from "../grade/mod.ts";
 import { badInput, messageOf, quote } from "../input/mod.ts";
 import { ModelOutage, resolveEndpoint, SCRIPTED } from "../model/mod.ts";
 import { byScene, EpisodeFolder, type EpisodeKey, episodePath, lockFolder, RunFolder } from "../recording/mod.ts";
@@ -15,7 +15,8 @@ import {
   twinCaller,
 } from "../runner/mod.ts";
 import { armName } from "./arm_name.ts";
-import { freshFolder, openThrottle } from "./evaluate.ts";
+import { freshFolder } from "./evaluate.ts";
+import { openThrottle } from "./settle.ts";
 import { type EvaluateOptions, parseOptions } from "./options.ts";
 import { changedSources, withServerOf } from "./resume.ts";
 

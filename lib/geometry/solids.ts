@@ -33,6 +33,7 @@ export class Solids {
   readonly #insideTests: ((x: number, y: number) => boolean)[];
   /** The edge behind the last distance or sweep. */
   #edge = -1;
+  #lastBlocker = -1;
 
   constructor(shapes: readonly Shape[]) {
     const edges: number[] = [], owners: number[] = [];
@@ -109,7 +110,10 @@ export class Solids {
 
   /** Whether a disc can move in a straight line between two positions. */
   isClear(fromX: number, fromY: number, toX: number, toY: number, radiusM: number): boolean {
-    return this.#touchShare(fromX, fromY, toX - fromX, toY - fromY, radiusM, true) > 1;
+    const dx = toX - fromX, dy = toY - fromY, last = this.#lastBlocker;
+    // Lines are mostly asked about in bundles, which one wall blocks alike.
+    if (last >= 0 && touchEdge(this.edges, last * EDGE_STRIDE, fromX, fromY, dx, dy, radiusM) <= 1) return false;
+    return this.#touchShare(fromX, fromY, dx, dy, radiusM, true) > 1;
   }
 
   #touchShare(x: number, y: number, dx: number, dy: number, radiusM: number, anyWillDo: boolean): number {
@@ -128,7 +132,10 @@ export class Solids {
       for (let i = 0; i < count; i++) {
         const share = touchEdge(edges, index.found[i] * EDGE_STRIDE, x, y, dx, dy, radiusM);
         if (share > 1 || share >= best) continue;
-        if (anyWillDo) return share;
+        if (anyWillDo) {
+          this.#lastBlocker = index.found[i];
+          return share;
+        }
         best = share;
         this.#edge = index.found[i];
       }

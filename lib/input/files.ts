@@ -46,9 +46,14 @@ export function readJson(path: string, maxBytes = MAX_FILE_BYTES): unknown {
 }
 
 /** Writes under another name first, so that the file is either whole or absent. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
+export function writeWhole(path: string, content: string | Uint8Array | Generator<string>): void {
   const partial = `${path}.partial`;
-  Deno.writeFileSync(partial, typeof content === "string" ? new TextEncoder().encode(content) : content);
+  if (typeof content === "string") Deno.writeTextFileSync(partial, content);
+  else if (content instanceof Uint8Array) Deno.writeFileSync(partial, content);
+  else {
+    Deno.writeTextFileSync(partial, "");
+    for (const piece of content) Deno.writeTextFileSync(partial, piece, { append: true });
+  }
   Deno.renameSync(partial, path);
 }
 

@@ -48,6 +48,11 @@ export class Throttle implements Disposable {
     return this.#cancelled.signal;
   }
 
+  /** Aborts as the run stops. */
+  get stopped(): AbortSignal {
+    return this.#stopped.signal;
+  }
+
   /** No new attempt starts after this. Unless `isHasty`, those in flight run to their end. */
   stop(reason: string, isHasty = false): void {
     this.reason ??= reason;

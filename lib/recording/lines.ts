@@ -102,14 +102,30 @@ export function effectStep({ step, appliedStep }: Decision): number {
   return appliedStep ?? step;
 }
 
-function parseLines<T>(schema: z.ZodType<T>, text: string, file: string): T[] {
-  const rows: T[] = [];
-  text.split("\n").forEach((row, i) => {
-    if (row.trim() === "") return;
-    const data = parseJson(row, file);
-    rows.push(schema.safeParse(data).data ?? validate(schema, data, `read line ${i + 1} of ${JSON.stringify(file)}`));
-  });
-  return rows;
+function isTriple(value: unknown): boolean {
+  return Array.isArray(value) && value.length === 3 && Number.isFinite(value[0]) && Number.isFinite(value[1]) &&
+    Number.isFinite(value[2]);
+}
+
+/** Most lines are such steps, and this passes them at a tenth of the schema's cost. */
+function isPlainStep(row: Partial<Step> | null): boolean {
+  return row?.type === "step" && Number.isFinite(row.timeS) && isTriple(row.pose) && isTriple(row.command) &&
+    row.movers === undefined && (row.contact === undefined || typeof row.contact === "string");
+}
+
+function parseLines<T>(
+  schema: z.ZodType<T>,
+  text: string,
+  file: string,
+  isPlain = (_row: never): boolean => false,
+): T[] {
+  // One call of the parser is much faster than one for each line.
+  const rows = parseJson(`[${text.trim().replace(/\n\s*/g, ",")}]`, file) as never[];
+  return rows.map((row, i) =>
+    isPlain(row)
+      ? row
+      : schema.safeParse(row).data ?? validate(schema, row, `read line ${i + 1} of ${JSON.stringify(file)}`)
+  );
 }
 
 export function linesText(rows: readonly object[]): string {
@@ -130,8 +146,9 @@ export function recordingText({ steps, decisions, end }: Recording): string {
 
 /** Undefined for a recording that stops short of its last line. */
 export function parseRecording(text: string, file: string): Recording | undefined {
-  if (!/\n\{"type":"end".*\}\s*$/.test(text.slice(-8192))) return undefined;
-  const rows = parseLines(line, text, file), steps = rows.filter((row) => row.type === "step");
+  const lastLine = text.slice(text.lastIndexOf('\n{"type":"end"') + 1);
+  if (!/^\{"type":"end".*\}\s*$/.test(lastLine)) return undefined;
+  const rows = parseLines(line, text, file, isPlainStep), steps = rows.filter((row) => row.type === "step");
   const decisions = rows.filter((row) => row.type === "decision");
   if (
     steps.length === 0 || decisions.some(({ step, appliedStep = step }) => Math.max(step, appliedStep) >= steps.length)

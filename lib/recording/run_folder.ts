@@ -62,6 +62,11 @@ export class RunFolder {
     return run;
   }
 
+  /** The same run on another thread, which needs no claim of its own. */
+  static attach(path: string, manifest: Manifest): RunFolder {
+    return new RunFolder(path, manifest);
+  }
+
   static open(path: string): RunFolder {
     const file = join(path, "run.json");
     if (!existsSync(file)) {
@@ -86,7 +91,7 @@ export class RunFolder {
     this.manifest = manifest;
   }
 
-  write(name: string, content: string): void {
+  write(name: string, content: string | Generator<string>): void {
     writeWhole(join(this.path, name), content);
   }
 

@@ -6,9 +6,9 @@ function asText(text: string): string {
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text;
 }
 
-export function resultsCsv(results: readonly Result[]): string {
+export function resultsCsv(results: readonly Result[], header = true): string {
   return stringify([...results], {
-    header: true,
+    header,
     columns: Object.keys(results[0] ?? {}),
     cast: { string: asText, boolean: String },
   });

@@ -1,5 +1,5 @@
 import FlatQueue from "flatqueue";
-import { between, type GoalRegion, norm, Path, type Point } from "../geometry/mod.ts";
+import { between, gapToBoundsM, type GoalRegion, norm, Path, type Point } from "../geometry/mod.ts";
 import { findEntrances } from "./entrances.ts";
 import type { Roadmap } from "./roadmap.ts";
 
@@ -128,30 +128,39 @@ export class DistanceField {
     }
   }
 
-  /** Tries first legs in order of the whole way's length, so the first clear one wins. */
   #bestKnownWay(start: Point): Way | undefined {
-    const roadmap = this.#roadmap, candidates = this.#candidates, entrances = this.#entrances, [x, y] = start;
+    const [x, y] = start, entrances = this.#entrances;
+    let best = this.#bestByLane(start);
+    if (gapToBoundsM(this.#region.bounds, x, y) >= (best?.costM ?? Infinity)) return best;
+    for (let i = 0; i < entrances.length; i++) {
+      const entrance = entrances[i], costM = norm(entrance[0] - x, entrance[1] - y) + i * TIE_BREAK_M;
+      if (costM < (best?.costM ?? Infinity) && this.#roadmap.isClear(start, entrance)) {
+        best = { costM, first: { entrance } };
+      }
+    }
+    return best;
+  }
+
+  /** Tries first legs in order of the whole way's length, so the first clear one wins. */
+  #bestByLane(start: Point): Way | undefined {
+    const roadmap = this.#roadmap, candidates = this.#candidates, x = start[0], y = start[1];
     candidates.clear();
     for (const lane of this.#reached) {
+      // Finding the place on the lane takes an arc tangent, so lanes first queue by a bound that needs none.
       const legM = roadmap.tangentM(lane, x, y, 1);
-      if (legM === Infinity) continue;
-      const costM = legM + this.#costAtM(this.#visits[lane], roadmap.placeM(lane));
-      if (costM < Infinity) candidates.push(lane, costM + lane * TIE_BREAK_M);
+      if (legM < Infinity) candidates.push(~lane, legM + this.#visits[lane][0].costM);
     }
-    entrances.forEach((point, i) => candidates.push(~i, norm(point[0] - x, point[1] - y) + i * TIE_BREAK_M));
     while (candidates.length > 0) {
-      const costM = candidates.peekValue()!, lane = candidates.pop()!;
-      if (lane < 0) {
-        if (roadmap.isClear(start, entrances[~lane])) return { costM, first: { entrance: entrances[~lane] } };
-        continue;
+      const costM = candidates.peekValue()!, queued = candidates.pop()!, lane = queued < 0 ? ~queued : queued;
+      const legM = roadmap.tangentM(lane, x, y, 1);
+      if (queued < 0 && !roadmap.isClear(start, roadmap.touchPoint(lane))) continue;
+      const leavesM = roadmap.placeM(lane), visits = this.#visits[lane];
+      if (queued >= 0) {
+        const visit = visits.reduce((a, b) => this.#costAtM([b], leavesM) < this.#costAtM([a], leavesM) ? b : a);
+        return { costM, first: { visit, leavesM } };
       }
-      roadmap.tangentM(lane, x, y, 1);
-      if (!roadmap.isClear(start, roadmap.touchPoint(lane))) continue;
-      const leavesM = roadmap.placeM(lane);
-      const visit = this.#visits[lane].reduce((a, b) =>
-        this.#costAtM([b], leavesM) < this.#costAtM([a], leavesM) ? b : a
-      );
-      return { costM, first: { visit, leavesM } };
+      const exactM = legM + this.#costAtM(visits, leavesM);
+      if (exactM < Infinity) candidates.push(lane, exactM + lane * TIE_BREAK_M);
     }
     return undefined;
   }

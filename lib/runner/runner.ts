@@ -15,10 +15,15 @@ import { driveTrial } from "./trial.ts";
 export interface RunnerSettings extends ServerSettings {
   readonly concurrency: number;
   readonly agentTimeoutS: number;
-  /** Watches the arms that were asked for, one episode at a time. */
+  /** Watches one episode at a time. */
   readonly spectator?: Spectator;
+  /** Throws {@linkcode NeedsServer} rather than call one. */
+  readonly isOffline?: boolean;
   readonly onEpisode?: (key: EpisodeKey) => void;
 }
+
+/** An agent asked a model on a thread that may not. */
+export class NeedsServer extends Error {}
 
 /** Drives a run's episodes and writes their files, until they are done or the throttle stops. */
 export class Runner {
@@ -71,6 +76,7 @@ export class Runner {
     if (model === SCRIPTED) return twinCaller(agent.twin!, attempts);
     // An agent may ask without having said that it would, so the endpoint is settled only when it does.
     return modelCaller(model ?? defaultModel(), attempts, () => {
+      if (this.#settings.isOffline) throw new NeedsServer();
       requireTrace(this.#run.manifest.options.trace);
       return openLine(model ?? defaultModel(), this.#settings, this.#throttle);
     });
@@ -96,7 +102,7 @@ export class Runner {
       latencyS,
       instructions,
       patienceS: this.#settings.agentTimeoutS,
-      spectator: arm.isRequested ? this.#settings.spectator : undefined,
+      spectator: this.#settings.spectator,
     });
     folder.writeRecording(recording);
     this.#settings.onEpisode?.(key);

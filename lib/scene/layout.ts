@@ -40,7 +40,8 @@ export class Layout {
   }
 }
 
-const layouts = new WeakMap<Scene | readonly Obstacle[], Layout>();
+const layouts = new WeakMap<readonly Obstacle[], Layout>();
+const maps = new WeakMap<readonly Obstacle[], readonly Obstacle[]>();
 const pointTargets = new WeakMap<Case["goal"], Obstacle>();
 
 /** The layout of an agent's `map` channel, built once. */
@@ -48,12 +49,13 @@ export function layoutOfMap(map: readonly Obstacle[]): Layout {
   return layouts.getOrInsertComputed(map, () => new Layout(map));
 }
 
-/** The layout of a scene, built once. */
-export function layoutOf(scene: Scene): Layout {
-  return layouts.getOrInsertComputed(scene, () => {
-    const border: Obstacle = deepFreeze({ id: BOUNDS_ID, kind: "wall", ...borderOf(scene.bounds) });
-    return layoutOfMap(scene.openBounds ? scene.obstacles : Object.freeze([...scene.obstacles, border]));
+/** The layout of a scene, built once for each list of obstacles, which a checked scene shares with no other floor. */
+export function layoutOf({ obstacles, bounds, openBounds }: Scene): Layout {
+  const map = maps.getOrInsertComputed(obstacles, () => {
+    const border: Obstacle = deepFreeze({ id: BOUNDS_ID, kind: "wall", ...borderOf(bounds) });
+    return openBounds ? obstacles : Object.freeze([...obstacles, border]);
   });
+  return layoutOfMap(map);
 }
 
 /** The obstacle that a case heads for; for a point goal, a disc of no size. */

@@ -2,11 +2,13 @@ import { boundsOf, forEachEdge } from "../geometry/mod.ts";
 import { badInput, quote, suggest, validate } from "../input/mod.ts";
 import { canStrafe, canTurn } from "./body.ts";
 import { SCENE_LIMITS } from "./limits.ts";
-import { sceneSchema } from "./schema.ts";
-import type { Scene } from "./types.ts";
+import { casesSchema, sceneSchema } from "./schema.ts";
+import type { Case, Scene } from "./types.ts";
 
 /** The id under which solid bounds stand among the obstacles. */
 export const BOUNDS_ID = "(bounds)";
+
+const checked = new WeakSet<Scene>();
 
 export function deepFreeze<T>(value: T): T {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
@@ -72,7 +74,19 @@ function* problems(scene: Scene): Generator<string> {
  * @param source What errors call the data, such as its file name.
  */
 export function parseScene(data: unknown, source = "scene"): Scene {
+  if (checked.has(data as Scene)) return data as Scene;
   const action = `load ${quote(source)}`, scene = validate(sceneSchema, data, action);
   for (const problem of problems(scene)) throw badInput(new RangeError(`Cannot ${action} as ${problem}`));
-  return deepFreeze(scene);
+  checked.add(deepFreeze(scene));
+  return scene;
+}
+
+/** The scene with other cases, checked. It shares the first one's obstacles, and so their indexes and fields. */
+export function replaceCases(scene: Scene, cases: readonly Case[]): Scene {
+  const changed = Object.freeze({
+    ...scene,
+    cases: deepFreeze(validate(casesSchema, cases, `change the cases of ${quote(scene.id)}`)),
+  });
+  checked.add(changed);
+  return changed;
 }

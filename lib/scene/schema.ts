@@ -2,11 +2,13 @@ import { z } from "zod";
 import { TURN_RAD } from "../geometry/mod.ts";
 import { fields, listOf, tidyWord, word } from "../input/mod.ts";
 import { SCENE_LIMITS } from "./limits.ts";
-import type { AxisLimits, Scene } from "./types.ts";
+import type { AxisLimits, Case, Scene } from "./types.ts";
 
-const coordinateM = z.number().min(-SCENE_LIMITS.coordinateM).max(SCENE_LIMITS.coordinateM);
+/** JSON has no negative zero, and a scene must be the same as its copy. */
+const signed = z.number().overwrite((value) => value + 0);
+const coordinateM = signed.min(-SCENE_LIMITS.coordinateM).max(SCENE_LIMITS.coordinateM);
 const lengthM = z.number().positive().max(2 * SCENE_LIMITS.sideM);
-const angleRad = z.number().min(-1000).max(1000);
+const angleRad = signed.min(-1000).max(1000);
 const rate = z.number().positive().max(1e6);
 const point = z.tuple([coordinateM, coordinateM]);
 const pose = z.tuple([coordinateM, coordinateM, angleRad]);
@@ -139,6 +141,8 @@ const task = fields({
   tags,
 });
 
+export const casesSchema: z.ZodType<Case[]> = listOf(task, SCENE_LIMITS.cases);
+
 export const sceneSchema: z.ZodType<Scene> = fields({
   format: word(["naveval-scene/1"]),
   id: folderIdSchema,
@@ -149,7 +153,7 @@ export const sceneSchema: z.ZodType<Scene> = fields({
   openBounds: z.boolean().default(false),
   stepS: z.number().min(0.001).max(10).default(0.1),
   robot: robot.prefault({}),
-  obstacles: listOf(obstacle, SCENE_LIMITS.obstacles).default([]),
+  obstacles: listOf(obstacle, SCENE_LIMITS.obstacles).default(() => []),
   movers: listOf(mover, SCENE_LIMITS.movers).default([]),
-  cases: listOf(task, SCENE_LIMITS.cases).default([]),
+  cases: casesSchema.default([]),
 });

@@ -3,7 +3,7 @@ import { parseJson } from "../input/mod.ts";
 import { parseScene } from "./parse.ts";
 import type { Scene } from "./types.ts";
 
-const MAX_KEPT_SCENES = 32;
+const MAX_KEPT_SCENES = 16;
 
 /** Indexes and distance fields hang on the scene object, so keeping the object keeps them. */
 const keptScenes = new Map<string, Scene>();
@@ -33,9 +33,9 @@ export function sceneText(scene: Scene): string {
   return `{\n${lines.join(",\n")}\n}\n`;
 }
 
-/** Parses scene text, giving the same object again for text that was parsed lately. */
-export function sceneFromText(text: string, source: string): Scene {
-  const key = sha256(text), scene = keptScenes.get(key) ?? parseScene(parseJson(text, source), source);
+/** Parses scene text, giving the same object again for text that was parsed lately. `known` saves parsing it. */
+export function sceneFromText(text: string, source: string, known?: Scene): Scene {
+  const key = sha256(text), scene = keptScenes.get(key) ?? known ?? parseScene(parseJson(text, source), source);
   keptScenes.delete(key);
   keptScenes.set(key, scene);
   if (keptScenes.size > MAX_KEPT_SCENES) keptScenes.delete(keptScenes.keys().next().value!);

@@ -1,32 +1,75 @@
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DATA, ROOT, tempDir } from "../support/files.ts";
-import { cli } from "../support/run.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { twin } from "../../lib/protocols/relative/mod.ts";
+import { DATA, readText } from "../support/files.ts";
+import { modelServer } from "../support/server.ts";
+import { measure, median } from "./measure.ts";
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const BASELINES = ["random", "greedy_bearing", "heuristic", "planner"].flatMap((name) => ["--agent", name]);
+const homes = (seeds, ...flags) => measure(["eval", "--suite", "homes", ...BASELINES, "--seeds", `${seeds}`, ...flags]);
 
-/** The wall time and peak memory of a command. */
-export async function measure(args) {
-  const denoFlags = ["--preload", join(ROOT, "tests/bench/report_memory.ts")], cwd = tempDir();
-  const startMs = performance.now(), { code, stdout, stderr } = await cli(args, { cwd, denoFlags });
-  const wallS = (performance.now() - startMs) / 1000;
-  if (code !== 0) throw new Error(stderr);
-  return { wallS, peakMB: Number(stderr.match(/peak KiB (\d+)/)[1]) * 1024 / 1e6, stdout, cwd };
-}
-
-export async function firstCommand() {
+export async function first() {
   const times = [];
   for (let run = 0; run < 3; run++) times.push((await measure(["eval"])).wallS);
-  console.log(`The first command: ${median(times).toFixed(1)} s`);
+  console.log(`The first command, median of three: ${median(times).toFixed(1)} s`);
 }
 
 export async function warehouse() {
-  const map = join(DATA, "rosmap/nav2/warehouse.yaml"), scene = join(tempDir(), "warehouse.json");
+  const map = join(DATA, "rosmap/nav2/warehouse.yaml");
   if (!existsSync(map)) return console.log("The warehouse: skipped, as its map is absent");
-  const steps = [
-    await measure(["scene", "cases", map, "--count", "1", "--out", scene]),
-    await measure(["eval", "--scene", scene]),
+  const made = await measure(["scene", "cases", map, "--count", "1"]),
+    ran = await measure(["eval", "--scene", made.out, ...BASELINES]);
+  console.log(`The warehouse: ${made.text} to import it and add a case; ${ran.text} to run the baselines`);
+}
+
+export async function scale() {
+  const small = await homes(3), large = await homes(30);
+  console.log(
+    `homes, 1,008 episodes: ${small.text}, with a report of ${
+      (readText(small.out, "report.html").length / 1e6).toFixed(1)
+    } MB`,
+  );
+  console.log(
+    `Ten times as many: ${large.text}, or ${(large.wallS / small.wallS).toFixed(1)} × and ${
+      (large.peakMB / small.peakMB).toFixed(2)
+    } ×`,
+  );
+}
+
+export async function workers() {
+  const one = await homes(10, "--workers", "1"), two = await homes(10, "--workers", "2");
+  assert.equal(readText(two.out, "results.jsonl"), readText(one.out, "results.jsonl"));
+  console.log(
+    `3,360 episodes: ${one.text} on one thread, ${two.text} on two, or ${(one.wallS / two.wallS).toFixed(2)} × as fast`,
+  );
+}
+
+export async function model() {
+  await using server = modelServer(async (request) => (await sleep(100), twin(request)));
+  const flags = [
+    "--agent",
+    "typesafe_drive",
+    "--suite",
+    "homes",
+    "--tag",
+    "tuning",
+    "--seeds",
+    "5",
+    "--no-baselines",
+    "--concurrency",
+    "16",
   ];
-  const [made, ran] = steps.map(({ wallS, peakMB }) => `${wallS.toFixed(1)} s and ${peakMB.toFixed(0)} MB`);
-  console.log(`The warehouse: ${made} to import it and add a case; ${ran} to run the baselines and twins`);
+  const { wallS } = await measure(["eval", ...flags, "--base-url", server.url]), calls = server.received.length;
+  console.log(
+    `${calls} calls of 100 ms, 16 at once: ${wallS.toFixed(1)} s, or ${
+      (wallS / (calls * 0.1 / 16)).toFixed(3)
+    } × the ideal`,
+  );
+}
+
+export async function fresh() {
+  const { text } = await measure(["eval", "--suite", "fresh_homes", "--agent", "planner", "--no-baselines"]);
+  console.log(`1,000 fresh homes, 7,000 planner episodes: ${text}`);
 }

@@ -5,7 +5,7 @@ import { Senses } from "../../lib/runner/senses.ts";
 import { run } from "../support/run.ts";
 
 /** Builds the state again at every moment that the twin met in the apartment. */
-export async function stateBuilding() {
+export async function state() {
   const folder = RunFolder.open((await run({ agents: ["typesafe_drive"], models: ["scripted"], trace: false })).dir);
   let totalMs = 0, states = 0;
   for (const key of folder.manifest.episodes) {

@@ -3,7 +3,7 @@ import { LEAST_ROUTE_M, MOST_ROUTE_M, withCases } from "../../authoring/mod.ts";
 import { evaluate } from "../../evaluate/mod.ts";
 import { badInput, quote } from "../../input/mod.ts";
 import { count, decimal, terminalText } from "../../report/mod.ts";
-import { type Case, labelOf, parseScene, type Scene, sceneText, targetOf } from "../../scene/mod.ts";
+import { type Case, labelOf, replaceCases, type Scene, sceneText, targetOf } from "../../scene/mod.ts";
 import { wholeFrom } from "../flags.ts";
 import { warn } from "../progress.ts";
 import { openAndWarn, outOption, save } from "./files.ts";
@@ -14,7 +14,7 @@ async function describeCases(scene: Scene, cases: readonly Case[]): Promise<void
   try {
     const { results } = await evaluate({
       agents: ["greedy_bearing"],
-      scenes: [{ ...scene, cases }],
+      scenes: [replaceCases(scene, cases)],
       baselines: false,
       out,
     });
@@ -45,7 +45,7 @@ export const casesCommand = new Command("cases")
   .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
   .action(async (file, { out, count: wanted, seed }) => {
     const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
-    const scene = parseScene(withCases(given, wanted, seed), file);
+    const scene = withCases(given, wanted, seed);
     const added = scene.cases.slice(given.cases.length), routes = `routes of ${LEAST_ROUTE_M} to ${MOST_ROUTE_M} m`;
     if (added.length === 0) {
       throw badInput(new RangeError(`Cannot add cases to ${quote(file)} as it has no ${routes} for its robot`));

@@ -1,0 +1,93 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { badInput } from "../input/mod.ts";
+import type { Manifest } from "../recording/mod.ts";
+import { type Bench, JOBS, type Jobs } from "./jobs.ts";
+
+/** The places in the memory that threads share: the next job to take, and whether the run has stopped. */
+export const NEXT = 0, STOPPED = 1;
+
+/** One list of jobs, as a worker is told of it. */
+export interface Assignment {
+  readonly kind: keyof Jobs;
+  readonly inputs: readonly unknown[];
+  readonly shared: Int32Array;
+  readonly path: string;
+  readonly manifest: Manifest;
+  readonly agentTimeoutS: number;
+  readonly divertsLogs: boolean;
+}
+
+/** What a worker says after each job. With neither output nor error, it hands the job back. */
+export interface Report {
+  readonly job: number;
+  readonly output?: unknown;
+  readonly error?: unknown;
+  readonly isBadInput?: boolean;
+}
+
+/** This thread and some workers. Each takes the next job as it comes free, so none waits on another. */
+export class Crew implements Disposable {
+  readonly threads: number;
+  readonly #bench: Bench;
+  readonly #workers: Worker[];
+
+  constructor(bench: Bench, threads: number) {
+    this.threads = threads;
+    this.#bench = bench;
+    this.#workers = Array.from(
+      { length: threads - 1 },
+      () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+    );
+  }
+
+  [Symbol.dispose](): void {
+    for (const worker of this.#workers) worker.terminate();
+  }
+
+  /** The outputs, in the order of the inputs. `onElsewhere` is told of each job that a worker has done. */
+  async map<Kind extends keyof Jobs>(
+    kind: Kind,
+    inputs: readonly Jobs[Kind]["input"][],
+    onElsewhere?: (input: Jobs[Kind]["input"]) => void,
+  ): Promise<Jobs[Kind]["output"][]> {
+    const bench = this.#bench, shared = new Int32Array(new SharedArrayBuffer(8)), outputs = new Array(inputs.length);
+    const handedBack: number[] = [], errors: unknown[] = [];
+    let open = inputs.length, wake = (): void => {};
+    const hear = ({ job, output, error, isBadInput }: Report): void => {
+      if (error) errors.push(isBadInput ? badInput(error as Error) : error);
+      else if (!output) handedBack.push(job);
+      else [outputs[job], open] = [output, open - 1];
+      if (output) onElsewhere?.(inputs[job]);
+      wake();
+    };
+    const passOnStop = (): void => void Atomics.store(shared, STOPPED, Number(bench.throttle.reason !== undefined));
+    const { run: { path, manifest }, settings: { agentTimeoutS } } = bench, divertsLogs = console.log === console.error;
+    const assignment: Assignment = {
+      kind,
+      inputs,
+      shared,
+      path,
+      manifest: { ...manifest, episodes: [] },
+      agentTimeoutS,
+      divertsLogs,
+    };
+    passOnStop();
+    bench.throttle.stopped.addEventListener("abort", passOnStop);
+    for (const worker of this.#workers) {
+      worker.onmessage = ({ data }) => hear(data);
+      worker.onerror = (event) => (event.preventDefault(), hear({ job: -1, error: new Error(event.message) }));
+      worker.postMessage(assignment);
+    }
+    while (open > 0 && errors.length === 0) {
+      const job = handedBack.pop() ?? Atomics.add(shared, NEXT, 1);
+      if (job >= inputs.length) await new Promise<void>((resolve) => wake = resolve);
+      else {
+        outputs[job] = await JOBS[kind](bench, inputs[job]);
+        open--;
+        await breathe();
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+    return outputs;
+  }
+}

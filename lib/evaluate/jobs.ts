@@ -1,0 +1,37 @@
+import { gradeEpisode, type Result } from "../grade/mod.ts";
+import type { Throttle } from "../model/mod.ts";
+import type { EpisodeKey, RunFolder } from "../recording/mod.ts";
+import { type PackedReplay, packReplays, type ReplayOrder } from "../report/mod.ts";
+import { Runner, type RunnerSettings } from "../runner/mod.ts";
+
+/** What a thread needs to do a job. */
+export interface Bench {
+  readonly run: RunFolder;
+  readonly settings: RunnerSettings;
+  readonly throttle: Throttle;
+}
+
+/** Episodes of one scene, to take all the way to their results while the scene's fields are at hand. */
+export interface Batch {
+  readonly episodes: readonly EpisodeKey[];
+  readonly toDrive: readonly EpisodeKey[];
+  readonly toShadow: readonly EpisodeKey[];
+}
+
+export interface Jobs {
+  readonly settle: { readonly input: Batch; readonly output: Result[] };
+  readonly pack: { readonly input: readonly ReplayOrder[]; readonly output: PackedReplay[] };
+}
+
+/** The work that threads share. Each job reads and writes the run folder alone, so any thread gives the same result. */
+export const JOBS: {
+  [Kind in keyof Jobs]: (bench: Bench, input: Jobs[Kind]["input"]) => Promise<Jobs[Kind]["output"]>;
+} = {
+  async settle({ run, settings, throttle }, { episodes, toDrive, toShadow }) {
+    const runner = new Runner(run, settings, throttle);
+    await runner.drive(toDrive);
+    await runner.shadow(toShadow);
+    return episodes.map((key) => gradeEpisode(run, key));
+  },
+  pack: ({ run }, orders) => Promise.resolve(packReplays(run, orders)),
+};

@@ -1,0 +1,105 @@
+import { PRESETS } from "../agent/mod.ts";
+import { type Grades, gradesOf, type Result } from "../grade/mod.ts";
+import { Throttle } from "../model/mod.ts";
+import { byScene, type EpisodeKey, type RunFolder, usesServer } from "../recording/mod.ts";
+import { LiveView, type PackedReplay, type ReplayOrder, writeReports } from "../report/mod.ts";
+import { Runner } from "../runner/mod.ts";
+import { Crew } from "./crew.ts";
+import type { Batch } from "./jobs.ts";
+import type { Settings } from "./options.ts";
+
+/** What is left to do in a run, beside grading all of it. */
+export interface Work {
+  readonly toDrive: readonly EpisodeKey[];
+  readonly needsShadows: (key: EpisodeKey) => boolean;
+}
+
+/** A thread takes about this many episodes' time to start and warm up. */
+const EPISODES_PER_THREAD = 150;
+/** Each thread has its own heap, so more than this would cost much memory by default. */
+const MAX_DEFAULT_THREADS = 4;
+const MAX_BATCH_EPISODES = 100;
+const BATCHES_PER_THREAD = 12;
+
+export function openThrottle(settings: Settings): Throttle {
+  const throttle = new Throttle(settings), interrupt = (): void => throttle.stop("interrupted", true);
+  if (settings.signal?.aborted) interrupt();
+  else settings.signal?.addEventListener("abort", interrupt, { once: true });
+  return throttle;
+}
+
+function threadsFor(episodes: number, { workers }: Settings): number {
+  const useful = Math.min(
+    MAX_DEFAULT_THREADS,
+    navigator.hardwareConcurrency,
+    Math.floor(episodes / EPISODES_PER_THREAD),
+  );
+  return Math.max(1, Math.min(workers ?? useful, episodes));
+}
+
+function chunks<T>(items: readonly T[], most: number): T[][] {
+  const size = Math.ceil(items.length / Math.ceil(items.length / most));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+/** Batches keep to one scene and hold a case's episodes side by side, so that its distance field is built once. */
+function batchesOf(
+  episodes: readonly EpisodeKey[],
+  toDrive: ReadonlySet<EpisodeKey>,
+  { needsShadows }: Work,
+  threads: number,
+): Batch[] {
+  const most = Math.max(1, Math.min(MAX_BATCH_EPISODES, episodes.length / threads / BATCHES_PER_THREAD));
+  return byScene(episodes).flatMap((own) => chunks([...Map.groupBy(own, (key) => key.case).values()].flat(), most))
+    .map((batch) => ({
+      episodes: batch,
+      toDrive: batch.filter((key) => toDrive.has(key)),
+      toShadow: batch.filter(needsShadows),
+    }));
+}
+
+async function packWith(crew: Crew, orders: readonly ReplayOrder[]): Promise<PackedReplay[]> {
+  const scenes = [...Map.groupBy(orders, ({ results }) => results[0].scene).values()];
+  const packed = await crew.map(
+    "pack",
+    scenes.flatMap((own) => chunks(own, Math.max(1, orders.length / crew.threads / 4))),
+  );
+  const byId = new Map(packed.flat().map((replay) => [replay.id, replay]));
+  return orders.map(({ id }) => byId.get(id)!);
+}
+
+/**
+ * Drives what is left of a run, grades all of it and writes its reports. Episodes that need a server or are watched
+ * go first, on this thread, so that a refused key stops the run at once; threads share the rest.
+ */
+export async function settle(
+  run: RunFolder,
+  work: Work,
+  given: Settings,
+): Promise<Grades & { readonly stopped?: string }> {
+  using throttle = openThrottle(given);
+  const { episodes } = run.manifest, { render, signal, onProgress } = given;
+  let done = 0;
+  const advance = (by: number): void => onProgress?.({ done: done += by, planned: work.toDrive.length });
+  const settings = { ...given, onEpisode: () => advance(1) };
+  const isFirst = ({ arm }: EpisodeKey): boolean =>
+    usesServer(run.arm(arm)) || (render !== undefined && run.arm(arm).isRequested);
+  {
+    await using spectator = render && new LiveView(render.speed, PRESETS, signal);
+    if (spectator) render?.onListen?.(spectator.url);
+    await new Runner(run, { ...settings, spectator }, throttle).drive(work.toDrive.filter(isFirst));
+  }
+  using crew = new Crew({ run, settings, throttle }, threadsFor(episodes.length, given));
+  const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !isFirst(key))), work, crew.threads);
+  const graded = await crew.map(
+    "settle",
+    batches,
+    ({ toDrive }) => toDrive.length > 0 && throttle.reason === undefined && advance(toDrive.length),
+  );
+  const resultOf = new Map<EpisodeKey, Result>(
+    batches.flatMap((batch, i) => batch.episodes.map((key, j) => [key, graded[i][j]] as const)),
+  );
+  const grades = gradesOf(run.manifest, episodes.map((key) => resultOf.get(key)!)), stopped = throttle.reason;
+  await writeReports(run, grades, (orders) => packWith(crew, orders));
+  return { ...grades, stopped };
+}

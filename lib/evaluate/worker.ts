@@ -1,0 +1,33 @@
+import { isBadInput, messageOf, surviveStrayErrors } from "../input/mod.ts";
+import { DEFAULT_TIMEOUT_S, Throttle } from "../model/mod.ts";
+import { RunFolder } from "../recording/mod.ts";
+import { NeedsServer } from "../runner/mod.ts";
+import { type Assignment, NEXT, type Report, STOPPED } from "./crew.ts";
+import { JOBS } from "./jobs.ts";
+
+async function doJob(
+  { kind, inputs, shared, agentTimeoutS }: Assignment,
+  run: RunFolder,
+  job: number,
+): Promise<Report> {
+  using throttle = new Throttle({});
+  if (Atomics.load(shared, STOPPED)) throttle.stop("the run has stopped");
+  const settings = { agentTimeoutS, concurrency: 1, timeoutS: DEFAULT_TIMEOUT_S, isOffline: true };
+  try {
+    return { job, output: await JOBS[kind]({ run, settings, throttle }, inputs[job] as never) };
+  } catch (error) {
+    // Only the main thread has the caps and the shared pause, so an agent that turns out to ask a model goes there.
+    if (error instanceof NeedsServer) return { job };
+    return { job, error: error instanceof Error ? error : new Error(messageOf(error)), isBadInput: isBadInput(error) };
+  }
+}
+
+surviveStrayErrors();
+addEventListener("message", async (event) => {
+  const assignment: Assignment = (event as MessageEvent).data,
+    run = RunFolder.attach(assignment.path, assignment.manifest);
+  if (assignment.divertsLogs) console.log = console.info = console.debug = console.error;
+  for (let job; (job = Atomics.add(assignment.shared, NEXT, 1)) < assignment.inputs.length;) {
+    (globalThis as unknown as Worker).postMessage(await doJob(assignment, run, job));
+  }
+});

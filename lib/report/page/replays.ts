@@ -1,0 +1,65 @@
+import { gzipSync } from "node:zlib";
+import type { Result } from "../../grade/mod.ts";
+import type { RunFolder } from "../../recording/mod.ts";
+import { casePlan, floorPlan } from "../plan_data.ts";
+import type { CasePlan } from "../web/plan_types.ts";
+import type { EpisodeView, Replay } from "../web/report_types.ts";
+import { episodeView, evidenceOf } from "./episode_data.ts";
+
+/** One case and seed that the page is to replay. */
+export interface ReplayOrder {
+  /** The id of its block. Its episodes' evidence has ids that start with it. */
+  readonly id: string;
+  readonly results: readonly Result[];
+  /** For each episode, whether all its requests are wanted. */
+  readonly wantsWhole: readonly boolean[];
+}
+
+export interface PackedReplay extends Pick<ReplayOrder, "id"> {
+  readonly key: Pick<Result, "scene" | "case" | "seed">;
+  readonly episodes: number;
+  readonly floor: string;
+  readonly replay: string;
+  /** All of an episode's requests, and those round its wrong decision. The page takes whichever fits. */
+  readonly evidence: readonly { readonly id: string; readonly whole?: string; readonly near?: string }[];
+}
+
+/** Data as the text of a block that the page opens only when it is needed. */
+export function pack(data: unknown): string {
+  return `"${gzipSync(JSON.stringify(data), { level: 3 }).toString("base64")}"`;
+}
+
+/** Packs replays of one scene. It reads the run folder alone, so any thread can do it. */
+export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): PackedReplay[] {
+  const scene = run.scene(orders[0].results[0].scene),
+    floor = pack(floorPlan(scene)),
+    plans = new Map<string, CasePlan>();
+  return orders.map(({ id, results, wantsWhole }) => {
+    const evidence: PackedReplay["evidence"][number][] = [], [first] = results;
+    const episodes = results.flatMap((result, i): EpisodeView[] => {
+      const folder = run.episode(result), recording = folder.readRecording();
+      if (!recording || result.requestAttempts === 0 || !run.manifest.options.trace) {
+        return recording ? [episodeView(result, recording)] : [];
+      }
+      const packed = (isWhole: boolean): string => pack(evidenceOf(result, recording, folder, isWhole));
+      evidence.push({
+        id: `${id}-${i}`,
+        whole: wantsWhole[i] ? packed(true) : undefined,
+        near: result.cause ? packed(false) : undefined,
+      });
+      return [{ ...episodeView(result, recording), evidence: `${id}-${i}` }];
+    });
+    const replay: Replay = {
+      plan: plans.getOrInsertComputed(first.case, () => casePlan(scene, run.task(first))),
+      episodes,
+    };
+    return {
+      id,
+      key: { scene: first.scene, case: first.case, seed: first.seed },
+      episodes: results.length,
+      floor,
+      replay: pack(replay),
+      evidence,
+    };
+  });
+}

@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { openScene } from "../../lib/authoring/mod.ts";
+import { Lidar, wrapRad } from "../../lib/geometry/mod.ts";
+import { layoutOf, randomStream, uniform } from "../../lib/scene/mod.ts";
+import { Simulator } from "../../lib/world/mod.ts";
+import { exec } from "../support/checkout.ts";
+import { DATA, readLines, ROOT, tempDir, tempFile } from "../support/files.ts";
+import { agentFile } from "../support/run.ts";
+import { measure, median } from "./measure.ts";
+
+const WARM_UP_STEPS = 20, STEPS = 315, COMMAND = { forwardMps: 1, leftMps: 0, turnRadps: 0.2 };
+
+/** Circles and turned rectangles in a 20 m square, off the ring that the command laps. */
+function generateWorld(count) {
+  const random = randomStream("bench", count),
+    draw = (low, high) => Number(uniform(random, low, high).toFixed(3)),
+    obstacle = [];
+  while (obstacle.length < count) {
+    const state = [draw(0.5, 19), draw(0.5, 19), draw(-3, 3)];
+    const shape = obstacle.length % 2
+      ? { name: "circle", radius: draw(0.1, 0.3) }
+      : { name: "rectangle", length: draw(0.2, 0.6), width: draw(0.2, 0.6) };
+    if (Math.abs(Math.hypot(state[0] - 10, state[1] - 10) - 5) > 0.8) obstacle.push({ shape, state });
+  }
+  const sensors = [{ name: "lidar2d", range_max: 5, angle_range: 6.283185, number: 180 }];
+  const robot = [{
+    kinematics: { name: "diff" },
+    shape: { name: "circle", radius: 0.2 },
+    state: [10, 5, 0],
+    goal: [19.8, 19.8, 0],
+    sensors,
+  }];
+  return tempFile(`bench_${count}.yaml`, { world: { width: 20, height: 20 }, robot, obstacle });
+}
+
+function worldFile(count) {
+  const path = join(DATA, `irsim/bench/bench_${count}.yaml`);
+  return existsSync(path) ? path : generateWorld(count);
+}
+
+async function theirs(python, file) {
+  const runs = [], env = { MPLBACKEND: "Agg", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  for (let run = 0; run < 3; run++) {
+    const { code, stdout, stderr } = await exec(tempDir(), python, [
+      join(ROOT, "tests/bench/irsim_steps.py"),
+      file,
+      `${WARM_UP_STEPS}`,
+      `${STEPS}`,
+    ], env);
+    if (code !== 0) throw new Error(`Cannot run ir-sim with ${python}: ${stderr}`);
+    runs.push(JSON.parse(stdout.trim().split("\n").at(-1)));
+  }
+  return { ...runs[0], stepsPerS: median(runs.map(({ stepsPerS }) => stepsPerS)) };
+}
+
+function ourLap(scene) {
+  const world = new Simulator(scene, scene.cases[0], 0), lidar = new Lidar(scene.robot.lidar, layoutOf(scene).solids);
+  const drive = (steps) => {
+    let totalM = 0;
+    for (let step = 0; step < steps; step++) {
+      world.step(COMMAND);
+      const { rangesM } = lidar.scan(world.state.pose, world.state.movers);
+      for (let beam = 0; beam < rangesM.length; beam++) totalM += rangesM[beam];
+    }
+    return totalM / steps / scene.robot.lidar.beams;
+  };
+  drive(WARM_UP_STEPS);
+  const startMs = performance.now(), meanRangeM = drive(STEPS);
+  return { stepsPerS: 1000 * STEPS / (performance.now() - startMs), meanRangeM, pose: Object.values(world.state.pose) };
+}
+
+/** ir-sim's circles are 64-sided, so ranges differ a little. */
+function checkSameWork(ours, peer) {
+  const [x, y, yawRad] = ours.pose.map((value, i) => value - peer.pose[i]), rangeM = ours.meanRangeM - peer.meanRangeM;
+  if (Math.hypot(x, y, wrapRad(yawRad)) < 1e-6 && Math.abs(rangeM) < 0.005) return;
+  throw new Error(`The simulators did different work: ${JSON.stringify({ ours, peer })}`);
+}
+
+function rateText(stepsPerS, peer) {
+  const ratio = peer ? `, ${Math.round(stepsPerS / peer.stepsPerS)} × ir-sim's ${Math.round(peer.stepsPerS)}` : "";
+  return `${Math.round(stepsPerS).toLocaleString("en-US")} steps/s${ratio}`;
+}
+
+async function wholeCommand(scene, peer) {
+  const agent = agentFile(
+    `() => ({ scan }) => ({ kind: "drive", forwardMps: Math.sign(scan.rangesM[0]), turnRadps: 0.2 })`,
+    ["scan"],
+  );
+  const timed = { ...scene, cases: [{ ...scene.cases[0], timeLimitS: (WARM_UP_STEPS + STEPS) * scene.stepS }] },
+    seeds = 500;
+  const flags = [
+    "--agent",
+    agent,
+    "--scene",
+    tempFile("bench.json", timed),
+    "--seeds",
+    `${seeds}`,
+    "--workers",
+    "1",
+    "--no-baselines",
+  ];
+  const { wallS, out } = await measure(["eval", ...flags]), results = readLines(out, "results.jsonl");
+  if (peer) checkSameWork({ pose: results.at(-1).finalPose, meanRangeM: peer.meanRangeM }, peer);
+  const steps = results.reduce((sum, { decisions }) => sum + decisions, 0);
+  console.log(`The whole eval command on one thread, 100 obstacles, ${steps} steps: ${rateText(steps / wallS, peer)}`);
+}
+
+export async function simulator({ python }) {
+  if (!python) console.log("No ratios: name a Python that imports ir-sim with --python or IRSIM_PYTHON");
+  for (const count of [10, 100, 400]) {
+    const file = worldFile(count), { scene } = await openScene(file), peer = python && await theirs(python, file);
+    const laps = Array.from({ length: 201 }, () => ourLap(scene));
+    if (peer) checkSameWork(laps[0], peer);
+    console.log(
+      `A step with lidar, ${count} obstacles: ${rateText(median(laps.map(({ stepsPerS }) => stepsPerS)), peer)}`,
+    );
+    if (count === 100) await wholeCommand(scene, peer);
+  }
+}
