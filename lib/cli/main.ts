@@ -8,6 +8,7 @@ import { doctorCommand } from "./doctor.ts";
 import { enterUsersFolder } from "./environment.ts";
 import { evalCommand } from "./eval.ts";
 import { EXIT } from "./exit.ts";
+import { exportCommand } from "./export.ts";
 import { gateCommand } from "./gate.ts";
 import { gradeCommand } from "./grade.ts";
 import { historyCommand } from "./history.ts";
@@ -31,6 +32,7 @@ for (
     compareCommand,
     mergeCommand,
     historyCommand,
+    exportCommand,
     matrixCommand,
     sceneCommand,
     gateCommand,
