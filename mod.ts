@@ -54,6 +54,7 @@ export type {
   Random,
   Range,
   Robot,
+  RosOptions,
   Scene,
 } from "./lib/scene/mod.ts";
 export type {

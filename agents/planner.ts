@@ -1,5 +1,5 @@
 import { defineAgent, finishIfIn, Follower, holdOptions, Pace } from "../lib/agent/mod.ts";
-import { distanceField, widen } from "../lib/route/mod.ts";
+import { distanceField, runIn, widen } from "../lib/route/mod.ts";
 import { layoutOfMap } from "../lib/scene/mod.ts";
 
 const MARGIN_M = 0.04;
@@ -21,7 +21,13 @@ export default defineAgent({
         const field = distanceField(solids, robot.radiusM, region),
           path = field.pathFrom(pose.x, pose.y) ?? field.pathFrom(now.x, now.y);
         if (!path) return { kind: "give_up" };
-        follower = new Follower(robot, stepS, pace.periodS, solids, widen(path, solids, robot.radiusM + MARGIN_M));
+        follower = new Follower(
+          robot,
+          stepS,
+          pace.periodS,
+          solids,
+          widen(runIn(path, region, solids, robot.radiusM), solids, robot.radiusM + MARGIN_M),
+        );
       }
       return pace.issue(follower.steer(pose));
     };

@@ -7,6 +7,7 @@ import { EXIT } from "./exit.ts";
 import { keyValue, numberFrom, numberOr, repeated, shard, timedText, wholeFrom } from "./flags.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
 import { withProgress } from "./progress.ts";
+import { rosOptions, withRosFlags } from "./ros_flags.ts";
 import { serverOptions, withServerFlags } from "./server_flags.ts";
 import { divertLogs, show } from "./show.ts";
 
@@ -46,7 +47,7 @@ const base = new Command("eval")
     }),
   );
 
-const command = withServerFlags(withPictureFlags(base));
+const command = withRosFlags(withServerFlags(withPictureFlags(base)));
 
 /** Only what was typed, so that `--resume` can tell a change from a default. */
 function toOptions(flags: ReturnType<typeof command.opts>): EvaluateOptions {
@@ -54,6 +55,7 @@ function toOptions(flags: ReturnType<typeof command.opts>): EvaluateOptions {
   return {
     ...serverOptions(flags),
     ...{ set, limit, seeds, seed, shard, resume, workers, latency, instruction, out },
+    ros: rosOptions(flags),
     agents: flags.agent,
     models: flags.model,
     suites: flags.suite,

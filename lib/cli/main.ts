@@ -51,7 +51,7 @@ function throwInsteadOfExit(command: CommandUnknownOpts): void {
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.complete : EXIT.badInput;
   if (isWriteFailure(error)) {
-    console.error(oneLine(`Cannot write: ${error.message}. Once there is room, carry a run on with eval --resume`));
+    console.error(oneLine(`Cannot write: ${error.message}. Make room and try again; eval carries on with --resume`));
     return EXIT.incomplete;
   }
   console.error(isBadInput(error) ? oneLine(error.message) : error);

@@ -134,9 +134,13 @@ function sharedOptions(baseline: LoadedAgent, arms: readonly Arm[]): Options[] {
 export async function withBaselines(arms: readonly Arm[], warn: (message: string) => void): Promise<Arm[]> {
   const twins = await Promise.all(arms.map((arm) => usesServer(arm) ? twinOf(arm, warn) : undefined));
   const baselines = (await loadBundledAgents()).filter(({ agent }) => agent.isBaseline);
-  return distinct([
-    ...arms.map((arm, i) => twins[i] ? { ...arm, twin: twins[i].name } : arm),
+  const world = arms.some(({ world }) => world === "ros") ? "simulator" as const : undefined;
+  const added = [
     ...twins.filter((twin) => twin !== undefined),
     ...baselines.flatMap((loaded) => sharedOptions(loaded, arms).map((options) => toArm(loaded, null, options, false))),
+  ];
+  return distinct([
+    ...arms.map((arm, i) => twins[i] ? { ...arm, twin: twins[i].name } : arm),
+    ...added.map((arm) => ({ ...arm, world })),
   ]);
 }

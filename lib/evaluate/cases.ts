@@ -55,7 +55,7 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       ).map(({ id }) => id);
       if (ids.length === 0) continue;
       const scene = sceneFromText(text, source, given);
-      for (const task of scene.cases) if (ids.includes(task.id)) checkCase(scene, task, source);
+      for (const task of scene.cases) if (ids.includes(task.id) && !settings.ros) checkCase(scene, task, source);
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,

@@ -4,6 +4,7 @@ import { fields, validate, word } from "../input/mod.ts";
 import { DEFAULT_TIMEOUT_S, IMAGE_FORMS } from "../model/mod.ts";
 import type { Shard } from "../recording/mod.ts";
 import { MAX_SPEED } from "../report/mod.ts";
+import { type RosOptions, rosSchema } from "../scene/mod.ts";
 
 /** How far a run has come. */
 export interface RunProgress {
@@ -53,6 +54,8 @@ export interface EvaluateOptions {
   readonly baselines?: boolean;
   /** False writes no request and response files. Refused with a real model. */
   readonly trace?: boolean;
+  /** Drives the requested arms on an outside robot. */
+  readonly ros?: RosOptions;
   /** Runs one of several even parts, for `merge` to join. */
   readonly shard?: Shard;
   /** Carries on the run in `out`. Options that are left out are the run's own. */
@@ -116,6 +119,7 @@ const optionsSchema = fields({
     ({ index, count }) => index <= count,
     "must have an index from 1 to its count",
   ).optional(),
+  ros: rosSchema.optional(),
   resume: z.boolean().default(false),
   maxCalls: z.int().min(0).optional(),
   maxCostUsd: z.number().min(0).optional(),
@@ -131,7 +135,15 @@ const optionsSchema = fields({
 }).refine(({ seed, seeds }) => seed === undefined || seeds === undefined, {
   path: ["seed"],
   error: 'must not come with "seeds"',
-});
+})
+  .refine(({ ros, resume, agents }) => !ros || resume || agents.length > 0, {
+    path: ["agents"],
+    error: "must name what is to drive the outside robot (--agent)",
+  })
+  .refine(({ ros, latency }) => !ros || latency === undefined, {
+    path: ["latency"],
+    error: "must not be set for an outside robot, whose latency is real",
+  });
 
 /** Checked options, with their defaults. */
 export type Settings = z.infer<typeof optionsSchema>;

@@ -29,7 +29,7 @@ function scheduleOf({ instruction, instructionsAt = [] }: Settings): RunSettings
 
 /** The options that `run.json` keeps. */
 export function runSettings(settings: Settings): RunSettings {
-  const { seed, seeds: count = 1, trace, baselines, shard, baseUrl, apiKeyEnv, imageForm, latency } = settings;
+  const { seed, seeds: count = 1, trace, baselines, shard, ros, baseUrl, apiKeyEnv, imageForm, latency } = settings;
   const seeds = seed === undefined ? Array.from({ length: count }, (_, i) => i) : [seed];
   // Users paste the key itself here, and a variable that exists is no key.
   const keyName = apiKeyEnv !== undefined && /^\w+$/.test(apiKeyEnv) && Deno.env.has(apiKeyEnv) ? apiKeyEnv : undefined;
@@ -39,6 +39,7 @@ export function runSettings(settings: Settings): RunSettings {
     trace,
     baselines,
     shard,
+    ros,
     baseUrl: server,
     apiKeyEnv: keyName,
     imageForm,
@@ -48,7 +49,8 @@ export function runSettings(settings: Settings): RunSettings {
 }
 
 export async function planRun(settings: Settings): Promise<Plan> {
-  const requested = await requestedArms(settings), options = runSettings(settings);
+  const options = runSettings(settings), world = options.ros && "ros" as const;
+  const requested = (await requestedArms(settings)).map((arm) => ({ ...arm, world }));
   if (requested.some(usesServer)) requireTrace(options.trace);
   const arms = options.baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
   const { entries, texts } = await selectCases(settings);

@@ -38,10 +38,14 @@ export interface Reasked {
 export async function replay(dir: string, options: EvaluateOptions): Promise<Replayed> {
   const { onProgress, onWarning, agentTimeoutS } = parseOptions(options),
     run = RunFolder.open(dir),
-    { arms, episodes } = run.manifest;
+    { arms, episodes: all } = run.manifest;
+  const episodes = all.filter(({ arm }) => run.arm(arm).world !== "ros");
   const differences: Replayed["differences"][number][] = [];
   let done = 0, unscored = 0;
   for (const change of await changedSources(arms)) onWarning?.(`Since the run began, ${change}`);
+  if (episodes.length < all.length) {
+    onWarning?.("Episodes on an outside robot cannot be driven again, and are left out");
+  }
   for (const key of byScene(episodes).flat()) {
     const recording = run.episode(key).readRecording(), isScored = recording && recording.end.reason !== "error";
     const difference = isScored ? await replayEpisode(run, key, recording, agentTimeoutS) : undefined;

@@ -17,6 +17,7 @@ const FIXED: readonly (readonly [keyof RunSettings, string, ...Key[]])[] = [
   ["trace", "the trace", "trace"],
   ["baselines", "the baselines", "baselines"],
   ["shard", "--shard", "shard"],
+  ["ros", "--ros", "ros"],
   ["baseUrl", "--base-url", "baseUrl"],
   ["imageForm", "--image-form", "imageForm"],
   ["latency", "--latency", "latency"],

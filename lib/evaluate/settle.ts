@@ -69,7 +69,7 @@ async function packWith(crew: Crew, orders: readonly ReplayOrder[]): Promise<Pac
 }
 
 /**
- * Drives what is left of a run, grades all of it and writes its reports. Episodes that need a server or are watched
+ * Drives what is left of a run, grades all of it and writes its reports. Episodes that need a server, a robot or a watcher
  * go first, on this thread, so that a refused key stops the run at once; threads share the rest.
  */
 export async function settle(
@@ -83,11 +83,12 @@ export async function settle(
   const advance = (by: number): void => onProgress?.({ done: done += by, planned: work.toDrive.length });
   const settings = { ...given, onEpisode: () => advance(1) };
   const isFirst = ({ arm }: EpisodeKey): boolean =>
-    usesServer(run.arm(arm)) || (render !== undefined && run.arm(arm).isRequested);
+    usesServer(run.arm(arm)) || (Boolean(render ?? run.manifest.options.ros) && run.arm(arm).isRequested);
   {
     await using spectator = render && new LiveView(render.speed, PRESETS, signal);
     if (spectator) render?.onListen?.(spectator.url);
-    await new Runner(run, { ...settings, spectator }, throttle).drive(work.toDrive.filter(isFirst));
+    await using runner = new Runner(run, { ...settings, spectator }, throttle);
+    await runner.drive(work.toDrive.filter(isFirst));
   }
   using crew = new Crew({ run, settings, throttle }, threadsFor(episodes.length, given));
   const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !isFirst(key))), work, crew.threads);

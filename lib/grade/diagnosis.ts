@@ -103,7 +103,9 @@ export function diagnose(drive: Drive, outcome: Outcome): Diagnosis {
   }
   if (outcome === "false_stop" && region.rangeM(...end) < region.arrivalM) return atEnd("finished_behind_wall");
   const missed = missedFinish(drive);
-  if (missed !== undefined) return { cause: "never_declared", causeDecision: missed };
+  if (missed !== undefined) {
+    return { cause: outcome === "false_stop" ? "finished_late" : "never_declared", causeDecision: missed };
+  }
   if (outcome === "timed_out") return at(whyOutOfTime(drive));
   const stall = stalls(drive).at(-1)!,
     isSudden = outcome === "collided" && durationS(drive, stall) < STALL_BEFORE_CRASH_S;

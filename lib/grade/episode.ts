@@ -41,6 +41,7 @@ const UNRUN: Result = {
   costUsd: 0,
   episode: "",
   tags: [],
+  world: "simulator",
   message: "The episode was not run to its end",
   cause: null,
   causeDecision: null,
@@ -183,12 +184,13 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): Result {
     task = run.task(key),
     folder = run.episode(key),
     recording = folder.readRecording();
-  const { agent, model } = run.arm(key.arm);
+  const { agent, model, world = "simulator" } = run.arm(key.arm);
   const result = {
     ...UNRUN,
     ...key,
     agent,
     model: model === SCRIPTED ? model : null,
+    world,
     episode: episodePath(key),
     tags: tagsOf(scene, task),
   };

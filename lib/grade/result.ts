@@ -12,6 +12,7 @@ export type Cause =
   | "stuck_in_contact"
   | "finished_behind_wall"
   | "finished_early"
+  | "finished_late"
   | "never_declared"
   | "struck_by_mover"
   | "too_slow"
@@ -67,6 +68,8 @@ export interface Result {
   readonly episode: string;
   /** The case's tags and its scene's. */
   readonly tags: readonly string[];
+  /** What it drove: our simulator, or an outside robot. */
+  readonly world: "simulator" | "ros";
   /** What went wrong, for `agent_fault` and `error`. */
   readonly message: string | null;
   /** Why it failed; null unless it is a scored failure. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { IMAGE_FORMS, type ImageForm, SCRIPTED } from "../model/mod.ts";
-import { folderIdSchema } from "../scene/mod.ts";
+import { folderIdSchema, rosSchema, type RosSettings } from "../scene/mod.ts";
 
 export const RUN_FORMAT = "naveval-run/1";
 
@@ -24,6 +24,8 @@ export interface Arm {
   readonly isBaseline: boolean;
   /** Whether it is given the full map. */
   readonly isPrivileged: boolean;
+  /** In a run with an outside robot, what it drives: that robot, or our simulator from the same start. */
+  readonly world?: "ros" | "simulator";
   /** The arm that is its scripted twin. */
   readonly twin?: string;
 }
@@ -59,6 +61,7 @@ export interface RunSettings {
   readonly trace: boolean;
   readonly baselines: boolean;
   readonly shard?: Shard;
+  readonly ros?: RosSettings;
   readonly baseUrl?: string;
   /** The name of the variable that holds the key. */
   readonly apiKeyEnv?: string;
@@ -93,6 +96,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     trace: z.boolean(),
     baselines: z.boolean(),
     shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
+    ros: rosSchema.optional(),
     baseUrl: z.string().optional(),
     apiKeyEnv: z.string().optional(),
     imageForm: z.enum(IMAGE_FORMS).optional(),
@@ -109,6 +113,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     isRequested: z.boolean(),
     isBaseline: z.boolean(),
     isPrivileged: z.boolean(),
+    world: z.enum(["ros", "simulator"]).optional(),
     twin: armName.optional(),
   })),
   scenes: z.array(

@@ -10,6 +10,7 @@ const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
   stuck_in_contact: "stuck in contact",
   finished_behind_wall: "finished behind a wall",
   finished_early: "finished early",
+  finished_late: "finished late",
   never_declared: "never declared",
   struck_by_mover: "struck by a mover",
   too_slow: "too slow",

@@ -7,7 +7,7 @@ const MAX_MESSAGES = 5;
 const MAX_CAUSES = 3;
 
 /** What a reader must know about a row before trusting its score. */
-export function kindOf({ model, answeredBy, isBaseline, isPrivileged }: ArmSummary): string {
+export function kindOf({ model, answeredBy, isBaseline, isPrivileged, world }: ArmSummary): string {
   const kind = model === SCRIPTED
     ? "scripted twin"
     : model !== null || answeredBy.length > 0
@@ -15,7 +15,8 @@ export function kindOf({ model, answeredBy, isBaseline, isPrivileged }: ArmSumma
     : isBaseline
     ? "baseline"
     : "agent";
-  return isPrivileged ? `${kind}, privileged` : kind;
+  return [kind, isPrivileged && "privileged", world && (world === "ros" ? "over ROS" : "simulated")].filter(Boolean)
+    .join(", ");
 }
 
 function scoreTable(title: string, { scenes, cases, arms }: Board): Table {
@@ -44,6 +45,9 @@ function legend({ scenes, cases, arms }: Board): string[] {
           ? "With one scene, intervals cluster by case and hold for that scene only."
           : "One case gives no interval.",
       ]
+      : []),
+    ...(arms.some(({ world }) => world === "simulator")
+      ? ["A simulated arm ran in our simulator, from where the outside robot started."]
       : []),
     ...(arms.some(({ isPrivileged }) => isPrivileged) ? ["A privileged arm is given the full map."] : []),
     ...(arms.some(({ model }) => model === SCRIPTED)

@@ -4,7 +4,7 @@ import { Roadmap } from "./roadmap.ts";
 
 export { ClearancePlanner } from "./clearance_route.ts";
 export type { DistanceField };
-export { standOff, widen } from "./widen.ts";
+export { runIn, standOff, widen } from "./widen.ts";
 
 const roadmaps = new WeakMap<Solids, Map<number, Roadmap>>();
 const fields = new WeakMap<GoalRegion, Map<Roadmap, DistanceField>>();

@@ -1,6 +1,7 @@
-import { between, Path, type Point, type Solids } from "../geometry/mod.ts";
+import { between, distanceM, type GoalRegion, Path, type Point, type Solids } from "../geometry/mod.ts";
 
 const SPACING_M = 0.04;
+const RUN_IN_M = 0.03;
 
 /** Moves a point away from what it grazes, up to `clearanceM`, as far as the other side leaves room. */
 export function standOff(point: Point, solids: Solids, clearanceM: number): Point {
@@ -22,4 +23,14 @@ export function widen(path: Path, solids: Solids, clearanceM: number): Path {
     points.push(standOff(path.at(alongM), solids, clearanceM));
   }
   return new Path([...points, path.at(Infinity)]);
+}
+
+/** Carries a path a little way into its goal region where there is room, since a real robot ignores tiny commands. */
+export function runIn(path: Path, region: GoalRegion, solids: Solids, radiusM: number): Path {
+  const end = path.at(Infinity),
+    target = region.nearestPoint(...end),
+    deeper = between(end, target, Math.min(0.5, RUN_IN_M / distanceM(end, target)));
+  return solids.isClear(...end, ...deeper, radiusM + RUN_IN_M / 10) && region.contains(...deeper)
+    ? new Path([...path.points, deeper])
+    : path;
 }

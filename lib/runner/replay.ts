@@ -51,7 +51,7 @@ export async function replayEpisode(
     arm,
     driver,
     scene: run.scene(key.scene),
-    task: run.task(key),
+    task: { ...run.task(key), start: recording.steps[0].pose },
     call,
     attempts,
     instructions,

@@ -3,10 +3,13 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../input/mod.ts";
 import { defaultModel, SCRIPTED, type Throttle } from "../model/mod.ts";
 import { type Arm, byScene, type EpisodeKey, type RunFolder, usesServer } from "../recording/mod.ts";
+import type { Case, Scene } from "../scene/mod.ts";
+import { type Bridge, loadRos, type World, WorldLost } from "../world/mod.ts";
 import { type Driver, loadDriver } from "./agents.ts";
 import { Attempts } from "./attempts.ts";
 import { modelCaller, openLine, requireTrace, type ServerSettings, twinCaller } from "./caller.ts";
 import { latencyOf } from "./latency.ts";
+import { startOf, startProblem } from "./outside.ts";
 import type { Caller } from "./pilot.ts";
 import { shadowEpisode } from "./shadows.ts";
 import type { Spectator } from "./spectator.ts";
@@ -26,10 +29,11 @@ export interface RunnerSettings extends ServerSettings {
 export class NeedsServer extends Error {}
 
 /** Drives a run's episodes and writes their files, until they are done or the throttle stops. */
-export class Runner {
+export class Runner implements AsyncDisposable {
   readonly #run: RunFolder;
   readonly #settings: RunnerSettings;
   readonly #throttle: Throttle;
+  #bridge: Bridge | undefined;
 
   constructor(run: RunFolder, settings: RunnerSettings, throttle: Throttle) {
     this.#run = run;
@@ -37,9 +41,15 @@ export class Runner {
     this.#throttle = throttle;
   }
 
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#bridge?.[Symbol.asyncDispose]();
+  }
+
   /** Episodes that wait on a server overlap; the rest take turns. The first fatal error stops them all. */
   async drive(episodes: readonly EpisodeKey[]): Promise<void> {
-    const queue = new PQueue({ concurrency: this.#settings.spectator ? 1 : this.#settings.concurrency }),
+    const queue = new PQueue({
+        concurrency: this.#settings.spectator || this.#run.manifest.options.ros ? 1 : this.#settings.concurrency,
+      }),
       fatal: unknown[] = [];
     const ordered = byScene(episodes).flat(),
       isRemote = (key: EpisodeKey): boolean => usesServer(this.#run.arm(key.arm));
@@ -82,29 +92,53 @@ export class Runner {
     });
   }
 
+  /** Undefined where the robot cannot be had; the run then stops, since no later episode would fare better. */
+  async #openOutside(scene: Scene, task: Case): Promise<World | undefined> {
+    const { Bridge, RosWorld } = await loadRos();
+    this.#bridge ??= new Bridge(this.#run.manifest.options.ros!, this.#throttle.stopped);
+    try {
+      const world = await RosWorld.open(this.#bridge, scene), problem = startProblem(scene, task, world);
+      if (problem) throw new WorldLost(problem);
+      return world;
+    } catch (error) {
+      if (!(error instanceof WorldLost)) throw error;
+      this.#throttle.stop(error.message);
+      return undefined;
+    }
+  }
+
   async #driveOne(key: EpisodeKey): Promise<void> {
     const run = this.#run,
       arm = run.arm(key.arm),
       driver = await loadDriver(arm),
       { trace, instructions } = run.manifest.options;
-    const folder = run.episode(key), latencyS = latencyOf(run, key);
-    if (latencyS === undefined) return;
+    const scene = run.scene(key.scene),
+      task = run.task(key),
+      folder = run.episode(key),
+      isOutside = arm.world === "ros";
+    const latencyS = isOutside ? usesServer(arm) ? "measured" : 0 : latencyOf(run, key),
+      start = isOutside ? task.start : startOf(run, key);
+    const world = isOutside ? await this.#openOutside(scene, task) : undefined;
+    if (latencyS === undefined || !start || (isOutside && !world)) return;
     folder.create();
     const attempts = new Attempts(trace ? folder : undefined, arm.model === SCRIPTED ? [] : folder.readAttempts());
+    const { agentTimeoutS: patienceS, spectator } = this.#settings, call = this.#caller(arm, driver, attempts);
     const recording = await driveTrial({
       key,
       arm,
       driver,
-      scene: run.scene(key.scene),
-      task: run.task(key),
-      call: this.#caller(arm, driver, attempts),
+      scene,
+      task: { ...task, start },
+      call,
       attempts,
       latencyS,
       instructions,
-      patienceS: this.#settings.agentTimeoutS,
-      spectator: this.#settings.spectator,
+      patienceS,
+      spectator,
+      world,
     });
     folder.writeRecording(recording);
+    if (isOutside && recording.end.reason === "error") this.#throttle.stop(recording.end.message!);
     this.#settings.onEpisode?.(key);
   }
 }

@@ -13,7 +13,7 @@ import {
 import type { End, Step } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
 import { type Case, layoutOf, limitSpeed, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
-import type { World, WorldState } from "../world/mod.ts";
+import { type World, WorldLost, type WorldState } from "../world/mod.ts";
 import type { Spectator } from "./spectator.ts";
 
 export type Ending = Pick<End, "reason" | "message">;
@@ -89,6 +89,11 @@ export class Tape {
     this.#limitS = timeLimitS(scene, task, this.steps[0].pose) - 1e-9;
   }
 
+  /** Ends the episode, unless the rules already have. A call that failed leaves no score, even if time ran out meanwhile. */
+  end(ending: Ending): void {
+    if (!this.ending || (ending.reason === "error" && this.ending.reason === "time_limit")) this.ending = ending;
+  }
+
   /** Lets steps pass under a command. Synchronous where the world is. */
   run(drive: Drive, steps: number): void | Promise<void> {
     const { robot, stepS } = this.#scene;
@@ -100,7 +105,13 @@ export class Tape {
   }
 
   async #finishStep(stepping: void | Promise<void>): Promise<void> {
-    await stepping;
+    try {
+      await stepping;
+    } catch (error) {
+      if (!(error instanceof WorldLost)) throw error;
+      this.ending = { reason: "error", message: error.message };
+      return;
+    }
     this.#writeDown();
     await this.#spectator?.stepped({ ...this.#world.state, scan: this.#world.scan });
   }

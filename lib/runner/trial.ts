@@ -1,7 +1,7 @@
 import type { Context } from "../agent/mod.ts";
 import type { Arm, EpisodeKey, Recording, RunSettings } from "../recording/mod.ts";
 import { type Case, randomStream, type Scene } from "../scene/mod.ts";
-import { Simulator } from "../world/mod.ts";
+import { Simulator, type World } from "../world/mod.ts";
 import type { Driver } from "./agents.ts";
 import type { Attempts } from "./attempts.ts";
 import { driveEpisode } from "./episode.ts";
@@ -22,6 +22,8 @@ export interface Trial {
   readonly instructions: RunSettings["instructions"];
   readonly patienceS: number;
   readonly spectator?: Spectator;
+  /** By default, our simulator. */
+  readonly world?: World;
 }
 
 export async function driveTrial(trial: Trial): Promise<Recording> {
@@ -43,7 +45,7 @@ export async function driveTrial(trial: Trial): Promise<Recording> {
     latencyS,
     isAlwaysLate: arm.model === null,
   });
-  const world = new Simulator(scene, task, key.seed), senses = new Senses(scene, task, driver.needs);
+  const world = trial.world ?? new Simulator(scene, task, key.seed), senses = new Senses(scene, task, driver.needs);
   await spectator?.begin(key, arm, scene, task, world.state);
   return await driveEpisode({ scene, task, world, senses, pilot, attempts, spectator });
 }

@@ -6,3 +6,4 @@ export * from "./random.ts";
 export { folderIdSchema } from "./schema.ts";
 export * from "./text.ts";
 export type * from "./types.ts";
+export * from "./ros_options.ts";

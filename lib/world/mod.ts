@@ -1,2 +1,8 @@
 export { Simulator } from "./simulator.ts";
-export type * from "./world.ts";
+export type { Bridge } from "./ros/mod.ts";
+export * from "./world.ts";
+
+/** roslib is slow to load, and few runs need it. */
+export function loadRos(): Promise<typeof import("./ros/mod.ts")> {
+  return import("./ros/mod.ts");
+}

@@ -11,11 +11,18 @@ export interface WorldState {
   readonly movers: readonly Disc[];
 }
 
+/** The world can no longer be driven. The episode is missing data, never a score. */
+export class WorldLost extends Error {}
+
 /** What an episode is driven in. */
 export interface World {
   readonly state: WorldState;
   /** The world's own scan, where it has one; otherwise one is cast from the scene. */
   readonly scan?: Scan;
+  /** Whether it runs on the wall clock, and so does not wait for the agent. */
+  readonly isLive?: boolean;
+  /** Stops the robot at once. */
+  halt?(): void;
   /** Lets one step pass under a command. */
   step(command: Velocity): void | Promise<void>;
 }

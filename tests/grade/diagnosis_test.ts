@@ -115,7 +115,7 @@ Deno.test("failures that fit no pattern say so, and an arrival has no cause", as
 Deno.test("the summary counts each arm's causes, most common first, in words", async () => {
   const cases = [3.5, 7, 9].map((x) => ({ id: `to_${x}`, start: [1, 3, 0], goal: { point: [x, 3] }, arrivalM: 0.3 }));
   const grades = await run({ scenes: [room({ cases })], agents: [scriptedAgent([drive(0.5, 8)], "hasty")] });
-  assert.deepEqual(Object.entries(grades.summary.arms[0].causes), [["finished_early", 2], ["never_declared", 1]]);
+  assert.deepEqual(Object.entries(grades.summary.arms[0].causes), [["finished_early", 2], ["finished_late", 1]]);
   const { rows } = summaryTables(grades).find(({ title }) => title === "Causes of failure");
-  assert.deepEqual(rows, [["hasty", "3", "2 finished early, 1 never declared"]]);
+  assert.deepEqual(rows, [["hasty", "3", "2 finished early, 1 finished late"]]);
 });

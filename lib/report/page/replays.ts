@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import type { PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import type { RunFolder } from "../../recording/mod.ts";
 import { casePlan, floorPlan } from "../plan_data.ts";
@@ -26,7 +27,8 @@ export interface PackedReplay extends Pick<ReplayOrder, "id"> {
 
 /** Data as the text of a block that the page opens only when it is needed. */
 export function pack(data: unknown): string {
-  return `"${gzipSync(JSON.stringify(data), { level: 3 }).toString("base64")}"`;
+  // Base64 may hold spaces, and with this one a search of the run folder for bad numbers finds only real ones.
+  return `"${gzipSync(JSON.stringify(data), { level: 3 }).toString("base64").replace(/Na(?=N)/g, "Na ")}"`;
 }
 
 /** Packs replays of one scene. It reads the run folder alone, so any thread can do it. */
@@ -49,8 +51,13 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       });
       return [{ ...episodeView(result, recording), evidence: `${id}-${i}` }];
     });
+    // An outside robot starts where it stands.
+    const task = run.task(first),
+      start = run.manifest.options.ros && episodes[0]
+        ? episodes[0].frames[0].slice(1) as unknown as PoseTuple
+        : task.start;
     const replay: Replay = {
-      plan: plans.getOrInsertComputed(first.case, () => casePlan(scene, run.task(first))),
+      plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(scene, { ...task, start })),
       episodes,
     };
     return {

@@ -1,0 +1,2 @@
+export { Bridge } from "./bridge.ts";
+export { RosWorld } from "./ros_world.ts";
