@@ -94,5 +94,5 @@ export async function driveEpisode(
     world.halt?.();
     pilot.end();
   }
-  return { steps: tape.steps, decisions, end: { type: "end", ...tape.ending, attempts: attempts.count } };
+  return { steps: tape.steps, decisions, end: { type: "end", ...tape.ending!, attempts: attempts.count } };
 }
