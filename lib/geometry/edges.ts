@@ -8,6 +8,7 @@ export const EDGE_STRIDE = 5;
 
 /** Rounding must not turn a slide along an edge into a push against it. */
 const GRAZE_M = 1e-12;
+const SURELY_CLEAR_M = 1e-6;
 
 /** How far along an edge, from 0 to 1, its nearest point to a position lies. */
 export function shareAlong(edges: Float64Array, at: number, x: number, y: number): number {
@@ -43,6 +44,10 @@ export function touchEdge(
   const reachM = radiusM + edges[at + 4];
   const px = x - edges[at], py = y - edges[at + 1];
   const ex = edges[at + 2] - edges[at], ey = edges[at + 3] - edges[at + 1];
+  // Most edges lie wholly to one side of the move, which needs no root to see.
+  const asideA = px * dy - py * dx, asideB = asideA - (ex * dy - ey * dx);
+  const nearest = asideA > 0 ? Math.min(asideA, asideB) : -Math.max(asideA, asideB), roomM = reachM + SURELY_CLEAR_M;
+  if (nearest > 0 && nearest * nearest > roomM * roomM * (dx * dx + dy * dy)) return Infinity;
   const lengthM = Math.sqrt(ex * ex + ey * ey);
   if (lengthM === 0) return touchDisc(px, py, dx, dy, reachM);
   const asideM = (ex * py - ey * px) / lengthM;

@@ -15,8 +15,8 @@ export class GoalRegion {
   readonly bounds: Bounds;
   readonly #outline: Solids;
   readonly #walls: Solids;
-  /** False for a target set into a wall, which belongs to neither side. */
-  readonly #hasOwnSide: boolean;
+  /** False for a target that no wall crosses, and for one set into a wall, which belongs to neither side. */
+  readonly #mayPoke: boolean;
 
   constructor(target: Shape, arrivalM: number, walls: Solids) {
     this.target = target;
@@ -25,7 +25,8 @@ export class GoalRegion {
     this.bounds = grow(boundsOf(target), arrivalM);
     this.#outline = new Solids([target]);
     this.#walls = walls;
-    this.#hasOwnSide = this.#outline.ownerAt(...this.center) >= 0 && walls.fits(...this.center, FLUSH_M);
+    const isCrossed = walls.hasEdgeNear(grow(boundsOf(target), 2 * FLUSH_M));
+    this.#mayPoke = isCrossed && this.#outline.ownerAt(...this.center) >= 0 && walls.fits(...this.center, FLUSH_M);
   }
 
   /** The straight distance to the target's edge; 0 on or under it. */
@@ -47,7 +48,7 @@ export class GoalRegion {
 
   /** Whether a point of the edge is on a sliver that pokes through a wall, with the target's centre beyond it. */
   #isPoke([x, y]: Point): boolean {
-    if (!this.#hasOwnSide) return false;
+    if (!this.#mayPoke) return false;
     // A hair of radius gives the touch a normal.
     const dx = this.center[0] - x, dy = this.center[1] - y, touch = this.#walls.sweep(x, y, dx, dy, FLUSH_M / 10);
     return touch !== undefined && touch.share * Math.abs(dx * touch.normal[0] + dy * touch.normal[1]) <= POKE_M;

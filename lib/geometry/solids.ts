@@ -1,7 +1,7 @@
 import { EdgeIndex } from "./edge_index.ts";
 import { EDGE_STRIDE, shareAlong, touchEdge } from "./edges.ts";
 import { norm, type Point } from "./frames.ts";
-import { boundsOf, forEachEdge, insideTest, type Shape } from "./shapes.ts";
+import { type Bounds, boundsOf, forEachEdge, insideTest, type Shape } from "./shapes.ts";
 
 /** The point of an outline that is nearest to some position. */
 export interface Nearest {
@@ -86,6 +86,18 @@ export class Solids {
   /** The distance to the nearest shape, at most `maxM`, and 0 inside one. */
   clearanceM(x: number, y: number, maxM = Infinity): number {
     return this.ownerAt(x, y) >= 0 ? 0 : this.outlineDistanceM(x, y, maxM);
+  }
+
+  /** Whether the bounds of any edge meet these. */
+  hasEdgeNear([minX, minY, maxX, maxY]: Bounds): boolean {
+    const { edges, index } = this;
+    const meets = (at: number, low: number, high: number, radiusM: number): boolean =>
+      Math.min(edges[at], edges[at + 2]) - radiusM <= high && Math.max(edges[at], edges[at + 2]) + radiusM >= low;
+    index.begin();
+    return index.found.subarray(0, index.collect(minX, minY, maxX, maxY)).some((edge) => {
+      const at = edge * EDGE_STRIDE;
+      return meets(at, minX, maxX, edges[at + 4]) && meets(at + 1, minY, maxY, edges[at + 4]);
+    });
   }
 
   /** Whether a disc overlaps nothing. */

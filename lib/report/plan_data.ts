@@ -32,7 +32,7 @@ const LABELS_ACROSS = 68;
 const LETTER_WIDTH = 0.56;
 const MAX_LABEL_LENGTH = 22;
 const MAX_LABELS = 300;
-const REGION_CELLS_ACROSS = 48;
+const REGION_CELLS_ACROSS = 36;
 
 function loopsData(segments: readonly Segment[]): string {
   return loopsOf(segments).map((loop) => `${pathData(loop.filter((_, i) => !isStraightOn(loop, i)))}Z`).join("");

@@ -25,8 +25,11 @@ export const ROBOT_CELL = MIDDLE * SIDE_CELLS + MIDDLE;
 
 /** The cell that holds a point of the robot's frame, or -1 outside the window. */
 export function cellAt(aheadM: number, leftM: number): number {
-  const row = Math.round(MIDDLE - aheadM / CELL_M), column = Math.round(MIDDLE - leftM / CELL_M);
-  return row < 0 || row >= SIDE_CELLS || column < 0 || column >= SIDE_CELLS ? -1 : row * SIDE_CELLS + column;
+  // This runs for every sample of every beam, and truncating is much faster than Math.round.
+  const row = MIDDLE - aheadM / CELL_M + 0.5, column = MIDDLE - leftM / CELL_M + 0.5;
+  return row >= 0 && row < SIDE_CELLS && column >= 0 && column < SIDE_CELLS
+    ? (row | 0) * SIDE_CELLS + (column | 0)
+    : -1;
 }
 
 /** A cell's centre as `[ahead, left]`. */
