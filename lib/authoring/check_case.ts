@@ -1,7 +1,7 @@
 import { isWithin } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { BOUNDS_ID, type Case, labelOf, layoutOf, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
+import { BOUNDS_ID, type Case, courseOf, labelOf, layoutOf, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
 
 function startProblem(scene: Scene, [x, y]: Case["start"]): string | undefined {
   const { solids, blocking } = layoutOf(scene), { radiusM } = scene.robot;
@@ -33,7 +33,7 @@ export function caseProblem(scene: Scene, task: Case): string | undefined {
   if ((task.timeLimitS ?? 0) / scene.stepS > SCENE_LIMITS.steps) {
     return `"timeLimitS" must take at most ${SCENE_LIMITS.steps} steps: got ${task.timeLimitS} s in steps of ${scene.stepS} s`;
   }
-  if (distanceField(layoutOf(scene).solids, radiusM, region).distanceM(x, y) < Infinity) return undefined;
+  if (distanceField(...courseOf(scene, task)).distanceM(x, y) < Infinity) return undefined;
   return `"goal" must be reachable: a robot of radius ${radiusM} m has no way from the start to within ${task.arrivalM} m of it`;
 }
 

@@ -3,6 +3,7 @@ import { distanceField } from "../route/mod.ts";
 import {
   blocksBody,
   type Case,
+  courseOf,
   layoutOf,
   type Obstacle,
   type Random,
@@ -60,7 +61,7 @@ function bestDraft(
   earlier: readonly Draft[],
 ): Draft | undefined {
   const base: Case = { id: "draft", start: [0, 0, 0], ...aim, arrival: "declared", contact: "slide", tags: [] };
-  const region = regionOf(scene, base), field = distanceField(layoutOf(scene).solids, scene.robot.radiusM, region);
+  const region = regionOf(scene, base), field = distanceField(...courseOf(scene, base));
   let best: Draft | undefined, bestMerit = -1;
   for (let tries = 0; tries < STARTS_PER_TARGET && bestMerit < 3; tries++) {
     const point = freePoint(scene, random, grow(region.bounds, 0.8 * MOST_ROUTE_M));

@@ -1,18 +1,14 @@
 import type { z } from "zod";
-import { badInput, messageOf, pickName, quote } from "../input/mod.ts";
+import { messageOf, pickName, quote } from "../input/mod.ts";
 import { defaultModel, SCRIPTED } from "../model/mod.ts";
 import { type Arm, usesServer } from "../recording/mod.ts";
 import { asksModel, loadAgent, loadBundledAgents, type LoadedAgent, toDriver } from "../runner/mod.ts";
 import { armName } from "./arm_name.ts";
-import type { Settings } from "./options.ts";
+import { refuse, type Settings } from "./options.ts";
 
 type Options = Record<string, unknown>;
 
 const MAX_ARMS = 500;
-
-function refuse(problem: string): never {
-  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
-}
 
 function toArm(loaded: LoadedAgent, model: string | null, options: Options, isRequested: boolean): Arm {
   return {

@@ -1,8 +1,8 @@
 import { checkCase, type LoadedSuite, loadSuite, scenesOf } from "../authoring/mod.ts";
-import { badInput, pickName, quote } from "../input/mod.ts";
+import { pickName, quote } from "../input/mod.ts";
 import type { SceneEntry } from "../recording/mod.ts";
 import { type Case, type Scene, sceneFromText, sceneText, sha256, tagsOf } from "../scene/mod.ts";
-import type { Settings } from "./options.ts";
+import { refuse, type Settings } from "./options.ts";
 
 /** The scenes of a run. They are held as text, which takes little memory however many there are. */
 export interface Selection {
@@ -11,10 +11,6 @@ export interface Selection {
 }
 
 const DEFAULT_SUITE = "apartment";
-
-function refuse(problem: string): never {
-  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
-}
 
 function suitesOf({ suites, scenes }: Settings): Promise<LoadedSuite[]> {
   const given = scenes.length > 0 ? [...suites, { scenes }] : suites.length > 0 ? suites : [DEFAULT_SUITE];

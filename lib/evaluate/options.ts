@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Suite } from "../authoring/mod.ts";
-import { fields, validate, word } from "../input/mod.ts";
+import { badInput, fields, validate, word } from "../input/mod.ts";
 import { DEFAULT_TIMEOUT_S, IMAGE_FORMS } from "../model/mod.ts";
 import type { Shard } from "../recording/mod.ts";
 import { MAX_SPEED } from "../report/mod.ts";
@@ -150,4 +150,8 @@ export type Settings = z.infer<typeof optionsSchema>;
 
 export function parseOptions(options: EvaluateOptions): Settings {
   return validate(optionsSchema, options, "start the run");
+}
+
+export function refuse(problem: string): never {
+  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
 }

@@ -1,14 +1,13 @@
 import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
 import config from "../../deno.json" with { type: "json" };
 import { instructionText } from "../agent/mod.ts";
-import { badInput } from "../input/mod.ts";
 import { parseBaseUrl } from "../model/mod.ts";
 import { type Manifest, planEpisodes, RUN_FORMAT, type RunSettings, usesServer } from "../recording/mod.ts";
 import { requireTrace } from "../runner/mod.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
 import { selectCases } from "./cases.ts";
 import { gitRevision } from "./git.ts";
-import type { Settings } from "./options.ts";
+import { refuse, type Settings } from "./options.ts";
 
 export const VERSION: string = config.version;
 
@@ -56,9 +55,7 @@ export async function planRun(settings: Settings): Promise<Plan> {
   const { entries, texts } = await selectCases(settings);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {
-    throw badInput(
-      new RangeError(`Cannot start the run as it may have at most ${MAX_EPISODES} episodes: it has ${planned}`),
-    );
+    refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
   }
   const manifest: Manifest = {
     format: RUN_FORMAT,

@@ -86,7 +86,7 @@ export function centerOf(shape: Shape): Point {
 }
 
 /** Positive when the corners run anticlockwise. */
-export function signedAreaM2(points: readonly Point[]): number {
+function signedAreaM2(points: readonly Point[]): number {
   return points.reduce((sum, [x, y], i) => {
     const [nextX, nextY] = points[(i + 1) % points.length];
     return sum + (x * nextY - nextX * y) / 2;

@@ -4,16 +4,6 @@ import { mean } from "./statistics.ts";
 
 type Answer = RecordedAnswers[string];
 type Choice = Extract<Answer, { choice: string }>;
-type Diagnostics = Pick<
-  Result,
-  | "orderedChoices"
-  | "firstOptionRate"
-  | "firstOptionChance"
-  | "firstOptionPull"
-  | "twinAgreement"
-  | "confidentGainM"
-  | "unsureGainM"
->;
 
 const CONFIDENT_FROM = 0.5;
 
@@ -45,7 +35,7 @@ export function diagnostics(
   decisions: readonly Decision[],
   shadows: readonly Shadow[],
   gainsM: readonly number[],
-): Diagnostics {
+): Partial<Result> {
   const answered = decisions.flatMap(({ calls = [] }, i) =>
     calls.flatMap(({ answers }, call) =>
       Object.entries(answers).map(([id, own]) => ({ id, own, twins: shadows[i]?.twinAnswers?.[call]?.[id] }))

@@ -1,23 +1,10 @@
 import type { Decision } from "../recording/mod.ts";
 import type { Result } from "./result.ts";
 
-type Conduct = Pick<
-  Result,
-  | "reverseShare"
-  | "leftShare"
-  | "rightShare"
-  | "overruns"
-  | "safetyStops"
-  | "fallbacks"
-  | "replans"
-  | "ignoredInstructions"
-  | "unconfirmedImages"
->;
-
 const MOVING = 1e-6;
 
 /** How the commands were spread, and how often each event happened. */
-export function conduct(decisions: readonly Decision[]): Conduct {
+export function conduct(decisions: readonly Decision[]): Partial<Result> {
   const drives = decisions.flatMap(({ action }) => action?.kind === "drive" ? [action] : []);
   const share = (count: number): number | null => drives.length ? count / drives.length : null;
   // Backing toward the rear left takes a turn to the right.

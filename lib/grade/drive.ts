@@ -1,7 +1,7 @@
 import { type GoalRegion, Path, type Point } from "../geometry/mod.ts";
 import type { Recording } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { type Case, type Layout, layoutOf, regionOf, type Scene } from "../scene/mod.ts";
+import { type Case, courseOf, type Layout, layoutOf, regionOf, type Scene } from "../scene/mod.ts";
 import { Progress } from "./progress.ts";
 
 /** A recording laid over its scene: what every measure is taken from. */
@@ -19,7 +19,7 @@ export interface Drive extends Recording {
 
 export function layOver(scene: Scene, task: Case, recording: Recording): Drive {
   const layout = layoutOf(scene), region = regionOf(scene, task);
-  const field = distanceField(layout.solids, scene.robot.radiusM, region);
+  const field = distanceField(...courseOf(scene, task));
   const trail = new Path(recording.steps.map(({ pose }): Point => [pose[0], pose[1]]));
   const shortest = field.pathFrom(...trail.points[0]);
   return { ...recording, scene, task, layout, region, trail, shortest, progress: new Progress(field, trail) };

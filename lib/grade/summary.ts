@@ -84,7 +84,7 @@ export interface Summary extends Board {
 
 const SPLIT_TAGS = ["tuning", "held_out"];
 
-export function countBy<Key extends string>(keys: readonly Key[]): Partial<Record<Key, number>> {
+function countBy<Key extends string>(keys: readonly Key[]): Partial<Record<Key, number>> {
   const counts = [...Map.groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length] as const);
   return Object.fromEntries(counts.sort((a, b) => b[1] - a[1])) as Partial<Record<Key, number>>;
 }

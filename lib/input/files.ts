@@ -1,6 +1,6 @@
 import { badInput, messageOf, quote } from "./errors.ts";
 
-export const MAX_FILE_BYTES = 32 * 2 ** 20;
+const MAX_FILE_BYTES = 32 * 2 ** 20;
 
 /** The cause of a failed file operation, without the path that the caller's own message names. */
 export function reasonOf(error: unknown): string {

@@ -7,7 +7,7 @@ import type { Questions } from "./types.ts";
 export type Verdict = { readonly reply: BilledReply } | { readonly failure: string };
 
 /** The server will never take this key or request, so the whole run stops. */
-export class ModelRefusal extends Error {}
+class ModelRefusal extends Error {}
 
 /** The model could not be had. The episode is missing data, never a score. */
 export class ModelOutage extends Error {}

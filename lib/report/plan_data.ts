@@ -18,6 +18,7 @@ import { distanceField } from "../route/mod.ts";
 import {
   blocksBody,
   type Case,
+  courseOf,
   labelOf,
   layoutOf,
   type Obstacle,
@@ -119,7 +120,7 @@ export function floorPlan(scene: Scene): FloorPlan {
 export function casePlan(scene: Scene, task: Case): CasePlan {
   const { solids } = layoutOf(scene), { radiusM } = scene.robot, region = regionOf(scene, task);
   const [minX, minY, maxX, maxY] = region.bounds, cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
-  const shortest = distanceField(solids, radiusM, region).pathFrom(task.start[0], task.start[1]);
+  const shortest = distanceField(...courseOf(scene, task)).pathFrom(task.start[0], task.start[1]);
   return {
     start: task.start,
     label: labelOf(targetOf(scene, task)),

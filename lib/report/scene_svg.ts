@@ -2,7 +2,7 @@ import { h, type VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { borderOf, centerOf, type Point } from "../geometry/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { type Case, layoutOf, regionOf, type Scene, tagsOf } from "../scene/mod.ts";
+import { type Case, courseOf, type Scene, tagsOf } from "../scene/mod.ts";
 import { casePlan, floorPlan } from "./plan_data.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "./web/plan.ts";
 import type { FloorPlan } from "./web/plan_types.ts";
@@ -23,7 +23,7 @@ function moverMarks(floor: FloorPlan, { movers }: Scene): VNode[] {
 }
 
 function legendRow(scene: Scene, task: Case, label: string): string {
-  const field = distanceField(layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task));
+  const field = distanceField(...courseOf(scene, task));
   const lengthM = field.distanceM(task.start[0], task.start[1]), tags = tagsOf(scene, task);
   const length = lengthM < Infinity ? `${lengthM.toFixed(1)} m` : "no way there";
   return `${task.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;

@@ -1,12 +1,12 @@
 import type { PoseTuple } from "../geometry/mod.ts";
 import type { EpisodeKey, RunFolder } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { type Case, layoutOf, regionOf, type Scene } from "../scene/mod.ts";
+import { type Case, courseOf, type Scene } from "../scene/mod.ts";
 import type { World } from "../world/mod.ts";
 
 /** Why an outside robot's episode cannot be scored from where it stands, if it cannot. */
 export function startProblem(scene: Scene, task: Case, { state: { pose: { x, y } } }: World): string | undefined {
-  const leftM = distanceField(layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task)).distanceM(x, y);
+  const leftM = distanceField(...courseOf(scene, task)).distanceM(x, y);
   const where = `The robot stands at (${x.toFixed(2)}, ${y.toFixed(2)})`;
   if (leftM === 0) return `${where}, already in the goal region: move it, or name a service with --ros-reset`;
   return leftM === Infinity

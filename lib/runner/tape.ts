@@ -12,7 +12,7 @@ import {
 } from "../geometry/mod.ts";
 import type { End, Step } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { type Case, layoutOf, limitSpeed, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
+import { type Case, courseOf, limitSpeed, regionOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
 import { type World, WorldLost, type WorldState } from "../world/mod.ts";
 import type { Spectator } from "./spectator.ts";
 
@@ -24,7 +24,7 @@ const MAX_ENTRY_SAMPLES = 10_000;
 /** JevNav's rule, with the shortest path as the route. */
 export function timeLimitS(scene: Scene, task: Case, [x, y]: PoseTuple = task.start): number {
   if (task.timeLimitS !== undefined) return task.timeLimitS;
-  const field = distanceField(layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task));
+  const field = distanceField(...courseOf(scene, task));
   return Math.min(60 + 3 * field.distanceM(x, y) / scene.robot.maxSpeedMps, SCENE_LIMITS.timeLimitS);
 }
 

@@ -83,3 +83,8 @@ export function regionOf(scene: Scene, task: Case): GoalRegion {
 export function tagsOf(scene: Scene, task: Case): string[] {
   return [...new Set([...scene.tags, ...task.tags])];
 }
+
+/** What a case's walkable distances depend on, as `distanceField` takes it. */
+export function courseOf(scene: Scene, task: Case): [solids: Solids, radiusM: number, region: GoalRegion] {
+  return [layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, task)];
+}

@@ -136,8 +136,8 @@ Deno.test("the scan is the robot's own where it has one, and otherwise cast from
 Deno.test("what keeps a run from starting is named, and nothing drives", async () => {
   await using bridge = rosbridge(open, { start: [3, 3.2, 0] });
   const stopOf = async (ros) =>
-    (await run({ agents: ["planner"], scenes: [open], ros: { url: bridge.url, waitS: 0.5, ...ros } })).stopped;
-  assert.match(await stopOf({ odom: "/elsewhere" }), /No odometry on \/elsewhere within 0.5 s/);
+    (await run({ agents: ["planner"], scenes: [open], ros: { url: bridge.url, waitS: 1.5, ...ros } })).stopped;
+  assert.match(await stopOf({ odom: "/elsewhere" }), /No odometry on \/elsewhere within 1.5 s/);
   assert.match(await stopOf({ waitS: 10, reset: "/nope" }), /reset service "\/nope" failed: no such service/);
   assert.match(await stopOf({ waitS: 10 }), /already in the goal region/);
   assert.ok(bridge.commands.every(({ isZero }) => isZero));

@@ -2,7 +2,15 @@ import { z } from "zod";
 import { type Box, centerOf, distanceM, insideTest, type Point, type PoseTuple, round } from "../../geometry/mod.ts";
 import { badInput, listOf, quote, validate } from "../../input/mod.ts";
 import { distanceField } from "../../route/mod.ts";
-import { layoutOf, type ObstacleFacts, parseScene, regionOf, type Scene, SCENE_LIMITS } from "../../scene/mod.ts";
+import {
+  courseOf,
+  layoutOf,
+  type ObstacleFacts,
+  parseScene,
+  regionOf,
+  type Scene,
+  SCENE_LIMITS,
+} from "../../scene/mod.ts";
 import { idFromPath, type Imported, slug, tidyM, uniqueNames } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
 
@@ -40,7 +48,7 @@ function toObstacle(given: z.infer<typeof box>, unique: (name: string) => string
 /** Of a lattice over the floor, the point with the longest walk to the goal of the scene's one case. */
 function farStart(scene: Scene): Point | undefined {
   const { solids } = layoutOf(scene), { radiusM } = scene.robot, [minX, minY, maxX, maxY] = scene.bounds;
-  const region = regionOf(scene, scene.cases[0]), field = distanceField(solids, radiusM, region);
+  const region = regionOf(scene, scene.cases[0]), field = distanceField(...courseOf(scene, scene.cases[0]));
   const lattice = Array.from({ length: STARTS_PER_SIDE ** 2 }, (_, i): Point => [
     round(minX + (maxX - minX) * (i % STARTS_PER_SIDE + 0.5) / STARTS_PER_SIDE, 2),
     round(minY + (maxY - minY) * (Math.floor(i / STARTS_PER_SIDE) + 0.5) / STARTS_PER_SIDE, 2),

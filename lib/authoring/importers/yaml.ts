@@ -2,7 +2,7 @@ import type { CST, Scalar } from "yaml";
 import { badInput, quote } from "../../input/mod.ts";
 
 /** What a YAML file may hold. `values` is counted with every alias expanded. */
-export const YAML_LIMITS = { characters: 2 * 2 ** 20, tokens: 600_000, depth: 64, values: 1_000_000 } as const;
+const YAML_LIMITS = { characters: 2 * 2 ** 20, tokens: 600_000, depth: 64, values: 1_000_000 } as const;
 
 type Yaml = typeof import("yaml");
 type Refuse = (reason: string) => never;

@@ -4,6 +4,7 @@ import { distanceField } from "../../route/mod.ts";
 import {
   blocksBody,
   type Case,
+  courseOf,
   labelOf,
   layoutOf,
   type Obstacle,
@@ -72,7 +73,7 @@ export function staticScene(scene: Scene, task: Case, start: Step): object {
   const region = regionOf(scene, task), target = targetOf(scene, task);
   const [minX, minY, maxX, maxY] = region.bounds, cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
   const outline = contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, radiusM));
-  const shortest = distanceField(solids, radiusM, region).pathFrom(...positionOf(start));
+  const shortest = distanceField(...courseOf(scene, task)).pathFrom(...positionOf(start));
   return sceneUpdate([
     ...[...new Set([...map, target])].map((one) =>
       entity(`obstacle/${one.id}`, at, obstacleParts(one, one === target))
