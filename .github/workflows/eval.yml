@@ -67,7 +67,7 @@ jobs:
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
         run: >-
-          deno run -q -P=files lib/cli/main.ts matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
+          deno task -q matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
           --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
   shard:

@@ -50,6 +50,10 @@ function throwInsteadOfExit(command: CommandUnknownOpts): void {
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.complete : EXIT.badInput;
+  if (error instanceof DOMException && error.name === "AbortError") {
+    console.error("Interrupted before anything was run");
+    return EXIT.incomplete;
+  }
   if (isWriteFailure(error)) {
     console.error(oneLine(`Cannot write: ${error.message}. Make room and try again; eval carries on with --resume`));
     return EXIT.incomplete;

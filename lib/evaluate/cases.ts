@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { checkCase, type LoadedSuite, loadSuite, scenesOf } from "../authoring/mod.ts";
 import { pickName, quote } from "../input/mod.ts";
 import type { SceneEntry } from "../recording/mod.ts";
@@ -37,6 +38,9 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
     };
     for await (const { scene: given, source, file, warnings } of scenesOf(suite)) {
+      // Generating scenes can take minutes, and must not keep an interrupt waiting.
+      await breathe();
+      settings.signal?.throwIfAborted();
       for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
       if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
       const text = sceneText(given), hash = sha256(text), earlier = picked.get(given.id.normalize().toLowerCase());

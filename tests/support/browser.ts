@@ -25,5 +25,5 @@ export async function openBrowser(options = {}) {
   return { page, errors, requests, [Symbol.asyncDispose]: () => browser.close() };
 }
 
-/** A test in real Chromium. It is ignored on a machine that has none, but never in CI. */
-export const browserTest = (name, fn) => Deno.test({ name, fn, ignore: !executablePath && !Deno.env.get("CI") });
+/** A test in real Chromium. It is ignored on a machine that has none; `.ci/run` installs one. */
+export const browserTest = (name, fn) => Deno.test({ name, fn, ignore: !executablePath });
