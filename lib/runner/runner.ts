@@ -13,6 +13,7 @@ import { startOf, startProblem } from "./outside.ts";
 import type { Caller } from "./pilot.ts";
 import { shadowEpisode } from "./shadows.ts";
 import type { Spectator } from "./spectator.ts";
+import { timeLimitS } from "./tape.ts";
 import { driveTrial } from "./trial.ts";
 
 export interface RunnerSettings extends ServerSettings {
@@ -27,6 +28,15 @@ export interface RunnerSettings extends ServerSettings {
 
 /** An agent asked a model on a thread that may not. */
 export class NeedsServer extends Error {}
+
+const SCENES_SORTED = 12;
+
+/** Puts the last scenes' longest episodes first, so that a run does not end on one long episode with the server idle. */
+function longestFirst(run: RunFolder, episodes: readonly EpisodeKey[]): EpisodeKey[] {
+  const scenes = byScene(episodes), last = scenes.splice(-SCENES_SORTED).flat();
+  const limitsS = new Map(last.map((key) => [key, timeLimitS(run.scene(key.scene), run.task(key))]));
+  return [...scenes.flat(), ...last.sort((a, b) => limitsS.get(b)! - limitsS.get(a)!)];
+}
 
 /** Drives a run's episodes and writes their files, until they are done or the throttle stops. */
 export class Runner implements AsyncDisposable {
@@ -61,7 +71,10 @@ export class Runner implements AsyncDisposable {
         this.#throttle.stop(messageOf(error), true);
       }
     };
-    await queue.addAll(ordered.filter(isRemote).map((key) => () => drive(key)));
+    const remote = ordered.filter(isRemote);
+    await queue.addAll(
+      (queue.concurrency > 1 ? longestFirst(this.#run, remote) : remote).map((key) => () => drive(key)),
+    );
     for (const key of ordered.filter((key) => !isRemote(key))) await drive(key).then(() => breathe());
     if (fatal.length > 0) throw fatal[0];
   }
