@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { readText, tempDir, tempFile } from "../support/files.ts";
+import { agentFile, cli, room, run } from "../support/run.ts";
+import { modelServer } from "../support/server.ts";
+
+Deno.test("any number of threads writes the same results", async () => {
+  const options = {
+    suites: ["traps", "arena"],
+    agents: ["typesafe_drive"],
+    models: ["scripted"],
+    baselines: true,
+    limit: 7,
+    trace: false,
+  };
+  const [one, three] = [await run({ ...options, workers: 1 }), await run({ ...options, workers: 3 })];
+  for (const name of ["results.jsonl", "summary.json"]) {
+    assert.equal(readText(three.dir, name), readText(one.dir, name));
+  }
+});
+
+/** Waits on the main thread, so that a worker is sure to take some of the episodes. */
+const SLOW_ON_MAIN = `const isWorker = "WorkerGlobalScope" in globalThis;
+  if (!isWorker) await new Promise((resolve) => setTimeout(resolve, 500));`;
+
+Deno.test("workers are real threads, and keep an agent's logs out of the JSON", async () => {
+  const agent = agentFile(
+    `() => async () => { ${SLOW_ON_MAIN} console.log("noise"); return { kind: isWorker ? "give_up" : "finish" }; }`,
+  );
+  const args = [
+    "--agent",
+    agent,
+    "--scene",
+    tempFile("room.json", room()),
+    "--seeds",
+    "40",
+    "--no-baselines",
+    "--out",
+    tempDir(),
+  ];
+  const { outcomes } = JSON.parse((await cli(["eval", ...args, "--workers", "2", "--json"])).stdout).arms[0];
+  assert.ok(outcomes.gave_up > 0 && outcomes.false_stop > 0);
+});
+
+Deno.test("an agent that asks a model without saying so is held to the cap on any thread", async () => {
+  await using server = modelServer(() => ({ q: { noul: 1 } }));
+  const agent = agentFile(`({ ask }) => async () => { ${SLOW_ON_MAIN}
+    await ask({ state: "s", questions: { q: { type: "noul", instructions: "?" } } });
+    return { kind: "finish" };
+  }`);
+  const { summary, stopped } = await run({
+    agents: [agent],
+    scenes: [room()],
+    seeds: 8,
+    workers: 2,
+    baseUrl: server.url,
+    maxCalls: 5,
+  });
+  assert.deepEqual([server.received.length, summary.arms[0].scored], [5, 5]);
+  assert.match(stopped, /cap of 5 calls/);
+});
