@@ -32,6 +32,8 @@ export class DistanceField {
   readonly #visits: Visit[][];
   /** The lanes that have a visit, nearest to the goal first. */
   readonly #reached: number[] = [];
+  readonly #reachedAtM: number[] = [];
+  #last: { readonly start: Point; readonly costM: number } | undefined;
   /** Visits to make, and lanes that are still to be tried from the entrances. */
   readonly #frontier = new FlatQueue<Visit | number>();
   readonly #candidates = new FlatQueue<number>();
@@ -103,7 +105,10 @@ export class DistanceField {
       }
       const visits = this.#visits[visit.lane];
       if (this.#costAtM(visits, visit.placeM) <= visit.costM) continue;
-      if (visits.length === 0) this.#reached.push(visit.lane);
+      if (visits.length === 0) {
+        this.#reached.push(visit.lane);
+        this.#reachedAtM.push(visit.costM);
+      }
       for (const { leavesM, lane, joinsM, lengthM } of roadmap.linksFrom(visit.lane)) {
         const leavingM = visit.costM + roadmap.rollM(visit.lane, visit.placeM, leavesM), costM = leavingM + lengthM;
         if (leavingM >= this.#costAtM(visits, leavesM) || costM >= this.#costAtM(this.#visits[lane], joinsM)) continue;
@@ -130,7 +135,12 @@ export class DistanceField {
 
   #bestKnownWay(start: Point): Way | undefined {
     const [x, y] = start, entrances = this.#entrances;
-    let best = this.#bestByLane(start);
+    // Queries follow a robot, so the last answer nearly always bounds this one, and rules most lanes out cheaply.
+    const last = this.#last,
+      likelyM = last ? last.costM + norm(x - last.start[0], y - last.start[1]) + INSIDE_M : Infinity;
+    let best = this.#bestByLane(start, likelyM);
+    if (likelyM < (best?.costM ?? Infinity)) best = this.#bestByLane(start, Infinity);
+    this.#last = best && { start, costM: best.costM };
     if (gapToBoundsM(this.#region.bounds, x, y) >= (best?.costM ?? Infinity)) return best;
     for (let i = 0; i < entrances.length; i++) {
       const entrance = entrances[i], costM = norm(entrance[0] - x, entrance[1] - y) + i * TIE_BREAK_M;
@@ -141,14 +151,16 @@ export class DistanceField {
     return best;
   }
 
-  /** Tries first legs in order of the whole way's length, so the first clear one wins. */
-  #bestByLane(start: Point): Way | undefined {
+  /** Tries first legs in order of the whole way's length, so the first clear one wins. It is exact up to `mostM`. */
+  #bestByLane(start: Point, mostM: number): Way | undefined {
     const roadmap = this.#roadmap, candidates = this.#candidates, x = start[0], y = start[1];
     candidates.clear();
-    for (const lane of this.#reached) {
+    for (let i = 0; i < this.#reached.length; i++) {
+      const lane = this.#reached[i], leastM = this.#reachedAtM[i];
+      if (!roadmap.isWithin(lane, x, y, mostM - leastM)) continue;
       // Finding the place on the lane takes an arc tangent, so lanes first queue by a bound that needs none.
       const legM = roadmap.tangentM(lane, x, y, 1);
-      if (legM < Infinity) candidates.push(~lane, legM + this.#visits[lane][0].costM);
+      if (legM < Infinity) candidates.push(~lane, legM + leastM);
     }
     while (candidates.length > 0) {
       const costM = candidates.peekValue()!, queued = candidates.pop()!, lane = queued < 0 ? ~queued : queued;

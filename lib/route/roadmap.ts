@@ -105,6 +105,12 @@ export class Roadmap {
     return this.#touches(at) ? lengthM : Infinity;
   }
 
+  /** Whether a tangent between a lane's circle and a point is at most so long. */
+  isWithin(lane: number, x: number, y: number, lengthM: number): boolean {
+    const table = this.#table, at = lane * STRIDE, dx = x - table[at], dy = y - table[at + 1];
+    return lengthM >= 0 && dx * dx + dy * dy <= lengthM * lengthM + table[at + 2] * table[at + 2];
+  }
+
   /** Where the last tangent touches a lane. */
   placeM(lane: number): number {
     const { radiusM, fromRad, spanRad } = this.#arcs[lane >> 1], way = lane & 1 ? -1 : 1;
