@@ -9,7 +9,8 @@ import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts
 import { withProgress } from "./progress.ts";
 import { rosOptions, withRosFlags } from "./ros_flags.ts";
 import { serverOptions, withServerFlags } from "./server_flags.ts";
-import { divertLogs, show } from "./show.ts";
+import { divertLogs } from "../input/mod.ts";
+import { show } from "./show.ts";
 
 const base = new Command("eval")
   .description("Run agents, add the baselines, grade and report. With no --agent: baselines and twins, at no cost")

@@ -1,10 +1,10 @@
 /** `deno task` and npm each pass a Ctrl-C on, so one press can come several times. */
 const ECHO_MS = 500;
 
-/** Aborts on Ctrl-C or a request to end. A second press, a little later, kills the process as usual. */
+/** Aborts on Ctrl-C, a request to end or a closed terminal. A second press, a little later, kills the process as usual. */
 export function listenForInterrupt(): { readonly signal: AbortSignal } & Disposable {
   const controller = new AbortController(),
-    signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+    signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
   const release = (): void => signals.splice(0).forEach((name) => Deno.removeSignalListener(name, interrupt));
   const interrupt = (): void => {
     controller.abort();

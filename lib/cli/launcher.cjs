@@ -12,5 +12,5 @@ const heap = "--v8-flags=--max-semi-space-size=16,--heap-growing-percent=50,--no
 const args = ["run", "-q", "-P=drive", heap, "--config", config, join(__dirname, "main.ts"), ...process.argv.slice(2)];
 // Deno's own launcher passes no signal on, so the binary is started directly.
 const child = spawn(require("deno/install_api.cjs").runInstall(), args, { stdio: "inherit" });
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
 child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));

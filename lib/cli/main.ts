@@ -1,6 +1,6 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
-import { isBadInput, isWriteFailure, surviveStrayErrors } from "../input/mod.ts";
+import { guardProcess, isBadInput, isWriteFailure } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -62,12 +62,13 @@ function exitCodeFor(error: unknown): number {
   return isBadInput(error) ? EXIT.badInput : EXIT.ownFault;
 }
 
+const { exit } = Deno;
 try {
-  surviveStrayErrors();
+  guardProcess();
   throwInsteadOfExit(program);
   enterUsersFolder();
   await program.parseAsync(Deno.args, { from: "user" });
 } catch (error) {
   Deno.exitCode = exitCodeFor(error);
 }
-Deno.exit();
+exit();

@@ -4,12 +4,8 @@ import { count, oneLine, summaryTables, terminalText } from "../report/mod.ts";
 import { quote } from "../input/mod.ts";
 import { EXIT } from "./exit.ts";
 
+/** Taken before logs can be diverted. */
 export const print = console.log;
-
-/** Keeps standard output for the JSON alone, whatever an agent logs. */
-export function divertLogs(): void {
-  console.log = console.info = console.debug = console.error;
-}
 
 /** A path as the user would type it. */
 export function shortPath(path: string): string {

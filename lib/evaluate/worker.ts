@@ -1,4 +1,4 @@
-import { isBadInput, messageOf, surviveStrayErrors } from "../input/mod.ts";
+import { divertLogs, guardProcess, isBadInput, messageOf } from "../input/mod.ts";
 import { DEFAULT_TIMEOUT_S, Throttle } from "../model/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { NeedsServer } from "../runner/mod.ts";
@@ -22,11 +22,11 @@ async function doJob(
   }
 }
 
-surviveStrayErrors();
+guardProcess();
 addEventListener("message", async (event) => {
   const assignment: Assignment = (event as MessageEvent).data,
     run = RunFolder.attach(assignment.path, assignment.manifest);
-  if (assignment.divertsLogs) console.log = console.info = console.debug = console.error;
+  if (assignment.divertsLogs) divertLogs();
   for (let job; (job = Atomics.add(assignment.shared, NEXT, 1)) < assignment.inputs.length;) {
     (globalThis as unknown as Worker).postMessage(await doJob(assignment, run, job));
   }

@@ -43,15 +43,3 @@ export function pickName(what: string, typed: string, known: readonly string[]):
   if (name !== undefined) return name;
   throw badInput(new RangeError(`Cannot find the ${what} ${quote(typed)}: ${suggest(typed.trim(), known)}`));
 }
-
-/** Warns of a promise or timer that an agent left behind and that failed, rather than let it take the run down. */
-export function surviveStrayErrors(): void {
-  addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    console.error(`Warning: A promise that nothing awaits was rejected: ${quote(messageOf(event.reason))}`);
-  });
-  addEventListener("error", (event) => {
-    event.preventDefault();
-    console.error(`Warning: A callback threw: ${quote(event.message)}`);
-  });
-}

@@ -2,3 +2,4 @@ export * from "./catalogue.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
 export * from "./validate.ts";
+export * from "./guards.ts";

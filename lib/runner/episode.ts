@@ -38,11 +38,14 @@ async function runUntil(
   tape: Tape,
   world: World,
   running: Drive,
-  keptSteps: number,
+  owedSteps: number,
+  stepS: number,
 ): Promise<Turn> {
+  const keptSteps = owedSteps + stepsIn(LATE_AFTER_S, stepS);
   const settled = deciding.then(() => true, () => true);
   // An answer that needs no server is in before the next turn of the event loop.
   for (let steps = 0; !tape.ending && !await Promise.race([settled, setImmediate(false)]); steps++) {
+    if (steps >= keptSteps) tape.excusedS += stepS;
     await tape.run(steps < keptSteps ? running : standStill(), 1);
   }
   if (tape.ending) world.halt?.();
@@ -61,9 +64,7 @@ export async function driveEpisode(
       const step = tape.steps.length - 1, deciding = pilot.decide(senses.observe(world.state, world.scan));
       let turn = !(deciding instanceof Promise)
         ? deciding
-        : await (world.isLive
-          ? runUntil(deciding, tape, world, running, owedSteps + stepsIn(LATE_AFTER_S, stepS))
-          : deciding);
+        : await (world.isLive ? runUntil(deciding, tape, world, running, owedSteps, stepS) : deciding);
       const lateSteps = turn.delayS > 0 && !world.isLive ? stepsIn(turn.delayS, stepS) : 0;
       const waiting = turn.action && tape.run(running, step + Math.max(lateSteps, owedSteps) - (tape.steps.length - 1));
       if (waiting) await waiting;

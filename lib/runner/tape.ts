@@ -71,6 +71,8 @@ export class Tape {
   readonly steps: Step[];
   /** Set once the episode is over, after which nothing moves. */
   ending: Ending | undefined;
+  /** Time that does not count toward the limit, so that an outage cannot become a time-out. */
+  excusedS = 0;
   readonly #scene: Scene;
   readonly #task: Case;
   readonly #world: World;
@@ -122,6 +124,8 @@ export class Tape {
     steps.push(toStep(state));
     if (arrival === "entered" && this.#region.contains(state.pose.x, state.pose.y)) this.ending = { reason: "entered" };
     else if (contact === "end" && state.contact !== undefined) this.ending = { reason: "contact" };
-    else if (state.timeS >= this.#limitS || steps.length > SCENE_LIMITS.steps) this.ending = { reason: "time_limit" };
+    else if (
+      state.timeS - this.excusedS - (this.#world.lostS ?? 0) >= this.#limitS || steps.length > SCENE_LIMITS.steps
+    ) this.ending = { reason: "time_limit" };
   }
 }

@@ -21,6 +21,8 @@ export interface World {
   readonly scan?: Scan;
   /** Whether it runs on the wall clock, and so does not wait for the agent. */
   readonly isLive?: boolean;
+  /** How long the robot has had to stand for want of its own pose. */
+  readonly lostS?: number;
   /** Stops the robot at once. */
   halt?(): void;
   /** Lets one step pass under a command. */

@@ -58,3 +58,20 @@ Deno.test("an agent that asks a model without saying so is held to the cap on an
   assert.deepEqual([server.received.length, summary.arms[0].scored], [5, 5]);
   assert.match(stopped, /cap of 5 calls/);
 });
+
+Deno.test("an agent that exits costs its episode, on any thread", async () => {
+  const agent = agentFile(`() => async () => { ${SLOW_ON_MAIN} console.table([1]); Deno.exit(1); }`);
+  const args = [
+    "--agent",
+    agent,
+    "--scene",
+    tempFile("room.json", room()),
+    "--seeds",
+    "6",
+    "--no-baselines",
+    "--out",
+    tempDir(),
+  ];
+  const { code, stdout } = await cli(["eval", ...args, "--workers", "2", "--json"]);
+  assert.deepEqual([code, JSON.parse(stdout).arms[0].outcomes], [0, { agent_fault: 6 }]);
+});

@@ -77,6 +77,20 @@ Deno.test("the robot stands while the model is late, and goes on when it answers
   assert.deepEqual([outcome, requestAttempts], ["arrived", decisions]);
 });
 
+Deno.test("time lost to stale odometry or a late answer is not counted against the robot", async () => {
+  const scene = room({ task: { goal: { point: [2.3, 3] }, timeLimitS: 4 } });
+  await using bridge = rosbridge(scene);
+  await using server = modelServer(async (request, index) => (await sleep(index === 1 ? 3000 : 0), twin(request)));
+  midDrive(bridge, () => (bridge.isSilent = true, sleep(1500).then(() => bridge.isSilent = false)));
+  const { results: [result] } = await run({
+    agents: ["typesafe_policy"],
+    scenes: [scene],
+    baseUrl: server.url,
+    ros: { url: bridge.url },
+  });
+  assert.deepEqual([result.outcome, result.durationS > 5], ["arrived", true]);
+});
+
 Deno.test("cutting the odometry stops the robot within 0.5 s, and is an error", async () => {
   await using bridge = rosbridge(open);
   const cut = midDrive(bridge, () => bridge.isSilent = true);
@@ -95,7 +109,7 @@ Deno.test("cutting the odometry stops the robot within 0.5 s, and is an error", 
 });
 
 Deno.test("an interrupt stops the robot, and a lost link is an error", async () => {
-  for (const fault of ["interrupt", "drop"]) {
+  for (const fault of ["SIGINT", "SIGHUP", "drop"]) {
     await using bridge = rosbridge(open);
     const out = tempDir(),
       child = spawn([
@@ -109,11 +123,11 @@ Deno.test("an interrupt stops the robot, and a lost link is an error", async () 
         "--out",
         out,
       ]);
-    midDrive(bridge, () => fault === "drop" ? bridge.drop() : child.kill("SIGINT"));
+    midDrive(bridge, () => fault === "drop" ? bridge.drop() : child.kill(fault));
     const { code, stderr } = await finish(child);
     assert.deepEqual([code, readLines(out, "results.jsonl")[0].outcome], [3, "error"]);
     assert.match(stderr, fault === "drop" ? /Lost the link/ : /interrupted/);
-    if (fault === "interrupt") assert.ok(bridge.commands.at(-1).isZero);
+    if (fault !== "drop") assert.ok(bridge.commands.at(-1).isZero);
   }
 });
 

@@ -17,6 +17,7 @@ const TOUCH_M = 0.001;
 export class RosWorld implements World {
   readonly isLive = true;
   state: WorldState;
+  lostS = 0;
   readonly #bridge: Bridge;
   readonly #scene: Scene;
   readonly #startMs = performance.now();
@@ -70,8 +71,11 @@ export class RosWorld implements World {
 
   async #standUntilFresh(): Promise<void> {
     for (let waitedMs = 0; waitedMs < RECOVERY_S * 1000; waitedMs += REPEAT_MS) {
+      const fromMs = performance.now();
       this.halt();
-      if (await this.#bridge.until(() => !this.#isStale(), REPEAT_MS / 1000)) return;
+      const isBack = await this.#bridge.until(() => !this.#isStale(), REPEAT_MS / 1000);
+      this.lostS += (performance.now() - fromMs) / 1000;
+      if (isBack) return;
     }
     throw new WorldLost(
       `The odometry on ${this.#bridge.settings.odom} went stale, and did not come back within ${RECOVERY_S} s`,
