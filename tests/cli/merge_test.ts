@@ -31,7 +31,7 @@ Deno.test("three shards merge into the files of one run, in any order", async ()
 Deno.test("merge takes empty shards, and does not miss them", async () => {
   const dirs = await shards(3, { scenes: [lanes(1)] });
   for (const given of [dirs, dirs.slice(0, 2)]) {
-    const { results, missing } = merge(given, fresh());
+    const { results, missing } = await merge(given, fresh());
     assert.deepEqual([results.filter(({ success }) => success !== null).length, missing], [2, []]);
   }
 });
@@ -49,7 +49,7 @@ Deno.test("merge names a missing shard, and a resume then runs its episodes", as
 
 Deno.test("merge refuses duplicates and mismatches by name, and writes nothing", async () => {
   const [a, b] = await shards(2), original = readText(b, "run.json"), out = fresh();
-  assert.throws(() => merge([a, b, a], out), /duplicates: both are shard 1\/2/);
+  await assert.rejects(merge([a, b, a], out), /duplicates: both are shard 1\/2/);
   for (
     const [edit, message] of [
       [({ options }) => options.shard.count = 3, /the shard count: 2 against 3/],
@@ -60,17 +60,17 @@ Deno.test("merge refuses duplicates and mismatches by name, and writes nothing",
     ]
   ) {
     editManifest(b, edit);
-    assert.throws(() => merge([a, b], out), message);
+    await assert.rejects(merge([a, b], out), message);
     write(join(b, "run.json"), original);
   }
   write(join(b, "scenes/hall.json"), lanes(3, "hall"));
-  assert.throws(() => merge([a, b], out), /hall.json" as it has changed/);
+  await assert.rejects(merge([a, b], out), /hall.json" as it has changed/);
   assert.ok(!existsSync(out));
 });
 
 Deno.test("merge ignores what varies between machines, and never overwrites a run", async () => {
   const [a, b] = await shards(2);
   editManifest(b, ({ options, arms, scenes }) => options.apiKeyEnv = arms[0].file = scenes[0].file = "OTHER");
-  assert.deepEqual(merge([a, b], fresh()).missing, []);
-  assert.throws(() => merge([a, b], a), /in use/);
+  assert.deepEqual((await merge([a, b], fresh())).missing, []);
+  await assert.rejects(merge([a, b], a), /in use/);
 });
