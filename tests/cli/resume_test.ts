@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { readLines, readText, tempDir, walk, write } from "../support/files.ts";
@@ -13,45 +13,26 @@ const resultsOf = (...path) =>
 const snapshot = (dir) =>
   Object.fromEntries(walk(dir).map((path) => [path, `${Deno.statSync(path).mtime.getTime()} ${readText(path)}`]));
 
-/** A folder with a scene, a server that `disturb` may take over, and an unbroken run to compare with. */
-async function setUp(disturb) {
-  const cwd = tempDir(), state = { isDisturbed: false };
-  const server = modelServer((request, index) =>
-    (state.isDisturbed && disturb(index - state.wholeCalls)) || twin(request)
-  );
+/** A folder with a scene, and a server that answers as the twin unless `disturb` takes over. */
+function setUp(disturb = () => false) {
+  const cwd = tempDir(), server = modelServer((request, index) => disturb(index) || twin(request));
   write(join(cwd, "room.json"), room());
-  const start = (
-    out,
-  ) => [
-    "eval",
-    "--agent",
-    "typesafe_policy",
-    "--scene",
-    "room.json",
-    "--seeds",
-    "4",
-    "--base-url",
-    server.url,
-    "--concurrency",
-    String(CONCURRENCY),
-    "--out",
-    out,
-  ];
-  assert.equal((await cli(start("whole"), { cwd })).code, 0);
-  Object.assign(state, { isDisturbed: true, wholeCalls: server.received.length });
-  return {
-    ...server,
-    cwd,
-    start: start("run"),
-    wholeCalls: state.wholeCalls,
-    paid: () => server.received.length - state.wholeCalls,
-  };
+  const start = `eval --agent typesafe_policy --scene room.json --seeds 4 --concurrency ${CONCURRENCY} --out run`;
+  return { ...server, cwd, start: [...start.split(" "), "--base-url", server.url], paid: () => server.received.length };
 }
+
+async function unbrokenRun() {
+  await using world = setUp();
+  assert.equal((await cli(world.start, world)).code, 0);
+  return { dir: join(world.cwd, "run"), calls: world.paid() };
+}
+
+const whole = await unbrokenRun();
 
 Deno.test("a run that is killed at several points resumes to the results of an unbroken run", async () => {
   const kills = new Map([[0, "SIGKILL"], [9, "SIGKILL"], [20, "SIGINT"], [36, "SIGKILL"], [45, "SIGTERM"]]);
   let child;
-  await using world = await setUp((call) => kills.has(call) && (child.kill(kills.get(call)), never()));
+  await using world = setUp((call) => kills.has(call) && (child.kill(kills.get(call)), never()));
   const { cwd } = world, finished = {};
   for (const [i, signal] of [...kills.values()].entries()) {
     const { code, stderr } = await finish(child = spawn(i === 0 ? world.start : RESUME, { cwd }));
@@ -65,15 +46,15 @@ Deno.test("a run that is killed at several points resumes to the results of an u
     }
   }
   assert.equal((await cli(RESUME, { cwd })).code, 0);
-  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(cwd, "whole"));
-  assert.ok(world.paid() <= world.wholeCalls + kills.size * CONCURRENCY);
+  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(whole.dir));
+  assert.ok(world.paid() <= whole.calls + kills.size * CONCURRENCY);
   const after = snapshot(join(cwd, "run"));
   assert.ok(Object.keys(finished).length > 0);
   for (const [path, content] of Object.entries(finished)) assert.equal(after[path], content);
 });
 
 Deno.test("caps stop a run cleanly, count for each invocation, and waste no call", async () => {
-  await using world = await setUp(() => false);
+  await using world = setUp();
   const { cwd } = world, first = await cli([...world.start, "--max-calls", "10"], { cwd });
   assert.deepEqual([first.code, world.paid()], [3, 10]);
   assert.match(first.stderr, /cap of 10 calls.*\n.*--resume --out "run"/);
@@ -82,13 +63,13 @@ Deno.test("caps stop a run cleanly, count for each invocation, and waste no call
     world.paid(),
   ], [3, 17]);
   assert.equal((await cli(RESUME, { cwd })).code, 0);
-  assert.equal(world.paid(), world.wholeCalls);
-  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(cwd, "whole"));
+  assert.equal(world.paid(), whole.calls);
+  assert.deepEqual(resultsOf(cwd, "run"), resultsOf(whole.dir));
 });
 
 Deno.test("a resume that fails, and a file cut short, lose nothing that was paid for", async () => {
   let status = 0;
-  await using world = await setUp(() => status && new Response("no", { status, headers: { "retry-after": "0" } }));
+  await using world = setUp(() => status && new Response("no", { status, headers: { "retry-after": "0" } }));
   const { cwd } = world;
   await cli([...world.start, "--max-calls", "10"], { cwd });
   write(walk(join(cwd, "run")).find((path) => path.endsWith("002-response.json")), '{"status":200,"lat');
@@ -98,23 +79,23 @@ Deno.test("a resume that fails, and a file cut short, lose nothing that was paid
   }
   status = 0;
   assert.equal((await cli(RESUME, { cwd })).code, 0);
-  assert.equal(world.received.filter(({ reply }) => reply).length, 2 * world.wholeCalls + 1);
-  const scores = (name) => resultsOf(cwd, name).map(({ requestAttempts: _attempts, ...rest }) => rest);
-  assert.deepEqual(scores("run"), scores("whole"));
+  assert.equal(world.received.filter(({ reply }) => reply).length, whole.calls + 1);
+  const scores = (...path) => resultsOf(...path).map(({ requestAttempts: _attempts, ...rest }) => rest);
+  assert.deepEqual(scores(cwd, "run"), scores(whole.dir));
 });
 
 Deno.test("a disk that takes no more ends the run with exit 3, and it resumes", async () => {
-  await using world = await setUp(() => false);
+  await using world = setUp();
   const { cwd } = world, { code, stderr } = await cli(world.start, { cwd, shell: `trap '' XFSZ; ulimit -f 24` });
   assert.equal(code, 3);
   assert.match(stderr, /Cannot write: File too large/);
   assert.equal((await cli(RESUME, { cwd })).code, 0);
-  assert.deepEqual([resultsOf(cwd, "run"), world.paid()], [resultsOf(cwd, "whole"), world.wholeCalls]);
+  assert.deepEqual([resultsOf(cwd, "run"), world.paid()], [resultsOf(whole.dir), whole.calls]);
 });
 
 Deno.test("a second process cannot write a folder that is in use", async () => {
   const asked = Promise.withResolvers();
-  await using world = await setUp(() => (asked.resolve(), never()));
+  await using world = setUp(() => (asked.resolve(), never()));
   const child = spawn(world.start, world);
   await asked.promise;
   for (const args of [RESUME, ["grade", "run"]]) {
@@ -156,14 +137,17 @@ Deno.test("a resume under a changed option, scene or agent is refused, with what
 });
 
 Deno.test("replay needs no server, finds an edited reply, and can ask another model", async () => {
-  await using world = await setUp(() => ({
+  await using world = setUp(() => ({
     step: { choice: "1,0", probabilities: { "1,0": 1 } },
     reached: { noul: 1 },
   }));
-  const { cwd } = world, same = await cli(["replay", "whole"], { cwd });
-  assert.deepEqual([same.code, world.paid()], [0, 0]);
+  const { cwd } = world;
+  cpSync(whole.dir, join(cwd, "whole"), { recursive: true });
+  const same = await cli(["replay", "whole"], { cwd });
+  assert.equal(same.code, 0);
   assert.match(same.stdout, /24 episodes: all are identical/);
-  const askOther = ["replay", "whole", "--model", "other", "--out", "other", "--json"], perSeed = world.wholeCalls / 4;
+  const askOther = ["replay", "whole", "--model", "other", "--base-url", world.url, "--out", "other", "--json"],
+    perSeed = whole.calls / 4;
   assert.equal((await cli([...askOther, "--max-calls", "5"], { cwd })).code, 3);
   const { tallies } = JSON.parse((await cli(askOther, { cwd })).stdout);
   assert.deepEqual(tallies.map(({ question, asked, agreed }) => [question, asked, agreed]), [[
@@ -171,7 +155,7 @@ Deno.test("replay needs no server, finds an edited reply, and can ask another mo
     4 * perSeed,
     4,
   ], ["step", 4 * perSeed, 4 * perSeed - 4]]);
-  assert.deepEqual([world.paid(), world.received.at(-1).body.model], [world.wholeCalls, "other"]);
+  assert.deepEqual([world.paid(), world.received.at(-1).body.model], [whole.calls, "other"]);
   const reply = join(cwd, "whole/episodes/typesafe_policy@jev-latest/room/go/seed-2/003-response.json");
   write(reply, readText(reply).replace('"noul":0', '"noul":1'));
   const edited = await cli(["replay", "whole"], { cwd });
@@ -180,13 +164,13 @@ Deno.test("replay needs no server, finds an edited reply, and can ask another mo
 });
 
 Deno.test("--dry-run counts what a model like the twin would use, and sends and writes nothing", async () => {
-  await using world = await setUp(() => false);
+  await using world = setUp();
   const { code, stdout } = await cli([...world.start, "--dry-run", "--json"], world),
     { episodes, calls, mostCalls, costUsd } = JSON.parse(stdout);
   assert.deepEqual([code, episodes, calls, world.paid(), existsSync(join(world.cwd, "run"))], [
     0,
     24,
-    world.wholeCalls,
+    whole.calls,
     0,
     false,
   ]);

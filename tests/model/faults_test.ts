@@ -8,9 +8,6 @@ const status = (code, retryAfter) => () =>
   Response.json({ detail: "because" }, { status: code, headers: retryAfter ? { "retry-after": retryAfter } : {} });
 const cutOff = () => new Response(new ReadableStream({ pull: (stream) => stream.error(new Error("dropped")) }));
 
-// Deno.serve logs each connection that it is made to drop.
-console.error = () => {};
-
 const PASSING = {
   "429": status(429, "0.1"),
   "529": status(529),
