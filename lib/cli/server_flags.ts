@@ -20,7 +20,7 @@ export function withServerFlags<Args extends unknown[], Flags extends OptionValu
     .option("--base-url <url>", "a /v1/systemone server other than TypeSafe's")
     .option("--api-key-env <name>", "the environment variable that holds its key")
     .option("--image-form <form>", "assets, images or data-urls (default: assets for hosted Jev, else images)")
-    .option("--concurrency <n>", "episodes waiting on a model at once (default: 8)", wholeFrom(1))
+    .option("--concurrency <n>", "model calls in flight at once (default: 8)", wholeFrom(1))
     .option("--timeout <s>", "seconds for one attempt at a call (default: 20)", numberFrom(0.001))
     .option("--max-calls <n>", "stop, resumably, rather than send more requests", wholeFrom(0))
     .option("--max-cost <usd>", "stop, resumably, rather than spend more", numberFrom(0));

@@ -66,7 +66,7 @@ export interface EvaluateOptions {
   readonly maxCostUsd?: number;
   /** Stops the run, resumably. */
   readonly signal?: AbortSignal;
-  /** Episodes that may wait on a model at once. */
+  /** Model calls that may be in flight at once. */
   readonly concurrency?: number;
   /** Threads for the episodes that need no server, and for grading. By default, as many as will help, up to 4. */
   readonly workers?: number;

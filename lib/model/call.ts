@@ -64,7 +64,7 @@ async function attemptOnce(
 export async function callModel(line: Line, request: ModelRequest, trace: Trace): Promise<Call> {
   const { throttle } = line;
   for (let failures = 0, busy = 0;;) {
-    const tried = await attemptOnce(line, request, trace);
+    const tried = await throttle.inTurn(() => attemptOnce(line, request, trace));
     if (!("failure" in tried)) {
       throttle.noteCall(undefined);
       return tried;

@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
 import { imageTokens, textTokens } from "./images.ts";
 import { USD_PER_INPUT_TOKEN } from "./reply.ts";
@@ -5,6 +6,8 @@ import type { ModelRequest } from "./types.ts";
 import { ModelOutage } from "./verdict.ts";
 
 export interface Caps {
+  /** Attempts in flight at once. */
+  readonly concurrency?: number;
   readonly maxCalls?: number;
   readonly maxCostUsd?: number;
   /** Told of each pause. */
@@ -24,11 +27,12 @@ export function likelyTokens(request: ModelRequest): number {
   return Math.round(BASE_TOKENS + 1.3 * textTokens(request) + 3.4 * imageTokens(request));
 }
 
-/** What all the calls of one invocation share: the pause, the caps and the decision to stop. */
+/** What all the calls of one invocation share: the places in flight, the pause, the caps and the decision to stop. */
 export class Throttle implements Disposable {
   /** Why the run has stopped, if it has. */
   reason: string | undefined;
   readonly #caps: Caps;
+  readonly #inFlight: PQueue;
   readonly #stopped = new AbortController();
   readonly #cancelled = new AbortController();
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
@@ -41,6 +45,7 @@ export class Throttle implements Disposable {
 
   constructor(caps: Caps) {
     this.#caps = caps;
+    this.#inFlight = new PQueue({ concurrency: caps.concurrency ?? Infinity });
   }
 
   /** Cancels the attempts that are still in flight a little after a hasty stop. */
@@ -66,6 +71,11 @@ export class Throttle implements Disposable {
 
   throwIfStopped(): void {
     if (this.reason !== undefined) throw new ModelOutage(`Stopped: ${this.reason}`);
+  }
+
+  /** Makes an attempt once a place in flight is free. */
+  inTurn<T>(attempt: () => Promise<T>): Promise<T> {
+    return this.#inFlight.add(attempt);
   }
 
   /** Waits, but no longer than the run goes on. */

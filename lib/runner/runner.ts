@@ -29,6 +29,8 @@ export interface RunnerSettings extends ServerSettings {
 /** An agent asked a model on a thread that may not. */
 export class NeedsServer extends Error {}
 
+/** Spare episodes have their next request ready, so that the server does not wait while a state is built. */
+const EPISODES_PER_CALL = 1.25;
 const SCENES_SORTED = 12;
 
 /** Puts the last scenes' longest episodes first, so that a run does not end on one long episode with the server idle. */
@@ -57,9 +59,8 @@ export class Runner implements AsyncDisposable {
 
   /** Episodes that wait on a server overlap; the rest take turns. The first fatal error stops them all. */
   async drive(episodes: readonly EpisodeKey[]): Promise<void> {
-    const queue = new PQueue({
-        concurrency: this.#settings.spectator || this.#run.manifest.options.ros ? 1 : this.#settings.concurrency,
-      }),
+    const { spectator, concurrency } = this.#settings, isSolo = spectator || this.#run.manifest.options.ros;
+    const queue = new PQueue({ concurrency: isSolo ? 1 : Math.floor(concurrency * EPISODES_PER_CALL) }),
       fatal: unknown[] = [];
     const ordered = byScene(episodes).flat(),
       isRemote = (key: EpisodeKey): boolean => usesServer(this.#run.arm(key.arm));

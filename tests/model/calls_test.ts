@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MalformedReply, readReply } from "../../lib/model/mod.ts";
 import {
   assertNear,
@@ -12,7 +13,7 @@ import {
   walk,
   write,
 } from "../support/files.ts";
-import { agentFile, cli, episode, room } from "../support/run.ts";
+import { agentFile, cli, episode, room, run } from "../support/run.ts";
 import { modelServer, pick } from "../support/server.ts";
 
 const questions = { way: { type: "choice", criteria: { a: null, b: null } }, done: { type: "noul" } };
@@ -138,4 +139,25 @@ Deno.test("doctor makes one call and prints the model, latency and cost", async 
   const { code, stdout } = await cli(["doctor", "--base-url", server.url]);
   assert.deepEqual([code, server.received.length], [0, 1]);
   assert.match(stdout, /model +loopback-1\n +latency +\d+ ms\n.*\n +cost +\$0.000042/);
+});
+
+Deno.test("the concurrency bounds the calls in flight, even where an agent asks several at once", async () => {
+  const filled = Promise.withResolvers();
+  let inFlight = 0, most = 0;
+  await using server = modelServer(async () => {
+    most = Math.max(most, ++inFlight);
+    if (inFlight === 4) filled.resolve();
+    await filled.promise.then(() => sleep(20));
+    inFlight--;
+    return { q: { noul: 1 } };
+  });
+  const agent = tempFile(
+    "many.ts",
+    `export default { needs: [], asksModel: true, start: ({ ask }) => async () => {
+      await Promise.all(["a", "b", "c"].map((state) => ask({ state, questions: { q: { type: "noul", instructions: "?" } } })));
+      return { kind: "finish" };
+    } };`,
+  );
+  const { summary } = await run({ agents: [agent], scenes: [room()], seeds: 6, concurrency: 4, baseUrl: server.url });
+  assert.deepEqual([most, server.received.length, summary.arms[0].scored], [4, 18, 6]);
 });
