@@ -16,6 +16,8 @@ export interface Work {
 
 /** A thread takes about this many episodes' time to start and warm up. */
 const EPISODES_PER_THREAD = 150;
+/** An episode that asks a model or a twin counts as this many, for its states, call files and shadows. */
+const ASKING_WEIGHT = 8;
 /** Each thread has its own heap, so more than this would cost much memory by default. */
 const MAX_DEFAULT_THREADS = 4;
 const MAX_BATCH_EPISODES = 100;
@@ -28,13 +30,11 @@ export function openThrottle(settings: Settings): Throttle {
   return throttle;
 }
 
-function threadsFor(episodes: number, { workers }: Settings): number {
-  const useful = Math.min(
-    MAX_DEFAULT_THREADS,
-    navigator.hardwareConcurrency,
-    Math.floor(episodes / EPISODES_PER_THREAD),
-  );
-  return Math.max(1, Math.min(workers ?? useful, episodes));
+function threadsFor(run: RunFolder, { workers }: Settings): number {
+  const { episodes } = run.manifest;
+  const load = episodes.reduce((sum, { arm }) => sum + (run.arm(arm).model === null ? 1 : ASKING_WEIGHT), 0);
+  const useful = Math.min(MAX_DEFAULT_THREADS, navigator.hardwareConcurrency, Math.floor(load / EPISODES_PER_THREAD));
+  return Math.max(1, Math.min(workers ?? useful, episodes.length));
 }
 
 function chunks<T>(items: readonly T[], most: number): T[][] {
@@ -90,7 +90,7 @@ export async function settle(
     await using runner = new Runner(run, { ...settings, spectator }, throttle);
     await runner.drive(work.toDrive.filter(isFirst));
   }
-  using crew = new Crew({ run, settings, throttle }, threadsFor(episodes.length, given));
+  using crew = new Crew({ run, settings, throttle }, threadsFor(run, given));
   const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !isFirst(key))), work, crew.threads);
   const graded = await crew.map(
     "settle",
