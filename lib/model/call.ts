@@ -60,11 +60,10 @@ async function attemptOnce(
   }
 }
 
-/** Asks until a reply is valid, a failure is final, or the attempts run out. */
-export async function callModel(line: Line, request: ModelRequest, trace: Trace): Promise<Call> {
+async function attemptUntilSettled(line: Line, request: ModelRequest, trace: Trace): Promise<Call> {
   const { throttle } = line;
   for (let failures = 0, busy = 0;;) {
-    const tried = await throttle.inTurn(() => attemptOnce(line, request, trace));
+    const tried = await attemptOnce(line, request, trace);
     if (!("failure" in tried)) {
       throttle.noteCall(undefined);
       return tried;
@@ -80,4 +79,9 @@ export async function callModel(line: Line, request: ModelRequest, trace: Trace)
     } else if (retryAfterS) throttle.pause(retryAfterS, failure);
     else await throttle.wait(retryAfterS ?? FIRST_BACKOFF_S * 2 ** (failures - 1));
   }
+}
+
+/** Asks until a reply is valid, a failure is final, or the attempts run out. */
+export function callModel(line: Line, request: ModelRequest, trace: Trace): Promise<Call> {
+  return line.throttle.inTurn(() => attemptUntilSettled(line, request, trace));
 }

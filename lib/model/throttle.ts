@@ -1,12 +1,13 @@
 import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../input/mod.ts";
 import { imageTokens, textTokens } from "./images.ts";
 import { USD_PER_INPUT_TOKEN } from "./reply.ts";
 import type { ModelRequest } from "./types.ts";
 import { ModelOutage } from "./verdict.ts";
 
 export interface Caps {
-  /** Attempts in flight at once. */
+  /** Calls in flight at once. */
   readonly concurrency?: number;
   readonly maxCalls?: number;
   readonly maxCostUsd?: number;
@@ -73,9 +74,14 @@ export class Throttle implements Disposable {
     if (this.reason !== undefined) throw new ModelOutage(`Stopped: ${this.reason}`);
   }
 
-  /** Makes an attempt once a place in flight is free. */
-  inTurn<T>(attempt: () => Promise<T>): Promise<T> {
-    return this.#inFlight.add(attempt);
+  /** Makes a call once a place is free. A fatal error, such as a refused key, stops the run before the next call goes. */
+  inTurn<T>(call: () => Promise<T>): Promise<T> {
+    return this.#inFlight.add(() =>
+      call().catch((error) => {
+        if (!(error instanceof ModelOutage)) this.stop(messageOf(error), true);
+        throw error;
+      })
+    );
   }
 
   /** Waits, but no longer than the run goes on. */

@@ -57,6 +57,7 @@ Deno.test("401 and 422 stop the run at the first reply, with exit 2", async () =
     const ended = await evalAgainst(status(code), "--seeds", "9", "--concurrency", "1");
     assert.deepEqual([ended.code, ended.calls], [2, 1]);
     assert.match(ended.stderr, message);
+    assert.ok((await evalAgainst(status(code), "--seeds", "20", "--concurrency", "8")).calls <= 8);
   }
 });
 
