@@ -1,7 +1,7 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { checkCase, type LoadedSuite, loadSuite, scenesOf } from "../authoring/mod.ts";
 import { pickName, quote } from "../input/mod.ts";
 import type { SceneEntry } from "../recording/mod.ts";
+import { breathe } from "../runner/mod.ts";
 import { type Case, type Scene, sceneFromText, sceneText, sha256, tagsOf } from "../scene/mod.ts";
 import { refuse, type Settings } from "./options.ts";
 

@@ -1,6 +1,6 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { badInput } from "../input/mod.ts";
 import type { Manifest } from "../recording/mod.ts";
+import { breathe } from "../runner/mod.ts";
 import { type Bench, JOBS, type Jobs } from "./jobs.ts";
 
 /** The places in the memory that threads share: the next job to take, and whether the run has stopped. */

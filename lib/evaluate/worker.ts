@@ -5,13 +5,17 @@ import { NeedsServer } from "../runner/mod.ts";
 import { type Assignment, NEXT, type Report, STOPPED } from "./crew.ts";
 import { JOBS } from "./jobs.ts";
 
+const STOP_CHECK_MS = 50;
+
 async function doJob(
   { kind, inputs, shared, agentTimeoutS }: Assignment,
   run: RunFolder,
   job: number,
 ): Promise<Report> {
   using throttle = new Throttle({});
-  if (Atomics.load(shared, STOPPED)) throttle.stop("the run has stopped");
+  const heedStop = (): void => void (Atomics.load(shared, STOPPED) && throttle.stop("the run has stopped"));
+  const watch = setInterval(heedStop, STOP_CHECK_MS);
+  heedStop();
   const settings = { agentTimeoutS, concurrency: 1, timeoutS: DEFAULT_TIMEOUT_S, isOffline: true };
   try {
     return { job, output: await JOBS[kind]({ run, settings, throttle }, inputs[job] as never) };
@@ -19,6 +23,8 @@ async function doJob(
     // Only the main thread has the caps and the shared pause, so an agent that turns out to ask a model goes there.
     if (error instanceof NeedsServer) return { job };
     return { job, error: error instanceof Error ? error : new Error(messageOf(error)), isBadInput: isBadInput(error) };
+  } finally {
+    clearInterval(watch);
   }
 }
 

@@ -1,5 +1,6 @@
 export * from "./agents.ts";
 export { Attempts } from "./attempts.ts";
+export { breathe } from "./breathe.ts";
 export { modelCaller, openLine, requireTrace, twinCaller } from "./caller.ts";
 export { recordAnswers } from "./pilot.ts";
 export * from "./rehearse.ts";

@@ -1,5 +1,4 @@
 import PQueue from "p-queue";
-import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../input/mod.ts";
 import { defaultModel, SCRIPTED, type Throttle } from "../model/mod.ts";
 import { type Arm, byScene, type EpisodeKey, type RunFolder, usesServer } from "../recording/mod.ts";
@@ -7,6 +6,7 @@ import type { Case, Scene } from "../scene/mod.ts";
 import { type Bridge, loadRos, type World, WorldLost } from "../world/mod.ts";
 import { type Driver, loadDriver } from "./agents.ts";
 import { Attempts } from "./attempts.ts";
+import { breathe } from "./breathe.ts";
 import { modelCaller, openLine, requireTrace, type ServerSettings, twinCaller } from "./caller.ts";
 import { latencyOf } from "./latency.ts";
 import { startOf, startProblem } from "./outside.ts";

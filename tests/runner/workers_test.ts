@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
-import { readText, tempDir, tempFile } from "../support/files.ts";
-import { agentFile, cli, room, run } from "../support/run.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { readJson, readText, tempDir, tempFile, write } from "../support/files.ts";
+import { agentFile, cli, finish, room, run, spawn } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 
 Deno.test("any number of threads writes the same results", async () => {
@@ -74,4 +77,22 @@ Deno.test("an agent that exits costs its episode, on any thread", async () => {
   ];
   const { code, stdout } = await cli(["eval", ...args, "--workers", "2", "--json"]);
   assert.deepEqual([code, JSON.parse(stdout).arms[0].outcomes], [0, { agent_fault: 6 }]);
+});
+
+Deno.test("Ctrl-C stops every thread within a few episodes, though none of them waits on anything", async () => {
+  const cwd = tempDir(),
+    agent = agentFile(`() => () => {
+    Deno.writeTextFileSync("WorkerGlobalScope" in globalThis ? "worker" : "main", "");
+    do Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    while (!Deno.readDirSync(".").some(({ name }) => name === "pressed"));
+    return { kind: "finish" };
+  }`);
+  const flags = ["--seeds", "960", "--workers", "2", "--no-baselines", "--out", "run"];
+  const child = spawn(["eval", "--agent", agent, "--scene", tempFile("room.json", room()), ...flags], { cwd });
+  while (!["main", "worker"].every((name) => existsSync(join(cwd, name)))) await sleep(20);
+  child.kill("SIGINT");
+  write(join(cwd, "pressed"), "");
+  assert.equal((await finish(child)).code, 3);
+  const { scored } = readJson(cwd, "run/summary.json").arms[0];
+  assert.ok(scored >= 2 && scored < 30, `${scored} episodes ran`);
 });
