@@ -59,6 +59,10 @@ export class Throttle implements Disposable {
     return this.#stopped.signal;
   }
 
+  get isCapped(): boolean {
+    return (this.#caps.maxCalls ?? this.#caps.maxCostUsd) !== undefined;
+  }
+
   /** No new attempt starts after this. Unless `isHasty`, those in flight run to their end. */
   stop(reason: string, isHasty = false): void {
     this.reason ??= reason;

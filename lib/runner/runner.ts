@@ -59,8 +59,7 @@ export class Runner implements AsyncDisposable {
 
   /** Episodes that wait on a server overlap; the rest take turns. The first fatal error stops them all. */
   async drive(episodes: readonly EpisodeKey[]): Promise<void> {
-    const { spectator, concurrency } = this.#settings, isSolo = spectator || this.#run.manifest.options.ros;
-    const queue = new PQueue({ concurrency: isSolo ? 1 : Math.floor(concurrency * EPISODES_PER_CALL) }),
+    const queue = new PQueue({ concurrency: this.#episodesAtOnce() }),
       fatal: unknown[] = [];
     const ordered = byScene(episodes).flat(),
       isRemote = (key: EpisodeKey): boolean => usesServer(this.#run.arm(key.arm));
@@ -94,6 +93,13 @@ export class Runner implements AsyncDisposable {
       folder.writeShadows(await shadowEpisode(run, key, recording, drivers, this.#settings.agentTimeoutS));
       await breathe();
     }
+  }
+
+  #episodesAtOnce(): number {
+    const { spectator, concurrency } = this.#settings;
+    if (spectator || this.#run.manifest.options.ros) return 1;
+    // A cap that is spread over more episodes finishes fewer of them.
+    return this.#throttle.isCapped ? concurrency : Math.floor(concurrency * EPISODES_PER_CALL);
   }
 
   #caller({ model }: Arm, { agent }: Driver, attempts: Attempts): Caller {

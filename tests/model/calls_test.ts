@@ -161,3 +161,10 @@ Deno.test("the concurrency bounds the calls in flight, even where an agent asks 
   const { summary } = await run({ agents: [agent], scenes: [room()], seeds: 6, concurrency: 4, baseUrl: server.url });
   assert.deepEqual([most, server.received.length, summary.arms[0].scored], [4, 18, 6]);
 });
+
+Deno.test("a cap is spent on no more episodes than the concurrency", async () => {
+  await using server = modelServer(() => ({ step: pick("0,0"), reached: { noul: 0 } }));
+  const options = { agents: ["typesafe_policy"], scenes: [room()], seeds: 9, concurrency: 4, baseUrl: server.url };
+  const { dir } = await run({ ...options, maxCalls: 8 });
+  assert.equal([...walk(dir)].filter((path) => path.endsWith("000-request.json")).length, 4);
+});
