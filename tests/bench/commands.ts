@@ -3,12 +3,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { twin } from "../../lib/protocols/relative/mod.ts";
-import { DATA, readText } from "../support/files.ts";
+import { DATA, readJson, readLines, readText } from "../support/files.ts";
 import { modelServer } from "../support/server.ts";
 import { measure, median } from "./measure.ts";
 
 const BASELINES = ["random", "greedy_bearing", "heuristic", "planner"].flatMap((name) => ["--agent", name]);
 const homes = (seeds, ...flags) => measure(["eval", "--suite", "homes", ...BASELINES, "--seeds", `${seeds}`, ...flags]);
+const episodesIn = ({ out }) => `${readLines(out, "results.jsonl").length} episodes`;
 
 export async function first() {
   const times = [];
@@ -27,12 +28,12 @@ export async function warehouse() {
 export async function scale() {
   const small = await homes(3), large = await homes(30);
   console.log(
-    `homes, 1,008 episodes: ${small.text}, with a report of ${
+    `homes, ${episodesIn(small)}: ${small.text}, with a report of ${
       (readText(small.out, "report.html").length / 1e6).toFixed(1)
     } MB`,
   );
   console.log(
-    `Ten times as many: ${large.text}, or ${(large.wallS / small.wallS).toFixed(1)} × and ${
+    `${episodesIn(large)}: ${large.text}, or ${(large.wallS / small.wallS).toFixed(1)} × and ${
       (large.peakMB / small.peakMB).toFixed(2)
     } ×`,
   );
@@ -42,34 +43,30 @@ export async function workers() {
   const one = await homes(10, "--workers", "1"), two = await homes(10, "--workers", "2");
   assert.equal(readText(two.out, "results.jsonl"), readText(one.out, "results.jsonl"));
   console.log(
-    `3,360 episodes: ${one.text} on one thread, ${two.text} on two, or ${(one.wallS / two.wallS).toFixed(2)} × as fast`,
+    `${episodesIn(one)}: ${one.text} on one thread, ${two.text} on two, or ${
+      (one.wallS / two.wallS).toFixed(2)
+    } × as fast`,
   );
 }
 
 export async function model() {
-  await using server = modelServer(async (request) => (await sleep(100), twin(request)));
-  const flags = [
-    "--agent",
-    "typesafe_drive",
-    "--suite",
-    "homes",
-    "--tag",
-    "tuning",
-    "--seeds",
-    "5",
-    "--no-baselines",
-    "--concurrency",
-    "16",
-  ];
-  const { wallS } = await measure(["eval", ...flags, "--base-url", server.url]), calls = server.received.length;
-  console.log(
-    `${calls} calls of 100 ms, 16 at once: ${wallS.toFixed(1)} s, or ${
-      (wallS / (calls * 0.1 / 16)).toFixed(3)
-    } × the ideal`,
-  );
+  let inFlight = 0, most = 0;
+  await using server = modelServer(async (request) => {
+    most = Math.max(most, ++inFlight);
+    const latency = sleep(100), answers = twin(request);
+    await latency;
+    inFlight--;
+    return answers;
+  });
+  const flags = "--agent typesafe_drive --suite homes --tag tuning --seeds 5 --no-baselines --concurrency 16";
+  const { wallS } = await measure(["eval", ...flags.split(" "), "--base-url", server.url]);
+  const calls = server.received.length, ratio = wallS / (calls * 0.1 / 16);
+  assert.equal(most, 16);
+  assert.ok(calls >= 10_000, `Only ${calls} calls were made`);
+  console.log(`${calls} calls of 100 ms, 16 at once: ${wallS.toFixed(1)} s, or ${ratio.toFixed(3)} × the ideal`);
 }
 
 export async function fresh() {
-  const { text } = await measure(["eval", "--suite", "fresh_homes", "--agent", "planner", "--no-baselines"]);
-  console.log(`1,000 fresh homes, 7,000 planner episodes: ${text}`);
+  const ran = await measure(["eval", "--suite", "fresh_homes", "--agent", "planner", "--no-baselines"]);
+  console.log(`${readJson(ran.out, "run.json").scenes.length} fresh homes, ${episodesIn(ran)}: ${ran.text}`);
 }

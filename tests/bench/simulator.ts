@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openScene } from "../../lib/authoring/mod.ts";
@@ -5,7 +6,7 @@ import { Lidar, wrapRad } from "../../lib/geometry/mod.ts";
 import { layoutOf, randomStream, uniform } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
 import { exec } from "../support/checkout.ts";
-import { DATA, readLines, ROOT, tempDir, tempFile } from "../support/files.ts";
+import { assertNear, DATA, readLines, ROOT, tempDir, tempFile } from "../support/files.ts";
 import { agentFile } from "../support/run.ts";
 import { measure, median } from "./measure.ts";
 
@@ -70,11 +71,15 @@ function ourLap(scene) {
   return { stepsPerS: 1000 * STEPS / (performance.now() - startMs), meanRangeM, pose: Object.values(world.state.pose) };
 }
 
+function checkSamePose(pose, peer) {
+  const [x, y, yawRad] = pose.map((value, i) => value - peer.pose[i]);
+  assert.ok(Math.hypot(x, y, wrapRad(yawRad)) < 1e-6, `We end at ${pose}, and ir-sim at ${peer.pose}`);
+}
+
 /** ir-sim's circles are 64-sided, so ranges differ a little. */
-function checkSameWork(ours, peer) {
-  const [x, y, yawRad] = ours.pose.map((value, i) => value - peer.pose[i]), rangeM = ours.meanRangeM - peer.meanRangeM;
-  if (Math.hypot(x, y, wrapRad(yawRad)) < 1e-6 && Math.abs(rangeM) < 0.005) return;
-  throw new Error(`The simulators did different work: ${JSON.stringify({ ours, peer })}`);
+function checkSameWork({ pose, meanRangeM }, peer) {
+  checkSamePose(pose, peer);
+  assertNear(meanRangeM, peer.meanRangeM, 0.005);
 }
 
 function rateText(stepsPerS, peer) {
@@ -101,7 +106,7 @@ async function wholeCommand(scene, peer) {
     "--no-baselines",
   ];
   const { wallS, out } = await measure(["eval", ...flags]), results = readLines(out, "results.jsonl");
-  if (peer) checkSameWork({ pose: results.at(-1).finalPose, meanRangeM: peer.meanRangeM }, peer);
+  if (peer) results.forEach(({ finalPose }) => checkSamePose(finalPose, peer));
   const steps = results.reduce((sum, { decisions }) => sum + decisions, 0);
   console.log(`The whole eval command on one thread, 100 obstacles, ${steps} steps: ${rateText(steps / wallS, peer)}`);
 }
