@@ -1,5 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { reask, type Reasked, replay, type Replayed } from "../evaluate/mod.ts";
+import { SCRIPTED } from "../model/mod.ts";
 import { count, oneLine, percent, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 import { withProgress } from "./progress.ts";
@@ -58,7 +59,11 @@ export const replayCommand = withServerFlags(command).action(async (run, flags) 
     else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
     return;
   }
-  const reasked = await withProgress((hooks) => reask(run, model, { ...serverOptions(flags), out, ...hooks }));
+  // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
+  const reasked = await withProgress(
+    (hooks) => reask(run, model, { ...serverOptions(flags), out, ...hooks }),
+    model !== SCRIPTED,
+  );
   console.log(json ? JSON.stringify(reasked) : reaskedText(model, reasked));
   if (reasked.unanswered > 0 || reasked.tallies.length === 0) Deno.exitCode = EXIT.incomplete;
 });
