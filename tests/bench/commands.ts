@@ -6,33 +6,23 @@ import { readJson, readLines, readText, tempFile } from "../support/files.ts";
 import { flawedModel, turnsWrongWayAtWall } from "../support/flawed_model.ts";
 import { agentFile, cli, room } from "../support/run.ts";
 import { modelServer, pick } from "../support/server.ts";
-import { measure, medianRun, releasedRoot } from "./measure.ts";
+import { measure, medianRun } from "./measure.ts";
 
 const BASELINES = ["random", "greedy_bearing", "heuristic", "dwa", "planner"].flatMap((name) => ["--agent", name]);
 const homes = (seeds, ...flags) => measure(["eval", "--suite", "homes", ...BASELINES, "--seeds", `${seeds}`, ...flags]);
 const episodesIn = ({ out }) => `${readLines(out, "results.jsonl").length} episodes`;
 
 export async function first() {
-  const now = await medianRun(["eval"]);
-  const before = await medianRun(["eval"], await releasedRoot());
-  console.log(`The first command: ${now.text}, or ${(now.wallS / before.wallS).toFixed(2)} × the first release's time`);
+  const { text } = await medianRun(["eval"]);
+  console.log(`The first command: ${text}`);
 }
 
 export async function search() {
-  const rateIn = async (root) => {
-    const { out, wallS } = await medianRun(
-      "eval --agent typesafe_drive --model scripted --suite homes --no-baselines --no-trace --workers 1".split(" "),
-      root,
-    );
-    return readLines(out, "results.jsonl").reduce((sum, { decisions }) => sum + decisions, 0) / wallS;
-  };
-  const now = await rateIn();
-  const before = await rateIn(await releasedRoot());
-  console.log(
-    `The typesafe_drive twin on homes: ${now.toFixed(0)} decisions/s, or ${
-      (now / before).toFixed(2)
-    } × the first release`,
+  const { out, wallS } = await medianRun(
+    "eval --agent typesafe_drive --model scripted --suite homes --no-baselines --no-trace --workers 1".split(" "),
   );
+  const decisions = readLines(out, "results.jsonl").reduce((sum, result) => sum + result.decisions, 0);
+  console.log(`The typesafe_drive twin on homes: ${(decisions / wallS).toFixed(0)} decisions/s`);
 }
 
 export async function scale() {

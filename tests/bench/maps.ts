@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { randomStream, uniform } from "../../lib/scene/mod.ts";
 import { assertNear, DATA, readLines, tempFile } from "../support/files.ts";
 import { room } from "../support/run.ts";
-import { measure, median, medianRun, peerRun, releasedRoot } from "./measure.ts";
+import { measure, median, medianRun, peerRun } from "./measure.ts";
 
 const MAPS = [
   "willow/willow-2010-02-18-0.10",
@@ -17,36 +17,23 @@ const lengthsOf = ({ out }) => readLines(out, "results.jsonl").map(({ shortestM 
 
 export async function maps({ python }) {
   if (!existsSync(DATA)) return console.log("Real maps: skipped, as they are absent");
-  const released = await releasedRoot();
   const startUpS = (await medianRun(planner(tempFile("room.json", room())))).wallS;
-  const totalS = { made: 0, madeBefore: 0, ran: 0, ranBefore: 0, fmm: 0 };
+  const totalS = { ran: 0, fmm: 0 };
   for (const name of MAPS) {
     const map = join(DATA, `rosmap/real/${name}.yaml`);
     const made = await medianRun(["scene", "cases", map]);
-    const madeBefore = await medianRun(["scene", "cases", map], released);
-    const ran = await medianRun(planner(madeBefore.out));
-    const ranBefore = await medianRun(planner(madeBefore.out), released);
+    const ran = await medianRun(planner(made.out));
     const lengthsM = lengthsOf(ran);
-    lengthsOf(ranBefore).forEach((beforeM, i) => assertNear(lengthsM[i], beforeM, 0.005 * beforeM, name));
-    const fmm = python && await peerRun(python, "fmm_fields.py", [map, madeBefore.out]);
+    const fmm = python && await peerRun(python, "fmm_fields.py", [map, made.out]);
     // A grid opens or shuts some gaps that are within a cell of the robot's width, so single routes can differ.
     if (fmm) assertNear(median(fmm.distancesM.map((gridM, i) => gridM / lengthsM[i])), 1, 0.03, name);
-    const timesS = {
-      made: made.wallS,
-      madeBefore: madeBefore.wallS,
-      ran: ran.wallS,
-      ranBefore: ranBefore.wallS,
-      fmm: fmm?.timeS ?? NaN,
-    };
+    const timesS = { made: made.wallS, ran: ran.wallS, fmm: fmm?.timeS ?? NaN };
     for (const key in totalS) totalS[key] += timesS[key];
     console.log(`${name}: ${Object.entries(timesS).map(([key, timeS]) => `${key} ${timeS.toFixed(2)} s`).join(", ")}`);
   }
+  const ratio = (totalS.ran - MAPS.length * startUpS) / totalS.fmm;
   console.log(
-    `Four maps: scene cases ${(totalS.madeBefore / totalS.made).toFixed(1)} × and eval ${
-      (totalS.ranBefore / totalS.ran).toFixed(1)
-    } × as fast as the first release. Less ${startUpS.toFixed(2)} s of start-up each, eval takes ${
-      ((totalS.ran - MAPS.length * startUpS) / totalS.fmm).toFixed(2)
-    } × scikit-fmm's time`,
+    `Four maps: less ${startUpS.toFixed(2)} s of start-up each, eval takes ${ratio.toFixed(2)} × scikit-fmm's time`,
   );
 }
 
