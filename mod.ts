@@ -73,20 +73,18 @@ export type {
   AxisLimits,
   Body,
   Case,
-  DimsimOptions,
-  LcmOptions,
   Mover,
   Noise,
   Obstacle,
   ObstacleFacts,
-  Random,
   Range,
   Robot,
-  RosOptions,
   Scene,
   SceneSource,
   Suite,
 } from "./lib/scene/mod.ts";
+export type { Random } from "./lib/random/mod.ts";
+export type { DimsimOptions, LcmOptions, RosOptions } from "./lib/world/settings/mod.ts";
 export type {
   Bounds,
   Box,

@@ -1,5 +1,6 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { holdOptions, MaplessNavigator } from "../lib/control/mod.ts";
+import { holdOptions } from "../lib/control/mod.ts";
+import { MaplessNavigator } from "../lib/planning/mod.ts";
 
 export default defineAgent({
   description: "Has no map: builds one from the lidar, plans through the unknown, and follows with a dynamic window",

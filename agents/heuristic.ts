@@ -1,6 +1,6 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { LocalPlanner, scoreRollouts } from "../lib/control/local_planner/mod.ts";
-import { asDisc, holdOptions } from "../lib/control/mod.ts";
+import { asDisc, holdOptions, scoreRollouts } from "../lib/control/mod.ts";
+import { LocalPlanner } from "../lib/planning/mod.ts";
 
 export default defineAgent({
   description: "JevNav's classical decider: a route, a local costmap, and the best of 24 commands",

@@ -1,5 +1,5 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { MapNavigator } from "../lib/control/local_planner/mod.ts";
+import { MapNavigator } from "../lib/planning/mod.ts";
 import { holdOptions } from "../lib/control/mod.ts";
 
 export default defineAgent({

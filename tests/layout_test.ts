@@ -1,39 +1,51 @@
 import assert from "node:assert/strict";
 import { dirname, join, relative } from "node:path";
-import { importsOf } from "../lib/runner/syntax.ts";
+import { importsOf } from "../lib/agent_host/syntax.ts";
 import { readJson, readText, ROOT, walk } from "./support/files.ts";
 
 /** What each folder may import, beside whatever those may. */
 const IMPORTS = {
   geometry: [],
   input: [],
+  random: [],
   model: ["input"],
   scene: ["geometry", "input"],
   route: ["geometry"],
-  agent: ["scene", "model"],
+  task: ["scene", "route"],
+  agent: ["task", "model", "random"],
   control: ["agent"],
-  "control/local_planner": ["control", "route"],
+  planning: ["control"],
   ros_messages: ["geometry"],
-  world: ["scene", "ros_messages"],
-  recording: ["scene", "model"],
-  generators: ["scene", "route"],
+  "world/settings": ["input"],
+  world: ["scene", "random", "ros_messages", "world/settings"],
+  environment: ["world", "agent"],
+  recording: ["task", "model", "world/settings"],
+  generators: ["task", "random"],
   importers: ["generators", "ros_messages", "recording"],
   "protocols/coordinates": ["control"],
   "protocols/relative": ["control"],
-  "protocols/costmap": ["control/local_planner"],
-  runner: ["world", "control", "recording", "route"],
-  grade: ["recording", "route"],
-  report: ["grade"],
+  "protocols/costmap": ["planning"],
+  agent_host: ["agent", "recording"],
+  runner: ["environment", "agent_host", "control"],
+  grade: ["recording"],
+  "report/tables": ["grade"],
+  "report/web": ["report/tables"],
+  "explain/findings": ["report/web"],
+  explain: ["explain/findings", "runner"],
+  report: ["explain/findings"],
   live: ["report"],
-  evaluate: ["runner", "live", "importers"],
+  evaluate: ["explain", "live", "importers"],
   cli: ["evaluate"],
   agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap"],
   suites: ["generators"],
 };
 
 const allowed = (folder) => [folder, ...IMPORTS[folder].flatMap(allowed)];
-const folderOf = (file) =>
-  relative(ROOT, file).replaceAll("\\", "/").match(/^(?:lib\/)?(protocols\/\w+|control\/local_planner|\w+)/)[1];
+const pathOf = (file) => relative(ROOT, file).replaceAll("\\", "/").replace(/^lib\//, "");
+function folderOf(file) {
+  const [top, inner] = pathOf(file).split("/");
+  return `${top}/${inner}` in IMPORTS ? `${top}/${inner}` : top;
+}
 const files = ["lib", "agents", "suites"].flatMap((top) => [...walk(join(ROOT, top))]);
 const graph = new Map();
 for (const file of files.filter((file) => file.endsWith(".ts"))) {
@@ -48,6 +60,13 @@ Deno.test("each folder imports only what the design allows", () => {
       assert.ok(allowed(folderOf(file)).includes(folderOf(other)), `${file} imports ${other}`);
     }
   }
+});
+
+Deno.test("nothing that a state may import leads to a route", () => {
+  const knowsNoRoute = ["geometry", "random", "scene", "model", "agent", "control"];
+  const reached = new Set(graph.keys().filter((file) => knowsNoRoute.includes(folderOf(file))));
+  for (const file of reached) graph.get(file).forEach((other) => reached.add(other));
+  assert.deepEqual([...reached].map(pathOf).filter((path) => /^(route|planning)\//.test(path)), []);
 });
 
 Deno.test("no import leads back to itself", () => {

@@ -1,6 +1,7 @@
 import type { MovingDisc, Point, Pose, Scan, Shape } from "../geometry/mod.ts";
 import type { ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
-import type { Obstacle, Random, Robot } from "../scene/mod.ts";
+import type { Random } from "../random/mod.ts";
+import type { Obstacle, Robot } from "../scene/mod.ts";
 
 /** Where the robot is to go. */
 export interface Goal {

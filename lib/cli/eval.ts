@@ -3,7 +3,7 @@ import { evaluate, type EvaluateOptions, type Evaluation, FLAG_GROUPS, forecast 
 import { divertLogs } from "../input/mod.ts";
 import { MAX_SPEED } from "../live/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
-import { linkKindOf } from "../scene/mod.ts";
+import { linkKindOf } from "../world/settings/mod.ts";
 import { showEstimate } from "./dry_run.ts";
 import { EXIT } from "./exit.ts";
 import { numberFrom } from "./flags.ts";

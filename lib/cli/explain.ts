@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { Command } from "@commander-js/extra-typings";
 import { explainRun } from "../evaluate/mod.ts";
+import { explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
-import { explanationText, oneLine, shortPath } from "../report/mod.ts";
+import { oneLine, shortPath } from "../report/mod.ts";
 import { withProgress } from "./progress.ts";
 import { print, shellWord } from "./show.ts";
 

@@ -26,7 +26,7 @@ async function exportMcap(run: RunFolder, out: string): Promise<void> {
     path: join(out, `${episodePath(key)}.mcap`),
   }));
   for (const { path } of files) checkFree(run, path);
-  const { episodeMcap } = await import("../report/mcap/mod.ts");
+  const { episodeMcap } = await import("../report/exports/mcap/mod.ts");
   let written = 0;
   for (const { key, path } of files) {
     const recording = run.episode(key).readRecording();

@@ -20,7 +20,10 @@ function workflowText(agent: string): string {
 }
 
 function starterFiles(agent: string): Map<string, string> {
-  const starter = (name: string): [string, string] => [name, readText(join(ROOT, "lib/cli/starter", name))];
+  const starter = (name: string): [string, string] => {
+    const folder = name.endsWith(".py") ? "lib/python/starter" : "lib/cli/starter";
+    return [name, readText(join(ROOT, folder, name))];
+  };
   const editorSettings = { links: [`./${COPY}`], imports: { zod: config.imports.zod }, exclude: [COPY, "runs"] };
   return new Map([
     starter(agent),

@@ -1,8 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
+import { asksModel, configureAgent, loadAgent, loadBundledAgents, type LoadedAgent } from "../agent_host/mod.ts";
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
 import { terminalText } from "../report/mod.ts";
-import { asksModel, configureAgent, loadAgent, loadBundledAgents, type LoadedAgent } from "../runner/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
 
 interface OptionInfo {

@@ -1,8 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
+import { asksModel, loadAgent } from "../agent_host/mod.ts";
+import { sha256 } from "../input/mod.ts";
 import { isTwin } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
-import { asksModel, loadAgent } from "../runner/mod.ts";
-import { sha256 } from "../scene/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { advance, AT_REST, type GoalRegion, type Pose, stepsIn, type Velocity } from "../geometry/mod.ts";
 import { nextVelocity } from "../scene/mod.ts";
 import { standStill } from "./steering.ts";
-import type { Action, Context, Drive } from "../agent/types.ts";
+import type { Action, Context, Drive } from "../agent/mod.ts";
 
 export interface HoldOptions {
   readonly holdS?: number;

@@ -6,5 +6,4 @@ export * from "./steering.ts";
 export { VirtualHeading } from "./virtual_heading.ts";
 export { type ControllerOptions } from "./controller_option.ts";
 export * from "./variant.ts";
-export { DynamicWindow } from "./dynamic_window.ts";
-export { MaplessNavigator } from "./mapless/navigator.ts";
+export { scoreRollouts } from "./costmap/scorer.ts";

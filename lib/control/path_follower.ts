@@ -10,7 +10,7 @@ import {
 } from "../geometry/mod.ts";
 import { canStrafe, canTurn, nextVelocity, type Robot, stoppableRate } from "../scene/mod.ts";
 import { standStill, strafe, turnRateRadps } from "./steering.ts";
-import type { Drive } from "../agent/types.ts";
+import type { Drive } from "../agent/mod.ts";
 
 const LOOK_AHEAD_M = 0.4;
 const MIN_LOOK_AHEAD_M = 0.005;

@@ -1,5 +1,4 @@
-import type { Context } from "../agent/mod.ts";
-import type { Drive } from "../agent/types.ts";
+import type { Context, Drive } from "../agent/mod.ts";
 import { AT_REST, type MovingDisc, norm, type Pose, wrapRad } from "../geometry/mod.ts";
 import {
   canStrafe,

@@ -1,4 +1,4 @@
-import type { Drive } from "../agent/types.ts";
+import type { Drive } from "../agent/mod.ts";
 import { norm, type Pose, rollOut, type Velocity, wrapRad } from "../geometry/mod.ts";
 import { canTurn, type Robot } from "../scene/mod.ts";
 import { strafe } from "./steering.ts";

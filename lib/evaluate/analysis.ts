@@ -14,7 +14,7 @@ import {
 import { badInput, pickName, quote, validate } from "../input/mod.ts";
 import { type EpisodeKey, parseObjects, readObjects, RunFolder, type Step, toRecording } from "../recording/mod.ts";
 import { regionOf, type Scene, type SceneSource } from "../scene/mod.ts";
-import { openSource } from "./suites.ts";
+import { openSource } from "./plan/suites.ts";
 
 /** Where the robot was at one moment. */
 export interface PoseSample {

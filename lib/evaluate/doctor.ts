@@ -1,11 +1,12 @@
 import { badInput, isBadInput, quote } from "../input/mod.ts";
 import { type Call, defaultModel, modelBackend, resolveEndpoint } from "../model/backends/mod.ts";
 import { isTwin, ModelOutage, type ModelRequest, type ModelSpec, modelSpec, usesServer } from "../model/mod.ts";
-import { Attempts, RunStop } from "../runner/mod.ts";
-import { type ArmEstimate, forecast } from "./estimate.ts";
-import { checkModels, openClients, warnOfUnusedReadout } from "./models.ts";
-import type { EvaluateOptions } from "./options.ts";
-import { parseOptions, type Settings } from "./settings.ts";
+import { Attempts } from "../recording/mod.ts";
+import { RunStop } from "./execute/stop.ts";
+import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { parseOptions, type Settings } from "./options/settings.ts";
+import { type ArmEstimate, forecast } from "./plan/estimate.ts";
 
 /** What came of sending one request to one model. */
 export interface Checkup {

@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { agentScope } from "../agent_host/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { usesServer } from "../model/mod.ts";
 import { type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
-import { agentScope, isShadowed } from "../runner/mod.ts";
-import { withBaselines } from "./arms.ts";
-import { executeRun } from "./execute.ts";
-import { checkModels } from "./models.ts";
-import type { EvaluateOptions } from "./options.ts";
-import { planRun } from "./plan.ts";
+import { isShadowed } from "../runner/mod.ts";
+import { executeRun } from "./execute/execute.ts";
+import { checkModels } from "./options/models.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import { withBaselines } from "./plan/arms.ts";
+import { planRun } from "./plan/plan.ts";
 import type { Evaluation } from "./regrade.ts";
 import { lacksShadows } from "./repair.ts";
 import { checkResume } from "./resume.ts";
-import { openWithAgents, parseOptions, type Settings, withStoredSettings } from "./settings.ts";
 
 export function freshFolder(prefix = ""): string {
   const stem = join("runs", prefix + new Date().toISOString().replace(/[:.]/g, "-"));

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { badInput, messageOf, quote, readText } from "../input/mod.ts";
-import { importsIn, syntaxNodes, type Visit } from "../runner/syntax.ts";
-import { git, ROOT } from "./git.ts";
+import { importsIn, syntaxNodes, type Visit } from "../agent_host/syntax.ts";
+import { git, ROOT } from "./plan/git.ts";
 
 const EDITABLE = /^lib\/protocols\/\w+\/(state|state\/[\w/.-]+|questions|twin)\.ts$/;
 const EDITABLE_TEST = /^tests\/protocols\/\w+\/(state|questions|twin)[\w.-]*\.ts$/;
-/** None of these leads to a route. */
-const LIBRARIES = /^lib\/(geometry|scene|model|agent|control)\/mod\.ts$/;
+/** These read no file for their caller, and the layout test holds them clear of routes. */
+const LIBRARIES = /^lib\/(geometry|random|scene|model|agent)\/mod\.ts$/;
+const ROUTE_FINDERS = /^lib\/(route|planning)\//;
 const SOURCE_FOLDERS = ["lib", "agents", "suites", "scenes"];
 const OUTSIDE_WORLD = new Set([
   "Deno",
@@ -77,7 +78,7 @@ async function scan(file: string): Promise<{ imports: string[]; reach?: string; 
 
 /** What is wrong with importing a module, following a protocol's own frozen files to see where they lead. */
 async function importProblem(module: string, seen = new Set<string>()): Promise<string | undefined> {
-  if (module.startsWith("lib/route/")) return "imports route";
+  if (ROUTE_FINDERS.test(module)) return "imports route";
   if (LIBRARIES.test(module) || EDITABLE.test(module) || seen.has(module)) return undefined;
   const isProtocol = /^lib\/(protocols|control)\/.*\.ts$/.test(module) && existsSync(join(ROOT, module));
   if (!isProtocol) return module === "zod" ? undefined : `imports ${quote(module)}, which could read files or routes`;

@@ -1,3 +1,4 @@
+import { agentScope } from "../agent_host/mod.ts";
 import { type Point, toPose, toTuple } from "../geometry/mod.ts";
 import {
   anchorAt,
@@ -8,18 +9,18 @@ import {
   recordingOf,
   summarizeNames,
 } from "../importers/mod.ts";
-import { pickName, quote } from "../input/mod.ts";
+import { pickName, quote, sha256 } from "../input/mod.ts";
 import { type Arm, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { agentScope, timeLimitS } from "../runner/mod.ts";
-import { type Case, replaceCases, routingProblem, type Scene, sceneText, sha256 } from "../scene/mod.ts";
-import { armName } from "./arm_name.ts";
-import { withBaselines } from "./arms.ts";
-import { executeRun } from "./execute.ts";
-import type { EvaluateOptions } from "./options.ts";
-import { newManifest } from "./plan.ts";
+import { timeLimitS } from "../runner/mod.ts";
+import { type Case, replaceCases, routingProblem, type Scene, sceneText } from "../scene/mod.ts";
+import { executeRun } from "./execute/execute.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { parseOptions, refuse, storedSettings } from "./options/settings.ts";
+import { armName } from "./plan/arm_name.ts";
+import { withBaselines } from "./plan/arms.ts";
+import { newManifest } from "./plan/plan.ts";
 import type { Evaluation } from "./regrade.ts";
-import { parseOptions, refuse, storedSettings } from "./settings.ts";
 
 /** Which drives to grade, and against what. */
 export interface DriveImport extends Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal"> {

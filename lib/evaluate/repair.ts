@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { agentOf } from "../agent_host/mod.ts";
 import { quote } from "../input/mod.ts";
 import {
   type Arm,
@@ -10,8 +11,10 @@ import {
   type RunFolder,
   warnOfDamage,
 } from "../recording/mod.ts";
-import { agentOf, isShadowed, Runner, RunStop, shadowingArmsOf } from "../runner/mod.ts";
-import { parseOptions } from "./settings.ts";
+import { isShadowed, shadowingArmsOf } from "../runner/mod.ts";
+import { Runner } from "./execute/runner.ts";
+import { RunStop } from "./execute/stop.ts";
+import { parseOptions } from "./options/settings.ts";
 
 /** Whether a scored episode's shadows are absent or damaged. */
 export function lacksShadows(folder: EpisodeFolder, recording: Recording | undefined): boolean {

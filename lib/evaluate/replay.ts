@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import PQueue from "p-queue";
+import { agentScope, loadConfiguredAgent, recordAnswers } from "../agent_host/mod.ts";
 import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
 import { badInput, messageOf, quote } from "../input/mod.ts";
 import { resolveEndpoint } from "../model/backends/mod.ts";
 import { isTwin, ModelOutage, modelSpec } from "../model/mod.ts";
 import {
+  Attempts,
   byScene,
   EpisodeFolder,
   type EpisodeKey,
@@ -14,21 +15,15 @@ import {
   lockFolder,
   RunFolder,
 } from "../recording/mod.ts";
-import {
-  agentScope,
-  Attempts,
-  backendFor,
-  loadConfiguredAgent,
-  recordAnswers,
-  replayEpisode,
-  RunStop,
-} from "../runner/mod.ts";
-import { armName } from "./arm_name.ts";
+import { backendFor, replayEpisode } from "../runner/mod.ts";
 import { freshFolder } from "./evaluate.ts";
-import { checkModels, openClients, warnOfUnusedReadout } from "./models.ts";
-import type { EvaluateOptions } from "./options.ts";
+import { RunStop } from "./execute/stop.ts";
+import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { loadRunAgents, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import { armName } from "./plan/arm_name.ts";
 import { changedSources } from "./resume.ts";
-import { loadRunAgents, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./settings.ts";
+import PQueue from "p-queue";
 
 export interface Replayed {
   readonly episodes: number;

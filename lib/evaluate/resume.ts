@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { agentOf, agentSourceOf, loadAgent } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { badInput, quote, sha256 } from "../input/mod.ts";
 import type { ModelSettings } from "../model/mod.ts";
 import {
   type Arm,
@@ -13,13 +14,13 @@ import {
   type SceneEntry,
   unscored,
 } from "../recording/mod.ts";
-import { agentOf, agentSourceOf, loadAgent, replayEpisode } from "../runner/mod.ts";
-import { sceneText, sha256 } from "../scene/mod.ts";
-import { requestedArms } from "./arms.ts";
-import { selectCases } from "./cases.ts";
-import type { EvaluateOptions } from "./options.ts";
-import { VERSION } from "./plan.ts";
-import { launchOf, loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./settings.ts";
+import { replayEpisode } from "../runner/mod.ts";
+import { sceneText } from "../scene/mod.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { launchOf, loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
+import { requestedArms } from "./plan/arms.ts";
+import { selectCases } from "./plan/cases.ts";
+import { VERSION } from "./plan/plan.ts";
 
 type Key = keyof EvaluateOptions;
 

@@ -1,5 +1,6 @@
 import { type Bounds, centerOf, distanceM, grow, type Point, round } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
+import { type Random, randomStream, shuffled, uniform } from "../random/mod.ts";
 import { distanceField } from "../route/mod.ts";
 import {
   blocksBody,
@@ -7,15 +8,11 @@ import {
   layoutOf,
   type Obstacle,
   outerRadiusM,
-  type Random,
-  randomStream,
   regionOf,
   replaceCases,
   routingProblem,
   type Scene,
-  shuffled,
   slug,
-  uniform,
   uniqueNames,
 } from "../scene/mod.ts";
 import { type CaseArea, rectangleArea } from "./case_area.ts";

@@ -1,5 +1,6 @@
 import { Path, type Point, round } from "../geometry/mod.ts";
-import { parseScene, randomStream, ROBOT_PRESETS, type Scene, uniform } from "../scene/mod.ts";
+import { randomStream, uniform } from "../random/mod.ts";
+import { parseScene, ROBOT_PRESETS, type Scene } from "../scene/mod.ts";
 
 /** For each level, the width of a winding lane that is kept free, and how many posts are tried. */
 export const CLUTTER_LEVELS = {

@@ -1,5 +1,6 @@
 import { distanceM, type Point, round, TURN_RAD } from "../geometry/mod.ts";
-import { parseScene, randomStream, type Scene, uniform } from "../scene/mod.ts";
+import { randomStream, uniform } from "../random/mod.ts";
+import { parseScene, type Scene } from "../scene/mod.ts";
 
 /** CrowdNav's rules (Chen et al., 2019): every body is a holonomic disc of 0.3 m that goes at 1 m/s. */
 const BODY = { radiusM: 0.3, drive: "holonomic", maxSpeedMps: 1 } as const;

@@ -1,6 +1,5 @@
-import { badInput, quote } from "../input/mod.ts";
+import { badInput, quote, sha256 } from "../input/mod.ts";
 import { type Arm, latencyText, type Manifest } from "../recording/mod.ts";
-import { sha256 } from "../scene/mod.ts";
 import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/episode_metrics.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";

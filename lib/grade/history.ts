@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { parseJson, quote, readText, validate } from "../input/mod.ts";
-import { sha256 } from "../scene/mod.ts";
+import { parseJson, quote, readText, sha256, validate } from "../input/mod.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
 import { present } from "./statistics/descriptive.ts";

@@ -24,17 +24,5 @@ export { type Difference, difference, type Scale } from "./statistics/paired.ts"
 export * from "./statistics/verdict.ts";
 export type { ArmSummary, Behaviour, Board, Summary } from "./summary.ts";
 export type { Calibration, QuestionSummary } from "./metrics/question_summary.ts";
-export {
-  type CurvePoint,
-  type ExplainedArm,
-  type Explanation,
-  EXPLANATION_FILE,
-  type Finding,
-  readExplanation,
-  resultsHash,
-} from "./findings/explanation.ts";
-export { findPatterns, type Pattern } from "./findings/patterns.ts";
-export { sampleEvenly } from "./diagnosis/span.ts";
-export { countErrors, errorRateOf, isIn, type Sample, type Situation } from "./findings/situation.ts";
-export { type Condition, stateFields } from "./findings/state_fields.ts";
 export { isNotRun } from "./outcome.ts";
+export { sampleEvenly } from "./diagnosis/span.ts";

@@ -5,3 +5,4 @@ export * from "./errors.ts";
 export * from "./files.ts";
 export * from "./validate.ts";
 export * from "./guards.ts";
+export * from "./hash.ts";

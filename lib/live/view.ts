@@ -26,7 +26,7 @@ import {
 } from "../recording/mod.ts";
 import { incompleteNote } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
-import { casePlan, floorPlan } from "../report/plan_data.ts";
+import { casePlan, floorPlan } from "../report/pictures/plan_data.ts";
 import type { DecisionView } from "../report/web/report_types.ts";
 import { type Case, layoutOf, type Scene } from "../scene/mod.ts";
 import { Playback } from "./playback.ts";

@@ -1,5 +1,6 @@
 import { usesServer } from "../model/mod.ts";
-import { LINK_KINDS, type LinkSettings, type Robot, type Scene, withoutStrafing, withRobot } from "../scene/mod.ts";
+import { type Robot, type Scene, withoutStrafing, withRobot } from "../scene/mod.ts";
+import { LINK_KINDS, type LinkSettings } from "../world/settings/mod.ts";
 
 /** The simulated seconds that each answer takes, or `measured` for the time that it really took. */
 export type Latency = number | "measured";

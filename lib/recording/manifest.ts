@@ -9,15 +9,8 @@ import {
   type Readout,
   READOUTS,
 } from "../model/mod.ts";
-import {
-  dimsimSchema,
-  folderIdSchema,
-  lcmSchema,
-  type LinkSettings,
-  type Robot,
-  robotSchema,
-  rosSchema,
-} from "../scene/mod.ts";
+import { folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
+import { dimsimSchema, lcmSchema, type LinkSettings, rosSchema } from "../world/settings/mod.ts";
 import { type Answerer, type Conditions, type InWorld, type Latency, robotNameOf, WORLDS } from "./conditions.ts";
 import type { LiveInstruction, Schedule } from "./instructions.ts";
 

@@ -10,3 +10,4 @@ export * from "./json_lines.ts";
 export * from "./recording_writer.ts";
 export * from "./damage.ts";
 export * from "./instructions.ts";
+export * from "./attempts.ts";

@@ -1,7 +1,17 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
-import { badInput, isBadInput, quote, readJson, readText, reasonOf, validate, writeAtomically } from "../input/mod.ts";
-import { type Case, type Scene, sceneFromText, sha256 } from "../scene/mod.ts";
+import {
+  badInput,
+  isBadInput,
+  quote,
+  readJson,
+  readText,
+  reasonOf,
+  sha256,
+  validate,
+  writeAtomically,
+} from "../input/mod.ts";
+import { type Case, type Scene, sceneFromText } from "../scene/mod.ts";
 import { locateAgents, relativeTo } from "./agent_location.ts";
 import { sceneForArm } from "./conditions.ts";
 import { EpisodeFolder } from "./episode_folder.ts";

@@ -1,10 +1,10 @@
 import type { Grades, Result } from "../grade/mod.ts";
 import { linesText, type RunFolder } from "../recording/mod.ts";
-import { csvText } from "./csv.ts";
-import { incompleteNote } from "./incomplete.ts";
-import { summaryTables } from "./leaderboard.ts";
+import { csvText } from "./tables/csv.ts";
+import { incompleteNote } from "./tables/incomplete.ts";
+import { summaryTables } from "./tables/leaderboard.ts";
 import { type Packer, reportHtml } from "./page/report_html.ts";
-import { markdownText } from "./table.ts";
+import { markdownText } from "./tables/table.ts";
 
 const ROWS_AT_ONCE = 500;
 

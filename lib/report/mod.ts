@@ -1,15 +1,14 @@
 /** Shows graded runs: tables, the HTML report, pictures and exports. */
 
-export * from "./comparison.ts";
-export { conclusions } from "./conclusions.ts";
+export * from "./tables/comparison.ts";
+export { conclusions } from "./tables/conclusions.ts";
 export { writeReports } from "./files.ts";
-export * from "./format.ts";
-export * from "./history.ts";
-export { briefTables, summaryTables } from "./leaderboard.ts";
+export * from "./tables/format.ts";
+export * from "./tables/history.ts";
+export { briefTables, summaryTables } from "./tables/leaderboard.ts";
 export { type PackedReplay, packReplays, type ReplayOrder } from "./page/replays.ts";
 export { replayBatches, replayName } from "./page/report_html.ts";
-export * from "./table.ts";
-export * from "./paper_table.ts";
-export { trainingRows } from "./training_set.ts";
-export { explanationText } from "./explanation.ts";
-export * from "./incomplete.ts";
+export * from "./tables/table.ts";
+export * from "./tables/paper_table.ts";
+export { trainingRows } from "./exports/training_set.ts";
+export * from "./tables/incomplete.ts";

@@ -9,8 +9,8 @@ import {
   sceneForArm,
 } from "../recording/mod.ts";
 import type { Case, Scene } from "../scene/mod.ts";
-import { loadConfiguredAgent } from "./agents.ts";
-import { Attempts } from "./attempts.ts";
+import { loadConfiguredAgent } from "../agent_host/agents.ts";
+import { Attempts } from "../recording/attempts.ts";
 import { NO_MODEL } from "./backend.ts";
 import { driveEpisode } from "./episode.ts";
 import { timeLimitS } from "./recorder.ts";

@@ -1,5 +1,10 @@
 import type { Context } from "../agent/mod.ts";
+import { AgentSession } from "../agent_host/agent_session.ts";
+import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
+import { ObservationBuilder } from "../environment/senses.ts";
 import type { Backend } from "../model/backends/mod.ts";
+import { randomStateOf } from "../random/mod.ts";
+import type { Attempts } from "../recording/attempts.ts";
 import {
   type Arm,
   type EpisodeKey,
@@ -8,13 +13,9 @@ import {
   type RecordingWriter,
   type Schedule,
 } from "../recording/mod.ts";
-import { type Case, randomStateOf, type Scene } from "../scene/mod.ts";
+import type { Case, Scene } from "../scene/mod.ts";
 import { Simulator, type World } from "../world/mod.ts";
-import { AgentSession } from "./agent_session.ts";
-import type { ConfiguredAgent } from "./agent_types.ts";
-import type { Attempts } from "./attempts.ts";
 import { runEpisodeLoop } from "./episode_loop.ts";
-import { ObservationBuilder } from "./observation_builder.ts";
 import type { Observer } from "./observer.ts";
 
 /** All that settles an episode, with no folder behind it. */

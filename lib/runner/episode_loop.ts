@@ -7,13 +7,13 @@ import { ModelOutage } from "../model/mod.ts";
 import type { Decision, End, Recording, RecordingWriter } from "../recording/mod.ts";
 import type { Case, Scene } from "../scene/mod.ts";
 import type { World } from "../world/mod.ts";
-import { AgentFault, type AgentSession, type DecisionResult } from "./agent_session.ts";
-import type { Attempts } from "./attempts.ts";
+import { AgentFault, type AgentSession, type DecisionResult } from "../agent_host/agent_session.ts";
+import type { Attempts } from "../recording/attempts.ts";
 import { yieldToEventLoop } from "./event_loop.ts";
-import type { ObservationBuilder } from "./observation_builder.ts";
+import type { ObservationBuilder } from "../environment/senses.ts";
 import type { Observer } from "./observer.ts";
 import { type Ending, Recorder } from "./recorder.ts";
-import { AgentLost } from "./remote/protocol.ts";
+import { AgentLost } from "../agent_host/remote/protocol.ts";
 
 export interface LoopSetup {
   readonly scene: Scene;

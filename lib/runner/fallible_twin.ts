@@ -1,3 +1,4 @@
+import { sha256 } from "../input/mod.ts";
 import {
   type Answers,
   type ChoiceAnswer,
@@ -8,7 +9,7 @@ import {
   sureNoul,
   type Twin,
 } from "../model/mod.ts";
-import { type Random, randomStream, sha256 } from "../scene/mod.ts";
+import { type Random, randomStream } from "../random/mod.ts";
 
 type Answer = Answers[string];
 

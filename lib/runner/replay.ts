@@ -8,12 +8,12 @@ import {
   type Recording,
   type RunFolder,
 } from "../recording/mod.ts";
-import type { ConfiguredAgent } from "./agent_types.ts";
-import { loadConfiguredAgent } from "./agents.ts";
-import { Attempts } from "./attempts.ts";
+import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
+import { loadConfiguredAgent } from "../agent_host/agents.ts";
+import { Attempts } from "../recording/attempts.ts";
 import { backendFor, withTwinAnswers } from "./backend.ts";
 import { driveEpisode } from "./episode.ts";
-import { latencyOf, medianLatencyS } from "./latency.ts";
+import { latencyOf, medianLatencyS } from "../evaluate/execute/latency.ts";
 
 /** Machines differ in the last bits of a sine. */
 const SAME_WITHIN = 1e-6;

@@ -1,6 +1,11 @@
+import { AgentSession, recordAnswers } from "../agent_host/agent_session.ts";
+import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
+import { type Moment, ObservationBuilder } from "../environment/senses.ts";
 import { type MovingDisc, type Scan, toPose } from "../geometry/mod.ts";
 import { twinBackend } from "../model/backends/mod.ts";
 import { type ModelRequest, readAnswers, type Twin } from "../model/mod.ts";
+import { randomStateOf } from "../random/mod.ts";
+import { Attempts } from "../recording/attempts.ts";
 import {
   appliedStepOf,
   type Arm,
@@ -17,12 +22,8 @@ import {
   sharesConditions,
   type Step,
 } from "../recording/mod.ts";
-import { randomStateOf, type Scene } from "../scene/mod.ts";
-import { AgentSession, recordAnswers } from "./agent_session.ts";
-import type { ConfiguredAgent } from "./agent_types.ts";
-import { Attempts } from "./attempts.ts";
+import type { Scene } from "../scene/mod.ts";
 import { NO_MODEL } from "./backend.ts";
-import { type Moment, ObservationBuilder } from "./observation_builder.ts";
 
 /** Even with no baselines, a model's answers are set beside its twin's. */
 export function isShadowed({ options }: Manifest, arm: Arm): boolean {

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { parseJson } from "../input/mod.ts";
+import { parseJson, sha256 } from "../input/mod.ts";
 import { parseScene } from "./parse.ts";
 import type { Scene } from "./types.ts";
 
@@ -7,10 +6,6 @@ const MAX_KEPT_SCENES = 16;
 
 /** Indexes and distance fields hang on the scene object, so keeping the object keeps them. */
 const keptScenes = new Map<string, Scene>();
-
-export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
-}
 
 function sortedKeys(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;

@@ -1,5 +1,5 @@
-import type { LinkSettings } from "../scene/mod.ts";
 import type { LinkHooks, RobotLink } from "./robot_link.ts";
+import type { LinkSettings } from "./settings/mod.ts";
 
 /** Each link is loaded only when it is used, since roslib is slow to load. */
 export async function openLink({ ros, lcm, dimsim }: LinkSettings, hooks: LinkHooks): Promise<RobotLink> {

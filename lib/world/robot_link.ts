@@ -11,7 +11,8 @@ import {
   placementOf,
   planarPose,
 } from "../ros_messages/mod.ts";
-import type { Case, RosSettings } from "../scene/mod.ts";
+import type { Case } from "../scene/mod.ts";
+import type { RosSettings } from "./settings/mod.ts";
 import { WorldLost } from "./world.ts";
 
 /** A message with the time it was received. Header stamps are not used, as some simulators leave them at zero. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { randomStream, uniform } from "../../lib/scene/mod.ts";
+import { randomStream, uniform } from "../../lib/random/mod.ts";
 import { assertNear, DATA, readLines, tempFile } from "../support/files.ts";
 import { room } from "../support/run.ts";
 import { measure, median, medianRun, peerRun } from "./measure.ts";

@@ -1,7 +1,7 @@
 import { toPose } from "../../lib/geometry/mod.ts";
 import { StateBuilder, Surroundings } from "../../lib/protocols/relative/state/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
-import { ObservationBuilder } from "../../lib/runner/observation_builder.ts";
+import { ObservationBuilder } from "../../lib/environment/senses.ts";
 import { run } from "../support/run.ts";
 
 /** Builds the state again at every moment that the twin met in the apartment. */

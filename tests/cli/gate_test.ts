@@ -26,9 +26,10 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
   append(`${relative}/twin.ts`, "import * as r from '../../route/mod.ts';\nDeno.readTextFileSync(`x`);\n");
   append(
     `${relative}/state/more.ts`,
-    'import "../../../control/local_planner/route_tracker.ts";\nimport "node:fs";\nconst special = "home_3";\n',
+    'import "../../costmap/decoder.ts";\nimport "node:fs";\nconst special = "home_3";\n',
   );
   write(join(dir, relative, "state/quote.ts"), 'const a = /`/;\nimport "../../../route/mod.ts";\nconst b = /`/;\n');
+  write(join(dir, relative, "state/search.ts"), 'import { MaplessNavigator } from "../../../planning/mod.ts";\n');
   write(join(dir, relative, "state/spread.ts"), "const a = `${[{}, { ...Deno }]}`;\n");
   write(join(dir, relative, "state/net.ts"), 'import { modelBackend } from "../../../model/backends/mod.ts";\n');
   write(join(dir, relative, "state/choice.ts"), "const a = true ? Deno : null;\n");
@@ -45,6 +46,7 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
     /dead_end.json is frozen/,
     /twin.ts imports route/,
     /quote.ts imports route/,
+    /search.ts imports route/,
     /spread.ts could read files/,
     /net.ts imports "lib\/model\/backends\/mod.ts", which could read files/,
     /choice.ts could read files: it uses "Deno"/,

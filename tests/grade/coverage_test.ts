@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { difference, judge, rateEstimate } from "../../lib/grade/mod.ts";
-import { randomStream } from "../../lib/scene/mod.ts";
+import { randomStream } from "../../lib/random/mod.ts";
 
 const TRIALS = 2000;
 

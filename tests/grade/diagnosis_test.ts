@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { summaryTables } from "../../lib/report/leaderboard.ts";
+import { summaryTables } from "../../lib/report/tables/leaderboard.ts";
 import { agentFile, drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
 
 const GIVE_UP = { kind: "give_up" };

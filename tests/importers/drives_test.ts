@@ -4,8 +4,8 @@ import { DatabaseSync } from "node:sqlite";
 import { ros2humble } from "@foxglove/rosmsg-msgs-common";
 import { MessageWriter } from "@foxglove/rosmsg2-serialization";
 import { readDrive } from "../../lib/importers/mod.ts";
+import { normal, randomStream } from "../../lib/random/mod.ts";
 import { placementOf } from "../../lib/ros_messages/mod.ts";
-import { normal, randomStream } from "../../lib/scene/mod.ts";
 import { assertNear, DATA, dataTest, readLines, tempDir, tempFile, walk } from "../support/files.ts";
 import { cli, room, wall } from "../support/run.ts";
 

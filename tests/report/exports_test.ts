@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { csvText } from "../../lib/report/csv.ts";
+import { csvText } from "../../lib/report/tables/csv.ts";
 import { escapeMarkdown } from "../../lib/report/mod.ts";
 import { readText } from "../support/files.ts";
 import { agentFile, episode, room } from "../support/run.ts";

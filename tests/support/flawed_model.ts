@@ -1,4 +1,4 @@
-import { randomStream } from "../../lib/scene/mod.ts";
+import { randomStream } from "../../lib/random/mod.ts";
 import { modelServer } from "./server.ts";
 
 /** A server that answers as a twin does, and then lets each flaw replace some answers. */

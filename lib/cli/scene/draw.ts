@@ -14,7 +14,7 @@ export const drawCommand = new Command("draw")
   .option("--case <id>", "only this case", collectList)
   .action(async (file, { out, case: wanted }) => {
     const { scene, alsoRead = [] } = await openAndWarn(file);
-    const { sceneSvg } = await import("../../report/scene_svg.ts");
+    const { sceneSvg } = await import("../../report/pictures/scene_svg.ts");
     const ids = wanted?.map((id) => pickName("case", id, scene.cases.map(({ id }) => id)));
     const cases = scene.cases.filter(({ id }) => ids?.includes(id) ?? true);
     if (cases.length > MAX_CASES_DRAWN) {

@@ -1,4 +1,4 @@
-import type { Random } from "../../scene/mod.ts";
+import type { Random } from "../../random/mod.ts";
 import type { RoomKind } from "./floor_plan.ts";
 import { pick, randomStep } from "./measure.ts";
 

@@ -1,5 +1,5 @@
 import { type Bounds, boundsOfPoints, type Point } from "../../geometry/mod.ts";
-import { type Random, shuffled } from "../../scene/mod.ts";
+import { type Random, shuffled } from "../../random/mod.ts";
 import { randomStep } from "./measure.ts";
 
 export type RoomKind =

@@ -1,5 +1,6 @@
 import { type Bounds, grow, type Point } from "../../geometry/mod.ts";
-import { type Obstacle, parseScene, type Random, randomStream, type Scene } from "../../scene/mod.ts";
+import { type Random, randomStream } from "../../random/mod.ts";
+import { type Obstacle, parseScene, type Scene } from "../../scene/mod.ts";
 import { furnitureFor } from "./catalogue.ts";
 import { chooseRooms, extentOf, planFloor, type Room, type RoomKind } from "./floor_plan.ts";
 import { areaOf, HALF_WALL_CM } from "./measure.ts";

@@ -1,5 +1,5 @@
 import type { Bounds } from "../../geometry/mod.ts";
-import type { Random } from "../../scene/mod.ts";
+import type { Random } from "../../random/mod.ts";
 
 /** Homes are drawn in whole centimetres, and walls stand on a grid of this pitch. */
 export const GRID_CM = 10;

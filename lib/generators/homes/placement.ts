@@ -1,9 +1,9 @@
 import { type Bounds, boundsOf, type Box, type Circle, grow, type Point, toWorld } from "../../geometry/mod.ts";
-import type { Random } from "../../scene/mod.ts";
+import type { Random } from "../../random/mod.ts";
 import type { FurnitureGroup, FurnitureItem } from "./catalogue.ts";
 import type { Room } from "./floor_plan.ts";
-import { covers, GRID_CM, HALF_WALL_CM, pick, randomStep, sharedArea } from "./measure.ts";
 import { CLEARANCE_CM, FreeSpaceGrid } from "./free_space_grid.ts";
+import { covers, GRID_CM, HALF_WALL_CM, pick, randomStep, sharedArea } from "./measure.ts";
 import { boundsAroundSegment, type Door, facesOf, pointOn, type WallFace } from "./walls.ts";
 
 /** A piece in its place, in centimetres. */

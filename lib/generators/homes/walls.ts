@@ -1,5 +1,5 @@
 import type { Bounds, Point } from "../../geometry/mod.ts";
-import type { Random } from "../../scene/mod.ts";
+import type { Random } from "../../random/mod.ts";
 import type { Room, RoomKind } from "./floor_plan.ts";
 import { HALF_WALL_CM, pick, randomStep } from "./measure.ts";
 

@@ -2,7 +2,8 @@
 
 import { toPose } from "../../geometry/mod.ts";
 import { quote, suggest, validate } from "../../input/mod.ts";
-import { parseScene, randomStream, SCENE_LIMITS, slug, uniqueNames } from "../../scene/mod.ts";
+import { randomStream } from "../../random/mod.ts";
+import { parseScene, SCENE_LIMITS, slug, uniqueNames } from "../../scene/mod.ts";
 import { idFromPath, type Imported, type ImportOptions } from "../imported.ts";
 import { behaviorOf, caseOf, moverOf, robotOf, startOf } from "./bodies.ts";
 import { ImportLog } from "./import_log.ts";

@@ -1,6 +1,6 @@
 import { norm, type PoseTuple, TURN_RAD, wrapRad } from "../../geometry/mod.ts";
 import { quote, validate } from "../../input/mod.ts";
-import { type Random, uniform } from "../../scene/mod.ts";
+import { type Random, uniform } from "../../random/mod.ts";
 import { roundM } from "../imported.ts";
 import type { ImportLog } from "./import_log.ts";
 import { type EntrySpec, objectSchema, type ObjectSpec, withLists, type WorldSpec } from "./schema.ts";

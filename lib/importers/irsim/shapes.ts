@@ -12,7 +12,7 @@ import {
   toWorld,
   TURN_RAD,
 } from "../../geometry/mod.ts";
-import { normal, type Random, uniform } from "../../scene/mod.ts";
+import { normal, type Random, uniform } from "../../random/mod.ts";
 import { roundM } from "../imported.ts";
 import type { ImportLog } from "./import_log.ts";
 import type { PlacedObject } from "./objects.ts";

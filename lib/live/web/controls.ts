@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { decimal } from "../../report/format.ts";
+import { decimal } from "../../report/tables/format.ts";
 import { el, inputValue, readBlock } from "../../report/web/dom.ts";
 import type { ControlChanges, LiveState } from "./live_types.ts";
 

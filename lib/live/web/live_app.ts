@@ -1,5 +1,5 @@
 import { render, type VNode } from "preact";
-import { count, decimal } from "../../report/format.ts";
+import { count, decimal } from "../../report/tables/format.ts";
 import { answersPanel, commandText, evidencePanel } from "../../report/web/decision.ts";
 import { el, outcomeBadge, pageHeader, tableOf } from "../../report/web/dom.ts";
 import { operator, playbackControls } from "./controls.ts";

@@ -1,8 +1,8 @@
 import type { Action, Context, Observation } from "../../agent/mod.ts";
-import { LocalPlanner } from "../../control/local_planner/local_planner.ts";
-import type { PlanningContext } from "../../control/local_planner/planning_context.ts";
-import type { PlannerObservation } from "../../control/local_planner/route_tracker.ts";
-import type { Rollout } from "../../control/local_planner/scorer.ts";
+import { LocalPlanner } from "../../planning/local_planner.ts";
+import type { PlanningContext } from "../../control/costmap/planning_context.ts";
+import type { PlannerObservation } from "../../planning/route_tracker.ts";
+import type { Rollout } from "../../control/costmap/scorer.ts";
 import type { HoldOptions } from "../../control/mod.ts";
 import { AT_REST, type CollisionGeometry, hitPoints, type Pose, toBody } from "../../geometry/mod.ts";
 import type { ChoiceAnswer } from "../../model/mod.ts";

@@ -1,4 +1,4 @@
-import type { Command } from "../../control/local_planner/commands.ts";
+import type { Command } from "../../control/costmap/commands.ts";
 import { RAD_PER_DEG, round } from "../../geometry/mod.ts";
 import type { ChoiceQuestion } from "../../model/mod.ts";
 import type { EvidenceKind } from "./evidence.ts";

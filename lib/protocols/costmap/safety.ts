@@ -1,5 +1,5 @@
 import { CollisionGeometry, distanceM, type Point, type Pose, type Shape, toWorld } from "../../geometry/mod.ts";
-import type { Rollout } from "../../control/local_planner/scorer.ts";
+import type { Rollout } from "../../control/costmap/scorer.ts";
 
 /** Hits of neighbouring beams this near to each other are one surface. */
 const JOIN_M = 0.4;

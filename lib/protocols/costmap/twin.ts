@@ -1,4 +1,4 @@
-import type { Command } from "../../control/local_planner/commands.ts";
+import type { Command } from "../../control/costmap/commands.ts";
 import {
   CELL_M,
   cellAt,
@@ -9,8 +9,8 @@ import {
   inflate,
   NEAR,
   SIDE_CELLS,
-} from "../../control/local_planner/costmap.ts";
-import { rollOutAll, scoreRollouts } from "../../control/local_planner/scorer.ts";
+} from "../../control/costmap/costmap.ts";
+import { rollOutAll, scoreRollouts } from "../../control/costmap/scorer.ts";
 import { distanceM, norm, type Point, RAD_PER_DEG } from "../../geometry/mod.ts";
 import {
   type Answers,

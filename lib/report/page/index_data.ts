@@ -1,12 +1,13 @@
+import type { Explanation } from "../../explain/findings/mod.ts";
+import { explanationViews } from "../../explain/findings/words.ts";
 import { round } from "../../geometry/mod.ts";
-import { type Board, type Explanation, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
+import { type Board, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
 import { latencyText, type Manifest } from "../../recording/mod.ts";
-import { conclusions } from "../conclusions.ts";
-import { detailTables } from "../details.ts";
-import { explanationViews } from "../explanation.ts";
-import { count } from "../format.ts";
-import { boardNotes, caveats, kindOf } from "../leaderboard.ts";
-import { ranked } from "../ranking.ts";
+import { conclusions } from "../tables/conclusions.ts";
+import { detailTables } from "../tables/details.ts";
+import { count } from "../tables/format.ts";
+import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
+import { ranked } from "../tables/ranking.ts";
 import type { BoardView, Breakdown, CaseRow, ReportIndex } from "../web/report_types.ts";
 import { sweepsOf } from "./sweeps.ts";
 

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import type { PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import { isExternal, mayErr, type RunFolder } from "../../recording/mod.ts";
-import { casePlan, floorPlan } from "../plan_data.ts";
+import { casePlan, floorPlan } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay } from "../web/report_types.ts";
 import { episodeView, evidenceOf } from "./episode_data.ts";

@@ -1,8 +1,9 @@
-import { type Explanation, type Grades, readExplanation, type Result } from "../../grade/mod.ts";
+import { type Explanation, readExplanation } from "../../explain/findings/mod.ts";
+import type { Grades, Result } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
-import { count } from "../format.ts";
-import { incompleteNote } from "../incomplete.ts";
+import { count } from "../tables/format.ts";
+import { incompleteNote } from "../tables/incomplete.ts";
 import type { CaseRow } from "../web/report_types.ts";
 import { pageHtml, REPORT_BUNDLE } from "./html.ts";
 import { caseRows, reportIndex } from "./index_data.ts";

@@ -1,6 +1,6 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { moversOf, type Step } from "../../recording/mod.ts";
-import { svgText } from "../svg_text.ts";
+import { svgText } from "./svg_text.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, SAFE_COLOURS, stroke } from "../web/plan.ts";
 import type { FloorPlan } from "../web/plan_types.ts";
 import type { PictureData, Track } from "./picture_data.ts";

@@ -2,7 +2,7 @@ import type { Result } from "../../grade/mod.ts";
 import { badInput, pickName, quote } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
-import { casePlan, floorPlan } from "../plan_data.ts";
+import { casePlan, floorPlan } from "./plan_data.ts";
 import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
 
 export interface Track {

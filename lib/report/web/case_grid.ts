@@ -1,6 +1,6 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useState } from "preact/hooks";
-import { causeText, count, decimal } from "../format.ts";
+import { causeText, count, decimal } from "../tables/format.ts";
 import { armLabel, el, inputValue, tableOf } from "./dom.ts";
 import type { CaseRow, Mark, ReportIndex } from "./report_types.ts";
 import { episodeLink } from "./routes.ts";

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswer, RecordedAnswers } from "../../recording/mod.ts";
-import { count, decimal, percent } from "../format.ts";
+import { count, decimal, percent } from "../tables/format.ts";
 import { el } from "./dom.ts";
 import type { CallView, Evidence } from "./report_types.ts";
 

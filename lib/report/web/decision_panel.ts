@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { decimal } from "../format.ts";
+import { decimal } from "../tables/format.ts";
 import { answersPanel, commandText, evidencePanel } from "./decision.ts";
 import { el, outcomeBadge, usePacked } from "./dom.ts";
 import type { CallView, EpisodeView, Evidence } from "./report_types.ts";

@@ -2,8 +2,8 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Result } from "../../grade/mod.ts";
-import { causeText } from "../format.ts";
-import type { Table } from "../table.ts";
+import { causeText } from "../tables/format.ts";
+import type { Table } from "../tables/table.ts";
 
 /** An element from a tag with classes, as in `"p.note"`. Preact writes children as text, so no label becomes markup. */
 export function el(name: string, attributes?: Record<string, unknown> | null, ...children: ComponentChildren[]): VNode {

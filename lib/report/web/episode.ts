@@ -1,6 +1,6 @@
 import { h, type VNode } from "preact";
 import type { Result } from "../../grade/mod.ts";
-import { count, decimal, dollars } from "../format.ts";
+import { count, decimal, dollars } from "../tables/format.ts";
 import { markText } from "./case_grid.ts";
 import { DecisionPanel } from "./decision_panel.ts";
 import { armLabel, dot, el, outcomeBadge, usePacked } from "./dom.ts";

@@ -1,6 +1,6 @@
 import { h, type VNode } from "preact";
 import type { Estimate } from "../../grade/mod.ts";
-import { causeText, decimal, NO_VALUE, percent, withInterval } from "../format.ts";
+import { causeText, decimal, NO_VALUE, percent, withInterval } from "../tables/format.ts";
 import { CaseGrid } from "./case_grid.ts";
 import { armLabel, dot, el, notesOf, tableOf, tableSection } from "./dom.ts";
 import { colourAt } from "./plan.ts";

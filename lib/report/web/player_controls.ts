@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { decimal } from "../format.ts";
+import { decimal } from "../tables/format.ts";
 import { el, inputValue } from "./dom.ts";
 import type { DecisionView, EpisodeView } from "./report_types.ts";
 import type { Scrubber } from "./scrubber.ts";

@@ -2,7 +2,7 @@ import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Estimate, Result } from "../../grade/mod.ts";
 import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
-import type { Table } from "../table.ts";
+import type { Table } from "../tables/table.ts";
 import type { CasePlan, FloorPlan } from "./plan_types.ts";
 
 export interface ArmRow {

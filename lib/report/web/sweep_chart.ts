@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { decimal, percent } from "../format.ts";
+import { decimal, percent } from "../tables/format.ts";
 import { el } from "./dom.ts";
 import { colourAt, pathData } from "./plan.ts";
 import type { Sweep } from "./report_types.ts";

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { AT_REST, clamp, norm, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { placementOf } from "../../ros_messages/mod.ts";
-import type { Case, DimsimSettings } from "../../scene/mod.ts";
+import type { Case } from "../../scene/mod.ts";
 import { type LinkHooks, RobotLink } from "../robot_link.ts";
+import type { DimsimSettings } from "../settings/mod.ts";
 import { WorldLost } from "../world.ts";
 import { twistPacket } from "./messages.ts";
 

@@ -1,7 +1,8 @@
 import { scaleVelocity, type Velocity } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
-import type { Case, LcmSettings } from "../../scene/mod.ts";
+import type { Case } from "../../scene/mod.ts";
 import { type LinkHooks, RobotLink } from "../robot_link.ts";
+import type { LcmSettings } from "../settings/mod.ts";
 import { type BusSocket, openBus } from "./bus.ts";
 import { readPacket, readPose, twistPacket } from "./messages.ts";
 

@@ -8,8 +8,9 @@ import {
   poseMessageSchema,
   transformsOf,
 } from "../../ros_messages/mod.ts";
-import type { Case, RosSettings } from "../../scene/mod.ts";
+import type { Case } from "../../scene/mod.ts";
 import { type LinkHooks, type Received, RobotLink } from "../robot_link.ts";
+import type { RosSettings } from "../settings/mod.ts";
 import { WorldLost } from "../world.ts";
 import { commandMessage, readScan, typeName } from "./messages.ts";
 

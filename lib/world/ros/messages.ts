@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type PoseTuple, round, type Scan, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import type { FramedPlacement } from "../../ros_messages/mod.ts";
-import type { RosSettings } from "../../scene/mod.ts";
+import type { RosSettings } from "../settings/mod.ts";
 
 const laserScan = z.object({
   angle_min: z.number(),

@@ -15,15 +15,14 @@ import {
   toPose,
   type Velocity,
 } from "../../geometry/mod.ts";
+import { type Random, uniform } from "../../random/mod.ts";
 import {
   forwardRangeMps,
   leftRangeMps,
   type Mover,
   nextVelocity,
-  type Random,
   stoppableRate,
   turnRangeRadps,
-  uniform,
 } from "../../scene/mod.ts";
 import { slide } from "./slide.ts";
 

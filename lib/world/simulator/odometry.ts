@@ -1,5 +1,6 @@
 import { norm, type Pose, toBody, toWorld, type Velocity, wrapRad } from "../../geometry/mod.ts";
-import { type Noise, normal, type Random } from "../../scene/mod.ts";
+import { normal, type Random } from "../../random/mod.ts";
+import type { Noise } from "../../scene/mod.ts";
 
 /** The slip of a noisy robot's wheels, and the pose that it believes in. */
 export class Odometry {

@@ -14,15 +14,8 @@ import {
   toPose,
   type Velocity,
 } from "../../geometry/mod.ts";
-import {
-  type Case,
-  type Layout,
-  layoutOf,
-  nextVelocity,
-  outerRadiusM,
-  randomStream,
-  type Scene,
-} from "../../scene/mod.ts";
+import { randomStream } from "../../random/mod.ts";
+import { type Case, type Layout, layoutOf, nextVelocity, outerRadiusM, type Scene } from "../../scene/mod.ts";
 import type { World, WorldState } from "../world.ts";
 import { SimulatedMover } from "./mover.ts";
 import { Odometry } from "./odometry.ts";

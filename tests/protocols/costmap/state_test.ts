@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { decode } from "fast-png";
 import { join } from "node:path";
-import { commandsFor } from "../../../lib/control/local_planner/commands.ts";
+import { commandsFor } from "../../../lib/control/costmap/commands.ts";
 import { assertNear, readJson, readText } from "../../support/files.ts";
 import { episode, room, wall } from "../../support/run.ts";
 import { modelServer, pick } from "../../support/server.ts";

@@ -1,5 +1,5 @@
-import { cellAt, LETHAL, ROBOT_CELL, SIDE_CELLS } from "../../../control/local_planner/costmap.ts";
-import type { PlanningContext } from "../../../control/local_planner/planning_context.ts";
+import { cellAt, LETHAL, ROBOT_CELL, SIDE_CELLS } from "../../../control/costmap/costmap.ts";
+import type { PlanningContext } from "../../../control/costmap/planning_context.ts";
 
 /** By a cell's state, from unseen to hit. */
 export const CELL_SYMBOLS = "?.+x#";

@@ -1,8 +1,8 @@
 /** Builds the costmap request, as a grid, as text, as simulated outcomes or with an image. */
 
-import { CELL_M, centerOfCell, HIT, NEAR_M, SIDE_CELLS } from "../../../control/local_planner/costmap.ts";
-import type { PlanningContext } from "../../../control/local_planner/planning_context.ts";
-import type { Rollout } from "../../../control/local_planner/scorer.ts";
+import { CELL_M, centerOfCell, HIT, NEAR_M, SIDE_CELLS } from "../../../control/costmap/costmap.ts";
+import type { PlanningContext } from "../../../control/costmap/planning_context.ts";
+import type { Rollout } from "../../../control/costmap/scorer.ts";
 import {
   type CollisionGeometry,
   distanceM,

@@ -1,0 +1,241 @@
+import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
+import { explain, messageOf, quote, suggest } from "../input/mod.ts";
+import type { Backend, Call } from "../model/backends/mod.ts";
+import { checkRequest, type ModelRequest, type Questions, type Reply, withInstruction } from "../model/mod.ts";
+import { randomFromState, type RandomState } from "../random/mod.ts";
+import { actionSchema, type RecordedAction, type RecordedAnswers, type RecordedCall } from "../recording/mod.ts";
+import type { Scene } from "../scene/mod.ts";
+import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
+import { AgentLost } from "./remote/protocol.ts";
+import { RemoteEpisode } from "./remote/remote_episode.ts";
+
+/** The agent's own failure, as opposed to the model's or ours. */
+export class AgentFault extends Error {}
+
+/** What came of asking an agent to decide: an action or a fault, and what it did on the way. */
+export interface DecisionResult {
+  readonly action?: RecordedAction;
+  /** An {@linkcode AgentFault}, or what a call to the model failed with. */
+  readonly failure?: unknown;
+  readonly calls?: RecordedCall[];
+  readonly events?: string[];
+  readonly instruction?: string;
+  /** The simulated time that deciding took. */
+  readonly delayS: number;
+  readonly recheck?: Action["recheck"];
+}
+
+export interface SessionSetup {
+  readonly configured: ConfiguredAgent;
+  readonly scene: Scene;
+  readonly randomState: RandomState;
+  readonly backend: Backend;
+  /** How long a promise may stay pending while no call is in flight. */
+  readonly agentTimeoutS: number;
+  readonly latencyS: Context["latencyS"];
+  /** For an agent with no model: each decision takes as long as an answer would. */
+  readonly isAlwaysLate?: boolean;
+  /** The operator's instruction at a time; empty for none. */
+  readonly instructionAt?: (timeS: number) => string;
+}
+
+const MAX_MESSAGE_LENGTH = 2000;
+const ACTION_FIELDS = new Set([...Object.keys(actionSchema.options[0].shape), "recheck"]);
+const MAX_CALLS_PER_DECISION = 100;
+
+export function recordAnswers(
+  { answers, withoutProbabilities }: Pick<Call, "answers" | "withoutProbabilities">,
+): RecordedAnswers {
+  return Object.fromEntries(
+    Object.entries(answers).map(([id, answer]) => {
+      const isStated = withoutProbabilities.includes(id) || undefined;
+      if (answer.type === "score") return [id, { score: answer.score }];
+      if (answer.type === "noul") return [id, { noul: answer.noul, isStated }];
+      const probabilities = Object.values(answer.probabilities).map((value) => Math.round(value * 1e6) / 1e6);
+      const options = Object.keys(answer.probabilities);
+      return [id, { choice: answer.choice, options, probabilities: isStated ? undefined : probabilities }];
+    }),
+  );
+}
+
+function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
+  return typeof (value as PromiseLike<T> | undefined)?.then === "function";
+}
+
+/** Runs one agent through one episode, and keeps whatever it does wrong from reaching the run. */
+export class AgentSession {
+  readonly #setup: SessionSetup;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #policy: Policy | undefined;
+  #calls: RecordedCall[] | undefined;
+  #events: string[] | undefined;
+  #asked = 0;
+  #timeS = 0;
+  #instruction = "";
+  #recordedInstruction = "";
+  #callFailure: { readonly error: unknown } | undefined;
+  #lastHeardMs = 0;
+  #isOver = false;
+  #remote: RemoteEpisode | undefined;
+  /** A field of an action that means nothing, in words. */
+  warning: string | undefined;
+
+  constructor(setup: SessionSetup) {
+    this.#setup = setup;
+  }
+
+  /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
+  decide(observation: Observation): DecisionResult | Promise<DecisionResult> {
+    this.#timeS = observation.timeS;
+    try {
+      const given = this.#policy ? this.#policy(observation) : this.#start(observation);
+      return isThenable(given) || this.#inFlight.size > 0 ? this.#await(given) : this.#close(given);
+    } catch (error) {
+      return this.#await(Promise.reject(error));
+    }
+  }
+
+  /** Has the agent look at its action again, now that it is about to take effect. */
+  recheck(turn: DecisionResult, observation: Observation): DecisionResult | Promise<DecisionResult> {
+    const merge = ({ action, failure, events }: DecisionResult): DecisionResult => ({
+      ...turn,
+      action,
+      failure,
+      events: events ? [...turn.events ?? [], ...events] : turn.events,
+    });
+    try {
+      const given = turn.recheck!(observation);
+      return isThenable(given) ? this.#await(given).then(merge) : merge(this.#close(given));
+    } catch (error) {
+      return merge(this.#turn(undefined, messageOf(error)));
+    }
+  }
+
+  /** After this, a stray callback of the agent's can no longer spend. */
+  end(): void {
+    this.#isOver = true;
+    this.#remote?.end();
+  }
+
+  #start(observation: Observation): unknown {
+    const { configured: { agent, options, setOptions, links }, scene: { robot, stepS }, randomState, latencyS } =
+      this.#setup;
+    const note = (event: string): void => this.#note(event);
+    const ask = ((request) => this.#ask(request)) as Context["ask"];
+    const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, note };
+    const begin = (policy: Policy): unknown => (this.#policy = checkPolicy(policy))(observation);
+    if (!links) {
+      const started = agent.start!(context);
+      return isThenable(started) ? started.then(begin) : begin(started);
+    }
+    // Loading has a time limit of its own.
+    return this.#offTheClock(links.take()).then((link) => {
+      const remote = this.#remote = new RemoteEpisode(links, link, context, {
+        options: agent.start ? setOptions : options,
+        randomState,
+      });
+      return begin((next) => remote.decide(next));
+    });
+  }
+
+  /** Stops the agent's clock until something that is not its doing has settled. */
+  #offTheClock<T>(pending: Promise<T>): Promise<T> {
+    // A failure is kept here too, so that an agent that catches an outage cannot turn it into a score.
+    const watched = pending.catch((error) => this.#callFailure ??= { error }).finally(() => {
+      this.#inFlight.delete(watched);
+      this.#lastHeardMs = performance.now();
+    });
+    this.#inFlight.add(watched);
+    return pending;
+  }
+
+  #note(event: string): void {
+    (this.#events ??= []).push(String(event).slice(0, 100));
+  }
+
+  #simulatedS(realS: number): number {
+    return this.#setup.latencyS === "measured" ? realS : this.#setup.latencyS;
+  }
+
+  #ask(request: ModelRequest): Promise<Reply<Questions>> {
+    if (this.#isOver || this.#callFailure) return new Promise(() => {});
+    checkRequest(request);
+    if (++this.#asked > MAX_CALLS_PER_DECISION) {
+      throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
+    }
+    const instruction = this.#instruction = this.#setup.instructionAt?.(this.#timeS) ?? "";
+    const { backend } = this.#setup;
+    const asking = backend.ask(withInstruction(request, instruction)).then((call) => {
+      const { attempts: [attempt, ...laterAttempts], model, latencyS, inputTokens, costUsd, answers } = call;
+      (this.#calls ??= []).push({
+        attempt,
+        laterAttempts: laterAttempts.length > 0 ? laterAttempts : undefined,
+        model,
+        latencyS,
+        inputTokens,
+        costUsd,
+        images: request.images && Object.keys(request.images),
+        twinAnswered: call.twinAnswered,
+        answers: recordAnswers(call),
+      });
+      for (const event of call.events) this.#note(event);
+      if (instruction && backend.ignores?.(instruction)) this.#note("instruction_ignored");
+      return { model, answers, latencyS: this.#simulatedS(latencyS) };
+    });
+    return this.#offTheClock(asking);
+  }
+
+  async #await(pending: unknown): Promise<DecisionResult> {
+    const { agentTimeoutS } = this.#setup;
+    const stalled = Promise.withResolvers<never>();
+    this.#lastHeardMs = performance.now();
+    const watchdog = setInterval(() => {
+      const isLate = performance.now() - this.#lastHeardMs > agentTimeoutS * 1000;
+      if (this.#inFlight.size > 0 || !(isLate || this.#callFailure)) return;
+      stalled.reject(new Error(`The agent did not settle on an action within ${agentTimeoutS} s`));
+    }, Math.min(agentTimeoutS * 250, 250));
+    const [settled] = await Promise.allSettled([Promise.race([pending, stalled.promise])]);
+    clearInterval(watchdog);
+    while (this.#inFlight.size > 0) await Promise.all(this.#inFlight);
+    if (settled.status === "rejected" && settled.reason instanceof AgentLost) {
+      this.#callFailure ??= { error: settled.reason };
+    }
+    return settled.status === "fulfilled"
+      ? this.#close(settled.value)
+      : this.#turn(undefined, messageOf(settled.reason));
+  }
+
+  #close(given: unknown): DecisionResult {
+    const { data, error } = actionSchema.safeParse(given);
+    for (const field in data && !this.warning ? given as Action : undefined) {
+      if (!ACTION_FIELDS.has(field)) {
+        this.warning = `its action has the field ${quote(field)}, which is ignored: ${
+          suggest(field, [...ACTION_FIELDS])
+        }`;
+      }
+    }
+    return this.#turn(data, error && `Invalid action: ${explain(error, given)}`, data && (given as Action).recheck);
+  }
+
+  #turn(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): DecisionResult {
+    const calls = this.#calls;
+    const events = this.#events;
+    const instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;
+    this.#calls = this.#events = undefined;
+    this.#recordedInstruction = this.#instruction;
+    this.#asked = 0;
+    if (this.#callFailure || !action) {
+      const failure = this.#callFailure ? this.#callFailure.error : new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH));
+      return { failure, calls, events, instruction, delayS: 0 };
+    }
+    const answeringS = calls?.reduce((sum, { latencyS }) => sum + this.#simulatedS(latencyS), 0);
+    return {
+      action,
+      calls,
+      events,
+      instruction,
+      recheck,
+      delayS: answeringS ?? (this.#setup.isAlwaysLate ? this.#simulatedS(0) : 0),
+    };
+  }
+}

@@ -1,0 +1,8 @@
+/** Loads agents, runs a user's own on a thread or in a process, and keeps their faults from reaching the run. */
+
+export * from "./agent_session.ts";
+export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
+export * from "./agents.ts";
+export { agentScope } from "./remote/link_pool.ts";
+export { EXEC_PREFIX, type Launch } from "./remote/process_agent.ts";
+export { AgentLost } from "./remote/protocol.ts";

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { basename, extname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import type { Channel } from "../../agent/mod.ts";
+import { badInput, messageOf, quote, readBytes, sha256 } from "../../input/mod.ts";
+import type { LoadedAgent } from "../agent_types.ts";
+import { LinkPool } from "./link_pool.ts";
+import { processLink } from "./process_link.ts";
+import type { Introduction } from "./protocol.ts";
+
+/** How the user has asked for agents to be started. */
+export interface Launch {
+  readonly python?: string;
+  /** The environment variables that hold keys, beside TypeSafe's. */
+  readonly secretVariables?: readonly string[];
+  readonly loadTimeoutS?: number;
+}
+
+export const EXEC_PREFIX = "exec:";
+/** Long enough to fetch packages, or to load a network. */
+export const DEFAULT_LOAD_TIMEOUT_S = 60;
+
+export function isProcessAgent(given: string): boolean {
+  return given.startsWith(EXEC_PREFIX) || /\.py$/i.test(given);
+}
+
+function pythonFor({ python }: Launch): string {
+  const isWindows = Deno.build.os === "windows";
+  const environment = Deno.env.get("VIRTUAL_ENV");
+  return python ??
+    (environment
+      ? join(environment, isWindows ? "Scripts/python.exe" : "bin/python")
+      : isWindows
+      ? "python"
+      : "python3");
+}
+
+/** An option takes values of its default's type. */
+function optionsSchema(defaults: Introduction["options"]): z.ZodObject {
+  const types: Record<string, z.ZodType> = { number: z.number(), boolean: z.boolean(), string: z.string() };
+  return z.object(
+    Object.fromEntries(
+      Object.entries(defaults).map(([name, value]) => [name, (types[typeof value] ?? z.unknown()).default(value)]),
+    ),
+  );
+}
+
+/** A command with no name of its own is called after the script or program that it runs. */
+function nameOfCommand(command: string): string {
+  const words = command.split(/["'\s]+/).filter(Boolean);
+  const word = words.findLast((one) => /^[^-].*\.(py|[cm]?[jt]s|sh|rb|jl|jar)$/.test(one)) ?? words[0];
+  return basename(word, extname(word));
+}
+
+/** Starts a Python file or an `exec:` command, and learns from it what it needs. */
+export async function loadProcessAgent(given: string, launch: Launch): Promise<LoadedAgent> {
+  const refuse = (problem: string): never => {
+    throw badInput(new RangeError(`Cannot load the agent ${quote(given)}: ${problem}`));
+  };
+  const command = given.startsWith(EXEC_PREFIX) ? given.slice(EXEC_PREFIX.length).trim() : undefined;
+  const file = command === undefined ? resolve(given) : undefined;
+  if (command === "") refuse(`a command must follow ${EXEC_PREFIX}`);
+  if (file && !existsSync(file)) refuse("it does not exist");
+  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") refuse("Deno must be started with --allow-run");
+  const secretVariables = ["TYPESAFE_API_KEY", ...launch.secretVariables ?? []];
+  const host = fileURLToPath(new URL("../../python/naveval/agent_host.py", import.meta.url));
+  const program = file ? { command: pythonFor(launch), args: ["-B", host, file] } : { command: command! };
+  const links = new LinkPool(
+    () => processLink({ ...program, secretVariables }),
+    launch.loadTimeoutS ?? DEFAULT_LOAD_TIMEOUT_S,
+  );
+  const { name, description, needs, options, asksModel, sources } = await links.introduce().catch((error) =>
+    refuse(messageOf(error))
+  );
+  const texts = command === undefined ? sources.map((source) => sha256(readBytes(source))) : [command];
+  return {
+    name: file ? basename(file, extname(file)) : name ?? nameOfCommand(command!),
+    file,
+    command,
+    links,
+    sourceHash: sha256(texts.join()).slice(0, 16),
+    agent: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel },
+  };
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import type { Context, Observation } from "../../agent/mod.ts";
+import type { Reply } from "../../model/mod.ts";
+import type { RandomState } from "../../random/mod.ts";
+
+const optionDefault = z.union([
+  z.string(),
+  z.number(),
+  z.boolean(),
+  z.null(),
+  z.array(z.unknown()),
+  z.record(z.string(), z.unknown()),
+]);
+
+const introduction = z.object({
+  type: z.literal("agent"),
+  name: z.string().trim().min(1).max(100).optional(),
+  description: z.string().optional(),
+  needs: z.array(z.string()),
+  /** Each option's default. */
+  options: z.record(z.string(), optionDefault).default({}),
+  asksModel: z.boolean().optional(),
+  /** The files whose change should stop a resume. */
+  sources: z.array(z.string()).default([]),
+});
+
+/** What an agent in another thread or process may say. docs/protocol.md describes both directions. */
+export const agentMessageSchema = z.discriminatedUnion("type", [
+  introduction,
+  z.object({ type: z.literal("action"), action: z.unknown(), hasRecheck: z.boolean().optional() }),
+  z.object({ type: z.literal("ask"), id: z.number().optional(), request: z.unknown() }),
+  z.object({ type: z.literal("note"), event: z.string() }),
+  z.object({ type: z.literal("fault"), message: z.string() }),
+]);
+
+export type Introduction = z.infer<typeof introduction>;
+export type AgentMessage = z.infer<typeof agentMessageSchema>;
+
+/** What the runner says to it. */
+export type RunnerMessage =
+  | { readonly type: "start"; readonly randomState: RandomState }
+    & Pick<Context, "robot" | "stepS" | "latencyS" | "options">
+  | { readonly type: "observation" | "recheck"; readonly observation: Partial<Observation> }
+  | { readonly type: "reply"; readonly id?: number; readonly reply: Reply };
+
+/** The agent could not be had. Its episode is missing data, never a score. */
+export class AgentLost extends Error {}
+
+/** A line to one running copy of an agent. */
+export interface Link {
+  /** Hears each message, and at last the loss of the link. */
+  listener: (message: AgentMessage | AgentLost) => void;
+  send(message: RunnerMessage): void;
+  /** Lets an idle copy end by itself, so that it can save its logs. */
+  finish?(): Promise<void>;
+  close(): void;
+}

@@ -1,0 +1,96 @@
+import type { z } from "zod";
+import type { Action, Agent, Context, Observation, Policy } from "../../agent/mod.ts";
+import { divertLogs, guardProcess, importDefault, messageOf } from "../../input/mod.ts";
+import { checkRequest, type ModelRequest, type Reply, toJson } from "../../model/mod.ts";
+import { randomFromState } from "../../random/mod.ts";
+import { deepFreeze } from "../../scene/mod.ts";
+import { checkPolicy } from "../agent_types.ts";
+import type { AgentMessage, RunnerMessage } from "./protocol.ts";
+
+type Load = { readonly type: "load"; readonly path: string; readonly divertsLogs: boolean };
+type Start = Extract<RunnerMessage, { type: "start" }>;
+
+let agent: Agent;
+let episode: { start: Start; policy?: Policy; recheck?: Action["recheck"]; last?: Observation };
+const waiting = new Map<number | undefined, (reply: Reply) => void>();
+let asked = 0;
+
+function send(message: AgentMessage): void {
+  (globalThis as unknown as Worker).postMessage(message);
+}
+
+function contextFor(own: typeof episode): Context {
+  const { robot, stepS, latencyS, options, randomState } = own.start;
+  const ask = (request: ModelRequest): Promise<Reply> => {
+    checkRequest(request);
+    return new Promise((resolve) => {
+      if (own !== episode) return;
+      const { images, ...asJson } = request;
+      waiting.set(++asked, resolve);
+      send({ type: "ask", id: asked, request: { ...JSON.parse(toJson(asJson)), images } });
+    });
+  };
+  const note = (event: string): void => void (own === episode && send({ type: "note", event: String(event) }));
+  const schema = agent.options as z.ZodType<Context["options"]> | undefined;
+  return {
+    robot: deepFreeze(robot),
+    stepS,
+    latencyS,
+    options: schema?.parse(options) ?? {},
+    random: randomFromState(randomState),
+    ask: ask as Context["ask"],
+    note,
+  };
+}
+
+/** Puts back what was left out as unchanged. Agents cache by the map's and the target's identity. */
+function complete(given: Partial<Observation>): Observation {
+  const { last } = episode;
+  const whole = { ...given } as { -readonly [Name in keyof Observation]: Observation[Name] };
+  if (last?.map ?? given.map) whole.map = last?.map ?? deepFreeze(given.map!);
+  if (given.seen) {
+    whole.seen = last?.seen && given.seen.length === 0
+      ? last.seen
+      : Object.freeze([...last?.seen ?? [], ...deepFreeze(given.seen)]);
+  }
+  if (given.scan) {
+    whole.scan = { ...given.scan, anglesRad: Object.freeze(given.scan.anglesRad ?? last!.scan.anglesRad) };
+  }
+  if (given.goal) {
+    const { target } = given.goal;
+    whole.goal = {
+      ...given.goal,
+      target: last?.goal.target ?? whole.map?.find(({ id }) => id === target.id) ?? deepFreeze(target),
+    };
+  }
+  episode.last = whole;
+  return { ...whole };
+}
+
+async function decide(observation: Observation, isRecheck: boolean): Promise<AgentMessage> {
+  const own = episode;
+  own.policy ??= checkPolicy(await agent.start(contextFor(own)));
+  const given = await (isRecheck ? own.recheck! : own.policy)(observation);
+  if (!(given instanceof Object)) return { type: "action", action: given };
+  const { recheck, ...action } = given;
+  own.recheck = recheck;
+  return { type: "action", action, hasRecheck: recheck !== undefined };
+}
+
+guardProcess();
+addEventListener("message", async (event) => {
+  const message: RunnerMessage | Load = (event as MessageEvent).data;
+  try {
+    if (message.type === "load") {
+      if (message.divertsLogs) divertLogs();
+      agent = (await importDefault({ what: "agent" }, message)).default as Agent;
+      send({ type: "agent", needs: [], options: {}, sources: [] });
+    } else if (message.type === "start") episode = { start: message };
+    else if (message.type === "reply") {
+      waiting.get(message.id)?.(message.reply);
+      waiting.delete(message.id);
+    } else send(await decide(complete(message.observation), message.type === "recheck"));
+  } catch (error) {
+    send({ type: "fault", message: messageOf(error) });
+  }
+});

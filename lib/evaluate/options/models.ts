@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { badInput, quote, readJson, validate } from "../../input/mod.ts";
+import { ModelClients, parseBaseUrl, resolveEndpoint, settingName } from "../../model/backends/mod.ts";
+import {
+  isTwin,
+  type ModelSettings,
+  modelSettingsSchema,
+  modelSpec,
+  priceUsd,
+  type ServerSettings,
+} from "../../model/mod.ts";
+import type { RunStop } from "../execute/stop.ts";
+
+interface CallSettings extends ServerSettings {
+  readonly maxCalls?: number;
+  readonly maxCostUsd?: number;
+  readonly onWarning?: (message: string) => void;
+}
+
+const MAX_FILE_BYTES = 2 ** 20;
+
+/** Reads a models file, with each address in the form that `run.json` keeps. */
+export function readModelsFile(path: string): Record<string, ModelSettings> {
+  const action = `read the models file ${quote(path)}`;
+  const given = validate(z.record(z.string(), modelSettingsSchema), readJson(path, MAX_FILE_BYTES), action);
+  const refuse = (problem: string): never => {
+    throw badInput(new RangeError(`Cannot ${action} as ${problem}`));
+  };
+  const seen = new Set<string>();
+  const entries = Object.entries(given).map(([typed, settings]) => {
+    const entry = typed.trim();
+    const folded = entry.toLowerCase();
+    if (entry === "") refuse("every model must have a name");
+    if (seen.has(folded)) {
+      refuse(`names must differ by more than letter case and spaces: ${quote(entry)} is there twice`);
+    }
+    if ([folded, settings.model].some((model = "") => isTwin({ model }))) refuse('"scripted" is kept for the twin');
+    seen.add(folded);
+    const baseUrl = settings.baseUrl && parseBaseUrl(settings.baseUrl, settingName({ entry }, "baseUrl"));
+    return [entry, { ...settings, baseUrl }];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : refuse("it must name a model: it has none");
+}
+
+/** The models to ask, each by the name that results will have. With none picked, they are all those of the file. */
+export function pickModels(picked: readonly string[], { namedModels, onWarning }: CallSettings): string[] {
+  const names = Object.keys(namedModels ?? {});
+  const resolved = picked.map((typed) => {
+    const folded = typed.toLowerCase();
+    const name = isTwin({ model: folded }) ? folded : names.find((other) => other.toLowerCase() === folded);
+    if (name === undefined && namedModels) {
+      onWarning?.(
+        `The models file has no ${quote(typed)}, so the server flags apply to it; it has ${names.join(", ")}`,
+      );
+    }
+    return name ?? typed;
+  });
+  return picked.length > 0 ? [...new Set(resolved)] : names;
+}
+
+/** Refuses, before anything is spent, a model that has no server or key, or whose cost a cap could not follow. */
+export function checkModels(names: readonly string[], settings: CallSettings): void {
+  for (const name of new Set(names)) resolveEndpoint(modelSpec(name, settings));
+  checkPrices(names, settings);
+}
+
+export function checkPrices(names: readonly string[], settings: CallSettings): void {
+  for (const name of new Set(names)) {
+    const spec = modelSpec(name, settings);
+    if (settings.maxCostUsd === undefined || priceUsd(spec, 0, 0) !== null) continue;
+    throw badInput(
+      new RangeError(
+        `Cannot keep to --max-cost as the chat model ${quote(name)} has no price: give it usdPerMillionInput and ` +
+          "usdPerMillionOutput in a --models file (0 for a free server), or use --max-calls",
+      ),
+    );
+  }
+}
+
+export function warnOfUnusedReadout(names: readonly string[], settings: CallSettings): void {
+  if (settings.readout === undefined || names.some((name) => modelSpec(name, settings).readout)) return;
+  settings.onWarning?.("--readout has no effect, as no model is asked with --api chat");
+}
+
+export function openClients(
+  settings: CallSettings,
+  { stopped, cancelled }: RunStop,
+  onRetry?: (failure: string) => void,
+): ModelClients {
+  return new ModelClients(settings, { stopped, cancelled, onWarning: settings.onWarning, onRetry });
+}

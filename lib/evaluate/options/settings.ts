@@ -1,0 +1,119 @@
+import type { z } from "zod";
+import { EXEC_PREFIX, type Launch, loadAgentsOf } from "../../agent_host/mod.ts";
+import { present } from "../../grade/mod.ts";
+import { badInput, fields, validate } from "../../input/mod.ts";
+import { instructionText } from "../../model/mod.ts";
+import { type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
+import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
+import { pickModels, readModelsFile } from "./models.ts";
+import { type EvaluateOptions, OPTION_SPECS, type Options } from "./options.ts";
+import { loadRobots } from "./robots.ts";
+
+type Checked = { readonly [Name in keyof Options]: z.output<Options[Name]["schema"]> };
+
+/** Checked options, with their defaults, and in the form that `run.json` keeps. */
+export type Settings =
+  & Omit<Checked, "seeds" | "robots">
+  & Pick<RunSettings, "seeds" | "instructions" | "namedModels" | "robots">
+  & Pick<Launch, "loadTimeoutS">;
+
+/** Even a tiny agent needs a moment to start on a busy machine. */
+const LEAST_LOAD_TIMEOUT_S = 5;
+
+const optionsSchema =
+  (fields(Object.fromEntries(OPTION_SPECS.map(([name, { schema }]) => [name, schema]))) as z.ZodType as z.ZodType<
+    Checked
+  >)
+    .refine(({ seed, seeds }) => seed === undefined || seeds === undefined, {
+      path: ["seed"],
+      error: 'must not come with "seeds"',
+    })
+    .refine((given) => !linkKindOf(given) || given.resume || given.agents.length > 0, {
+      path: ["agents"],
+      error: "must name what is to drive the external robot (--agent)",
+    })
+    .refine((given) => LINK_KINDS.filter((kind) => given[kind]).length <= 1, {
+      error: "must have only one of --ros, --lcm and --dimsim",
+    })
+    .refine((given) => !linkKindOf(given) || Object.keys(given.robots).length <= 1, {
+      path: ["robots"],
+      error: "must name at most one for an external robot",
+    })
+    .refine((given) => !linkKindOf(given) || given.latency === undefined, {
+      path: ["latency"],
+      error: "must not be set for an external robot, whose latency is real",
+    });
+
+function scheduleOf({ instruction, instructionsAt = [] }: Checked): RunSettings["instructions"] {
+  const all = [...instruction === undefined ? [] : [{ atS: 0, text: instruction }], ...instructionsAt];
+  if (all.length === 0) return undefined;
+  return all.map(({ atS, text }) => ({ atS, text: instructionText(text) })).sort((a, b) => a.atS - b.atS);
+}
+
+export function parseOptions(options: EvaluateOptions): Settings {
+  const checked = validate(optionsSchema, options, "start the run");
+  const { seed, seeds = 1, modelsFile } = checked;
+  const namedModels = modelsFile === undefined ? undefined : readModelsFile(modelsFile);
+  return {
+    ...checked,
+    seeds: seed === undefined ? Array.from({ length: seeds }, (_, i) => i) : [seed],
+    instructions: scheduleOf(checked),
+    robots: loadRobots(checked.robots),
+    loadTimeoutS: options.agentTimeoutS && Math.max(LEAST_LOAD_TIMEOUT_S, options.agentTimeoutS),
+    namedModels,
+    models: pickModels(checked.models, { ...checked, namedModels }),
+  };
+}
+
+/** The options that `run.json` keeps, each with the name of its field there. */
+export const STORED_OPTIONS = OPTION_SPECS.filter(([, { stored }]) => stored).map(([name, spec]) => ({
+  name,
+  field: (spec.storedAs ?? name) as keyof RunSettings,
+  flag: spec.flags?.[0].syntax.split(" ")[0] ?? name,
+  isFixed: spec.stored === "fixed",
+}));
+
+/** Users paste the key itself where its variable's name belongs, and a variable that exists is no key. */
+function withoutPastedKey<Holder extends { readonly apiKeyEnv?: string }>(holder: Holder): Holder {
+  const { apiKeyEnv = "" } = holder;
+  return /^\w+$/.test(apiKeyEnv) && Deno.env.has(apiKeyEnv) ? holder : { ...holder, apiKeyEnv: undefined };
+}
+
+/** What `run.json` keeps. Of a models file, that is the entries that the run uses. */
+export function storedSettings(settings: Settings): RunSettings {
+  const used = Object.entries(settings.namedModels ?? {}).filter(([name]) => settings.models.includes(name));
+  const namedModels = used.length > 0
+    ? Object.fromEntries(used.map(([name, entry]) => [name, withoutPastedKey(entry)]))
+    : undefined;
+  const safe = withoutPastedKey({ ...settings, namedModels });
+  return Object.fromEntries(STORED_OPTIONS.map(({ field }) => [field, safe[field]])) as object as RunSettings;
+}
+
+/** The settings with a run's stored ones in their place, but for those that were given and may change. */
+export function withStoredSettings({ options }: Manifest, settings: Settings): Settings {
+  const stored = STORED_OPTIONS.map((
+    { field, isFixed },
+  ) => [field, isFixed ? options[field] : settings[field] ?? options[field]]);
+  return { ...settings, ...Object.fromEntries(stored) };
+}
+
+export function refuse(problem: string): never {
+  throw badInput(new RangeError(`Cannot start the run as ${problem}`));
+}
+
+export function launchOf({ python, loadTimeoutS, apiKeyEnv, namedModels = {} }: Settings): Launch {
+  const secretVariables = present([apiKeyEnv, ...Object.values(namedModels).map((entry) => entry.apiKeyEnv)]);
+  return { python, loadTimeoutS, secretVariables: secretVariables.filter((name) => /^\w+$/.test(name)) };
+}
+
+/** Opens a stored run whose agents are to drive again. */
+export function openWithAgents(dir: string, { agents }: Settings): RunFolder {
+  return RunFolder.open(
+    dir,
+    agents.filter((agent) => /\.(py|[cm]?[jt]sx?)$/i.test(agent) && !agent.startsWith(EXEC_PREFIX)),
+  );
+}
+
+export function loadRunAgents({ manifest }: RunFolder, settings: Settings): Promise<void> {
+  return loadAgentsOf(manifest.arms, settings.agents, launchOf(withStoredSettings(manifest, settings)));
+}

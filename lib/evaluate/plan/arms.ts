@@ -1,0 +1,229 @@
+import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
+import {
+  agentOf,
+  agentSourceOf,
+  asksModel,
+  configureAgent,
+  loadAgent,
+  loadBundledAgents,
+  type LoadedAgent,
+  runsInProcess,
+} from "../../agent_host/mod.ts";
+import { messageOf, pickName, quote } from "../../input/mod.ts";
+import { defaultModel } from "../../model/backends/mod.ts";
+import { isTwin, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
+import {
+  type Answerer,
+  type Arm,
+  type Conditions,
+  conditionsOf,
+  hasAgent,
+  isExternal,
+  mayErr,
+  portablePath,
+  sharesConditions,
+  whereaboutsOf,
+} from "../../recording/mod.ts";
+import { warnOfUnusedReadout } from "../options/models.ts";
+import { launchOf, refuse, type Settings } from "../options/settings.ts";
+import { armName } from "./arm_name.ts";
+
+type Options = Record<string, unknown>;
+
+const MAX_ARMS = 500;
+
+function toArm(
+  loaded: LoadedAgent,
+  model: string | null,
+  options: Options,
+  conditions: Conditions & Answerer,
+  isRequested: boolean,
+): Arm {
+  return {
+    name: armName(loaded.name, model, options, conditions),
+    agent: loaded.name,
+    file: loaded.file,
+    projectFile: loaded.file && portablePath(Deno.cwd(), loaded.file),
+    command: loaded.command,
+    sourceHash: loaded.sourceHash,
+    model,
+    options,
+    ...conditions,
+    isRequested,
+    isBaseline: loaded.file === undefined && loaded.agent.isBaseline === true,
+    isPrivileged: configureAgent(loaded, options).needs.includes("map"),
+  };
+}
+
+function optionKeys({ agent }: LoadedAgent): string[] {
+  return Object.keys(agent.options?.shape ?? {});
+}
+
+/** Typed text is read as JSON or as a word in any letter case, whichever the option takes. */
+function readValue(schema: z.ZodType, given: unknown): unknown {
+  if (typeof given !== "string") return given;
+  const readings = [given, given.trim().toLowerCase()].flatMap((text) => {
+    try {
+      return [JSON.parse(text), text];
+    } catch {
+      return [text];
+    }
+  });
+  return readings.find((value) => schema.safeParse(value).success) ?? readings[0];
+}
+
+/** Every combination of the values set for the keys that the agent declares. */
+function optionSets(loaded: LoadedAgent, set: Settings["set"]): Options[] {
+  let sets: Options[] = [{}];
+  for (const key of optionKeys(loaded)) {
+    const given = Object.entries(set).filter(([typed]) => typed.trim().toLowerCase() === key.toLowerCase()).flatMap((
+      [, values],
+    ) => values);
+    const values = given.map((value) => readValue(loaded.agent.options!.shape[key] as z.ZodType, value));
+    if (sets.length * values.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: set fewer values`);
+    if (values.length > 0) sets = sets.flatMap((options) => values.map((value) => ({ ...options, [key]: value })));
+  }
+  return sets;
+}
+
+function sweptConditions(
+  { latency, robots = {}, errorRate, twinAnswers }: Settings,
+  model: string | null,
+): (Conditions & Answerer)[] {
+  const bodies = Object.keys(robots).length > 1 ? Object.keys(robots).map((robot) => ({ robot })) : [{}];
+  const worlds = (Array.isArray(latency) ? latency.map((value) => ({ latency: value })) : [{}]).flatMap((late) =>
+    bodies.map((body) => ({ ...late, ...body }))
+  );
+  const errorRates = isTwin({ model }) ? [errorRate].flat() : [undefined];
+  return worlds.flatMap((world) =>
+    errorRates.map((rate) => ({
+      ...world,
+      ...rate !== undefined && { errorRate: rate },
+      ...twinAnswers && mayErr({ model, errorRate: rate }) && { twinAnswers },
+    }))
+  );
+}
+
+/** Leaves out repeats, and refuses two different agents under one name. */
+function distinct(arms: readonly Arm[]): Arm[] {
+  return [...Map.groupBy(arms, ({ name }) => name).values()].map(([first, ...repeats]) => {
+    const other = repeats.find((repeat) =>
+      agentSourceOf(repeat) !== agentSourceOf(first) || hasAgent(repeat) !== hasAgent(first)
+    );
+    if (other) {
+      refuse(
+        `agents must have different names: rename ${
+          quote(first.file ?? first.command ?? agentSourceOf(other))
+        }, as another is also ${quote(first.agent)}`,
+      );
+    }
+    return first;
+  });
+}
+
+async function agentsAndModels(
+  settings: Settings,
+  load: (given: string) => Promise<LoadedAgent>,
+): Promise<[LoadedAgent, readonly (string | null)[]][]> {
+  const { agents, models: named, api, twinAnswers } = settings;
+  const namesServer = named.some((model) => usesServer({ model }));
+  if (api === "chat" && named.length === 0) refuse("--api chat needs --model, the name that the server knows it by");
+  if (agents.length === 0) {
+    if (namesServer) {
+      refuse("--model needs an --agent to ask it, such as typesafe_policy");
+    }
+    const bundled = await loadBundledAgents();
+    return [
+      ...bundled.filter(({ agent }) => agent.twin).map((loaded): [LoadedAgent, string[]] => [loaded, [SCRIPTED]]),
+      ...bundled.filter(({ agent }) => agent.isBaseline).map((loaded): [LoadedAgent, null[]] => [loaded, [null]]),
+    ];
+  }
+  const loaded = await Promise.all([...new Set(agents)].map(load));
+  const anyAsks = loaded.some(({ agent }) => asksModel(agent));
+  return loaded.map((one) => {
+    // With a model named and no agent that says it asks one, the user's own agents must be what is meant.
+    const asks = anyAsks ? asksModel(one.agent) : one.links !== undefined && namesServer;
+    if (asks && named.includes(SCRIPTED) && !one.agent.twin) {
+      refuse(`--model scripted needs a twin: ${quote(one.name)} has none`);
+    }
+    if (asks && twinAnswers && !one.agent.twin) refuse(`--twin-answers needs a twin: ${quote(one.name)} has none`);
+    return [one, !asks ? [null] : named.length > 0 ? named : [defaultModel()]];
+  });
+}
+
+/** The arms that the user asked for. */
+export async function requestedArms(
+  settings: Settings,
+  load = (given: string): Promise<LoadedAgent> => loadAgent(given, launchOf(settings)),
+): Promise<Arm[]> {
+  const pairs = await agentsAndModels(settings, load);
+  const keys = [...new Set(pairs.flatMap(([loaded]) => optionKeys(loaded)))];
+  if (settings.models.length > 0 && pairs.every(([, [model]]) => model === null)) {
+    settings.onWarning?.("--model has no effect, as no requested agent asks a model");
+  }
+  for (const key of Object.keys(settings.set)) pickName("option", key, keys);
+  const arms = pairs.flatMap(([loaded, models]) =>
+    models.flatMap((model) =>
+      optionSets(loaded, settings.set).flatMap((options) =>
+        sweptConditions(settings, model).map((conditions) => toArm(loaded, model, options, conditions, true))
+      )
+    )
+  ).map((arm) => {
+    if (!usesServer(arm)) return arm;
+    const { api, readout } = modelSpec(arm.model!, settings);
+    return { ...arm, api, readout };
+  });
+  if (arms.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: it has ${arms.length}`);
+  if (settings.errorRate !== undefined && !arms.some(isTwin)) {
+    refuse("--error-rate makes a twin err, and the run has none: add --model scripted");
+  }
+  if (settings.twinAnswers && !arms.some(mayErr)) {
+    refuse("--twin-answers needs a model, or a twin with --error-rate, to answer the other questions");
+  }
+  warnOfUnusedReadout(settings.models, settings);
+  return distinct(arms);
+}
+
+async function twinOf(arm: Arm, warn: (message: string) => void): Promise<Arm | undefined> {
+  if (runsInProcess(arm)) return undefined;
+  try {
+    const loaded = await agentOf(arm);
+    return loaded.agent.twin && toArm(loaded, SCRIPTED, arm.options, conditionsOf(arm), false);
+  } catch (error) {
+    warn(`Left out the twin of ${quote(arm.name)}. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** A baseline takes over the options that it shares with each other arm, such as the hold, so that both run alike. */
+function sharedOptions(baseline: LoadedAgent, { options }: Arm): Options {
+  const schema = baseline.agent.options as z.ZodObject | undefined;
+  const isShared = ([key, value]: [string, unknown]): boolean =>
+    optionKeys(baseline).includes(key) && schema!.shape[key].safeParse(value).success;
+  return Object.fromEntries(Object.entries(options).filter(isShared));
+}
+
+/** The same arms with each model's twin and the baselines after them. */
+export async function withBaselines(arms: readonly Arm[], warn: (message: string) => void): Promise<Arm[]> {
+  const flawless = (arm: Arm): Arm | undefined =>
+    arms.find((other) =>
+      other.errorRate === 0 && other.agent === arm.agent && isDeepStrictEqual(other.options, arm.options) &&
+      sharesConditions(arm, other)
+    );
+  const twins = await Promise.all(arms.map((arm) => mayErr(arm) ? flawless(arm) ?? twinOf(arm, warn) : undefined));
+  const baselines = (await loadBundledAgents()).filter(({ agent }) => agent.isBaseline);
+  const world = arms.some(isExternal) ? "simulator" as const : undefined;
+  const added = [
+    ...twins.filter((twin) => twin !== undefined),
+    ...baselines.flatMap((loaded) =>
+      arms.filter(({ isRequested }) => isRequested).map((arm) =>
+        toArm(loaded, null, sharedOptions(loaded, arm), conditionsOf(arm), false)
+      )
+    ),
+  ];
+  return distinct([
+    ...arms.map((arm, i) => ({ ...arm, file: whereaboutsOf(arm).path, twin: twins[i]?.name ?? arm.twin })),
+    ...added.map((arm) => ({ ...arm, world })),
+  ]);
+}

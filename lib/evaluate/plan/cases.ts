@@ -1,0 +1,121 @@
+import { caseProblem, checkCase } from "../../generators/mod.ts";
+import { pickName, quote, sha256 } from "../../input/mod.ts";
+import type { SceneEntry } from "../../recording/mod.ts";
+import { yieldToEventLoop } from "../../runner/mod.ts";
+import { type Case, type Scene, sceneFromText, sceneText, tagsOf, withRobot } from "../../scene/mod.ts";
+import { refuse, type Settings } from "../options/settings.ts";
+import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
+
+/** The scenes of a run. They are held as text, which takes little memory however many there are. */
+export interface Selection {
+  readonly entries: SceneEntry[];
+  readonly texts: string[];
+}
+
+const DEFAULT_SUITE = "apartment";
+
+function suitesOf({ suites, scenes }: Settings): Promise<LoadedSuite[]> {
+  const given = scenes.length > 0 ? [...suites, { scenes }] : suites.length > 0 ? suites : [DEFAULT_SUITE];
+  return Promise.all(given.map(loadSuite));
+}
+
+function hasAny(names: readonly string[], wanted: readonly string[] | undefined): boolean {
+  return !wanted?.length || wanted.some((one) => names.some((name) => name.toLowerCase() === one.toLowerCase()));
+}
+
+/** Refuses a case that the scene's own robot cannot drive. For other robots, it gives the cases to leave out. */
+async function checkCases(
+  scene: Scene,
+  cases: readonly Case[],
+  source: string,
+  { robots, ros, lcm, onWarning, signal }: Settings,
+): Promise<SceneEntry["leftOut"]> {
+  // Such a robot starts where it stands.
+  if (ros || lcm) return undefined;
+  const leftOut: Record<string, string[]> = {};
+  for (const testCase of cases) {
+    await yieldToEventLoop();
+    signal?.throwIfAborted();
+    if (!robots) checkCase(scene, testCase, source);
+    for (const [name, robot] of Object.entries(robots ?? {})) {
+      const problem = caseProblem(withRobot(scene, robot), testCase);
+      if (!problem) continue;
+      leftOut[name] = [...Object.hasOwn(leftOut, name) ? leftOut[name] : [], testCase.id];
+      onWarning?.(`Left out ${scene.id}/${testCase.id} for the robot ${name}, as ${problem}`);
+    }
+  }
+  return Object.keys(leftOut).length > 0 ? leftOut : undefined;
+}
+
+/** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
+export async function selectCases(settings: Settings): Promise<Selection> {
+  const picked = new Map<string, SceneEntry & { text: string; source: string }>();
+  const knownCases = new Set<string>();
+  const knownTags = new Set<string>();
+  const hasFilter = settings.cases.length + settings.tags.length > 0;
+  let room = settings.limit ?? Infinity;
+  for (const suite of await suitesOf(settings)) {
+    const isWanted = (scene: Scene, testCase: Case): boolean => {
+      const names = [testCase.id, `${scene.id}/${testCase.id}`];
+      const tags = tagsOf(scene, testCase);
+      if (!hasAny(tags, suite.tags)) return false;
+      names.forEach((name) => knownCases.add(name));
+      tags.forEach((tag) => knownTags.add(tag));
+      return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
+    };
+    for await (const { scene: given, source, file, warnings } of scenesOf(suite)) {
+      // Generating scenes can take minutes, and must not keep an interrupt waiting.
+      await yieldToEventLoop();
+      settings.signal?.throwIfAborted();
+      for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
+      if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
+      const text = sceneText(given);
+      const hash = sha256(text);
+      const earlier = picked.get(given.id.normalize().toLowerCase());
+      if (earlier && earlier.sha256 !== hash) {
+        refuse(
+          `scenes must have different ids: ${quote(earlier.source)} and ${quote(source)} are both ${quote(given.id)}`,
+        );
+      }
+      const ids = given.cases.filter((testCase) => isWanted(given, testCase) && !earlier?.cases.includes(testCase.id))
+        .slice(
+          0,
+          room,
+        ).map(({ id }) => id);
+      if (ids.length === 0) continue;
+      settings.onActivity?.(`Checking the cases of ${given.id}`);
+      const scene = sceneFromText(text, source, given);
+      const chosen = [...earlier?.cases ?? [], ...ids];
+      const leftOut = await checkCases(scene, scene.cases.filter(({ id }) => chosen.includes(id)), source, settings);
+      picked.set(given.id.normalize().toLowerCase(), {
+        id: scene.id,
+        sha256: hash,
+        file,
+        cases: chosen,
+        leftOut,
+        text,
+        source,
+      });
+      if ((room -= ids.length) === 0 && !hasFilter) break;
+    }
+  }
+  for (const id of settings.cases) {
+    pickName(
+      "case",
+      id,
+      [...knownCases].filter((name) => name.includes("/") === id.includes("/")),
+    );
+  }
+  for (const tag of settings.tags) pickName("tag", tag, [...knownTags]);
+  if (picked.size === 0) refuse("no case is left once the suites, cases and tags are all applied");
+  const all = [...picked.values()];
+  for (const robot of Object.keys(settings.robots ?? {})) {
+    if (all.every(({ cases, leftOut }) => leftOut?.[robot]?.length === cases.length)) {
+      refuse(`the robot ${quote(robot)} can start or reach none of the cases`);
+    }
+  }
+  return {
+    entries: all.map(({ text: _text, source: _source, ...entry }) => entry),
+    texts: all.map(({ text }) => text),
+  };
+}

@@ -1,0 +1,78 @@
+import { dirname } from "node:path";
+import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
+import { usesServer } from "../../model/mod.ts";
+import {
+  type Arm,
+  type Manifest,
+  planEpisodes,
+  RUN_FORMAT,
+  type RunSettings,
+  type SceneEntry,
+} from "../../recording/mod.ts";
+import { requireTrace } from "../../runner/mod.ts";
+import { sceneFromText } from "../../scene/mod.ts";
+import { linkKindOf } from "../../world/settings/mod.ts";
+import { refuse, type Settings, storedSettings } from "../options/settings.ts";
+import { requestedArms, withBaselines } from "./arms.ts";
+import { selectCases } from "./cases.ts";
+import { codeHash } from "./code_hash.ts";
+import { gitRevision, projectRevision } from "./git.ts";
+import { checkTwinAnswers } from "./twin_answers.ts";
+import config from "../../../deno.json" with { type: "json" };
+
+export const VERSION: string = config.version;
+
+const MAX_EPISODES = 1_000_000;
+
+/** Everything that a run will do, checked before any of it is done. */
+export interface Plan {
+  readonly manifest: Manifest;
+  readonly sceneTexts: readonly string[];
+}
+
+export function newManifest(options: RunSettings, arms: readonly Arm[], scenes: readonly SceneEntry[]): Manifest {
+  const ownAgent = arms.find(({ file }) => file !== undefined)?.file;
+  return {
+    format: RUN_FORMAT,
+    createdAt: new Date().toISOString(),
+    versions: { naveval: VERSION, deno: Deno.version.deno, sdk: SDK_VERSION },
+    gitRevision: gitRevision(),
+    codeHash: codeHash(),
+    projectRevision: projectRevision(ownAgent === undefined ? Deno.cwd() : dirname(ownAgent)),
+    options,
+    arms,
+    scenes,
+    episodes: planEpisodes(arms, scenes, options),
+  };
+}
+
+/** A reset puts the robot in one place, and an anchor would call that place the start of every case. */
+function checkAnchor({ ros }: RunSettings, entries: readonly SceneEntry[], texts: readonly string[]): void {
+  if (!ros?.anchor || ros.reset === undefined) return;
+  const starts = new Set(
+    entries.flatMap(({ id: sceneId, cases }, i) =>
+      sceneFromText(texts[i], sceneId).cases.filter(({ id }) => cases.includes(id)).map(({ start }) => start.join())
+    ),
+  );
+  if (starts.size === 1) return;
+  refuse(
+    `--ros-reset with --ros-anchor needs cases that share one start: these have ${starts.size}; choose some with --case`,
+  );
+}
+
+export async function planRun(settings: Settings): Promise<Plan> {
+  const options = storedSettings(settings);
+  const world = linkKindOf(options);
+  const requested = (await requestedArms(settings)).map((arm) => ({ ...arm, world }));
+  if (requested.some(usesServer)) requireTrace(options.trace);
+  const arms = options.baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
+  const { entries, texts } = await selectCases(settings);
+  checkAnchor(options, entries, texts);
+  const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
+  if (planned > MAX_EPISODES) {
+    refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
+  }
+  const manifest = newManifest(options, arms, entries);
+  await checkTwinAnswers(manifest, texts, settings);
+  return { manifest, sceneTexts: texts };
+}

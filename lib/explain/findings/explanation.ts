@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { z } from "zod";
+import type { Result } from "../../grade/metrics/episode_metrics.ts";
+import { readJson, sha256 } from "../../input/mod.ts";
+import { mayErr, type RunFolder } from "../../recording/mod.ts";
+
+export const EXPLANATION_FILE = "explain.json";
+
+const estimate = z.object({ mean: z.number(), low: z.number().nullable(), high: z.number().nullable() });
+/** The twin's score less that of the twin that was made to err, so that a loss is positive. */
+const costs = { successCost: estimate, splCost: estimate };
+
+const finding = z.object({
+  question: z.string(),
+  /** Empty where the mistake is made in any state. */
+  when: z.array(z.object({
+    field: z.string(),
+    relation: z.enum(["is", "is not", "is below", "is at least"]),
+    value: z.union([z.string(), z.number(), z.boolean(), z.null()]),
+  })).readonly(),
+  /** The right answers that get mistaken, where it is only some of them. */
+  twinPicks: z.array(z.string()).readonly().optional(),
+  /** The different requests in that situation, and the share of them that were answered wrongly. */
+  asked: z.int(),
+  errorRate: z.number(),
+  /** The commonest first. */
+  mistakes: z.array(z.object({ twin: z.string(), model: z.string(), count: z.int() })),
+  ...costs,
+  example: z.object({ scene: z.string(), case: z.string(), seed: z.int(), decision: z.int() }),
+});
+
+const curvePoint = z.object({ errorRate: z.number(), success: estimate, spl: estimate });
+
+const explainedArm = z.object({
+  name: z.string(),
+  /** The episodes that were read and driven again. */
+  episodes: z.int(),
+  questions: z.array(z.string()),
+  /** The arm's own share of wrong answers, and its scores. */
+  model: curvePoint,
+  /** The twin's scores less the arm's. */
+  gap: z.object(costs),
+  /** The costliest first. */
+  findings: z.array(finding),
+  /** The cost of right picks that came with less probability than the twin's; null if there were none. */
+  doubt: z.object(costs).nullable(),
+  /** The cost of all the findings at once, and its share of the gap. A share is null where there is no gap. */
+  together: z.object({ ...costs, successShare: z.number().nullable(), splShare: z.number().nullable() }).nullable(),
+  /** The twin's scores when it errs at random, from a rate of 0 upward. */
+  curve: z.array(curvePoint).min(1),
+});
+
+const explanationSchema = z.object({
+  format: z.literal("naveval-explanation/1"),
+  /** Ties it to the results that it explains, so that a resumed run does not show a stale one. */
+  resultsHash: z.string(),
+  arms: z.array(explainedArm),
+  skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
+});
+
+export type Finding = z.infer<typeof finding>;
+export type CurvePoint = z.infer<typeof curvePoint>;
+export type ExplainedArm = z.infer<typeof explainedArm>;
+/** The contents of `explain.json`. */
+export type Explanation = z.infer<typeof explanationSchema>;
+
+export function resultsHash(run: RunFolder, results: readonly Result[]): string {
+  const own = results.filter(({ arm }) => mayErr(run.arm(arm)));
+  return sha256(JSON.stringify(own.map(({ episode, outcome, decisions }) => [episode, outcome, decisions]))).slice(
+    0,
+    16,
+  );
+}
+
+/** Undefined if the run has none for its present results. `explain` writes a damaged one again. */
+export function readExplanation(run: RunFolder, results: readonly Result[]): Explanation | undefined {
+  try {
+    const explanation = explanationSchema.parse(readJson(join(run.path, EXPLANATION_FILE)));
+    return explanation.resultsHash === resultsHash(run, results) ? explanation : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { loadConfiguredAgent, recordAnswers } from "../agent_host/mod.ts";
+import { pickOf, probabilityOf, sampleEvenly, scoresOf } from "../grade/mod.ts";
+import { type Answers, choiceAnswer, readAnswers, sureChoice, type Twin } from "../model/mod.ts";
+import { type EpisodeKey, fromRecorded, type RecordedAnswer, type RunFolder } from "../recording/mod.ts";
+import { driveWithTwin, fallibleTwin, requestStream, withPick, wrongAnswer } from "../runner/mod.ts";
+import {
+  countErrors,
+  errorRateOf,
+  isIn,
+  type Pattern,
+  type Sample,
+  type Situation,
+  stateFields,
+} from "./findings/mod.ts";
+
+/** A pattern, as a twin can act it out. */
+export interface Fault extends Situation {
+  readonly question: string;
+  /** For each of the twin's picks, how often the model got it wrong, and some of those answers to draw from. */
+  readonly byTwinPick: ReadonlyMap<
+    string,
+    { readonly errorRate: number; readonly mistakes: readonly RecordedAnswer[] }
+  >;
+}
+
+/** A twin that errs in some given ways, or else at random. */
+export interface Flaws {
+  readonly faults?: readonly Fault[];
+  readonly errorRate?: number;
+}
+
+/** An episode to drive again, once for each flawed twin. */
+export interface Trial {
+  readonly key: EpisodeKey;
+  readonly twins: readonly Flaws[];
+}
+
+export type TrialScore = EpisodeKey & { readonly success: boolean; readonly spl: number };
+
+const MAX_MISTAKES = 100;
+
+export function toFault({ question, when, twinPicks, samples }: Pattern): Fault {
+  const byTwinPick = [...Map.groupBy(samples, ({ twinPick }) => twinPick)].map(([pick, own]) => {
+    const mistakes = sampleEvenly(own.filter(({ isWrong }) => isWrong), MAX_MISTAKES).map((sample) => sample.own);
+    return [pick, { errorRate: errorRateOf(countErrors(own)), mistakes }] as const;
+  });
+  return { question, when, twinPicks, byTwinPick: new Map(byTwinPick) };
+}
+
+/** The model's doubt about its right answers to each question, which a threshold in the agent may turn into a mistake. */
+export function doubtsOf(byQuestion: ReadonlyMap<string, readonly Sample[]>): Fault[] {
+  return [...byQuestion].filter(([, samples]) => samples.some(({ isUnsure }) => isUnsure)).map(([question, samples]) =>
+    toFault({
+      question,
+      when: [],
+      samples: samples.filter(({ isWrong }) => !isWrong).map((one) => ({ ...one, isWrong: one.isUnsure })),
+    })
+  );
+}
+
+/** A recorded answer as an answer to another request, as sure as it was. Undefined if its pick is not on offer there. */
+function reuse(own: RecordedAnswer, right: Answers[string]): Answers[string] | undefined {
+  if (!("choice" in own)) return fromRecorded(own);
+  if (right.type !== "choice" || !Object.hasOwn(right.probabilities, own.choice)) return undefined;
+  const offered = Object.keys(right.probabilities);
+  if (!own.probabilities) return sureChoice(own.choice, offered);
+  const weights = Object.fromEntries(offered.map((option) => [option, probabilityOf(own, option) ?? 0]));
+  return weights[own.choice] > 0 ? choiceAnswer(own.choice, weights) : withPick(right, own.choice);
+}
+
+function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number): Twin {
+  return (request) => {
+    const answers = readAnswers(twin(request), request.questions);
+    const recorded = recordAnswers({ answers, withoutProbabilities: [] });
+    const fields = stateFields(request.state);
+    const random = requestStream(seed, request);
+    return Object.fromEntries(
+      Object.entries(answers).map(([id, right]) => {
+        const twinPick = pickOf(recorded[id]);
+        const fault = faults.find((one) => one.question === id && isIn(one, { fields, twinPick }))?.byTwinPick.get(
+          twinPick,
+        );
+        const chance = random();
+        const draw = random();
+        if (!fault || chance >= fault.errorRate) return [id, right];
+
+        const seen = fault.mistakes[Math.floor(draw * fault.mistakes.length)];
+        return [id, reuse(seen, right) ?? wrongAnswer(right, request.questions[id], draw)];
+      }),
+    );
+  };
+}
+
+/** The score of each twin. It calls no model and writes nothing. */
+export async function runTrial(run: RunFolder, { key, twins }: Trial, agentTimeoutS: number): Promise<TrialScore[]> {
+  const twin = (await loadConfiguredAgent(run.arm(key.arm))).agent.twin!;
+  const recording = run.episode(key).readRecording()!;
+  const scores: TrialScore[] = [];
+  for (const { faults, errorRate = 0 } of twins) {
+    const flawed = faults ? faultyTwin(twin, faults, key.seed) : fallibleTwin(twin, errorRate, key.seed);
+    const driven = await driveWithTwin(run, key, recording, flawed, agentTimeoutS);
+    scores.push({ ...key, ...scoresOf(run.sceneOf(key), run.testCase(key), driven) });
+  }
+  return scores;
+}

@@ -1,0 +1,140 @@
+import type { Action, Context, Drive, Observation } from "../agent/mod.ts";
+import {
+  advance,
+  AT_REST,
+  between,
+  type CollisionGeometry,
+  distanceM,
+  EDGE_STRIDE,
+  norm,
+  Path,
+  type Point,
+  type Pose,
+  stepsIn,
+  TURN_RAD,
+  type Velocity,
+} from "../geometry/mod.ts";
+import { addPathClearance, distanceField, extendIntoGoal } from "../route/mod.ts";
+import { layoutOfMap, nextVelocity, outerRadiusM } from "../scene/mod.ts";
+import { DynamicWindow } from "./dynamic_window.ts";
+import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
+import { PathFollower } from "../control/path_follower.ts";
+import { standStill } from "../control/steering.ts";
+
+const MARGIN_M = 0.04;
+const MAX_DRIFT_M = 0.2;
+const MAX_WINDOW_DRIFT_M = 0.6;
+/** Movers that could come this near within this time are steered round. */
+const MOVER_GAP_M = 1;
+const MOVER_WARNING_S = 4;
+const OUTLINE_SPACING_M = 0.04;
+
+function isAtRest({ forwardMps, leftMps, turnRadps }: Velocity): boolean {
+  return norm(forwardMps, leftMps) + Math.abs(turnRadps) < 1e-4;
+}
+
+/** Points along the outlines near a pose. */
+function outlinePoints({ edges, index }: CollisionGeometry, { x, y }: Pose, reachM: number): Point[] {
+  const points: Point[] = [];
+  for (let i = index.around(x, y, reachM) - 1; i >= 0; i--) {
+    const [ax, ay, bx, by, radiusM] = edges.subarray(index.found[i] * EDGE_STRIDE);
+    const lengthM = radiusM > 0 ? TURN_RAD * radiusM : norm(bx - ax, by - ay);
+    const pieces = Math.ceil(lengthM / OUTLINE_SPACING_M) || 1;
+    for (let piece = 0; piece <= pieces; piece++) {
+      const share = piece / pieces;
+      const point: Point = radiusM > 0
+        ? [ax + radiusM * Math.cos(TURN_RAD * share), ay + radiusM * Math.sin(TURN_RAD * share)]
+        : between([ax, ay], [bx, by], share);
+      if (distanceM(point, [x, y]) < reachM) points.push(point);
+    }
+  }
+  return points;
+}
+
+/**
+ * Drives the shortest path on the full map. A dynamic window takes over among movers, and where a footprint has to pass
+ * a gap that is too narrow for it to turn in.
+ */
+export class MapNavigator {
+  readonly #context: Context<HoldOptions>;
+  readonly #compensator: LatencyCompensator;
+  readonly #window: DynamicWindow;
+  #follower: PathFollower | undefined;
+  #route: { readonly path: Path; alongM: number } | undefined;
+
+  constructor(context: Context<HoldOptions>) {
+    this.#context = context;
+    this.#compensator = new LatencyCompensator(context, context.stepS);
+    this.#window = new DynamicWindow(context.robot, context.stepS);
+  }
+
+  decide({ pose: now, goal, map, movers }: Observation<"pose" | "goal" | "map" | "movers">): Action {
+    const { robot, stepS } = this.#context;
+    const compensator = this.#compensator;
+    const layout = layoutOfMap(map);
+    const { solids } = layout;
+    const region = layout.regionAround(goal.target, goal.arrivalM);
+    const pose = compensator.predict(now);
+    if (region.contains(pose.x, pose.y)) return finishIfInRegion(region, compensator);
+
+    const outerM = outerRadiusM(robot);
+    const pathFor = (radiusM: number): Path | undefined => {
+      const field = distanceField(solids, radiusM, region);
+      const path = field.pathFrom(pose.x, pose.y) ?? field.pathFrom(now.x, now.y);
+      return path && addPathClearance(extendIntoGoal(path, region, solids, radiusM), solids, outerM + MARGIN_M);
+    };
+    const near = movers.filter(({ x, y, radiusM, velocityMps }) =>
+      norm(x - pose.x, y - pose.y) - radiusM - outerM <
+        MOVER_GAP_M + MOVER_WARNING_S * (norm(...velocityMps) + robot.maxSpeedMps / 2)
+    );
+    const hasRoomToTurn = !robot.footprint || solids.outlineDistanceM(pose.x, pose.y, outerM) >= outerM;
+    if (near.length > 0 || !hasRoomToTurn) this.#follower = undefined;
+    else if (!this.#follower || this.#follower.track(pose) > MAX_DRIFT_M || isAtRest(compensator.velocity)) {
+      const path = pathFor(outerM);
+      this.#follower = path &&
+        new PathFollower({ ...robot, radiusM: outerM }, stepS, compensator.periodS, solids, path);
+    }
+    if (this.#follower) {
+      this.#route = undefined;
+      return compensator.issue(this.#ableToStop(this.#follower.steer(pose), pose, solids));
+    }
+
+    const tracked = this.#route?.path.project(pose.x, pose.y, this.#route.alongM - 1, this.#route.alongM + 2);
+    if (tracked && tracked.offsetM <= MAX_WINDOW_DRIFT_M) this.#route!.alongM = tracked.alongM;
+    else {
+      const path = pathFor(outerM) ?? pathFor(Math.min(outerM, robot.radiusM + MARGIN_M)) ?? pathFor(robot.radiusM);
+      if (!path) return { kind: "give_up" };
+      const end = path.at(Infinity);
+      this.#route = { path: new Path([...path.points, between(end, region.nearestPoint(...end), 0.7)]), alongM: 0 };
+    }
+    const { velocity, periodS } = compensator;
+    const obstacles = outlinePoints(solids, pose, this.#window.reachM);
+    return compensator.issue({
+      kind: "drive",
+      ...this.#window.choose({ pose, velocity, periodS, obstacles, movers: near, ...this.#route! }),
+    });
+  }
+
+  /** A robot with limited braking takes a command only if it could still stop after it. Otherwise it brakes now. */
+  #ableToStop(drive: Drive, from: Pose, solids: CollisionGeometry): Drive {
+    const { robot, stepS } = this.#context;
+    if (robot.maxAccelMps2 === undefined) return drive;
+    const canStopAfter = (command: Velocity): boolean => {
+      let { velocity } = this.#compensator;
+      let pose = from;
+      for (
+        let left = stepsIn(this.#compensator.periodS, stepS);
+        left > 0 || norm(velocity.forwardMps, velocity.leftMps) > 0;
+        left--
+      ) {
+        velocity = nextVelocity(robot, velocity, left > 0 ? command : AT_REST, stepS);
+        const next = advance(pose, velocity, stepS);
+        if (!solids.isClear(pose.x, pose.y, next.x, next.y, outerRadiusM(robot) + 1e-5)) return false;
+        pose = next;
+      }
+      return true;
+    };
+    const wanted = { ...drive, leftMps: drive.leftMps ?? 0 };
+    return [wanted, { ...wanted, forwardMps: 0, leftMps: 0 }].find(canStopAfter) ?? standStill();
+  }
+}

@@ -1,0 +1,5 @@
+/** What finds routes for agents: the map navigator, the mapless navigator and the local planners. */
+
+export { LocalPlanner } from "./local_planner.ts";
+export { MapNavigator } from "./map_navigator.ts";
+export { MaplessNavigator } from "./mapless/navigator.ts";

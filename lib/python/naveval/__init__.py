@@ -1,0 +1,1 @@
+"""The Python side of naveval. Importing it needs only the standard library."""

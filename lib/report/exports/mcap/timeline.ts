@@ -1,0 +1,70 @@
+import { appliedStepOf, type EpisodeKey, type Recording, type RunFolder, type Step } from "../../../recording/mod.ts";
+import { attemptMessages } from "./attempts.ts";
+import { poseAt, ROBOT_FRAME, type Stamp, stampOf, WORLD_FRAME } from "./primitives.ts";
+import { moversAt, robotBody, staticScene, trailPiece, wholeTrail } from "./scene.ts";
+import type { Message } from "./topics.ts";
+
+/** The messages of one step. */
+export interface StepMessages {
+  readonly timestamp: Stamp;
+  readonly messages: readonly Message[];
+}
+
+function stateMessages({ timeS, pose: [x, y, yawRad], command, contact = "" }: Step): Message[] {
+  const timestamp = stampOf(timeS);
+  const pose = poseAt([x, y], 0, yawRad);
+  const [forwardMps, leftMps, turnRadps] = command;
+  const frames = { parent_frame_id: WORLD_FRAME, child_frame_id: ROBOT_FRAME };
+  return [
+    { topic: "/tf", data: { timestamp, ...frames, translation: pose.position, rotation: pose.orientation } },
+    { topic: "/pose", data: { timestamp, frame_id: WORLD_FRAME, pose } },
+    { topic: "/command", data: { timestamp, forwardMps, leftMps, turnRadps, contact } },
+  ];
+}
+
+function decisionMessages({ steps, decisions }: Recording): Map<number, Message[]> {
+  const byStep = new Map<number, Message[]>();
+  let instruction = "";
+  decisions.forEach((decision, index) => {
+    const { step, action, events = [], calls = [] } = decision;
+    const appliedStep = appliedStepOf(decision);
+    instruction = decision.instruction ?? instruction;
+    const data = {
+      timestamp: stampOf(steps[appliedStep].timeS),
+      index,
+      step,
+      appliedStep,
+      kind: action?.kind ?? "",
+      action: JSON.stringify(action ?? null),
+      instruction,
+      events,
+      attempts: calls.map(({ attempt }) => attempt),
+    };
+    byStep.getOrInsert(appliedStep, []).push({ topic: "/decision", data });
+  });
+  return byStep;
+}
+
+/** A whole episode, in order of time. */
+export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording): Generator<StepMessages> {
+  const scene = run.sceneOf(key);
+  const { steps, end: { reason, message = "" } } = recording;
+  const attempts = attemptMessages(run.episode(key), recording);
+  const decisions = decisionMessages(recording);
+  for (const [i, step] of steps.entries()) {
+    const timestamp = stampOf(step.timeS);
+    const messages = stateMessages(step);
+    if (i > 0) messages.push({ topic: "/trail", data: trailPiece(steps, i) });
+    else {
+      messages.push(
+        { topic: "/scene", data: staticScene(scene, run.testCase(key), step) },
+        { topic: "/robot", data: robotBody(scene, step) },
+        { topic: "/whole_trail", data: wholeTrail(steps) },
+      );
+    }
+    if (step.movers?.length) messages.push({ topic: "/movers", data: moversAt(scene, step) });
+    messages.push(...attempts.get(i) ?? [], ...decisions.get(i) ?? []);
+    if (i === steps.length - 1) messages.push({ topic: "/end", data: { timestamp, reason, message } });
+    yield { timestamp, messages };
+  }
+}

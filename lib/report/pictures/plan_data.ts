@@ -1,0 +1,163 @@
+import {
+  type Bounds,
+  boundsOf,
+  boundsOfPoints,
+  centerOf,
+  clamp,
+  contour,
+  cornersOf,
+  forEachEdge,
+  type Grid,
+  grow,
+  isWithin,
+  loopsOf,
+  type Point,
+  round,
+  type Segment,
+  type Shape,
+} from "../../geometry/mod.ts";
+import { distanceField } from "../../route/mod.ts";
+import {
+  blocksBody,
+  type Case,
+  labelOf,
+  layoutOf,
+  type Obstacle,
+  regionOf,
+  routingProblem,
+  type Scene,
+  targetOf,
+} from "../../scene/mod.ts";
+import { LARGE_LABELS, pathData } from "../web/plan.ts";
+import type { CasePlan, FloorPlan, Label, Outline } from "../web/plan_types.ts";
+
+const LABELS_ACROSS = 68;
+const LETTER_WIDTH = 0.6;
+const MAX_LABEL_LENGTH = 22;
+const MAX_LABELS = 300;
+const REGION_CELLS_ACROSS = 36;
+
+function loopsData(segments: readonly Segment[]): string {
+  return loopsOf(segments).map((loop) => `${pathData(loop.filter((_, i) => !isStraightOn(loop, i)))}Z`).join("");
+}
+
+function isStraightOn(loop: readonly Point[], i: number): boolean {
+  const [before, after] = [loop[i - 1], loop[i + 1]];
+  return before && after &&
+    [0, 1].some((axis) => Math.abs(before[axis] - loop[i][axis]) + Math.abs(after[axis] - loop[i][axis]) < 5e-4);
+}
+
+function shapeData(shape: Shape, leastRadiusM: number): string {
+  if (shape.shape === "circle") {
+    const r = round(Math.max(shape.radiusM, leastRadiusM), 3);
+    const start = pathData([[shape.center[0] - r, shape.center[1]]]);
+    return `${start}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+  }
+  if (shape.shape !== "grid") return pathData(cornersOf(shape)) + (shape.shape === "polyline" ? "" : "Z");
+  return gridData(shape);
+}
+
+/** Each loop of a grid's outline. Its edges are directed, so one starts wherever another ends. */
+function gridData(grid: Grid): string {
+  const [minX, minY, , maxY] = boundsOf(grid);
+  const unitM = Math.min(...grid.cellSize) / 2;
+  const stride = Math.ceil((maxY - minY) / unitM) + 2;
+  const keyOf = (x: number, y: number): number =>
+    Math.round((x - minX) / unitM) * stride + Math.round((y - minY) / unitM);
+  const endsByStart = new Map<number, Point[]>();
+  forEachEdge(grid, (ax, ay, bx, by) => endsByStart.getOrInsert(keyOf(ax, ay), []).push([bx, by]));
+  let data = "";
+  for (const ends of endsByStart.values()) {
+    const loop: Point[] = [];
+    for (let next = ends.pop(); next; next = endsByStart.get(keyOf(next[0], next[1]))!.pop()) loop.push(next);
+    if (loop.length > 0) data += `${pathData(loop)}Z`;
+  }
+  return data;
+}
+
+function areaM2(obstacle: Obstacle): number {
+  const [minX, minY, maxX, maxY] = boundsOf(obstacle);
+  return (maxX - minX) * (maxY - minY);
+}
+
+/** Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing. */
+function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
+  const targets = new Set(scene.cases.map((testCase) => targetOf(scene, testCase)));
+  const taken: Bounds[] = [];
+  const labels: Label[] = [];
+  const named = scene.obstacles.filter((one) =>
+    targets.has(one) || (one.kind !== "wall" && one.label && blocksBody(one))
+  )
+    .sort((a, b) => Number(targets.has(b)) - Number(targets.has(a)) || areaM2(b) - areaM2(a));
+  const footprints = named.slice(0, MAX_LABELS).map(boundsOf);
+  for (const [rank, obstacle] of named.slice(0, MAX_LABELS).entries()) {
+    const own = footprints[rank];
+    const holds = (host: Bounds): boolean => isWithin(host, own[0], own[1]) && isWithin(host, own[2], own[3]);
+    if (!targets.has(obstacle) && footprints.slice(0, rank).some((host) => holds(grow(host, 0.1)))) continue;
+    const letters = [...labelOf(obstacle)];
+    const [minX, minY, maxX, maxY] = own;
+    const text = letters.length > MAX_LABEL_LENGTH
+      ? `${letters.slice(0, MAX_LABEL_LENGTH - 1).join("")}…`
+      : letters.join("");
+    const lengthM = text.length * LETTER_WIDTH * fontM;
+    const isUpright = maxY - minY > 1.3 * (maxX - minX) && lengthM > maxX - minX;
+    const [halfX, halfY] = isUpright ? [fontM / 2, lengthM / 2] : [lengthM / 2, fontM / 2];
+    const center = centerOf(obstacle);
+    const x = clamp(center[0], view[0] + halfX, view[2] - halfX);
+    const y = clamp(center[1], view[1] + halfY, view[3] - halfY);
+    if (
+      taken.some((other) =>
+        x - halfX < other[2] && x + halfX > other[0] && y - halfY < other[3] && y + halfY > other[1]
+      )
+    ) continue;
+    taken.push([x - halfX, y - halfY, x + halfX, y + halfY]);
+    labels.push({ text, at: [round(x, 3), round(y, 3)], isUpright });
+  }
+  return labels;
+}
+
+export function floorPlan(scene: Scene): FloorPlan {
+  const [minX, minY, maxX, maxY] = scene.bounds;
+  const ends = scene.cases.flatMap((
+    testCase,
+  ): Point[] => [[testCase.start[0], testCase.start[1]], centerOf(targetOf(scene, testCase))]);
+  const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...ends]);
+  const fontM = Number((Math.max(whole[2] - whole[0], whole[3] - whole[1]) / LABELS_ACROSS).toPrecision(3));
+  const kindOf = (one: Obstacle): Outline["kind"] =>
+    !blocksBody(one) ? "overhead" : one.shape === "polyline" ? "line" : one.kind;
+  const layers = ["overhead", "object", "line", "wall"];
+  const outlines: Outline[] = scene.obstacles.toSorted((a, b) =>
+    layers.indexOf(kindOf(a)) - layers.indexOf(kindOf(b)) || areaM2(b) - areaM2(a)
+  )
+    .map((one) => ({ path: shapeData(one, 0), kind: kindOf(one), title: labelOf(one) }));
+  if (scene.unmapped) outlines.unshift({ path: gridData(scene.unmapped), kind: "unmapped", title: "unmapped" });
+  const view = grow(whole, 2.5 * fontM);
+  return {
+    view,
+    bounds: scene.bounds,
+    radiusM: scene.robot.radiusM,
+    footprint: scene.robot.footprint ?? null,
+    fontM,
+    outlines,
+    labels: placeLabels(scene, view, fontM),
+    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM),
+    moverRadiiM: scene.movers.map(({ radiusM }) => radiusM),
+  };
+}
+
+export function casePlan(scene: Scene, testCase: Case): CasePlan {
+  const { solids } = layoutOf(scene);
+  const { radiusM } = scene.robot;
+  const region = regionOf(scene, testCase);
+  const [minX, minY, maxX, maxY] = region.bounds;
+  const cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
+  const shortest = distanceField(...routingProblem(scene, testCase)).pathFrom(testCase.start[0], testCase.start[1]);
+  return {
+    start: testCase.start,
+    label: labelOf(targetOf(scene, testCase)),
+    center: region.center,
+    target: shapeData(region.target, 0.04),
+    region: loopsData(contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, radiusM))),
+    shortest: pathData(shortest?.points ?? []),
+  };
+}

@@ -1,0 +1,83 @@
+import { type ArmSummary, type Board, type Cause, sumIfKnown, type Summary } from "../../grade/mod.ts";
+import { isTwin } from "../../model/mod.ts";
+import { sharesConditions } from "../../recording/mod.ts";
+import { isModel } from "./details.ts";
+import { causeText, count, dollars, percent } from "./format.ts";
+import { weakestQuestion } from "./questions.ts";
+import { ranked } from "./ranking.ts";
+import { matchSentence, requestedMatches } from "./verdicts.ts";
+
+const MAX_VERDICTS = 6;
+
+function share({ success }: ArmSummary): string {
+  return percent(success?.mean);
+}
+
+function mainCause({ causes }: ArmSummary): string {
+  const [cause] = Object.keys(causes) as Cause[];
+  return cause ? `; its commonest failure is "${causeText(cause)}"` : "";
+}
+
+function spending(models: readonly ArmSummary[]): string[] {
+  if (models.length === 0) return [];
+  const requests = count(models.reduce((sum, { requestAttempts }) => sum + requestAttempts, 0), "request");
+  const costUsd = sumIfKnown(models.map(({ costUsd }) => costUsd));
+  return [`The run made ${requests}, ${costUsd === null ? "at an unknown cost" : `which cost ${dollars(costUsd)}`}.`];
+}
+
+/** With no model in the run, what matters is how far the twins get. */
+function aboutTwins(twins: readonly ArmSummary[]): string[] {
+  const how = twins.some(({ errorRate }) => errorRate)
+    ? "With the mistakes that they were made to make"
+    : "By following the questions' own rules";
+  const [best, worst] = [twins[0], twins.at(-1)!];
+  const scores = share(best) === share(worst) ? share(best) : `${share(worst)} to ${share(best)}`;
+  return [
+    `No model was asked. ${how}, the scripted twins arrive in ${scores} of episodes.`,
+    ...share(best) === share(worst) ? [] : [`The weakest is ${worst.name}${mainCause(worst)}.`],
+  ];
+}
+
+function standings({ arms }: Board): string[] {
+  const scored = ranked(arms.filter(({ success }) => success !== null));
+  const requested = scored.filter(({ isRequested }) => isRequested);
+  const subjects = requested.some(({ isBaseline }) => !isBaseline)
+    ? requested.filter(({ isBaseline }) => !isBaseline)
+    : requested;
+  if (subjects.length === 0) return [];
+  if (subjects.length > 1 && subjects.every((arm) => isTwin(arm))) return aboutTwins(subjects);
+  const [best] = subjects;
+  const twin = scored.find(({ name }) => name === best.twin);
+  const baseline = scored.find((arm) => arm.isBaseline && arm !== best && sharesConditions(arm, best));
+  const yardstick = twin
+    ? `, and its twin in ${share(twin)}`
+    : baseline
+    ? `, and the baseline ${baseline.name} in ${share(baseline)}`
+    : "";
+  const lead = subjects.length > 1 ? `Of the arms that you asked for, ${best.name} ranks first. It` : best.name;
+  return [
+    `${lead} arrives in ${share(best)} of ${
+      best.errored > 0 ? `its ${count(best.scored, "scored episode")}` : "episodes"
+    }${yardstick}${mainCause(best)}.`,
+    ...weakestQuestion(best),
+    ...spending(arms.filter(isModel)),
+  ];
+}
+
+/** The requested arms against each other, or a lone one against its twin or else the best baseline. */
+function verdicts(summary: Summary): string[] {
+  const matches = requestedMatches(summary);
+  if (matches.length > MAX_VERDICTS) {
+    return [`summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
+  }
+  if (matches.length > 0) return matches.map((match) => matchSentence(match, summary.margin));
+  const arm = summary.arms.find(({ isRequested }) => isRequested);
+  const [yardstick] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
+    .flatMap((name) => arm?.comparisons.find(({ against }) => against === name) ?? []);
+  return arm && yardstick ? [matchSentence([arm, yardstick], summary.margin)] : [];
+}
+
+/** A few plain sentences on what the leaderboard shows. */
+export function conclusions(summary: Summary): string[] {
+  return [...standings(summary), ...verdicts(summary)];
+}

@@ -1,0 +1,66 @@
+import type { Cause, Estimate } from "../../grade/mod.ts";
+
+export const NO_VALUE = "-";
+
+const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
+  blocked_on_straight_line: "blocked on the straight line",
+  dithering: "dithering",
+  spinning: "spinning",
+  shuttling_through_doorway: "shuttling through a doorway",
+  stuck_in_contact: "stuck in contact",
+  finished_behind_wall: "finished behind a wall",
+  finished_early: "finished early",
+  finished_late: "finished late",
+  never_declared: "never declared",
+  struck_by_mover: "struck by a mover",
+  too_slow: "too slow",
+  stood_still: "stood still",
+  wandering: "wandering",
+  collided: "collided",
+  gave_up: "gave up",
+  agent_fault: "agent fault",
+};
+
+export function causeText(cause: Cause): string {
+  return CAUSE_TEXTS[cause];
+}
+
+export function percent(share: number | null | undefined): string {
+  return share === null || share === undefined ? NO_VALUE : `${Math.round(share * 100)}%`;
+}
+
+export function decimal(value: number | null | undefined, digits = 2): string {
+  return value === null || value === undefined ? NO_VALUE : (Number(value.toFixed(digits)) + 0).toFixed(digits);
+}
+
+export function signed(value: number, digits = 2): string {
+  return `${Number(value.toFixed(digits)) > 0 ? "+" : ""}${decimal(value, digits)}`;
+}
+
+/** A difference between shares, in percentage points. */
+export function points(share: number): string {
+  return signed(share * 100, 0);
+}
+
+export function dollars(usd: number | null): string {
+  return usd === null ? "unknown" : `$${usd >= 1 || usd === 0 ? usd.toFixed(2) : usd.toFixed(usd < 0.001 ? 6 : 4)}`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount < 1000 ? amount : amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function withInterval(estimate: Estimate | null, show: (value: number) => string): string {
+  if (!estimate) return NO_VALUE;
+  const { mean, low, high } = estimate;
+  return low === null || high === null ? show(mean) : `${show(mean)} [${show(low)}, ${show(high)}]`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${decimal(seconds, seconds < 10 ? 1 : 0)} s`;
+  return seconds < 5400 ? `${decimal(seconds / 60, 0)} min` : `${decimal(seconds / 3600, 1)} h`;
+}
+
+export function megabytes(bytes: number): string {
+  return `${Number((bytes / 1e6).toPrecision(2)).toLocaleString("en-US")} MB`;
+}

@@ -1,0 +1,153 @@
+import {
+  caseValues,
+  type GradedRun,
+  LEAST_SCENES,
+  METRIC_NAMES,
+  type MetricSummaries,
+  present,
+  type Result,
+  roundForOutput,
+  summarizeMetrics,
+} from "../../grade/mod.ts";
+import { pickName } from "../../input/mod.ts";
+import { csvText } from "./csv.ts";
+import { decimal, percent, withInterval } from "./format.ts";
+import { latexTable } from "./latex.ts";
+import { kindOf } from "./leaderboard.ts";
+import { markdownTable, type Table } from "./table.ts";
+
+export const TABLE_FORMATS = ["md", "csv", "latex"] as const;
+
+/** An episode with the text that places it in a row. */
+interface Entry {
+  readonly result: Result;
+  readonly labels: Readonly<Record<string, string>>;
+}
+
+interface Row {
+  readonly labels: Entry["labels"];
+  readonly scenes: number;
+  readonly cases: number;
+  readonly planned: number;
+  readonly scored: number;
+  readonly figures: MetricSummaries;
+}
+
+const COLUMNS = [
+  { metric: "success", label: "success", show: percent },
+  { metric: "cleanSuccess", label: "clean success", show: percent },
+  { metric: "spl", label: "SPL", show: decimal },
+] as const;
+
+const CONDITION_COLUMNS = ["latency", "instruction", "robot"] as const;
+
+function cellText(value: unknown): string {
+  return value === null ? "none" : value instanceof Object ? JSON.stringify(value) : String(value);
+}
+
+/** Whether two episodes of one arm differ in something. */
+function variesWithinArm<One extends Entry>(entries: readonly One[], valueOf: (entry: One) => unknown): boolean {
+  return Map.groupBy(entries, ({ result }) => result.arm).values().some((own) => new Set(own.map(valueOf)).size > 1);
+}
+
+/** Runs are pooled only where an arm is really the same in them. Otherwise a column tells its rows apart. */
+function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
+  const entries = [...runs].flatMap(([run, { manifest, results }]) => {
+    const hashes = new Map(manifest.scenes.map(({ id, sha256 }) => [id, sha256]));
+    return manifest.arms.flatMap((arm) => {
+      const own = results.filter((result) => result.arm === arm.name);
+      const answeredBy = [...new Set(present(own.map(({ model }) => model)))].sort();
+      const kind = kindOf({ ...arm, answeredBy });
+      const version = JSON.stringify([arm.sourceHash, kind, answeredBy]);
+      return own.map((result) => ({
+        result,
+        run,
+        version,
+        hash: hashes.get(result.scene),
+        labels: { arm: arm.name, kind },
+      }));
+    });
+  });
+  const conditions = CONDITION_COLUMNS.filter((field) => variesWithinArm(entries, ({ result }) => result[field]));
+  const hasEditedScene = Map.groupBy(entries, ({ result }) => result.scene).values()
+    .some((own) => own.some(({ hash }) => hash !== own[0].hash));
+  const namesRun = hasEditedScene || variesWithinArm(entries, ({ version }) => version);
+  return entries.map(({ result, run, labels }) => ({
+    result,
+    labels: {
+      ...labels,
+      ...namesRun && { run },
+      ...Object.fromEntries(conditions.map((field) => [field, cellText(result[field])])),
+    },
+  }));
+}
+
+/** An episode counts toward each of its tags. */
+function splitBy(entries: readonly Entry[], typed: string): Entry[] {
+  const field = pickName("result field", typed, ["tag", ...METRIC_NAMES]);
+  return entries.flatMap(({ result, labels }) => {
+    const isTag = field === "tag" || field === "tags";
+    const values = isTag ? result.tags.length > 0 ? result.tags : [null] : [result[field as keyof Result]];
+    // A field such as `success` would otherwise share its column's name with a figure.
+    const column = isTag ? "tag" : COLUMNS.some(({ metric }) => metric === field) ? `by ${field}` : field;
+    return values.map((value) => ({ result, labels: { ...labels, [column]: cellText(value) } }));
+  });
+}
+
+function rowsOf(entries: readonly Entry[]): Row[] {
+  const collator = new Intl.Collator("en");
+  const order = (a: string, b: string): number => Number(a) - Number(b) || collator.compare(a, b);
+  const lastLabel = ([{ labels }]: Entry[]): string => Object.values(labels).at(-1)!;
+  return [...Map.groupBy(entries, ({ result }) => result.arm).values()]
+    .flatMap((own) =>
+      [...Map.groupBy(own, ({ labels }) => JSON.stringify(labels)).values()].sort((a, b) =>
+        order(lastLabel(a), lastLabel(b))
+      )
+    )
+    .map((group) => {
+      const results = group.map(({ result }) => result);
+      const scored = results.filter(({ success }) => success !== null);
+      return {
+        labels: group[0].labels,
+        scenes: new Set(scored.map(({ scene }) => scene)).size,
+        cases: caseValues(scored, () => 0).length,
+        planned: results.length,
+        scored: scored.length,
+        figures: roundForOutput(summarizeMetrics(results)),
+      };
+    });
+}
+
+function csvRow({ labels, figures, ...counts }: Row): object {
+  const numbers = COLUMNS.flatMap(({ metric }) => {
+    const { mean = null, low = null, high = null } = figures[metric] ?? {};
+    return [[metric, mean], [`${metric}Low`, low], [`${metric}High`, high]];
+  });
+  return { ...labels, ...counts, ...Object.fromEntries(numbers) };
+}
+
+/** One row for each arm of some runs, given by name, with its intervals. `by` splits the rows further. */
+export function paperTable(
+  runs: ReadonlyMap<string, GradedRun>,
+  format: typeof TABLE_FORMATS[number],
+  by: readonly string[] = [],
+): string {
+  const rows = rowsOf(by.reduce(splitBy, entriesOf(runs)));
+  if (format === "csv") return csvText(rows.map(csvRow));
+  const labels = Object.keys(rows[0]?.labels ?? {});
+  const table: Table = {
+    title: "",
+    header: [...labels, "cases", "scored", ...COLUMNS.map(({ label }) => `${label} [95%]`)],
+    rows: rows.map(({ labels, cases, scored, planned, figures }) => [
+      ...Object.values(labels),
+      String(cases),
+      `${scored}/${planned}`,
+      ...COLUMNS.map(({ metric, show }) => withInterval(figures[metric], show)),
+    ]),
+    notes: rows.some(({ scenes }) => scenes < LEAST_SCENES)
+      ? [`Where a row has under ${LEAST_SCENES} scenes, its intervals hold for those scenes only.`]
+      : [],
+  };
+  if (format === "latex") return latexTable(table, labels.length);
+  return `${[markdownTable(table), ...table.notes!].join("\n\n")}\n`;
+}
