@@ -3,7 +3,7 @@ import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines, readText, tempDir, tempFile, write } from "../support/files.ts";
-import { agentFile, cli, episode, finish, room, run, spawn } from "../support/run.ts";
+import { agentFile, cli, finish, room, run, spawn } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 
 const python = (decide, top = "", needs = ["goal"]) =>
@@ -123,10 +123,21 @@ Deno.test("an interrupt leaves no process behind", async () => {
   assert.match(new TextDecoder().decode(processState(pid)), /^(Z.*)?\s*$/);
 });
 
+/**
+ * Deno cannot end a thread that is in an endless loop. It would take a core from every later test, so these agents
+ * run in a process of their own.
+ */
+async function resultsOfSpinning(agent, ...flags) {
+  const out = tempDir();
+  const scene = tempFile("room.json", room());
+  await cli(["eval", "--agent", agent, "--scene", scene, "--no-baselines", "--out", out, ...flags]);
+  return readLines(out, "results.jsonl");
+}
+
 Deno.test("an endless loop in TypeScript costs one episode, wherever it is", async () => {
   const starts = ["() => { for (;;); }", "() => () => { for (;;); }", "() => async () => { for (;;) await null; }"];
   for (const start of starts) {
-    const { results } = await run({ agents: [agentFile(start), "planner"], scenes: [room()], agentTimeoutS: 0.2 });
+    const results = await resultsOfSpinning(agentFile(start), "--agent", "planner", "--agent-timeout", "0.2");
     assert.deepEqual(results.map(({ outcome }) => outcome), ["agent_fault", "arrived"]);
   }
   await assert.rejects(
@@ -183,7 +194,7 @@ Deno.test("a twin that loops for ever costs one episode", async () => {
     `export default { needs: [], twin() { for (;;); },
     start: ({ ask }) => () => ask({ state: "s", questions: { done: { type: "noul", instructions: "Done?" } } }) };`,
   );
-  const result = await episode(room(), agent, { models: ["scripted"], agentTimeoutS: 1 });
+  const [result] = await resultsOfSpinning(agent, "--model", "scripted", "--agent-timeout", "1");
   assert.equal(result.outcome, "agent_fault");
   assert.match(result.message, /timed out/);
 });
