@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { explanationText, findPatterns, isIn, stateFields } from "../../lib/explain/findings/mod.ts";
+import { randomStream } from "../../lib/random/mod.ts";
+
+/** Answers to 600 random states over 12 cases, wrong wherever `isWrong` says so. */
+function answers(isWrong, seed = 0) {
+  const random = randomStream("findings", seed);
+  const oneOf = (...values) => values[Math.floor(random() * values.length)];
+  return Array.from({ length: 600 }, (_, i) => {
+    const state = { way: oneOf("open", "wall", "door"), rangeM: Math.floor(random() * 50) / 10, noise: random() };
+    const twinPick = oneOf("left", "right", "ahead");
+    return {
+      fields: stateFields(state),
+      twinPick,
+      isWrong: isWrong({ ...state, twinPick, chance: random() }),
+      key: { arm: "model", scene: "room", case: `case_${i % 12}`, seed: 0 },
+    };
+  });
+}
+
+const patternsIn = (byQuestion) => findPatterns(new Map(Object.entries(byQuestion)));
+const conditionsOf = ({ when }) => when.map(({ field, relation, value }) => `${field} ${relation} ${value}`).sort();
+const situationsFor = (isWrong) => patternsIn({ turn: answers(isWrong) }).map(conditionsOf);
+
+Deno.test("findPatterns() finds a word, a threshold, and the two together", () => {
+  assert.deepEqual(situationsFor(({ way }) => way === "wall"), [["way is wall"]]);
+  assert.deepEqual(situationsFor(({ rangeM }) => rangeM < 2), [["rangeM is below 2"]]);
+  assert.deepEqual(situationsFor(({ way, rangeM }) => way === "door" && rangeM >= 3), [
+    ["rangeM is at least 3", "way is door"],
+  ]);
+});
+
+Deno.test("findPatterns() finds a flaw that shows only at times, among random mistakes", () => {
+  assert.deepEqual(situationsFor(({ way, chance }) => chance < (way === "wall" ? 0.6 : 0.1)), [["way is wall"]]);
+});
+
+Deno.test("findPatterns() names the right answer that gets mistaken, with the samples that show it", () => {
+  const turn = answers(({ twinPick }) => twinPick === "left");
+  const [{ when, twinPicks, samples }, ...others] = patternsIn({ turn });
+  assert.deepEqual([when, twinPicks, others], [[], ["left"], []]);
+  assert.deepEqual(new Set(samples), new Set(turn.filter(({ isWrong }) => isWrong)));
+});
+
+Deno.test("findPatterns() finds nothing in right answers, or in mistakes at random", () => {
+  assert.deepEqual(situationsFor(() => false), []);
+  const atRandom = ({ chance }) => chance < 0.2;
+  for (let seed = 0; seed < 20; seed += 2) {
+    assert.deepEqual(patternsIn({ turn: answers(atRandom, seed), stop: answers(atRandom, seed + 1) }), []);
+  }
+});
+
+Deno.test("findPatterns() names a question that is far weaker than the others, or nearly always wrong", () => {
+  const wrongAt = (rate) => answers(({ chance }) => chance < rate, rate);
+  const named = (byQuestion) => patternsIn(byQuestion).map(({ question, when }) => [question, when]);
+  assert.deepEqual(named({ turn: wrongAt(0.05), stop: wrongAt(0.4), target: wrongAt(0.06) }), [["stop", []]]);
+  assert.deepEqual(named({ stop: wrongAt(0.4) }), []);
+  assert.deepEqual(named({ stop: wrongAt(0.9) }), [["stop", []]]);
+});
+
+Deno.test("stateFields() names each value by its path, in an object or in JSON text", () => {
+  const state = { goal: { isSeen: true, label: null }, objects: [{ label: "sofa" }], essay: "x".repeat(81) };
+  const expected = { "goal.isSeen": true, "objects.length": 1, "objects[0].label": "sofa" };
+  assert.deepEqual(Object.fromEntries(stateFields(state)), expected);
+  assert.deepEqual(Object.fromEntries(stateFields(JSON.stringify(state))), expected);
+});
+
+Deno.test("stateFields() reads the lines of plain text, their numbers, and a grid of symbols", () => {
+  const fields = stateFields("Goal: 1.5 m ahead, -2 m left\n##....\n...R..\n.....#");
+  const names = ["Goal", "Goal[0]", "Goal[1]", "the count of #", "the count of # at the top left"];
+  assert.deepEqual(names.map((name) => fields.get(name)), ["1.5 m ahead, -2 m left", 1.5, -2, 3, 2]);
+});
+
+Deno.test("isIn() takes an absent field as null, and as neither below nor above a number", () => {
+  const sample = { fields: stateFields({ way: "wall" }), twinPick: "left" };
+  const holds = (relation, value) => isIn({ when: [{ field: "rangeM", relation, value }] }, sample);
+  assert.deepEqual([holds("is", null), holds("is below", 1), holds("is at least", 1)], [true, false, false]);
+});
+
+Deno.test("explanationText() words a finding, and claims a cost only where the interval shows one", () => {
+  const exactly = (mean) => ({ mean, low: mean, high: mean });
+  const scores = (errorRate, mean) => ({ errorRate, success: exactly(mean), spl: exactly(mean) });
+  const costsFrom = (low) => ({ successCost: { mean: 0.2, low, high: 0.5 }, splCost: { mean: 0.2, low, high: 0.5 } });
+  const textWith = (costs) => {
+    const finding = {
+      question: "turn",
+      when: [{ field: "way", relation: "is", value: "wall" }, { field: "door", relation: "is", value: null }],
+      twinPicks: ["left"],
+      asked: 40,
+      errorRate: 0.75,
+      mistakes: [{ twin: "left", model: "right", count: 30 }],
+      ...costs,
+    };
+    const arm = {
+      name: "model",
+      episodes: 12,
+      model: scores(0.1, 0.8),
+      curve: [scores(0, 1)],
+      gap: costs,
+      findings: [finding],
+      together: { ...costs, successShare: 1, splShare: 1 },
+    };
+    return explanationText({ arms: [arm], skipped: [] }).replace(/\s+/g, " ");
+  };
+  const clear = textWith(costsFrom(0.1));
+  assert.match(clear, /1\. When way is wall and door is absent, turn is right for left 75% of the time\./);
+  assert.match(clear, /That costs 20 points \[10, 50\] of success/);
+  assert.match(textWith(costsFrom(-0.1)), /That has no clear cost: 20 points \[-10, 50\]/);
+});
