@@ -18,7 +18,7 @@ const IMPORTS = {
   ros_messages: ["geometry"],
   "world/settings": ["input"],
   world: ["scene", "random", "ros_messages", "world/settings"],
-  environment: ["world", "agent"],
+  environment: ["world", "agent", "recording"],
   recording: ["task", "model", "world/settings"],
   generators: ["task", "random"],
   importers: ["generators", "ros_messages", "recording"],

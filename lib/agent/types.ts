@@ -1,47 +1,7 @@
-import type { MovingDisc, Point, Pose, Scan, Shape } from "../geometry/mod.ts";
 import type { ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
-import type { Obstacle, Robot } from "../scene/mod.ts";
-
-/** Where the robot is to go. */
-export interface Goal {
-  /** What the target is called. */
-  readonly label: string;
-  /** The straight distance from the robot's centre to the target's edge. */
-  readonly rangeM: number;
-  /** The turn that would face the target's centre; positive to the left. */
-  readonly bearingRad: number;
-  /** The robot has arrived when `rangeM` is below this and `wallBetween` is false. */
-  readonly arrivalM: number;
-  /** Whether a wall stands on the line to the target's nearest point. */
-  readonly wallBetween: boolean;
-  /** The target's centre, in the world frame. */
-  readonly center: Point;
-  /** The target's footprint, in the world frame; for a point goal, a circle of radius 0. */
-  readonly target: Shape & { readonly id: string };
-}
-
-/** Everything that an agent can ask to be told. */
-export interface Channels {
-  /** The robot's pose. A noisy robot gets its odometry's. */
-  readonly pose: Pose;
-  /** The target. */
-  readonly goal: Goal;
-  /** The lidar's sweep. */
-  readonly scan: Scan;
-  /** The parts of static obstacles that the lidar has hit so far. Each is a polyline with its obstacle's id and label. */
-  readonly seen: readonly Obstacle[];
-  /** Every mover, with its velocity, in the world frame. */
-  readonly movers: readonly MovingDisc[];
-  /** Every static obstacle, with solid bounds as one more wall. Tables mark its users as privileged. */
-  readonly map: readonly Obstacle[];
-}
-
-/** The name of a channel. */
-export type Channel = keyof Channels;
-
-/** The channels that an agent needs, and the simulated time. */
-export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> & { readonly timeS: number };
+import type { Robot } from "../scene/mod.ts";
+import type { Channel, Observation } from "../task/channels.ts";
 
 /** A command in the body frame. It is clamped to the robot's limits. */
 export interface Drive {

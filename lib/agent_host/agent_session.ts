@@ -2,9 +2,16 @@ import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
 import { explain, messageOf, quote, suggest } from "../input/mod.ts";
 import type { Backend, Call } from "../model/backends/mod.ts";
 import { checkRequest, type ModelRequest, type Questions, type Reply, withInstruction } from "../model/mod.ts";
-import { randomFromState, type RandomState } from "../random/mod.ts";
-import { actionSchema, type RecordedAction, type RecordedAnswers, type RecordedCall } from "../recording/mod.ts";
-import type { Scene } from "../scene/mod.ts";
+import { randomFromState, randomStateOf } from "../random/mod.ts";
+import {
+  actionSchema,
+  instructionAt,
+  type RecordedAction,
+  type RecordedAnswers,
+  type RecordedCall,
+  type Schedule,
+} from "../recording/mod.ts";
+import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
@@ -26,17 +33,16 @@ export interface DecisionResult {
 }
 
 export interface SessionSetup {
-  readonly configured: ConfiguredAgent;
-  readonly scene: Scene;
-  readonly randomState: RandomState;
+  readonly task: Task;
+  readonly agent: ConfiguredAgent;
+  readonly seed: number;
   readonly backend: Backend;
-  /** How long a promise may stay pending while no call is in flight. */
-  readonly agentTimeoutS: number;
-  readonly latencyS: Context["latencyS"];
+  /** By default the world waits. */
+  readonly latencyS?: Context["latencyS"];
   /** For an agent with no model: each decision takes as long as an answer would. */
   readonly isAlwaysLate?: boolean;
-  /** The operator's instruction at a time; empty for none. */
-  readonly instructionAt?: (timeS: number) => string;
+  /** The operator's instructions. It is read at each request, since the live page can change them. */
+  readonly schedule?: () => Schedule;
 }
 
 const MAX_MESSAGE_LENGTH = 2000;
@@ -56,6 +62,12 @@ export function recordAnswers(
       return [id, { choice: answer.choice, options, probabilities: isStated ? undefined : probabilities }];
     }),
   );
+}
+
+function strayFieldWarning(action: Action): string | undefined {
+  const stray = Object.keys(action).find((field) => !ACTION_FIELDS.has(field));
+  if (stray === undefined) return undefined;
+  return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;
 }
 
 function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
@@ -96,18 +108,18 @@ export class AgentSession {
   }
 
   /** Has the agent look at its action again, now that it is about to take effect. */
-  recheck(turn: DecisionResult, observation: Observation): DecisionResult | Promise<DecisionResult> {
+  recheck(decided: DecisionResult, observation: Observation): DecisionResult | Promise<DecisionResult> {
     const merge = ({ action, failure, events }: DecisionResult): DecisionResult => ({
-      ...turn,
+      ...decided,
       action,
       failure,
-      events: events ? [...turn.events ?? [], ...events] : turn.events,
+      events: events ? [...decided.events ?? [], ...events] : decided.events,
     });
     try {
-      const given = turn.recheck!(observation);
+      const given = decided.recheck!(observation);
       return isThenable(given) ? this.#await(given).then(merge) : merge(this.#close(given));
     } catch (error) {
-      return merge(this.#turn(undefined, messageOf(error)));
+      return merge(this.#result(undefined, messageOf(error)));
     }
   }
 
@@ -118,22 +130,25 @@ export class AgentSession {
   }
 
   #start(observation: Observation): unknown {
-    const { configured: { agent, options, setOptions, links }, scene: { robot, stepS }, randomState, latencyS } =
-      this.#setup;
+    const { agent: { definition, options, setOptions, links }, task, seed, latencyS = 0 } = this.#setup;
+    const { robot, stepS } = task.scene;
+    const randomState = randomStateOf(seed, task.scene.id, task.testCase.id, "agent");
     const note = (event: string): void => this.#note(event);
     const ask = ((request) => this.#ask(request)) as Context["ask"];
     const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, note };
-    const begin = (policy: Policy): unknown => (this.#policy = checkPolicy(policy))(observation);
+    const begin = (policy: Policy): unknown => {
+      this.#policy = checkPolicy(policy);
+      return policy(observation);
+    };
     if (!links) {
-      const started = agent.start!(context);
+      const started = definition.start!(context);
       return isThenable(started) ? started.then(begin) : begin(started);
     }
     // Loading has a time limit of its own.
     return this.#offTheClock(links.take()).then((link) => {
-      const remote = this.#remote = new RemoteEpisode(links, link, context, {
-        options: agent.start ? setOptions : options,
-        randomState,
-      });
+      const start = { options: definition.start ? setOptions : options, randomState };
+      const remote = new RemoteEpisode(links, link, context, start);
+      this.#remote = remote;
       return begin((next) => remote.decide(next));
     });
   }
@@ -141,7 +156,10 @@ export class AgentSession {
   /** Stops the agent's clock until something that is not its doing has settled. */
   #offTheClock<T>(pending: Promise<T>): Promise<T> {
     // A failure is kept here too, so that an agent that catches an outage cannot turn it into a score.
-    const watched = pending.catch((error) => this.#callFailure ??= { error }).finally(() => {
+    const keepFailure = (error: unknown): void => {
+      this.#callFailure ??= { error };
+    };
+    const watched = pending.catch(keepFailure).finally(() => {
       this.#inFlight.delete(watched);
       this.#lastHeardMs = performance.now();
     });
@@ -150,24 +168,29 @@ export class AgentSession {
   }
 
   #note(event: string): void {
-    (this.#events ??= []).push(String(event).slice(0, 100));
+    this.#events ??= [];
+    this.#events.push(String(event).slice(0, 100));
   }
 
   #simulatedS(realS: number): number {
-    return this.#setup.latencyS === "measured" ? realS : this.#setup.latencyS;
+    const { latencyS = 0 } = this.#setup;
+    return latencyS === "measured" ? realS : latencyS;
   }
 
   #ask(request: ModelRequest): Promise<Reply<Questions>> {
     if (this.#isOver || this.#callFailure) return new Promise(() => {});
     checkRequest(request);
-    if (++this.#asked > MAX_CALLS_PER_DECISION) {
+    this.#asked++;
+    if (this.#asked > MAX_CALLS_PER_DECISION) {
       throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
     }
-    const instruction = this.#instruction = this.#setup.instructionAt?.(this.#timeS) ?? "";
-    const { backend } = this.#setup;
+    const { backend, schedule } = this.#setup;
+    const instruction = instructionAt(schedule?.() ?? [], this.#timeS);
+    this.#instruction = instruction;
     const asking = backend.ask(withInstruction(request, instruction)).then((call) => {
       const { attempts: [attempt, ...laterAttempts], model, latencyS, inputTokens, costUsd, answers } = call;
-      (this.#calls ??= []).push({
+      this.#calls ??= [];
+      this.#calls.push({
         attempt,
         laterAttempts: laterAttempts.length > 0 ? laterAttempts : undefined,
         model,
@@ -186,7 +209,7 @@ export class AgentSession {
   }
 
   async #await(pending: unknown): Promise<DecisionResult> {
-    const { agentTimeoutS } = this.#setup;
+    const agentTimeoutS = this.#setup.agent.timeoutS;
     const stalled = Promise.withResolvers<never>();
     this.#lastHeardMs = performance.now();
     const watchdog = setInterval(() => {
@@ -202,26 +225,23 @@ export class AgentSession {
     }
     return settled.status === "fulfilled"
       ? this.#close(settled.value)
-      : this.#turn(undefined, messageOf(settled.reason));
+      : this.#result(undefined, messageOf(settled.reason));
   }
 
+  /** Checks what the agent returned. */
   #close(given: unknown): DecisionResult {
-    const { data, error } = actionSchema.safeParse(given);
-    for (const field in data && !this.warning ? given as Action : undefined) {
-      if (!ACTION_FIELDS.has(field)) {
-        this.warning = `its action has the field ${quote(field)}, which is ignored: ${
-          suggest(field, [...ACTION_FIELDS])
-        }`;
-      }
-    }
-    return this.#turn(data, error && `Invalid action: ${explain(error, given)}`, data && (given as Action).recheck);
+    const { data: action, error } = actionSchema.safeParse(given);
+    if (!action) return this.#result(undefined, `Invalid action: ${explain(error, given)}`);
+    this.warning ??= strayFieldWarning(given as Action);
+    return this.#result(action, undefined, (given as Action).recheck);
   }
 
-  #turn(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): DecisionResult {
+  #result(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): DecisionResult {
     const calls = this.#calls;
     const events = this.#events;
     const instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;
-    this.#calls = this.#events = undefined;
+    this.#calls = undefined;
+    this.#events = undefined;
     this.#recordedInstruction = this.#instruction;
     this.#asked = 0;
     if (this.#callFailure || !action) {

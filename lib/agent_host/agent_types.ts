@@ -8,18 +8,20 @@ export interface LoadedAgent {
   readonly file?: string;
   readonly command?: string;
   /** One in another process has no `start` here. */
-  readonly agent: Omit<Agent, "start"> & Partial<Pick<Agent, "start">>;
+  readonly definition: Omit<Agent, "start"> & Partial<Pick<Agent, "start">>;
   /** Where it drives, unless it is bundled. */
   readonly links?: LinkPool;
   readonly sourceHash: string;
 }
 
 /** An agent with its options settled: all that an episode needs of it. */
-export interface ConfiguredAgent extends Pick<LoadedAgent, "agent" | "links"> {
+export interface ConfiguredAgent extends Pick<LoadedAgent, "definition" | "links"> {
   readonly options: Readonly<Record<string, unknown>>;
   /** The options as they were set. A thread checks them itself, since their checked form may not survive the trip. */
   readonly setOptions: Readonly<Record<string, unknown>>;
   readonly needs: readonly Channel[];
+  /** How long a decision may stay pending while no call is in flight. */
+  readonly timeoutS: number;
 }
 
 export function checkPolicy(policy: Policy): Policy {

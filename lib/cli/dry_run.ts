@@ -10,14 +10,14 @@ const DISK_FIELDS = ["files", "diskBytes"] as const;
 export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
   const sums = [...FIELDS, ...DISK_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
   const total = Object.fromEntries(sums) as Omit<ArmEstimate, "arm">;
-  const rows = [...arms, { arm: "total", ...total }]
-    .map((
-      one,
-    ) => [one.arm, ...FIELDS.map((field) => field.endsWith("Usd") ? dollars(one[field]) : String(one[field]))]);
+  const rows = [...arms, { arm: "total", ...total }].map((one) => {
+    const figures = FIELDS.map((field) => field.endsWith("Usd") ? dollars(one[field]) : String(one[field]));
+    return [one.arm, ...figures];
+  });
   const header = ["arm", "episodes", "calls", "tokens", "cost", "calls at the time limit", "cost at the time limit"];
   const notes = [
     `The episodes would take about ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
-    "Calls are counted by rehearsing with the twin, and tokens from the requests' length.",
+    "Calls are counted by driving a sample with the twin, and tokens from the requests' length.",
     "Costs are at the prices in --models, or else at TypeSafe's list price. A chat model has no default price.",
   ];
   print(

@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
-import { asksModel, configureAgent, loadAgent, loadBundledAgents, type LoadedAgent } from "../agent_host/mod.ts";
+import { AgentHost, asksModel, configureAgent, loadBundledAgents, type LoadedAgent } from "../agent_host/mod.ts";
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
 import { terminalText } from "../report/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
@@ -28,8 +28,13 @@ interface SuiteInfo {
   readonly tags?: readonly string[];
 }
 
+function kindOf(agent: LoadedAgent["definition"]): string {
+  if (asksModel(agent)) return agent.twin ? "model, with twin" : "model";
+  return agent.isBaseline ? "baseline" : "agent";
+}
+
 function describeAgent(loaded: LoadedAgent): AgentInfo {
-  const { name, agent } = loaded;
+  const { name, definition: agent } = loaded;
   const { needs } = configureAgent(loaded, {});
   const { properties = {} } = agent.options
     ? z.toJSONSchema(agent.options as z.ZodObject, { io: "input", unrepresentable: "any" })
@@ -40,7 +45,7 @@ function describeAgent(loaded: LoadedAgent): AgentInfo {
     default: schema.default,
     description: schema.description ?? "",
   }));
-  const kind = asksModel(agent) ? agent.twin ? "model, with twin" : "model" : agent.isBaseline ? "baseline" : "agent";
+  const kind = kindOf(agent);
   return {
     name,
     kind: needs.includes("map") ? `${kind}, privileged` : kind,
@@ -64,9 +69,9 @@ export const listCommand = new Command("list")
   .option("--agent <name|file>", "only this agent, which may be your own file", collectList)
   .option("--json", "print it as JSON, with every case's id")
   .action(async ({ agent, json }) => {
-    const agents = (await (agent ? Promise.all(agent.map((one) => loadAgent(one))) : loadBundledAgents())).map(
-      describeAgent,
-    );
+    await using host = new AgentHost();
+    const loaded = await (agent ? Promise.all(agent.map((one) => host.load(one))) : loadBundledAgents());
+    const agents = loaded.map(describeAgent);
     const suites = agent ? [] : await Promise.all((await loadBundledSuites()).map(describeSuite));
     const optionRows = agents.flatMap(({ name, options }) =>
       options.map((

@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { asksModel, loadAgent } from "../agent_host/mod.ts";
+import { AgentHost, asksModel } from "../agent_host/mod.ts";
 import { sha256 } from "../input/mod.ts";
 import { isTwin } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
@@ -28,7 +28,8 @@ export const matrixCommand = new Command("matrix")
   .option("--markdown <file>", "also write the plan to this Markdown file")
   .action(async ({ shards, maxCost, agent, model, suite, markdown }) => {
     const hasKey = Boolean(Deno.env.get("TYPESAFE_API_KEY")?.trim());
-    const asks = agent !== "" && asksModel((await loadAgent(agent)).agent);
+    await using host = new AgentHost();
+    const asks = agent !== "" && asksModel((await host.load(agent)).definition);
     const isFree = agent !== "" && (!asks || isTwin({ model }));
     const isPaid = hasKey && asks && !isFree;
     const chosen = { agent: isPaid || isFree ? agent : "", model: asks && (isPaid || isFree) ? model : "" };

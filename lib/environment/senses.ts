@@ -1,78 +1,61 @@
-import type { Channel, Channels, Observation } from "../agent/mod.ts";
-import { bearingRad, clamp, type GoalRegion, hitPoints, Lidar, type Scan, toBody, toWorld } from "../geometry/mod.ts";
+import { clamp, hitPoints, Lidar, type MovingDisc, type Scan, toBody, toWorld } from "../geometry/mod.ts";
 import { normal, randomStream } from "../random/mod.ts";
-import {
-  type Case,
-  labelOf,
-  type Layout,
-  layoutOf,
-  type Obstacle,
-  regionOf,
-  type Scene,
-  targetOf,
-} from "../scene/mod.ts";
+import { type Layout, layoutOf, type Scene } from "../scene/mod.ts";
+import type { Briefing, Channel, Channels, Observation, Task } from "../task/mod.ts";
 import type { WorldState } from "../world/mod.ts";
 import { SeenParts } from "./seen_parts.ts";
 
-export type Moment = Pick<WorldState, "timeS" | "pose" | "sensedPose" | "movers">;
+type Moment = Pick<WorldState, "timeS" | "pose" | "sensedPose" | "movers">;
+
+/** The movers where they seem to be, to a robot that has its own pose wrong. */
+function sensedMovers({ pose, sensedPose, movers }: Moment): MovingDisc[] {
+  const turn = { x: 0, y: 0, yawRad: sensedPose ? sensedPose.yawRad - pose.yawRad : 0 };
+  return movers.map((mover) => {
+    const [x, y] = sensedPose ? toWorld(sensedPose, toBody(pose, [mover.x, mover.y])) : [mover.x, mover.y];
+    return { x, y, radiusM: mover.radiusM, velocityMps: toWorld(turn, mover.velocityMps) };
+  });
+}
 
 /** Builds observations that hold only what an agent needs, and nothing through which it could change the world. */
-export class ObservationBuilder {
+export class Senses {
   readonly #scene: Scene;
   readonly #layout: Layout;
-  readonly #target: Obstacle;
-  readonly #region: GoalRegion;
+  readonly #briefing: Briefing;
   readonly #needs: ReadonlySet<Channel>;
   readonly #seen = new SeenParts();
   readonly #noiseKey: readonly (string | number)[];
   #lidar: Lidar | undefined;
 
-  constructor(scene: Scene, testCase: Case, needs: readonly Channel[], seed: number) {
-    this.#noiseKey = [seed, scene.id, testCase.id, "lidar"];
-    this.#scene = scene;
-    this.#layout = layoutOf(scene);
-    this.#target = targetOf(scene, testCase);
-    this.#region = regionOf(scene, testCase);
+  constructor(task: Task, needs: readonly Channel[], seed: number) {
+    this.#noiseKey = [seed, task.scene.id, task.testCase.id, "lidar"];
+    this.#scene = task.scene;
+    this.#layout = layoutOf(task.scene);
+    this.#briefing = task.brief();
     this.#needs = new Set(needs);
   }
 
-  /** `liveScan` stands in for the scan that would be cast from the scene. */
-  observe({ timeS, pose: truePose, sensedPose: pose = truePose, movers }: Moment, liveScan?: Scan): Observation {
+  /** `ownScan` is an external robot's, and stands in for the scan that would be cast from the scene. */
+  observe(moment: Moment, ownScan?: Scan): Observation {
     const needs = this.#needs;
-    const observation: { -readonly [Name in Channel]?: Channels[Name] } & { timeS: number } = { timeS };
+    const pose = moment.sensedPose ?? moment.pose;
+    const observation: { -readonly [Name in Channel]?: Channels[Name] } & { timeS: number } = { timeS: moment.timeS };
+    const needsCastScan = needs.has("seen") || (needs.has("scan") && !ownScan);
+    const castScan = needsCastScan ? this.#castScan(moment) : undefined;
     if (needs.has("pose")) observation.pose = { x: pose.x, y: pose.y, yawRad: pose.yawRad };
-    if (needs.has("goal")) {
-      const { center, arrivalM } = this.#region;
-      const target = this.#target;
-      const rangeM = this.#region.rangeM(pose.x, pose.y);
-      observation.goal = {
-        label: labelOf(target),
-        rangeM,
-        bearingRad: bearingRad(pose, center),
-        arrivalM,
-        wallBetween: !this.#region.hasSight(pose.x, pose.y),
-        center: [center[0], center[1]],
-        target,
-      };
+    if (needs.has("goal")) observation.goal = this.#briefing.goal(pose);
+    if (needs.has("seen")) {
+      const { owners } = this.#lidar!;
+      observation.seen = this.#seen.add(hitPoints(castScan!, pose), (beam) => this.#layout.blocking[owners[beam]]);
     }
-    if (needs.has("seen") || (needs.has("scan") && !liveScan)) {
-      const lidar = this.#lidar ??= new Lidar(this.#scene.robot.lidar, this.#layout.solids);
-      const scan = this.#withNoise(lidar.scan(truePose, movers), timeS);
-      liveScan ??= scan;
-      if (needs.has("seen")) {
-        observation.seen = this.#seen.add(hitPoints(scan, pose), (beam) => this.#layout.blocking[lidar.owners[beam]]);
-      }
-    }
-    if (needs.has("scan")) observation.scan = liveScan;
-    if (needs.has("movers")) {
-      const turn = { x: 0, y: 0, yawRad: pose.yawRad - truePose.yawRad };
-      observation.movers = movers.map((mover) => {
-        const [x, y] = pose === truePose ? [mover.x, mover.y] : toWorld(pose, toBody(truePose, [mover.x, mover.y]));
-        return { x, y, radiusM: mover.radiusM, velocityMps: toWorld(turn, mover.velocityMps) };
-      });
-    }
+    if (needs.has("scan")) observation.scan = ownScan ?? castScan;
+    if (needs.has("movers")) observation.movers = sensedMovers(moment);
     if (needs.has("map")) observation.map = this.#layout.map;
     return observation as Observation;
+  }
+
+  #castScan({ pose, movers, timeS }: Moment): Scan {
+    this.#lidar ??= new Lidar(this.#scene.robot.lidar, this.#layout.solids);
+    return this.#withNoise(this.#lidar.scan(pose, movers), timeS);
   }
 
   /** Drawn by the time, so that a shadow sees the very scan that the agent saw. */

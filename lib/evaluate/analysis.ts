@@ -13,7 +13,8 @@ import {
 } from "../grade/mod.ts";
 import { badInput, pickName, quote, validate } from "../input/mod.ts";
 import { type EpisodeKey, parseObjects, readObjects, RunFolder, type Step, toRecording } from "../recording/mod.ts";
-import { regionOf, type Scene, type SceneSource } from "../scene/mod.ts";
+import type { Scene, SceneSource } from "../scene/mod.ts";
+import { taskOf } from "../task/mod.ts";
 import { openSource } from "./plan/suites.ts";
 
 /** Where the robot was at one moment. */
@@ -57,16 +58,15 @@ export async function gradeRecording(
 ): Promise<Result> {
   const { scene: opened } = await openSource(scene, { name: "gradeRecording", folder: "." }, 1);
   const id = pickName("case", String(caseId), opened.cases.map(({ id }) => id));
-  const testCase = opened.cases.find((one) => one.id === id)!;
+  const task = taskOf(opened, opened.cases.find((one) => one.id === id)!);
   const drive = toRecording(...readRows(recording));
   const [x, y] = drive.steps[0].pose;
-  const problem = regionOf(opened, testCase).contains(x, y)
-    ? "it must start outside the goal region"
-    : drive.steps.at(-1)!.timeS === 0
-    ? "it must take some time"
-    : undefined;
-  if (problem) throw badInput(new RangeError(`Cannot grade the recording as ${problem}`));
-  return gradeLooseRecording(opened, testCase, drive);
+  const refuse = (problem: string): never => {
+    throw badInput(new RangeError(`Cannot grade the recording as ${problem}`));
+  };
+  if (task.isAtGoal(x, y)) refuse("it must start outside the goal region");
+  if (drive.steps.at(-1)!.timeS === 0) refuse("it must take some time");
+  return gradeLooseRecording(task, drive);
 }
 
 /** The scored episodes of a run, in the order of its results. Steps are read when asked for, to save memory. */

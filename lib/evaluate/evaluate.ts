@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { agentScope } from "../agent_host/mod.ts";
+import type { AgentHost } from "../agent_host/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { usesServer } from "../model/mod.ts";
 import { type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
-import { isShadowed } from "../runner/mod.ts";
 import { executeRun } from "./execute/execute.ts";
+import { isShadowed } from "./execute/shadows.ts";
 import { checkModels } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
 import { withBaselines } from "./plan/arms.ts";
 import { planRun } from "./plan/plan.ts";
 import type { Evaluation } from "./regrade.ts";
@@ -22,6 +22,7 @@ export function freshFolder(prefix = ""): string {
 
 async function driveAndGrade(
   run: RunFolder,
+  host: AgentHost,
   toDrive: readonly EpisodeKey[],
   settings: Settings,
   hasNewShadows = false,
@@ -30,7 +31,7 @@ async function driveAndGrade(
   const needsShadows = (key: EpisodeKey): boolean =>
     isShadowed(run.manifest, run.arm(key.arm)) &&
     (hasNewShadows || driven.has(key) || lacksShadows(run.episode(key), run.episode(key).readRecording()));
-  return { dir: run.path, ...await executeRun(run, { toDrive, needsShadows }, settings) };
+  return { dir: run.path, ...await executeRun(run, host, { toDrive, needsShadows }, settings) };
 }
 
 export function openToResume(settings: Settings): RunFolder {
@@ -43,22 +44,23 @@ export function openToResume(settings: Settings): RunFolder {
 
 async function resume(options: EvaluateOptions, given: Settings): Promise<Evaluation> {
   using run = openToResume(given).claim();
-  await checkResume(run, options, given);
   const settings = withStoredSettings(run.manifest, given);
+  await using host = openHost(settings);
+  await checkResume(run, host, options, given);
   const episodes = unscored(run);
   checkModels(episodes.map(({ arm }) => run.arm(arm)).filter(usesServer).map(({ model }) => model!), settings);
-  return await driveAndGrade(run, episodes, settings);
+  return await driveAndGrade(run, host, episodes, settings);
 }
 
 /** Runs agents through cases, adds the baselines, grades the recordings and writes the reports. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluation> {
-  await using _agents = agentScope();
   const settings = parseOptions(options);
   if (settings.resume) return await resume(options, settings);
-  const { manifest, sceneTexts } = await planRun(settings);
+  await using host = openHost(settings);
+  const { manifest, sceneTexts } = await planRun(settings, host);
   checkModels(manifest.arms.filter(usesServer).map(({ model }) => model!), settings);
   using run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
-  return await driveAndGrade(run, run.manifest.episodes, settings);
+  return await driveAndGrade(run, host, run.manifest.episodes, settings);
 }
 
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */
@@ -66,10 +68,11 @@ export async function addBaselines(
   dir: string,
   hooks: Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal">,
 ): Promise<Evaluation> {
-  await using _agents = agentScope();
+  const settings = parseOptions(hooks);
+  await using host = openHost(settings);
   using run = RunFolder.open(dir).claim();
   const { arms: before, scenes, options, episodes } = run.manifest;
-  const arms = await withBaselines(before, hooks.onWarning ?? (() => {}));
+  const arms = await withBaselines(run.locatedArms, host, hooks.onWarning ?? (() => {}));
   const added = planEpisodes(arms.slice(before.length), scenes, options);
   run.update(
     relativeTo(run.path, {
@@ -81,8 +84,9 @@ export async function addBaselines(
   );
   return await driveAndGrade(
     run,
+    host,
     unscored(run).filter(({ arm }) => !run.arm(arm).isRequested),
-    parseOptions(hooks),
+    settings,
     added.length > 0,
   );
 }

@@ -1,4 +1,3 @@
-import { agentScope } from "../agent_host/mod.ts";
 import { type Point, toPose, toTuple } from "../geometry/mod.ts";
 import {
   anchorAt,
@@ -11,12 +10,11 @@ import {
 } from "../importers/mod.ts";
 import { pickName, quote, sha256 } from "../input/mod.ts";
 import { type Arm, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
-import { distanceField } from "../route/mod.ts";
-import { timeLimitS } from "../runner/mod.ts";
-import { type Case, replaceCases, routingProblem, type Scene, sceneText } from "../scene/mod.ts";
+import { type Case, replaceCases, type Scene, sceneText } from "../scene/mod.ts";
+import { type Task, taskOf } from "../task/mod.ts";
 import { executeRun } from "./execute/execute.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { parseOptions, refuse, storedSettings } from "./options/settings.ts";
+import { openHost, parseOptions, refuse, storedSettings } from "./options/settings.ts";
 import { armName } from "./plan/arm_name.ts";
 import { withBaselines } from "./plan/arms.ts";
 import { newManifest } from "./plan/plan.ts";
@@ -57,8 +55,8 @@ function caseForGoal({ point, ...rules }: NonNullable<DriveImport["goal"]>, [fir
   };
 }
 
-function checkStart({ file, samples: [{ x, y }] }: RecordedDrive, scene: Scene, testCase: Case): void {
-  const leftM = distanceField(...routingProblem(scene, testCase)).distanceM(x, y);
+function checkStart({ file, samples: [{ x, y }] }: RecordedDrive, task: Task): void {
+  const leftM = task.shortestM(x, y);
   if (leftM > 0 && leftM < Infinity) return;
   const problem = leftM === 0
     ? "that is already in the goal region"
@@ -68,9 +66,9 @@ function checkStart({ file, samples: [{ x, y }] }: RecordedDrive, scene: Scene, 
 
 /** Makes a graded run of drives that were recorded elsewhere. Each is a seed, and the baselines start where it did. */
 export async function importDrives(given: DriveImport): Promise<Evaluation> {
-  await using _agents = agentScope();
   const { files, goal, topic, anchor, name, out, robots, onProgress, onWarning, signal } = given;
   const settings = parseOptions({ seeds: files.length, robots, onProgress, onWarning, signal });
+  await using host = openHost(settings);
   const opened = await openScene(given.scene);
   for (const warning of opened.warnings) onWarning?.(`${given.scene}: ${warning}`);
   const ownCase = goal ? undefined : pickCase(opened.scene, given);
@@ -82,10 +80,10 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
   for (const drive of drives) checkFrame(drive, opened.scene);
   const scene = goal ? replaceCases(opened.scene, [caseForGoal(goal, drives[0].samples)]) : opened.scene;
   const testCase = ownCase ?? scene.cases[0];
-  const withRobot = sceneForArm(scene, {}, settings);
+  const task = taskOf(sceneForArm(scene, {}, settings), testCase);
   const recordings = drives.map((drive) => {
     const recording = recordingOf(drive);
-    checkStart(drive, withRobot, testCase);
+    checkStart(drive, task);
     given.onRead(drive, recording);
     if (drive.otherFrame !== undefined) {
       onWarning?.(
@@ -106,7 +104,7 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     world: "recorded",
     ...roles,
   };
-  const [, ...baselines] = await withBaselines([arm], settings.onWarning ?? (() => {}));
+  const [, ...baselines] = await withBaselines([arm], host, settings.onWarning ?? (() => {}));
   const text = sceneText(scene);
   const entry = { id: scene.id, sha256: sha256(text), cases: [testCase.id] };
   using run = RunFolder.create(out, newManifest(storedSettings(settings), [arm, ...baselines], [entry]), [text]);
@@ -115,9 +113,9 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     folder.create();
     folder.recordingWriter().finish(recording);
   });
-  const executed = await executeRun(run, { toDrive: unscored(run), needsShadows: () => false }, settings);
+  const executed = await executeRun(run, host, { toDrive: unscored(run), needsShadows: () => false }, settings);
   for (const { seed } of executed.results.filter((one) => one.arm === arm.name && one.outcome === "timed_out")) {
-    const limitS = timeLimitS(withRobot, testCase, recordings[seed].steps[0].pose);
+    const limitS = task.timeLimitS(recordings[seed].steps[0].pose);
     const setting = goal ? "--time-limit" : `the case's "timeLimitS"`;
     onWarning?.(`${quote(files[seed])} overran its time limit of ${limitS.toFixed(1)} s: set another with ${setting}`);
   }

@@ -93,6 +93,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     ...first.manifest,
     createdAt: shards.map(({ manifest }) => manifest.createdAt).sort()[0],
     options,
+    arms: first.locatedArms,
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),
     episodes: planEpisodes(arms, scenes, options),

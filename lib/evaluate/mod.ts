@@ -15,3 +15,4 @@ export * from "./replay.ts";
 export * from "./plan/suites.ts";
 export { explainRun } from "./explain_run.ts";
 export { importDrives } from "./import_drives.ts";
+export * from "./ask_again.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { agentOf } from "../agent_host/mod.ts";
+import type { AgentHost } from "../agent_host/mod.ts";
 import { quote } from "../input/mod.ts";
 import {
   type Arm,
@@ -11,10 +11,8 @@ import {
   type RunFolder,
   warnOfDamage,
 } from "../recording/mod.ts";
-import { isShadowed, shadowingArmsOf } from "../runner/mod.ts";
-import { Runner } from "./execute/runner.ts";
-import { RunStop } from "./execute/stop.ts";
-import { parseOptions } from "./options/settings.ts";
+import { isShadowed, shadowingArmsOf, writeShadows } from "./execute/shadows.ts";
+import { openHost, parseOptions } from "./options/settings.ts";
 
 /** Whether a scored episode's shadows are absent or damaged. */
 export function lacksShadows(folder: EpisodeFolder, recording: Recording | undefined): boolean {
@@ -22,16 +20,15 @@ export function lacksShadows(folder: EpisodeFolder, recording: Recording | undef
 }
 
 /** Grading runs none of a user's code, and a bundled agent that has changed would cast other shadows. */
-async function isAsRecorded(arm: Arm): Promise<boolean> {
+async function isAsRecorded(arm: Arm, host: AgentHost): Promise<boolean> {
   return isBundled(arm) &&
-    (await agentOf(arm).catch(() => undefined))?.sourceHash === arm.sourceHash;
+    (await host.agentOf(arm).catch(() => undefined))?.sourceHash === arm.sourceHash;
 }
 
 /** Rebuilds the shadows that can be had again exactly, and names every other damaged file. */
 export async function repair(run: RunFolder): Promise<void> {
   const { manifest } = run;
-  using stop = new RunStop();
-  await using runner = new Runner(run, parseOptions({}), stop);
+  await using host = openHost(parseOptions({}));
   for (const key of byScene(manifest.episodes).flat()) {
     const arm = run.arm(key.arm);
     const folder = run.episode(key);
@@ -39,8 +36,9 @@ export async function repair(run: RunFolder): Promise<void> {
     folder.warnOfDamagedFiles(recording);
     if (!hasAgent(arm) || !isShadowed(manifest, arm) || !lacksShadows(folder, recording)) continue;
     const file = quote(join(folder.path, "shadows.jsonl"));
-    const canRebuild = (await Promise.all([arm, ...shadowingArmsOf(manifest, arm)].map(isAsRecorded))).every(Boolean);
-    if (canRebuild) await runner.shadow([key]);
+    const involved = [arm, ...shadowingArmsOf(manifest, arm)];
+    const canRebuild = (await Promise.all(involved.map((one) => isAsRecorded(one, host)))).every(Boolean);
+    if (canRebuild) await writeShadows(run, key, host);
     warnOfDamage(
       canRebuild
         ? `Rebuilt ${file}, which was missing or damaged`

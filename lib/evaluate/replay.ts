@@ -1,29 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { agentScope, loadConfiguredAgent, recordAnswers } from "../agent_host/mod.ts";
-import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
-import { badInput, messageOf, quote } from "../input/mod.ts";
-import { resolveEndpoint } from "../model/backends/mod.ts";
-import { isTwin, ModelOutage, modelSpec } from "../model/mod.ts";
-import {
-  Attempts,
-  byScene,
-  EpisodeFolder,
-  type EpisodeKey,
-  episodePath,
-  isExternal,
-  lockFolder,
-  RunFolder,
-} from "../recording/mod.ts";
-import { backendFor, replayEpisode } from "../runner/mod.ts";
-import { freshFolder } from "./evaluate.ts";
-import { RunStop } from "./execute/stop.ts";
-import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
+import { byScene, episodePath, isExternal } from "../recording/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { loadRunAgents, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
-import { armName } from "./plan/arm_name.ts";
+import { loadRunAgents, openHost, openWithAgents, parseOptions, withStoredSettings } from "./options/settings.ts";
+import { replayEpisode } from "./replay_episode.ts";
 import { changedSources } from "./resume.ts";
-import PQueue from "p-queue";
 
 export interface Replayed {
   readonly episodes: number;
@@ -31,121 +10,29 @@ export interface Replayed {
   readonly differences: readonly { readonly episode: string; readonly difference: string }[];
 }
 
-export interface AskedAgain {
-  /** Where the new requests and replies are. */
-  readonly dir: string | undefined;
-  readonly tallies: readonly { readonly arm: string; readonly question: string; asked: number; agreed: number }[];
-  readonly unanswered: number;
-  readonly stopped?: string;
-}
-
 /** Drives every scored episode again, offline. */
 export async function replay(dir: string, options: EvaluateOptions): Promise<Replayed> {
-  await using _agents = agentScope();
   const settings = parseOptions(options);
-  const { onProgress, onWarning, agentTimeoutS } = settings;
+  const { onProgress, onWarning } = settings;
   const run = openWithAgents(dir, settings);
-  await loadRunAgents(run, settings);
-  const { arms, episodes: all } = run.manifest;
+  await using host = openHost(withStoredSettings(run.manifest, settings));
+  await loadRunAgents(run, host, settings);
+  const all = run.manifest.episodes;
   const episodes = all.filter(({ arm }) => !isExternal(run.arm(arm)));
   const differences: Replayed["differences"][number][] = [];
   let done = 0;
   let unscored = 0;
-  for (const change of await changedSources(arms)) onWarning?.(`Since the run began, ${change}`);
+  for (const change of await changedSources(run.locatedArms, host)) onWarning?.(`Since the run began, ${change}`);
   if (episodes.length < all.length) {
     onWarning?.("Episodes on an external robot cannot be driven again, and are left out");
   }
   for (const key of byScene(episodes).flat()) {
     const recording = run.episode(key).readRecording();
     const isScored = recording && recording.end.reason !== "error";
-    const difference = isScored ? await replayEpisode(run, key, recording, agentTimeoutS) : undefined;
+    const difference = isScored ? await replayEpisode(run, key, recording, host) : undefined;
     if (difference) differences.push({ episode: episodePath(key), difference });
     unscored += Number(!isScored);
     onProgress?.({ done: ++done, planned: episodes.length });
   }
   return { episodes: episodes.length - unscored, unscored, differences };
-}
-
-/** The model is asked as the run's own was, wherever the options do not say otherwise. A new server gets no old key. */
-function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
-  const own = given.baseUrl ? given : withStoredSettings(manifest, given);
-  const readout = given.readout ?? manifest.options.readout;
-  return { ...own, api: given.api ?? manifest.options.api, readout, imageForm: given.imageForm ?? own.imageForm };
-}
-
-/** Puts the recorded questions of the requested arms to another model. The run itself is left as it is. */
-export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
-  const run = RunFolder.open(dir);
-  const settings = serverToAsk(run, parseOptions({ ...options, models: [name] }));
-  const [model] = settings.models;
-  const spec = modelSpec(model, settings);
-  const episodes = run.manifest.episodes.filter((key) => run.arm(key.arm).isRequested && run.episode(key).hasAttempts);
-  if (episodes.length === 0) {
-    throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has no recorded requests`));
-  }
-  warnOfUnusedReadout([model], settings);
-  if (!isTwin(spec)) checkModels([model], settings);
-  using stop = new RunStop(settings.signal);
-  const clients = openClients(settings, stop);
-  const out = isTwin(spec) ? undefined : settings.out ?? freshFolder("replay-");
-  const replyFolder = out &&
-    join(out, armName("replay", model, { server: new URL(resolveEndpoint(spec).baseUrl).host }));
-  if (out && existsSync(join(out, "run.json"))) {
-    throw badInput(new RangeError(`Cannot write to ${quote(out)} as it holds a run: choose another --out`));
-  }
-  if (replyFolder) Deno.mkdirSync(replyFolder, { recursive: true });
-  using _lock = replyFolder ? lockFolder(replyFolder) : undefined;
-  const tallies = new Map<string, AskedAgain["tallies"][number]>();
-  const fatal: unknown[] = [];
-  let done = 0;
-  let unanswered = 0;
-
-  const askEpisodeAgain = async (key: EpisodeKey): Promise<void> => {
-    const source = run.episode(key);
-    const folder = replyFolder ? new EpisodeFolder(join(replyFolder, episodePath(key))) : undefined;
-    folder?.create();
-    const { agent } = isTwin(spec) ? await loadConfiguredAgent(run.arm(key.arm)) : { agent: {} };
-    if (isTwin(spec) && !("twin" in agent)) {
-      throw badInput(new RangeError(`Cannot ask the twin of ${quote(key.arm)} as it has none`));
-    }
-    const backend = backendFor(
-      spec,
-      agent,
-      new Attempts(folder, folder?.readAttempts()),
-      () => clients.clientFor(spec),
-    );
-    for (const call of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []) {
-      try {
-        const request = source.readRequest(call.attempt, call.images);
-        if (!request) throw new ModelOutage("The request is lost");
-        const fresh = recordAnswers(await backend.ask(request));
-        for (const [question, answer] of ownAnswers(call)) {
-          const tally = tallies.getOrInsert(`${key.arm} ${question}`, { arm: key.arm, question, asked: 0, agreed: 0 });
-          tally.asked++;
-          tally.agreed += Number(isSameAnswer(answer, fresh[question]));
-        }
-      } catch (error) {
-        if (!(error instanceof ModelOutage)) throw error;
-        unanswered++;
-      }
-    }
-    settings.onProgress?.({ done: ++done, planned: episodes.length });
-  };
-
-  await new PQueue({ concurrency: spec.concurrency }).addAll(
-    episodes.map((key) => () =>
-      askEpisodeAgain(key).catch((error) => {
-        fatal.push(error);
-        stop.requestUrgently(messageOf(error));
-      })
-    ),
-  );
-  if (fatal.length > 0) throw fatal[0];
-  if (!isTwin(spec)) clients.clientFor(spec).checkAnswers();
-  return {
-    dir: out,
-    tallies: [...tallies].sort(([a], [b]) => a < b ? -1 : 1).map(([, tally]) => tally),
-    unanswered,
-    stopped: stop.reason ?? clients.problem,
-  };
 }

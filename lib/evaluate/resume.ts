@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { agentOf, agentSourceOf, loadAgent } from "../agent_host/mod.ts";
+import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
 import { badInput, quote, sha256 } from "../input/mod.ts";
 import type { ModelSettings } from "../model/mod.ts";
@@ -14,13 +13,13 @@ import {
   type SceneEntry,
   unscored,
 } from "../recording/mod.ts";
-import { replayEpisode } from "../runner/mod.ts";
 import { sceneText } from "../scene/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { launchOf, loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
+import { loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
 import { requestedArms } from "./plan/arms.ts";
 import { selectCases } from "./plan/cases.ts";
 import { VERSION } from "./plan/plan.ts";
+import { replayEpisode } from "./replay_episode.ts";
 
 type Key = keyof EvaluateOptions;
 
@@ -29,11 +28,11 @@ function changeIn(what: string, was: unknown, is: unknown): string[] {
   return before === after ? [] : [`${what} changed from ${before.slice(0, 200)} to ${after.slice(0, 200)}`];
 }
 
-/** The agents whose files are no longer those that the run began with. */
-export async function changedSources(arms: readonly Arm[]): Promise<string[]> {
+/** The agents whose files are no longer those that the run began with. `arms` have absolute paths. */
+export async function changedSources(arms: readonly Arm[], host: AgentHost): Promise<string[]> {
   const changes = await Promise.all(
     arms.filter(hasAgent).map(async (arm) =>
-      (await agentOf(arm)).sourceHash === arm.sourceHash
+      (await host.agentOf(arm)).sourceHash === arm.sourceHash
         ? []
         : [`the source of the agent ${quote(arm.agent)} has changed`]
     ),
@@ -42,22 +41,22 @@ export async function changedSources(arms: readonly Arm[]): Promise<string[]> {
 }
 
 /** Whether an arm's scored episodes come out the same when they are driven again from their recorded replies. */
-async function drivesAsBefore(run: RunFolder, arm: Arm, agentTimeoutS: number): Promise<boolean> {
+async function drivesAsBefore(run: RunFolder, arm: Arm, host: AgentHost): Promise<boolean> {
   for (const key of byScene(run.manifest.episodes.filter((key) => key.arm === arm.name)).flat()) {
     const recording = run.episode(key).readRecording();
     if (!recording || recording.end.reason === "error") continue;
-    if (isExternal(arm) || await replayEpisode(run, key, recording, agentTimeoutS)) return false;
+    if (isExternal(arm) || await replayEpisode(run, key, recording, host)) return false;
   }
   return true;
 }
 
 /** An upgrade changes the source of every bundled agent, so there the test is whether it still drives the same. */
-export async function changedAgents(run: RunFolder, arms: readonly Arm[], agentTimeoutS: number): Promise<string[]> {
+export async function changedAgents(run: RunFolder, arms: readonly Arm[], host: AgentHost): Promise<string[]> {
   const { versions } = run.manifest;
-  if (versions.naveval === VERSION) return await changedSources(arms);
-  const changes = await changedSources(arms.filter(({ file }) => file !== undefined));
+  if (versions.naveval === VERSION) return await changedSources(arms, host);
+  const changes = await changedSources(arms.filter(({ file }) => file !== undefined), host);
   for (const arm of arms.filter(({ file }) => file === undefined)) {
-    if (await drivesAsBefore(run, arm, agentTimeoutS)) continue;
+    if (await drivesAsBefore(run, arm, host)) continue;
     changes.push(`${quote(arm.name)} drives differently than in naveval ${versions.naveval}, which began the run`);
   }
   return changes;
@@ -65,8 +64,8 @@ export async function changedAgents(run: RunFolder, arms: readonly Arm[], agentT
 
 /** A bundled arm that an earlier release has finished is not driven again, so it may have changed since. */
 function armsThatMustNotChange(run: RunFolder): readonly Arm[] {
-  const { arms, versions } = run.manifest;
-  if (versions.naveval === VERSION) return arms;
+  const arms = run.locatedArms;
+  if (run.manifest.versions.naveval === VERSION) return arms;
   const unfinished = new Set(unscored(run).map(({ arm }) => arm));
   return arms.filter(({ name, file }) => file !== undefined || unfinished.has(name));
 }
@@ -77,19 +76,24 @@ async function changedSceneFile({ id, file, sha256: hash }: SceneEntry): Promise
   return [`the scene ${quote(id)} has changed in ${quote(file)}`];
 }
 
-async function changedArms(manifest: Manifest, given: EvaluateOptions, settings: Settings): Promise<string[]> {
-  const own = manifest.arms.filter(({ isRequested }) => isRequested);
+async function changedArms(
+  run: RunFolder,
+  host: AgentHost,
+  given: EvaluateOptions,
+  settings: Settings,
+): Promise<string[]> {
+  const { manifest } = run;
+  const own = run.locatedArms.filter(({ isRequested }) => isRequested);
   const set: Record<string, unknown[]> = {};
-  for (const [key, value] of own.flatMap(({ options }) => Object.entries(options))) (set[key] ??= []).push(value);
+  for (const [key, value] of own.flatMap(({ options }) => Object.entries(options))) {
+    set[key] = [...set[key] ?? [], value];
+  }
   const asked = await requestedArms({
     ...withStoredSettings(manifest, settings),
     agents: given.agents ? settings.agents : own.map(agentSourceOf),
     models: given.models ? settings.models : own.flatMap(({ model }) => model ?? []),
     set: given.set ? settings.set : set,
-  }, (source) => {
-    const arm = own.find((one) => [source, resolve(source)].includes(agentSourceOf(one)));
-    return arm ? agentOf(arm) : loadAgent(source, launchOf(settings));
-  });
+  }, host);
   const [was, is] = [own, asked].map((list) => list.map(({ name }) => name).sort());
   const other = asked.find(({ name, file, sourceHash }) =>
     own.some((arm) => arm.name === name && arm.sourceHash !== sourceHash && (file ?? arm.file))
@@ -127,17 +131,18 @@ function changedModels({ options: { namedModels = {} } }: Manifest, settings: Se
 /** Refuses to carry a run on under anything that would make its two halves differ. `given` has no defaults in it. */
 export async function checkResume(
   run: RunFolder,
+  host: AgentHost,
   given: EvaluateOptions,
   settings: Settings,
 ): Promise<void> {
   const { manifest, path } = run;
-  await loadRunAgents(run, settings);
+  await loadRunAgents(run, host, settings);
   const hasAny = (...keys: Key[]): boolean => keys.some((key) => given[key] !== undefined);
   const changes = STORED_OPTIONS.filter(({ name, isFixed }) => isFixed && hasAny(name))
     .flatMap(({ field, flag }) => changeIn(flag, manifest.options[field], settings[field]));
   if (hasAny("modelsFile")) changes.push(...changedModels(manifest, settings));
-  changes.push(...await changedAgents(run, armsThatMustNotChange(run), settings.agentTimeoutS));
-  if (hasAny("agents", "models", "set")) changes.push(...await changedArms(manifest, given, settings));
+  changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
+  if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, given, settings));
   if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(manifest, settings));
   else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(entry));
   if (changes.length > 0) {

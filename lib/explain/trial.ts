@@ -1,8 +1,18 @@
-import { loadConfiguredAgent, recordAnswers } from "../agent_host/mod.ts";
+import { type AgentHost, recordAnswers } from "../agent_host/mod.ts";
 import { pickOf, probabilityOf, sampleEvenly, scoresOf } from "../grade/mod.ts";
+import { twinBackend } from "../model/backends/mod.ts";
 import { type Answers, choiceAnswer, readAnswers, sureChoice, type Twin } from "../model/mod.ts";
-import { type EpisodeKey, fromRecorded, type RecordedAnswer, type RunFolder } from "../recording/mod.ts";
-import { driveWithTwin, fallibleTwin, requestStream, withPick, wrongAnswer } from "../runner/mod.ts";
+import {
+  Attempts,
+  type EpisodeKey,
+  fromRecorded,
+  latencyOfArm,
+  liveInstructionsOf,
+  medianLatencyS,
+  type RecordedAnswer,
+  type RunFolder,
+} from "../recording/mod.ts";
+import { driveEpisode, episodeSetup, fallibleTwin, requestStream, withPick, wrongAnswer } from "../runner/mod.ts";
 import {
   countErrors,
   errorRateOf,
@@ -91,15 +101,21 @@ function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number): Twin {
   };
 }
 
-/** The score of each twin. It calls no model and writes nothing. */
-export async function runTrial(run: RunFolder, { key, twins }: Trial, agentTimeoutS: number): Promise<TrialScore[]> {
-  const twin = (await loadConfiguredAgent(run.arm(key.arm))).agent.twin!;
+/** Drives a recorded episode's case in memory with each twin, from the same start and as late. No model is called. */
+export async function runTrial(run: RunFolder, { key, twins }: Trial, host: AgentHost): Promise<TrialScore[]> {
+  const { options } = run.manifest;
   const recording = run.episode(key).readRecording()!;
+  const setup = await episodeSetup(run, key, host, recording.steps[0].pose);
+  const twin = setup.agent.definition.twin!;
+  const instructions = liveInstructionsOf(recording, options.instructions) ?? options.instructions ?? [];
+  const isMeasured = latencyOfArm(run.arm(key.arm), options) === "measured";
+  const latencyS = isMeasured ? medianLatencyS([recording]) : setup.latencyS;
   const scores: TrialScore[] = [];
   for (const { faults, errorRate = 0 } of twins) {
     const flawed = faults ? faultyTwin(twin, faults, key.seed) : fallibleTwin(twin, errorRate, key.seed);
-    const driven = await driveWithTwin(run, key, recording, flawed, agentTimeoutS);
-    scores.push({ ...key, ...scoresOf(run.sceneOf(key), run.testCase(key), driven) });
+    const backend = twinBackend(flawed, new Attempts());
+    const driven = await driveEpisode({ ...setup, backend, latencyS, schedule: () => instructions });
+    scores.push({ ...key, ...scoresOf(setup.task, driven) });
   }
   return scores;
 }

@@ -1,20 +1,18 @@
 import { type Bounds, centerOf, distanceM, grow, type Point, round } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { type Random, randomStream, shuffled, uniform } from "../random/mod.ts";
-import { distanceField } from "../route/mod.ts";
 import {
   blocksBody,
   type Case,
   layoutOf,
   type Obstacle,
   outerRadiusM,
-  regionOf,
   replaceCases,
-  routingProblem,
   type Scene,
   slug,
   uniqueNames,
 } from "../scene/mod.ts";
+import { taskOf } from "../task/mod.ts";
 import { type CaseArea, rectangleArea } from "./case_area.ts";
 import { caseProblem } from "./check_case.ts";
 import { difficultyTags, isFurniture } from "./difficulty.ts";
@@ -70,15 +68,14 @@ function bestDraft(
   earlier: readonly Draft[],
 ): Draft | undefined {
   const base: Case = { id: "draft", start: [0, 0, 0], ...goalSpec, ...DEFAULTS };
-  const region = regionOf(scene, base);
-  const field = distanceField(...routingProblem(scene, base));
+  const task = taskOf(scene, base);
   let best: Draft | undefined;
   let bestScore = -1;
   for (let tries = 0; tries < STARTS_PER_TARGET && bestScore < 3; tries++) {
-    const point = freePoint(scene, area, random, grow(region.bounds, 0.8 * MOST_ROUTE_M));
+    const point = freePoint(scene, area, random, grow(task.regions[0].bounds, 0.8 * MOST_ROUTE_M));
     if (!point) break;
     const testCase: Case = { ...base, start: [...point, round(uniform(random, -Math.PI, Math.PI), 2)] };
-    const shortestM = field.distanceM(...point, MOST_ROUTE_M);
+    const shortestM = task.shortestM(...point, MOST_ROUTE_M);
     if (shortestM < LEAST_ROUTE_M || shortestM > MOST_ROUTE_M || caseProblem(scene, testCase)) continue;
     const tags = difficultyTags(scene, testCase, shortestM);
     const isApart = earlier.every(({ start }) => distanceM([start[0], start[1]], point) >= START_SPACING_M);
@@ -136,6 +133,6 @@ export function withCase(scene: Scene, [x, y, yawRad]: readonly number[], goal: 
   };
   const problem = caseProblem(scene, testCase);
   if (problem) throw badInput(new RangeError(`Cannot add the case to ${quote(source)} as ${problem}`));
-  const tags = difficultyTags(scene, testCase, distanceField(...routingProblem(scene, testCase)).distanceM(x, y));
+  const tags = difficultyTags(scene, testCase, taskOf(scene, testCase).shortestM(x, y));
   return replaceCases(scene, [...scene.cases, { ...testCase, tags }]);
 }

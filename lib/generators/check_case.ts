@@ -1,17 +1,7 @@
 import { footprintOf, isWithin } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import { distanceField } from "../route/mod.ts";
-import {
-  BOUNDS_ID,
-  type Case,
-  labelOf,
-  layoutOf,
-  regionOf,
-  routingProblem,
-  type Scene,
-  SCENE_LIMITS,
-  timeLimitFor,
-} from "../scene/mod.ts";
+import { BOUNDS_ID, type Case, labelOf, layoutOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
+import { taskOf } from "../task/mod.ts";
 
 function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | undefined {
   const { solids, blocking } = layoutOf(scene);
@@ -41,20 +31,18 @@ export function caseProblem(scene: Scene, testCase: Case): string | undefined {
   const problem = startProblem(scene, testCase.start);
   const { radiusM } = scene.robot;
   if (problem) return problem;
-  const region = regionOf(scene, testCase);
-  if (region.contains(x, y)) {
-    return `"start" must be outside the goal region: the target is ${
-      region.rangeM(x, y).toFixed(2)
-    } m away, and "arrivalM" is ${testCase.arrivalM}`;
+  const task = taskOf(scene, testCase);
+  if (task.isAtGoal(x, y)) {
+    const rangeM = task.nearestRegion(x, y).rangeM(x, y).toFixed(2);
+    return `"start" must be outside the goal region: the target is ${rangeM} m away, and "arrivalM" is ${testCase.arrivalM}`;
   }
   if ((testCase.timeLimitS ?? 0) / scene.stepS > SCENE_LIMITS.steps) {
     return `"timeLimitS" must take at most ${SCENE_LIMITS.steps} steps: got ${testCase.timeLimitS} s in steps of ${scene.stepS} s`;
   }
-  const shortestM = distanceField(...routingProblem(scene, testCase)).distanceM(x, y);
-  if (shortestM === Infinity) {
+  if (task.shortestM(x, y) === Infinity) {
     return `"goal" must be reachable: a robot of radius ${radiusM} m has no way from the start to within ${testCase.arrivalM} m of it`;
   }
-  const steps = Math.ceil(timeLimitFor(scene, testCase, shortestM) / scene.stepS);
+  const steps = Math.ceil(task.timeLimitS() / scene.stepS);
   if (steps * scene.movers.length <= SCENE_LIMITS.moverPositions) return undefined;
   return `its movers times its steps must be at most ${SCENE_LIMITS.moverPositions}: got ${scene.movers.length} × ${steps}; shorten "timeLimitS"`;
 }

@@ -1,5 +1,6 @@
 import { boundsOf, norm } from "../geometry/mod.ts";
-import { type Case, layoutOf, type Obstacle, regionOf, type Scene, targetOf } from "../scene/mod.ts";
+import { type Case, layoutOf, type Obstacle, type Scene } from "../scene/mod.ts";
+import { taskOf } from "../task/mod.ts";
 
 const MIN_FURNITURE_M = 0.4;
 /** A detour is at least this much longer than the straight line, by both measures. */
@@ -29,10 +30,11 @@ function gapM(scene: Scene, target: Obstacle): number {
 
 /** `easy`, `medium` or `hard` by dimos's thresholds, and `detour` where the way is well off the straight line. */
 export function difficultyTags(scene: Scene, testCase: Case, shortestM: number): string[] {
-  const straightM = regionOf(scene, testCase).rangeM(testCase.start[0], testCase.start[1]);
+  const { regions: [region], targets: [target] } = taskOf(scene, testCase);
+  const straightM = region.rangeM(testCase.start[0], testCase.start[1]);
   const geodesicM = shortestM + testCase.arrivalM;
   const ratio = geodesicM / straightM;
-  const gap = "object" in testCase.goal ? gapM(scene, targetOf(scene, testCase)) : Infinity;
+  const gap = "object" in testCase.goal ? gapM(scene, target) : Infinity;
   const isEasy = gap >= 0.4 && shortestM <= 8 && ratio <= 1.4;
   const isHard = gap <= 0.15 || shortestM >= 10 || ratio >= 1.8;
   const level = isEasy ? "easy" : isHard ? "hard" : "medium";

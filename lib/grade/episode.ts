@@ -1,13 +1,14 @@
 import {
   type Arm,
+  canDifferFromTwin,
   type EpisodeKey,
   liveInstructionsOf,
-  mayErr,
   type Recording,
   type RunFolder,
   type Shadow,
 } from "../recording/mod.ts";
-import { type Case, type Scene, tagsOf } from "../scene/mod.ts";
+import { tagsOf } from "../scene/mod.ts";
+import type { Task } from "../task/mod.ts";
 import { type AnswerTally, tallyAnswers } from "./metrics/answer_tally.ts";
 import { answerPairs } from "./metrics/answers.ts";
 import { type PlannedEpisode, type ScoredEpisode, scoreEpisode } from "./metrics/episode_facts.ts";
@@ -25,22 +26,21 @@ export interface GradedEpisode {
 
 /** A twin that stands beside a model is tallied against itself, to show how much its answers vary. */
 function answersOf(run: RunFolder, arm: Arm, { decisions, shadows }: ScoredEpisode): AnswerTally | undefined {
-  if (mayErr(arm)) return tallyAnswers(answerPairs(decisions, shadows));
+  if (canDifferFromTwin(arm)) return tallyAnswers(answerPairs(decisions, shadows));
   if (!run.manifest.arms.some(({ twin }) => twin === arm.name)) return undefined;
   return tallyAnswers(answerPairs(decisions, []).map((pair) => ({ ...pair, twin: pair.own })));
 }
 
 /** The facts of an episode, with the case's rules applied to its recording. */
 function factsOf(
-  scene: Scene,
-  testCase: Case,
+  task: Task,
   recording: Recording | undefined,
   readShadows: () => readonly Shadow[],
 ): Omit<PlannedEpisode, "key" | "arm" | "options"> {
-  const trajectory = recording && alignWithScene(scene, testCase, recording);
+  const trajectory = recording && alignWithScene(task, recording);
   const isScored = trajectory && trajectory.end.reason !== "error";
   return {
-    tags: tagsOf(scene, testCase),
+    tags: tagsOf(task.scene, task.testCase),
     trajectory,
     calls: recording?.decisions.flatMap(({ calls = [] }) => calls) ?? [],
     scored: isScored ? scoreEpisode(trajectory, readShadows()) : undefined,
@@ -60,7 +60,7 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): GradedEpisode {
   const stored = folder.readRecording();
   const recording = stored && withExcusedTime(stored, arm);
   const liveInstructions = stored && liveInstructionsOf(stored, run.manifest.options.instructions);
-  const facts = factsOf(run.sceneOf(key), run.testCase(key), recording, () => folder.readShadows(stored!));
+  const facts = factsOf(run.taskOf(key), recording, () => folder.readShadows(stored!));
   return {
     result: resultOf({ key, arm, options: run.manifest.options, ...facts, liveInstructions }),
     warning: stored?.end.warning && `In ${arm.agent}, ${stored.end.warning}`,
@@ -69,20 +69,20 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): GradedEpisode {
 }
 
 /** Grades a recording that belongs to no run. */
-export function gradeLooseRecording(scene: Scene, testCase: Case, recording: Recording): Result {
+export function gradeLooseRecording(task: Task, recording: Recording): Result {
   const name = "recording";
   const roles = { isRequested: true, isBaseline: false, isPrivileged: false };
   return resultOf({
-    key: { arm: name, scene: scene.id, case: testCase.id, seed: 0 },
+    key: { arm: name, scene: task.scene.id, case: task.testCase.id, seed: 0 },
     arm: { name, agent: name, sourceHash: "", model: null, options: {}, ...roles },
     options: {},
-    ...factsOf(scene, testCase, recording, () => []),
+    ...factsOf(task, recording, () => []),
   });
 }
 
 /** The two main scores of a recording, without the cost of the other metrics. */
-export function scoresOf(scene: Scene, testCase: Case, recording: Recording): { success: boolean; spl: number } {
-  const trajectory = alignWithScene(scene, testCase, recording);
+export function scoresOf(task: Task, recording: Recording): { success: boolean; spl: number } {
+  const trajectory = alignWithScene(task, recording);
   const success = outcomeOf(trajectory) === "arrived";
   return { success, spl: spl({ success, shortestM: trajectory.progress.leftM(0), pathM: trajectory.trail.lengthM }) };
 }

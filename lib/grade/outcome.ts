@@ -23,9 +23,9 @@ export type Cause =
   | "agent_fault";
 
 /** The grader decides arrival from the last pose, whatever the runner or the agent believed. */
-export function outcomeOf({ end, region, trail }: Trajectory): Outcome {
+export function outcomeOf({ end, task, trail }: Trajectory): Outcome {
   if (end.reason === "finish" || end.reason === "entered") {
-    return region.contains(...trail.points.at(-1)!) ? "arrived" : "false_stop";
+    return task.isAtGoal(...trail.points.at(-1)!) ? "arrived" : "false_stop";
   }
   const others = {
     give_up: "gave_up",

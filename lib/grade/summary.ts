@@ -1,4 +1,4 @@
-import { type Arm, mayErr } from "../recording/mod.ts";
+import { type Arm, canDifferFromTwin } from "../recording/mod.ts";
 import type { GradedEpisode } from "./episode.ts";
 import { type Comparison, headToHead } from "./head_to_head.ts";
 import { type AnswerTally, ignoresState } from "./metrics/answer_tally.ts";
@@ -118,7 +118,7 @@ function summarizeArm(
     causes: countBy(present(results.map(({ cause }) => cause))),
     favoursFirstOption: favoursFirstOption(metrics.firstOptionRate, metrics.firstOptionChance, metrics.orderedChoices),
     ignoresState: ignoresState(answersOf(arm.name), answersOf(arm.twin)),
-    questions: mayErr(arm) ? summarizeQuestions(answersOf(arm.name)) : [],
+    questions: canDifferFromTwin(arm) ? summarizeQuestions(answersOf(arm.name)) : [],
     comparisons,
   };
 }

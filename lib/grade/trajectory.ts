@@ -1,15 +1,17 @@
 import { type GoalRegion, Path, type Point } from "../geometry/mod.ts";
 import type { Recording } from "../recording/mod.ts";
-import { distanceField } from "../route/mod.ts";
-import { type Case, type Layout, layoutOf, regionOf, routingProblem, type Scene } from "../scene/mod.ts";
+import { type Case, type Layout, layoutOf, type Scene } from "../scene/mod.ts";
+import type { Task } from "../task/mod.ts";
 import { Progress } from "./metrics/progress.ts";
 import { applyRules } from "./rules.ts";
 
 /** A recording laid over its scene: what every measure is taken from. */
 export interface Trajectory extends Recording {
+  readonly task: Task;
   readonly scene: Scene;
   readonly testCase: Case;
   readonly layout: Layout;
+  /** The goal region that it ended in, or nearest to. */
   readonly region: GoalRegion;
   /** One point for each step. */
   readonly trail: Path;
@@ -18,13 +20,12 @@ export interface Trajectory extends Recording {
   readonly progress: Progress;
 }
 
-export function alignWithScene(scene: Scene, testCase: Case, given: Recording): Trajectory {
-  const layout = layoutOf(scene);
-  const region = regionOf(scene, testCase);
-  const field = distanceField(...routingProblem(scene, testCase));
-  const [x, y] = given.steps[0].pose;
-  const recording = applyRules(scene, testCase, given, field.distanceM(x, y));
+export function alignWithScene(task: Task, given: Recording): Trajectory {
+  const { scene, testCase } = task;
+  const recording = applyRules(task, given);
   const trail = new Path(recording.steps.map(({ pose }): Point => [pose[0], pose[1]]));
-  const shortest = field.pathFrom(x, y);
-  return { ...recording, scene, testCase, layout, region, trail, shortest, progress: new Progress(field, trail) };
+  const progress = new Progress(task, trail);
+  const shortest = task.shortestPath(...trail.points[0]);
+  const region = task.nearestRegion(...trail.points.at(-1)!);
+  return { ...recording, task, scene, testCase, layout: layoutOf(scene), region, trail, shortest, progress };
 }

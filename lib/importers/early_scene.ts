@@ -1,18 +1,8 @@
 import { z } from "zod";
 import { type Box, centerOf, distanceM, insideTest, type Point, type PoseTuple, round } from "../geometry/mod.ts";
 import { badInput, listOf, quote, validate } from "../input/mod.ts";
-import { distanceField } from "../route/mod.ts";
-import {
-  layoutOf,
-  type ObstacleFacts,
-  parseScene,
-  regionOf,
-  routingProblem,
-  type Scene,
-  SCENE_LIMITS,
-  slug,
-  uniqueNames,
-} from "../scene/mod.ts";
+import { layoutOf, type ObstacleFacts, parseScene, type Scene, SCENE_LIMITS, slug, uniqueNames } from "../scene/mod.ts";
+import { taskOf } from "../task/mod.ts";
 import { idFromPath, type Imported, roundM } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
 
@@ -53,17 +43,16 @@ function farthestStart(scene: Scene): Point | undefined {
   const { solids } = layoutOf(scene);
   const { radiusM } = scene.robot;
   const [minX, minY, maxX, maxY] = scene.bounds;
-  const region = regionOf(scene, scene.cases[0]);
-  const field = distanceField(...routingProblem(scene, scene.cases[0]));
+  const task = taskOf(scene, scene.cases[0]);
   const lattice = Array.from({ length: STARTS_PER_SIDE ** 2 }, (_, i): Point => [
     round(minX + (maxX - minX) * (i % STARTS_PER_SIDE + 0.5) / STARTS_PER_SIDE, 2),
     round(minY + (maxY - minY) * (Math.floor(i / STARTS_PER_SIDE) + 0.5) / STARTS_PER_SIDE, 2),
   ]);
   const starts = lattice
-    .filter(([x, y]) => solids.ownerAt(x, y) < 0 && !solids.nearest(x, y, radiusM) && !region.contains(x, y))
+    .filter(([x, y]) => solids.ownerAt(x, y) < 0 && !solids.nearest(x, y, radiusM) && !task.isAtGoal(x, y))
     .map((at) => ({
       at,
-      geodesicM: field.distanceM(...at),
+      geodesicM: task.shortestM(...at),
       isTight: !!solids.nearest(...at, radiusM + START_CLEARANCE_M),
     }))
     .filter(({ geodesicM }) => geodesicM < Infinity);

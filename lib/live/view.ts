@@ -28,7 +28,8 @@ import { incompleteNote } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, floorPlan } from "../report/pictures/plan_data.ts";
 import type { DecisionView } from "../report/web/report_types.ts";
-import { type Case, layoutOf, type Scene } from "../scene/mod.ts";
+import { layoutOf } from "../scene/mod.ts";
+import type { Task } from "../task/mod.ts";
 import { Playback } from "./playback.ts";
 import { LiveServer } from "./server.ts";
 import type { ControlChanges, EndedEpisode, LiveState } from "./web/live_types.ts";
@@ -50,8 +51,7 @@ export interface LiveOptions {
 interface Watched {
   readonly key: EpisodeKey;
   readonly title: string;
-  readonly scene: Scene;
-  readonly testCase: Case;
+  readonly task: Task;
   readonly lidar: Lidar;
   readonly isExternal: boolean;
   readonly trail: Point[];
@@ -104,14 +104,14 @@ export class LiveView implements AsyncDisposable {
     await Promise.race([this.#server.firstViewer, sleep(VIEWER_WAIT_MS, 0, { signal: this.#signal }).catch(() => {})]);
   }
 
-  begin(key: EpisodeKey, arm: Arm, scene: Scene, testCase: Case, start: WorldSnapshot): void {
+  begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldSnapshot): void {
+    const { scene } = task;
     const shown = { title: `${key.arm} on ${key.scene}/${key.case}, seed ${key.seed}`, isExternal: isExternal(arm) };
     const lidar = new Lidar(scene.robot.lidar, layoutOf(scene).solids);
     this.#watched = {
       ...shown,
       key,
-      scene,
-      testCase,
+      task,
       lidar,
       trail: [[start.pose.x, start.pose.y]],
       log: [],
@@ -121,7 +121,7 @@ export class LiveView implements AsyncDisposable {
     const episode = {
       ...shown,
       floor: floorPlan(scene),
-      plan: casePlan(scene, testCase),
+      plan: casePlan(task),
       asksModel: arm.model !== null,
     };
     this.#server.publish({ episode, asked: null });
@@ -163,8 +163,8 @@ export class LiveView implements AsyncDisposable {
   }
 
   async ended(recording: Recording): Promise<void> {
-    const { title, scene, testCase } = this.#watched!;
-    const { outcome, cause, durationS } = gradeLooseRecording(scene, testCase, recording);
+    const { title, task } = this.#watched!;
+    const { outcome, cause, durationS } = gradeLooseRecording(task, recording);
     this.#ended = [{ title, outcome, cause, durationS }, ...this.#ended].slice(0, MAX_ENDED);
     this.#server.publish({ ended: this.#ended });
     this.#show();

@@ -2,49 +2,28 @@ import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { Arm, Manifest } from "./manifest.ts";
 
-/** What an open run knows of an arm beside its manifest. None of it is written, so a run can be moved. */
-interface Whereabouts {
-  /** Where the agent's file is on this machine. */
-  readonly path?: string;
-  /** Options that keep a bundled agent as it was in the release that began the run. */
-  readonly pinnedOptions?: Readonly<Record<string, unknown>>;
-}
-
-const whereabouts = new WeakMap<Arm, Whereabouts>();
-
-export function whereaboutsOf(arm: Arm): Whereabouts {
-  return whereabouts.get(arm) ?? { path: arm.file };
-}
-
 export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/");
 }
 
-/** Looks for each agent's file beside the run, and then beside the user. `named` are files that the user has just named. */
-export function locateAgents(
-  runPath: string,
-  { arms, versions }: Manifest,
-  named: ReadonlyMap<string, string> = new Map(),
-): void {
-  for (const arm of arms) {
-    const { agent, file, projectFile } = arm;
-    const places = file === undefined
-      ? []
-      : [named.get(agent), resolve(runPath, file), projectFile && resolve(projectFile)];
-    const isFirstPolicy = versions.naveval?.startsWith("0.1.") && agent === "typesafe_policy" &&
-      file === undefined;
-    whereabouts.set(arm, {
-      path: places.find((place) => place && existsSync(place)) ?? places[1],
-      pinnedOptions: isFirstPolicy ? { controller: "upstream", movers: false } : undefined,
-    });
-  }
+/** Where an arm's file is on this machine: where the user has just `named` it, beside the run, or beside the user. */
+export function findAgentFile(runPath: string, arm: Arm, named: ReadonlyMap<string, string>): string | undefined {
+  if (arm.file === undefined) return undefined;
+  const besideRun = resolve(runPath, arm.file);
+  const places = [named.get(arm.agent), besideRun, arm.projectFile && resolve(arm.projectFile)];
+  return places.find((place) => place && existsSync(place)) ?? besideRun;
 }
 
-/** The manifest with its agents' files given relative to a run folder. */
+/** Options that keep a bundled agent as it was in the release that began the run. */
+export function pinnedOptions({ versions }: Manifest, { agent, file }: Arm): Arm["options"] {
+  const isFirstPolicy = versions.naveval?.startsWith("0.1.") && agent === "typesafe_policy" && file === undefined;
+  return isFirstPolicy ? { controller: "upstream", movers: false } : {};
+}
+
+/** The manifest with its agents' absolute paths made relative to a run folder, so that the run can be moved. */
 export function relativeTo(runPath: string, manifest: Manifest): Manifest {
-  const arms = manifest.arms.map((arm) => {
-    const { path } = whereaboutsOf(arm);
-    return path === undefined ? arm : { ...arm, file: portablePath(runPath, path) };
-  });
+  const arms = manifest.arms.map((arm) =>
+    arm.file === undefined ? arm : { ...arm, file: portablePath(runPath, arm.file) }
+  );
   return { ...manifest, arms };
 }

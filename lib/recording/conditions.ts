@@ -44,7 +44,7 @@ export function isBundled(arm: InWorld & { readonly file?: string; readonly comm
 }
 
 /** Whether an arm's answers can differ from its twin's. */
-export function mayErr(arm: Answerer & { readonly model: string | null }): boolean {
+export function canDifferFromTwin(arm: Answerer & { readonly model: string | null }): boolean {
   return usesServer(arm) || Boolean(arm.errorRate);
 }
 

@@ -208,3 +208,11 @@ export function fromRecorded(answer: RecordedAnswer): Answers[string] {
   if (!probabilities) return sureChoice(choice, options);
   return choiceAnswer(choice, Object.fromEntries(options.map((option, i) => [option, probabilities[i]])));
 }
+
+/** Of every call that the recordings hold; 0 for none. */
+export function medianLatencyS(recordings: readonly Recording[]): number {
+  const latenciesS = recordings.flatMap(({ decisions }) => decisions)
+    .flatMap(({ calls = [] }) => calls.map(({ latencyS }) => latencyS)).sort((a, b) => a - b);
+  const middle = (latenciesS.length - 1) / 2;
+  return latenciesS.length > 0 ? (latenciesS[Math.floor(middle)] + latenciesS[Math.ceil(middle)]) / 2 : 0;
+}

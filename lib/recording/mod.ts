@@ -11,3 +11,4 @@ export * from "./recording_writer.ts";
 export * from "./damage.ts";
 export * from "./instructions.ts";
 export * from "./attempts.ts";
+export * from "./run_plan.ts";

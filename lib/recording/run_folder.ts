@@ -11,12 +11,12 @@ import {
   validate,
   writeAtomically,
 } from "../input/mod.ts";
-import { type Case, type Scene, sceneFromText } from "../scene/mod.ts";
-import { locateAgents, relativeTo } from "./agent_location.ts";
-import { sceneForArm } from "./conditions.ts";
+import { type Scene, sceneFromText } from "../scene/mod.ts";
+import { findAgentFile, pinnedOptions, relativeTo } from "./agent_location.ts";
 import { EpisodeFolder } from "./episode_folder.ts";
 import { type Schedule, scheduleFor } from "./instructions.ts";
 import { type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
+import { type AgentSpec, RunPlan } from "./run_plan.ts";
 
 const LOCK = ".lock";
 /** Marks a folder that is being filled with episodes from elsewhere. */
@@ -37,9 +37,8 @@ export function lockFolder(path: string): Deno.FsFile {
 }
 
 /** A run on disk. Everything that follows a run reads it through here. */
-export class RunFolder {
+export class RunFolder extends RunPlan {
   readonly path: string;
-  manifest: Manifest;
   #lastScene: Scene | undefined;
   #lock: Deno.FsFile | undefined;
 
@@ -47,10 +46,9 @@ export class RunFolder {
   readonly namedAgents: ReadonlyMap<string, string>;
 
   private constructor(path: string, manifest: Manifest, namedAgents: ReadonlyMap<string, string> = new Map()) {
+    super(manifest);
     this.path = resolve(path);
-    this.manifest = manifest;
     this.namedAgents = namedAgents;
-    locateAgents(this.path, manifest, namedAgents);
   }
 
   /**
@@ -135,7 +133,6 @@ export class RunFolder {
   update(manifest: Manifest): void {
     this.write("run.json", manifestText(manifest));
     this.manifest = manifest;
-    locateAgents(this.path, manifest, this.namedAgents);
   }
 
   write(name: string, content: string | Generator<string>): void {
@@ -150,12 +147,20 @@ export class RunFolder {
       : instructions;
   }
 
-  arm(name: string): Arm {
-    return this.manifest.arms.find((arm) => arm.name === name)!;
+  /** The arms, each with its agent's file as an absolute path on this machine. */
+  get locatedArms(): Arm[] {
+    return this.manifest.arms.map((arm) => ({ ...arm, file: findAgentFile(this.path, arm, this.namedAgents) }));
   }
 
-  /** The run's own copy of a scene. */
-  scene(id: string): Scene {
+  override agentOf(arm: Arm): AgentSpec {
+    return {
+      ...arm,
+      file: findAgentFile(this.path, arm, this.namedAgents),
+      options: { ...pinnedOptions(this.manifest, arm), ...arm.options },
+    };
+  }
+
+  override scene(id: string): Scene {
     if (this.#lastScene?.id === id) return this.#lastScene;
     const file = join(this.path, "scenes", `${id}.json`);
     // Git on Windows may change line ends when a run is checked out.
@@ -163,20 +168,8 @@ export class RunFolder {
     if (sha256(text) !== this.manifest.scenes.find((entry) => entry.id === id)?.sha256) {
       throw badInput(new RangeError(`Cannot use ${quote(file)} as it has changed since the run began`));
     }
-    return this.#lastScene = sceneFromText(text, file);
-  }
-
-  /** An episode's scene, with its arm's robot. */
-  sceneOf(key: Pick<EpisodeKey, "scene" | "arm">): Scene {
-    return sceneForArm(this.scene(key.scene), this.arm(key.arm), this.manifest.options);
-  }
-
-  testCase(key: EpisodeKey): Case {
-    const testCase = this.scene(key.scene).cases.find(({ id }) => id === key.case);
-    if (testCase) return testCase;
-    throw badInput(
-      new RangeError(`Cannot open the run ${quote(this.path)} as its scene has no case ${quote(key.case)}`),
-    );
+    this.#lastScene = sceneFromText(text, file);
+    return this.#lastScene;
   }
 
   episode(key: EpisodeKey): EpisodeFolder {

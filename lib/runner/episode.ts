@@ -1,66 +1,75 @@
-import type { Context } from "../agent/mod.ts";
-import { AgentSession } from "../agent_host/agent_session.ts";
-import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
-import { ObservationBuilder } from "../environment/senses.ts";
+import type { Observation } from "../agent/mod.ts";
+import { AgentSession, type SessionSetup } from "../agent_host/mod.ts";
+import { type Ending, Environment, type Move } from "../environment/mod.ts";
 import type { Backend } from "../model/backends/mod.ts";
-import { randomStateOf } from "../random/mod.ts";
-import type { Attempts } from "../recording/attempts.ts";
-import {
-  type Arm,
-  type EpisodeKey,
-  instructionAt,
-  type Recording,
-  type RecordingWriter,
-  type Schedule,
-} from "../recording/mod.ts";
-import type { Case, Scene } from "../scene/mod.ts";
-import { Simulator, type World } from "../world/mod.ts";
-import { runEpisodeLoop } from "./episode_loop.ts";
-import type { Observer } from "./observer.ts";
+import { Attempts, type End, type Recording, type RecordingWriter } from "../recording/mod.ts";
+import type { World } from "../world/mod.ts";
+import { NO_MODEL } from "./backend.ts";
+import { yieldToEventLoop } from "./event_loop.ts";
+import { showStart, showStep, type Watch } from "./observer.ts";
+import { TimedAgent } from "./timed_agent.ts";
 
-/** All that settles an episode, with no folder behind it. */
-export interface EpisodeSetup {
-  readonly key: EpisodeKey;
-  readonly arm: Arm;
-  readonly configured: ConfiguredAgent;
-  readonly scene: Scene;
-  readonly testCase: Case;
-  readonly backend: Backend;
-  readonly attempts: Attempts;
-  readonly latencyS: Context["latencyS"];
-  /** Asked for at each request, since the live page can change it. */
-  readonly schedule: () => Schedule | undefined;
-  readonly agentTimeoutS: number;
-  readonly observer?: Observer;
+/** All that settles an episode. With only a task, an agent and a seed, it is driven in memory with no model. */
+export interface EpisodeSetup extends Omit<SessionSetup, "backend"> {
+  readonly backend?: Backend;
+  /** Where the backend keeps its attempts. */
+  readonly attempts?: Attempts;
+  /** By default, our simulator. */
+  readonly world?: World;
+  readonly watch?: Watch;
   readonly writer?: RecordingWriter;
   /** Once it aborts, a long episode is left with no score. */
   readonly stopped?: AbortSignal;
-  /** By default, our simulator. */
-  readonly world?: World;
 }
 
-export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
-  const { key, arm, configured, scene, testCase, latencyS, schedule, agentTimeoutS, observer } = setup;
-  const randomState = randomStateOf(key.seed, key.scene, key.case, "agent");
-  const backend: Backend = {
-    ...setup.backend,
-    ask(request) {
-      observer?.asked(request);
-      return setup.backend.ask(request);
-    },
+/** Reading the clock at every decision would slow the fastest agents. */
+const DECISIONS_PER_STOP_CHECK = 64;
+
+function endOf({ ending, world, excusedS }: Environment, attempts: Attempts, session: AgentSession): End {
+  const scored: Ending = world.doubt === undefined ? ending! : { reason: "error", message: world.doubt };
+  return {
+    type: "end",
+    ...scored,
+    attempts: attempts.count,
+    excusedS: world.isLive ? excusedS : undefined,
+    warning: session.warning,
   };
-  const session = new AgentSession({
-    configured,
-    scene,
-    randomState,
-    backend,
-    agentTimeoutS,
-    instructionAt: (timeS) => instructionAt(schedule() ?? [], timeS),
-    latencyS,
-    isAlwaysLate: arm.model === null,
+}
+
+/** Drives one episode to its end. It throws only what must stop the whole run. */
+export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
+  const { task, seed, world, watch, writer, stopped, backend = NO_MODEL, attempts = new Attempts() } = setup;
+  const onStep = watch && (() => showStep(watch, environment));
+  const environment: Environment = new Environment({ task, needs: setup.agent.needs, seed, world, onStep });
+  const ask: Backend["ask"] = (request) => {
+    attempts.priority = environment.leftS;
+    watch?.observer.asked(request);
+    return backend.ask(request);
+  };
+  const session = new AgentSession({ ...setup, backend: { ...backend, ask } });
+  const agent = new TimedAgent(session, environment, task.scene.stepS, () => {
+    const decision = agent.decisions.at(-1)!;
+    writer?.catchUp(environment.steps, agent.decisions);
+    watch?.observer.decided(decision, agent.decisions.length - 1, environment.steps[decision.step].timeS);
   });
-  const world = setup.world ?? new Simulator(scene, testCase, key.seed);
-  const observations = new ObservationBuilder(scene, testCase, configured.needs, key.seed);
-  observer?.begin(key, arm, scene, testCase, world.state);
-  return await runEpisodeLoop({ ...setup, world, observations, session });
+
+  const decideUnlessStopped = async (observation: Observation): Promise<Move> => {
+    await yieldToEventLoop();
+    return stopped?.aborted ? { reason: "error", message: `Stopped: ${stopped.reason}` } : agent.decide(observation);
+  };
+  const decide = (observation: Observation): Promise<Move> => {
+    const made = agent.decisions.length;
+    const isCheckDue = made > 0 && made % DECISIONS_PER_STOP_CHECK === 0;
+    return isCheckDue ? decideUnlessStopped(observation) : agent.decide(observation);
+  };
+
+  let observation = environment.reset();
+  try {
+    if (watch) await showStart(watch, task, environment);
+    while (!environment.ending) observation = await environment.step(await decide(observation));
+  } finally {
+    environment.world.halt?.();
+    session.end();
+  }
+  return { steps: environment.steps, decisions: agent.decisions, end: endOf(environment, attempts, session) };
 }

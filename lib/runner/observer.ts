@@ -1,16 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Environment } from "../environment/mod.ts";
 import type { Scan } from "../geometry/mod.ts";
 import type { ModelRequest } from "../model/mod.ts";
 import type { Arm, Decision, EpisodeKey, Recording } from "../recording/mod.ts";
-import type { Case, Scene } from "../scene/mod.ts";
+import type { Task } from "../task/mod.ts";
 import type { WorldState } from "../world/mod.ts";
+
+const PAUSE_POLL_MS = 20;
 
 /** Watches one episode at a time. It may hold the world back. */
 export interface Observer {
   /** While it is set, nothing moves and no model is asked. */
   readonly isPaused: boolean;
-  begin(key: EpisodeKey, arm: Arm, scene: Scene, testCase: Case, start: WorldState): void;
+  begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldState): void;
   stepped(state: WorldState & { readonly scan?: Scan }): Promise<void>;
   asked(request: ModelRequest): void;
   decided(decision: Decision, index: number, timeS: number): void;
   ended(recording: Recording): Promise<void>;
+}
+
+/** An observer, and what it is to call the episode. */
+export interface Watch {
+  readonly observer: Observer;
+  readonly key: EpisodeKey;
+  readonly arm: Arm;
+}
+
+/** An external robot is held at rest, and its clock, which runs on, is excused. */
+async function waitWhilePaused(observer: Observer, environment: Environment): Promise<void> {
+  while (observer.isPaused) {
+    const fromMs = performance.now();
+    environment.world.halt?.();
+    await sleep(PAUSE_POLL_MS);
+    if (environment.world.isLive) environment.excuse((performance.now() - fromMs) / 1000);
+  }
+}
+
+export async function showStart({ observer, key, arm }: Watch, task: Task, environment: Environment): Promise<void> {
+  observer.begin(key, arm, task, environment.world.state);
+  await waitWhilePaused(observer, environment);
+}
+
+export async function showStep({ observer }: Watch, environment: Environment): Promise<void> {
+  await observer.stepped({ ...environment.world.state, scan: environment.world.scan });
+  if (!environment.ending) await waitWhilePaused(observer, environment);
 }

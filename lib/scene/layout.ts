@@ -1,5 +1,4 @@
 import { borderOf, CollisionGeometry, GoalRegion, type Shape } from "../geometry/mod.ts";
-import { SCENE_LIMITS } from "./limits.ts";
 import { BOUNDS_ID, deepFreeze } from "./parse.ts";
 import type { Case, Obstacle, Scene } from "./types.ts";
 
@@ -43,7 +42,6 @@ export class Layout {
 
 const layouts = new WeakMap<readonly Obstacle[], Layout>();
 const maps = new WeakMap<readonly Obstacle[], readonly Obstacle[]>();
-const pointTargets = new WeakMap<Case["goal"], Obstacle>();
 
 /** The layout of an agent's `map` channel, built once. */
 export function layoutOfMap(map: readonly Obstacle[]): Layout {
@@ -59,41 +57,7 @@ export function layoutOf({ obstacles, bounds, openBounds }: Scene): Layout {
   return layoutOfMap(map);
 }
 
-/** The obstacle that a case heads for; for a point goal, a disc of no size. */
-export function targetOf(scene: Scene, { goal }: Case): Obstacle {
-  if ("object" in goal) return scene.obstacles.find(({ id }) => id === goal.object)!;
-  return pointTargets.getOrInsertComputed(
-    goal,
-    () =>
-      Object.freeze({
-        id: "(goal)",
-        kind: "object",
-        label: "goal point",
-        shape: "circle",
-        center: goal.point,
-        radiusM: 0,
-      }),
-  );
-}
-
-export function regionOf(scene: Scene, testCase: Case): GoalRegion {
-  return layoutOf(scene).regionAround(targetOf(scene, testCase), testCase.arrivalM);
-}
-
 /** A case's own tags with its scene's. */
 export function tagsOf(scene: Scene, testCase: Case): string[] {
   return [...new Set([...scene.tags, ...testCase.tags])];
-}
-
-/** What a case's walkable distances depend on, as `distanceField` takes it. */
-export function routingProblem(
-  scene: Scene,
-  testCase: Case,
-): [solids: CollisionGeometry, radiusM: number, region: GoalRegion] {
-  return [layoutOf(scene).solids, scene.robot.radiusM, regionOf(scene, testCase)];
-}
-
-/** A case's own time limit, or else JevNav's rule with the shortest path as the route. */
-export function timeLimitFor(scene: Scene, testCase: Case, shortestM: number): number {
-  return testCase.timeLimitS ?? Math.min(60 + 3 * shortestM / scene.robot.maxSpeedMps, SCENE_LIMITS.timeLimitS);
 }

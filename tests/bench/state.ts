@@ -1,7 +1,7 @@
+import { Senses } from "../../lib/environment/senses.ts";
 import { toPose } from "../../lib/geometry/mod.ts";
 import { StateBuilder, Surroundings } from "../../lib/protocols/relative/state/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
-import { ObservationBuilder } from "../../lib/environment/senses.ts";
 import { run } from "../support/run.ts";
 
 /** Builds the state again at every moment that the twin met in the apartment. */
@@ -12,10 +12,10 @@ export async function state() {
   for (const key of folder.manifest.episodes) {
     const scene = folder.scene(key.scene);
     const { steps, decisions } = folder.episode(key).readRecording();
-    const observations = new ObservationBuilder(scene, folder.testCase(key), ["pose", "goal", "scan", "map"]);
+    const senses = new Senses(folder.taskOf(key), ["pose", "goal", "scan", "map"], key.seed);
     const builder = new StateBuilder("way");
     const moments = decisions.map(({ step }) =>
-      observations.observe({ timeS: steps[step].timeS, pose: toPose(steps[step].pose), movers: [] })
+      senses.observe({ timeS: steps[step].timeS, pose: toPose(steps[step].pose), movers: [] })
     );
     const startMs = performance.now();
     for (const moment of moments) builder.build(new Surroundings(moment, moment.pose, scene.robot.radiusM));

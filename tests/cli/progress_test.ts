@@ -35,7 +35,7 @@ Deno.test("--dry-run foretells the files and the disk space of the episodes", as
   const out = tempDir();
   const { files, diskBytes } = JSON.parse((await cli([...args, "--dry-run", "--json"])).stdout);
   await cli([...args, "--out", out]);
-  const sizes = [...walk(join(out, "episodes"))].map((file) => Math.ceil(Deno.statSync(file).size / 4096) * 4096);
+  const sizes = [...walk(join(out, "episodes"))].map((file) => Deno.statSync(file).size);
   const ratio = diskBytes / sizes.reduce((sum, bytes) => sum + bytes);
   assert.deepEqual([files, ratio > 0.9 && ratio < 1.3], [sizes.length, true], `${ratio}`);
 });

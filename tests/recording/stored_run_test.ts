@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { replay } from "../../lib/evaluate/mod.ts";
 import { evaluate, grade } from "../../mod.ts";
 import { assertNear, readLines, ROOT, tempDir } from "../support/files.ts";
 
@@ -26,4 +27,25 @@ Deno.test("a run that an earlier release left unfinished resumes, and keeps its 
   Deno.removeSync(join(dir, "episodes/greedy_bearing"), { recursive: true });
   Deno.removeSync(join(dir, stored.find(({ arm }) => arm.startsWith("typesafe_policy")).episode, "recording.jsonl"));
   assertKept(stored, (await evaluate({ resume: true, out: dir })).results, "results");
+});
+
+// run_2 has every bundled agent, a mock model and a Python agent, under latency, with noise and a mover.
+function secondRun() {
+  const dir = tempDir();
+  cpSync(join(ROOT, "tests/recording/run_2"), dir, { recursive: true });
+  return { dir: join(dir, "run"), stored: readLines(dir, "run/results.jsonl") };
+}
+
+Deno.test("a stored run of every agent replays identically, and keeps every result", async () => {
+  const { dir, stored } = secondRun();
+  assert.deepEqual(await replay(dir, {}), { episodes: 15, unscored: 0, differences: [] });
+  assertKept(stored, (await grade(dir)).results, "results");
+});
+
+Deno.test("the same run resumes from its replies, and drives and shadows as it did", async () => {
+  const { dir, stored } = secondRun();
+  const lost = stored.filter(({ arm }) => ["typesafe_drive@m", "steady", "dwa"].includes(arm));
+  for (const { episode } of lost) Deno.removeSync(join(dir, episode, "recording.jsonl"));
+  // With no call allowed, its old server is never contacted.
+  assertKept(stored, (await evaluate({ resume: true, out: dir, maxCalls: 0 })).results, "results");
 });

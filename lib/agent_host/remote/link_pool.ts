@@ -1,12 +1,5 @@
 import { AgentLost, type AgentMessage, type Introduction, type Link } from "./protocol.ts";
 
-const pools = new Set<LinkPool>();
-
-/** Has the agents that some work starts ended when that work is over, however it ends. Later work starts them again. */
-export function agentScope(): AsyncDisposable {
-  return { [Symbol.asyncDispose]: async () => void await Promise.all([...pools].map((pool) => pool.closeIdle())) };
-}
-
 /** The running copies of one agent. Each drives one episode at a time, and is kept for the next. */
 export class LinkPool {
   readonly #open: () => Link;
@@ -27,19 +20,21 @@ export class LinkPool {
 
   async take(): Promise<Link> {
     const [idle] = this.#idle;
-    return this.#idle.delete(idle) ? idle : (await this.#start()).link;
+    if (!idle) return (await this.#start()).link;
+    this.#idle.delete(idle);
+    return idle;
   }
 
   giveBack(link: Link): void {
-    pools.add(this);
     this.#idle.add(link);
-    link.listener = (message) => message instanceof AgentLost && this.#idle.delete(link);
+    link.listener = (message) => {
+      if (message instanceof AgentLost) this.#idle.delete(link);
+    };
   }
 
   async closeIdle(): Promise<void> {
     const links = [...this.#idle];
     this.#idle.clear();
-    pools.delete(this);
     await Promise.all(links.map((link) => link.finish?.()));
     for (const link of links) link.close();
   }
@@ -56,8 +51,7 @@ export class LinkPool {
     clearTimeout(timer);
     if (!(message instanceof AgentLost) && message.type === "agent") return { link, introduction: message };
     link.close();
-    throw message instanceof AgentLost
-      ? message
-      : new AgentLost(message.type === "fault" ? message.message : 'its first message must have the type "agent"');
+    if (message instanceof AgentLost) throw message;
+    throw new AgentLost(message.type === "fault" ? message.message : 'its first message must have the type "agent"');
   }
 }

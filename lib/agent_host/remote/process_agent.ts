@@ -28,12 +28,9 @@ export function isProcessAgent(given: string): boolean {
 function pythonFor({ python }: Launch): string {
   const isWindows = Deno.build.os === "windows";
   const environment = Deno.env.get("VIRTUAL_ENV");
-  return python ??
-    (environment
-      ? join(environment, isWindows ? "Scripts/python.exe" : "bin/python")
-      : isWindows
-      ? "python"
-      : "python3");
+  if (python) return python;
+  if (environment) return join(environment, isWindows ? "Scripts/python.exe" : "bin/python");
+  return isWindows ? "python" : "python3";
 }
 
 /** An option takes values of its default's type. */
@@ -80,6 +77,6 @@ export async function loadProcessAgent(given: string, launch: Launch): Promise<L
     command,
     links,
     sourceHash: sha256(texts.join()).slice(0, 16),
-    agent: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel },
+    definition: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel },
   };
 }

@@ -38,7 +38,10 @@ function readLine(line: string): AgentMessage | undefined {
       return { type: "fault", message: `It wrote a message that is not JSON: ${messageOf(error)}` };
     }
   }
-  if (!(given instanceof Object && "type" in given)) return void (line.trim() && console.error(line));
+  if (!(given instanceof Object && "type" in given)) {
+    if (line.trim()) console.error(line);
+    return undefined;
+  }
   const { data, error } = agentMessageSchema.safeParse(given);
   return data ?? { type: "fault", message: `It wrote an invalid message: ${explain(error, given)}` };
 }
@@ -77,15 +80,10 @@ export function processLink({ command, args, secretVariables }: Program): Link {
   };
   let unread = "";
   running.add(link);
-  child.on(
-    "error",
-    (error) =>
-      lose(
-        `${quote(command)} cannot be started: ${
-          "code" in error && error.code === "ENOENT" ? "it does not exist" : error.message
-        }`,
-      ),
-  );
+  child.on("error", (error) => {
+    const reason = "code" in error && error.code === "ENOENT" ? "it does not exist" : error.message;
+    lose(`${quote(command)} cannot be started: ${reason}`);
+  });
   const onEnd = (code: number | null, signal: string | null): void =>
     lose(`its process ended with ${signal ?? `exit code ${code}`}`);
   child.on("close", onEnd);

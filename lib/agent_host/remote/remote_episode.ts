@@ -61,7 +61,10 @@ export class RemoteEpisode {
   }
 
   #hear(message: AgentMessage | AgentLost): void {
-    if (message instanceof AgentLost) return this.#pending?.reject(this.#lost = message);
+    if (message instanceof AgentLost) {
+      this.#lost = message;
+      return this.#pending?.reject(message);
+    }
     if (message.type === "note") return this.#context.note(message.event);
     if (message.type === "ask") return void this.#answer(message).catch((error) => this.#pending?.reject(error));
     this.#isReady = true;

@@ -26,11 +26,14 @@ function contextFor(own: typeof episode): Context {
     return new Promise((resolve) => {
       if (own !== episode) return;
       const { images, ...asJson } = request;
-      waiting.set(++asked, resolve);
+      asked++;
+      waiting.set(asked, resolve);
       send({ type: "ask", id: asked, request: { ...JSON.parse(toJson(asJson)), images } });
     });
   };
-  const note = (event: string): void => void (own === episode && send({ type: "note", event: String(event) }));
+  const note = (event: string): void => {
+    if (own === episode) send({ type: "note", event: String(event) });
+  };
   const schema = agent.options as z.ZodType<Context["options"]> | undefined;
   return {
     robot: deepFreeze(robot),

@@ -1,12 +1,13 @@
 import { Command, Option } from "@commander-js/extra-typings";
+import { AgentHost } from "../../agent_host/mod.ts";
 import { indoorArea, LEAST_ROUTE_M, MOST_ROUTE_M, rectangleArea, withCase, withCases } from "../../generators/mod.ts";
 import type { Bounds } from "../../geometry/mod.ts";
 import { scoresOf } from "../../grade/mod.ts";
 import { badInput, quote } from "../../input/mod.ts";
 import { count, decimal, terminalText } from "../../report/mod.ts";
-import { distanceField } from "../../route/mod.ts";
-import { driveBaseline } from "../../runner/mod.ts";
-import { type Case, labelOf, routingProblem, type Scene, sceneText, targetOf } from "../../scene/mod.ts";
+import { driveEpisode } from "../../runner/mod.ts";
+import { type Case, type Scene, sceneText } from "../../scene/mod.ts";
+import { taskOf } from "../../task/mod.ts";
 import { numberList, wholeFrom } from "../flags.ts";
 import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
@@ -15,19 +16,18 @@ import { openAndWarn, outOption } from "./files.ts";
 
 /** Lists cases with their lengths, and warns of each that the blindest baseline solves. */
 async function describeCases(scene: Scene, cases: readonly Case[]): Promise<void> {
-  const rows = cases.map((testCase) => [
-    testCase.id,
-    labelOf(targetOf(scene, testCase)),
-    `${
-      decimal(distanceField(...routingProblem(scene, testCase)).distanceM(testCase.start[0], testCase.start[1]), 1)
-    } m`,
-    testCase.tags.join(", "),
-  ]);
+  const tasks = cases.map((testCase) => taskOf(scene, testCase));
+  const rows = tasks.map((task) => {
+    const { id, start: [x, y], tags } = task.testCase;
+    return [id, task.label, `${decimal(task.shortestM(x, y), 1)} m`, tags.join(", ")];
+  });
   const header = ["case", "target", "route", "tags"];
   console.log(terminalText([{ title: `Added ${count(cases.length, "case")}`, header, rows }]));
-  for (const testCase of cases) {
-    const { success } = scoresOf(scene, testCase, await driveBaseline("greedy_bearing", scene, testCase));
-    if (success) warn(`The case ${quote(testCase.id)} does not discriminate: greedy_bearing solves it`);
+  await using host = new AgentHost();
+  const agent = await host.configure({ agent: "greedy_bearing", options: {} });
+  for (const task of tasks) {
+    const { success } = scoresOf(task, await driveEpisode({ task, agent, seed: 0 }));
+    if (success) warn(`The case ${quote(task.testCase.id)} does not discriminate: greedy_bearing solves it`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { runsInProcess } from "../../agent_host/mod.ts";
+import { type AgentHost, hasOwnProcess } from "../../agent_host/mod.ts";
 import { type GradedEpisode, type Grades, gradesOf, present } from "../../grade/mod.ts";
 import { LiveView } from "../../live/mod.ts";
 import { usesServer } from "../../model/mod.ts";
@@ -7,8 +7,8 @@ import { type PackedReplay, replayBatches, type ReplayOrder, writeReports } from
 import { linkKindOf } from "../../world/settings/mod.ts";
 import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
+import { EpisodeDriver } from "./episode_driver.ts";
 import type { Batch } from "./jobs.ts";
-import { Runner } from "./runner.ts";
 import { RunStop } from "./stop.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
@@ -65,10 +65,10 @@ export async function packWith(pool: WorkerPool, orders: readonly ReplayOrder[])
 type Executed = Grades & { readonly stopped?: string };
 
 /** Drives what is left of a run, grades all of it and writes its reports. A live page is told how that ends. */
-export async function executeRun(run: RunFolder, work: Work, given: Settings): Promise<Executed> {
+export async function executeRun(run: RunFolder, host: AgentHost, work: Work, given: Settings): Promise<Executed> {
   await using live = given.render && new LiveView(run, given.render, given.signal);
   try {
-    const executed = await execute(run, work, given, live);
+    const executed = await execute(run, host, work, given, live);
     live?.finish(executed.results);
     return executed;
   } catch (error) {
@@ -81,7 +81,13 @@ export async function executeRun(run: RunFolder, work: Work, given: Settings): P
  * Episodes that need a server, a process, a robot or a watcher go first, on this thread, so that a refused key stops
  * the run at once; threads share the rest.
  */
-async function execute(run: RunFolder, work: Work, given: Settings, live: LiveView | undefined): Promise<Executed> {
+async function execute(
+  run: RunFolder,
+  host: AgentHost,
+  work: Work,
+  given: Settings,
+  live: LiveView | undefined,
+): Promise<Executed> {
   using stop = new RunStop(given.signal);
   const clients = openClients(given, stop, (failure) => live?.retrying(failure));
   const { episodes } = run.manifest;
@@ -89,30 +95,28 @@ async function execute(run: RunFolder, work: Work, given: Settings, live: LiveVi
   given.onActivity?.("Driving the first episodes");
   let done = 0;
   const advance = (by: number): void => {
-    const progress = { done: done += by, planned: work.toDrive.length };
+    done += by;
+    const progress = { done, planned: work.toDrive.length };
     onProgress?.(progress);
     live?.advance(progress);
   };
   live?.advance({ done, planned: work.toDrive.length });
   const settings = { ...given, clients, onEpisode: () => advance(1) };
-  const isFirst = ({ arm }: EpisodeKey): boolean =>
-    usesServer(run.arm(arm)) || runsInProcess(run.arm(arm)) ||
+  const needsMainThread = ({ arm }: EpisodeKey): boolean =>
+    usesServer(run.arm(arm)) || hasOwnProcess(run.arm(arm)) ||
     (Boolean(render ?? linkKindOf(run.manifest.options)) && run.arm(arm).isRequested);
   // Made now, so that its threads start while the first episodes are driven.
-  using pool = new WorkerPool({ run, settings, stop }, threadsFor(run, given));
+  using pool = new WorkerPool({ run, host, settings, stop }, threadsFor(run, given));
   {
     await live?.waitForViewer();
-    await using runner = new Runner(run, { ...settings, observer: live }, stop);
-    await runner.drive(work.toDrive.filter(isFirst));
+    await using driver = new EpisodeDriver({ run, host, settings: { ...settings, observer: live }, stop });
+    await driver.drive(work.toDrive.filter(needsMainThread));
     live?.endWatching();
   }
-  const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !isFirst(key))), work, pool.threads);
-  const graded = await pool.map(
-    "evaluate",
-    batches,
-    ({ toDrive }, isElsewhere) =>
-      isElsewhere && toDrive.length > 0 && stop.reason === undefined && advance(toDrive.length),
-  );
+  const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !needsMainThread(key))), work, pool.threads);
+  const graded = await pool.map("evaluate", batches, ({ toDrive }, isElsewhere) => {
+    if (isElsewhere && toDrive.length > 0 && stop.reason === undefined) advance(toDrive.length);
+  });
   const resultOf = new Map<EpisodeKey, GradedEpisode>(
     batches.flatMap((batch, i) => batch.episodes.map((key, j) => [key, graded[i][j]] as const)),
   );

@@ -1,28 +1,20 @@
 import type { PoseTuple } from "../../geometry/mod.ts";
 import { type EpisodeKey, isExternal, type RunFolder } from "../../recording/mod.ts";
-import { distanceField } from "../../route/mod.ts";
-import { type Case, routingProblem, type Scene } from "../../scene/mod.ts";
+import type { Task } from "../../task/mod.ts";
 import type { World } from "../../world/mod.ts";
 
 /** Why an external robot's episode cannot be scored from where it stands, if it cannot. */
-export function startProblem(
-  scene: Scene,
-  testCase: Case,
-  { state: { pose: { x, y } } }: World,
-  flag: string,
-): string | undefined {
-  const leftM = distanceField(...routingProblem(scene, testCase)).distanceM(x, y);
+export function startProblem(task: Task, world: World, flag: string): string | undefined {
+  const { x, y } = world.state.pose;
+  const leftM = task.shortestM(x, y);
   const where = `The robot stands at (${x.toFixed(2)}, ${y.toFixed(2)})`;
   if (leftM === 0) {
-    return `${where}, already in the goal region: move it${
-      flag === "--ros" ? ", or name a service with --ros-reset" : ""
-    }`;
+    const orReset = flag === "--ros" ? ", or name a service with --ros-reset" : "";
+    return `${where}, already in the goal region: move it${orReset}`;
   }
-  return leftM === Infinity
-    ? `${where}, from which the scene has no way to the goal: check that its pose is in the scene's frame${
-      flag === "--dimsim" ? "" : `, or add ${flag}-anchor`
-    }`
-    : undefined;
+  if (leftM < Infinity) return undefined;
+  const orAnchor = flag === "--dimsim" ? "" : `, or add ${flag}-anchor`;
+  return `${where}, from which the scene has no way to the goal: check that its pose is in the scene's frame${orAnchor}`;
 }
 
 /**

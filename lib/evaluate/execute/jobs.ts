@@ -1,16 +1,9 @@
 import { runTrial, type Trial, type TrialScore } from "../../explain/trial.ts";
 import { type GradedEpisode, gradeEpisode } from "../../grade/mod.ts";
-import type { EpisodeKey, RunFolder } from "../../recording/mod.ts";
+import type { EpisodeKey } from "../../recording/mod.ts";
 import { type PackedReplay, packReplays, type ReplayOrder } from "../../report/mod.ts";
-import { Runner, type RunnerSettings } from "./runner.ts";
-import type { RunStop } from "./stop.ts";
-
-/** What a thread needs to do a job. */
-export interface JobContext {
-  readonly run: RunFolder;
-  readonly settings: RunnerSettings;
-  readonly stop: RunStop;
-}
+import { EpisodeDriver, type RunContext } from "./episode_driver.ts";
+import { writeShadows } from "./shadows.ts";
 
 /** Episodes of one scene, to take all the way to their results while the scene's fields are at hand. */
 export interface Batch {
@@ -27,14 +20,16 @@ export interface Jobs {
 
 /** The work that threads share. Each job reads and writes the run folder alone, so any thread gives the same result. */
 export const JOBS: {
-  [Kind in keyof Jobs]: (context: JobContext, input: Jobs[Kind]["input"]) => Promise<Jobs[Kind]["output"]>;
+  [Kind in keyof Jobs]: (context: RunContext, input: Jobs[Kind]["input"]) => Promise<Jobs[Kind]["output"]>;
 } = {
-  async evaluate({ run, settings, stop }, { episodes, toDrive, toShadow }) {
-    const runner = new Runner(run, settings, stop);
-    await runner.drive(toDrive);
-    await runner.shadow(toShadow);
+  async evaluate(context, { episodes, toDrive, toShadow }) {
+    const { run, host, stop } = context;
+    await new EpisodeDriver(context).drive(toDrive);
+    for (const key of toShadow) {
+      if (stop.reason === undefined) await writeShadows(run, key, host);
+    }
     return episodes.map((key) => gradeEpisode(run, key));
   },
-  trial: ({ run, settings }, trial) => runTrial(run, trial, settings.agentTimeoutS),
+  trial: ({ run, host }, trial) => runTrial(run, trial, host),
   pack: ({ run }, orders) => Promise.resolve(packReplays(run, orders)),
 };

@@ -3,6 +3,7 @@ import { usesServer } from "../../model/mod.ts";
 import {
   type EpisodeKey,
   latencyOfArm,
+  medianLatencyS,
   type Recording,
   type RunFolder,
   sharesConditions,
@@ -24,11 +25,4 @@ export function latencyOf(run: RunFolder, key: EpisodeKey): Context["latencyS"] 
   );
   if (recordings.some((recording) => !recording || recording.end.reason === "error")) return undefined;
   return medianLatencyS(recordings as Recording[]);
-}
-
-export function medianLatencyS(recordings: readonly Recording[]): number {
-  const latenciesS = recordings.flatMap(({ decisions }) => decisions)
-    .flatMap(({ calls = [] }) => calls.map(({ latencyS }) => latencyS)).sort((a, b) => a - b);
-  const middle = (latenciesS.length - 1) / 2;
-  return latenciesS.length > 0 ? (latenciesS[Math.floor(middle)] + latenciesS[Math.ceil(middle)]) / 2 : 0;
 }

@@ -1,7 +1,9 @@
+import type { HostSettings } from "../../agent_host/mod.ts";
 import { areLogsDiverted, badInput } from "../../input/mod.ts";
 import type { Manifest } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
-import { type JobContext, JOBS, type Jobs } from "./jobs.ts";
+import type { RunContext } from "./episode_driver.ts";
+import { JOBS, type Jobs } from "./jobs.ts";
 
 /** The places in the memory that threads share: the next job to take, and whether the run has stopped. */
 export const NEXT = 0;
@@ -15,7 +17,7 @@ export interface Assignment {
   readonly path: string;
   readonly manifest: Manifest;
   readonly namedAgents: ReadonlyMap<string, string>;
-  readonly agentTimeoutS: number;
+  readonly hostSettings: HostSettings;
   readonly divertsLogs: boolean;
 }
 
@@ -30,10 +32,10 @@ export interface JobReply {
 /** This thread and some workers. Each takes the next job as it comes free, so none waits on another. */
 export class WorkerPool implements Disposable {
   readonly threads: number;
-  readonly #context: JobContext;
+  readonly #context: RunContext;
   readonly #workers: Worker[];
 
-  constructor(context: JobContext, threads: number) {
+  constructor(context: RunContext, threads: number) {
     this.threads = threads;
     this.#context = context;
     this.#workers = Array.from(
@@ -59,15 +61,21 @@ export class WorkerPool implements Disposable {
     const errors: unknown[] = [];
     let open = inputs.length;
     let wake = (): void => {};
+    const finish = (job: number, output: unknown, isElsewhere: boolean): void => {
+      outputs[job] = output;
+      open--;
+      onDone?.(inputs[job], isElsewhere);
+    };
     const hear = ({ job, output, error, isBadInput }: JobReply): void => {
       if (error) errors.push(isBadInput ? badInput(error as Error) : error);
       else if (!output) handedBack.push(job);
-      else [outputs[job], open] = [output, open - 1];
-      if (output) onDone?.(inputs[job], true);
+      else finish(job, output, true);
       wake();
     };
-    const passOnStop = (): void => void Atomics.store(shared, STOPPED, Number(context.stop.reason !== undefined));
-    const { run: { path, manifest, namedAgents }, settings: { agentTimeoutS } } = context;
+    const passOnStop = (): void => {
+      Atomics.store(shared, STOPPED, Number(context.stop.reason !== undefined));
+    };
+    const { run: { path, manifest, namedAgents }, host } = context;
     const assignment: Assignment = {
       kind,
       inputs,
@@ -75,23 +83,24 @@ export class WorkerPool implements Disposable {
       path,
       namedAgents,
       manifest: { ...manifest, episodes: [] },
-      agentTimeoutS,
+      hostSettings: host.settings,
       divertsLogs: areLogsDiverted(),
     };
     passOnStop();
     context.stop.stopped.addEventListener("abort", passOnStop);
     for (const worker of this.#workers) {
       worker.onmessage = ({ data }) => hear(data);
-      worker.onerror = (event) => (event.preventDefault(), hear({ job: -1, error: new Error(event.message) }));
+      worker.onerror = (event) => {
+        event.preventDefault();
+        hear({ job: -1, error: new Error(event.message) });
+      };
       worker.postMessage(assignment);
     }
     while (open > 0 && errors.length === 0) {
       const job = handedBack.pop() ?? Atomics.add(shared, NEXT, 1);
       if (job >= inputs.length) await new Promise<void>((resolve) => wake = resolve);
       else {
-        outputs[job] = await JOBS[kind](context, inputs[job]);
-        onDone?.(inputs[job], false);
-        open--;
+        finish(job, await JOBS[kind](context, inputs[job]), false);
         await yieldToEventLoop();
       }
     }

@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import { EXEC_PREFIX, type Launch, loadAgentsOf } from "../../agent_host/mod.ts";
+import { AgentHost, EXEC_PREFIX, type Launch } from "../../agent_host/mod.ts";
 import { present } from "../../grade/mod.ts";
 import { badInput, fields, validate } from "../../input/mod.ts";
 import { instructionText } from "../../model/mod.ts";
-import { type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
+import { hasAgent, type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
 import { pickModels, readModelsFile } from "./models.ts";
 import { type EvaluateOptions, OPTION_SPECS, type Options } from "./options.ts";
@@ -91,9 +91,10 @@ export function storedSettings(settings: Settings): RunSettings {
 
 /** The settings with a run's stored ones in their place, but for those that were given and may change. */
 export function withStoredSettings({ options }: Manifest, settings: Settings): Settings {
-  const stored = STORED_OPTIONS.map((
-    { field, isFixed },
-  ) => [field, isFixed ? options[field] : settings[field] ?? options[field]]);
+  const stored = STORED_OPTIONS.map(({ field, isFixed }) => {
+    const given = isFixed ? undefined : settings[field];
+    return [field, given ?? options[field]];
+  });
   return { ...settings, ...Object.fromEntries(stored) };
 }
 
@@ -101,9 +102,10 @@ export function refuse(problem: string): never {
   throw badInput(new RangeError(`Cannot start the run as ${problem}`));
 }
 
-export function launchOf({ python, loadTimeoutS, apiKeyEnv, namedModels = {} }: Settings): Launch {
-  const secretVariables = present([apiKeyEnv, ...Object.values(namedModels).map((entry) => entry.apiKeyEnv)]);
-  return { python, loadTimeoutS, secretVariables: secretVariables.filter((name) => /^\w+$/.test(name)) };
+export function openHost({ python, loadTimeoutS, agentTimeoutS, apiKeyEnv, namedModels = {} }: Settings): AgentHost {
+  const keyVariables = present([apiKeyEnv, ...Object.values(namedModels).map((entry) => entry.apiKeyEnv)]);
+  const secretVariables = keyVariables.filter((name) => /^\w+$/.test(name));
+  return new AgentHost({ python, loadTimeoutS, agentTimeoutS, secretVariables });
 }
 
 /** Opens a stored run whose agents are to drive again. */
@@ -114,6 +116,6 @@ export function openWithAgents(dir: string, { agents }: Settings): RunFolder {
   );
 }
 
-export function loadRunAgents({ manifest }: RunFolder, settings: Settings): Promise<void> {
-  return loadAgentsOf(manifest.arms, settings.agents, launchOf(withStoredSettings(manifest, settings)));
+export function loadRunAgents(run: RunFolder, host: AgentHost, { agents }: Settings): Promise<void> {
+  return host.loadAll(run.locatedArms.filter(hasAgent), agents);
 }

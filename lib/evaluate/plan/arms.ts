@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import {
-  agentOf,
+  type AgentHost,
   agentSourceOf,
   asksModel,
   configureAgent,
-  loadAgent,
+  hasOwnProcess,
   loadBundledAgents,
   type LoadedAgent,
-  runsInProcess,
 } from "../../agent_host/mod.ts";
 import { messageOf, pickName, quote } from "../../input/mod.ts";
 import { defaultModel } from "../../model/backends/mod.ts";
@@ -16,17 +15,17 @@ import { isTwin, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
 import {
   type Answerer,
   type Arm,
+  canDifferFromTwin,
   type Conditions,
   conditionsOf,
   hasAgent,
   isExternal,
-  mayErr,
   portablePath,
   sharesConditions,
-  whereaboutsOf,
 } from "../../recording/mod.ts";
+import { CHANNELS } from "../../task/mod.ts";
 import { warnOfUnusedReadout } from "../options/models.ts";
-import { launchOf, refuse, type Settings } from "../options/settings.ts";
+import { refuse, type Settings } from "../options/settings.ts";
 import { armName } from "./arm_name.ts";
 
 type Options = Record<string, unknown>;
@@ -51,13 +50,13 @@ function toArm(
     options,
     ...conditions,
     isRequested,
-    isBaseline: loaded.file === undefined && loaded.agent.isBaseline === true,
-    isPrivileged: configureAgent(loaded, options).needs.includes("map"),
+    isBaseline: loaded.file === undefined && loaded.definition.isBaseline === true,
+    isPrivileged: configureAgent(loaded, options).needs.some((channel) => CHANNELS[channel].isPrivileged),
   };
 }
 
-function optionKeys({ agent }: LoadedAgent): string[] {
-  return Object.keys(agent.options?.shape ?? {});
+function optionKeys({ definition }: LoadedAgent): string[] {
+  return Object.keys(definition.options?.shape ?? {});
 }
 
 /** Typed text is read as JSON or as a word in any letter case, whichever the option takes. */
@@ -77,10 +76,9 @@ function readValue(schema: z.ZodType, given: unknown): unknown {
 function optionSets(loaded: LoadedAgent, set: Settings["set"]): Options[] {
   let sets: Options[] = [{}];
   for (const key of optionKeys(loaded)) {
-    const given = Object.entries(set).filter(([typed]) => typed.trim().toLowerCase() === key.toLowerCase()).flatMap((
-      [, values],
-    ) => values);
-    const values = given.map((value) => readValue(loaded.agent.options!.shape[key] as z.ZodType, value));
+    const typedKeys = Object.keys(set).filter((typed) => typed.trim().toLowerCase() === key.toLowerCase());
+    const given = typedKeys.flatMap((typed) => set[typed]);
+    const values = given.map((value) => readValue(loaded.definition.options!.shape[key] as z.ZodType, value));
     if (sets.length * values.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: set fewer values`);
     if (values.length > 0) sets = sets.flatMap((options) => values.map((value) => ({ ...options, [key]: value })));
   }
@@ -100,7 +98,7 @@ function sweptConditions(
     errorRates.map((rate) => ({
       ...world,
       ...rate !== undefined && { errorRate: rate },
-      ...twinAnswers && mayErr({ model, errorRate: rate }) && { twinAnswers },
+      ...twinAnswers && canDifferFromTwin({ model, errorRate: rate }) && { twinAnswers },
     }))
   );
 }
@@ -112,11 +110,8 @@ function distinct(arms: readonly Arm[]): Arm[] {
       agentSourceOf(repeat) !== agentSourceOf(first) || hasAgent(repeat) !== hasAgent(first)
     );
     if (other) {
-      refuse(
-        `agents must have different names: rename ${
-          quote(first.file ?? first.command ?? agentSourceOf(other))
-        }, as another is also ${quote(first.agent)}`,
-      );
+      const source = quote(first.file ?? first.command ?? agentSourceOf(other));
+      refuse(`agents must have different names: rename ${source}, as another is also ${quote(first.agent)}`);
     }
     return first;
   });
@@ -124,7 +119,7 @@ function distinct(arms: readonly Arm[]): Arm[] {
 
 async function agentsAndModels(
   settings: Settings,
-  load: (given: string) => Promise<LoadedAgent>,
+  host: AgentHost,
 ): Promise<[LoadedAgent, readonly (string | null)[]][]> {
   const { agents, models: named, api, twinAnswers } = settings;
   const namesServer = named.some((model) => usesServer({ model }));
@@ -135,29 +130,31 @@ async function agentsAndModels(
     }
     const bundled = await loadBundledAgents();
     return [
-      ...bundled.filter(({ agent }) => agent.twin).map((loaded): [LoadedAgent, string[]] => [loaded, [SCRIPTED]]),
-      ...bundled.filter(({ agent }) => agent.isBaseline).map((loaded): [LoadedAgent, null[]] => [loaded, [null]]),
+      ...bundled.filter(({ definition }) => definition.twin).map((
+        loaded,
+      ): [LoadedAgent, string[]] => [loaded, [SCRIPTED]]),
+      ...bundled.filter(({ definition }) => definition.isBaseline).map((
+        loaded,
+      ): [LoadedAgent, null[]] => [loaded, [null]]),
     ];
   }
-  const loaded = await Promise.all([...new Set(agents)].map(load));
-  const anyAsks = loaded.some(({ agent }) => asksModel(agent));
+  const loaded = await Promise.all([...new Set(agents)].map((given) => host.load(given)));
+  const anyAsks = loaded.some(({ definition }) => asksModel(definition));
   return loaded.map((one) => {
     // With a model named and no agent that says it asks one, the user's own agents must be what is meant.
-    const asks = anyAsks ? asksModel(one.agent) : one.links !== undefined && namesServer;
-    if (asks && named.includes(SCRIPTED) && !one.agent.twin) {
+    const asks = anyAsks ? asksModel(one.definition) : one.links !== undefined && namesServer;
+    if (asks && named.includes(SCRIPTED) && !one.definition.twin) {
       refuse(`--model scripted needs a twin: ${quote(one.name)} has none`);
     }
-    if (asks && twinAnswers && !one.agent.twin) refuse(`--twin-answers needs a twin: ${quote(one.name)} has none`);
-    return [one, !asks ? [null] : named.length > 0 ? named : [defaultModel()]];
+    if (asks && twinAnswers && !one.definition.twin) refuse(`--twin-answers needs a twin: ${quote(one.name)} has none`);
+    if (!asks) return [one, [null]];
+    return [one, named.length > 0 ? named : [defaultModel()]];
   });
 }
 
 /** The arms that the user asked for. */
-export async function requestedArms(
-  settings: Settings,
-  load = (given: string): Promise<LoadedAgent> => loadAgent(given, launchOf(settings)),
-): Promise<Arm[]> {
-  const pairs = await agentsAndModels(settings, load);
+export async function requestedArms(settings: Settings, host: AgentHost): Promise<Arm[]> {
+  const pairs = await agentsAndModels(settings, host);
   const keys = [...new Set(pairs.flatMap(([loaded]) => optionKeys(loaded)))];
   if (settings.models.length > 0 && pairs.every(([, [model]]) => model === null)) {
     settings.onWarning?.("--model has no effect, as no requested agent asks a model");
@@ -178,18 +175,18 @@ export async function requestedArms(
   if (settings.errorRate !== undefined && !arms.some(isTwin)) {
     refuse("--error-rate makes a twin err, and the run has none: add --model scripted");
   }
-  if (settings.twinAnswers && !arms.some(mayErr)) {
+  if (settings.twinAnswers && !arms.some(canDifferFromTwin)) {
     refuse("--twin-answers needs a model, or a twin with --error-rate, to answer the other questions");
   }
   warnOfUnusedReadout(settings.models, settings);
   return distinct(arms);
 }
 
-async function twinOf(arm: Arm, warn: (message: string) => void): Promise<Arm | undefined> {
-  if (runsInProcess(arm)) return undefined;
+async function twinOf(arm: Arm, host: AgentHost, warn: (message: string) => void): Promise<Arm | undefined> {
+  if (hasOwnProcess(arm)) return undefined;
   try {
-    const loaded = await agentOf(arm);
-    return loaded.agent.twin && toArm(loaded, SCRIPTED, arm.options, conditionsOf(arm), false);
+    const loaded = await host.agentOf(arm);
+    return loaded.definition.twin && toArm(loaded, SCRIPTED, arm.options, conditionsOf(arm), false);
   } catch (error) {
     warn(`Left out the twin of ${quote(arm.name)}. ${messageOf(error)}`);
     return undefined;
@@ -198,21 +195,27 @@ async function twinOf(arm: Arm, warn: (message: string) => void): Promise<Arm | 
 
 /** A baseline takes over the options that it shares with each other arm, such as the hold, so that both run alike. */
 function sharedOptions(baseline: LoadedAgent, { options }: Arm): Options {
-  const schema = baseline.agent.options as z.ZodObject | undefined;
+  const schema = baseline.definition.options as z.ZodObject | undefined;
   const isShared = ([key, value]: [string, unknown]): boolean =>
     optionKeys(baseline).includes(key) && schema!.shape[key].safeParse(value).success;
   return Object.fromEntries(Object.entries(options).filter(isShared));
 }
 
 /** The same arms with each model's twin and the baselines after them. */
-export async function withBaselines(arms: readonly Arm[], warn: (message: string) => void): Promise<Arm[]> {
+export async function withBaselines(
+  arms: readonly Arm[],
+  host: AgentHost,
+  warn: (message: string) => void,
+): Promise<Arm[]> {
   const flawless = (arm: Arm): Arm | undefined =>
     arms.find((other) =>
       other.errorRate === 0 && other.agent === arm.agent && isDeepStrictEqual(other.options, arm.options) &&
       sharesConditions(arm, other)
     );
-  const twins = await Promise.all(arms.map((arm) => mayErr(arm) ? flawless(arm) ?? twinOf(arm, warn) : undefined));
-  const baselines = (await loadBundledAgents()).filter(({ agent }) => agent.isBaseline);
+  const twins = await Promise.all(
+    arms.map((arm) => canDifferFromTwin(arm) ? flawless(arm) ?? twinOf(arm, host, warn) : undefined),
+  );
+  const baselines = (await loadBundledAgents()).filter(({ definition }) => definition.isBaseline);
   const world = arms.some(isExternal) ? "simulator" as const : undefined;
   const added = [
     ...twins.filter((twin) => twin !== undefined),
@@ -223,7 +226,7 @@ export async function withBaselines(arms: readonly Arm[], warn: (message: string
     ),
   ];
   return distinct([
-    ...arms.map((arm, i) => ({ ...arm, file: whereaboutsOf(arm).path, twin: twins[i]?.name ?? arm.twin })),
+    ...arms.map((arm, i) => ({ ...arm, twin: twins[i]?.name ?? arm.twin })),
     ...added.map((arm) => ({ ...arm, world })),
   ]);
 }

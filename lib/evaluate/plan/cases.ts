@@ -15,8 +15,8 @@ export interface Selection {
 const DEFAULT_SUITE = "apartment";
 
 function suitesOf({ suites, scenes }: Settings): Promise<LoadedSuite[]> {
-  const given = scenes.length > 0 ? [...suites, { scenes }] : suites.length > 0 ? suites : [DEFAULT_SUITE];
-  return Promise.all(given.map(loadSuite));
+  const given = scenes.length > 0 ? [...suites, { scenes }] : suites;
+  return Promise.all((given.length > 0 ? given : [DEFAULT_SUITE]).map(loadSuite));
 }
 
 function hasAny(names: readonly string[], wanted: readonly string[] | undefined): boolean {
@@ -77,11 +77,8 @@ export async function selectCases(settings: Settings): Promise<Selection> {
           `scenes must have different ids: ${quote(earlier.source)} and ${quote(source)} are both ${quote(given.id)}`,
         );
       }
-      const ids = given.cases.filter((testCase) => isWanted(given, testCase) && !earlier?.cases.includes(testCase.id))
-        .slice(
-          0,
-          room,
-        ).map(({ id }) => id);
+      const wanted = given.cases.filter((one) => isWanted(given, one) && !earlier?.cases.includes(one.id));
+      const ids = wanted.slice(0, room).map(({ id }) => id);
       if (ids.length === 0) continue;
       settings.onActivity?.(`Checking the cases of ${given.id}`);
       const scene = sceneFromText(text, source, given);
@@ -96,7 +93,8 @@ export async function selectCases(settings: Settings): Promise<Selection> {
         text,
         source,
       });
-      if ((room -= ids.length) === 0 && !hasFilter) break;
+      room -= ids.length;
+      if (room === 0 && !hasFilter) break;
     }
   }
   for (const id of settings.cases) {

@@ -13,5 +13,6 @@ export function codeHash(): string {
   const texts = files.map((file) => file.replaceAll("\\", "/")).sort().map((file) =>
     Deno.readTextFileSync(join(folder, file))
   );
-  return known = sha256(texts.join("").replaceAll("\r\n", "\n")).slice(0, 16);
+  known = sha256(texts.join("").replaceAll("\r\n", "\n")).slice(0, 16);
+  return known;
 }

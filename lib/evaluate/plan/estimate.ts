@@ -1,13 +1,13 @@
-import { agentScope } from "../../agent_host/mod.ts";
+import type { AgentHost } from "../../agent_host/mod.ts";
 import { likelyCostUsd, wireFormat } from "../../model/backends/mod.ts";
 import { likelyTokens, type ModelRequest, modelSpec, usesServer } from "../../model/mod.ts";
-import { type Arm, type EpisodeKey, isBundled, type Manifest, unscored } from "../../recording/mod.ts";
-import { driveBaseline, type DryRun, dryRun, isShadowed, shadowingArmsOf } from "../../runner/mod.ts";
-import { type Scene, sceneFromText } from "../../scene/mod.ts";
+import { type Arm, type EpisodeKey, isBundled, type RunPlan, unscored } from "../../recording/mod.ts";
+import { type DryRun, dryRun, episodeSetup } from "../../runner/mod.ts";
 import { openToResume } from "../evaluate.ts";
+import { isShadowed, shadowingArmsOf } from "../execute/shadows.ts";
 import { checkPrices } from "../options/models.ts";
 import type { EvaluateOptions } from "../options/options.ts";
-import { parseOptions, type Settings, withStoredSettings } from "../options/settings.ts";
+import { openHost, parseOptions, type Settings, withStoredSettings } from "../options/settings.ts";
 import { checkResume } from "../resume.ts";
 import { type DiskUse, episodeDiskUse } from "./disk_use.ts";
 import { planRun } from "./plan.ts";
@@ -31,29 +31,26 @@ export interface Forecast {
   readonly firstRequest?: ModelRequest;
 }
 
-interface Planned {
-  readonly manifest: Manifest;
-  readonly episodes: readonly EpisodeKey[];
-  readonly sceneOf: (id: string) => Scene;
-  readonly settings: Settings;
-}
-
 const MAX_DRY_RUNS = 24;
-/** An arm that calls no server is rehearsed only for the size of its files. */
+/** An arm that calls no server has dry runs only for the size of its files. */
 const MAX_FREE_DRY_RUNS = 6;
 
 /** A user's own agent may be slow, so one that asks no model is taken to drive like `heuristic`. */
-async function rehearse(arm: Arm, key: EpisodeKey, { manifest, sceneOf, settings }: Planned): Promise<DryRun> {
-  const scene = sceneOf(key.scene);
-  if (arm.model !== null || isBundled(arm)) {
-    return await dryRun(arm, key, scene, manifest.options, settings.agentTimeoutS);
-  }
-  const testCase = scene.cases.find(({ id }) => id === key.case)!;
-  return { requests: [], recording: await driveBaseline("heuristic", scene, testCase), stretch: 1 };
+async function dryRunOf(run: RunPlan, key: EpisodeKey, host: AgentHost): Promise<DryRun> {
+  const arm = run.arm(key.arm);
+  if (arm.model !== null || isBundled(arm)) return await dryRun(await episodeSetup(run, key, host));
+  const agent = await host.configure({ agent: "heuristic", options: {} });
+  return await dryRun({ task: run.taskOf(key), agent, seed: 0 });
 }
 
-async function forecastArm(arm: Arm, planned: Planned): Promise<Forecast> {
-  const { manifest, episodes, settings } = planned;
+async function forecastArm(
+  run: RunPlan,
+  arm: Arm,
+  episodes: readonly EpisodeKey[],
+  host: AgentHost,
+  settings: Settings,
+): Promise<Forecast> {
+  const { manifest } = run;
   const own = episodes.filter((key) => key.arm === arm.name);
   const samples = Math.min(own.length, usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS);
   const shadowingArms = isShadowed(manifest, arm) ? shadowingArmsOf(manifest, arm).length : undefined;
@@ -62,15 +59,15 @@ async function forecastArm(arm: Arm, planned: Planned): Promise<Forecast> {
   let firstRequest: ModelRequest | undefined;
   for (let i = 0; i < samples; i++) {
     const key = own[Math.floor(i * own.length / samples)];
-    const { requests, recording, stretch } = await rehearse(arm, key, planned);
+    const { requests, recording, stretch } = await dryRunOf(run, key, host);
     const weight = own.length / samples;
-    const traced = manifest.options.trace ? requests : [];
-    const { files, diskBytes } = episodeDiskUse(recording, traced, usesServer(arm) ? spec : undefined, shadowingArms);
+    const calls = usesServer(arm) ? requests.flatMap(wireFormat(spec).split) : requests;
+    const { files, diskBytes } = episodeDiskUse(recording, manifest.options.trace ? calls : [], shadowingArms);
     sums.files += weight * files;
     sums.diskBytes += weight * diskBytes;
     if (!usesServer(arm)) continue;
     firstRequest ??= requests[0];
-    for (const sent of requests.flatMap(wireFormat(spec).split)) {
+    for (const sent of calls) {
       sums.calls += weight;
       sums.mostCalls += weight * stretch;
       sums.inputTokens += weight * likelyTokens(sent);
@@ -92,31 +89,17 @@ async function forecastArm(arm: Arm, planned: Planned): Promise<Forecast> {
   return { arm, estimate, firstRequest };
 }
 
-async function plan(options: EvaluateOptions): Promise<Planned> {
-  const settings = parseOptions(options);
-  if (settings.resume) {
-    const run = openToResume(settings);
-    const { manifest } = run;
-    await checkResume(run, options, settings);
-    return {
-      manifest,
-      episodes: unscored(run),
-      sceneOf: (id) => run.scene(id),
-      settings: withStoredSettings(manifest, settings),
-    };
-  }
-  const { manifest, sceneTexts } = await planRun(settings);
-  const sceneOf = (id: string): Scene =>
-    sceneFromText(sceneTexts[manifest.scenes.findIndex((entry) => entry.id === id)], id);
-  return { manifest, episodes: manifest.episodes, sceneOf, settings };
-}
-
 /** Plans a run and drives a sample of it with the twins. It needs no key, calls no server and writes nothing. */
 export async function forecast(options: EvaluateOptions): Promise<{ settings: Settings; arms: Forecast[] }> {
-  await using _agents = agentScope();
-  const planned = await plan(options);
-  checkPrices(planned.manifest.arms.filter(usesServer).map(({ model }) => model!), planned.settings);
+  const given = parseOptions(options);
+  const stored = given.resume ? openToResume(given) : undefined;
+  const settings = stored ? withStoredSettings(stored.manifest, given) : given;
+  await using host = openHost(settings);
+  if (stored) await checkResume(stored, host, options, given);
+  const run = stored ?? await planRun(settings, host);
+  const episodes = stored ? unscored(stored) : run.manifest.episodes;
+  checkPrices(run.manifest.arms.filter(usesServer).map(({ model }) => model!), settings);
   const arms: Forecast[] = [];
-  for (const arm of planned.manifest.arms) arms.push(await forecastArm(arm, planned));
-  return { settings: planned.settings, arms };
+  for (const arm of run.manifest.arms) arms.push(await forecastArm(run, arm, episodes, host, settings));
+  return { settings, arms };
 }

@@ -1,16 +1,19 @@
 import { dirname } from "node:path";
 import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
+import type { AgentHost } from "../../agent_host/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import {
+  type AgentSpec,
   type Arm,
   type Manifest,
   planEpisodes,
   RUN_FORMAT,
+  RunPlan,
   type RunSettings,
   type SceneEntry,
 } from "../../recording/mod.ts";
 import { requireTrace } from "../../runner/mod.ts";
-import { sceneFromText } from "../../scene/mod.ts";
+import { type Scene, sceneFromText } from "../../scene/mod.ts";
 import { linkKindOf } from "../../world/settings/mod.ts";
 import { refuse, type Settings, storedSettings } from "../options/settings.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
@@ -24,10 +27,23 @@ export const VERSION: string = config.version;
 
 const MAX_EPISODES = 1_000_000;
 
-/** Everything that a run will do, checked before any of it is done. */
-export interface Plan {
-  readonly manifest: Manifest;
+/** Everything that a run will do, checked before any of it is done or written. */
+export class UnsavedRun extends RunPlan {
+  /** In the manifest's order. */
   readonly sceneTexts: readonly string[];
+
+  constructor(manifest: Manifest, sceneTexts: readonly string[]) {
+    super(manifest);
+    this.sceneTexts = sceneTexts;
+  }
+
+  override scene(id: string): Scene {
+    return sceneFromText(this.sceneTexts[this.manifest.scenes.findIndex((entry) => entry.id === id)], id);
+  }
+
+  override agentOf(arm: Arm): AgentSpec {
+    return arm;
+  }
 }
 
 export function newManifest(options: RunSettings, arms: readonly Arm[], scenes: readonly SceneEntry[]): Manifest {
@@ -60,19 +76,19 @@ function checkAnchor({ ros }: RunSettings, entries: readonly SceneEntry[], texts
   );
 }
 
-export async function planRun(settings: Settings): Promise<Plan> {
+export async function planRun(settings: Settings, host: AgentHost): Promise<UnsavedRun> {
   const options = storedSettings(settings);
   const world = linkKindOf(options);
-  const requested = (await requestedArms(settings)).map((arm) => ({ ...arm, world }));
+  const requested = (await requestedArms(settings, host)).map((arm) => ({ ...arm, world }));
   if (requested.some(usesServer)) requireTrace(options.trace);
-  const arms = options.baselines ? await withBaselines(requested, settings.onWarning ?? (() => {})) : requested;
+  const arms = options.baselines ? await withBaselines(requested, host, settings.onWarning ?? (() => {})) : requested;
   const { entries, texts } = await selectCases(settings);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {
     refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
   }
-  const manifest = newManifest(options, arms, entries);
-  await checkTwinAnswers(manifest, texts, settings);
-  return { manifest, sceneTexts: texts };
+  const run = new UnsavedRun(newManifest(options, arms, entries), texts);
+  await checkTwinAnswers(run, host, settings);
+  return run;
 }

@@ -1,29 +1,20 @@
+import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote, suggest } from "../../input/mod.ts";
-import { type Manifest, planEpisodes } from "../../recording/mod.ts";
-import { dryRun } from "../../runner/mod.ts";
-import { sceneFromText } from "../../scene/mod.ts";
+import { planEpisodes, type RunPlan } from "../../recording/mod.ts";
+import { dryRun, episodeSetup } from "../../runner/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 
 const MAX_CASES_TRIED = 6;
 
 /** Refuses, before anything is spent, a question for the twin that no agent asks. */
-export async function checkTwinAnswers(
-  manifest: Manifest,
-  sceneTexts: readonly string[],
-  settings: Settings,
-): Promise<void> {
-  const { twinAnswers, agentTimeoutS, onWarning } = settings;
+export async function checkTwinAnswers(run: RunPlan, host: AgentHost, settings: Settings): Promise<void> {
+  const { twinAnswers, robots, onWarning } = settings;
   if (!twinAnswers) return;
   const asked = new Set<string>();
-  for (const arm of manifest.arms.filter((arm) => arm.twinAnswers)) {
-    for (
-      const key of planEpisodes([arm], manifest.scenes, { seeds: [0], robots: settings.robots }).slice(
-        0,
-        MAX_CASES_TRIED,
-      )
-    ) {
-      const scene = sceneFromText(sceneTexts[manifest.scenes.findIndex(({ id }) => id === key.scene)], key.scene);
-      const { requests } = await dryRun(arm, key, scene, manifest.options, agentTimeoutS);
+  for (const arm of run.manifest.arms.filter((arm) => arm.twinAnswers)) {
+    const episodes = planEpisodes([arm], run.manifest.scenes, { seeds: [0], robots });
+    for (const key of episodes.slice(0, MAX_CASES_TRIED)) {
+      const { requests } = await dryRun(await episodeSetup(run, key, host));
       for (const id of requests.flatMap(({ questions }) => Object.keys(questions))) asked.add(id);
       if (twinAnswers.every((id) => asked.has(id))) break;
     }

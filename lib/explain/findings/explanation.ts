@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Result } from "../../grade/metrics/episode_metrics.ts";
 import { readJson, sha256 } from "../../input/mod.ts";
-import { mayErr, type RunFolder } from "../../recording/mod.ts";
+import { canDifferFromTwin, type RunFolder } from "../../recording/mod.ts";
 
 export const EXPLANATION_FILE = "explain.json";
 
@@ -65,7 +65,7 @@ export type ExplainedArm = z.infer<typeof explainedArm>;
 export type Explanation = z.infer<typeof explanationSchema>;
 
 export function resultsHash(run: RunFolder, results: readonly Result[]): string {
-  const own = results.filter(({ arm }) => mayErr(run.arm(arm)));
+  const own = results.filter(({ arm }) => canDifferFromTwin(run.arm(arm)));
   return sha256(JSON.stringify(own.map(({ episode, outcome, decisions }) => [episode, outcome, decisions]))).slice(
     0,
     16,

@@ -111,7 +111,7 @@ const METRICS = {
   /** When it first stood in the goal region. */
   timeToGoalS: scored(
     null,
-    ({ steps, region }) => steps.find(({ pose }) => region.contains(pose[0], pose[1]))?.timeS ?? null,
+    ({ steps, task }) => steps.find(({ pose }) => task.isAtGoal(pose[0], pose[1]))?.timeS ?? null,
   ),
   /** Success weighted by completion time. A lower bound, as the best time ignores turning. */
   sct: scored(null, sct, { summary: SCORE }),

@@ -1,6 +1,6 @@
 import { distanceM, type Path } from "../../geometry/mod.ts";
 import { appliedStepOf, type Decision } from "../../recording/mod.ts";
-import type { DistanceField } from "../../route/mod.ts";
+import type { Task } from "../../task/mod.ts";
 
 const MAX_WEDGE_M = 10;
 const CLOSER_M = 1e-3;
@@ -8,12 +8,12 @@ const MIN_DISTANCE_SLACK_M = 0.005;
 
 /** The walkable distance to the goal region along a trail, looked up only where it is needed. */
 export class Progress {
-  readonly #field: DistanceField;
+  readonly #task: Task;
   readonly #trail: Path;
   readonly #distancesM: Float64Array;
 
-  constructor(field: DistanceField, trail: Path) {
-    this.#field = field;
+  constructor(task: Task, trail: Path) {
+    this.#task = task;
     this.#trail = trail;
     this.#distancesM = new Float64Array(trail.points.length).fill(NaN);
   }
@@ -34,7 +34,7 @@ export class Progress {
     const { points, marksM } = this.#trail;
     for (let from = step; from >= 0 && marksM[step] - marksM[from] <= MAX_WEDGE_M; from--) {
       const isRepeat = from < step && marksM[from] === marksM[from + 1];
-      const leftM = isRepeat ? Infinity : this.#field.distanceM(points[from][0], points[from][1]);
+      const leftM = isRepeat ? Infinity : this.#task.shortestM(points[from][0], points[from][1]);
       if (leftM < Infinity) return leftM + distanceM(points[from], points[step]);
     }
     return Infinity;

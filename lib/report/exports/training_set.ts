@@ -1,9 +1,9 @@
 import { ownAnswers } from "../../grade/mod.ts";
 import { imageFields, isTwin } from "../../model/mod.ts";
 import {
+  canDifferFromTwin,
   type EpisodeKey,
   fromRecorded,
-  mayErr,
   type RecordedAnswer,
   type Recording,
   type RunFolder,
@@ -29,7 +29,7 @@ export function trainingRows(run: RunFolder, key: EpisodeKey, recording: Recordi
     calls.flatMap((call, i) => {
       const request = folder.readRequest(call.attempt, call.images);
       if (!request) return [];
-      const isFlawlessTwin = isTwin(arm) && !mayErr(arm);
+      const isFlawlessTwin = isTwin(arm) && !canDifferFromTwin(arm);
       const twinAnswers = isFlawlessTwin ? call.answers : shadows[decision]?.twinAnswers?.[i];
       return [{
         ...key,

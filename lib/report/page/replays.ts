@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import type { PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
-import { isExternal, mayErr, type RunFolder } from "../../recording/mod.ts";
+import { canDifferFromTwin, isExternal, type RunFolder } from "../../recording/mod.ts";
+import { taskOf } from "../../task/mod.ts";
 import { casePlan, floorPlan } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay } from "../web/report_types.ts";
@@ -53,7 +54,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         near: result.cause ? packed(false) : undefined,
       });
       return [{
-        ...episodeView(result, recording, mayErr(run.arm(result.arm)) ? folder.readShadows(recording) : []),
+        ...episodeView(result, recording, canDifferFromTwin(run.arm(result.arm)) ? folder.readShadows(recording) : []),
         body,
         evidence: `${id}-${i}`,
       }];
@@ -64,7 +65,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       ? episodes[0].frames[0].slice(1) as unknown as PoseTuple
       : testCase.start;
     const replay: Replay = {
-      plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(scene, { ...testCase, start })),
+      plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(taskOf(scene, { ...testCase, start }))),
       episodes,
     };
     return {

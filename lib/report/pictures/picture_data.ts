@@ -59,7 +59,7 @@ export function pickSubject(run: RunFolder, results: readonly Result[], caseName
     name: fullName(key),
     seed: key.seed,
     floor: floorPlan(scene),
-    plan: casePlan(scene, { ...run.testCase(key), start: tracks.find(({ result }) => result === key)!.steps[0].pose }),
+    plan: casePlan(run.taskOf(key, tracks.find(({ result }) => result === key)!.steps[0].pose)),
     tracks,
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),
   };

@@ -16,18 +16,8 @@ import {
   type Segment,
   type Shape,
 } from "../../geometry/mod.ts";
-import { distanceField } from "../../route/mod.ts";
-import {
-  blocksBody,
-  type Case,
-  labelOf,
-  layoutOf,
-  type Obstacle,
-  regionOf,
-  routingProblem,
-  type Scene,
-  targetOf,
-} from "../../scene/mod.ts";
+import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../scene/mod.ts";
+import { type Task, taskOf } from "../../task/mod.ts";
 import { LARGE_LABELS, pathData } from "../web/plan.ts";
 import type { CasePlan, FloorPlan, Label, Outline } from "../web/plan_types.ts";
 
@@ -82,7 +72,7 @@ function areaM2(obstacle: Obstacle): number {
 
 /** Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing. */
 function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
-  const targets = new Set(scene.cases.map((testCase) => targetOf(scene, testCase)));
+  const targets = new Set(scene.cases.flatMap((testCase) => taskOf(scene, testCase).targets));
   const taken: Bounds[] = [];
   const labels: Label[] = [];
   const named = scene.obstacles.filter((one) =>
@@ -118,13 +108,14 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
 
 export function floorPlan(scene: Scene): FloorPlan {
   const [minX, minY, maxX, maxY] = scene.bounds;
-  const ends = scene.cases.flatMap((
-    testCase,
-  ): Point[] => [[testCase.start[0], testCase.start[1]], centerOf(targetOf(scene, testCase))]);
-  const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...ends]);
+  const starts = scene.cases.map(({ start }): Point => [start[0], start[1]]);
+  const goals = scene.cases.flatMap((testCase) => taskOf(scene, testCase).targets.map(centerOf));
+  const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...starts, ...goals]);
   const fontM = Number((Math.max(whole[2] - whole[0], whole[3] - whole[1]) / LABELS_ACROSS).toPrecision(3));
-  const kindOf = (one: Obstacle): Outline["kind"] =>
-    !blocksBody(one) ? "overhead" : one.shape === "polyline" ? "line" : one.kind;
+  const kindOf = (one: Obstacle): Outline["kind"] => {
+    if (!blocksBody(one)) return "overhead";
+    return one.shape === "polyline" ? "line" : one.kind;
+  };
   const layers = ["overhead", "object", "line", "wall"];
   const outlines: Outline[] = scene.obstacles.toSorted((a, b) =>
     layers.indexOf(kindOf(a)) - layers.indexOf(kindOf(b)) || areaM2(b) - areaM2(a)
@@ -145,19 +136,24 @@ export function floorPlan(scene: Scene): FloorPlan {
   };
 }
 
-export function casePlan(scene: Scene, testCase: Case): CasePlan {
+/** The border of the floor on which the robot fits and is at the goal. */
+export function goalOutline({ scene, regions }: Task, cellsAcross: number): Segment[] {
   const { solids } = layoutOf(scene);
-  const { radiusM } = scene.robot;
-  const region = regionOf(scene, testCase);
-  const [minX, minY, maxX, maxY] = region.bounds;
-  const cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
-  const shortest = distanceField(...routingProblem(scene, testCase)).pathFrom(testCase.start[0], testCase.start[1]);
+  return regions.flatMap((region) => {
+    const [minX, minY, maxX, maxY] = region.bounds;
+    const cellM = Math.max(maxX - minX, maxY - minY) / cellsAcross;
+    return contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, scene.robot.radiusM));
+  });
+}
+
+export function casePlan(task: Task): CasePlan {
+  const { start } = task.testCase;
   return {
-    start: testCase.start,
-    label: labelOf(targetOf(scene, testCase)),
-    center: region.center,
-    target: shapeData(region.target, 0.04),
-    region: loopsData(contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, radiusM))),
-    shortest: pathData(shortest?.points ?? []),
+    start,
+    label: task.label,
+    center: task.nearestRegion(start[0], start[1]).center,
+    target: task.targets.map((target) => shapeData(target, 0.04)).join(""),
+    region: loopsData(goalOutline(task, REGION_CELLS_ACROSS)),
+    shortest: pathData(task.shortestPath(start[0], start[1])?.points ?? []),
   };
 }

@@ -1,11 +1,11 @@
 import { h, type VNode } from "preact";
 import { borderOf, type Bounds, centerOf, grow, type Point, round } from "../../geometry/mod.ts";
-import { distanceField } from "../../route/mod.ts";
-import { type Case, routingProblem, type Scene, tagsOf } from "../../scene/mod.ts";
-import { casePlan, floorPlan } from "./plan_data.ts";
-import { svgText } from "./svg_text.ts";
+import { type Case, type Scene, tagsOf } from "../../scene/mod.ts";
+import { taskOf } from "../../task/mod.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
 import type { FloorPlan } from "../web/plan_types.ts";
+import { casePlan, floorPlan } from "./plan_data.ts";
+import { svgText } from "./svg_text.ts";
 
 const PLAN_PX = 900;
 const ROW_PX = 19;
@@ -49,8 +49,7 @@ function axes(floor: FloorPlan, [minX, minY, maxX, maxY]: Bounds): VNode[] {
 }
 
 function legendRow(scene: Scene, testCase: Case, label: string): string {
-  const field = distanceField(...routingProblem(scene, testCase));
-  const lengthM = field.distanceM(testCase.start[0], testCase.start[1]);
+  const lengthM = taskOf(scene, testCase).shortestM(testCase.start[0], testCase.start[1]);
   const tags = tagsOf(scene, testCase);
   const length = lengthM < Infinity ? `${lengthM.toFixed(1)} m` : "no way there";
   return `${testCase.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
@@ -60,7 +59,7 @@ function legendRow(scene: Scene, testCase: Case, label: string): string {
 export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
   const plan = floorPlan(scene);
   const floor = { ...plan, view: grow(plan.view, 2 * plan.fontM) };
-  const plans = cases.map((testCase) => casePlan(scene, testCase));
+  const plans = cases.map((testCase) => casePlan(taskOf(scene, testCase)));
   const [minX, minY, maxX, maxY] = floor.view;
   const planPx = Math.round(PLAN_PX * Math.min(1, (maxY - minY) / (maxX - minX)));
   const heightPx = planPx + ROW_PX * (cases.length + 3);

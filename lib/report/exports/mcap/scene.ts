@@ -1,17 +1,8 @@
-import { centerOf, contour, forEachEdge, type Point } from "../../../geometry/mod.ts";
+import { centerOf, forEachEdge, type Point } from "../../../geometry/mod.ts";
 import { moversOf, type Step } from "../../../recording/mod.ts";
-import { distanceField } from "../../../route/mod.ts";
-import {
-  blocksBody,
-  type Case,
-  labelOf,
-  layoutOf,
-  type Obstacle,
-  regionOf,
-  routingProblem,
-  type Scene,
-  targetOf,
-} from "../../../scene/mod.ts";
+import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../../scene/mod.ts";
+import type { Task } from "../../../task/mod.ts";
+import { goalOutline } from "../../pictures/plan_data.ts";
 import {
   arrow,
   cube,
@@ -68,19 +59,14 @@ function obstacleParts(obstacle: Obstacle, isTarget: boolean): Parts {
 }
 
 /** Everything that stands still. The shortest path begins where the robot did, which need not be the case's start. */
-export function staticScene(scene: Scene, testCase: Case, start: Step): object {
-  const { map, solids } = layoutOf(scene);
-  const { radiusM } = scene.robot;
+export function staticScene(task: Task, start: Step): object {
+  const { map } = layoutOf(task.scene);
   const at = stampOf(start.timeS);
-  const region = regionOf(scene, testCase);
-  const target = targetOf(scene, testCase);
-  const [minX, minY, maxX, maxY] = region.bounds;
-  const cellM = Math.max(maxX - minX, maxY - minY) / REGION_CELLS_ACROSS;
-  const outline = contour(region.bounds, cellM, (x, y) => region.contains(x, y) && solids.fits(x, y, radiusM));
-  const shortest = distanceField(...routingProblem(scene, testCase)).pathFrom(...positionOf(start));
+  const outline = goalOutline(task, REGION_CELLS_ACROSS);
+  const shortest = task.shortestPath(...positionOf(start));
   return sceneUpdate([
-    ...[...new Set([...map, target])].map((one) =>
-      entity(`obstacle/${one.id}`, at, obstacleParts(one, one === target))
+    ...[...new Set([...map, ...task.targets])].map((one) =>
+      entity(`obstacle/${one.id}`, at, obstacleParts(one, task.targets.includes(one)))
     ),
     entity("goal_region", at, { lines: [line("list", outline.flat(), ABOVE_M, COLORS.goal)] }),
     entity("shortest_path", at, { lines: shortest ? [line("strip", shortest.points, ABOVE_M, COLORS.goal)] : [] }),

@@ -57,7 +57,7 @@ export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording)
     if (i > 0) messages.push({ topic: "/trail", data: trailPiece(steps, i) });
     else {
       messages.push(
-        { topic: "/scene", data: staticScene(scene, run.testCase(key), step) },
+        { topic: "/scene", data: staticScene(run.taskOf(key), step) },
         { topic: "/robot", data: robotBody(scene, step) },
         { topic: "/whole_trail", data: wholeTrail(steps) },
       );

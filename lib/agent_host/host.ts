@@ -1,0 +1,79 @@
+import { resolve } from "node:path";
+import { badInput, quote } from "../input/mod.ts";
+import type { AgentSpec } from "../recording/mod.ts";
+import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
+import { configureAgent, loadAgent } from "./load.ts";
+import { EXEC_PREFIX, isProcessAgent, type Launch } from "./remote/process_agent.ts";
+
+export interface HostSettings extends Launch {
+  /** How long an agent may take to decide, apart from model calls. By default there is no limit. */
+  readonly agentTimeoutS?: number;
+}
+
+/** What `--agent` would name an agent by. */
+export function agentSourceOf({ agent, file, command }: Omit<AgentSpec, "options">): string {
+  return command === undefined ? file ?? agent : EXEC_PREFIX + command;
+}
+
+export function hasOwnProcess(spec: AgentSpec): boolean {
+  return isProcessAgent(agentSourceOf(spec));
+}
+
+function untrustedCommand(spec: AgentSpec): Error {
+  const remedy = `if you trust it, add --agent ${JSON.stringify(agentSourceOf(spec))}`;
+  return badInput(
+    new RangeError(`Cannot start the agent ${quote(spec.agent)} as only the run folder names its command: ${remedy}`),
+  );
+}
+
+/** The agents of one piece of work. Each is loaded once, and its threads and processes end with the host. */
+export class AgentHost implements AsyncDisposable {
+  readonly settings: HostSettings;
+  /** By their source, both as it was typed and as an arm gives it. */
+  readonly #loading = new Map<string, Promise<LoadedAgent>>();
+  readonly #configured = new Map<string, Promise<ConfiguredAgent>>();
+
+  constructor(settings: HostSettings = {}) {
+    this.settings = settings;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    const close = (loading: Promise<LoadedAgent>): Promise<void> =>
+      loading.then(({ links }) => links?.closeIdle(), () => {});
+    await Promise.all([...this.#loading.values()].map(close));
+  }
+
+  /** Loads what the user has named: a bundled agent, a file, or an `exec:` command. */
+  async load(given: string): Promise<LoadedAgent> {
+    const loading = this.#loading.get(resolve(given)) ??
+      this.#loading.getOrInsertComputed(given, () => loadAgent(given, this.settings));
+    const loaded = await loading;
+    this.#loading.getOrInsert(agentSourceOf({ ...loaded, agent: loaded.name }), loading);
+    return loaded;
+  }
+
+  /** Loads the agents of a stored run. A command among them is started only if `named`, the user's own words, has it. */
+  async loadAll(specs: readonly AgentSpec[], named: readonly string[]): Promise<void> {
+    const trusted = named.filter((one) => one.startsWith(EXEC_PREFIX)).map((one) =>
+      one.slice(EXEC_PREFIX.length).trim()
+    );
+    const stranger = specs.find(({ command }) => command !== undefined && !trusted.includes(command));
+    if (stranger) throw untrustedCommand(stranger);
+    for (const spec of specs) await this.load(agentSourceOf(spec));
+  }
+
+  /** An arm's agent. A command is never started from here, as only a run folder may name it. */
+  agentOf(spec: AgentSpec): Promise<LoadedAgent> {
+    const source = agentSourceOf(spec);
+    const isStranger = spec.command !== undefined && !this.#loading.has(source);
+    return isStranger ? Promise.reject(untrustedCommand(spec)) : this.load(source);
+  }
+
+  /** The same agent with its options settled. */
+  configure(spec: AgentSpec): Promise<ConfiguredAgent> {
+    return this.#configured.getOrInsertComputed(
+      JSON.stringify([agentSourceOf(spec), spec.options]),
+      async () => configureAgent(await this.agentOf(spec), spec.options, this.settings.agentTimeoutS),
+    );
+  }
+}

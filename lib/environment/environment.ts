@@ -1,0 +1,126 @@
+import type { Drive } from "../agent/mod.ts";
+import { AT_REST } from "../geometry/mod.ts";
+import type { End, Step } from "../recording/mod.ts";
+import { limitSpeed, SCENE_LIMITS } from "../scene/mod.ts";
+import type { Channel, Observation, Task } from "../task/mod.ts";
+import { Simulator, type World, WorldLost } from "../world/mod.ts";
+import { cutAtEntry } from "./entry.ts";
+import { rampToward } from "./ramp.ts";
+import { Senses } from "./senses.ts";
+import { StepLog } from "./step_log.ts";
+
+export type Ending = Pick<End, "reason" | "message">;
+
+/** What an environment is told to do: drive for some of the world's steps, or end the episode. */
+export type Move = { readonly drive: Drive; readonly steps: number } | Ending;
+
+export interface EnvironmentSetup {
+  readonly task: Task;
+  /** The channels that observations hold. */
+  readonly needs: readonly Channel[];
+  readonly seed: number;
+  /** By default, our simulator. Any other world begins as it stands. */
+  readonly world?: World;
+  /** Awaited after each of the world's steps. */
+  readonly onStep?: () => Promise<void>;
+}
+
+/** Times are sums of steps, and may fall short of the limit by rounding. */
+const ROUNDING_S = 1e-9;
+
+/** A world, a task and the senses, behind `reset` and `step`. Call `reset` first. */
+export class Environment {
+  world!: World;
+  /** Set once the episode is over, after which nothing moves. */
+  ending: Ending | undefined;
+  readonly #setup: EnvironmentSetup;
+  #senses!: Senses;
+  #log!: StepLog;
+  #limitS = 0;
+  #excusedS = 0;
+  #command = AT_REST;
+
+  constructor(setup: EnvironmentSetup) {
+    this.#setup = setup;
+  }
+
+  /** Begins the episode. */
+  reset(): Observation {
+    const { task, needs, seed, world } = this.#setup;
+    this.world = world ?? new Simulator(task.scene, task.testCase, seed);
+    this.ending = undefined;
+    this.#senses = new Senses(task, needs, seed);
+    this.#log = new StepLog();
+    this.#excusedS = 0;
+    this.#command = AT_REST;
+    const start = this.#log.add(this.world.state, this.world.scan);
+    this.#limitS = task.timeLimitS(start.pose) - ROUNDING_S;
+    return this.observe();
+  }
+
+  /** Carries out a move, and gives what the agent then observes. Synchronous where the world is. */
+  step(move: Move): Observation | Promise<Observation> {
+    const moving = "drive" in move ? this.advance(move.drive, move.steps) : this.#end(move);
+    return moving ? moving.then(() => this.observe()) : this.observe();
+  }
+
+  observe(): Observation {
+    return this.#senses.observe(this.world.state, this.world.scan);
+  }
+
+  /** Lets steps pass under a command, unobserved. It stops short if the episode ends. */
+  advance(drive: Drive, steps: number): void | Promise<void> {
+    const { task: { scene }, onStep } = this.#setup;
+    for (let left = steps; left > 0 && !this.ending; left--) {
+      this.#command = limitSpeed(scene.robot, rampToward(drive, this.#command, scene.stepS));
+      const stepping = this.world.step(this.#command);
+      if (stepping || onStep) return this.#awaitStep(stepping).then(() => this.advance(drive, left - 1));
+      this.#takeStep();
+    }
+  }
+
+  /** Every step so far. Step 0 is the start. */
+  get steps(): readonly Step[] {
+    return this.#log.steps;
+  }
+
+  /** The time until the limit. */
+  get leftS(): number {
+    return this.#limitS + this.excusedS - this.world.state.timeS;
+  }
+
+  /** Time that does not count toward the limit, so that an outage or a pause cannot become a time-out. */
+  get excusedS(): number {
+    return this.#excusedS + (this.world.lostS ?? 0);
+  }
+
+  excuse(timeS: number): void {
+    this.#excusedS += timeS;
+  }
+
+  /** The task's own ending stands, but a failed call leaves no score even if time ran out meanwhile. */
+  #end(ending: Ending): void {
+    if (!this.ending || (ending.reason === "error" && this.ending.reason === "time_limit")) this.ending = ending;
+  }
+
+  async #awaitStep(stepping: void | Promise<void>): Promise<void> {
+    try {
+      await stepping;
+    } catch (error) {
+      if (!(error instanceof WorldLost)) throw error;
+      this.ending = { reason: "error", message: error.message };
+      return;
+    }
+    this.#takeStep();
+    await this.#setup.onStep?.();
+  }
+
+  #takeStep(): void {
+    const { task } = this.#setup;
+    const state = cutAtEntry(task, this.steps.at(-1)!.pose, this.world.state);
+    const step = this.#log.add(state, this.world.scan);
+    const isOutOfTime = this.leftS <= 0 || this.steps.length > SCENE_LIMITS.steps;
+    const reason = task.endingAt(step) ?? (isOutOfTime ? "time_limit" : undefined);
+    if (reason) this.ending = { reason };
+  }
+}

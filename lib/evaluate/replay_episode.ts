@@ -1,0 +1,72 @@
+import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
+import type { AgentHost } from "../agent_host/mod.ts";
+import { type Backend, modelBackend } from "../model/backends/mod.ts";
+import { isTwin, ModelOutage, modelSpec } from "../model/mod.ts";
+import { Attempts } from "../recording/attempts.ts";
+import { type EpisodeKey, instructionsOf, type Recording, type RunFolder } from "../recording/mod.ts";
+import { backendFor, withTwinAnswers } from "../runner/backend.ts";
+import { driveEpisode } from "../runner/episode.ts";
+import { episodeSetup } from "../runner/mod.ts";
+import { latencyOf } from "./execute/latency.ts";
+
+/** Machines differ in the last bits of a sine. */
+const SAME_WITHIN = 1e-6;
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (typeof a === "number" && typeof b === "number") return Math.abs(a - b) <= SAME_WITHIN;
+  if (!(a instanceof Object && b instanceof Object)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key as keyof object], b[key as keyof object]));
+}
+
+function firstDifference(before: Recording, after: Recording): string | undefined {
+  const step = before.steps.findIndex((one, i) => i < after.steps.length && !isSame(one, after.steps[i]));
+  const at = after.decisions.findIndex(({ action }, i) => !isSame(action, before.decisions[i]?.action));
+  const show = (value: unknown): string => JSON.stringify(value) ?? "nothing";
+  if (at >= 0 && (step < 0 || after.decisions[at].step < step)) {
+    const { action } = after.decisions[at];
+    return action
+      ? `decision ${at} was ${show(before.decisions[at]?.action)}, and is now ${show(action)}`
+      : `at decision ${at}: ${after.end.message}`;
+  }
+  if (step >= 0) return `step ${step} was ${show(before.steps[step])}, and is now ${show(after.steps[step])}`;
+  const [was, is] = [before, after].map(({ end, steps }) => `${end.reason} after ${steps.length - 1} steps`);
+  return was === is ? undefined : `it ended with ${was}, and now with ${is}`;
+}
+
+/** Answers from the recorded replies alone. Only in a run without traces is the twin asked again. */
+function recordedBackend(
+  run: RunFolder,
+  key: EpisodeKey,
+  { definition: agent }: ConfiguredAgent,
+  attempts: Attempts,
+): Backend {
+  const arm = run.arm(key.arm);
+  const spec = modelSpec(arm.model ?? "", run.manifest.options);
+  const connect = (): never => {
+    throw new ModelOutage("it sends a request that was not recorded");
+  };
+  if (!isTwin(spec) || attempts.count === 0) return backendFor(spec, agent, attempts, connect, arm, key.seed);
+  const recorded = modelBackend(spec, attempts, connect);
+  // A twin's files have the form of System One's, without the pictures.
+  return withTwinAnswers({ ask: ({ state, questions }) => recorded.ask({ state, questions }) }, agent.twin, arm);
+}
+
+/** Drives an episode again from its recorded replies, with no network and no writing. Says where it first differs. */
+export async function replayEpisode(
+  run: RunFolder,
+  key: EpisodeKey,
+  recording: Recording,
+  host: AgentHost,
+): Promise<string | undefined> {
+  const setup = await episodeSetup(run, key, host, recording.steps[0].pose);
+  const attempts = new Attempts(undefined, run.episode(key).readAttempts());
+  const instructions = instructionsOf(recording);
+  const again = await driveEpisode({
+    ...setup,
+    backend: recordedBackend(run, key, setup.agent, attempts),
+    attempts,
+    schedule: () => instructions,
+    latencyS: latencyOf(run, key) ?? 0,
+  });
+  return firstDifference(recording, again);
+}

@@ -1,0 +1,46 @@
+import type { PoseTuple } from "../geometry/mod.ts";
+import { badInput, quote } from "../input/mod.ts";
+import type { Case, Scene } from "../scene/mod.ts";
+import { type Task, taskOf } from "../task/mod.ts";
+import { sceneForArm } from "./conditions.ts";
+import type { Arm, EpisodeKey, Manifest } from "./manifest.ts";
+
+/** Which agent to load, and with what options. `file` is its absolute path on this machine. */
+export type AgentSpec = Pick<Arm, "agent" | "file" | "command" | "options">;
+
+/** What a run is to drive, whether or not it has a folder yet. */
+export abstract class RunPlan {
+  manifest: Manifest;
+
+  constructor(manifest: Manifest) {
+    this.manifest = manifest;
+  }
+
+  /** The run's own copy of a scene. */
+  abstract scene(id: string): Scene;
+
+  abstract agentOf(arm: Arm): AgentSpec;
+
+  arm(name: string): Arm {
+    return this.manifest.arms.find((arm) => arm.name === name)!;
+  }
+
+  /** An episode's scene, with its arm's robot. */
+  sceneOf(key: Pick<EpisodeKey, "scene" | "arm">): Scene {
+    return sceneForArm(this.scene(key.scene), this.arm(key.arm), this.manifest.options);
+  }
+
+  testCase(key: EpisodeKey): Case {
+    const testCase = this.scene(key.scene).cases.find(({ id }) => id === key.case);
+    if (testCase) return testCase;
+    throw badInput(
+      new RangeError(`Cannot open the run as its scene ${quote(key.scene)} has no case ${quote(key.case)}`),
+    );
+  }
+
+  /** `start` is where the episode starts, if not where its case does. */
+  taskOf(key: EpisodeKey, start?: PoseTuple): Task {
+    const testCase = this.testCase(key);
+    return taskOf(this.sceneOf(key), start ? { ...testCase, start } : testCase);
+  }
+}
