@@ -61,7 +61,9 @@ async function readData(path: string): Promise<unknown> {
   const text = readText(path);
   if (/^\s*</.test(text)) return (await import("./gazebo/xml.ts")).parseXml(text, path);
   const isYaml = /\.ya?ml$/i.test(path) || !(/\.json$/i.test(path) || /^\s*[[{]/.test(text));
-  return isYaml ? await (await import("./yaml.ts")).parseYaml(text, path) : parseJson(text, path);
+  if (!isYaml) return parseJson(text, path);
+  const { parseYaml } = await import("./yaml.ts");
+  return parseYaml(text, path);
 }
 
 function withoutBadCases(imported: Imported): Imported {

@@ -8,7 +8,7 @@ import { Simulator } from "../../lib/world/mod.ts";
 import { assertNear, DATA, dataTest, readJson, readText, tempFile } from "../support/files.ts";
 
 const ROBOT = "robot: {kinematics: {name: diff}, shape: {name: circle}}\n";
-const load = async (text, path = "a.yaml", options = {}) => importIrsim(await parseYaml(text, path), path, options);
+const load = async (text, path = "a.yaml", options = {}) => await importIrsim(parseYaml(text, path), path, options);
 const sample = (name) => load(readText(DATA, "irsim", `${name}.yaml`), join(DATA, "irsim", `${name}.yaml`));
 
 /** A refusal, or the counts of obstacles and movers followed by the warnings. */
