@@ -33,10 +33,9 @@ function suiteNotes({ concurrency }: ModelSpec, call: Call, { episodes, calls, m
     const cost = call.costUsd === null ? "an unknown cost" : dollars(call.costUsd * requests);
     return `${count(sent, "call")}, ${duration(timeS)}${overlapped} and ${cost}`;
   };
+  const suiteSize = count(episodes, "episode");
   return [
-    `The suite has ${count(episodes, "episode")}. If the model drives as the twin does, they take about ${
-      usage(calls)
-    }.`,
+    `The suite has ${suiteSize}. If the model drives as the twin does, they take about ${usage(calls)}.`,
     `If every episode runs to its time limit, they take about ${usage(mostCalls)}.`,
   ];
 }

@@ -63,7 +63,8 @@ function warnOfRepeats(command: CommandUnknownOpts): void {
   for (const option of command.options.filter(({ required, parseArg }) => required && parseArg?.length !== 2)) {
     let times = 0;
     command.on(`option:${option.name()}`, () => {
-      if (++times === 2) warn(`${option.long} takes one value and was given more than once; the last one counts`);
+      times++;
+      if (times === 2) warn(`${option.long} takes one value and was given more than once; the last one counts`);
     });
   }
   command.commands.forEach(warnOfRepeats);

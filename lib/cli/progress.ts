@@ -30,7 +30,11 @@ export async function withProgress<T>(
     const line = `${done}/${planned} episodes`;
     if (done === planned) onActivity("Grading, and writing the report");
     else setActivity(bar ? null : line);
-    if (bar) return bar.isActive ? bar.update(done) : void (done < planned && bar.start(planned, done));
+    if (bar) {
+      if (bar.isActive) bar.update(done);
+      else if (done < planned) bar.start(planned, done);
+      return;
+    }
     const linesDue = Math.floor(PLAIN_LINES * done / planned);
     if (linesDue === linesShown) return;
     linesShown = linesDue;

@@ -25,18 +25,14 @@ function askedAgainText(model: string, { dir, tallies, unanswered, stopped }: As
   const [asked, agreed] = (["asked", "agreed"] as const).map((field) =>
     tallies.reduce((sum, tally) => sum + tally[field], 0)
   );
+  const reason = stopped ? `: ${stopped}` : "";
+  const advice = `${count(unanswered, "request")} got no answer${reason}. Run it again with this --out to continue.`;
   return terminalText([{
     title: `${model} agrees with ${percent(asked ? agreed / asked : null)} of ${count(asked, "recorded answer")}`,
     header: ["arm", "question", "asked", "agreed"],
     rows: tallies.map(({ arm, question, asked, agreed }) => [arm, question, String(asked), percent(agreed / asked)]),
     notes: [
-      ...(unanswered
-        ? [
-          `${count(unanswered, "request")} got no answer${
-            stopped ? `: ${stopped}` : ""
-          }. Run it again with this --out to continue.`,
-        ]
-        : []),
+      ...(unanswered ? [advice] : []),
       ...(dir ? [`Requests and replies: ${shortPath(dir)}`] : []),
     ],
   }]);

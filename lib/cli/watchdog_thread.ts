@@ -22,7 +22,9 @@ let interruptedMs: number | undefined;
 let aliveMs = 0;
 
 function onSignal(): void {
-  if (interruptedMs === undefined) aliveMs = interruptedMs = performance.now();
+  if (interruptedMs !== undefined) return;
+  interruptedMs = performance.now();
+  aliveMs = interruptedMs;
 }
 
 addEventListener("message", (event) => {

@@ -26,8 +26,10 @@ export function turnRateRadps(robot: Robot, angleRad: number, holdS: number): nu
 export function strafe(robot: Robot, bearingRad: number, speedMps: number, holdS?: number): Drive {
   const forwardMps = speedMps * Math.cos(bearingRad);
   const leftMps = speedMps * Math.sin(bearingRad);
-  const scaleToFit = (wanted: number, [least, most]: readonly number[]): number =>
-    wanted > most ? most / wanted : wanted < least ? least / wanted : 1;
+  const scaleToFit = (wanted: number, [least, most]: readonly number[]): number => {
+    if (wanted > most) return most / wanted;
+    return wanted < least ? least / wanted : 1;
+  };
   const scale = Math.min(scaleToFit(forwardMps, forwardRangeMps(robot)), scaleToFit(leftMps, leftRangeMps(robot)));
   return { kind: "drive", forwardMps: forwardMps * scale, leftMps: leftMps * scale, turnRadps: 0, holdS };
 }

@@ -64,7 +64,8 @@ export class CollisionGeometry {
   /** The first shape that covers a position, or -1. */
   ownerAt(x: number, y: number): number {
     if (this.shapes.length === 1) return isWithin(this.#bounds[0], x, y) && this.#insideTests[0](x, y) ? 0 : -1;
-    const index = this.#shapeIndex ??= indexOfBounds(this.#bounds);
+    this.#shapeIndex ??= indexOfBounds(this.#bounds);
+    const index = this.#shapeIndex;
     let first = -1;
     for (let i = index.around(x, y, 0) - 1; i >= 0; i--) {
       const owner = index.found[i];

@@ -46,10 +46,15 @@ export class EdgeIndex {
     this.#stamps = new Float64Array(count);
 
     const starts = new Int32Array(this.#columns * this.#rows + 1);
-    this.#forEachCell(edges, (cell) => starts[cell]++);
+    this.#forEachCell(edges, (cell) => {
+      starts[cell]++;
+    });
     for (let cell = 1; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
     const entries = new Int32Array(starts[starts.length - 1]);
-    this.#forEachCell(edges, (cell, edge) => entries[--starts[cell]] = edge);
+    this.#forEachCell(edges, (cell, edge) => {
+      starts[cell]--;
+      entries[starts[cell]] = edge;
+    });
     this.#starts = starts;
     this.#entries = entries;
   }
@@ -103,7 +108,8 @@ export class EdgeIndex {
 
   /** Row by row, so that a long slanting edge claims a stripe of cells rather than its whole bounding box. */
   #forEachCell(edges: Float64Array, visit: (cell: number, edge: number) => void): void {
-    for (let at = 0, edge = 0; at < edges.length; at += EDGE_STRIDE, edge++) {
+    for (let edge = 0; edge * EDGE_STRIDE < edges.length; edge++) {
+      const at = edge * EDGE_STRIDE;
       const ax = edges[at];
       const ay = edges[at + 1];
       const ex = edges[at + 2] - ax;

@@ -29,7 +29,8 @@ export const TURN_RAD = 2 * Math.PI;
 export const RAD_PER_DEG = Math.PI / 180;
 
 export function clamp(value: number, low: number, high: number): number {
-  return value < low ? low : value > high ? high : value;
+  if (value < low) return low;
+  return value > high ? high : value;
 }
 
 /** Rounds to a number of decimals. It never returns negative zero. */

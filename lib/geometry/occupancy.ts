@@ -88,7 +88,10 @@ export function gridEdges(grid: Grid, sink: EdgeSink): void {
     let flatSide = 0;
     let flatStart = 0;
     // An odd number of changes so far means a blocked cell.
-    for (let passed = 0, passedBelow = 0, column; (column = Math.min(own[passed], below[passedBelow])) < Infinity;) {
+    let passed = 0;
+    let passedBelow = 0;
+    while (Math.min(own[passed], below[passedBelow]) < Infinity) {
+      const column = Math.min(own[passed], below[passedBelow]);
       const left = passed & 1;
       if (own[passed] === column) passed++;
       if (below[passedBelow] === column) passedBelow++;

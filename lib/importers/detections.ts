@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Box, round } from "../geometry/mod.ts";
 import { listOf, quote, readJson, validate } from "../input/mod.ts";
 import { blocksBody, type ObstacleFacts, parseScene, SCENE_LIMITS, slug, uniqueNames } from "../scene/mod.ts";
-import { idSchema, readHabitatCases } from "./habitat_cases.ts";
+import { type HabitatCases, idSchema, readHabitatCases } from "./habitat_cases.ts";
 import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
 
@@ -53,11 +53,9 @@ export function importDetections(data: unknown, path: string, options: ImportOpt
   const walls = blocking.filter(({ kind }) => kind === "wall");
   const renamed = obstacles.filter(({ id }, i) => id !== detections[i].id);
   const home = { sceneId: scene_id || undefined, objectIds: new Set(obstacles.map(({ id }) => id)) };
-  const habitatCases = options.cases !== undefined
-    ? readHabitatCases(readJson(options.cases), options.cases, home)
-    : cases === undefined
-    ? undefined
-    : readHabitatCases({ cases }, path, home);
+  let habitatCases: HabitatCases | undefined;
+  if (options.cases !== undefined) habitatCases = readHabitatCases(readJson(options.cases), options.cases, home);
+  else if (cases !== undefined) habitatCases = readHabitatCases({ cases }, path, home);
   const sceneId = home.sceneId ?? habitatCases?.sceneId;
   const scene = parseScene({
     format: "naveval-scene/1",

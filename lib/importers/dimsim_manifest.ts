@@ -112,10 +112,9 @@ export async function importDimsimManifest(
   const pointers = guessed.filter(({ model }) => model === "pointer").length;
   const warnings: string[] = [];
   if (guessed.length > 0) {
+    const missing = guessed.length - pointers;
     warnings.push(
-      `${guessed.length} of ${all.length} objects have no model (${
-        guessed.length - pointers
-      } missing, ${pointers} Git ` +
+      `${guessed.length} of ${all.length} objects have no model (${missing} missing, ${pointers} Git ` +
         `LFS pointers${pointers > 0 ? ": run git lfs pull" : ""}), so their heights are guessed and those kept are ` +
         `${2 * halfM} m squares (--half-extent ${halfM}): ${summarizeNames(guessed.map(({ label }) => label))}`,
     );

@@ -83,7 +83,8 @@ export function gltfBounds(path: string): Extent | undefined {
     for (const child of node.children) queue.push({ at: child, parent: matrix });
     if (node.mesh === undefined) continue;
     for (const { attributes: { POSITION } } of pick(model.meshes, node.mesh, "meshes").primitives) {
-      if (++parts > MAX_PARTS) refuse(`it may hold at most ${MAX_PARTS} parts`);
+      parts++;
+      if (parts > MAX_PARTS) refuse(`it may hold at most ${MAX_PARTS} parts`);
       if (POSITION === undefined) continue;
       const accessor = pick(model.accessors, POSITION, "accessors");
       const unit = accessor.normalized ? FULL_SCALE[accessor.componentType] ?? 1 : 1;

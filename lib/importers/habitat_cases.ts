@@ -31,7 +31,7 @@ interface Home {
   readonly objectIds: ReadonlySet<string>;
 }
 
-interface HabitatCases {
+export interface HabitatCases {
   readonly sceneId?: string;
   readonly cases: Pick<Case, "id" | "start" | "goal" | "tags">[];
   readonly notes: string[];

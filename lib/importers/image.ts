@@ -62,7 +62,8 @@ function decodePgm(bytes: Buffer): Image {
   for (let at = 0; at < rgba.length; at += 4) {
     const sample = next();
     if (sample > most) throw new RangeError(`a pixel is ${sample}, above the header's greatest value of ${most}`);
-    rgba[at] = rgba[at + 1] = rgba[at + 2] = Math.round(sample * 255 / most);
+    const shade = Math.round(sample * 255 / most);
+    for (let channel = 0; channel < 3; channel++) rgba[at + channel] = shade;
   }
   return image;
 }
@@ -92,8 +93,9 @@ async function decodePng(bytes: Buffer): Promise<Image> {
   const rowBytes = Math.ceil(width * depth / 8);
   const sample = (row: number, column: number, channel: number): number =>
     depth < 8 ? packedSample(data, row * rowBytes, column, depth) : data[(row * width + column) * channels + channel];
-  for (let row = 0, at = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, at += 4) {
+  for (let row = 0; row < height; row++) {
+    for (let column = 0; column < width; column++) {
+      const at = 4 * (row * width + column);
       if (isIndexed) {
         paint(rgba, at, palette ?? [], sample(row, column, 0));
         continue;
@@ -123,9 +125,10 @@ function decodeBmp(bytes: Buffer): Image {
   for (let at = 14 + headerBytes; at + 4 <= start && palette.length < 256; at += 4) {
     palette.push([bytes[at + 2], bytes[at + 1], bytes[at]]);
   }
-  for (let row = 0, at = 0; row < height; row++) {
+  for (let row = 0; row < height; row++) {
     const rowStart = start + rowBytes * (signedHeight < 0 ? row : height - 1 - row);
-    for (let column = 0; column < width; column++, at += 4) {
+    for (let column = 0; column < width; column++) {
+      const at = 4 * (row * width + column);
       if (depth <= 8) paint(rgba, at, palette, packedSample(bytes, rowStart, column, depth));
       else for (let i = 0; i < 3; i++) rgba[at + i] = bytes[rowStart + column * depth / 8 + 2 - i];
     }

@@ -47,6 +47,12 @@ const UNKNOWN = 2;
 const GRADED = 3;
 const WHITE_SUM = 3 * 255;
 
+function greyWarning(freeThreshold: number, shade: number): string {
+  const blockingThreshold = Math.floor((255 - shade) / 255 * 1000) / 1000;
+  return `"free_thresh" is ${freeThreshold}, so the unmapped grey ${shade} counts as floor; ` +
+    `to make it block, set it to ${blockingThreshold}`;
+}
+
 /** What a pixel means, from the sum of its red, green and blue. */
 function cellOf(sum: number, { mode, negate, occupied_thresh, free_thresh }: RosMap): number {
   const occupancy = mode === "raw" ? Math.round(sum / 3) / 100 : (negate ? sum : WHITE_SUM - sum) / WHITE_SUM;
@@ -63,7 +69,8 @@ function readCells({ width, height, rgba }: Image, map: RosMap): { rows: string[
   const decoder = new TextDecoder();
   const [open, blocked] = new TextEncoder().encode(".#");
   const rows = Array.from({ length: height }, (_, row) => {
-    for (let column = 0, at = 4 * row * width; column < width; column++, at += 4) {
+    for (let column = 0; column < width; column++) {
+      const at = 4 * (row * width + column);
       const cell = rgba[at + 3] < 255 ? UNKNOWN : cells[rgba[at] + rgba[at + 1] + rgba[at + 2]];
       counts[cell]++;
       line[column] = cell === FREE ? open : blocked;
@@ -127,13 +134,7 @@ export async function importRosMap(data: unknown, path: string): Promise<Importe
         ? [`"image" is ${quote(map.image)}, which does not exist; took ${quote(imagePath)} instead`]
         : []),
       ...(givenYawRad === null ? ['The yaw in "origin" is not a number (nan); took it as 0'] : []),
-      ...(grey
-        ? [
-          `"free_thresh" is ${map.free_thresh}, so the unmapped grey ${grey.shade} counts as floor; to make it block, set it to ${
-            Math.floor((255 - grey.shade) / 255 * 1000) / 1000
-          }`,
-        ]
-        : []),
+      ...(grey ? [greyWarning(map.free_thresh, grey.shade)] : []),
       ...(isMask
         ? [
           `${map.mode === "scale" ? '"mode" is "scale"' : 'The name says "keepout"'}, so this may be a filter mask ` +

@@ -12,7 +12,8 @@ export function isBadInput(error: unknown): error is Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : typeof error === "string" ? error : Deno.inspect(error);
+  if (error instanceof Error) return error.message;
+  return typeof error === "string" ? error : Deno.inspect(error);
 }
 
 /** A value as a message shows it: quoted, on one line, and short. */

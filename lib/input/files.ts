@@ -52,7 +52,9 @@ export function* readTextPieces(path: string, maxBytes: number): Generator<strin
   using file = reading(path, () => Deno.openSync(path));
   const buffer = new Uint8Array(Math.min(leftBytes, PIECE_BYTES));
   const decoder = new TextDecoder("utf-8", { fatal: true });
-  for (let count; leftBytes > 0 && (count = reading(path, () => file.readSync(buffer)));) {
+  while (leftBytes > 0) {
+    const count = reading(path, () => file.readSync(buffer));
+    if (!count) return;
     leftBytes -= count;
     yield decoding(path, () => decoder.decode(buffer.subarray(0, count), { stream: leftBytes > 0 }));
   }

@@ -47,12 +47,10 @@ export function explain(error: z.ZodError, data: unknown): string {
   }
   const value = valueAt(data, issue.path);
   const subject = issue.path.length ? quote(fieldName(issue.path)) : "the whole";
-  const actual = value === undefined
-    ? "it is missing"
-    : Array.isArray(value) && value.length > 6
-    ? `it has ${value.length}`
-    : `got ${quote(value)}`;
-  return `${subject} ${requirement(issue)}: ${actual}`;
+  const problem = `${subject} ${requirement(issue)}`;
+  if (value === undefined) return `${problem}: it is missing`;
+  if (Array.isArray(value) && value.length > 6) return `${problem}: it has ${value.length}`;
+  return `${problem}: got ${quote(value)}`;
 }
 
 /** Parses outside data, or throws one clear error. `action` completes "Cannot ...". */

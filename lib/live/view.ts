@@ -190,9 +190,8 @@ export class LiveView implements AsyncDisposable {
   }
 
   fail(error: unknown): void {
-    const text = `The run failed. ${
-      messageOf(error)
-    }. Mend that, and run the same command with --resume and --out ${this.#run.path}`;
+    const text = `The run failed. ${messageOf(error)}. ` +
+      `Mend that, and run the same command with --resume and --out ${this.#run.path}`;
     this.#server.publish({ ending: { text, isComplete: false }, waiting: null });
   }
 

@@ -10,7 +10,11 @@ export class Viewer {
     this.#unread = state;
     this.stream = new ReadableStream({
       pull: async (controller) => {
-        while (!this.#unread) await new Promise<void>((resolve) => this.#wake = resolve);
+        while (!this.#unread) {
+          const { promise, resolve } = Promise.withResolvers<void>();
+          this.#wake = resolve;
+          await promise;
+        }
         const changes = this.#unread;
         this.#unread = undefined;
         controller.enqueue(new TextEncoder().encode(`retry: 500\ndata: ${JSON.stringify(changes)}\n\n`));

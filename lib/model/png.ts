@@ -17,11 +17,13 @@ export function encodePng(width: number, height: number, rowAt: (y: number) => U
   const rows = new Uint8Array(stride * height);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
-  for (let y = 0, above: Uint8Array | undefined; y < height; y++) {
+  let above: Uint8Array | undefined;
+  for (let y = 0; y < height; y++) {
     const row = rowAt(y);
     // Under the "up" filter, a row that repeats the last is all zeros.
     if (row === above) rows[y * stride] = 2;
-    else rows.set(above = row, y * stride + 1);
+    else rows.set(row, y * stride + 1);
+    above = row;
   }
   const chunks = [
     chunk("IHDR", header),

@@ -69,20 +69,24 @@ export class DynamicWindow {
   constructor(robot: Robot, stepS: number) {
     const brakingMps2 = robot.maxAccelMps2 ?? Infinity;
     // A case's time limit assumes a third of the top speed.
-    const cruiseMps = this.#cruiseMps = Math.max(
+    const cruiseMps = Math.max(
       Math.min(robot.maxSpeedMps, MAX_CRUISE_MPS, Math.sqrt(brakingMps2)),
       robot.maxSpeedMps / 2.5,
     );
+    this.#cruiseMps = cruiseMps;
     this.#robot = robot;
     this.#sampleS = Math.max(stepS, SAMPLE_S);
     this.#outerRadiusM = outerRadiusM(robot);
     this.#footprint = robot.footprint && footprintOf(robot.footprint);
     this.reachM = this.#outerRadiusM + ROOMY_GAP_M + cruiseMps * Math.max(HORIZON_S, 2 * this.#sampleS) +
       cruiseMps ** 2 / brakingMps2;
-    const add = (forwardMps: number, leftMps: number, turnRadps: number): void =>
-      void this.#commands.push(limitSpeed(robot, { forwardMps, leftMps, turnRadps }));
-    for (const turn of canTurn(robot) ? [0, 0.12, -0.12, 0.3, -0.3, 0.6, -0.6, 1, -1] : [0]) {
-      for (const speed of Math.abs(turn) === 0.12 || Math.abs(turn) === 0.6 ? [1, 0.4] : [1, 0.55, 0.2, 0, -0.25]) {
+    const add = (forwardMps: number, leftMps: number, turnRadps: number): void => {
+      this.#commands.push(limitSpeed(robot, { forwardMps, leftMps, turnRadps }));
+    };
+    const turnShares = canTurn(robot) ? [0, 0.12, -0.12, 0.3, -0.3, 0.6, -0.6, 1, -1] : [0];
+    for (const turn of turnShares) {
+      const speedShares = Math.abs(turn) === 0.12 || Math.abs(turn) === 0.6 ? [1, 0.4] : [1, 0.55, 0.2, 0, -0.25];
+      for (const speed of speedShares) {
         add(speed * cruiseMps, 0, turn * Math.min(robot.maxTurnRadps, 2));
       }
     }
@@ -146,7 +150,8 @@ export class DynamicWindow {
       for (let piece = 1; piece < pieces; piece++) {
         poses.push(poseBetween(pose, { ...next, yawRad: pose.yawRad }, piece / pieces));
       }
-      poses.push(pose = next);
+      poses.push(next);
+      pose = next;
     }
     return poses;
   }

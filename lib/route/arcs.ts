@@ -175,7 +175,8 @@ export function findArcs(solids: CollisionGeometry, discM: number): Arcs {
   const circle = new CornerCircle(discM);
   const arcs: Arc[] = [];
   const firstOfEdge = new Int32Array(owners.length + 1);
-  for (let edge = 0, at = 0; edge < owners.length; edge++, at += EDGE_STRIDE) {
+  for (let edge = 0; edge < owners.length; edge++) {
+    const at = edge * EDGE_STRIDE;
     const shape = shapes[owners[edge]];
     if (shape.shape !== "grid" || isOuterCorner(shape, edges, at)) {
       arcs.push(...arcsRound(solids, circle, at, at, discM));

@@ -142,7 +142,8 @@ export class DistanceField {
         this.#queueGoalLegs(node);
         continue;
       }
-      const nodes = this.#nodes[node.directedArc] ??= [];
+      this.#nodes[node.directedArc] ??= [];
+      const nodes = this.#nodes[node.directedArc]!;
       if (this.#costAtM(nodes, node.arcOffsetM) <= node.costM) continue;
       if (nodes.length === 0) this.#reached.push(node.directedArc);
       this.#leastM[node.directedArc] = Math.min(this.#leastM[node.directedArc], node.costM);
@@ -170,7 +171,11 @@ export class DistanceField {
     }
     let inSight: number[] | undefined;
     for (let strideM = 0.02 * rangeM + 0.1;; strideM *= 1.5) {
-      const arcs = this.#reached.length > 2 * FEW_ARCS ? inSight ??= this.#roadmap.inSightOf(start) : this.#reached;
+      let arcs = this.#reached;
+      if (arcs.length > 2 * FEW_ARCS) {
+        inSight ??= this.#roadmap.inSightOf(start);
+        arcs = inSight;
+      }
       const route = this.#bestKnownRoute(start, arcs);
       const neededM = Math.min(route?.costM ?? Infinity, maxM) + TIE_M;
       if (this.#knownM(start) >= neededM) return route;

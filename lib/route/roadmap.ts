@@ -150,7 +150,8 @@ export class Roadmap {
   }
 
   linksFrom(directedArc: number): readonly Link[] {
-    return this.#links[directedArc] ??= this.#findLinks(directedArc);
+    this.#links[directedArc] ??= this.#findLinks(directedArc);
+    return this.#links[directedArc];
   }
 
   /** The directed arcs that a straight drive from a position may touch. */
@@ -171,7 +172,8 @@ export class Roadmap {
 
   #mayFollow(directedArc: number): readonly number[] {
     if (this.directedArcCount <= FEW_ARCS) {
-      return this.#all ??= Array.from({ length: this.directedArcCount }, (_, i) => i);
+      this.#all ??= Array.from({ length: this.directedArcCount }, (_, i) => i);
+      return this.#all;
     }
     const { x, y, radiusM, fromRad, spanRad } = this.#arcs[directedArc >> 1];
     const direction = directedArc & 1 ? -1 : 1;

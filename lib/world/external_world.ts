@@ -41,9 +41,8 @@ export class ExternalWorld implements World {
   get doubt(): string | undefined {
     const { isEvident, commandedS } = this.#ignored;
     if (!isEvident || commandedS < LEAST_RESPONSE_S) return undefined;
-    return `The robot was commanded for ${
-      commandedS.toFixed(1)
-    } s in open space, and never moved: ${this.#link.commandAdvice}`;
+    return `The robot was commanded for ${commandedS.toFixed(1)} s in open space, and never moved: ` +
+      this.#link.commandAdvice;
   }
 
   async step(command: Velocity): Promise<void> {

@@ -42,7 +42,8 @@ export class IgnoredCommands {
     const canTurn = command.turnRadps !== 0 && solids.fits(pose.x, pose.y, outerRadiusM(robot));
     if (canTravel || canTurn) this.commandedS += stepS;
     const possible = { ...canTravel ? command : AT_REST, turnRadps: canTurn ? command.turnRadps : 0 };
-    const { x, y, yawRad } = this.#expected = advance(this.#expected, possible, stepS);
+    this.#expected = advance(this.#expected, possible, stepS);
+    const { x, y, yawRad } = this.#expected;
     this.#shouldHaveMoved ||= norm(x, y) > SURE_FACTOR * MOVED_M || Math.abs(yawRad) > SURE_FACTOR * MOVED_RAD;
   }
 }

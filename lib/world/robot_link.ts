@@ -124,10 +124,9 @@ export abstract class RobotLink implements AsyncDisposable {
       this.odometryFrame = frameThatPuts(message, placementOf(toPose(start)));
     }
     if (this.isInSceneFrame) return;
+    const frameName = message.frame ? `the frame ${quote(message.frame)}` : "no named frame";
     this.warn(
-      `The pose on ${odom} is in ${
-        message.frame ? `the frame ${quote(message.frame)}` : "no named frame"
-      }, and nothing ties ` +
+      `The pose on ${odom} is in ${frameName}, and nothing ties ` +
         `that to the map, so it is taken to be the scene's and the scores may be wrong. If the robot stands at the case's ` +
         `start, add ${this.flag}-anchor. If that frame is the scene's, name it with ${this.flag}-frame`,
     );

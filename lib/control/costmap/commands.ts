@@ -8,9 +8,8 @@ export interface Command extends Velocity {
   readonly directionDeg: number;
 }
 
-const DIRECTIONS_DEG = [1, -1].flatMap((side) =>
-  Array.from({ length: 12 }, (_, i) => side > 0 ? 15 * i : i === 0 ? 180 : 15 * i - 180)
-);
+/** Every 15 degrees anticlockwise, from straight ahead. */
+const DIRECTIONS_DEG = Array.from({ length: 24 }, (_, i) => i <= 12 ? 15 * i : 15 * i - 360);
 
 /** JevNav's robot covers this in its usual 1.2 s hold. */
 const STRIDE_M = 0.3;
@@ -34,7 +33,8 @@ function idOf(directionDeg: number): string {
   const offDeg = Math.abs(directionDeg);
   const side = directionDeg > 0 ? "L" : "R";
   if (offDeg % 180 === 0) return offDeg === 0 ? "F" : "B";
-  return offDeg === 90 ? side : offDeg < 90 ? `F${side}${offDeg}` : `B${side}${180 - offDeg}`;
+  if (offDeg === 90) return side;
+  return offDeg < 90 ? `F${side}${offDeg}` : `B${side}${180 - offDeg}`;
 }
 
 /**
@@ -54,10 +54,11 @@ export function commandsFor(robot: Robot): Command[] {
   return DIRECTIONS_DEG.filter((directionDeg) => reverseMps < 0 || Math.abs(directionDeg) <= 90).map((directionDeg) => {
     const offDeg = Math.abs(directionDeg);
     const turnDeg = offDeg <= 90 ? directionDeg : directionDeg - 180 * Math.sign(directionDeg);
+    const speedMps = offDeg < 90 ? forwardMps : reverseMps;
     return {
       id: idOf(directionDeg),
       directionDeg,
-      forwardMps: offDeg < 90 ? forwardMps : offDeg > 90 ? reverseMps : 0,
+      forwardMps: offDeg === 90 ? 0 : speedMps,
       leftMps: 0,
       turnRadps: turnRadps * turnDeg / 90,
     };

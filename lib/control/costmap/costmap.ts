@@ -59,7 +59,8 @@ export function inflate(cells: Uint8Array, radiusM: number): void {
         const cell = row * SIDE_CELLS + column;
         const squared = (row - hitRow) ** 2 + (column - hitColumn) ** 2;
         if (cells[cell] === UNSEEN) continue;
-        cells[cell] = Math.max(cells[cell], squared <= lethal ? LETHAL : squared <= near ? NEAR : FREE);
+        if (squared <= lethal) cells[cell] = Math.max(cells[cell], LETHAL);
+        else if (squared <= near) cells[cell] = Math.max(cells[cell], NEAR);
       }
     }
   }

@@ -24,11 +24,9 @@ function mistakeText({ question, twinPicks, mistakes, errorRate, asked, when }: 
   if (twinPicks?.length === 1 && mainShare >= MAIN_MISTAKE_SHARE) {
     return `${question} is ${main.model} for ${main.twin} ${often}`;
   }
-  const where = twinPicks
-    ? ` that it should be ${listText(twinPicks)}`
-    : when.length === 0
-    ? ", with no pattern in when"
-    : "";
+  let where = "";
+  if (twinPicks) where = ` that it should be ${listText(twinPicks)}`;
+  else if (when.length === 0) where = ", with no pattern in when";
   const mostly = mainShare >= 0.25 ? ` (most often ${main.model} for ${main.twin})` : "";
   return `${question} is wrong ${often}${where}${mostly}`;
 }
@@ -50,9 +48,8 @@ function findingText(finding: Finding): string {
 }
 
 function gapText({ model, curve: [twin], episodes, gap }: ExplainedArm): string {
-  return `Over ${count(episodes, "episode")} it arrives in ${percent(model.success.mean)}, and its twin in ${
-    percent(twin.success.mean)
-  }. The gap is ${costText(gap)}.`;
+  const arrivals = `it arrives in ${percent(model.success.mean)}, and its twin in ${percent(twin.success.mean)}`;
+  return `Over ${count(episodes, "episode")} ${arrivals}. The gap is ${costText(gap)}.`;
 }
 
 function togetherText({ findings, together, model }: ExplainedArm): string {
@@ -77,9 +74,8 @@ function doubtTexts({ doubt }: ExplainedArm): string[] {
 function curveText(arm: ExplainedArm): string {
   const { model: { errorRate }, curve } = arm;
   const [alike] = curve.toSorted((a, b) => Math.abs(a.errorRate - errorRate) - Math.abs(b.errorRate - errorRate));
-  return `It gets ${
-    decimal(100 * errorRate, 1)
-  }% of its answers wrong. A twin that errs as often, but at random, arrives in ${percent(alike.success.mean)}.`;
+  return `It gets ${decimal(100 * errorRate, 1)}% of its answers wrong. ` +
+    `A twin that errs as often, but at random, arrives in ${percent(alike.success.mean)}.`;
 }
 
 /** What follows the findings: how much they explain, and where the arm stands on the curve of random mistakes. */

@@ -17,16 +17,16 @@ export class FreeSpaceGrid {
     const [minX, minY, maxX, maxY] = this.#extent;
     this.#columns = (maxX - minX) / GRID_CM + 1;
     this.#open = new Uint8Array(this.#columns * ((maxY - minY) / GRID_CM + 1));
-    for (const part of room.parts) this.#within(part, 1, (at) => this.#open[at] = 1);
+    for (const part of room.parts) this.#fill(this.#open, part, 1, 1);
     for (const face of facesOf(room)) {
-      this.#within(grow(boundsAroundSegment(face, 0), HALF_WALL_CM), CLEARANCE_CM, (at) => this.#open[at] = 0);
+      this.#fill(this.#open, grow(boundsAroundSegment(face, 0), HALF_WALL_CM), CLEARANCE_CM, 0);
     }
   }
 
   /** Blocks some areas, unless that would split the floor, close an entrance, or put one of `wanted` out of reach. */
   tryBlock(areas: readonly Bounds[], entrances: readonly Point[], wanted: readonly Bounds[]): boolean {
     const open = this.#open.slice();
-    for (const area of areas) this.#within(area, CLEARANCE_CM, (at) => open[at] = 0);
+    for (const area of areas) this.#fill(open, area, CLEARANCE_CM, 0);
     const starts = entrances.map(([x, y]) => this.#index(x, y));
     if (starts.some((at) => !open[at])) return false;
     const unreached = open.slice();
@@ -38,13 +38,21 @@ export class FreeSpaceGrid {
       pending.push(at - 1, at + 1, at - this.#columns, at + this.#columns);
     }
     const isInReach = (area: Bounds): boolean => {
-      let count = 0;
-      this.#within(area, 2 * CLEARANCE_CM, (at) => count += open[at]);
-      return count > 0;
+      let isOpen = false;
+      this.#within(area, 2 * CLEARANCE_CM, (at) => {
+        if (open[at]) isOpen = true;
+      });
+      return isOpen;
     };
     if (unreached.includes(1) || !wanted.every(isInReach)) return false;
     this.#open = open;
     return true;
+  }
+
+  #fill(cells: Uint8Array, area: Bounds, reachCm: number, value: 0 | 1): void {
+    this.#within(area, reachCm, (at) => {
+      cells[at] = value;
+    });
   }
 
   #index(x: number, y: number): number {

@@ -99,7 +99,8 @@ export function furnish(
       : placeInOpen(random, group, pick(random, room.parts));
     if (!spot) return false;
     const areas = spot.placed.map(footprintOf);
-    const marginCm = isByWall ? 0 : group.placement === "free" ? 35 : 10;
+    const openMarginCm = group.placement === "free" ? 35 : 10;
+    const marginCm = isByWall ? 0 : openMarginCm;
     const fits =
       areas.every((area) =>
         covers(room.parts, grow(area, HALF_WALL_CM + marginCm)) && isClearOf(keptClear, area) &&

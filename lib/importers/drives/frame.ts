@@ -32,8 +32,7 @@ export function checkFrame({ file, samples }: RecordedDrive, scene: Scene): void
     : `${Math.round(100 * blocked)}% of it lies inside the obstacles of`;
   throw driveError(
     file,
-    `it must be in the scene's frame: ${where} ${
-      quote(scene.id)
-    }. Name a pose in the map's frame with --topic, or add --anchor if it began at the case's start`,
+    `it must be in the scene's frame: ${where} ${quote(scene.id)}. ` +
+      `Name a pose in the map's frame with --topic, or add --anchor if it began at the case's start`,
   );
 }

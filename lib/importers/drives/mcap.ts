@@ -19,9 +19,11 @@ export const readMcap: BagReader = function* (file, topics) {
   const block = new Uint8Array(BLOCK_BYTES);
   const typeNames = new Map<number, string>();
   const channels = new Map<number, { topic: string; decode?: Decoder }>();
-  for (let length; !reader.done() && (length = handle.readSync(block)) !== null;) {
+  while (!reader.done()) {
+    const length = handle.readSync(block);
+    if (length === null) break;
     reader.append(block.subarray(0, length));
-    for (let record; (record = reader.nextRecord());) {
+    for (let record = reader.nextRecord(); record; record = reader.nextRecord()) {
       if (record.type === "Schema") typeNames.set(record.id, record.name);
       if (record.type === "Channel") {
         const { id, topic, schemaId, messageEncoding } = record;

@@ -98,7 +98,8 @@ export class PoseTracks {
     }
     const transforms = transformsOf(message);
     for (const transform of transforms) this.#frames.add(transform);
-    for (const transform of topic.endsWith("_static") ? [] : transforms) {
+    if (topic.endsWith("_static")) return;
+    for (const transform of transforms) {
       const name = `${withSlash(topic)}:${transform.child}`;
       const isBase = BASE_FRAME.test(transform.child) && !BASE_FRAME.test(transform.frame);
       if (isBase || name === this.#wanted) this.#extend(name, true, transform, loggedS);
@@ -150,11 +151,9 @@ export class PoseTracks {
       );
     }
     const choices = [...all.map(({ name }) => name), ...this.#otherFrames];
-    const advice = choices.length > 0
-      ? `name one with --topic, from ${summarizeNames(choices)}`
-      : topics.size > 0
-      ? `it has only ${summarizeNames([...topics])}`
-      : "it is empty";
+    let advice = "it is empty";
+    if (choices.length > 0) advice = `name one with --topic, from ${summarizeNames(choices)}`;
+    else if (topics.size > 0) advice = `it has only ${summarizeNames([...topics])}`;
     throw driveError(
       this.#file,
       `${wanted ? `it has no poses on ${quote(wanted)}` : "no topic seems to hold the robot's pose"}: ${advice}`,

@@ -60,7 +60,8 @@ export class WorldBodies {
       FRAME_TAGS.flatMap((tag) => childrenOf(holder, tag)).find((one) => attributeOf(one, "name") === name)
     );
     if (part && depth < MAX_FRAME_CHAIN) return this.#place(part, scope.origin, saved, scope, where, depth + 1);
-    return void this.leftOut.push(`the frame ${name} of ${where}, whose pose is taken from its parent`);
+    this.leftOut.push(`the frame ${name} of ${where}, whose pose is taken from its parent`);
+    return undefined;
   }
 
   /** A pose in `<state>` is in the world frame, and overrides the element's own. */
@@ -120,7 +121,8 @@ export class WorldBodies {
     const [shape] = childrenOf(geometry, tag);
     if (tag === "plane" || tag === "empty") return;
     if (!["box", "cylinder", "sphere"].includes(tag)) {
-      return void this.leftOut.push(`the ${tag} ${textOf(shape, "uri") ?? `of ${where}`}`);
+      this.leftOut.push(`the ${tag} ${textOf(shape, "uri") ?? `of ${where}`}`);
+      return;
     }
     const [radiusM] = tag === "box" ? [] : this.#numbers(shape, "radius", 1, where);
     const sizeM = tag === "box"

@@ -148,7 +148,12 @@ export function moverOf(object: PlacedObject, radiusM: number, collisionMode: st
     wanderWithin: wander ? [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)] : undefined,
     arrivalM: object.goal_threshold,
     aimRad: behavior.angle_tolerance,
-    contact: avoids ? "slide" : collisionMode === "stop" ? "stop" : "pass",
+    contact: contactRule(avoids, collisionMode),
     ...usesOrca && { avoidance: "orca", seesRobot: true },
   };
+}
+
+function contactRule(avoids: boolean, collisionMode: string): "slide" | "stop" | "pass" {
+  if (avoids) return "slide";
+  return collisionMode === "stop" ? "stop" : "pass";
 }

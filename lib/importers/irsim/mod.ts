@@ -49,7 +49,8 @@ function contentsOf(
     const where = `obstacle[${i}]`;
     const random = randomStream(seed, "ir-sim", where);
     for (const object of objectsOf(entry, where, world, random, log)) {
-      const fallback = `obstacle_${index++}`;
+      const fallback = `obstacle_${index}`;
+      index++;
       const id = slug(object.name ?? "", fallback);
       const outlines = outlinesOf(object, random, log);
       for (const outline of outlines) points += "points" in outline ? outline.points.length : 1;

@@ -72,11 +72,9 @@ export function* objectsOf(
   const { number, distribution, ...given } = entry;
   const values: [string, unknown][] = Object.entries(given);
   const { name } = distribution;
-  const places = name === "random"
-    ? randomPlacements(entry, world, random)
-    : name === "circle"
-    ? circlePlacements(entry, world)
-    : [];
+  let places: Placement[] = [];
+  if (name === "random") places = randomPlacements(entry, world, random);
+  if (name === "circle") places = circlePlacements(entry, world);
   log.warnOfUnknownKeys(where, "distribution", distribution);
   let object: ObjectSpec | undefined;
   let previous: [string, unknown][] = [];

@@ -30,20 +30,22 @@ function notice({ ending, runPath = "the run folder" }: LiveState): VNode | unde
   );
 }
 
-/** One line that is always there, so that nothing below it moves. */
-function status({ progress, controls, waiting, episode, ended = [], isWatchingOver, ending }: LiveState): VNode {
+function activity(
+  { controls, waiting, episode, ended = [], isWatchingOver, ending }: LiveState,
+): VNode | string | undefined {
   const [last] = ended;
-  const now = ending
-    ? undefined
-    : isWatchingOver
-    ? "Driving the twins and baselines, and writing the report"
-    : waiting?.failure
-    ? `Trying the model again after: ${waiting.failure}`
-    : last && last.title === episode?.title
-    ? outcomeBadge(last)
-    : controls?.isPaused
-    ? "Paused"
-    : waiting && el("span.slow", null, "Waiting for the model");
+  if (ending) return undefined;
+  if (isWatchingOver) return "Driving the twins and baselines, and writing the report";
+  if (waiting?.failure) return `Trying the model again after: ${waiting.failure}`;
+  if (last && last.title === episode?.title) return outcomeBadge(last);
+  if (controls?.isPaused) return "Paused";
+  return waiting ? el("span.slow", null, "Waiting for the model") : undefined;
+}
+
+/** One line that is always there, so that nothing below it moves. */
+function status(live: LiveState): VNode {
+  const { progress, waiting } = live;
+  const now = activity(live);
   return el(
     "p.status",
     { title: waiting?.failure },
@@ -109,9 +111,8 @@ function draw(): void {
     ),
   );
   isDrawDue = false;
-  document.title = `${ending ? "Ended" : controls?.isPaused ? "Paused" : "Live"}: ${
-    episode?.title ?? "waiting"
-  } – naveval`;
+  const playback = controls?.isPaused ? "Paused" : "Live";
+  document.title = `${ending ? "Ended" : playback}: ${episode?.title ?? "waiting"} – naveval`;
   render(page, document.getElementById("app")!);
 }
 

@@ -122,8 +122,9 @@ export class ModelClient {
       await Promise.allSettled(this.#inFlight);
       if (!isTooLong || this.#firstRefusals.length >= MAX_FIRST_TOO_LONG) this.checkAnswers();
     }
-    if (!isTooLong && !log.isResumed && ++this.#invalidInARow >= MAX_INVALID_IN_A_ROW) {
-      this.#close(`refuses every request: ${refusal}`);
+    if (!isTooLong && !log.isResumed) {
+      this.#invalidInARow++;
+      if (this.#invalidInARow >= MAX_INVALID_IN_A_ROW) this.#close(`refuses every request: ${refusal}`);
     }
     throw new ModelOutage(`${file ?? "The request"} was refused, as ${refusal}`);
   }
@@ -148,13 +149,19 @@ export class ModelClient {
       const { failure, status, retryAfterS } = tried;
       this.#hooks.onRetry?.(failure);
       if (status === 429 || status === 529) {
-        const isHopeless = ++busyReplies >= (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT);
+        busyReplies++;
+        const isHopeless = busyReplies >= (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT);
         if (isHopeless) this.#close(`stays busy (${failure})`);
         else this.#pause(retryAfterS ?? FIRST_BACKOFF_S * 2 ** (busyReplies - 1), failure);
-      } else if (++failures === MAX_FAILURES) {
-        if (++this.#outagesInARow >= MAX_OUTAGES_IN_A_ROW) this.#close(`keeps failing (${failure})`);
+        continue;
+      }
+      failures++;
+      if (failures === MAX_FAILURES) {
+        this.#outagesInARow++;
+        if (this.#outagesInARow >= MAX_OUTAGES_IN_A_ROW) this.#close(`keeps failing (${failure})`);
         throw new ModelOutage(`No reply after ${failures + busyReplies} attempts: ${failure}`);
-      } else if (retryAfterS) this.#pause(retryAfterS, failure);
+      }
+      if (retryAfterS) this.#pause(retryAfterS, failure);
       else await this.#wait(retryAfterS ?? FIRST_BACKOFF_S * 2 ** (failures - 1));
     }
   }
@@ -162,14 +169,17 @@ export class ModelClient {
   async #attempt<Reply>(exchange: Exchange<Reply>, log: AttemptLog): Promise<Answered<Reply> | Failed | Refused> {
     const { spec, request } = exchange;
     const { cancelled: signal } = this.#hooks;
-    const endpoint = this.#endpoint ??= resolveEndpoint(this.#spec);
+    this.#endpoint ??= resolveEndpoint(this.#spec);
+    const endpoint = this.#endpoint;
     const estimateUsd = await this.#admit(exchange);
     let attempt = -1;
     let costUsd: number | null = null;
     let isAnswered = false;
     try {
       const connection = { endpoint, timeoutMs: spec.timeoutS * 1000, signal };
-      const response = await attemptHttp(exchange.send, connection, (body) => attempt = log.sent(body, request));
+      const response = await attemptHttp(exchange.send, connection, (body) => {
+        attempt = log.sent(body, request);
+      });
       // Left without a response, as after a kill, so that a resumed run sends it under the same number.
       if ("error" in response && signal?.aborted) this.#throwIfStopped();
       log.received(attempt, response);

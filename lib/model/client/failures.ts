@@ -64,9 +64,8 @@ function serverRefusal(status: number, said: string, spec: ModelSpec, endpoint: 
   if (status < 400) return `the server redirects (${said}): give its final address with ${setting("baseUrl")}`;
   if (status !== 404 && status !== 405) return invalid(said);
   const chatHint = spec.api === "chat" ? "" : `; for a chat model, set ${setting("api")} to chat`;
-  return `the server has no such route or model (${said}): check ${setting("baseUrl")} and ${
-    setting("model")
-  }${chatHint}`;
+  const advice = `check ${setting("baseUrl")} and ${setting("model")}${chatHint}`;
+  return `the server has no such route or model (${said}): ${advice}`;
 }
 
 /** Reads an attempt's response. Throws where no request can succeed, which stops the run. */

@@ -27,7 +27,8 @@ async function readCapped(response: Response): Promise<string> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
-    if ((bytes += chunk.length) > MAX_REPLY_BYTES) throw new RangeError(`the reply is over ${MAX_REPLY_BYTES} bytes`);
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new RangeError(`the reply is over ${MAX_REPLY_BYTES} bytes`);
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
@@ -75,7 +76,8 @@ export async function attemptHttp(
     try {
       onSend(init?.body as string);
     } catch (error) {
-      throw writeError = error;
+      writeError = error;
+      throw error;
     }
     startMs = performance.now();
     // A redirect could carry the key, or the state, to another host.

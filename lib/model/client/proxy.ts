@@ -33,7 +33,9 @@ function createDirectClient(): Deno.HttpClient {
 
 /** A client that goes round the proxy, for a server on this machine, which no proxy could reach. */
 export function directClientFor(url: URL): Deno.HttpClient | undefined {
-  return isLoopback(url) && proxyVariable(url) ? directClient ??= createDirectClient() : undefined;
+  if (!isLoopback(url) || !proxyVariable(url)) return undefined;
+  directClient ??= createDirectClient();
+  return directClient;
 }
 
 /** Names the proxy that a request to this address goes through, without its password. */

@@ -41,11 +41,12 @@ export class LidarMap {
     this.#bounds = grow(boundsOfPoints(covered), SURROUND_M + 2 * outerRadiusM(robot));
     this.#inner = grow(this.#bounds, -1);
     const [minX, minY, maxX, maxY] = this.#bounds;
-    const cellM = this.cellM = Math.max(
+    const cellM = Math.max(
       clamp(robot.radiusM / 2, 0.05, 0.1),
       outerRadiusM(robot) / 6,
       Math.max(maxX - minX, maxY - minY) / MAX_CELLS_PER_SIDE,
     );
+    this.cellM = cellM;
     this.columns = Math.ceil((maxX - minX) / cellM);
     this.cellCount = this.columns * Math.ceil((maxY - minY) / cellM);
     this.#nearCounts = new Uint16Array(RINGS * this.cellCount);
@@ -81,7 +82,10 @@ export class LidarMap {
   costAt(cell: number): number {
     const counts = this.#nearCounts;
     const at = RINGS * cell;
-    const cost = counts[at] ? RING_COSTS[0] : counts[at + 1] ? RING_COSTS[1] : counts[at + 2] ? RING_COSTS[2] : 1;
+    let cost = 1;
+    if (counts[at]) cost = RING_COSTS[0];
+    else if (counts[at + 1]) cost = RING_COSTS[1];
+    else if (counts[at + 2]) cost = RING_COSTS[2];
     return this.#penalties.size > 0 ? cost + (this.#penalties.get(cell) ?? 0) : cost;
   }
 

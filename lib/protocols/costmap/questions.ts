@@ -47,8 +47,7 @@ export function question(
   parameters: RuleParameters,
   criteria: ChoiceQuestion["criteria"],
 ): { command: ChoiceQuestion } {
-  const instructions = `Which command should the robot run for the next ${parameters.durationS} s? ${
-    rules(evidence, parameters)
-  }`;
+  const asked = `Which command should the robot run for the next ${parameters.durationS} s?`;
+  const instructions = `${asked} ${rules(evidence, parameters)}`;
   return { command: { type: "choice", instructions, criteria } };
 }

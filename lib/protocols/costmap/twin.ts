@@ -47,7 +47,9 @@ function readNumber(text: string, pattern: RegExp): number | undefined {
 
 function readCommand(id: string, text: string): Command {
   const way = text.startsWith("Backward") ? -1 : 1;
-  const side = / left /.test(text) ? 1 : / right /.test(text) ? -1 : 0;
+  let side = 0;
+  if (text.includes(" left ")) side = 1;
+  else if (text.includes(" right ")) side = -1;
   const turnRadps = way * side * (readNumber(text, /([\d.]+) deg\/s/) ?? 0) * RAD_PER_DEG;
   return { id, directionDeg: side, forwardMps: way * (readNumber(text, /([\d.]+) m\/s/) ?? 0), leftMps: 0, turnRadps };
 }
@@ -125,7 +127,8 @@ function applyPreset(preset: Preset | undefined, scored: readonly ScoredCommand[
   const stayScore = Math.max(...scored.filter(({ command }) => command.forwardMps === 0).map(({ score }) => score));
   const best = Math.max(...scored.map(({ score }) => score));
   return scored.map(({ command: { forwardMps, directionDeg }, score, clearanceM }) => {
-    const isFavoured = directionDeg === (preset === "prefer_left" ? 1 : preset === "prefer_right" ? -1 : NaN);
+    const isFavoured = (preset === "prefer_left" && directionDeg === 1) ||
+      (preset === "prefer_right" && directionDeg === -1);
     if (preset === "keep_clear") return score + CLEARANCE_WEIGHT * Math.min(clearanceM, CLEARANCE_CAP_M);
     if (preset === "no_reverse" && (forwardMps < 0 || (forwardMps === 0 && directionDeg < 0))) {
       return score - FORBIDDEN_PENALTY;

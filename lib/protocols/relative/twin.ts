@@ -17,13 +17,13 @@ function sidestep({ free_space, robot }: RelativeState): DrivePicks["y"] {
 
 function drive(state: RelativeState): DrivePicks {
   const bearing = steeringBearing(state)?.bearing ?? "left";
-  const yaw = bearing === "ahead" ? "none" : bearing.endsWith("left") ? "turn_left" : "turn_right";
-  const y = bearing === "ahead" ? sidestep(state) : "none";
-  return {
-    x: state.robot.recent.pattern === "stuck" ? "backward" : bearing === "ahead" && y === "none" ? "forward" : "none",
-    y,
-    yaw,
-  };
+  const isStuck = state.robot.recent.pattern === "stuck";
+  if (bearing !== "ahead") {
+    return { x: isStuck ? "backward" : "none", y: "none", yaw: bearing.endsWith("left") ? "turn_left" : "turn_right" };
+  }
+  const y = sidestep(state);
+  if (isStuck) return { x: "backward", y, yaw: "none" };
+  return { x: y === "none" ? "forward" : "none", y, yaw: "none" };
 }
 
 /** Applies the questions' rules to the request alone. */

@@ -17,9 +17,9 @@ export function pageHtml(title: string, bundle: URL, blocks: ReadonlyMap<string,
   const hashes = [script, ...isLive ? [readScript(REPORT_BUNDLE)] : []].map((text) =>
     `'sha256-${createHash("sha256").update(text).digest("base64")}'`
   );
-  const policy = `default-src 'none'; script-src ${hashes.join(" ")}; style-src 'unsafe-inline'; img-src data:${
-    isLive ? "; connect-src 'self'" : ""
-  }`;
+  const connect = isLive ? "; connect-src 'self'" : "";
+  const scripts = hashes.join(" ");
+  const policy = `default-src 'none'; script-src ${scripts}; style-src 'unsafe-inline'; img-src data:${connect}`;
   const data = [...blocks].map(([id, text]) =>
     `<script type="application/json" id="${id}">${text.replaceAll("<", "\\u003c")}</script>`
   );

@@ -80,6 +80,7 @@ export function reportIndex(
   const { createdAt, versions, gitRevision, options: { seeds, latency, instructions = [], shard } } = manifest;
   const grouped = Map.groupBy(results, ({ arm }) => arm);
   const byArm = summary.arms.map(({ name }) => grouped.get(name)!);
+  const overruling = instructions.length > 0 ? ", overruling that" : "";
   const facts = [
     `${createdAt.slice(0, 16).replace("T", " ")} UTC`,
     count(results.length, "episode"),
@@ -92,15 +93,12 @@ export function reportIndex(
     }),
     ...instructions.map(({ atS, text }) => `instruction${atS ? ` at ${atS} s` : ""}: “${text}”`),
     manifest.liveInstructions &&
-    `${count(manifest.liveInstructions.length, "instruction")} from the live page${
-      instructions.length > 0 ? ", overruling that" : ""
-    }`,
+    `${count(manifest.liveInstructions.length, "instruction")} from the live page${overruling}`,
     `naveval ${versions.naveval}${gitRevision ? ` (${gitRevision.slice(0, 8)})` : ""}`,
   ];
+  const requested = summary.arms.filter(({ isRequested }) => isRequested).map(({ name }) => name);
   return {
-    title: `${summary.arms.filter(({ isRequested }) => isRequested).slice(0, 3).map(({ name }) => name).join(", ")}, ${
-      facts[0]
-    }`,
+    title: `${requested.slice(0, 3).join(", ")}, ${facts[0]}`,
     facts: facts.filter(Boolean).join(" · "),
     arms: summary.arms.map(({ name }) => name),
     boards: [

@@ -23,7 +23,10 @@ const MAX_REPLAY_BYTES = 8e6;
 /** The items that come before a budget runs out, and at least the first. */
 function within<T>(items: readonly T[], budget: number, size: (item: T) => number): T[] {
   let left = budget;
-  return items.filter((item, i) => (left -= size(item)) >= 0 || i === 0);
+  return items.filter((item, i) => {
+    left -= size(item);
+    return left >= 0 || i === 0;
+  });
 }
 
 function caseKey({ scene, case: id }: Pick<Result, "scene" | "case">): string {
@@ -39,7 +42,9 @@ export function replayName(key: Pick<Result, "scene" | "case" | "seed">): string
 function interestOf(run: RunFolder, examples: ReadonlySet<string>, { arm, success, model, episode }: Result): number {
   if (examples.has(episode)) return 16;
   const { isRequested, isBaseline } = run.arm(arm);
-  return (success === false && isRequested ? isBaseline ? 4 : 8 : 0) + (usesServer({ model }) ? 2 : 0);
+  const serverInterest = usesServer({ model }) ? 2 : 0;
+  if (success !== false || !isRequested) return serverInterest;
+  return serverInterest + (isBaseline ? 4 : 8);
 }
 
 /** The replays to make, the most telling first. */
@@ -82,22 +87,28 @@ function fit(
   const floors = new Map<string, string>();
   const nothing = pack({});
   const room = { replay: MAX_REPLAY_BYTES, whole: MAX_WHOLE_BYTES, near: MAX_NEAR_BYTES };
-  const takes = (budget: keyof typeof room, bytes = Infinity): boolean =>
-    bytes <= room[budget] && (room[budget] -= bytes, true);
+  const takes = (budget: keyof typeof room, bytes = Infinity): boolean => {
+    if (bytes > room[budget]) return false;
+    room[budget] -= bytes;
+    return true;
+  };
   let replayed = 0;
   let rationed = 0;
   for (const { id, key, episodes, floor, replay, evidence } of packed) {
     if (!takes("replay", replay.length + (floors.has(key.scene) ? 0 : floor.length))) continue;
     const row = rowOf.get(caseKey(key))!;
-    blocks.set(row.floor = floors.getOrInsert(key.scene, `f${floors.size}`), floor).set(
-      row.replays[key.seed] = id,
-      replay,
-    );
+    row.floor = floors.getOrInsert(key.scene, `f${floors.size}`);
+    row.replays[key.seed] = id;
+    blocks.set(row.floor, floor);
+    blocks.set(id, replay);
     replayed += episodes;
     for (const { id, whole, near } of evidence) {
-      const isWhole = takes("whole", whole?.length);
-      blocks.set(id, isWhole ? whole! : takes("near", near?.length) ? near! : nothing);
-      rationed += Number(!isWhole);
+      if (takes("whole", whole?.length)) {
+        blocks.set(id, whole!);
+        continue;
+      }
+      blocks.set(id, takes("near", near?.length) ? near! : nothing);
+      rationed++;
     }
   }
   return { blocks, replayed, rationed };
@@ -118,12 +129,11 @@ export async function reportHtml(
   const orders = chooseReplays(run, results.filter((result) => rowOf.has(caseKey(result))), explanation, wantedReplays);
   const packed = new Map((await packer(orders)).map((replay) => [replay.id, replay]));
   const { blocks, replayed, rationed } = fit(orders.flatMap(({ id }) => packed.get(id) ?? []), rowOf);
+  const leftOut = (results.length - replayed).toLocaleString("en-US");
   const omissions = [
     rows.length < allRows.length && `The grid has the first ${rows.length} of ${count(allRows.length, "case")}.`,
     replayed < results.length &&
-    `Replays are left out for ${(results.length - replayed).toLocaleString("en-US")} of ${
-      count(results.length, "episode")
-    }.`,
+    `Replays are left out for ${leftOut} of ${count(results.length, "episode")}.`,
     rationed > 0 &&
     `For ${count(rationed, "episode")}, requests are left out except round the decision that went wrong.`,
   ].filter((omission) => omission !== false);

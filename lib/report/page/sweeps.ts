@@ -17,9 +17,9 @@ function sweepOver(setting: string, arms: readonly ArmSummary[]): Sweep | undefi
     const settings = others.map(([key, value]) =>
       `+${key.split(",")[0]}=${value instanceof Object ? JSON.stringify(value) : value}`
     );
-    return `${arm.agent}${arm.model === null ? "" : `@${arm.model}`}${settings.join("")}${
-      arm.twinAnswers ? " (mix)" : ""
-    }`;
+    const model = arm.model === null ? "" : `@${arm.model}`;
+    const mix = arm.twinAnswers ? " (mix)" : "";
+    return `${arm.agent}${model}${settings.join("")}${mix}`;
   };
   const series = [...Map.groupBy(arms.filter((arm) => setting in settingsOf(arm)), seriesName)]
     .filter(([, { length }]) => length > 1)

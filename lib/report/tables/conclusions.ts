@@ -49,16 +49,13 @@ function standings({ arms }: Board): string[] {
   const [best] = subjects;
   const twin = scored.find(({ name }) => name === best.twin);
   const baseline = scored.find((arm) => arm.isBaseline && arm !== best && sharesConditions(arm, best));
-  const yardstick = twin
-    ? `, and its twin in ${share(twin)}`
-    : baseline
-    ? `, and the baseline ${baseline.name} in ${share(baseline)}`
-    : "";
+  let reference = "";
+  if (twin) reference = `, and its twin in ${share(twin)}`;
+  else if (baseline) reference = `, and the baseline ${baseline.name} in ${share(baseline)}`;
+  const episodes = best.errored > 0 ? `its ${count(best.scored, "scored episode")}` : "episodes";
   const lead = subjects.length > 1 ? `Of the arms that you asked for, ${best.name} ranks first. It` : best.name;
   return [
-    `${lead} arrives in ${share(best)} of ${
-      best.errored > 0 ? `its ${count(best.scored, "scored episode")}` : "episodes"
-    }${yardstick}${mainCause(best)}.`,
+    `${lead} arrives in ${share(best)} of ${episodes}${reference}${mainCause(best)}.`,
     ...weakestQuestion(best),
     ...spending(arms.filter(isModel)),
   ];
@@ -72,9 +69,9 @@ function verdicts(summary: Summary): string[] {
   }
   if (matches.length > 0) return matches.map((match) => matchSentence(match, summary.margin));
   const arm = summary.arms.find(({ isRequested }) => isRequested);
-  const [yardstick] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
+  const [comparison] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
     .flatMap((name) => arm?.comparisons.find(({ against }) => against === name) ?? []);
-  return arm && yardstick ? [matchSentence([arm, yardstick], summary.margin)] : [];
+  return arm && comparison ? [matchSentence([arm, comparison], summary.margin)] : [];
 }
 
 /** A few plain sentences on what the leaderboard shows. */

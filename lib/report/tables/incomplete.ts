@@ -17,11 +17,9 @@ export function incompleteNote(
   const unscored = results.filter(({ success }) => success === null);
   if (unscored.length === 0) return undefined;
   const failed = unscored.filter((result) => !isNotRun(result));
-  const why = stopped !== undefined
-    ? `It was stopped: ${stopped}.`
-    : failed.length > 0
-    ? `The first error: ${failed[0].message}.`
-    : "It was cut short, or lacks a shard.";
+  let why = "It was cut short, or lacks a shard.";
+  if (stopped !== undefined) why = `It was stopped: ${stopped}.`;
+  else if (failed.length > 0) why = `The first error: ${failed[0].message}.`;
   return `This run is incomplete: ${unscored.length} of ${count(results.length, "episode")} have no score. ${why} ` +
     `To carry it on, run eval --resume --out ${JSON.stringify(shortPath(path))}`;
 }

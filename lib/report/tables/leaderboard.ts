@@ -16,38 +16,39 @@ const WORLD_WORDS = {
   simulator: "simulated",
 };
 
+type AnsweredArm = Arm & { readonly answeredBy?: readonly string[] };
+
+function driverKind(arm: AnsweredArm): string {
+  const { model, readout, answeredBy = [] } = arm;
+  if (isTwin(arm)) return arm.errorRate ? "fallible scripted twin" : "scripted twin";
+  if (readout) return `chat model (${readout})`;
+  if (model !== null || answeredBy.length > 0) return "model";
+  if (arm.isBaseline || isBundled(arm)) return "baseline";
+  return hasAgent(arm) ? "agent" : "drive";
+}
+
 /** What a reader must know about a row before trusting its score. */
-export function kindOf(arm: Arm & { readonly answeredBy?: readonly string[] }): string {
-  const { model, readout, answeredBy = [], isBaseline, isPrivileged, world } = arm;
-  const kind = isTwin(arm)
-    ? arm.errorRate ? "fallible scripted twin" : "scripted twin"
-    : readout
-    ? `chat model (${readout})`
-    : model !== null || answeredBy.length > 0
-    ? "model"
-    : isBaseline || isBundled(arm)
-    ? "baseline"
-    : hasAgent(arm)
-    ? "agent"
-    : "drive";
-  return [
+export function kindOf(arm: AnsweredArm): string {
+  const kind = driverKind(arm);
+  const parts = [
     arm.twinAnswers ? `mix of ${kind} and twin` : kind,
-    isPrivileged && "privileged",
-    world && WORLD_WORDS[world],
-  ].filter(Boolean)
-    .join(", ");
+    arm.isPrivileged && "privileged",
+    arm.world && WORLD_WORDS[arm.world],
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function errorNote({ name, errored, notRun, successWithErrors: [low, high] }: Board["arms"][number]): string {
+  let unscored = "errors and unrun episodes";
+  if (notRun === 0) unscored = "errors";
+  else if (notRun === errored) unscored = "unrun episodes";
+  return `${name}: ${percent(low)} with ${unscored} counted as failures, ${percent(high)} as successes.`;
 }
 
 function scoreTable(title: string, board: Board): Table {
   const { scenes, cases, arms } = board;
   const isBarn = arms.some(({ barnScore }) => barnScore);
-  const errors = arms.filter(({ errored, notRun, planned }) => errored > 0 && notRun < planned).map((
-    { name, errored, notRun, successWithErrors: [low, high] },
-  ) =>
-    `${name}: ${percent(low)} with ${
-      notRun === 0 ? "errors" : notRun === errored ? "unrun episodes" : "errors and unrun episodes"
-    } counted as failures, ${percent(high)} as successes.`
-  );
+  const errors = arms.filter(({ errored, notRun, planned }) => errored > 0 && notRun < planned).map(errorNote);
   const unstarted = arms.filter(({ notRun, planned }) => notRun === planned).map(({ name }) => name);
   if (unstarted.length > 0) errors.push(`Not started: ${unstarted.join(", ")}.`);
   return {
@@ -66,15 +67,16 @@ function scoreTable(title: string, board: Board): Table {
   };
 }
 
-function legend({ scenes, cases, arms }: Board): string[] {
+function intervalNote({ scenes, cases }: Board): string {
+  if (cases === 1) return "One case gives no interval.";
+  if (scenes < LEAST_SCENES) return `With under ${LEAST_SCENES} scenes, the 95% intervals hold for these scenes only.`;
+  return "Brackets hold 95% intervals.";
+}
+
+function legend(board: Board): string[] {
+  const { arms } = board;
   return [
-    `A clean success touched nothing. ${
-      cases === 1
-        ? "One case gives no interval."
-        : scenes < LEAST_SCENES
-        ? `With under ${LEAST_SCENES} scenes, the 95% intervals hold for these scenes only.`
-        : "Brackets hold 95% intervals."
-    }`,
+    `A clean success touched nothing. ${intervalNote(board)}`,
     ...(arms.some(({ world }) => world === "simulator")
       ? ["A simulated arm ran in our simulator, from where the external robot started."]
       : []),
@@ -102,6 +104,11 @@ function causeTable({ arms }: Board): Table {
   };
 }
 
+function quotedInstructions(instructions: readonly string[]): string {
+  const shown = instructions.slice(0, MAX_INSTRUCTIONS).map((text) => `“${text}”`).join(", ");
+  return instructions.length > MAX_INSTRUCTIONS ? `${shown} and more` : shown;
+}
+
 /** What could make a reader misjudge an arm's score. */
 function cautions({ arms }: Board): string[] {
   return arms.flatMap((
@@ -118,25 +125,21 @@ function cautions({ arms }: Board): string[] {
     },
   ) => [
     liveInstructions.length > 0 &&
-    `${name} was steered from the live page, and its twin and the baselines were not. Its instructions were: ${
-      liveInstructions.slice(0, MAX_INSTRUCTIONS).map((text) => `“${text}”`).join(", ")
-    }${liveInstructions.length > MAX_INSTRUCTIONS ? " and more" : ""}.`,
+    `${name} was steered from the live page, and its twin and the baselines were not. ` +
+      `Its instructions were: ${quotedInstructions(liveInstructions)}.`,
     ignoresState &&
     `${name} seems to ignore the state: its answers hardly change, while its twin's answers to the same requests do.`,
     truncatedRequests > 0 &&
-    `${name} seems to have had its request cut short at ${
-      count(truncatedRequests, "decision")
-    }: the server counted too few tokens to have read it all. Give the server a larger context.`,
+    `${name} seems to have had its request cut short at ${count(truncatedRequests, "decision")}: ` +
+      `the server counted too few tokens to have read it all. Give the server a larger context.`,
     favoursFirstOption &&
-    `${name} has a first-option bias: it picks the first option ${percent(firstOptionRate)} of the time, against ${
-      percent(firstOptionChance)
-    } expected.`,
+    `${name} has a first-option bias: it picks the first option ${percent(firstOptionRate)} of the time, ` +
+      `against ${percent(firstOptionChance)} expected.`,
     ignoredInstructions > 0 &&
     `${name} cannot follow the instruction, and ignored it at ${count(ignoredInstructions, "decision")}.`,
     unconfirmedImages > 0 &&
-    `${name} may not have been shown its image at ${
-      count(unconfirmedImages, "decision")
-    }: the server billed too few tokens for it, or gave no count. Check --image-form.`,
+    `${name} may not have been shown its image at ${count(unconfirmedImages, "decision")}: ` +
+      `the server billed too few tokens for it, or gave no count. Check --image-form.`,
   ]).filter((caution) => caution !== false);
 }
 

@@ -42,7 +42,8 @@ const COLUMNS = [
 const CONDITION_COLUMNS = ["latency", "instruction", "robot"] as const;
 
 function cellText(value: unknown): string {
-  return value === null ? "none" : value instanceof Object ? JSON.stringify(value) : String(value);
+  if (value === null) return "none";
+  return value instanceof Object ? JSON.stringify(value) : String(value);
 }
 
 /** Whether two episodes of one arm differ in something. */
@@ -85,11 +86,13 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
 /** An episode counts toward each of its tags. */
 function splitBy(entries: readonly Entry[], typed: string): Entry[] {
   const field = pickName("result field", typed, ["tag", ...METRIC_NAMES]);
+  const isTag = field === "tag" || field === "tags";
+  // A field such as `success` would otherwise share its column's name with a figure.
+  const fieldColumn = COLUMNS.some(({ metric }) => metric === field) ? `by ${field}` : field;
+  const column = isTag ? "tag" : fieldColumn;
   return entries.flatMap(({ result, labels }) => {
-    const isTag = field === "tag" || field === "tags";
-    const values = isTag ? result.tags.length > 0 ? result.tags : [null] : [result[field as keyof Result]];
-    // A field such as `success` would otherwise share its column's name with a figure.
-    const column = isTag ? "tag" : COLUMNS.some(({ metric }) => metric === field) ? `by ${field}` : field;
+    const tags = result.tags.length > 0 ? result.tags : [null];
+    const values = isTag ? tags : [result[field as keyof Result]];
     return values.map((value) => ({ result, labels: { ...labels, [column]: cellText(value) } }));
   });
 }

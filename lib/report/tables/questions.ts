@@ -62,8 +62,7 @@ export function weakestQuestion({ questions }: ArmSummary): string[] {
   if (!weakest || weakest.agreement === 1) return [];
   const { id, agreement, constantAgreement } = weakest;
   return [
-    `It agrees with its twin least on ${id}: ${percent(agreement)}, where a constant answer would get ${
-      percent(constantAgreement)
-    }.`,
+    `It agrees with its twin least on ${id}: ${percent(agreement)}, ` +
+    `where a constant answer would get ${percent(constantAgreement)}.`,
   ];
 }

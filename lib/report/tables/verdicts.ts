@@ -46,9 +46,8 @@ export function verdictSentence(
   if (verdict === "undecided") {
     const isCorrectedAway = deciding.low! * deciding.high! > 0 && Math.abs(deciding.mean) > margin;
     const proviso = isCorrectedAway ? ", once the number of comparisons is allowed for" : "";
-    return `${own} against ${other} is undecided on ${LABELS[verdictOn]}${proviso}: ${size}. ${
-      advice(deciding, canGenerate)
-    }`;
+    const nextStep = advice(deciding, canGenerate);
+    return `${own} against ${other} is undecided on ${LABELS[verdictOn]}${proviso}: ${size}. ${nextStep}`;
   }
   const alsoSpl = verdictOn === "success" ? `; SPL differs by ${sizeText("spl", judged.spl)}` : "";
   return `${own} is ${verdict} than ${other} on ${LABELS[verdictOn]}: ${size}${alsoSpl}.`;

@@ -95,8 +95,9 @@ export function pageHeader(title: ComponentChildren, facts: string): VNode {
 
 export function outcomeBadge({ outcome, cause }: Pick<Result, "outcome" | "cause">): VNode {
   const text = outcome.replace("_", " ");
+  const failureTone = outcome === "error" ? "none" : "bad";
   return el(
-    `span.badge.${outcome === "arrived" ? "good" : outcome === "error" ? "none" : "bad"}`,
+    `span.badge.${outcome === "arrived" ? "good" : failureTone}`,
     null,
     cause && causeText(cause) !== text ? `${text}: ${causeText(cause)}` : text,
   );

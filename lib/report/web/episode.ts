@@ -24,9 +24,8 @@ function metricsText(result: Result): string {
   const { spl, pathM, shortestM, finalDistanceM, durationS, collisions, costUsd, model } = result;
   return [
     spl !== null &&
-    `SPL ${decimal(spl)} · drove ${decimal(pathM, 1)} m in ${decimal(durationS, 1)} s · shortest path ${
-      decimal(shortestM, 1)
-    } m`,
+    `SPL ${decimal(spl)} · drove ${decimal(pathM, 1)} m in ${decimal(durationS, 1)} s · ` +
+      `shortest path ${decimal(shortestM, 1)} m`,
     finalDistanceM && `${decimal(finalDistanceM, 1)} m left`,
     collisions && count(collisions, "collision"),
     result.twinAnswers && `a mix: the twin answers ${result.twinAnswers.join(" and ")}`,
@@ -109,9 +108,8 @@ function leftOut({ cases, arms }: ReportIndex, route: EpisodeRoute, row: CaseRow
     el(
       "p",
       null,
-      `Its outcome is ${
-        markText(mark)
-      }. Its replay is left out to keep the page small. To put it in, run this and reload:`,
+      `Its outcome is ${markText(mark)}. ` +
+        `Its replay is left out to keep the page small. To put it in, run this and reload:`,
     ),
     el("pre", null, `naveval report RUN --replay ${scene}/${id}/${seed}`),
     el(

@@ -14,10 +14,10 @@ let visits = 0;
 function show(event?: HashChangeEvent): void {
   const route = parseRoute(location.hash);
   if (wasOverview && event) overview = { link: new URL(event.oldURL).hash || "#/", y: scrollY };
-  const key = ++visits;
-  document.title = `${
-    route ? `${route.arm} on ${route.scene}/${route.id}, seed ${route.seed}` : index.title
-  } – naveval`;
+  visits++;
+  const key = visits;
+  const title = route ? `${route.arm} on ${route.scene}/${route.id}, seed ${route.seed}` : index.title;
+  document.title = `${title} – naveval`;
   render(
     el(
       "div",

@@ -3,9 +3,8 @@ import type { CaseRow, EpisodeRoute, Mark } from "./report_types.ts";
 
 export function episodeLink({ arm, scene, id, seed, decision }: EpisodeRoute): string {
   const parts = [arm, scene, id, seed, ...decision === undefined ? [] : [decision]];
-  return `#/episode/${
-    parts.map((part) => encodeURIComponent(part).replace(/%(40|2B|3D)/g, decodeURIComponent)).join("/")
-  }`;
+  const encoded = parts.map((part) => encodeURIComponent(part).replace(/%(40|2B|3D)/g, decodeURIComponent));
+  return `#/episode/${encoded.join("/")}`;
 }
 
 export function parseRoute(hash: string): EpisodeRoute | undefined {

@@ -57,9 +57,8 @@ export class DimsimLink extends RobotLink {
     if (hasLanded) await this.#turnTo(yawRad);
     if (hasLanded && isPlaced()) return;
     throw new WorldLost(
-      `DimSim's robot does not stay at the start of the case ${
-        quote(id)
-      }: check that the scene is the one that DimSim has loaded`,
+      `DimSim's robot does not stay at the start of the case ${quote(id)}: ` +
+        `check that the scene is the one that DimSim has loaded`,
     );
   }
 
@@ -86,8 +85,11 @@ export class DimsimLink extends RobotLink {
     let evictedMs = -Infinity;
     do {
       this.#socket?.close();
-      const socket = this.#socket = new WebSocket(this.#url);
-      socket.onmessage = ({ data }) => socket === this.#socket && typeof data === "string" && this.#hear(data);
+      const socket = new WebSocket(this.#url);
+      this.#socket = socket;
+      socket.onmessage = ({ data }) => {
+        if (socket === this.#socket && typeof data === "string") this.#hear(data);
+      };
       socket.onclose = () => {
         if (socket === this.#socket) {
           this.lostReason = `${this.odometry ? "Lost the link to" : "Cannot reach"} DimSim at ${this.#url.origin}`;

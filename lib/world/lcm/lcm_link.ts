@@ -32,13 +32,11 @@ export class LcmLink extends RobotLink {
   async prepare(testCase: Case): Promise<void> {
     const { url } = this.#settings;
     this.#socket ??= await openBus(url, (bytes) => this.#hear(bytes));
-    await this.awaitFreshOdometry(() =>
-      this.#channelsHeard.size === 0
-        ? `: nothing was heard on ${url}`
-        : `: it must carry PoseStamped or Odometry (--lcm-odom), and the bus has ${
-          [...this.#channelsHeard].map(quote).join(", ")
-        }`
-    );
+    await this.awaitFreshOdometry(() => {
+      if (this.#channelsHeard.size === 0) return `: nothing was heard on ${url}`;
+      const channels = [...this.#channelsHeard].map(quote).join(", ");
+      return `: it must carry PoseStamped or Odometry (--lcm-odom), and the bus has ${channels}`;
+    });
     this.settleFrame(testCase, false);
   }
 

@@ -52,8 +52,12 @@ export function readPose(payload: Uint8Array): FramedPlacement | undefined {
     at += 4 + length;
     return new TextDecoder().decode(payload.subarray(at - length, at - 1));
   };
-  const nextNumbers = (...names: string[]): object =>
-    Object.fromEntries(names.map((name) => [name, view.getFloat64((at += 8) - 8)]));
+  const nextNumber = (): number => {
+    const value = view.getFloat64(at);
+    at += 8;
+    return value;
+  };
+  const nextNumbers = (...names: string[]): object => Object.fromEntries(names.map((name) => [name, nextNumber()]));
   try {
     const fingerprint = view.getBigUint64(0);
     if (fingerprint !== POSE_FINGERPRINT && fingerprint !== ODOMETRY_FINGERPRINT) return undefined;

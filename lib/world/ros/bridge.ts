@@ -38,9 +38,9 @@ export class Bridge extends RobotLink {
   constructor(settings: RosSettings, hooks: LinkHooks) {
     super(settings, hooks);
     this.#settings = settings;
-    this.commandAdvice = `check that the stack listens on ${settings.cmd} (--ros-cmd), that it takes ${
-      settings.stamped ? "TwistStamped" : "Twist"
-    } there (--ros-stamped), and that ${settings.odom} is its pose (--ros-odom)`;
+    const twistType = settings.stamped ? "TwistStamped" : "Twist";
+    this.commandAdvice = `check that the stack listens on ${settings.cmd} (--ros-cmd), ` +
+      `that it takes ${twistType} there (--ros-stamped), and that ${settings.odom} is its pose (--ros-odom)`;
     this.#ros.on("close", () => this.#lose()).on("error", () => {});
   }
 
@@ -96,7 +96,11 @@ export class Bridge extends RobotLink {
       // With no type named, either kind of pose will do; but rosbridge then refuses a topic that is not yet published.
       if (performance.now() - askedMs <= RESUBSCRIBE_MS) return;
       if (!this.odometry) this.#subscribe(odom, (message) => this.#onOdometry(message));
-      if (!this.#scan) this.#subscribe(scan, (message) => this.#scan = { message, atMs: performance.now() });
+      if (!this.#scan) {
+        this.#subscribe(scan, (message) => {
+          this.#scan = { message, atMs: performance.now() };
+        });
+      }
       askedMs = performance.now();
     });
   }
@@ -143,10 +147,9 @@ export class Bridge extends RobotLink {
     const offM = norm(pose.x - x, pose.y - y);
     const offRad = Math.abs(wrapRad(pose.yawRad - yawRad));
     if (offM <= RESET_TOLERANCE_M && offRad <= RESET_TOLERANCE_RAD) return;
+    const offDeg = Math.round(offRad / RAD_PER_DEG);
     this.warn(
-      `After --ros-reset the robot is ${offM.toFixed(1)} m and ${
-        Math.round(offRad / RAD_PER_DEG)
-      } degrees from the start of ` +
+      `After --ros-reset the robot is ${offM.toFixed(1)} m and ${offDeg} degrees from the start of ` +
         `the case ${quote(id)}, and is graded from there. If the reset also zeroes its odometry, add --ros-anchor`,
     );
   }

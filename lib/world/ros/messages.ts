@@ -20,13 +20,14 @@ export function readScan(message: unknown, mount: PoseTuple): Scan | undefined {
   const { data } = laserScan.safeParse(message);
   if (!data) return undefined;
   const { angle_min, angle_increment, range_min, range_max, ranges } = data;
+  const toRangeM = (reading: number | null): number => {
+    if (reading === -Infinity) return range_min;
+    if (reading === null || reading <= 0) return range_max;
+    return Math.min(round(reading, 3), range_max);
+  };
   const beams = ranges.map((rangeM, i) => ({
     angleRad: wrapRad(angle_min + i * angle_increment),
-    rangeM: rangeM === -Infinity
-      ? range_min
-      : rangeM === null || rangeM <= 0
-      ? range_max
-      : Math.min(round(rangeM, 3), range_max),
+    rangeM: toRangeM(rangeM),
   })).sort((a, b) => a.angleRad - b.angleRad);
   return {
     rangesM: beams.map(({ rangeM }) => rangeM),

@@ -21,7 +21,8 @@ export class Odometry {
 
   /** What is left of the wheels' velocity over the ground, in the coming step. */
   slip({ forwardMps, leftMps, turnRadps }: Velocity): Velocity {
-    const grip = this.#grip = Math.max(0.1, 1 - Math.abs(this.#noise.slipShare * normal(this.#random)));
+    const grip = Math.max(0.1, 1 - Math.abs(this.#noise.slipShare * normal(this.#random)));
+    this.#grip = grip;
     return { forwardMps: forwardMps * grip, leftMps: leftMps * grip, turnRadps };
   }
 

@@ -101,7 +101,8 @@ export class Simulator implements World {
   #stopAtPinch(from: Pose, move: Move): Move {
     const { end } = move;
     const travelM = norm(end.x - from.x, end.y - from.y);
-    if ((this.#roomM -= travelM) >= 0 || travelM === 0) return move;
+    this.#roomM -= travelM;
+    if (this.#roomM >= 0 || travelM === 0) return move;
     const { solids, blocking } = this.#layout;
     const { radiusM } = this.#scene.robot;
     const nearM = radiusM + 2 * CLEARANCE_M;

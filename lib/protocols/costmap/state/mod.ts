@@ -29,11 +29,11 @@ function formatPoints(points: readonly Point[]): string {
 
 /** A line on the movers, or none where there are none. */
 function moverLines({ pose, movers }: PlanningContext): string[] {
-  const texts = movers.map(({ x, y, velocityMps }) =>
-    `${formatPoints([toBody(pose, [x, y])])} going at ${
-      formatPoints([toBody({ ...pose, x: 0, y: 0 }, velocityMps)])
-    } m/s`
-  );
+  const texts = movers.map(({ x, y, velocityMps }) => {
+    const position = toBody(pose, [x, y]);
+    const velocity = toBody({ ...pose, x: 0, y: 0 }, velocityMps);
+    return `${formatPoints([position])} going at ${formatPoints([velocity])} m/s`;
+  });
   return texts.length > 0 ? [`Moving, as (ahead, to the left) of the robot in metres: ${texts.join("; ")}`] : [];
 }
 
@@ -52,10 +52,10 @@ function textState(planning: PlanningContext): string {
   const hits = [...cells.keys()].filter((cell) => cells[cell] === HIT).map(centerOfCell).sort((a, b) =>
     norm(...a) - norm(...b)
   );
+  const position = formatPoints([[pose.x, pose.y]]);
+  const headingDeg = round(pose.yawRad / RAD_PER_DEG);
   return [
-    `The robot, of radius ${radiusM} m, is at ${formatPoints([[pose.x, pose.y]])} in the world, heading ${
-      round(pose.yawRad / RAD_PER_DEG)
-    } degrees.`,
+    `The robot, of radius ${radiusM} m, is at ${position} in the world, heading ${headingDeg} degrees.`,
     "All points below are (metres ahead, metres to the left) of the robot.",
     `Goal: ${formatPoints([goal])}, ${round(norm(...goal), 1)} m away`,
     `Route, in order: ${formatPoints(route.filter((_, i) => i % ROUTE_EVERY === 0 || i === route.length - 1))}`,
@@ -75,10 +75,10 @@ function outcomeText(
   const gapM = seen.outlineDistanceM(x, y) - radiusM;
   const end = route.project(...toWorld(pose, [x, y]), alongM - reachM, alongM + reachM);
   const toGoM = route.lengthM - end.alongM + OFFSET_WEIGHT * end.offsetM;
-  return `Ends with: to go ${toGoM.toFixed(2)} m, off route ${end.offsetM.toFixed(2)} m, goal ${
-    distanceM([x, y], goal).toFixed(2)
-  } m, ` +
-    (gapM < Infinity ? `gap ${gapM.toFixed(2)} m.` : "no obstacle in range.");
+  const goalM = distanceM([x, y], goal);
+  const gap = gapM < Infinity ? `gap ${gapM.toFixed(2)} m` : "no obstacle in range";
+  return `Ends with: to go ${toGoM.toFixed(2)} m, off route ${end.offsetM.toFixed(2)} m, ` +
+    `goal ${goalM.toFixed(2)} m, ${gap}.`;
 }
 
 /** `seen` is given where the commands on offer have been checked against it. */

@@ -57,8 +57,10 @@ export class RobustController implements Controller {
   }
 
   #stand(timeS: number): Action {
-    const still = this.#still ??= { sinceS: timeS, answers: 0 };
-    const givesUp = ++still.answers > GIVE_UP_AFTER_ANSWERS && timeS - still.sinceS > GIVE_UP_AFTER_S;
+    this.#still ??= { sinceS: timeS, answers: 0 };
+    const still = this.#still;
+    still.answers++;
+    const givesUp = still.answers > GIVE_UP_AFTER_ANSWERS && timeS - still.sinceS > GIVE_UP_AFTER_S;
     return givesUp ? { kind: "give_up" } : this.#compensator.issue(standStill());
   }
 

@@ -23,7 +23,8 @@ export function aimAt(around: Surroundings, point: Point): Aim {
   const straightRad = around.directionRad(point);
   const search = (marginM: number, mostDeg: number, leastM: number): Aim | undefined => {
     for (let offDeg = 0; offDeg <= mostDeg; offDeg += Math.ceil((offDeg + 1) / 4)) {
-      for (const side of offDeg === 0 ? [1] : [1, -1]) {
+      const sides = offDeg === 0 ? [1] : [1, -1];
+      for (const side of sides) {
         const directionRad = straightRad + side * offDeg * RAD_PER_DEG;
         if (!around.sweep(directionRad, leastM, marginM).by) {
           return { directionRad, rangeM: leastM };

@@ -129,7 +129,8 @@ export class FloorMemory {
     const { region } = this.#around;
     const near = grow(region.bounds, this.cellM);
     const visits = this.#visits;
-    const search = ++this.#search;
+    this.#search++;
+    const search = this.#search;
     const filled = this.#hiddenBeside(cell);
     for (const at of filled) visits[at] = search;
     for (const at of filled) {

@@ -28,7 +28,8 @@ function blockerOf(around: Surroundings): string | undefined {
     ...around.pointAt(lineRad, Math.max(0, lengthM - Math.min(0.05, region.arrivalM / 2))),
   );
   if (arrives || region.contains(...position)) return undefined;
-  return by === "moving" ? "obstacle" : by && by !== region.target ? nameOf(by) : "wall";
+  if (by === "moving") return "obstacle";
+  return by && by !== region.target ? nameOf(by) : "wall";
 }
 
 /** Describes what lies around the robot, decision by decision. */

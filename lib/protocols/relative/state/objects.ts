@@ -83,11 +83,9 @@ export function movingObjects({ pose, observation: { movers = [], scan } }: Surr
     ({ x, y, radiusM, velocityMps }): MovingObject => {
       const [awayMps, leftMps] = toBody({ x: 0, y: 0, yawRad: Math.atan2(y - pose.y, x - pose.x) }, velocityMps);
       const speedMps = round(norm(...velocityMps), 2);
-      const going = Math.abs(awayMps) > Math.abs(leftMps)
-        ? awayMps > 0 ? "away" : "toward_robot"
-        : leftMps > 0
-        ? "to_the_left"
-        : "to_the_right";
+      const along = awayMps > 0 ? "away" : "toward_robot";
+      const across = leftMps > 0 ? "to_the_left" : "to_the_right";
+      const going = Math.abs(awayMps) > Math.abs(leftMps) ? along : across;
       return {
         bearing: bearingWord(bearingRad(pose, [x, y])),
         distance_m: roundToTenthM(norm(x - pose.x, y - pose.y) - radiusM),

@@ -109,7 +109,8 @@ export class Openings {
       const memory = this.#memory!;
       this.#trail.add(view.from, around);
       memory.addView(around, view, this.#trail.latest);
-      memory.dropSpotsNear(view.from, isStuck ? 2 * around.radiusM : around.observation.map ? memory.cellM : 0);
+      const reachedM = around.observation.map ? memory.cellM : 0;
+      memory.dropSpotsNear(view.from, isStuck ? 2 * around.radiusM : reachedM);
       if (isStuck && this.#found[0]) memory.dropSpotsNear(this.#found[0].spot.point, 2 * around.radiusM);
       return this.#openingsIn(memory, around);
     };
@@ -167,13 +168,13 @@ export class Openings {
       (i === 0 || distanceM(point, position) > LOOK_AGAIN_M) && layout.solids.isClear(...position, ...point, radiusM)
     );
     const next = way.points[Math.max(0, reached)];
+    let kind: OpenSide["kind"];
+    if (reached >= 5) kind = "passed";
+    else if (region.contains(...spot.point)) kind = "at_target";
+    else kind = kindOnWay(around, spot.point, mark);
     return {
       side,
-      kind: reached >= 5
-        ? "passed"
-        : region.contains(...spot.point)
-        ? "at_target"
-        : kindOnWay(around, spot.point, mark),
+      kind,
       ...aimAt(around, next),
       viaM: reached < 0 ? viaM : distanceM(position, next) + way.marksM[reached] + Math.max(0, spot.leftM),
     };

@@ -46,13 +46,17 @@ export class Trail {
   /** The marks that lead from another to the latest one. */
   wayFrom(mark: number): Point[] {
     const points = [this.pointOf(mark)];
-    while (mark !== this.latest) points.push(this.pointOf(mark = this.#toward[mark]));
+    while (mark !== this.latest) {
+      mark = this.#toward[mark];
+      points.push(this.pointOf(mark));
+    }
     return points;
   }
 
   #retrace(): void {
     const marks = this.#marks;
-    const backM = this.#backM = marks.map(() => Infinity);
+    const backM = marks.map(() => Infinity);
+    this.#backM = backM;
     const open = [this.latest];
     backM[this.latest] = 0;
     for (const mark of open) {

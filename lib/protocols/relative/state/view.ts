@@ -101,7 +101,8 @@ export function viewOf(around: Surroundings): View {
     const ownM = reachAmong(rangesM, radiusM + MARGIN_M, way);
     for (let ray = 0; ray < RAYS; ray++) reachM[ray] = Math.min(reachM[ray], ownM[ray]);
   }
-  for (const hit of map ? strayHits : hitPoints(scan, pose).filter((hit) => hit !== undefined)) {
+  const hits = map ? strayHits : hitPoints(scan, pose).filter((hit) => hit !== undefined);
+  for (const hit of hits) {
     const x = hit[0] - from[0];
     const y = hit[1] - from[1];
     const ray = rayToward(Math.atan2(y, x));

@@ -15,7 +15,9 @@ function toWholeDeg(angleRad: number): number {
 export function bearingWord(bearingRad: number): BearingWord {
   const offDeg = Math.abs(wrapRad(bearingRad)) / RAD_PER_DEG - 1e-9;
   const side = sideOf(wrapRad(bearingRad));
-  return offDeg <= 15 ? "ahead" : offDeg <= 67.5 ? `ahead_${side}` : offDeg <= 112.5 ? side : `behind_${side}`;
+  if (offDeg <= 15) return "ahead";
+  if (offDeg <= 67.5) return `ahead_${side}`;
+  return offDeg <= 112.5 ? side : `behind_${side}`;
 }
 
 export function describeBearing(bearingRad: number): Bearing {
@@ -23,11 +25,14 @@ export function describeBearing(bearingRad: number): Bearing {
 }
 
 export function distanceWord(distanceM: number): DistanceWord {
-  return distanceM < BLOCKED_M ? "touching" : distanceM < NEAR_M ? "near" : distanceM < 4 ? "mid" : "far";
+  if (distanceM < BLOCKED_M) return "touching";
+  if (distanceM < NEAR_M) return "near";
+  return distanceM < 4 ? "mid" : "far";
 }
 
 export function clearanceWord(clearM: number): ClearanceWord {
-  return clearM < BLOCKED_M ? "blocked" : clearM < 1 ? "tight" : "clear";
+  if (clearM < BLOCKED_M) return "blocked";
+  return clearM < 1 ? "tight" : "clear";
 }
 
 /** Metres to one decimal. The nudge keeps 0.75 from reading 0.7 after a rounding error. */
