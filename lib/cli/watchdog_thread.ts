@@ -12,6 +12,7 @@ export interface WatchdogOrder {
 const TICK_MS = 100;
 const FIRST_LINE_MS = 2000;
 const LINE_EVERY_MS = 10_000;
+/** The time that an interrupted command gets to end. After it, only an unresponsive one is killed. */
 const KILL_AFTER_MS = 1700;
 const UNRESPONSIVE_MS = 1000;
 

@@ -9,6 +9,7 @@ export interface HoldOptions {
   readonly hold?: "fixed" | "adaptive";
 }
 
+/** JevNav's rule: a hold outlasts the recent latency by a fifth, so that the next answer is seldom late. */
 const HOLD_PER_LATENCY = 1.2;
 const LATENCIES_KEPT = 5;
 /** Over a shorter distance, all rollouts end at nearly the same point and their scores tie. */

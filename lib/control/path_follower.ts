@@ -12,11 +12,14 @@ import { canStrafe, canTurn, nextVelocity, type Robot, stoppableRate } from "../
 import { standStill, strafe, turnRateRadps } from "./steering.ts";
 import type { Drive } from "../agent/mod.ts";
 
+/** Looking further ahead steers more smoothly, but cuts more off corners. */
 const LOOK_AHEAD_M = 0.4;
 const MIN_LOOK_AHEAD_M = 0.005;
 /** The clearance that a shortcut must keep, where the path itself has that much. */
 const MIN_CLEARANCE_M = 0.02;
+/** The speed falls to zero as the heading error grows to this. */
 const ALIGNED_RAD = 0.5;
+/** Where the way is clear, a smaller heading error is not worth a turn. */
 const STRAIGHT_RAD = 0.1;
 
 /** Follows a path one step at a time, and sweeps each step against the map before it commands it. */

@@ -2,6 +2,7 @@ import { EDGE_STRIDE } from "./edges.ts";
 import { clamp } from "./frames.ts";
 import type { Bounds } from "./shapes.ts";
 
+/** Smaller cells leave fewer edges to test in each, but take more memory and more cells to walk. */
 const MAX_CELLS_PER_SIDE = 512;
 const MIN_CELL_M = 0.25;
 

@@ -16,6 +16,7 @@ export type FootprintTouch = Omit<FootprintGap, "gapM"> & { readonly share: numb
 
 /** Near an outline a sweep advances by this much at a time, so a corner can graze by half of it unnoticed. */
 const LEAST_STRIDE_M = 0.002;
+/** Looking further allows longer strides in the open, but tests more edges at each. */
 const LOOK_M = 0.5;
 
 const footprints = new WeakMap<readonly Point[], Footprint>();

@@ -38,6 +38,7 @@ export type Shape = Box | Circle | Chain | Grid;
 /** `[minX, minY, maxX, maxY]`, in metres. */
 export type Bounds = readonly [number, number, number, number];
 
+/** A polygon is cut into bands, so that a point is tested against few sides. More bands take more memory. */
 const SIDES_PER_BAND = 16;
 const MAX_BANDS = 64;
 

@@ -7,6 +7,7 @@ const SAVER_GREY = 205;
 const LEAST_CONTRAST = 20;
 /** Resizing or compressing a map shifts its grey by up to this much. */
 const SHADE_TOLERANCE = 4;
+/** A shade that covers less of the image is taken for stray pixels. */
 const LEAST_SHARE = 0.001;
 const MASK_CELL_M = 0.2;
 

@@ -32,15 +32,19 @@ export interface WindowInput {
 }
 
 const MAX_CRUISE_MPS = 1;
+/** A longer rollout sees obstacles sooner, but takes longer and rules out more commands in tight places. */
 const HORIZON_S = 0.8;
 const MOVER_HORIZON_S = 3;
 const SAMPLE_S = 0.1;
+/** Poses further apart than this could step over a thin obstacle. */
 const MAX_SAMPLE_M = 0.12;
 /** No command may come this near to an obstacle, unless it leads away from it. */
 const LEAST_GAP_M = 0.025;
+/** Gaps narrower than these cost extra. Wider ones are safer, but make the robot shy of narrow ways. */
 const ROOMY_GAP_M = 0.15;
 const ROOMY_MOVER_GAP_M = 0.45;
-const CARROT_M = 0.45;
+/** A rollout should end facing the point this far on along the path. */
+const LOOK_AHEAD_M = 0.45;
 const COSTS = {
   offsetPerM: 0.8,
   offsetAmongMoversPerM: 0.25,
@@ -158,9 +162,9 @@ export class DynamicWindow {
 
   #pathCost({ path, alongM, movers = [] }: WindowInput, end: Pose): number {
     const reached = path.project(end.x, end.y, alongM - 0.5, alongM + this.reachM);
-    const carrot = path.at(reached.alongM + CARROT_M);
+    const lookAhead = path.at(reached.alongM + LOOK_AHEAD_M);
     const facesWay = !canStrafe(this.#robot) || (canTurn(this.#robot) && movers.length === 0) || this.#footprint;
-    const offRad = facesWay && distanceM([end.x, end.y], carrot) > 0.1 ? Math.abs(bearingRad(end, carrot)) : 0;
+    const offRad = facesWay && distanceM([end.x, end.y], lookAhead) > 0.1 ? Math.abs(bearingRad(end, lookAhead)) : 0;
     const offsetPerM = movers.length > 0 ? COSTS.offsetAmongMoversPerM : COSTS.offsetPerM;
     return offsetPerM * reached.offsetM - reached.alongM +
       COSTS.headingPerRad * offRad * Math.min(1, 2 * this.#cruiseMps);

@@ -21,7 +21,9 @@ import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../contr
 import { PathFollower } from "../control/path_follower.ts";
 import { standStill } from "../control/steering.ts";
 
+/** Room kept beside the body where there is that much, since the robot does not follow a path exactly. */
 const MARGIN_M = 0.04;
+/** Further off its path than this, it plans again. The dynamic window swerves on purpose, so it may stray further. */
 const MAX_DRIFT_M = 0.2;
 const MAX_WINDOW_DRIFT_M = 0.6;
 /** Movers that could come this near within this time are steered round. */

@@ -5,9 +5,11 @@ import { type Layout, layoutOfMap } from "../scene/mod.ts";
 
 export type PlannerObservation = Observation<"pose" | "goal" | "scan" | "map"> & Partial<Observation<"movers">>;
 
+/** It plans again when this far off the route, or when it gains too little in the stall window. */
 const MAX_DRIFT_M = 1;
 const STALL_WINDOW_S = 6;
 const STALL_PROGRESS_M = 0.3;
+/** The robot is looked for only this far back, so that it is not matched to an earlier leg nearby. */
 const TRACK_BACK_M = 1;
 const GOAL_EXTENSION_M = 0.5;
 

@@ -1,6 +1,7 @@
 import { between, type CollisionGeometry, distanceM, type GoalRegion, Path, type Point } from "../geometry/mod.ts";
 
 const SPACING_M = 0.04;
+/** A shortest path ends on the goal region's border, where the least error would leave the robot outside. */
 const GOAL_EXTENSION_M = 0.03;
 
 /** Moves a point away from the nearest obstacle, up to `clearanceM`, as far as other obstacles allow. */

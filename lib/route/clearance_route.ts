@@ -13,12 +13,15 @@ import {
   type Point,
 } from "../geometry/mod.ts";
 
+/** Finer cells find narrower gaps, but take longer to search. */
 const MIN_CELL_M = 0.1;
 const MAX_CELLS_PER_SIDE = 320;
 /** Gaps narrower than this cost extra. For JevNav's robot it is where the costmap's near cells end. */
 const PREFERRED_GAP_M = 0.4;
+/** A metre through the tightest gap is worth a detour of this many more. */
 const NARROW_COST = 4;
 const MIN_SHORTCUT_GAP_M = 0.1;
+/** Trying further ahead straightens the route more, but takes longer. */
 const MAX_FAILED_SHORTCUTS = 12;
 const NEIGHBOURS = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]] as const;
 

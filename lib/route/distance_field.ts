@@ -27,6 +27,7 @@ const TIE_BREAK_M = 1e-13;
 const TIE_M = 1e-7;
 /** The search is aimed afresh once a query that it cannot answer lies this far from its focus. */
 const REFOCUS_M = 1;
+/** Remembering more can spare a search, but each query looks through them. */
 const MAX_PAST_FOCI = 500;
 
 /** Walkable distances to a goal region, searched outward from it by A*, only as far as queries need. */

@@ -13,6 +13,7 @@ export interface Fan {
 
 /** An edge hides only the rays that it blocks by at least this much. */
 const SURE_M = 1e-4;
+/** Each ring is this share of its radius deep. Deeper rings are fewer, but fetch more edges that prove hidden. */
 const RING_GROWTH = 0.4;
 const MAX_CHUNK_RAD = Math.PI / 4;
 

@@ -4,6 +4,7 @@ import { IgnoredCommands } from "./ignored_commands.ts";
 import type { RobotLink } from "./robot_link.ts";
 import { type World, WorldLost, type WorldState } from "./world.ts";
 
+/** A command is sent again this often, since a robot may stop when its commands do. */
 const REPEAT_MS = 100;
 /** How long the robot stands and waits for stale odometry to come back. */
 const RECOVERY_S = 2;

@@ -6,6 +6,7 @@ const MOVED_M = 0.05;
 const MOVED_RAD = 0.1;
 /** Commands that add up to this many times as much should have shown. */
 const SURE_FACTOR = 5;
+/** A command counts only where the robot has this much room to obey it. */
 const OPEN_SPACE_M = 0.1;
 
 /** Notices a robot that is commanded in open space and never moves. */

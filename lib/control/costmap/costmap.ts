@@ -1,10 +1,12 @@
 import { distanceM, type Path, type Point, type Pose, type Scan, sensorPose, toBody } from "../../geometry/mod.ts";
 
+/** JevNav's costmap: its size, its cells, and how far from a hit a cell is near. */
 export const SIDE_CELLS = 21;
 export const CELL_M = 0.2;
 export const NEAR_M = 0.6;
 const MIDDLE = (SIDE_CELLS - 1) / 2;
 const REACH_M = Math.SQRT2 * (MIDDLE + 0.5) * CELL_M;
+/** A quarter of a cell, so that a beam misses few of the cells that it crosses. */
 const SAMPLE_M = 0.05;
 const ROUTE_SAMPLE_M = 0.1;
 

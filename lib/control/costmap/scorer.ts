@@ -8,7 +8,9 @@ export interface Rollout {
   readonly poses: readonly Pose[];
 }
 
+/** Scores are in metres of progress, so this is below that of any free rollout. */
 const BLOCKED_SCORE = -1000;
+/** The progress given up for each metre off the route, and for a rollout wholly in near or in unseen cells. */
 const OFFSET_WEIGHT = 0.5;
 const NEAR_WEIGHT = 0.3;
 const UNSEEN_WEIGHT = 0.2;

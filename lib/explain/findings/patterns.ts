@@ -22,9 +22,11 @@ const MAX_PER_QUESTION = 3;
 const LEAST_EVIDENCE = 6;
 /** Each part of a situation must earn its place with this much. */
 const LEAST_EVIDENCE_FOR_PART = 3;
+/** A situation must have this many times the error rate of the rest, or a large run would report trifles. */
 const LEAST_RATE_RATIO = 1.5;
 /** A question that is wrong this often is a pattern whatever the others do. */
 const NEARLY_ALWAYS = 0.8;
+/** With fewer cases, the samples are split by episode. */
 const LEAST_CASES_TO_SPLIT = 4;
 
 function caseOf({ key }: Sample): string {

@@ -25,6 +25,7 @@ const TWIN_PICKS_COST = 5;
 const COST_PER_LETTER = 0.001;
 /** How many one-field conditions are tried with a second field. */
 const BEAM_WIDTH = 6;
+/** Trying more thresholds for a number places the cut more finely, but slows the search. */
 const MAX_THRESHOLDS = 200;
 
 function costOf(when: readonly Condition[]): number {

@@ -12,7 +12,9 @@ export interface PlacedItem {
   readonly shape: Box | Circle;
 }
 
+/** More tries fit more furniture into a tight room, but take longer over what cannot fit. */
 const TRIES = 40;
+/** Floor kept empty round each door. */
 const DOOR_CLEAR_CM = 85;
 const SKIRTING_CM = 2;
 /** Floor kept empty in front of whatever stands against a wall. */

@@ -10,6 +10,7 @@ export interface Diagnosis {
   readonly causeDecision: number | null;
 }
 
+/** Each sample asks for a shortest path, so more of them place a stall more exactly but slow the grading. */
 const SAMPLES = 48;
 const MIN_PROGRESS_M = 0.2;
 /** A stall must take this share of the time to be blamed for running out of it. */

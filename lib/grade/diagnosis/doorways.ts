@@ -10,12 +10,15 @@ import {
 import type { Trajectory } from "../trajectory.ts";
 import { drivenM, movesIn, sampleEvenly, secondHalf, type Span, type Symptom } from "./span.ts";
 
+/** A wider gap between walls is no doorway. */
 const WIDEST_M = 2;
 /** A doorway opens out this far before or behind it, which a corridor does not. */
 const DEPTH_M = 0.6;
 const OPENS_BY_M = 0.3;
+/** The robot must get this far past a doorway to have crossed it, so that wavering on the sill does not count. */
 const THROUGH_M = 0.1;
 const MIN_CROSSINGS = 3;
+/** A robot that drives further than this between crossings is exploring, not going to and fro. */
 const MAX_M_PER_CROSSING = 8;
 const PROBE_EVERY_M = 0.1;
 const MAX_PROBES = 300;

@@ -29,15 +29,20 @@ import {
 
 /** Less than this, in metres or radians, is no movement. */
 const MOTION_EPSILON = 1e-4;
+/** Within this angle of the goal's direction, the robot is taken to be pushing toward it. */
 const ALIGNED_RAD = Math.PI / 3;
 const TOUCHING_M = 0.1;
+/** A robot that stands with an obstacle this near on its line to the goal is taken to be blocked by it. */
 const HALTED_BEFORE_M = 0.75;
+/** Touches no further apart than this are one contact. */
 const CONTACT_GAP_S = 2;
 const MIN_CONTACT_S = 0.5;
 const MIN_STILL_S = 3;
 const MIN_REPEATS = 3;
 const SAME_PLACE_M = 1.5;
+/** A wider loop is not called circling. */
 const WIDEST_CIRCLE_M = 4.5;
+/** The floor is counted in cells of this size, to tell retracing from covering new ground. */
 const CELL_M = 0.5;
 
 export function isMover({ scene }: Trajectory, contact: string | undefined): boolean {

@@ -18,6 +18,7 @@ export interface Difference extends Estimate {
 /** A `rate` is a share of yes-or-no results, a `score` runs from 0 to 1, and an `amount` has no bounds. */
 export type Scale = "rate" | "score" | "amount";
 
+/** A smaller difference is rounding error. */
 const TIE = 1e-9;
 
 /**

@@ -3,6 +3,7 @@ import { quote } from "../../input/mod.ts";
 import { layoutOf, type Scene } from "../../scene/mod.ts";
 import { driveError, type RecordedDrive } from "./drive.ts";
 
+/** A drive with more than these shares outside the scene, or inside obstacles, is taken to be in another frame. */
 const MAX_OUTSIDE_SHARE = 0.1;
 const MAX_BLOCKED_SHARE = 0.5;
 const CHECKS = 2000;

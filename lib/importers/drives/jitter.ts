@@ -5,6 +5,7 @@ import type { Sample } from "./drive.ts";
 const BLOCK_POSES = 50;
 /** Less than this is left alone, so that a clean drive is graded exactly as it was recorded. */
 const LEAST_JITTER_M = 0.0005;
+/** Poses are averaged over this long either side. Longer removes more jitter, but cuts more off corners. */
 const SMOOTHING_S = 0.15;
 /** Between points this many standard deviations apart, jitter adds under half a percent. */
 const SPACING_DEVIATIONS = 15;

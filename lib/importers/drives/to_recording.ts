@@ -3,6 +3,7 @@ import type { Recording, Step } from "../../recording/mod.ts";
 import type { RecordedDrive, Sample } from "./drive.ts";
 import { withoutJitter } from "./jitter.ts";
 
+/** Within this of its first pose, the robot has not yet set off. */
 const STILL_M = 0.2;
 const STILL_RAD = 0.2;
 

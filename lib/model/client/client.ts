@@ -45,6 +45,7 @@ interface Refused extends Refusal {
   readonly attempt: number;
 }
 
+/** More attempts ride out a longer fault, but take longer to report a dead server. */
 const MAX_FAILURES = 4;
 /** Until a server has answered, a refusal is taken to hold for every request. Lengths vary, so those get this many tries. */
 const MAX_FIRST_TOO_LONG = 3;
@@ -56,6 +57,7 @@ const MAX_BUSY = 6;
 const MAX_BUSY_WITH_WAIT = 12;
 /** A server that asks for a longer wait than this is given up on for now. */
 const MAX_PAUSE_S = 120;
+/** After this many calls have used up their attempts, the server is taken to be down. */
 const MAX_OUTAGES_IN_A_ROW = 3;
 /** About what a chat model writes to answer one question. */
 const OUTPUT_TOKENS_PER_QUESTION = 10;

@@ -15,8 +15,10 @@ import { outerRadiusM, type Robot } from "../../scene/mod.ts";
 
 /** A return is dropped once a beam has gone this far past it. */
 const SEEN_THROUGH_M = 0.2;
+/** The room left for detours. More finds longer ways round, but takes more memory or coarser cells. */
 const SURROUND_M = 20;
 const MAX_CELLS_PER_SIDE = 1500;
+/** Gaps narrower than this cost extra. */
 const PREFERRED_GAP_M = 0.2;
 /** How many rings of nearness are counted round each return: blocked, too narrow to turn in, and tight. */
 const RINGS = 3;

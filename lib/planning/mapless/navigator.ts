@@ -10,11 +10,14 @@ import { planThroughUnknown } from "./plan_through_unknown.ts";
 type MaplessObservation = Observation<"pose" | "goal" | "scan">;
 
 const PERIOD_S = 0.2;
+/** Further off its path than this, it plans again. */
 const MAX_DRIFT_M = 0.4;
 /** How much of the path ahead is checked against the map at each decision. */
 const CHECKED_M = 5;
+/** Planning more often takes a newly seen shortcut sooner, but searches more. */
 const REPLAN_EVERY_S = 3;
 const BEHIND_WALL_M = 0.35;
+/** A robot that stays within `STALL_M` for this long has stalled, and the way ahead then costs `STALL_COST` more. */
 const STALL_S = 4;
 const STALL_M = 0.15;
 const STALL_COST = 12;

@@ -3,8 +3,9 @@ import { between, distanceM, norm, Path, type Point } from "../../geometry/mod.t
 import type { LidarMap } from "./lidar_map.ts";
 
 const NEIGHBOURS = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]] as const;
-/** A little greed makes the search several times as fast, and the path only slightly longer. */
-const GREED = 1.3;
+/** Weighting the heuristic makes the search several times as fast, and the path only slightly longer. */
+const HEURISTIC_WEIGHT = 1.3;
+/** Bounds the time of one search, at the price of missing a very long way round. */
 const MAX_EXPANSIONS = 200_000;
 /** The robot may be standing where the map says that it does not fit, and can leave such cells at this cost. */
 const ESCAPE_COST = 30;
@@ -66,7 +67,7 @@ export function planThroughUnknown(map: LidarMap, start: Point, goal: PlanGoal):
       }
       next.costM = costM;
       next.parent = node;
-      open.push(next, costM + GREED * next.leftM);
+      open.push(next, costM + HEURISTIC_WEIGHT * next.leftM);
     }
   }
   return undefined;

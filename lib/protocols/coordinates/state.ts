@@ -62,6 +62,7 @@ export const STEPS: Readonly<Record<string, Point>> = {
   "-1,0": [-1, 0],
 };
 
+/** Listing more tells the model of further things, but costs tokens at every decision. */
 const MAX_BOXES = 80;
 const MAX_MOVERS = 8;
 /** A slanting edge becomes boxes no thicker than this. */

@@ -16,6 +16,7 @@ export interface CostmapOptions extends HoldOptions {
   readonly clearanceM: number;
 }
 
+/** As in JevNav, the median latency of this many calls sets the first hold. */
 const WARM_UP_CALLS = 3;
 
 /** The chosen command first, then the rest by probability. */

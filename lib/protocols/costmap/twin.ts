@@ -31,12 +31,15 @@ interface ScoredCommand {
 
 type ParsedCostmap = Pick<Costmap, "cells" | "route">;
 
+/** Turns scores into probabilities: a command that scores this much less is e times less likely. */
 const TEMPERATURE = 0.1;
 const SAMPLE_S = 0.1;
 /** A route may be hidden under this many cells and still be followed. */
 const MAX_JUMP_M = 3 * CELL_M;
 const FORBIDDEN_PENALTY = 1e4;
+/** The progress that the twin gives up to turn to a preferred side. */
 const SAME_PROGRESS_M = 0.03;
+/** Told to keep clear, the twin gives up this much progress for each metre of clearance, up to the cap. */
 const CLEARANCE_WEIGHT = 0.7;
 const CLEARANCE_CAP_M = 1.5;
 

@@ -12,6 +12,7 @@ import { pack, type PackedReplay, type ReplayOrder } from "./replays.ts";
 /** Packs replays, on whatever threads there are, and gives back in any order those that it had time for. */
 export type Packer = (orders: readonly ReplayOrder[]) => Promise<PackedReplay[]>;
 
+/** These limits keep the page under 20 MB, at the price of what a large run can show. */
 const MAX_GRID_EPISODES = 60_000;
 const MAX_REPLAYS = 1_200;
 /** Reading and packing requests is what takes the time, so they are rationed by number as well as by size. */

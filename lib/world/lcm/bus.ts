@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { messageOf } from "../../input/mod.ts";
 import { WorldLost } from "../world.ts";
 
+/** LCM's own default. */
 const DEFAULT_PORT = 7667;
 /** Lidar clouds share the bus, and must not crowd the poses out. */
 const RECEIVE_BUFFER_BYTES = 2 ** 21;

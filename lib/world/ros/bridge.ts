@@ -20,6 +20,7 @@ const SCAN_STALE_MS = 1000;
 const FRAME_WAIT_S = 1.5;
 /** A stack may answer a reset before its odometry shows it. */
 const SETTLE_S = 0.3;
+/** A reset that leaves the robot further than this from the start earns a warning. */
 const RESET_TOLERANCE_M = 0.5;
 const RESET_TOLERANCE_RAD = 0.5;
 

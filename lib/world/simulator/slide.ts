@@ -19,6 +19,7 @@ export interface SlideResult {
 
 /** Rounding must never leave a disc inside what it touched. */
 const BACK_OFF_M = 1e-9;
+/** A step may slide along this many surfaces, and the rest of it is dropped. */
 const MAX_LEGS = 4;
 
 function firstTouch(

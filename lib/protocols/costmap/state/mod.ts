@@ -19,6 +19,7 @@ import { COLOUR_KEY, commandText, GRID_LEGEND, IMAGE_NAME, question, SIMULATION_
 import { symbolRows } from "./grid.ts";
 import { picture } from "./picture.ts";
 
+/** Only one in this many of the route's points is listed, to save tokens. */
 const ROUTE_EVERY = 4;
 /** Being off the route counts against progress, or the robot would run beside it into what the route avoids. */
 const OFFSET_WEIGHT = 0.5;

@@ -5,6 +5,7 @@ import { canStrafe, type Robot } from "../../../scene/mod.ts";
 import { optionFor, type RelativeQuestions } from "../questions.ts";
 import type { Bearing, DrivePicks, OpenSide, RelativeObservation, RelativeState, Surroundings } from "../state/mod.ts";
 
+/** dimos asks twice a second at most, and stops at this probability of `stop`. */
 export const TICK_S = 0.5;
 
 export const SIGNS: Readonly<Record<DrivePicks[keyof DrivePicks], number>> = {

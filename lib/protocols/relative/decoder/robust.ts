@@ -8,6 +8,7 @@ import { type Controller, coursesIn, nextTurnRad, type Picks, SIGNS, TICK_S, wit
 /** The longest move on no listed bearing: backward, sideways, or forward past them all. */
 const BLIND_STRIDE_M = 0.2;
 const BLIND_TURN_RAD = Math.PI / 6;
+/** dimos's time. It also waits for several answers, so that a slow model does not give up on one or two. */
 const GIVE_UP_AFTER_S = 5;
 const GIVE_UP_AFTER_ANSWERS = 6;
 /** The shares of its speed that a command is tried at, until one touches nothing. */

@@ -5,6 +5,7 @@ import type { Robot } from "../../../scene/mod.ts";
 import { type RelativeObservation, type RelativeState, Surroundings } from "../state/mod.ts";
 import { type Controller, coursesIn, nextTurnRad, type Picks, SIGNS, TICK_S, withSidestep } from "./picks.ts";
 
+/** These are all dimos's values. */
 const SPEED_MPS = 0.5;
 const TURN_RADPS = 0.8;
 const RAMP_MPS2 = 0.8;

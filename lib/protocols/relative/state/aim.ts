@@ -12,6 +12,7 @@ export interface Aim {
 const MARGINS_M = [0.12, 0.05, 0.015, 0.002];
 /** How far along the way the room is checked. */
 const LOOK_M = 2;
+/** How far the aim may leave the straight line to gain room. It swerves further only if none of that is clear. */
 const MAX_ASIDE_M = 0.35;
 const MAX_ASIDE_DEG = 40;
 const MAX_SWERVE_DEG = 100;

@@ -22,6 +22,7 @@ const CLOSED = 4;
 
 /** The memory covers the start and the target, with this much round them. */
 const SURROUND_M = 25;
+/** Bounds the memory that a large scene takes, at the price of coarser cells. */
 const MAX_CELLS_PER_SIDE = 2500;
 /** A cell counts as floor if the body nearly fits at its centre, so that a narrow gap between centres is not lost. */
 const SLACK_CELLS = 0.3;

@@ -13,6 +13,7 @@ const SECTORS = [
   "right",
   "ahead_right",
 ] as const;
+/** dimos's cap. */
 const MAX_RANGE_M = 5;
 
 /** The least lidar range in each of eight sectors. One that no beam points into is unseen. */

@@ -22,6 +22,7 @@ interface Furniture {
   readonly bounds: Bounds;
 }
 
+/** Listing more, further or smaller objects costs tokens at every decision. */
 const MAX_OBJECTS = 3;
 const OBJECT_RANGE_M = 4;
 const MIN_OBJECT_M = 0.2;

@@ -19,14 +19,18 @@ type Approach = Omit<Opening, "spot"> & Aim & Pick<OpenSide, "kind">;
 
 const MAX_OPENINGS = 3;
 
+/** Coarse cells are quick, but miss narrow gaps, so they may be halved down to the least size. */
 const FIRST_CELL_M = 0.1;
 const MIN_CELL_M = 0.04;
 /** Of the spots of one opening, those with this much room round the body are preferred. */
 const ROOMY_M = 0.2;
+/** The metres of detour that are worth one metre more of that room. */
 const TIGHTNESS_COST = 3;
 const SLIP_M = 0.03;
+/** Looking for openings is costly, so it waits until the robot has moved or turned this much. */
 const LOOK_AGAIN_M = 0.05;
 const LOOK_AGAIN_RAD = 0.3;
+/** Openings on one side that are closer in bearing than this are listed as one. */
 const SAME_BEARING_DEG = 15;
 const MAX_DOORWAY_M = 2;
 const JAMB_M = 0.5;

@@ -13,7 +13,9 @@ export const RAY_COS = Float64Array.from({ length: RAYS }, (_, ray) => Math.cos(
 export const RAY_SIN = Float64Array.from({ length: RAYS }, (_, ray) => Math.sin(ray * TURN_RAD / RAYS));
 
 const WAYS = [-1, 1] as const;
+/** Seeing further finds openings sooner, but visits more cells at each look. */
 const RANGE_M = 6;
+/** Neighbouring rays whose reach differs by more than this pass the edge of something. */
 const EDGE_JUMP_M = 0.2;
 const MARGIN_M = 0.01;
 /** Outside the lidar's field, the robot trusts only the floor that it stands on. */

@@ -1,6 +1,7 @@
 import { RAD_PER_DEG, round, wrapRad } from "../../../geometry/mod.ts";
 import type { Bearing, BearingWord, ClearanceWord, DistanceWord, Side } from "./types.ts";
 
+/** The limits of the words for distance and room are dimos's. */
 const BLOCKED_M = 0.5;
 const NEAR_M = 1.5;
 
