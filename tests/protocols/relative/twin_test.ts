@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { questionsFor } from "../../../lib/protocols/relative/questions.ts";
-import { DATA, dataTest, readJson, readText, tempFile, walk } from "../../support/files.ts";
+import { readJson, readText, tempFile, walk } from "../../support/files.ts";
 import { episode, room, run } from "../../support/run.ts";
 
 const TWIN = { agents: ["typesafe_drive"], models: ["scripted"] };
@@ -71,10 +71,15 @@ Deno.test("the twin copes with wrong and late answers, but not with mostly wrong
   assert.ok(fewWrong >= 0.8 && mostlyWrong <= 0.1 && late >= 0.8, `${fewWrong}, ${mostlyWrong}, ${late}`);
 });
 
-dataTest("the twin arrives on a grid, past a far post and with a fast robot", async () => {
-  const scenes = ["corridor_grid.json", "far_post.yaml", "fast_robot.yaml"].map((name) =>
-    join(DATA, "../faults", name)
-  );
+Deno.test("the twin arrives on a grid, past a far post and with a fast robot", async () => {
+  const rows = ["##########", "..........", "..........", "##########"];
+  const corridor = { id: "map", kind: "wall", shape: "grid", origin: [0, 1.6], cellSize: [1, 0.7], rows };
+  const post = { id: "post", label: "post", shape: "circle", center: [15, 3], radiusM: 0.1 };
+  const scenes = [
+    room({ id: "corridor_grid", obstacles: [corridor] }),
+    room({ id: "far_post", bounds: [0, 0, 30, 6], obstacles: [post], testCase: { goal: { point: [29, 3] } } }),
+    room({ id: "fast_robot", robot: { maxSpeedMps: 3 }, testCase: { start: [1, 1, 2] } }),
+  ];
   const { results } = await run({ ...TWIN, scenes, trace: false });
   assert.deepEqual(results.filter(({ spl }) => spl < 0.8), []);
 });
