@@ -113,7 +113,16 @@ Deno.test("an interrupt leaves no process behind", async () => {
     join(cwd, "slow.py"),
     python(['open("pid", "w").write(str(os.getpid())); time.sleep(0.05)', ...ARRIVES], "import os, time"),
   );
-  const child = spawn(["eval", "--agent", "slow.py", "--scene", tempFile("room.json", room()), "--seeds", "50"], {
+  const child = spawn([
+    "eval",
+    "--agent",
+    "slow.py",
+    "--scene",
+    tempFile("room.json", room()),
+    "--seeds",
+    "50",
+    "--no-baselines",
+  ], {
     cwd,
   });
   let pid = "";
@@ -163,7 +172,16 @@ Deno.test("a run resumes after its project has moved, and alone beside a named a
   const before = tempDir();
   const after = join(tempDir(), "moved");
   write(join(before, "mine.py"), python(ARRIVES));
-  await cli(["eval", "--agent", "mine.py", "--scene", tempFile("room.json", room()), "--out", "runs/a"], {
+  await cli([
+    "eval",
+    "--agent",
+    "mine.py",
+    "--scene",
+    tempFile("room.json", room()),
+    "--no-baselines",
+    "--out",
+    "runs/a",
+  ], {
     cwd: before,
   });
   renameSync(before, after);

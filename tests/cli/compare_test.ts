@@ -11,6 +11,10 @@ const bad = (options) => good({ agents: [scriptedAgent([], "idle")], ...options 
 const graded = ({ dir, results }) => ({ manifest: readJson(dir, "run.json"), results });
 const compare = (old, next) => compareRuns(graded(old), graded(next));
 
+// Shared by the tests that only read them.
+const plain = await good();
+const withBaselines = await good({ baselines: true });
+
 Deno.test("compare passes a run against itself, and writes nothing to it", async () => {
   const { dir } = await good();
   Deno.removeSync(join(dir, "results.jsonl"));
@@ -21,7 +25,7 @@ Deno.test("compare passes a run against itself, and writes nothing to it", async
 });
 
 Deno.test("compare exits 4 for a clearly worse run, and lists the flipped cases", async () => {
-  const old = await good({ baselines: true });
+  const old = withBaselines;
   const next = await bad({ baselines: true });
   const file = join(tempDir(), "a/b.md");
   const { code, stdout } = await cli(["compare", old.dir, next.dir, "--markdown", file]);
@@ -37,7 +41,7 @@ Deno.test("compare exits 4 for a clearly worse run, and lists the flipped cases"
 });
 
 Deno.test("an outage is neither a drop nor a pass", async () => {
-  const old = await good();
+  const old = plain;
   const next = await good();
   unrun(next, (_, i) => i > 1);
   const part = await cli(["compare", old.dir, next.dir]);
@@ -58,8 +62,8 @@ Deno.test("compare refuses other scenes, and runs with nothing to pair", async (
   refuses(await good({ agents: ["planner", "random"], limit: 1, baselines: true }), /must share an arm/);
 });
 
-Deno.test("one lost case in six is listed but is no significant drop", async () => {
-  const old = await good();
+Deno.test("one lost case in six is listed but is no significant drop", () => {
+  const old = plain;
   const results = old.results.with(2, { ...old.results[2], success: false, spl: 0 });
   const { verdict, arms: [{ success, flipped }] } = compare(old, { ...old, results });
   assert.deepEqual([verdict, flipped], ["pass", [{ scene: "room", case: "lane2", old: 1, new: 0 }]]);
@@ -67,8 +71,8 @@ Deno.test("one lost case in six is listed but is no significant drop", async () 
   assertNear(success.high, -1 / 6 + 2.5706 * Math.sqrt(23 / 56 / 8), 1e-4);
 });
 
-Deno.test("compare fails only for a requested arm, and only beyond the margin", async () => {
-  const old = await good({ baselines: true });
+Deno.test("compare fails only for a requested arm, and only beyond the margin", () => {
+  const old = withBaselines;
   const verdictAfter = (name, dropped, margin) => {
     const results = old.results.map((one) => one.arm === name ? { ...one, spl: one.spl - dropped } : one);
     return compareRuns(graded(old), graded({ ...old, results }), margin).verdict;

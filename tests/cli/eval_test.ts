@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { addBaselines } from "../../lib/evaluate/mod.ts";
 import { readJson, readLines, readText, ROOT, tempDir, write } from "../support/files.ts";
-import { cli, finish, room } from "../support/run.ts";
+import { cli, finish, isComplete, room, run } from "../support/run.ts";
 
 const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md", "report.html"];
 
@@ -25,19 +26,16 @@ Deno.test("eval with no agent runs the baselines and twins, and grade rebuilds i
 });
 
 Deno.test("baselines added later, with the scene file gone, equal those of one run", async () => {
-  const cwd = tempDir();
-  const args = ["eval", "--agent", "typesafe_policy", "--model", "scripted", "--scene", "room.json", "--seeds", "2"];
-  write(join(cwd, "room.json"), room());
-  await Promise.all([
-    cli([...args, "--out", "whole"], { cwd }),
-    cli([...args, "--out", "later", "--no-baselines"], { cwd }),
-  ]);
-  Deno.removeSync(join(cwd, "room.json"));
-  assert.equal(readLines(cwd, "later/results.jsonl").length, 2);
-  for (let time = 0; time < 2; time++) {
-    assert.equal((await cli(["baselines", "later"], { cwd })).code, 0);
-    assert.equal(readText(cwd, "later/results.jsonl"), readText(cwd, "whole/results.jsonl"));
-  }
+  const scene = write(join(tempDir(), "room.json"), room());
+  const options = { agents: ["typesafe_policy"], models: ["scripted"], scenes: [scene], seeds: 2 };
+  const whole = await run({ ...options, baselines: true });
+  const later = await run(options);
+  Deno.removeSync(scene);
+  assert.equal(readLines(later.dir, "results.jsonl").length, 2);
+  assert.equal((await cli(["baselines", later.dir])).code, 0);
+  assert.equal(readText(later.dir, "results.jsonl"), readText(whole.dir, "results.jsonl"));
+  assert.ok(isComplete(await addBaselines(later.dir, {})));
+  assert.equal(readText(later.dir, "results.jsonl"), readText(whole.dir, "results.jsonl"));
 });
 
 Deno.test("the manual's agent, scene and suite run as a task from another folder", async () => {

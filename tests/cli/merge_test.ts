@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { merge } from "../../lib/evaluate/mod.ts";
-import { checkout } from "../support/checkout.ts";
+import { checkout, commitAll } from "../support/checkout.ts";
 import { readJson, readLines, readText, tempDir, write } from "../support/files.ts";
-import { cli, run } from "../support/run.ts";
+import { cli, isComplete, resume, run } from "../support/run.ts";
 import { editManifest, lanes } from "../support/shards.ts";
 
 const OPTIONS = { agents: ["typesafe_policy"], models: ["scripted"], scenes: [lanes(2), lanes(2, "hall")], seeds: 2 };
@@ -21,9 +21,11 @@ async function shards(count, options = {}) {
 Deno.test("three shards merge into the files of one run, in any order", async () => {
   const whole = await run({ ...OPTIONS, baselines: true });
   const [a, b, c] = await shards(3, { baselines: true });
-  for (const order of [[a, b, c], [c, a, b]]) {
-    const out = fresh();
-    assert.equal((await cli(["merge", "--out", out, ...order])).code, 0);
+  const inOrder = fresh();
+  const shuffled = fresh();
+  assert.equal((await cli(["merge", "--out", inOrder, a, b, c])).code, 0);
+  assert.deepEqual((await merge([c, a, b], shuffled)).missing, []);
+  for (const out of [inOrder, shuffled]) {
     for (const name of ["results.jsonl", "results.csv", "summary.json", "summary.md"]) {
       assert.equal(readText(out, name), readText(whole.dir, name), name);
     }
@@ -46,7 +48,7 @@ Deno.test("merge names a missing shard, and a resume then runs its episodes", as
   assert.match(stderr, /Missing 1 shard: 2\/3\nIncomplete: 3 of 8/);
   assert.equal(readLines(out, "results.jsonl").filter(({ success }) => success === null).length, 3);
   assert.equal(readJson(out, "run.json").options.shard, undefined);
-  assert.equal((await cli(["eval", "--resume", "--out", out])).code, 0);
+  assert.ok(isComplete(await resume(out)));
   assert.equal(readText(out, "results.jsonl"), readText((await run(OPTIONS)).dir, "results.jsonl"));
 });
 
@@ -106,7 +108,8 @@ Deno.test("merge refuses shards that different code of naveval's made", async ()
 });
 
 Deno.test("run.json records the revision of the user's own repository", async () => {
-  const { dir, git } = await checkout();
+  const dir = tempDir();
+  const git = await commitAll(dir);
   await cli("eval --agent random --limit 1 --no-baselines --out runs/a".split(" "), { cwd: dir });
   assert.equal(readJson(dir, "runs/a/run.json").projectRevision, (await git("rev-parse", "HEAD")).stdout.trim());
 });

@@ -3,7 +3,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { readLines, readText, tempDir, walk, write } from "../support/files.ts";
-import { cli, finish, room, spawn } from "../support/run.ts";
+import { assertRefused, cli, finish, isComplete, resume, room, run, spawn } from "../support/run.ts";
 import { modelServer, never } from "../support/server.ts";
 
 const CONCURRENCY = 2;
@@ -19,13 +19,23 @@ function setUp(disturb = () => false) {
   const server = modelServer((request, index) => disturb(index) || twin(request));
   write(join(cwd, "room.json"), room());
   const start = `eval --agent typesafe_policy --scene room.json --seeds 6 --concurrency ${CONCURRENCY} --out run`;
-  return { ...server, cwd, start: [...start.split(" "), "--base-url", server.url], paid: () => server.received.length };
+  const out = join(cwd, "run");
+  const options = { agents: ["typesafe_policy"], scenes: [join(cwd, "room.json")], seeds: 6, baselines: true };
+  return {
+    ...server,
+    cwd,
+    out,
+    start: [...start.split(" "), "--base-url", server.url],
+    run: (more) => run({ ...options, concurrency: CONCURRENCY, baseUrl: server.url, out, ...more }),
+    resume: (more) => resume(out, { concurrency: CONCURRENCY, ...more }),
+    paid: () => server.received.length,
+  };
 }
 
 async function unbrokenRun() {
   await using world = setUp();
-  assert.equal((await cli(world.start, world)).code, 0);
-  return { dir: join(world.cwd, "run"), calls: world.paid() };
+  assert.ok(isComplete(await world.run()));
+  return { dir: world.out, calls: world.paid() };
 }
 
 const whole = await unbrokenRun();
@@ -61,11 +71,9 @@ Deno.test("caps stop a run cleanly, count for each invocation, and waste no call
   const first = await cli([...world.start, "--max-calls", "10"], { cwd });
   assert.deepEqual([first.code, world.paid()], [3, 10]);
   assert.match(first.stderr, /cap of 10 calls.*\n.*--resume --out "run"/);
-  assert.deepEqual([
-    (await cli([...RESUME, "--max-cost", String(7.5 * 0.000042 + 0.00001)], { cwd })).code,
-    world.paid(),
-  ], [3, 17]);
-  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  const second = await world.resume({ maxCostUsd: 7.5 * 0.000042 + 0.00001 });
+  assert.deepEqual([isComplete(second), world.paid()], [false, 17]);
+  assert.ok(isComplete(await world.resume()));
   assert.equal(world.paid(), whole.calls);
   assert.deepEqual(resultsOf(cwd, "run"), resultsOf(whole.dir));
 });
@@ -74,14 +82,14 @@ Deno.test("a resume that fails, and a file cut short, lose nothing that was paid
   let status = 0;
   await using world = setUp(() => status && new Response("no", { status, headers: { "retry-after": "0" } }));
   const { cwd } = world;
-  await cli([...world.start, "--max-calls", "10"], { cwd });
+  await world.run({ maxCalls: 10 });
   write(walk(join(cwd, "run")).find((path) => path.endsWith("002-response.json")), '{"status":200,"lat');
-  for (const [given, code] of [[401, 2], [500, 3]]) {
-    status = given;
-    assert.equal((await cli(RESUME, { cwd })).code, code);
-  }
+  status = 401;
+  await assertRefused(world.resume(), /refused the key/);
+  status = 500;
+  assert.ok(!isComplete(await world.resume()));
   status = 0;
-  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.ok(isComplete(await world.resume()));
   assert.equal(world.received.filter(({ reply }) => reply).length, whole.calls + 1);
   const scores = (...path) => resultsOf(...path).map(({ requestAttempts: _attempts, ...rest }) => rest);
   assert.deepEqual(scores(cwd, "run"), scores(whole.dir));
@@ -93,7 +101,7 @@ Deno.test("a disk that takes no more ends the run with exit 3, and it resumes", 
   const { code, stderr } = await cli(world.start, { cwd, shell: `trap '' XFSZ; ulimit -f 24` });
   assert.equal(code, 3);
   assert.match(stderr, /Cannot write: File too large/);
-  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.ok(isComplete(await world.resume()));
   assert.deepEqual([resultsOf(cwd, "run"), world.paid()], [resultsOf(whole.dir), whole.calls]);
 });
 
@@ -102,12 +110,11 @@ Deno.test("a second process cannot write a folder that is in use", async () => {
   await using world = setUp(() => (asked.resolve(), never()));
   const child = spawn(world.start, world);
   await asked.promise;
-  for (const args of [RESUME, ["grade", "run"]]) {
-    assert.match((await cli(args, world)).stderr, /another process is using it/);
-  }
+  await assertRefused(world.resume(), /another process is using it/);
+  assert.match((await cli(["grade", "run"], world)).stderr, /another process is using it/);
   child.kill("SIGKILL");
   await finish(child);
-  assert.match((await cli(world.start, world)).stderr, /in use by a run; add --resume/);
+  await assertRefused(world.run(), /in use by a run; add --resume/);
 });
 
 Deno.test("a resume under a changed option, scene or agent is refused, with what changed", async () => {
@@ -122,21 +129,19 @@ Deno.test("a resume under a changed option, scene or agent is refused, with what
   await cli(start, { cwd });
   assert.equal((await cli([...start, "--resume", "--max-calls", "5"], { cwd })).code, 0);
   const before = snapshot(join(cwd, "run"));
-  const refused = async (flags, message) => {
-    const { code, stderr } = await cli([...RESUME, ...flags], { cwd });
-    assert.equal(code, 2);
-    assert.match(stderr, message);
-  };
-  await refused(
-    ["--seeds", "2", "--latency", "1"],
-    /seeds changed from \[0\] to \[0,1\]; --latency changed from not set to 1/,
-  );
-  await refused(["--agent", "planner"], /arms .* changed from \["mine"\] to \["planner"\]/);
-  await refused(["--suite", "arena"], /cases changed/);
+  const { code, stderr } = await cli([...RESUME, "--seeds", "2", "--latency", "1"], { cwd });
+  assert.equal(code, 2);
+  assert.match(stderr, /seeds changed from \[0\] to \[0,1\]; --latency changed from not set to 1/);
+  const refused = (options, message) => assertRefused(resume(join(cwd, "run"), options), message);
+  await refused({ agents: ["planner"] }, /arms .* changed from \["mine"\] to \["planner"\]/);
+  await refused({ suites: ["arena"] }, /cases changed/);
   write(join(cwd, "room.json"), room({ bounds: [0, 0, 11, 6] }));
-  await refused([], /scene "room" has changed/);
+  await refused({}, /scene "room" has changed/);
   write(join(cwd, "helper.ts"), 'export const kind = "give_up";');
-  await refused([], /source of the agent "mine" has changed/);
+  // This process has loaded the agent, so only a new one reads its source again.
+  const edited = await cli(RESUME, { cwd });
+  assert.equal(edited.code, 2);
+  assert.match(edited.stderr, /source of the agent "mine" has changed/);
   assert.deepEqual(snapshot(join(cwd, "run")), before);
 });
 

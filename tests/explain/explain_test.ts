@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { explainRun } from "../../lib/evaluate/mod.ts";
+import { explanationText } from "../../lib/explain/findings/mod.ts";
 import { twin as coordinatesTwin } from "../../lib/protocols/coordinates/mod.ts";
 import { twin as driveTwin } from "../../lib/protocols/relative/mod.ts";
 import { grade } from "../../mod.ts";
 import { assertNear, readJson, readText, tempFile, write } from "../support/files.ts";
 import { flawedModel, turnsWrongWayAtWall } from "../support/flawed_model.ts";
-import { cli, room, run, wall } from "../support/run.ts";
+import { assertRefused, cli, room, run, wall } from "../support/run.ts";
 
 const starts = Array.from({ length: 12 }, (_, i) => [1 + (i % 3) * 0.43, 0.8 + 0.39 * i, i - 3]);
 const cases = (goal) => starts.map((start, i) => ({ id: `from_${i}`, start, goal, arrivalM: 0.8, timeLimitS: 45 }));
@@ -56,23 +58,25 @@ const PLANTED = {
 const drive = (server, { agent, scene }, options) =>
   run({ agents: [agent], models: ["m"], baseUrl: server.url, scenes: [scene], ...options });
 
+const explain = async (dir) => explanationText(await explainRun(dir, {}));
+
 for (const [name, planted] of Object.entries(PLANTED)) {
   Deno.test(`explain ranks ${name} first, at the price that --twin-answers wins back`, async () => {
     await using server = flawedModel(planted.twin, planted.harmless, planted.flaw);
     const { dir, summary } = await drive(server, planted);
     const calls = server.received.length;
-    const { code, stdout } = await cli(["explain", dir]);
-    assert.deepEqual([code, server.received.length], [0, calls]);
+    const text = await explain(dir);
+    assert.equal(server.received.length, calls);
     const [{ findings: [first, ...others], together }] = readJson(dir, "explain.json").arms;
-    assert.equal(first.question, planted.question, stdout);
-    assert.ok(first.when.some(planted.condition), stdout);
-    assert.ok(first.successCost.low > 0 && others.every(({ successCost }) => successCost.low <= 0), stdout);
-    assert.ok(together.successShare > 0.7, stdout);
-    assert.match(stdout, /1\. When .* That costs \d+ points/);
+    assert.equal(first.question, planted.question, text);
+    assert.ok(first.when.some(planted.condition), text);
+    assert.ok(first.successCost.low > 0 && others.every(({ successCost }) => successCost.low <= 0), text);
+    assert.ok(together.successShare > 0.7, text);
+    assert.match(text, /1\. When .* That costs \d+ points/);
 
     const mix = await drive(server, planted, { twinAnswers: [planted.question] });
     const wonBack = mix.summary.arms[0].success.mean - summary.arms[0].success.mean;
-    assert.ok(first.successCost.low <= wonBack && wonBack <= first.successCost.high, `${wonBack} against ${stdout}`);
+    assert.ok(first.successCost.low <= wonBack && wonBack <= first.successCost.high, `${wonBack} against ${text}`);
   });
 }
 
@@ -81,7 +85,7 @@ Deno.test("a model that errs at random gets no pattern, and its agreement is wha
     Object.keys(answers).forEach((id) => random() < 0.1 && sayAnother(id));
   await using server = flawedModel(driveTwin, atRandom);
   const { dir, summary } = await drive(server, DRIVE, { seeds: 2 });
-  assert.match((await cli(["explain", dir])).stdout, /no pattern/);
+  assert.match(await explain(dir), /no pattern/);
   const [{ findings, model, curve }] = readJson(dir, "explain.json").arms;
   assert.deepEqual(findings, []);
   assertNear(model.errorRate, 0.1, 0.03);
@@ -103,24 +107,24 @@ Deno.test("explain says why a run cannot be explained", async () => {
     } };`;
   const answers = () => ({ go: { type: "noul", noul: 1 } });
   await using server = flawedModel(answers);
-  const refusal = async (dir) => {
-    const { code, stderr } = await cli(["explain", dir]);
-    assert.equal(code, 2);
-    return stderr;
-  };
   const agent = tempFile("asker.ts", asker(`twin: ${answers},`));
   const short = await drive(server, { agent, scene: room() });
-  assert.match(await refusal(short.dir), /too few decisions: 11 in 1 scored episode/);
+  await assertRefused(explain(short.dir), /too few decisions: 11 in 1 scored episode/);
   write(agent, `${readText(agent)}// Edited.`);
-  assert.match(await refusal(short.dir), /source of the agent "asker" has changed/);
+  const { code, stderr } = await cli(["explain", short.dir]);
+  assert.equal(code, 2);
+  assert.match(stderr, /source of the agent "asker" has changed/);
   const twinless = await drive(server, { agent: tempFile("asker.ts", asker("")), scene: OPEN });
-  assert.match(await refusal(twinless.dir), /has no twin/);
-  assert.match(await refusal((await run({ agents: ["planner"], scenes: [room()] })).dir), /has no model/);
-  assert.match(await refusal(join(short.dir, "scenes")), /run\.json/);
+  await assertRefused(explain(twinless.dir), /has no twin/);
+  await assertRefused(explain((await run({ agents: ["planner"], scenes: [room()] })).dir), /has no model/);
+  await assertRefused(explain(join(short.dir, "scenes")), /run\.json/);
 });
 
 Deno.test("a model that picks right but too shyly for the agent's threshold has that priced", async () => {
   await using server = flawedModel(coordinatesTwin, ({ answers }) => answers.reached.noul *= 0.7);
   const { dir } = await drive(server, POLICY, { limit: 6 });
-  assert.match((await cli(["explain", dir])).stdout, /less probability than the twin does\. That costs 100 points/);
+  const calls = server.received.length;
+  const { code, stdout } = await cli(["explain", dir]);
+  assert.deepEqual([code, server.received.length], [0, calls]);
+  assert.match(stdout, /less probability than the twin does\. That costs 100 points/);
 });

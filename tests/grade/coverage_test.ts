@@ -4,20 +4,30 @@ import { randomStream } from "../../lib/random/mod.ts";
 
 const TRIALS = 2000;
 
+/** Several times as fast as `Array.from`, which matters over millions of draws. */
+function times(count, make) {
+  const made = [];
+  while (made.length < count) made.push(make());
+  return made;
+}
+
 /** Successes at a rate. A case repeats its scene's own draw with a chance that gives the wanted correlation. */
 function drawScenes(random, { scenes, cases, correlation }, rate) {
-  return Array.from({ length: scenes }, () => {
+  return times(scenes, () => {
     const shared = random();
-    return Array.from({ length: cases }, () => Number((random() < Math.sqrt(correlation) ? shared : random()) < rate));
+    return times(cases, () => Number((random() < Math.sqrt(correlation) ? shared : random()) < rate));
   });
 }
 
-const differences = (a, b) =>
-  a.flatMap((own, scene) => own.map((value, i) => ({ scene, case: i, value: value - b[scene][i] })));
+function differences(a, b) {
+  const values = [];
+  a.forEach((own, scene) => own.forEach((value, i) => values.push({ scene, case: i, value: value - b[scene][i] })));
+  return values;
+}
 
 function shareOfTrials(design, holds) {
   const random = randomStream(JSON.stringify(design));
-  return Array.from({ length: TRIALS }, () => holds((rate) => drawScenes(random, design, rate), random)).filter(Boolean)
+  return times(TRIALS, () => holds((rate) => drawScenes(random, design, rate), random)).filter(Boolean)
     .length / TRIALS;
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { readJson, readText, tempDir } from "../support/files.ts";
-import { cli, drive, episode, room, run } from "../support/run.ts";
+import { assertReplays, cli, drive, episode, room, run } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 import { lanes } from "../support/shards.ts";
 
@@ -51,7 +51,7 @@ Deno.test("a sweep of latency gives each value its own twin and baselines", asyn
     const swept = results.find((result) => result.arm === `${arm}+latency=1`);
     assert.deepEqual([swept.durationS, swept.latency, swept.instruction], [durationS, 1, "Hurry up"], arm);
   }
-  assert.equal((await cli(["replay", dir])).code, 0);
+  await assertReplays(dir);
   assert.equal((await cli(["eval", "--resume", "--out", dir, "--latency", "0, 1"])).code, 0);
   assert.match((await cli(["eval", "--latency", "1,fast"])).stderr, /must be seconds from 0 to 600/);
 });

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { ros2humble } from "@foxglove/rosmsg-msgs-common";
 import { MessageWriter } from "@foxglove/rosmsg2-serialization";
+import { addBaselines, grade, importDrives } from "../../lib/evaluate/mod.ts";
 import { readDrive } from "../../lib/importers/mod.ts";
 import { normal, randomStream } from "../../lib/random/mod.ts";
 import { placementOf } from "../../lib/ros_messages/mod.ts";
 import { assertNear, DATA, dataTest, readLines, tempDir, tempFile, walk } from "../support/files.ts";
-import { cli, room, wall } from "../support/run.ts";
+import { assertRefused, assertReplays, cli, isComplete, resume, room, wall } from "../support/run.ts";
 
 const FIELD = room({ bounds: [-100, -100, 100, 100] });
 const line = (count = 801, offsetM = () => 0) =>
@@ -17,11 +18,16 @@ const line = (count = 801, offsetM = () => 0) =>
   );
 const csv = (rows) => tempFile("drive.csv", ["time,x,y,yaw", ...rows].join("\n"));
 
-async function imported(file, { scene = room(), flags = [] } = {}) {
+async function importedByCommand(file, { scene = room(), flags = [] } = {}) {
   const out = join(tempDir(), "run");
   const sceneFile = typeof scene === "string" ? scene : tempFile("scene.json", scene);
   const printed = await cli(["drive", "import", ...[file].flat(), "--scene", sceneFile, "--out", out, ...flags]);
   return { ...printed, out, results: printed.code === 0 ? readLines(out, "results.jsonl") : undefined };
+}
+
+function imported(file, scene = room()) {
+  const files = [file].flat();
+  return importDrives({ files, scene: tempFile("scene.json", scene), out: tempDir(), name: "recorded", onRead() {} });
 }
 
 /** A ROS 2 bag with a write-ahead log, and the same poses on each topic. */
@@ -48,7 +54,7 @@ function sqliteBag(framesByTopic) {
 }
 
 Deno.test("each CSV file is an episode, beside baselines from its own start, and the run grades and replays", async () => {
-  const { results, out, stdout } = await imported([csv(line()), csv(line().slice(200, 500))], {
+  const { results, out, stdout } = await importedByCommand([csv(line()), csv(line().slice(200, 500))], {
     flags: ["--name", "nav2"],
   });
   const facts = (arm) =>
@@ -56,9 +62,10 @@ Deno.test("each CSV file is an episode, beside baselines from its own start, and
   assert.deepEqual(facts("nav2"), [["arrived", "7.5"], ["false_stop", "5.5"]]);
   assert.deepEqual(facts("planner"), [["arrived", "7.5"], ["arrived", "5.5"]]);
   assert.match(stdout, /801 poses .* 16\.0 s and 8\.0 m/);
-  for (const command of [["grade", out], ["replay", out], ["baselines", out], ["eval", "--resume", "--out", out]]) {
-    assert.equal((await cli(command)).code, 0, command[0]);
-  }
+  assert.ok(isComplete(await grade(out)));
+  await assertReplays(out);
+  assert.ok(isComplete(await addBaselines(out, {})));
+  assert.ok(isComplete(await resume(out)));
   assert.deepEqual(readLines(out, "results.jsonl"), results);
 });
 
@@ -69,7 +76,7 @@ Deno.test("jitter is no travel, at any rate, moving or standing", async () => {
     const standing = Array.from({ length: 3000 }, (_, i) => [116.02 + i / 50, 9 + jitterM(), 3 + jitterM(), 0]);
     return csv([...line(count, jitterM), ...standing]);
   });
-  const { results } = await imported(files, { scene: room({ testCase: { timeLimitS: 20 } }) });
+  const { results } = await imported(files, room({ testCase: { timeLimitS: 20 } }));
   for (const { outcome, pathM } of results.slice(0, 3)) {
     assert.equal(outcome, "arrived");
     assertNear(pathM, 8, 0.16);
@@ -81,8 +88,8 @@ Deno.test("a spreadsheet's CSV reads as a clean one does, and contact comes from
   const file = tempFile("Drive.CSV", `\uFEFFYaw (deg); Y [m] ;X;Time_s\r\n${rows.join("\r\n\r\n")}\r\n;;;\r\n`);
   const scene = room({ obstacles: [wall("w", [5, 3.7], [1, 1])] });
   const [{ results: [typed] }, { results: [clean] }] = [
-    await imported(file, { scene }),
-    await imported(csv(line(17)), { scene }),
+    await imported(file, scene),
+    await imported(csv(line(17)), scene),
   ];
   assert.deepEqual(typed, clean);
   assert.deepEqual([clean.outcome, clean.collisions], ["arrived", 1]);
@@ -99,16 +106,13 @@ Deno.test("what cannot be graded is refused by name", async () => {
     [tempFile("a.mcap", ""), /it is empty/],
     [sqliteBag({ "/a": "map", "/b": "map" }), /several topics .* \/a \(17 .* \/b \(17/],
   ];
-  for (const [file, message, scene] of refusals) {
-    const { code, stderr } = await imported(file, { scene });
-    assert.equal(code, 2);
-    assert.match(stderr, message);
-  }
+  for (const [file, message, scene] of refusals) await assertRefused(imported(file, scene), message);
+  assert.equal((await importedByCommand(tempFile("a.mcap", ""))).code, 2);
 });
 
 Deno.test("a SQLite bag gives the pose in the map's frame, and its folder is left untouched", async () => {
   const dir = sqliteBag({ "/odom": "odom", "/goal_pose": "map", "/pose": "map" });
-  const { stdout, results } = await imported(dir);
+  const { stdout, results } = await importedByCommand(dir);
   assert.match(stdout, /17 poses from \/pose, in the frame "map"; 16\.0 s/);
   assert.deepEqual([results[0].outcome, [...walk(dir)].length], ["arrived", 1]);
 });
@@ -116,18 +120,18 @@ Deno.test("a SQLite bag gives the pose in the map's frame, and its folder is lef
 dataTest("the sample bags give their poses and lengths, and a cut one is refused", async () => {
   const bag = (name) => join(DATA, "bags", name);
   const depot = { scene: join(DATA, "rosmap/nav2/depot.yaml"), flags: ["--goal", "7.19,7.79", "--time-limit", "120"] };
-  const nav2 = await imported(bag("nav2_turtlebot.mcap"), depot);
+  const nav2 = await importedByCommand(bag("nav2_turtlebot.mcap"), depot);
   assert.match(nav2.stdout, /135 poses from \/amcl_pose.* from \(4\.37, 7\.58\) to \(7\.19, 7\.79\)/);
   assert.deepEqual([nav2.results[0].outcome, nav2.results[0].collisions], ["arrived", 0]);
   assertNear(nav2.results[0].pathM, 34.5, 0.15);
   const odom = await readDrive(bag("nav2_turtlebot.mcap"), "/odom");
   assert.deepEqual([odom.samples.length, odom.otherFrame], [2639, undefined]);
   // Its wheels' own speeds add up to 84.2 m too. Messages that share a record time must be put in the order of their stamps.
-  const jackal = await imported(bag("jackal_test2.bag"), { scene: FIELD });
+  const jackal = await importedByCommand(bag("jackal_test2.bag"), { scene: FIELD });
   assert.match(jackal.stdout, /3,060 poses from \/jackal_velocity_controller\/odom.* 61\.2 s and 84\.2 m/);
   assert.match(jackal.stderr, /ties the frame "odom" to the map/);
   assert.match(
-    (await imported(bag("tf_example.bag"), { scene: FIELD })).stdout,
+    (await importedByCommand(bag("tf_example.bag"), { scene: FIELD })).stdout,
     /517 poses from \/tf:base_footprint.* 51\.6 s/,
   );
   for (const name of ["nav2_turtlebot.mcap", "tf_example.bag"]) {
@@ -137,7 +141,7 @@ dataTest("the sample bags give their poses and lengths, and a cut one is refused
 });
 
 Deno.test("a drive that overruns is told its time limit, and how to set another", async () => {
-  const { results, stderr } = await imported(csv(line()), { flags: ["--goal", "9,3", "--time-limit", "5"] });
+  const { results, stderr } = await importedByCommand(csv(line()), { flags: ["--goal", "9,3", "--time-limit", "5"] });
   assert.equal(results[0].outcome, "timed_out");
   assert.match(stderr, /drive\.csv" overran its time limit of 5\.0 s: set another with --time-limit/);
 });

@@ -11,9 +11,11 @@ const box = "<geometry><box><size>2 1 1</size></box></geometry>";
 const world = (body) =>
   tempFile("lab.world", `\uFEFF<?xml version="1.0"?>\r\n<sdf version="1.6"><world name="w">${body}</world></sdf>`);
 
-async function barnFolder() {
+/** The worlds with these numbers, or else all of them. */
+async function barnFolder(...numbers) {
   const dir = tempDir();
-  await exec(dir, "tar", ["-xzf", join(DATA, "barn/worlds.tar.gz")]);
+  const files = numbers.flatMap((number) => [`BARN/world_${number}.world`, `BARN/path_files/path_${number}.npy`]);
+  await exec(dir, "tar", ["-xzf", join(DATA, "barn/worlds.tar.gz"), ...files]);
   return join(dir, "BARN");
 }
 
@@ -67,7 +69,7 @@ dataTest("BARN's own log scores 0.1586", async () => {
 dataTest("a folder of BARN worlds runs with their tags and scores", async () => {
   const { results } = await run({
     agents: ["dwa"],
-    scenes: [await barnFolder()],
+    scenes: [await barnFolder(0, 3, 6, 12, 15, 27)],
     robots: ["jackal"],
     tags: ["tuning"],
     limit: 2,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { assertNear, readJson, readLines, ROOT, tempDir, tempFile, walk } from "../support/files.ts";
-import { cli, episode, room } from "../support/run.ts";
+import { assertReplays, cli, episode, room } from "../support/run.ts";
 import { chatTwin, completion, modelServer } from "../support/server.ts";
 
 const WAY = { type: "choice", instructions: "Which?", criteria: { ahead: "On", back: { what: "Back" }, stay: null } };
@@ -117,6 +117,6 @@ Deno.test("a chat run carries its pictures, exports and replays with no server",
     const { image_url } = server.received[0].body.messages[1].content.find(({ type }) => type === "image_url");
     assert.equal(image_url.url, `data:image/png;base64,${png.toBase64()}`);
   }
-  assert.match((await cli(["replay", out])).stdout, /all are identical/);
+  await assertReplays(out);
   assert.equal((await cli(["export", out, "--out", tempDir()])).code, 0);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readJson, tempDir, tempFile } from "../support/files.ts";
-import { cli, room } from "../support/run.ts";
+import { assertRefused, cli, isComplete, room, run } from "../support/run.ts";
 import { modelServer, never, pick } from "../support/server.ts";
 
 const FINISH = { step: pick("0,0"), reached: { noul: 1 } };
@@ -18,38 +18,45 @@ const PASSING = {
   "a missing answer": () => ({ step: pick("0,0") }),
 };
 
+const countsOf = ({ arms: [arm] }) => [arm.planned, arm.scored, arm.errored, arm.requestAttempts];
+
+/** Only a hang gets a short timeout, so that a busy machine cannot add a fault. */
+const timeoutFor = (fault) => fault === never ? 1 : 60;
+
+const runOn = ({ url }, options) => run({ agents: ["typesafe_policy"], scenes: [room()], baseUrl: url, ...options });
+
+async function runAgainst(respond, options) {
+  await using server = modelServer(respond);
+  const evaluation = await runOn(server, options);
+  return { isComplete: isComplete(evaluation), calls: server.received.length, counts: countsOf(evaluation.summary) };
+}
+
 async function evalAgainst(respond, ...flags) {
   await using server = modelServer(respond);
   const out = tempDir();
-  const args = [
-    "eval",
-    "--agent",
-    "typesafe_policy",
-    "--scene",
-    tempFile("room.json", room()),
-    "--no-baselines",
-    "--timeout",
-    "1",
-  ];
+  const args = ["eval", "--agent", "typesafe_policy", "--scene", tempFile("room.json", room()), "--no-baselines"];
   const { code, stderr } = await cli([...args, "--base-url", server.url, "--out", out, ...flags]);
-  const { planned, scored, errored, requestAttempts } = code === 2 ? {} : readJson(out, "summary.json").arms[0];
-  return { code, stderr, calls: server.received.length, counts: [planned, scored, errored, requestAttempts] };
+  const counts = code === 2 ? undefined : countsOf(readJson(out, "summary.json"));
+  return { code, stderr, calls: server.received.length, counts };
 }
 
 Deno.test("a passing fault costs one more attempt, and no score", async () => {
   for (const [name, fault] of Object.entries(PASSING)) {
-    const { code, counts } = await evalAgainst((_, index) => index === 0 ? fault() : FINISH);
-    assert.deepEqual([code, counts], [0, [1, 1, 0, 2]], name);
+    const ended = await runAgainst((_, index) => index === 0 ? fault() : FINISH, { timeoutS: timeoutFor(fault) });
+    assert.deepEqual([ended.isComplete, ended.counts], [true, [1, 1, 0, 2]], name);
   }
 });
 
 Deno.test("a lasting fault is an error with exit 3", async () => {
-  await Promise.all(
-    Object.entries({ ...PASSING, "529": status(529, "0.1") }).map(async ([name, fault]) => {
-      const { code, counts } = await evalAgainst(fault);
-      assert.deepEqual([code, counts], [3, [1, 0, 1, /^\d/.test(name) ? 12 : 4]], name);
+  const { "a hang": hang, ...others } = { ...PASSING, "529": status(529, "0.1") };
+  const [hung] = await Promise.all([
+    evalAgainst(hang, "--timeout", "1"),
+    ...Object.entries(others).map(async ([name, fault]) => {
+      const ended = await runAgainst(fault);
+      assert.deepEqual([ended.isComplete, ended.counts], [false, [1, 0, 1, /^\d/.test(name) ? 12 : 4]], name);
     }),
-  );
+  ]);
+  assert.deepEqual([hung.code, hung.counts], [3, [1, 0, 1, 4]]);
 });
 
 Deno.test("401 and 422 stop the run at the first reply, with exit 2", async () => {
@@ -57,17 +64,18 @@ Deno.test("401 and 422 stop the run at the first reply, with exit 2", async () =
     const ended = await evalAgainst(status(code), "--seeds", "9", "--concurrency", "1");
     assert.deepEqual([ended.code, ended.calls], [2, 1]);
     assert.match(ended.stderr, message);
-    assert.ok((await evalAgainst(status(code), "--seeds", "20", "--concurrency", "8")).calls <= 8);
+    await using server = modelServer(status(code));
+    await assertRefused(runOn(server, { seeds: 20, concurrency: 8 }), message);
+    assert.ok(server.received.length <= 8);
   }
 });
 
 Deno.test("a day-long wait, or a server that stays down, ends the run without trying every episode", async () => {
-  const flags = ["--seeds", "50", "--concurrency", "1"];
-  const waiting = await evalAgainst(status(429, "86400"), ...flags);
+  const waiting = await evalAgainst(status(429, "86400"), "--seeds", "50", "--concurrency", "1");
   assert.deepEqual([waiting.code, waiting.counts], [3, [50, 0, 50, 1]]);
   assert.match(waiting.stderr, /wait of 1440 minutes/);
-  const down = await evalAgainst(status(503, "0"), ...flags);
-  assert.deepEqual([down.code, down.counts], [3, [50, 0, 50, 12]]);
+  const down = await runAgainst(status(503, "0"), { seeds: 50, concurrency: 1 });
+  assert.deepEqual([down.isComplete, down.counts], [false, [50, 0, 50, 12]]);
 });
 
 Deno.test("episodes share one announced pause, and honour Retry-After", async () => {
@@ -92,10 +100,7 @@ Deno.test("episodes share one announced pause, and honour Retry-After", async ()
 
 Deno.test("the cost cap counts a billed reply that is no use, and waits for a real bill", async () => {
   const billed = (answers) => Response.json({ answers, usage: { cost: 0.5 } });
-  const flags = ["--seeds", "8", "--max-cost", "1.2"];
-  assert.equal((await evalAgainst(() => billed({}), ...flags)).calls, 2);
-  assert.equal(
-    (await evalAgainst((_, index) => index === 0 ? new Response("<html>") : billed(FINISH), ...flags)).calls,
-    3,
-  );
+  assert.equal((await evalAgainst(() => billed({}), "--seeds", "8", "--max-cost", "1.2")).calls, 2);
+  const unbilledFirst = (_, index) => index === 0 ? new Response("<html>") : billed(FINISH);
+  assert.equal((await runAgainst(unbilledFirst, { seeds: 8, maxCostUsd: 1.2 })).calls, 3);
 });

@@ -3,12 +3,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { assertNear, readJson, readLines, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
-import { cli, finish, room, run, spawn } from "../support/run.ts";
+import { assertRefused, assertReplays, cli, finish, isComplete, room, run, spawn } from "../support/run.ts";
 import { chatTwin, modelServer, never, pick } from "../support/server.ts";
 
 const START = "eval --agent typesafe_policy --scene room.json --seeds 4 --models models.json --out run".split(" ");
 const RESUME = ["eval", "--resume", "--out", "run"];
 const env = { CHAT_KEY: "chat-secret", ONE_KEY: "one-secret", TYPESAFE_API_KEY: "typesafe-secret" };
+
+// For the runs that are made in this process.
+Deno.env.set("CHAT_KEY", env.CHAT_KEY);
+Deno.env.set("ONE_KEY", env.ONE_KEY);
 
 /** A chat server and a System One server that both answer as the twin, unless disturbed. */
 function twoServers({ onChat = () => false, onSystemOne = () => false, prices = {} } = {}) {
@@ -23,6 +27,18 @@ function twoServers({ onChat = () => false, onSystemOne = () => false, prices = 
   const close = () => Promise.all([chat, systemOne].map((server) => server[Symbol.asyncDispose]()));
   return { chat, systemOne, cwd, env, [Symbol.asyncDispose]: close };
 }
+
+/** What `START` does, without a process of its own. */
+const runIn = ({ cwd }, options) =>
+  run({
+    agents: ["typesafe_policy"],
+    scenes: [join(cwd, "room.json")],
+    seeds: 4,
+    modelsFile: join(cwd, "models.json"),
+    out: join(cwd, "run"),
+    baselines: true,
+    ...options,
+  });
 
 const armsOf = ({ cwd }) => readJson(cwd, "run/summary.json").arms;
 
@@ -46,23 +62,23 @@ Deno.test("a chat server and a System One server share a run that is killed and 
     "one-1 Bearer one-secret",
   ]]);
   assert.ok(!walk(join(world.cwd, "run")).some((path) => readText(path).includes("-secret")));
-  assert.match((await cli(["replay", "run"], world)).stdout, /all are identical/);
+  await assertReplays(join(world.cwd, "run"));
 });
 
 Deno.test("one server's outage or pause does not hold up another", async () => {
   for (const [status, wait] of [[503, "0"], [429, "86400"]]) {
     const onChat = () => new Response("down", { status, headers: { "retry-after": wait } });
     await using world = twoServers({ onChat });
-    const { code, stderr } = await cli(START, world);
-    assert.deepEqual([code, armsOf(world).map(({ scored }) => scored)], [3, [0, 4, 4, 4, 4, 4, 4, 4]]);
-    assert.match(stderr, /Stopped: the server of "llm"/);
+    const { stopped } = await runIn(world);
+    assert.deepEqual(armsOf(world).map(({ scored }) => scored), [0, 4, 4, 4, 4, 4, 4, 4]);
+    assert.match(stopped, /^the server of "llm"/);
   }
   const otherIsBusy = Promise.withResolvers();
   await using world = twoServers({
     onChat: (index) => index === 0 && otherIsBusy.promise.then(() => new Response("", { status: 500 })),
     onSystemOne: (index) => index === 30 && otherIsBusy.resolve(),
   });
-  assert.equal((await cli(START, world)).code, 0);
+  assert.ok(isComplete(await runIn(world)));
 });
 
 Deno.test("a key from the flags does not go to an entry's own server", async () => {
@@ -86,17 +102,17 @@ Deno.test("--max-cost refuses a chat model with no price, before anything is sen
 
 Deno.test("a bad or changed models file names the file and the field", async () => {
   await using world = twoServers();
-  await cli([...START, "--max-calls", "1"], world);
+  await runIn(world, { maxCalls: 1 });
   const models = readJson(world.cwd, "models.json");
   write(join(world.cwd, "models.json"), { ...models, llm: { ...models.llm, readout: "json" } });
-  assert.match((await cli([...START, "--resume"], world)).stderr, /the model "llm" of --models changed/);
+  await assertRefused(runIn(world, { resume: true }), /the model "llm" of --models changed/);
   write(join(world.cwd, "models.json"), { llm: { baseURL: "x" } });
   assert.match((await cli(START, world)).stderr, /"models.json" as "llm.baseURL" .* did you mean "baseUrl"/);
 });
 
 Deno.test("a 401 names the variable that was used", async () => {
   await using world = twoServers({ onChat: () => new Response("no", { status: 401 }) });
-  assert.match((await cli(START, world)).stderr, /refused the key .*: check CHAT_KEY\n/);
+  await assertRefused(runIn(world), /refused the key .*: check CHAT_KEY$/);
 });
 
 Deno.test("a flag with one value warns when it is given twice", async () => {
@@ -131,21 +147,22 @@ Deno.test("descriptions go as strings, while the twin still gets the agent's own
 });
 
 Deno.test("a request that is cut, or refused as too long, is reported as such", async () => {
-  const args = (
-    { url },
-    out = tempDir(),
-  ) => [..."eval --agent typesafe_policy --case couch".split(" "), "--base-url", url, "--out", out];
   for (const isCut of [true, false]) {
     await using server = modelServer((body, _, { text }) =>
       Response.json({ answers: twin(body), usage: { input_tokens: isCut ? 512 : Math.ceil(text.length / 4) } })
     );
     const out = tempDir();
-    assert.equal(/Warning: .*cut short/.test((await cli(args(server, out))).stdout), isCut);
+    const args = "eval --agent typesafe_policy --case couch --no-baselines".split(" ");
+    const { stdout } = await cli([...args, "--base-url", server.url, "--out", out]);
+    assert.equal(/Warning: .*cut short/.test(stdout), isCut);
     assert.equal(readLines(out, "results.jsonl")[0].truncatedRequests > 0, isCut);
   }
   const message = "input (1900 tokens) is too large to process. increase the physical batch size";
   await using server = modelServer(() => Response.json({ error: { message } }, { status: 500 }));
-  assert.match((await cli(args(server))).stderr, /too long for the server .* typesafe_drive has the shortest/);
+  await assertRefused(
+    run({ agents: ["typesafe_policy"], cases: ["couch"], baseUrl: server.url }),
+    /too long for the server .* typesafe_drive has the shortest/,
+  );
   assert.equal(server.received.length, 1);
 });
 

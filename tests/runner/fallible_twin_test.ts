@@ -3,7 +3,7 @@ import { twin as costmapTwin } from "../../lib/protocols/costmap/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { assertNear, readLines, readText, tempDir } from "../support/files.ts";
 import { flawedModel } from "../support/flawed_model.ts";
-import { cli, room, run } from "../support/run.ts";
+import { assertReplays, cli, room, run } from "../support/run.ts";
 
 const SCRIPTED = { agents: ["typesafe_drive"], models: ["scripted"], limit: 4, seeds: 2 };
 
@@ -16,7 +16,7 @@ Deno.test("--error-rate makes an arm for each rate, which errs that often and re
   const paths = (own) => own.filter(({ errorRate }) => errorRate === 0.2).map(({ pathM }) => pathM);
   assert.deepEqual(paths((await run({ ...SCRIPTED, errorRate: 0.2, trace: false })).results), paths(results));
   assert.notEqual(paths(results)[0], paths(results)[1]);
-  assert.match((await cli(["replay", dir])).stdout, /all are identical/);
+  await assertReplays(dir);
 });
 
 Deno.test("flags that cannot apply are refused before any call", async () => {
@@ -42,7 +42,7 @@ Deno.test("a mix is labelled as one, counts only the model's own answers, and re
   assert.deepEqual(summary.arms[0].questions.map(({ id }) => id), ["reached"]);
   assert.match(readText(dir, "summary.md"), /mix of model and twin/);
   assert.match((await cli(["table", dir])).stdout, /mix of model and twin/);
-  assert.match((await cli(["replay", dir])).stdout, /all are identical/);
+  await assertReplays(dir);
 });
 
 Deno.test("a runner-up among nearly equal commands costs little agreement, and sure mistakes are overconfident", async () => {

@@ -12,17 +12,20 @@ const executablePath = Deno.env.get("CHROMIUM") ??
     existsSync(path)
   );
 
-/** A page that notes every console error and request. */
+let launched;
+Deno.test.afterAll(async () => await (await launched)?.close());
+
+/** A page that notes every console error and request. A file's pages share one Chromium, and none of their state. */
 export async function openBrowser(options = {}) {
-  const browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage(options);
+  launched ??= chromium.launch({ executablePath });
+  const page = await (await launched).newPage(options);
   const errors = [];
   const requests = [];
   page.setDefaultTimeout(20_000);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("request", (request) => request.url().startsWith("data:") || requests.push(request.url()));
-  return { page, errors, requests, [Symbol.asyncDispose]: () => browser.close() };
+  return { page, errors, requests, [Symbol.asyncDispose]: () => page.context().close() };
 }
 
 /** A test in real Chromium. It is ignored on a machine that has none; `.ci/run` installs one. */

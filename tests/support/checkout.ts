@@ -14,6 +14,16 @@ export const exec = (cwd, program, args, env = {}) =>
     }).spawn(),
   );
 
+/** Makes a folder a git repository with one commit, and gives a way to run git there. */
+export async function commitAll(dir) {
+  const settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"];
+  const git = (...args) => exec(dir, "git", [...settings.flatMap((setting) => ["-c", setting]), ...args]);
+  await git("init", "-q");
+  await git("add", ".");
+  await git("commit", "-qm", "Base", "--allow-empty");
+  return git;
+}
+
 /** A copy of the source in a git repository of its own. */
 export async function checkout() {
   const dir = tempDir();
@@ -33,18 +43,6 @@ export async function checkout() {
   ) {
     if (existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(dir, name), { recursive: true });
   }
-  const git = (...args) =>
-    exec(dir, "git", [
-      "-c",
-      "user.name=test",
-      "-c",
-      "user.email=test@example.com",
-      "-c",
-      "commit.gpgsign=false",
-      ...args,
-    ]);
-  await git("init", "-q");
-  await git("add", ".");
-  await git("commit", "-qm", "Base");
+  const git = await commitAll(dir);
   return { dir, git, task: (...args) => exec(dir, Deno.execPath(), ["task", "-q", ...args]) };
 }

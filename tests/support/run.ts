@@ -1,4 +1,7 @@
+import assert from "node:assert/strict";
 import { join } from "node:path";
+import { replay } from "../../lib/evaluate/mod.ts";
+import { isBadInput } from "../../lib/input/mod.ts";
 import { evaluate } from "../../mod.ts";
 import { ROOT, tempDir, tempFile } from "./files.ts";
 
@@ -57,9 +60,30 @@ export function watchStderr(child) {
   };
 }
 
+/** Costs half a second of CPU each time, so it is for what only a command shows: flags, output, exit codes, signals. */
 export const cli = (args, options) => finish(spawn(args, options));
 
 export const run = (options) => evaluate({ out: tempDir(), baselines: false, ...options });
+
+export const resume = (out, options) => evaluate({ out, resume: true, ...options });
+
+/** Whether a run has all that it planned. A command exits with 3 if not. */
+export const isComplete = ({ results, stopped }) =>
+  stopped === undefined && results.every(({ success }) => success !== null);
+
+/** Some work must fail as the user's mistake, for which a command prints the message and exits with 2. */
+export const assertRefused = (work, message) =>
+  assert.rejects(work, (error) => {
+    assert.ok(isBadInput(error), error);
+    assert.match(error.message, message);
+    return true;
+  });
+
+/** A run must have a score for each episode, and give the same recordings when it is driven again. */
+export async function assertReplays(dir) {
+  const { episodes, unscored, differences } = await replay(dir, {});
+  assert.deepEqual([episodes > 0, unscored, differences], [true, 0, []]);
+}
 
 /** A 10 × 6 m room with one case, a point goal 8 m straight ahead. */
 export const room = ({ testCase = {}, ...rest } = {}) => ({

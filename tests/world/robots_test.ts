@@ -4,7 +4,7 @@ import { toWorld } from "../../lib/geometry/mod.ts";
 import { layoutOf, parseScene } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
 import { assertNear, readLines, tempDir, tempFile } from "../support/files.ts";
-import { agentFile, cli, drive, episode, room, wall } from "../support/run.ts";
+import { agentFile, assertReplays, cli, drive, episode, room, wall } from "../support/run.ts";
 import { metres, point, shape } from "../support/shapes.ts";
 
 const DOG = { footprint: [[0.35, 0.155], [-0.35, 0.155], [-0.35, -0.155], [0.35, -0.155]] };
@@ -92,5 +92,5 @@ Deno.test("each --robot is an arm, a case that one cannot reach is left out by n
     readLines(out, "results.jsonl").map((result) => `${result.robot} ${result.case}`),
     ["jackal near", "turtlebot3_noisy far", "turtlebot3_noisy near", "dog far", "dog near"],
   );
-  assert.match((await cli(["replay", out])).stdout, /all are identical/);
+  await assertReplays(out);
 });
