@@ -4,10 +4,10 @@ import { run } from "../support/run.ts";
 
 const armOf = async (agent, options) => (await run({ agents: [agent], ...options })).summary.arms[0];
 
-Deno.test("planner arrives everywhere in the apartment with SPL of 0.95 or more", async () => {
+Deno.test("planner arrives everywhere in the apartment with SPL of 0.99 or more", async () => {
   const { success, spl } = await armOf("planner");
   assert.equal(success.mean, 1);
-  assert.ok(spl.mean >= 0.95);
+  assert.ok(spl.mean >= 0.99);
 });
 
 Deno.test("planner touches nothing, whatever the robot", async () => {
@@ -23,8 +23,8 @@ Deno.test("planner touches nothing, whatever the robot", async () => {
 });
 
 Deno.test("the other baselines spread out on the apartment", async () => {
-  assert.ok((await armOf("heuristic")).success.mean >= 0.9);
-  assert.ok((await armOf("random", { seeds: 5 })).success.mean <= 0.15);
+  assert.equal((await armOf("heuristic")).success.mean, 1);
+  assert.ok((await armOf("random", { seeds: 5 })).success.mean <= 0.05);
   const greedy = await armOf("greedy_bearing", { tags: ["detour"] });
-  assert.ok(greedy.planned >= 8 && greedy.success.mean <= 0.25);
+  assert.deepEqual([greedy.planned, greedy.success.mean], [9, 0]);
 });

@@ -32,7 +32,7 @@ Deno.test("heuristic arrives at a coarse step", async () => {
 
 Deno.test("planner crosses the tightest clutter, and crowds", async () => {
   assert.equal(arrivals(await run({ agents: ["planner"], suites: ["clutter"], tags: ["very_tight"], limit: 3 })), 3);
-  assert.ok(arrivals(await run({ agents: ["planner"], suites: ["crowds"], limit: 20 })) >= 18);
+  assert.ok(arrivals(await run({ agents: ["planner"], suites: ["crowds"], limit: 20 })) >= 19);
 });
 
 for (const mode of ["invisible", "visible"]) {

@@ -18,7 +18,7 @@ Deno.test("homes tells the baselines apart, and reports its halves apart", async
   const { planner, heuristic, greedy_bearing } = Object.groupBy(results, ({ arm }) => arm);
   const detours = greedy_bearing.filter(({ tags }) => tags.includes("detour"));
   assert.deepEqual([planner.length, rate(planner)], [84, 1]);
-  assert.ok(rate(heuristic) >= 0.9 && detours.length >= 42 && rate(detours) <= 0.15);
+  assert.deepEqual([rate(heuristic), detours.length, rate(detours)], [1, 49, 0]);
   assert.ok(planner.every(({ shortestM }) => shortestM >= 3 && shortestM <= 25));
   assert.deepEqual(Object.entries(summary.splits).map(([tag, { scenes, cases }]) => [tag, scenes, cases]), [[
     "tuning",

@@ -3,12 +3,12 @@ import { run } from "../../support/run.ts";
 
 const TWIN = { agents: ["typesafe_costmap"], models: ["scripted"], suites: ["arena"], trace: false };
 
-Deno.test("the twin in every mode, and heuristic, cross open and slalom with SPL of 0.85 or more", async () => {
+Deno.test("the twin in every mode, and heuristic, cross open and slalom with SPL of 0.87 or more", async () => {
   const set = { evidence: ["grid", "text", "simulation", "image"] };
   const agents = [...TWIN.agents, "heuristic"];
   const { results } = await run({ ...TWIN, agents, set, cases: ["open", "slalom"], seeds: 3 });
   assert.equal(results.length, 30);
-  for (const { arm, scene, spl } of results) assert.ok(spl >= 0.85, `${arm} ${scene} ${spl}`);
+  for (const { arm, scene, spl } of results) assert.ok(spl >= 0.87, `${arm} ${scene} ${spl}`);
 });
 
 Deno.test("each preset moves its own measure", async () => {

@@ -18,11 +18,10 @@ Deno.test("the twin solves the tuning homes, and far more detours than with the 
   const [way, bearing] = summary.arms.map(({ name }) =>
     results.filter(({ arm, tags }) => arm === name && tags.includes("detour"))
   );
-  assert.ok(
-    summary.arms[0].success.mean >= 0.95 && summary.arms[0].cleanSuccess.mean >= 0.85 &&
-      summary.arms[0].spl.mean >= 0.6,
-  );
-  assert.ok(rate(way) - rate(bearing) >= 0.25);
+  const [{ success, cleanSuccess, spl }] = summary.arms;
+  assert.deepEqual([success.mean, cleanSuccess.mean], [1, 1]);
+  assert.ok(spl.mean >= 0.92, `${spl.mean}`);
+  assert.ok(rate(way) - rate(bearing) >= 0.9);
 });
 
 Deno.test("the twin escapes every trap, with short requests that hold no world coordinate", async () => {
@@ -68,7 +67,7 @@ Deno.test("the twin copes with wrong and late answers, but not with mostly wrong
     (await run({ ...tuning, ...options })).summary.arms.map(({ success }) => success.mean);
   const [fewWrong, mostlyWrong] = await rates({ errorRate: [0.1, 0.6] });
   const [late] = await rates({ latency: 2 });
-  assert.ok(fewWrong >= 0.8 && mostlyWrong <= 0.1 && late >= 0.8, `${fewWrong}, ${mostlyWrong}, ${late}`);
+  assert.deepEqual({ fewWrong, mostlyWrong, late }, { fewWrong: 1, mostlyWrong: 0, late: 1 });
 });
 
 Deno.test("the twin arrives on a grid, past a far post and with a fast robot", async () => {
