@@ -44,8 +44,14 @@ export class Environment {
     this.#setup = setup;
   }
 
-  /** Begins the episode. */
+  /** Begins the episode, and gives what the agent first observes. */
   reset(): Observation {
+    this.begin();
+    return this.observe();
+  }
+
+  /** The same, unobserved. */
+  begin(): void {
     const { task, needs, seed, world } = this.#setup;
     this.world = world ?? new Simulator(task.scene, task.testCase, seed);
     this.ending = undefined;
@@ -55,7 +61,6 @@ export class Environment {
     this.#command = AT_REST;
     const start = this.#log.add(this.world.state, this.world.scan);
     this.#limitS = task.timeLimitS(start.pose) - ROUNDING_S;
-    return this.observe();
   }
 
   /** Carries out a move, and gives what the agent then observes. Synchronous where the world is. */

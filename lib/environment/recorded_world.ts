@@ -24,7 +24,7 @@ export class RecordedWorld implements World {
   }
 
   #read(): WorldState {
-    const { timeS, pose, sensedPose, scan } = this.#steps[this.#index];
+    const { timeS, pose, sensedPose, contact, scan } = this.#steps[this.#index];
     this.#anglesRad = scan?.anglesRad ?? this.#anglesRad;
     this.scan = scan && { ...scan, anglesRad: this.#anglesRad, mount: this.#scene.robot.lidar.mount };
     return {
@@ -32,6 +32,7 @@ export class RecordedWorld implements World {
       pose: toPose(pose),
       sensedPose: sensedPose && toPose(sensedPose),
       velocity: AT_REST,
+      contact,
       movers: this.#movers(),
     };
   }

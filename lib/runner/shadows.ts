@@ -1,4 +1,5 @@
 import { AgentSession, recordAnswers } from "../agent_host/mod.ts";
+import { standStill } from "../control/mod.ts";
 import { Environment, RecordedWorld } from "../environment/mod.ts";
 import { twinBackend } from "../model/backends/mod.ts";
 import { type ModelRequest, readAnswers, type Twin } from "../model/mod.ts";
@@ -33,11 +34,13 @@ export async function shadowActions(
   const session = new AgentSession({ task, agent, seed, backend: twin ? twinBackend(twin, new Attempts()) : NO_MODEL });
   const world = new RecordedWorld(task.scene, steps);
   const environment = new Environment({ task, needs: agent.needs, seed, world });
+  environment.begin();
+  // The recording has already been held to the time limit, less what was excused then.
+  environment.excuse(Infinity);
   const actions: RecordedAction[] = [];
-  let step = 0;
   for (const decision of decisions) {
-    for (; step < appliedStepOf(decision); step++) world.step();
-    const { action } = await session.decide(actions.length === 0 ? environment.reset() : environment.observe());
+    environment.advance(standStill(), appliedStepOf(decision) - (environment.steps.length - 1));
+    const { action } = await session.decide(environment.observe());
     if (!action) break;
     actions.push(action);
   }
