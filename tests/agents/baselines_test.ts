@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import orca from "../../agents/orca.ts";
 import { circleCrossing } from "../../lib/generators/mod.ts";
 import { DATA, dataTest, readJson, readText, tempFile } from "../support/files.ts";
+import { inMemory } from "../support/in_memory.ts";
 import { episode, room, run } from "../support/run.ts";
 
 const arrivals = ({ results }) => results.filter(({ cleanSuccess }) => cleanSuccess).length;
@@ -44,7 +46,8 @@ for (const mode of ["invisible", "visible"]) {
     const listed = readText(join(DATA, `crowdnav/orca_${mode}.txt`)).trim().split("\n").map((line) =>
       line.split(" ")[1]
     );
-    const { results } = await run({ agents: ["orca"], scenes, workers: 1 });
+    const results = [];
+    for (const scene of scenes) results.push(await inMemory(scene, orca));
     const same = results.filter(({ outcome }, i) => names[outcome] === listed[i]).length;
     assert.ok(same >= 485, `${same} of 500`);
   });

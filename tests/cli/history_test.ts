@@ -7,8 +7,9 @@ import { lanes } from "../support/shards.ts";
 
 const OPTIONS = { agents: ["greedy_bearing"], scenes: [lanes(3)] };
 
+const first = await run(OPTIONS);
+
 Deno.test("history grows by a run, and adding a run again changes nothing", async () => {
-  const first = await run(OPTIONS);
   const second = await run(OPTIONS);
   const cwd = tempDir();
   const add = ({ dir }) => cli(["history", dir, "--file", "kept/h.jsonl", "--markdown", "h.md"], { cwd });
@@ -26,8 +27,8 @@ Deno.test("history grows by a run, and adding a run again changes nothing", asyn
   assert.deepEqual(readHistory(resaved), readHistory(join(cwd, "kept/h.jsonl")));
 });
 
-Deno.test("history keeps apart the model versions that answered in one run", async () => {
-  const { dir, results } = await run(OPTIONS);
+Deno.test("history keeps apart the model versions that answered in one run", () => {
+  const { dir, results } = first;
   const mixed = results.map((result, i) => ({ ...result, model: i ? "v2" : "v1", success: i > 0, costUsd: 0.25 }));
   const entries = withRun([], { manifest: readJson(dir, "run.json"), results: mixed });
   assert.deepEqual(entries.map(({ model, success, costUsd }) => [model, success.mean, costUsd]), [
@@ -37,7 +38,7 @@ Deno.test("history keeps apart the model versions that answered in one run", asy
 });
 
 Deno.test("history leaves alone a file that is not a history", async () => {
-  const { dir } = await run(OPTIONS);
+  const { dir } = first;
   const file = join(dir, "results.jsonl");
   const before = readText(file);
   const { code, stderr } = await cli(["history", dir, "--file", file]);

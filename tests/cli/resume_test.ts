@@ -57,7 +57,7 @@ Deno.test("a run that is killed at several points resumes to the results of an u
       }
     }
   }
-  assert.equal((await cli(RESUME, { cwd })).code, 0);
+  assert.ok(isComplete(await world.resume()));
   assert.deepEqual(resultsOf(cwd, "run"), resultsOf(whole.dir));
   assert.ok(world.paid() <= whole.calls + kills.size * CONCURRENCY);
   const after = snapshot(join(cwd, "run"));

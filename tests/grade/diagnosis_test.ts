@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { summaryTables } from "../../lib/report/tables/leaderboard.ts";
-import { agentFile, drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
+import { inMemory, looping } from "../support/in_memory.ts";
+import { drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
 
 const GIVE_UP = { kind: "give_up" };
 const turn = (turnRadps, holdS) => drive(0, holdS, { turnRadps });
@@ -9,16 +10,8 @@ const scene = ({ testCase, ...rest } = {}) => room({ testCase: { timeLimitS: 60,
 const screen = [wall("screen", [5, 3], [0.1, 3])];
 const partition = [wall("south", [4, 1.25], [0.1, 2.5]), wall("north", [4, 4.75], [0.1, 2.5])];
 
-/** Takes the opening actions once, and then the others round and round. */
-const looping = (opening, loop) =>
-  agentFile(`() => {
-    const opening = ${JSON.stringify(opening)}, loop = ${JSON.stringify(loop)};
-    let next = 0;
-    return () => opening.shift() ?? loop[next++ % loop.length];
-  }`);
-
 async function diagnosis(where, agent) {
-  const { outcome, cause, causeDecision } = await episode(where, agent);
+  const { outcome, cause, causeDecision } = await inMemory(where, agent);
   return [outcome, cause, causeDecision];
 }
 
@@ -100,8 +93,8 @@ Deno.test("a mover's touch is blamed on the command in force", async () => {
 Deno.test("too slow points at where top speed would no longer have done", async () => {
   // 7.5 - 0.05 t > 0.6 (60 - t) from t = 51.8 s.
   assert.deepEqual(await diagnosis(scene(), looping([], [drive(0.05, 1)])), ["timed_out", "too_slow", 51]);
-  assert.equal((await episode(scene(), looping([], [drive(0.002)]))).cause, "too_slow");
-  assert.equal((await episode(scene(), looping([], [drive(0.5, 0.5), drive(0, 4)]))).cause, "too_slow");
+  assert.equal((await inMemory(scene(), looping([], [drive(0.002)]))).cause, "too_slow");
+  assert.equal((await inMemory(scene(), looping([], [drive(0.5, 0.5), drive(0, 4)]))).cause, "too_slow");
 });
 
 Deno.test("a long stall is blamed for the time that ran out after it", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { readJson, readText, tempDir } from "../support/files.ts";
-import { assertReplays, cli, drive, episode, room, run } from "../support/run.ts";
+import { inMemory } from "../support/in_memory.ts";
+import { assertReplays, cli, drive, room, run } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 import { lanes } from "../support/shards.ts";
 
@@ -58,6 +59,6 @@ Deno.test("a sweep of latency gives each value its own twin and baselines", asyn
 
 Deno.test("an arrival that touched something is no clean success", async () => {
   const scene = room({ testCase: { start: [1, 0.3, -0.05], goal: { point: [9, 0.3] } } });
-  const { success, cleanSuccess } = await episode(scene, [drive(0.6, 13.2)]);
+  const { success, cleanSuccess } = await inMemory(scene, [drive(0.6, 13.2)]);
   assert.deepEqual([success, cleanSuccess], [true, false]);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { assertNear } from "../support/files.ts";
+import { inMemory } from "../support/in_memory.ts";
 import { drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
 
 const turn = (angleRad) => drive(0, 1, { turnRadps: angleRad });
@@ -28,7 +29,7 @@ Deno.test("a drive with a wasted metre scores as worked by hand", async () => {
 });
 
 Deno.test("stopping short is a false stop that keeps its SoftSPL and its nearest approach", async () => {
-  const { outcome, spl, routeProgress, searchScore, softSpl, minDistanceM, finalDistanceM } = await episode(room(), [
+  const { outcome, spl, routeProgress, searchScore, softSpl, minDistanceM, finalDistanceM } = await inMemory(room(), [
     drive(0.5, 8),
     drive(-0.5, 2),
   ]);
@@ -42,7 +43,7 @@ Deno.test("stopping short is a false stop that keeps its SoftSPL and its nearest
 
 Deno.test("stopping behind a wall is a false stop, though not behind furniture", async () => {
   const behind = (barrier, target = {}) =>
-    episode(
+    inMemory(
       room({
         obstacles: [barrier, { id: "safe", shape: "box", center: [5.26, 3], size: [0.5, 0.5], ...target }],
         testCase: { goal: { object: "safe" }, arrivalM: 1 },
@@ -58,24 +59,24 @@ Deno.test("stopping behind a wall is a false stop, though not behind furniture",
 
 Deno.test("passing through the region is no success, unless entering is the rule", async () => {
   const scene = (arrival) => room({ testCase: { goal: { point: [5, 3] }, arrival, timeLimitS: 14 } });
-  const passed = await episode(scene("declared"), [drive(0.6, 99)]);
+  const passed = await inMemory(scene("declared"), [drive(0.6, 99)]);
   assert.deepEqual([passed.outcome, passed.durationS, passed.timeToGoalS, passed.minDistanceM], [
     "timed_out",
     14,
     5.9,
     0,
   ]);
-  const entered = await episode(scene("entered"), [drive(0.6, 99)]);
+  const entered = await inMemory(scene("entered"), [drive(0.6, 99)]);
   assert.deepEqual([entered.outcome, entered.durationS], ["arrived", 5.9]);
-  assert.equal((await episode(room(), [{ kind: "give_up" }])).outcome, "gave_up");
-  assertNear((await episode(room(), [drive(0, 999)])).durationS, 60 + 3 * 7.5 / 0.6, 0.101);
+  assert.equal((await inMemory(room(), [{ kind: "give_up" }])).outcome, "gave_up");
+  assertNear((await inMemory(room(), [drive(0, 999)])).durationS, 60 + 3 * 7.5 / 0.6, 0.101);
 });
 
 Deno.test("bumps need half a second, and turn reversals 5 degrees", async () => {
   const pushes = [drive(-0.6, 1.5), drive(0.6, 0.1), drive(-0.6, 1), drive(0.6, 0.1), drive(-0.6, 2)];
-  const { collisions, bumps } = await episode(room(), pushes);
+  const { collisions, bumps } = await inMemory(room(), pushes);
   assert.deepEqual([collisions, bumps], [3, 2]);
-  const { turnReversals, facing } = await episode(room(), [1, -0.05, 0.5, -0.2, 0.3].map(turn));
+  const { turnReversals, facing } = await inMemory(room(), [1, -0.05, 0.5, -0.2, 0.3].map(turn));
   assert.deepEqual([turnReversals, facing], [2, false]);
 });
 
@@ -88,7 +89,7 @@ Deno.test("shadows say how often each baseline would have moved the same way", a
 
 Deno.test("a target set into a wall is reached from its front, and a polygon pokes through as a box does", async () => {
   const outcome = async (target) =>
-    (await episode(
+    (await inMemory(
       room({
         obstacles: [wall("w", [5, 2.5], [0.2, 5]), { id: "it", ...target }],
         testCase: { goal: { object: "it" }, arrivalM: 1 },
@@ -108,7 +109,7 @@ Deno.test("a step that strides right over the region enters it", async () => {
     robot: { maxSpeedMps: 1 },
     testCase: { goal: { point: [5.5, 3] }, arrivalM: 0.2, arrival: "entered" },
   });
-  const { outcome, finalPose } = await episode(scene, [drive(1, 8)]);
+  const { outcome, finalPose } = await inMemory(scene, [drive(1, 8)]);
   assert.equal(outcome, "arrived");
   assertNear(finalPose[0], 5.32, 0.02);
 });

@@ -3,10 +3,11 @@ import * as fc from "fast-check";
 import { borderOf, CollisionGeometry, GoalRegion } from "../../lib/geometry/mod.ts";
 import { distanceField } from "../../lib/route/mod.ts";
 import { assertNear, DATA, dataTest, readText } from "../support/files.ts";
+import { inMemory } from "../support/in_memory.ts";
 import { episode, room, wall } from "../support/run.ts";
 import { metres, point, shape } from "../support/shapes.ts";
 
-const shortestM = async (scene) => (await episode(scene, [])).shortestM;
+const shortestM = async (scene) => (await inMemory(scene, [])).shortestM;
 
 /** From a point `awayM` from a circle's centre, to the point of the circle that is `angleRad` round from it. */
 const wrapM = (awayM, radiusM, angleRad) =>
@@ -49,7 +50,7 @@ Deno.test("a gap 2 mm wider than the robot is open, and one of its exact width i
   const door = (widthM) =>
     room({ obstacles: [wall("a", [5, 1.5 - widthM / 2], [0.2, 3]), wall("b", [5, 4.5 + widthM / 2], [0.2, 3])] });
   assertNear(await shortestM(door(0.502)), 7.5, 1e-5);
-  await assert.rejects(shortestM(door(0.5)), /"go".*must be reachable/);
+  await assert.rejects(episode(door(0.5), []), /"go".*must be reachable/);
 });
 
 Deno.test("distances are those of a clear path, and no clear step beats them", async () => {

@@ -4,6 +4,7 @@ import { toWorld } from "../../lib/geometry/mod.ts";
 import { layoutOf, parseScene } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
 import { assertNear, readLines, tempDir, tempFile } from "../support/files.ts";
+import { inMemory } from "../support/in_memory.ts";
 import { agentFile, assertReplays, cli, drive, episode, room, wall } from "../support/run.ts";
 import { metres, point, shape } from "../support/shapes.ts";
 
@@ -13,10 +14,10 @@ const slot = (widthM) =>
 
 Deno.test("a 0.70 by 0.31 m robot drives through a 0.4 m gap, and collides if it turns there", async () => {
   const scene = room({ robot: DOG, obstacles: slot(0.4), testCase: { contact: "end" } });
-  const straight = await episode(scene, [drive(0.5, 16)]);
+  const straight = await inMemory(scene, [drive(0.5, 16)]);
   assert.deepEqual([straight.outcome, straight.collisions], ["arrived", 0]);
   assertNear(straight.minClearanceM, 0.045, 1e-6);
-  const turning = await episode(scene, [drive(0.5, 6), drive(0, 1, { turnRadps: 1 })]);
+  const turning = await inMemory(scene, [drive(0.5, 6), drive(0, 1, { turnRadps: 1 })]);
   assert.equal(turning.outcome, "collided");
   assertNear(turning.finalPose[2], 0.133, 0.005);
   const planned = await episode(scene, "planner");

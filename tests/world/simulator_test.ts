@@ -3,13 +3,14 @@ import * as fc from "fast-check";
 import { layoutOf, parseScene } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
 import { assertNear, readLines } from "../support/files.ts";
+import { inMemory } from "../support/in_memory.ts";
 import { agentFile, drive, episode, room, wall } from "../support/run.ts";
 import { metres, point, shape } from "../support/shapes.ts";
 
 const stepsOf = ({ folder }) => readLines(folder, "recording.jsonl").filter(({ type }) => type === "step");
 
 Deno.test("a step moves along the old heading, then turns", async () => {
-  const { finalPose } = await episode(room(), [drive(0.5, 0.2, { turnRadps: 1 })]);
+  const { finalPose } = await inMemory(room(), [drive(0.5, 0.2, { turnRadps: 1 })]);
   [1 + 0.05 + 0.05 * Math.cos(0.1), 3 + 0.05 * Math.sin(0.1), 0.2].forEach((value, i) =>
     assertNear(finalPose[i], value)
   );
@@ -17,7 +18,7 @@ Deno.test("a step moves along the old heading, then turns", async () => {
 
 Deno.test("commands are clamped by axis, direction and acceleration", async () => {
   const commands = async (robot, actions) =>
-    stepsOf(await episode(room({ robot }), actions)).slice(1).map(({ command }) => command);
+    (await inMemory(room({ robot }), actions)).steps.slice(1).map(({ command }) => command);
   assert.deepEqual(await commands({ drive: "differential" }, [drive(9, 0.1, { leftMps: 9, turnRadps: -9 })]), [[
     0.6,
     0,
@@ -48,7 +49,7 @@ Deno.test("no speed, step or hold passes a 2 cm wall", async () => {
         robot: { maxSpeedMps },
         testCase: { goal: { point: [1, 5] } },
       });
-      const { finalPose, collisions } = await episode(scene, [drive(1e300, 1e300)]);
+      const { finalPose, collisions } = await inMemory(scene, [drive(1e300, 1e300)]);
       assertNear(finalPose[0], 4.74, 1e-6);
       assert.equal(collisions, 1);
     }
@@ -58,17 +59,17 @@ Deno.test("no speed, step or hold passes a 2 cm wall", async () => {
 Deno.test("contact slides along a wall, or ends the episode at the touch", async () => {
   const testCase = { start: [1, 5, Math.PI / 4], goal: { point: [9, 1] } };
   const alongM = 0.6 * 5 * Math.SQRT1_2;
-  const slid = await episode(room({ testCase }), [drive(0.6, 5)]);
+  const slid = await inMemory(room({ testCase }), [drive(0.6, 5)]);
   assertNear(slid.finalPose[0], 1 + alongM, 1e-6);
   assertNear(slid.finalPose[1], 5.75, 1e-6);
-  const ended = await episode(room({ testCase: { ...testCase, contact: "end" } }), [drive(0.6, 5)]);
+  const ended = await inMemory(room({ testCase: { ...testCase, contact: "end" } }), [drive(0.6, 5)]);
   assert.equal(ended.outcome, "collided");
   assertNear(ended.finalPose[0], 1.75, 1e-6);
 });
 
 Deno.test("what is overhead blocks nothing, and open bounds let the robot out", async () => {
   const scene = room({ openBounds: true, obstacles: [wall("lintel", [5, 3], [0.2, 6], { z: [2.1, 3] })] });
-  assertNear((await episode(scene, [drive(0.6, 20)])).finalPose[0], 13);
+  assertNear((await inMemory(scene, [drive(0.6, 20)])).finalPose[0], 13);
 });
 
 Deno.test("a fast mover cannot jump over the robot", async () => {
