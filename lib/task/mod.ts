@@ -5,6 +5,7 @@ import { ReachTask } from "./reach/mod.ts";
 import type { Task } from "./task.ts";
 
 export * from "./channels.ts";
+export * from "./search/item_table.ts";
 export type { Briefing, Task } from "./task.ts";
 
 export function taskOf(scene: Scene, testCase: Case): Task {
