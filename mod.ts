@@ -62,7 +62,9 @@ export type {
   Goal,
   Observation,
   OptionsSchema,
+  Place,
   Policy,
+  TaskName,
 } from "./lib/agent/mod.ts";
 export type { Api, Readout } from "./lib/model/mod.ts";
 export type * from "./lib/model/types.ts";
@@ -73,14 +75,17 @@ export type {
   AxisLimits,
   Body,
   Case,
+  Item,
   Mover,
   Noise,
   Obstacle,
   ObstacleFacts,
   Range,
   Robot,
+  Room,
   Scene,
   SceneSource,
+  SearchGoal,
   Suite,
 } from "./lib/scene/mod.ts";
 export type { Random } from "./lib/random/mod.ts";

@@ -1,7 +1,7 @@
 import type { ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
 import type { Robot } from "../scene/mod.ts";
-import type { Channel, Observation } from "../task/channels.ts";
+import type { Channel, Observation, TaskName } from "../task/channels.ts";
 
 /** A command in the body frame. It is clamped to the robot's limits. */
 export interface Drive {
@@ -21,6 +21,8 @@ export interface Drive {
   readonly rampRadps2?: number;
   /** Has the next decision begin as this command does. That decision takes effect once the hold is over. */
   readonly overlaps?: boolean;
+  /** In a search, the chance that it now gives each place, by id. It is graded and drawn, and steers nothing. */
+  readonly chances?: Readonly<Record<string, number>>;
 }
 
 /** What an agent decides. `finish` and `give_up` end the episode where the robot stands. */
@@ -68,6 +70,10 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   readonly options?: OptionsSchema<Options>;
   /** Makes a file in `agents/` run beside every other agent. */
   readonly isBaseline?: boolean;
+  /**
+   * The tasks that it can do. Left out, it drives any case that it is asked to, and as a baseline only those of `reach`.
+   */
+  readonly tasks?: readonly TaskName[];
   /** Says that it calls `ask`. An agent with a twin need not. */
   readonly asksModel?: boolean;
   /** Answers its questions by their own rules, for `--model scripted`. */

@@ -12,7 +12,7 @@ import {
 } from "../input/mod.ts";
 import type { Twin } from "../model/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
-import { CHANNEL_NAMES } from "../task/mod.ts";
+import { CHANNEL_NAMES, TASK_NAMES } from "../task/mod.ts";
 import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 import { LinkPool } from "./remote/link_pool.ts";
 import { DEFAULT_LOAD_TIMEOUT_S, isProcessAgent, type Launch, loadProcessAgent } from "./remote/process_agent.ts";
@@ -31,6 +31,7 @@ const agentSchema = z.object({
   needs: z.custom((value) => Array.isArray(value) || typeof value === "function", "must be a list of channels"),
   options: z.custom((value) => value instanceof z.ZodObject, "must be a zod object").optional(),
   isBaseline: z.boolean().optional(),
+  tasks: z.array(z.enum(TASK_NAMES)).min(1).optional(),
   asksModel: z.boolean().optional(),
   twin: aFunction.optional(),
   start: aFunction,

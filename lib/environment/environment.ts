@@ -60,6 +60,7 @@ export class Environment {
     this.#excusedS = 0;
     this.#command = AT_REST;
     const start = this.#log.add(this.world.state, this.world.scan);
+    this.#senses.visit(start.pose);
     this.#limitS = task.timeLimitS(start.pose) - ROUNDING_S;
   }
 
@@ -124,6 +125,7 @@ export class Environment {
     const { task } = this.#setup;
     const state = cutAtEntry(task, this.steps.at(-1)!.pose, this.world.state);
     const step = this.#log.add(state, this.world.scan);
+    this.#senses.visit(step.pose);
     const isOutOfTime = this.leftS <= 0 || this.steps.length > SCENE_LIMITS.steps;
     const reason = task.endingAt(step) ?? (isOutOfTime ? "time_limit" : undefined);
     if (reason) this.ending = { reason };

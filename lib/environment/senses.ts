@@ -1,7 +1,16 @@
-import { clamp, hitPoints, Lidar, type MovingDisc, type Scan, toBody, toWorld } from "../geometry/mod.ts";
+import {
+  clamp,
+  hitPoints,
+  Lidar,
+  type MovingDisc,
+  type PoseTuple,
+  type Scan,
+  toBody,
+  toWorld,
+} from "../geometry/mod.ts";
 import { normal, randomStream } from "../random/mod.ts";
 import { type Layout, layoutOf, type Scene } from "../scene/mod.ts";
-import type { Briefing, Channel, Channels, Observation, Task } from "../task/mod.ts";
+import { Briefing, type Channel, type Channels, type Observation, type Task } from "../task/mod.ts";
 import type { WorldState } from "../world/mod.ts";
 import { SeenParts } from "./seen_parts.ts";
 
@@ -30,8 +39,13 @@ export class Senses {
     this.#noiseKey = [seed, task.scene.id, task.testCase.id, "lidar"];
     this.#scene = task.scene;
     this.#layout = layoutOf(task.scene);
-    this.#briefing = task.brief();
     this.#needs = new Set(needs);
+    this.#briefing = new Briefing(task, this.#needs);
+  }
+
+  /** Is told where the robot really is, at the start and after every step, whether or not the agent then observes. */
+  visit([x, y]: PoseTuple): void {
+    this.#briefing.visit(x, y);
   }
 
   /** `ownScan` is an external robot's, and stands in for the scan that would be cast from the scene. */
@@ -50,6 +64,8 @@ export class Senses {
     if (needs.has("scan")) observation.scan = ownScan ?? castScan;
     if (needs.has("movers")) observation.movers = sensedMovers(moment);
     if (needs.has("map")) observation.map = this.#layout.map;
+    if (needs.has("request")) observation.request = this.#briefing.request;
+    if (needs.has("places")) observation.places = this.#briefing.places;
     return observation as Observation;
   }
 

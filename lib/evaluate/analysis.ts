@@ -72,7 +72,8 @@ export async function gradeRecording(
 /** The scored episodes of a run, in the order of its results. Steps are read when asked for, to save memory. */
 export function readEpisodes(dir: string): Episode[] {
   const run = RunFolder.open(dir);
-  const stepsOf = (key: EpisodeKey): Step[] => withContacts(run.sceneOf(key), run.episode(key).readRecording()!.steps);
+  const stepsOf = (key: EpisodeKey): Step[] =>
+    withContacts(run.taskOf(key).scene, run.episode(key).readRecording()!.steps);
   let latest: Pick<Episode, "result" | "steps"> | undefined;
   return gradeRun(run).results.filter(({ success }) => success !== null).map((result) => ({
     result,

@@ -28,10 +28,10 @@ function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | und
 /** Why a case cannot be driven, if it cannot. */
 export function caseProblem(scene: Scene, testCase: Case): string | undefined {
   const [x, y] = testCase.start;
-  const problem = startProblem(scene, testCase.start);
+  const task = taskOf(scene, testCase);
+  const problem = startProblem(task.scene, testCase.start);
   const { radiusM } = scene.robot;
   if (problem) return problem;
-  const task = taskOf(scene, testCase);
   if (task.isAtGoal(x, y)) {
     const rangeM = task.nearestRegion(x, y).rangeM(x, y).toFixed(2);
     return `"start" must be outside the goal region: the target is ${rangeM} m away, and "arrivalM" is ${testCase.arrivalM}`;

@@ -1,5 +1,19 @@
-import { Composer, CST, type Document, isAlias, isCollection, isNode, isPair, isScalar } from "yaml";
-import { Lexer, type Node, Parser, type Scalar, visit, type YAMLMap } from "yaml";
+import {
+  Composer,
+  CST,
+  type Document,
+  isAlias,
+  isCollection,
+  isNode,
+  isPair,
+  isScalar,
+  Lexer,
+  type Node,
+  Parser,
+  type Scalar,
+  visit,
+  type YAMLMap,
+} from "yaml";
 import { badInput, messageOf, quote } from "../input/mod.ts";
 
 /**

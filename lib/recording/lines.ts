@@ -20,6 +20,7 @@ const drive = z.object({
   rampMps2: z.number().positive().optional(),
   rampRadps2: z.number().positive().optional(),
   overlaps: z.boolean().optional(),
+  chances: z.record(z.string(), z.number().min(0)).optional(),
 });
 
 /** An action, as an agent returns it and as the recording keeps it. */

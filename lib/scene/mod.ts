@@ -10,3 +10,4 @@ export { folderIdSchema, robotSchema } from "./schema.ts";
 export * from "./text.ts";
 export type * from "./types.ts";
 export * from "./suite.ts";
+export * from "./items.ts";

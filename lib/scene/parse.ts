@@ -3,7 +3,7 @@ import { badInput, quote, suggest, validate } from "../input/mod.ts";
 import { canStrafe, canTurn } from "./body.ts";
 import { SCENE_LIMITS } from "./limits.ts";
 import { casesSchema, sceneSchema } from "./schema.ts";
-import type { Case, Robot, Scene } from "./types.ts";
+import type { Case, Obstacle, Robot, Scene } from "./types.ts";
 
 /** The id under which solid bounds stand among the obstacles. */
 export const BOUNDS_ID = "(bounds)";
@@ -13,6 +13,11 @@ const checked = new WeakSet<Scene>();
 export function deepFreeze<T>(value: T): T {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
+}
+
+/** Whether an item can lie on it. That is so of any object, or the list of places would give the item away. */
+export function isPlace({ kind, shape }: Obstacle): boolean {
+  return kind !== "wall" && shape !== "grid";
 }
 
 function* repeatedIds({ obstacles, movers, cases }: Scene): Generator<string> {
@@ -53,9 +58,37 @@ function* oversizedShapes({ obstacles, bounds }: Scene): Generator<string> {
   }
 }
 
+function* itemProblems({ obstacles, rooms = [], items = [], cases }: Scene): Generator<string> {
+  for (const [list, entries] of Object.entries({ rooms, items })) {
+    const taken = new Set<string>();
+    for (const [i, { id }] of entries.entries()) {
+      if (taken.has(id)) yield `"${list}[${i}].id" must be unique: ${quote(id)} is taken`;
+      taken.add(id);
+    }
+  }
+  const itemIds = new Set(items.map(({ id }) => id));
+  const furniture = new Set(obstacles.filter(isPlace).map(({ id }) => id));
+  for (const [i, { on }] of items.entries()) {
+    const rule = `"items[${i}].on" must be the id of a piece of furniture`;
+    if (itemIds.has(on)) yield `${rule}: ${quote(on)} is an item; name what that stands on`;
+    if (furniture.has(on)) continue;
+    const isObstacle = obstacles.some(({ id }) => id === on);
+    yield `${rule}: ${
+      isObstacle ? `${quote(on)} is a wall or a grid` : `got ${quote(on)}; ${suggest(on, [...furniture])}`
+    }`;
+  }
+  for (const [i, { id, goal }] of cases.entries()) {
+    const unknown = "items" in goal ? goal.items.find((item) => !itemIds.has(item)) : undefined;
+    if (unknown === undefined) continue;
+    const hint = items.length > 0 ? suggest(unknown, [...itemIds]) : 'the scene has no "items"';
+    yield `"cases[${i}].goal.items" of case ${quote(id)} must be items' ids: got ${quote(unknown)}; ${hint}`;
+  }
+}
+
 function* problems(scene: Scene): Generator<string> {
   yield* repeatedIds(scene);
   yield* oversizedShapes(scene);
+  yield* itemProblems(scene);
   if (!canTurn(scene.robot) && !canStrafe(scene.robot)) {
     yield `"robot.limits" must let the robot turn both ways or strafe both ways: got ${quote(scene.robot.limits)}`;
   }

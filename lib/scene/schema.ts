@@ -2,7 +2,7 @@ import { z } from "zod";
 import { footprintOf, type Point, TURN_RAD } from "../geometry/mod.ts";
 import { fields, listOf, tidyWord, word } from "../input/mod.ts";
 import { SCENE_LIMITS } from "./limits.ts";
-import type { AxisLimits, Case, Noise, Robot, Scene } from "./types.ts";
+import type { AxisLimits, Case, Noise, Robot, Scene, SearchGoal } from "./types.ts";
 
 /** JSON has no negative zero, and a scene must be the same as its copy. */
 const signed = z.number().overwrite((value) => value + 0);
@@ -158,19 +158,35 @@ const mover = fields({
 }).refine(({ start, startWithin }) => !start !== !startWithin, 'must have either "start" or "startWithin"')
   .transform(withTopSpeeds);
 
+const room = fields({ id: name, label: name, points: listOf(point, SCENE_LIMITS.roomPoints, 3) });
+const item = fields({ id: name, label: name, on: name });
+
+const goal = fields({
+  object: name.optional(),
+  point: point.optional(),
+  items: listOf(name, SCENE_LIMITS.items, 1).optional(),
+})
+  .refine(
+    ({ object, point, items }) => [object, point, items].filter(Boolean).length === 1,
+    'must have either "object" or "point", or else "items"',
+  )
+  .transform(({ object, point, items }): Case["goal"] => {
+    if (items) return { items } as Pick<SearchGoal, "items"> as SearchGoal;
+    return point ? { point } : { object: object! };
+  });
+
 const testCase = fields({
   id: folderIdSchema,
   start: pose,
-  goal: fields({ object: name.optional(), point: point.optional() })
-    .refine(({ object, point }) => !object !== !point, 'must have either "object" or "point"')
-    .transform(({ object, point }) => point ? { point } : { object: object! }),
+  request: z.string().trim().min(1).max(SCENE_LIMITS.requestLength).optional(),
+  goal,
   arrivalM: z.number().min(0.001).max(SCENE_LIMITS.sideM).default(1),
-  arrival: word(["declared", "entered"]).default("declared"),
+  arrival: word(["declared", "entered"]).optional(),
   contact: word(["slide", "end"]).default("slide"),
   timeLimitS: z.number().positive().max(SCENE_LIMITS.timeLimitS).optional(),
   barnReferenceM: lengthM.optional(),
   tags,
-});
+}).transform((given) => ({ ...given, arrival: given.arrival ?? ("items" in given.goal ? "entered" : "declared") }));
 
 export const casesSchema: z.ZodType<Case[]> = listOf(testCase, SCENE_LIMITS.cases);
 
@@ -187,5 +203,7 @@ export const sceneSchema: z.ZodType<Scene> = fields({
   robot: robotSchema.prefault({}),
   obstacles: listOf(obstacle, SCENE_LIMITS.obstacles).default(() => []),
   movers: listOf(mover, SCENE_LIMITS.movers).default([]),
+  rooms: listOf(room, SCENE_LIMITS.rooms).optional(),
+  items: listOf(item, SCENE_LIMITS.items).optional(),
   cases: casesSchema.default([]),
 });

@@ -98,21 +98,51 @@ export interface Mover extends Body {
   readonly seesRobot?: boolean;
 }
 
+/** A named part of the floor. */
+export interface Room {
+  /** Unique among its scene's rooms. */
+  readonly id: string;
+  /** What kind of room it is, such as `kitchen`. */
+  readonly label: string;
+  /** Its outline. */
+  readonly points: readonly Point[];
+}
+
+/** A small thing to search for. It blocks nothing, and is in no map or scan. */
+export interface Item {
+  /** Unique among its scene's items. An obstacle with the same id is its shape, and is left out of a search. */
+  readonly id: string;
+  /** What it is called. */
+  readonly label: string;
+  /** The id of the obstacle that it lies on or in. */
+  readonly on: string;
+}
+
+/** The goal of a search. */
+export interface SearchGoal {
+  /** The ids of the items, of which any one will do. */
+  readonly items: readonly string[];
+  /** Never set. It keeps code that knows only of objects and points type-correct. */
+  readonly object: never;
+}
+
 /** One navigation problem in a scene: a start and a goal. */
 export interface Case {
   /** Unique in its scene. */
   readonly id: string;
   /** `[x, y, yawRad]`. */
   readonly start: PoseTuple;
-  /** An obstacle's id, or a point. */
-  readonly goal: { readonly object: string } | { readonly point: Point };
+  /** An obstacle's id, a point, or the items to search for. */
+  readonly goal: { readonly object: string } | { readonly point: Point } | SearchGoal;
+  /** What the agent is asked, in words. */
+  readonly request?: string;
   /** The width of the band round the target's edge. */
   readonly arrivalM: number;
   /** Whether the agent must finish, or entering the goal region is enough. */
   readonly arrival: "declared" | "entered";
   /** Whether a touch ends the episode. */
   readonly contact: "slide" | "end";
-  /** By default, 60 + 3 × shortest path / top speed. */
+  /** By default, 60 + 3 × shortest path / top speed. A search takes a tour of all the furniture as its path. */
   readonly timeLimitS?: number;
   /** The length of the BARN benchmark's reference path, which gives the case a `barnScore`. */
   readonly barnReferenceM?: number;
@@ -146,6 +176,10 @@ export interface Scene {
   readonly obstacles: readonly Obstacle[];
   /** What moves. */
   readonly movers: readonly Mover[];
+  /** Its rooms. */
+  readonly rooms?: readonly Room[];
+  /** What a search can ask for. */
+  readonly items?: readonly Item[];
   /** Its cases. */
   readonly cases: readonly Case[];
 }

@@ -19,11 +19,32 @@ export interface Goal {
   readonly target: Shape & { readonly id: string };
 }
 
+/** A piece of furniture, and what the robot has seen on it. */
+export interface Place {
+  /** Its obstacle's id. */
+  readonly id: string;
+  /** What it is called. */
+  readonly label: string;
+  /** The label of the room that holds its centre; null for none. */
+  readonly room: string | null;
+  /** In the world frame. */
+  readonly center: Point;
+  /** It is searched once the robot has been this near to its edge, with no wall between. */
+  readonly arrivalM: number;
+  /** Whether the robot has been that near. */
+  readonly isSearched: boolean;
+  /** The labels of what lies on it. Empty until it is searched. */
+  readonly items: readonly string[];
+}
+
+/** `reach` drives to a known goal, and `search` looks for an item. */
+export type TaskName = "reach" | "search";
+
 /** Everything that an agent can ask to be told. */
 export interface Channels {
   /** The robot's pose. A noisy robot gets its odometry's. */
   readonly pose: Pose;
-  /** The target. */
+  /** The target. In a search, that is the answer: the nearest piece that holds a fitting item. */
   readonly goal: Goal;
   /** The lidar's sweep. */
   readonly scan: Scan;
@@ -31,8 +52,12 @@ export interface Channels {
   readonly seen: readonly Obstacle[];
   /** Every mover, with its velocity, in the world frame. */
   readonly movers: readonly MovingDisc[];
-  /** Every static obstacle, with solid bounds as one more wall. Tables mark its users as privileged. */
+  /** Every static obstacle, with solid bounds as one more wall. */
   readonly map: readonly Obstacle[];
+  /** What the case asks, in words. */
+  readonly request: string;
+  /** Every piece of furniture, in the scene's order. */
+  readonly places: readonly Place[];
 }
 
 /** The name of a channel. */
@@ -41,14 +66,22 @@ export type Channel = keyof Channels;
 /** The channels that an agent needs, and the simulated time. */
 export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> & { readonly timeS: number };
 
-/** Every channel. Tables mark an arm that is given a privileged one. */
-export const CHANNELS: { readonly [Name in Channel]: { readonly isPrivileged: boolean } } = {
-  pose: { isPrivileged: false },
-  goal: { isPrivileged: false },
-  scan: { isPrivileged: false },
-  seen: { isPrivileged: false },
-  movers: { isPrivileged: false },
-  map: { isPrivileged: true },
+export const TASK_NAMES: readonly TaskName[] = ["reach", "search"];
+
+/** Every channel, with the task in which it gives away what an agent is meant to find out. Tables mark its users. */
+export const CHANNELS: { readonly [Name in Channel]: { readonly privilegedIn?: TaskName } } = {
+  pose: {},
+  goal: { privilegedIn: "search" },
+  scan: {},
+  seen: {},
+  movers: {},
+  map: { privilegedIn: "reach" },
+  request: {},
+  places: {},
 };
+
+export function isPrivilegedIn(task: TaskName, needs: readonly Channel[]): boolean {
+  return needs.some((channel) => CHANNELS[channel].privilegedIn === task);
+}
 
 export const CHANNEL_NAMES = Object.keys(CHANNELS) as readonly Channel[];

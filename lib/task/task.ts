@@ -1,18 +1,18 @@
-import { bearingRad, type GoalRegion, type Path, type Pose, type PoseTuple } from "../geometry/mod.ts";
+import type { GoalRegion, Path, PoseTuple } from "../geometry/mod.ts";
 import { type DistanceField, distanceField } from "../route/mod.ts";
-import { type Case, labelOf, layoutOf, type Obstacle, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
-import type { Channels, Goal } from "./channels.ts";
+import { type Case, layoutOf, type Obstacle, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
+import type { TaskName } from "./channels.ts";
 
-/** What a task tells an agent through one episode. `pose` is where the robot believes that it is. */
-export interface Briefing {
-  goal(pose: Pose): Channels["goal"];
-}
+/** JevNav's rule for the time limit: this much to spare, and the route at a third of top speed. */
+const SPARE_S = 60;
+const SLOWDOWN = 3;
 
 /**
  * What a case asks: what the agent may be told, when the episode ends, whether it succeeded, and the shortest way.
  * The environment, the grader, the case checks and the pictures all ask it, so that they cannot disagree.
  */
 export abstract class Task {
+  abstract readonly name: TaskName;
   readonly scene: Scene;
   readonly testCase: Case;
   /** Arriving at any one of these completes the task. */
@@ -29,11 +29,15 @@ export abstract class Task {
   /** What pictures and tables call the goal. */
   abstract get label(): string;
 
-  /** Begins what the agent is told in one episode. */
-  abstract brief(): Briefing;
+  /** What the agent is asked, where the case has no words of its own. */
+  protected abstract get defaultRequest(): string;
 
-  /** The time that a drive from this start gets, where the case sets no limit of its own. */
-  protected abstract defaultTimeLimitS(start: PoseTuple): number;
+  /** The length of the drive that the time limit allows for, where the case sets no limit of its own. */
+  protected abstract allowedM(start: PoseTuple): number;
+
+  get request(): string {
+    return this.testCase.request ?? this.defaultRequest;
+  }
 
   /** The goal region of each target. */
   get regions(): readonly GoalRegion[] {
@@ -53,7 +57,9 @@ export abstract class Task {
   }
 
   timeLimitS(start: PoseTuple = this.testCase.start): number {
-    return this.testCase.timeLimitS ?? Math.min(this.defaultTimeLimitS(start), SCENE_LIMITS.timeLimitS);
+    const { testCase, scene: { robot } } = this;
+    return testCase.timeLimitS ??
+      Math.min(SPARE_S + SLOWDOWN * this.allowedM(start) / robot.maxSpeedMps, SCENE_LIMITS.timeLimitS);
   }
 
   /** The walkable distance to the nearest goal region: 0 inside one, and Infinity with no way within `maxM`. */
@@ -70,20 +76,6 @@ export abstract class Task {
   /** The goal region that the shortest path from a position leads to. */
   nearestRegion(x: number, y: number): GoalRegion {
     return this.regions[this.#nearestIndex(x, y)];
-  }
-
-  /** The `goal` channel for one of the targets. */
-  protected describe(region: GoalRegion, pose: Pose): Goal {
-    const target = this.targets[this.regions.indexOf(region)];
-    return {
-      label: labelOf(target),
-      rangeM: region.rangeM(pose.x, pose.y),
-      bearingRad: bearingRad(pose, region.center),
-      arrivalM: region.arrivalM,
-      wallBetween: !region.hasSight(pose.x, pose.y),
-      center: [region.center[0], region.center[1]],
-      target,
-    };
   }
 
   get #distanceFields(): readonly DistanceField[] {

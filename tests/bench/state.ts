@@ -13,6 +13,7 @@ export async function state() {
     const scene = folder.scene(key.scene);
     const { steps, decisions } = folder.episode(key).readRecording();
     const senses = new Senses(folder.taskOf(key), ["pose", "goal", "scan", "map"], key.seed);
+    senses.visit(steps[0].pose);
     const builder = new StateBuilder("way");
     const moments = decisions.map(({ step }) =>
       senses.observe({ timeS: steps[step].timeS, pose: toPose(steps[step].pose), movers: [] })

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseScene } from "../../lib/scene/mod.ts";
-import { taskOf } from "../../lib/task/mod.ts";
+import { Briefing, taskOf } from "../../lib/task/mod.ts";
 import { assertNear } from "../support/files.ts";
 import { room, wall } from "../support/run.ts";
 
@@ -21,7 +21,9 @@ Deno.test("a reach task is not done behind a wall, and its way leads round", () 
   const task = reach({ obstacles: [wall("screen", [8.8, 3], [0.05, 2])] });
   assert.deepEqual([task.isAtGoal(8.55, 3), task.isAtGoal(9.3, 3)], [false, true]);
   assert.ok(task.shortestM(8.5, 3) > 2);
-  assert.equal(task.brief().goal({ x: 8.55, y: 3, yawRad: 0 }).wallBetween, true);
+  const briefing = new Briefing(task, new Set());
+  briefing.visit(1, 3);
+  assert.equal(briefing.goal({ x: 8.55, y: 3, yawRad: 0 }).wallBetween, true);
 });
 
 Deno.test("a reach task ends by its case's rules, and arriving outranks a touch", () => {

@@ -23,7 +23,7 @@ import {
   portablePath,
   sharesConditions,
 } from "../../recording/mod.ts";
-import { CHANNELS } from "../../task/mod.ts";
+import { isPrivilegedIn } from "../../task/mod.ts";
 import { warnOfUnusedReadout } from "../options/models.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { armName } from "./arm_name.ts";
@@ -51,7 +51,7 @@ function toArm(
     ...conditions,
     isRequested,
     isBaseline: loaded.file === undefined && loaded.definition.isBaseline === true,
-    isPrivileged: configureAgent(loaded, options).needs.some((channel) => CHANNELS[channel].isPrivileged),
+    isPrivileged: isPrivilegedIn("reach", configureAgent(loaded, options).needs),
   };
 }
 

@@ -28,6 +28,16 @@ class Scan(TypedDict):
     mount: list[float]
 
 
+class Place(TypedDict):
+    id: str
+    label: str
+    room: str | None
+    center: list[float]
+    arrivalM: float
+    isSearched: bool
+    items: list[str]
+
+
 class Observation(TypedDict):
     """It holds `timeS`, and only the channels that the agent lists in `needs`."""
 
@@ -38,6 +48,8 @@ class Observation(TypedDict):
     seen: list[dict[str, Any]]
     movers: list[dict[str, Any]]
     map: list[dict[str, Any]]
+    request: str
+    places: list[Place]
 
 
 class Action(TypedDict, total=False):
@@ -46,6 +58,7 @@ class Action(TypedDict, total=False):
     turnRadps: float
     leftMps: float
     holdS: float
+    chances: dict[str, float]
 
 
 class Context(Protocol):
