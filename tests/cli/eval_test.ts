@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { addBaselines } from "../../lib/evaluate/mod.ts";
 import { readJson, readLines, readText, ROOT, tempDir, write } from "../support/files.ts";
-import { cli, finish, isComplete, room, run } from "../support/run.ts";
+import { assertRefused, cli, finish, isComplete, room, run } from "../support/run.ts";
 
 const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md", "report.html"];
 
@@ -90,14 +90,10 @@ Deno.test("a mistake gets one line, with the near name, and exit 2", async () =>
   write(join(used, "notes.txt"), "mine");
   const mistakes = [
     [["eval", "--agent", "planer"], /did you mean "planner"/],
-    [["eval", "--suite", "appartment"], /did you mean "apartment"/],
-    [["eval", "--case", "coach"], /did you mean "couch"/],
-    [["eval", "--agent", "typesafe_policy", "--set", "fact=true"], /did you mean "facts"/],
     [["eval", "--agent", "typesafe_policy", "--set", "facts=maybe"], /"facts" must be a boolean: got "maybe"/],
     [["eval", "--agent", "typesafe_policy", "--no-trace"], /--no-trace/],
     [["eval", "--agent", write(join(used, "bad.ts"), "export default {")], /Cannot load the agent .*bad.ts/],
     [["eval", "--seeds", "0"], /must be at least 1/],
-    [["eval", "--out", used], /in use/],
     [["grade", used], /run.json/],
   ];
   await Promise.all(mistakes.map(async ([args, message]) => {
@@ -105,6 +101,12 @@ Deno.test("a mistake gets one line, with the near name, and exit 2", async () =>
     assert.deepEqual([code, stderr.trim().split("\n").length], [2, 1], stderr);
     assert.match(stderr, message);
   }));
+  // A dot matches no line break, so these too must be one line.
+  await assertRefused(run({ suites: ["appartment"] }), /^.*did you mean "apartment".*$/);
+  await assertRefused(run({ cases: ["coach"] }), /^.*did you mean "couch".*$/);
+  const misspelt = { agents: ["typesafe_policy"], set: { fact: ["true"] } };
+  await assertRefused(run(misspelt), /^.*did you mean "facts".*$/);
+  await assertRefused(run({ agents: ["random"], limit: 1, out: used }), /^.*in use.*$/);
 });
 
 Deno.test("list shows agents, options and suites", async () => {

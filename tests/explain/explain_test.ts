@@ -9,15 +9,17 @@ import { assertNear, readJson, readText, tempFile, write } from "../support/file
 import { flawedModel, turnsWrongWayAtWall } from "../support/flawed_model.ts";
 import { assertRefused, cli, room, run, wall } from "../support/run.ts";
 
+/** Time enough for the twin. A flawed model spends all of it, at two calls a second. */
+const timeLimitS = 28;
 const starts = Array.from({ length: 12 }, (_, i) => [1 + (i % 3) * 0.43, 0.8 + 0.39 * i, i - 3]);
-const cases = (goal) => starts.map((start, i) => ({ id: `from_${i}`, start, goal, arrivalM: 0.8, timeLimitS: 45 }));
+const cases = (goal) => starts.map((start, i) => ({ id: `from_${i}`, start, goal, arrivalM: 0.8, timeLimitS }));
 const sofa = { id: "sofa", label: "sofa", shape: "box", center: [8, 3], size: [0.6, 1] };
 const lamp = { id: "lamp", label: "lamp", shape: "circle", center: [4, 5.6], radiusM: 0.2 };
 const BEYOND = [1, 2, 4, 5].map((y) => ({ id: `beyond_${y}`, start: [5.6, y, y], goal: { object: "sofa" } }));
 const BESIDE = [1.6, 2.4, 3.2, 4].map((y, i) => ({ id: `beside_${i}`, start: [4.55, y, y], goal: { object: "sofa" } }));
 const WALLED = room({
   obstacles: [wall("screen", [5, 3.6], [0.1, 4.8]), sofa, lamp],
-  cases: [...cases({ object: "sofa" }).slice(6), ...BESIDE, ...BEYOND],
+  cases: [...cases({ object: "sofa" }).slice(6), ...BESIDE, ...BEYOND].map((one) => ({ ...one, timeLimitS })),
 });
 const OPEN = room({ obstacles: [sofa], cases: cases({ object: "sofa" }) });
 

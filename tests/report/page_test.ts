@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { explainRun } from "../../lib/evaluate/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { browserTest, openBrowser } from "../support/browser.ts";
 import { readJson, readText, tempFile } from "../support/files.ts";
@@ -150,7 +151,7 @@ browserTest("a finding leads to its example, and the replay sets each answer bes
     timeLimitS: 20,
   }));
   const { dir } = await run({ agents: ["typesafe_policy"], scenes: [room({ cases })], baseUrl: server.url });
-  await cli(["explain", dir]);
+  await explainRun(dir, {});
   await using browser = await openBrowser();
   const { page } = browser;
   await page.goto(urlOf(dir));

@@ -8,16 +8,11 @@ const TWIN = { agents: ["typesafe_drive"], models: ["scripted"] };
 const rate = (results) => results.filter(({ success }) => success).length / results.length;
 
 Deno.test("the twin solves the tuning homes, and far more detours than with the bearing alone", async () => {
-  const { results, summary } = await run({
-    ...TWIN,
-    suites: ["homes"],
-    tags: ["tuning"],
-    set: { state: ["way", "bearing"] },
-    trace: false,
-  });
-  const [way, bearing] = summary.arms.map(({ name }) =>
-    results.filter(({ arm, tags }) => arm === name && tags.includes("detour"))
-  );
+  const tuning = { ...TWIN, suites: ["homes"], tags: ["tuning"], trace: false };
+  const { results, summary } = await run({ ...tuning, set: { state: ["way"] } });
+  const way = results.filter(({ tags }) => tags.includes("detour"));
+  const cases = way.map((result) => `${result.scene}/${result.case}`);
+  const { results: bearing } = await run({ ...tuning, set: { state: ["bearing"] }, cases });
   const [{ success, cleanSuccess, spl }] = summary.arms;
   assert.deepEqual([success.mean, cleanSuccess.mean], [1, 1]);
   assert.ok(spl.mean >= 0.92, `${spl.mean}`);
