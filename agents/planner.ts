@@ -5,10 +5,11 @@ import { holdOptions } from "../lib/control/mod.ts";
 export default defineAgent({
   description: "Follows the shortest path with the full map, and steers round movers: the ceiling",
   isBaseline: true,
+  tasks: ["reach", "search"],
   needs: ["pose", "goal", "map", "movers"],
   options: holdOptions,
   start(context) {
     const navigator = new MapNavigator(context);
-    return (observation) => navigator.decide(observation);
+    return (observation) => navigator.decide(observation, observation.goal);
   },
 });

@@ -25,6 +25,7 @@ const IMPORTS = {
   "protocols/coordinates": ["control"],
   "protocols/relative": ["control"],
   "protocols/costmap": ["planning"],
+  "protocols/search": ["planning"],
   agent_host: ["agent", "recording"],
   runner: ["environment", "agent_host", "control"],
   grade: ["recording"],
@@ -36,7 +37,7 @@ const IMPORTS = {
   live: ["report"],
   evaluate: ["explain", "live", "importers"],
   cli: ["evaluate"],
-  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap"],
+  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search"],
   suites: ["generators"],
 };
 

@@ -39,7 +39,10 @@ export interface SessionSetup {
   readonly backend: Backend;
   /** By default the world waits. */
   readonly latencyS?: Context["latencyS"];
-  /** For an agent with no model: each decision takes as long as an answer would. */
+  /**
+   * For an agent with no model: each decision takes as long as an answer would. A searcher that states its `chances`
+   * is late only where it does, since that is where a model would be asked.
+   */
   readonly isAlwaysLate?: boolean;
   /** The operator's instructions. It is read at each request, since the live page can change them. */
   readonly schedule?: () => Schedule;
@@ -65,7 +68,7 @@ export function recordAnswers(
 }
 
 function strayFieldWarning(action: Action): string | undefined {
-  const stray = Object.keys(action).find((field) => !ACTION_FIELDS.has(field));
+  const stray = Object.keys(action).findLast((field) => !ACTION_FIELDS.has(field));
   if (stray === undefined) return undefined;
   return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;
 }
@@ -88,6 +91,7 @@ export class AgentSession {
   #callFailure: { readonly error: unknown } | undefined;
   #lastHeardMs = 0;
   #isOver = false;
+  #statesChances = false;
   #remote: RemoteEpisode | undefined;
   /** A field of an action that means nothing, in words. */
   warning: string | undefined;
@@ -248,6 +252,9 @@ export class AgentSession {
       const failure = this.#callFailure ? this.#callFailure.error : new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH));
       return { failure, calls, events, instruction, delayS: 0 };
     }
+    const hasChances = action.kind === "drive" && action.chances !== undefined;
+    this.#statesChances ||= hasChances;
+    const isLate = this.#setup.isAlwaysLate && (hasChances || !this.#statesChances);
     const answeringS = calls?.reduce((sum, { latencyS }) => sum + this.#simulatedS(latencyS), 0);
     return {
       action,
@@ -255,7 +262,7 @@ export class AgentSession {
       events,
       instruction,
       recheck,
-      delayS: answeringS ?? (this.#setup.isAlwaysLate ? this.#simulatedS(0) : 0),
+      delayS: answeringS ?? (isLate ? this.#simulatedS(0) : 0),
     };
   }
 }

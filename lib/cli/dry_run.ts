@@ -16,7 +16,7 @@ export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | und
   });
   const header = ["arm", "episodes", "calls", "tokens", "cost", "calls at the time limit", "cost at the time limit"];
   const notes = [
-    `The episodes would take about ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
+    `The episodes would take at least ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
     "Calls are counted by driving a sample with the twin, and tokens from the requests' length.",
     "Costs are at the prices in --models, or else at TypeSafe's list price. A chat model has no default price.",
   ];

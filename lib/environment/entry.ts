@@ -7,7 +7,7 @@ const SAMPLES_PER_BAND = 8;
 const MAX_SAMPLES = 10_000;
 
 /** The state at which a step entered a goal region, if it went right through it and out again. */
-export function cutAtEntry(task: Task, [fromX, fromY]: PoseTuple, state: WorldState): WorldState {
+export function stopAtEntry(task: Task, [fromX, fromY]: PoseTuple, state: WorldState): WorldState {
   const { arrival, arrivalM } = task.testCase;
   if (arrival !== "entered" || state.contact !== undefined) return state;
   const from: Point = [fromX, fromY];

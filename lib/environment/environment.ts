@@ -4,7 +4,7 @@ import type { End, Step } from "../recording/mod.ts";
 import { limitSpeed, SCENE_LIMITS } from "../scene/mod.ts";
 import type { Channel, Observation, Task } from "../task/mod.ts";
 import { Simulator, type World, WorldLost } from "../world/mod.ts";
-import { cutAtEntry } from "./entry.ts";
+import { stopAtEntry } from "./entry.ts";
 import { rampToward } from "./ramp.ts";
 import { Senses } from "./senses.ts";
 import { StepLog } from "./step_log.ts";
@@ -66,7 +66,11 @@ export class Environment {
 
   /** Carries out a move, and gives what the agent then observes. Synchronous where the world is. */
   step(move: Move): Observation | Promise<Observation> {
-    const moving = "drive" in move ? this.advance(move.drive, move.steps) : this.#end(move);
+    if ("reason" in move) {
+      this.#end(move);
+      return this.observe();
+    }
+    const moving = this.advance(move.drive, move.steps);
     return moving ? moving.then(() => this.observe()) : this.observe();
   }
 
@@ -123,7 +127,7 @@ export class Environment {
 
   #takeStep(): void {
     const { task } = this.#setup;
-    const state = cutAtEntry(task, this.steps.at(-1)!.pose, this.world.state);
+    const state = stopAtEntry(task, this.steps.at(-1)!.pose, this.world.state);
     const step = this.#log.add(state, this.world.scan);
     this.#senses.visit(step.pose);
     const isOutOfTime = this.leftS <= 0 || this.steps.length > SCENE_LIMITS.steps;

@@ -11,6 +11,7 @@ import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
 import { withBaselines } from "./plan/arms.ts";
 import { planRun } from "./plan/plan.ts";
+import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 import { lacksShadows } from "./repair.ts";
 import { checkResume } from "./resume.ts";
@@ -72,8 +73,10 @@ export async function addBaselines(
   await using host = openHost(settings);
   using run = RunFolder.open(dir).claim();
   const { arms: before, scenes, options, episodes } = run.manifest;
-  const arms = await withBaselines(run.locatedArms, host, hooks.onWarning ?? (() => {}));
-  const added = planEpisodes(arms.slice(before.length), scenes, options);
+  const candidates = await withBaselines(run.locatedArms, host, hooks.onWarning ?? (() => {}));
+  const addedArms = await fitToTasks(candidates.slice(before.length), scenes, host);
+  const arms = [...candidates.slice(0, before.length), ...addedArms];
+  const added = planEpisodes(addedArms, scenes, options);
   run.update(
     relativeTo(run.path, {
       ...run.manifest,

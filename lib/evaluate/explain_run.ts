@@ -13,6 +13,7 @@ import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, parseOptions } from "./options/settings.ts";
 import { changedAgents } from "./resume.ts";
 
+/** With fewer, no pattern could stand out from chance. */
 const LEAST_DECISIONS = 30;
 const LEAST_EPISODES = 2;
 async function twinOf(run: RunFolder, arm: Arm, host: AgentHost): Promise<Twin | undefined> {

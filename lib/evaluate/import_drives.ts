@@ -9,7 +9,7 @@ import {
   summarizeNames,
 } from "../importers/mod.ts";
 import { pickName, quote, sha256 } from "../input/mod.ts";
-import { type Arm, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
+import { type Arm, caseTasks, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
 import { type Case, replaceCases, type Scene, sceneText } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 import { executeRun } from "./execute/execute.ts";
@@ -18,6 +18,7 @@ import { openHost, parseOptions, refuse, storedSettings } from "./options/settin
 import { armName } from "./plan/arm_name.ts";
 import { withBaselines } from "./plan/arms.ts";
 import { newManifest } from "./plan/plan.ts";
+import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 
 /** Which drives to grade, and against what. */
@@ -104,9 +105,10 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     world: "recorded",
     ...roles,
   };
-  const [, ...baselines] = await withBaselines([arm], host, settings.onWarning ?? (() => {}));
+  const [, ...candidates] = await withBaselines([arm], host, settings.onWarning ?? (() => {}));
   const text = sceneText(scene);
-  const entry = { id: scene.id, sha256: sha256(text), cases: [testCase.id] };
+  const entry = { id: scene.id, sha256: sha256(text), cases: [testCase.id], tasks: caseTasks([testCase]) };
+  const baselines = await fitToTasks(candidates, [entry], host);
   using run = RunFolder.create(out, newManifest(storedSettings(settings), [arm, ...baselines], [entry]), [text]);
   recordings.forEach((recording, seed) => {
     const folder = run.episode({ arm: arm.name, scene: scene.id, case: testCase.id, seed });

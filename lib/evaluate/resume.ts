@@ -19,6 +19,7 @@ import { loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from
 import { requestedArms } from "./plan/arms.ts";
 import { selectCases } from "./plan/cases.ts";
 import { VERSION } from "./plan/plan.ts";
+import { defaultSuite } from "./plan/tasks.ts";
 import { replayEpisode } from "./replay_episode.ts";
 
 type Key = keyof EvaluateOptions;
@@ -104,8 +105,10 @@ async function changedArms(
   ];
 }
 
-async function changedCases({ scenes }: Manifest, settings: Settings): Promise<string[]> {
-  const { entries } = await selectCases(settings);
+async function changedCases(run: RunFolder, host: AgentHost, settings: Settings): Promise<string[]> {
+  const { scenes } = run.manifest;
+  const requested = run.locatedArms.filter((arm) => arm.isRequested && hasAgent(arm));
+  const { entries } = await selectCases(settings, await defaultSuite(requested, host));
   const hashes = new Map(scenes.map(({ id, sha256 }) => [id, sha256]));
   const [was, is] = [scenes, entries].map((list) =>
     list.flatMap(({ id, cases }) => cases.map((one) => `${id}/${one}`))
@@ -143,7 +146,7 @@ export async function checkResume(
   if (hasAny("modelsFile")) changes.push(...changedModels(manifest, settings));
   changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
   if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, given, settings));
-  if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(manifest, settings));
+  if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, settings));
   else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(entry));
   if (changes.length > 0) {
     throw badInput(new RangeError(`Cannot resume ${quote(path)} as ${[...new Set(changes)].slice(0, 5).join("; ")}`));

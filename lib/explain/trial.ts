@@ -47,6 +47,7 @@ export interface Trial {
 
 export type TrialScore = EpisodeKey & { readonly success: boolean; readonly spl: number };
 
+/** Enough to keep the mix of a model's mistakes, and few enough to send to every thread. */
 const MAX_MISTAKES = 100;
 
 export function toFault({ question, when, twinPicks, samples }: Pattern): Fault {
@@ -87,9 +88,8 @@ function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number): Twin {
     return Object.fromEntries(
       Object.entries(answers).map(([id, right]) => {
         const twinPick = pickOf(recorded[id]);
-        const fault = faults.find((one) => one.question === id && isIn(one, { fields, twinPick }))?.byTwinPick.get(
-          twinPick,
-        );
+        const active = faults.find((one) => one.question === id && isIn(one, { fields, twinPick }));
+        const fault = active?.byTwinPick.get(twinPick);
         const chance = random();
         const draw = random();
         if (!fault || chance >= fault.errorRate) return [id, right];

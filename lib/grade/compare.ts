@@ -11,6 +11,7 @@ import {
   judge,
   type JudgedDifference,
   type Judgement,
+  leadMetricOf,
   type Pairing,
   type Verdict,
 } from "./statistics/verdict.ts";
@@ -150,6 +151,7 @@ function compareArm({ before, after, old, next }: MatchedArm, keyOf: KeyOf, judg
 /** The requested arms are one family, so that a run with many of them is no likelier to fail by chance. */
 function judgeArms(matched: readonly MatchedArm[], keyOf: KeyOf, margin: number): Map<MatchedArm, Judgement> {
   const pairingOf = ({ old, next }: MatchedArm): Pairing => ({
+    lead: leadMetricOf(next),
     success: differences(pairCases(old, next, "success", keyOf)),
     spl: differences(pairCases(old, next, "spl", keyOf)),
   });

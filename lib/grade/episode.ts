@@ -40,6 +40,7 @@ function factsOf(
   const trajectory = recording && alignWithScene(task, recording);
   const isScored = trajectory && trajectory.end.reason !== "error";
   return {
+    taskName: task.name,
     tags: tagsOf(task.scene, task.testCase),
     trajectory,
     calls: recording?.decisions.flatMap(({ calls = [] }) => calls) ?? [],

@@ -3,7 +3,7 @@ import { type Arm, sharesConditions } from "../recording/mod.ts";
 import type { Result } from "./metrics/episode_metrics.ts";
 import { caseDifferences } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
-import { judge, type Judgement, type Pairing } from "./statistics/verdict.ts";
+import { judge, type Judgement, leadMetricOf, type Pairing } from "./statistics/verdict.ts";
 
 /** An arm set against its twin, a baseline or another requested arm, on the same episodes. */
 export interface Comparison extends Judgement {
@@ -39,6 +39,7 @@ function requestedPairs(arms: readonly Arm[]): Pair[] {
 
 function pairing(own: readonly Result[], other: readonly Result[]): Pairing {
   return {
+    lead: [own, other].some((results) => leadMetricOf(results) === "spl") ? "spl" : "success",
     success: caseDifferences(own, other, ({ success }) => success),
     spl: caseDifferences(own, other, ({ spl }) => spl),
   };

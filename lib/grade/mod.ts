@@ -23,6 +23,8 @@ export { type Clusters, type Estimate, meanEstimate, rateEstimate } from "./stat
 export { type Difference, difference, type Scale } from "./statistics/paired.ts";
 export * from "./statistics/verdict.ts";
 export type { ArmSummary, Behaviour, Board, Summary } from "./summary.ts";
-export type { Calibration, QuestionSummary } from "./metrics/question_summary.ts";
+export type { Calibration } from "./statistics/calibration.ts";
+export type { QuestionSummary } from "./metrics/question_summary.ts";
 export { isNotRun } from "./outcome.ts";
 export { sampleEvenly } from "./diagnosis/span.ts";
+export { chancesOf, searchSteps } from "./metrics/search.ts";

@@ -6,9 +6,10 @@ import { type MetricSummaries, type Result, summarizeMetrics } from "./metrics/e
 import { favoursFirstOption } from "./metrics/first_option.ts";
 import { type QuestionSummary, summarizeQuestions } from "./metrics/question_summary.ts";
 import { type Cause, isNotRun, type Outcome } from "./outcome.ts";
+import { binOf, type Calibration, calibrationOf } from "./statistics/calibration.ts";
 import { caseValues } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
-import { DEFAULT_MARGIN } from "./statistics/verdict.ts";
+import { DEFAULT_MARGIN, leadMetricOf } from "./statistics/verdict.ts";
 
 /** One row of the leaderboard, with a figure for each metric that has a summary. */
 export interface ArmSummary extends Arm, MetricSummaries {
@@ -36,6 +37,10 @@ export interface ArmSummary extends Arm, MetricSummaries {
   readonly ignoresState: boolean;
   /** Its agreement with its twin on each question; empty for an arm with no twin to differ from. */
   readonly questions: readonly QuestionSummary[];
+  /** The metric that it is ranked and judged by first: SPL if all its cases are searches. */
+  readonly leadMetric: "success" | "spl";
+  /** In a search, whether the chance of its likeliest place says how often the item is there. */
+  readonly placeCalibration: Calibration | null;
   /** Its twin first, then the baselines, then the other requested arms. */
   readonly comparisons: readonly Comparison[];
 }
@@ -80,15 +85,35 @@ export interface Summary extends Board {
   readonly format: "naveval-summary/1";
   /** The least difference in success or SPL that the verdicts take to matter. */
   readonly margin: number;
-  /** The leaderboards of the cases tagged `tuning` and `held_out`, where the run has other cases too. */
+  /** The leaderboards of `tuning`, `held_out`, each task and each kind of request, where the run has other cases too. */
   readonly splits: Readonly<Record<string, Board>>;
 }
 
-const SPLIT_TAGS = ["tuning", "held_out"];
+/** The parts of a run that get a leaderboard of their own, each with the test of its episodes. */
+const SPLITS: Readonly<Record<string, (result: Result) => boolean>> = {
+  tuning: ({ tags }) => tags.includes("tuning"),
+  held_out: ({ tags }) => tags.includes("held_out"),
+  reach: ({ task }) => task === "reach",
+  search: ({ task }) => task === "search",
+  named: ({ task, tags }) => task === "search" && tags.includes("named"),
+  by_need: ({ task, tags }) => task === "search" && tags.includes("by_need"),
+  hinted: ({ task, tags }) => task === "search" && tags.includes("hinted"),
+};
 
 function countBy<Key extends string>(keys: readonly Key[]): Partial<Record<Key, number>> {
   const counts = [...Map.groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length] as const);
   return Object.fromEntries(counts.sort((a, b) => b[1] - a[1])) as Partial<Record<Key, number>>;
+}
+
+function placeCalibration(results: readonly Result[]): Calibration | null {
+  const guessed = results.filter(({ topPlaceChance }) => topPlaceChance !== null);
+  return calibrationOf(
+    [...Map.groupBy(guessed, ({ topPlaceChance }) => binOf(topPlaceChance!)).values()].map((own) => ({
+      count: own.length,
+      confidence: mean(own.map(({ topPlaceChance }) => topPlaceChance!))!,
+      accuracy: mean(own.map(({ topPlaceHit }) => topPlaceHit!))!,
+    })),
+  );
 }
 
 function summarizeArm(
@@ -119,6 +144,8 @@ function summarizeArm(
     favoursFirstOption: favoursFirstOption(metrics.firstOptionRate, metrics.firstOptionChance, metrics.orderedChoices),
     ignoresState: ignoresState(answersOf(arm.name), answersOf(arm.twin)),
     questions: canDifferFromTwin(arm) ? summarizeQuestions(answersOf(arm.name)) : [],
+    leadMetric: leadMetricOf(results),
+    placeCalibration: placeCalibration(results),
     comparisons,
   };
 }
@@ -137,7 +164,9 @@ function board(arms: readonly Arm[], episodes: readonly GradedEpisode[], margin:
 }
 
 export function summarize(arms: readonly Arm[], episodes: readonly GradedEpisode[], margin = DEFAULT_MARGIN): Summary {
-  const splits = SPLIT_TAGS.map((tag) => [tag, episodes.filter(({ result }) => result.tags.includes(tag))] as const)
+  const splits = Object.entries(SPLITS).map(([name, has]) =>
+    [name, episodes.filter(({ result }) => has(result))] as const
+  )
     .filter(([, { length }]) => length > 0 && length < episodes.length)
     .map(([tag, tagged]) => [tag, board(arms, tagged, margin)]);
   return { format: "naveval-summary/1", margin, ...board(arms, episodes, margin), splits: Object.fromEntries(splits) };

@@ -13,6 +13,8 @@ export interface Trajectory extends Recording {
   readonly layout: Layout;
   /** The goal region that it ended in, or nearest to. */
   readonly region: GoalRegion;
+  /** The one that was nearest at the start. */
+  readonly firstRegion: GoalRegion;
   /** One point for each step. */
   readonly trail: Path;
   /** The shortest way from the recorded start, if there is one. */
@@ -26,6 +28,18 @@ export function alignWithScene(task: Task, given: Recording): Trajectory {
   const trail = new Path(recording.steps.map(({ pose }): Point => [pose[0], pose[1]]));
   const progress = new Progress(task, trail);
   const shortest = task.shortestPath(...trail.points[0]);
+  const firstRegion = task.nearestRegion(...trail.points[0]);
   const region = task.nearestRegion(...trail.points.at(-1)!);
-  return { ...recording, task, scene, testCase, layout: layoutOf(scene), region, trail, shortest, progress };
+  return {
+    ...recording,
+    task,
+    scene,
+    testCase,
+    layout: layoutOf(scene),
+    region,
+    firstRegion,
+    trail,
+    shortest,
+    progress,
+  };
 }

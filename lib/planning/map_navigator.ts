@@ -1,4 +1,7 @@
 import type { Action, Context, Drive, Observation } from "../agent/mod.ts";
+import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
+import { PathFollower } from "../control/path_follower.ts";
+import { standStill } from "../control/steering.ts";
 import {
   advance,
   AT_REST,
@@ -6,6 +9,7 @@ import {
   type CollisionGeometry,
   distanceM,
   EDGE_STRIDE,
+  type GoalRegion,
   norm,
   Path,
   type Point,
@@ -16,10 +20,8 @@ import {
 } from "../geometry/mod.ts";
 import { addPathClearance, distanceField, extendIntoGoal } from "../route/mod.ts";
 import { layoutOfMap, nextVelocity, outerRadiusM } from "../scene/mod.ts";
+import type { Goal } from "../task/mod.ts";
 import { DynamicWindow } from "./dynamic_window.ts";
-import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
-import { PathFollower } from "../control/path_follower.ts";
-import { standStill } from "../control/steering.ts";
 
 /** Room kept beside the body where there is that much, since the robot does not follow a path exactly. */
 const MARGIN_M = 0.04;
@@ -61,6 +63,7 @@ export class MapNavigator {
   readonly #context: Context<HoldOptions>;
   readonly #compensator: LatencyCompensator;
   readonly #window: DynamicWindow;
+  #region: GoalRegion | undefined;
   #follower: PathFollower | undefined;
   #route: { readonly path: Path; alongM: number } | undefined;
 
@@ -70,12 +73,21 @@ export class MapNavigator {
     this.#window = new DynamicWindow(context.robot, context.stepS);
   }
 
-  decide({ pose: now, goal, map, movers }: Observation<"pose" | "goal" | "map" | "movers">): Action {
+  /** Heads for the band round a target. It finishes there, and gives up if there is no way. */
+  decide(
+    { pose: now, map, movers }: Observation<"pose" | "map" | "movers">,
+    { target, arrivalM }: Pick<Goal, "target" | "arrivalM">,
+  ): Action {
     const { robot, stepS } = this.#context;
     const compensator = this.#compensator;
     const layout = layoutOfMap(map);
     const { solids } = layout;
-    const region = layout.regionAround(goal.target, goal.arrivalM);
+    const region = layout.regionAround(target, arrivalM);
+    if (region !== this.#region) {
+      this.#region = region;
+      this.#follower = undefined;
+      this.#route = undefined;
+    }
     const pose = compensator.predict(now);
     if (region.contains(pose.x, pose.y)) return finishIfInRegion(region, compensator);
 

@@ -9,7 +9,8 @@ import {
   type Readout,
   READOUTS,
 } from "../model/mod.ts";
-import { folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
+import { type Case, folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
+import { TASK_NAMES, type TaskName, taskNameOf } from "../task/mod.ts";
 import { dimsimSchema, lcmSchema, type LinkSettings, rosSchema } from "../world/settings/mod.ts";
 import { type Answerer, type Conditions, type InWorld, type Latency, robotNameOf, WORLDS } from "./conditions.ts";
 import type { LiveInstruction, Schedule } from "./instructions.ts";
@@ -42,8 +43,12 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly isRequested: boolean;
   /** Whether other arms are compared with it. */
   readonly isBaseline: boolean;
-  /** Whether it is given the full map. */
+  /** Whether it is given the full map to reach a goal, or the answer to a search. */
   readonly isPrivileged: boolean;
+  /** Whether it is told where the item of a search is. */
+  readonly isToldAnswer?: boolean;
+  /** In a run of several tasks, those whose cases it drives, if not all. */
+  readonly tasks?: readonly TaskName[];
   /** The arm that is its scripted twin. */
   readonly twin?: string;
 }
@@ -63,6 +68,8 @@ export interface SceneEntry {
   readonly file?: string;
   /** The cases of the whole run, across all its shards. */
   readonly cases: readonly string[];
+  /** The task of each of them that is no `reach`. */
+  readonly tasks?: Readonly<Record<string, TaskName>>;
   /** For each robot of `--robot`, the cases that it cannot start or reach. */
   readonly leftOut?: Readonly<Record<string, readonly string[]>>;
 }
@@ -165,6 +172,8 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     isRequested: z.boolean(),
     isBaseline: z.boolean(),
     isPrivileged: z.boolean(),
+    isToldAnswer: z.boolean().optional(),
+    tasks: z.array(z.enum(TASK_NAMES)).optional(),
     world: z.enum(WORLDS).optional(),
     twin: armName.optional(),
     errorRate: z.number().min(0).max(1).optional(),
@@ -178,6 +187,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
       sha256: z.string(),
       file: z.string().optional(),
       cases: z.array(folderIdSchema),
+      tasks: z.record(z.string(), z.enum(TASK_NAMES)).optional(),
       leftOut: z.record(z.string(), z.array(z.string())).optional(),
     }),
   ),
@@ -201,14 +211,29 @@ export function planEpisodes(
     cases.flatMap((id) => seeds.map((seed) => ({ scene, case: id, seed })))
   )
     .filter((_, i) => i % shard.count === shard.index - 1);
-  const leftOut = new Map(scenes.map(({ id, leftOut }) => [id, leftOut]));
+  const entries = new Map(scenes.map((entry) => [entry.id, entry]));
   return arms.flatMap((arm) => {
     const robot = robotNameOf(arm, { robots })!;
-    return trials.filter((trial) => !leftOut.get(trial.scene)?.[robot]?.includes(trial.case)).map((trial) => ({
-      arm: arm.name,
-      ...trial,
-    }));
+    const drives = (entry: SceneEntry, id: string): boolean =>
+      !entry.leftOut?.[robot]?.includes(id) && (arm.tasks?.includes(taskOfCase(entry, id)) ?? true);
+    return trials.filter((trial) => drives(entries.get(trial.scene)!, trial.case))
+      .map((trial) => ({ arm: arm.name, ...trial }));
   });
+}
+
+function taskOfCase({ tasks = {} }: SceneEntry, id: string): TaskName {
+  return Object.hasOwn(tasks, id) ? tasks[id] : "reach";
+}
+
+/** A scene entry's `tasks`, for its cases. */
+export function caseTasks(cases: readonly Case[]): SceneEntry["tasks"] {
+  const others = cases.map((one) => [one.id, taskNameOf(one)]).filter(([, task]) => task !== "reach");
+  return others.length > 0 ? Object.fromEntries(others) : undefined;
+}
+
+/** The tasks that a run's cases set. */
+export function tasksOf(scenes: readonly SceneEntry[]): TaskName[] {
+  return TASK_NAMES.filter((task) => scenes.some((entry) => entry.cases.some((id) => taskOfCase(entry, id) === task)));
 }
 
 /** The manifest with one arm, scene or episode to a line. */

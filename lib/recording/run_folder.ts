@@ -40,6 +40,7 @@ export function lockFolder(path: string): Deno.FsFile {
 export class RunFolder extends RunPlan {
   readonly path: string;
   #lastScene: Scene | undefined;
+  readonly #agentFiles = new Map<string, string | undefined>();
   #lock: Deno.FsFile | undefined;
 
   /** Files that the user has named for the run's agents, by the agent's name. */
@@ -147,15 +148,24 @@ export class RunFolder extends RunPlan {
       : instructions;
   }
 
+  protected override get description(): string {
+    return `the run ${quote(this.path)}`;
+  }
+
   /** The arms, each with its agent's file as an absolute path on this machine. */
   get locatedArms(): Arm[] {
-    return this.manifest.arms.map((arm) => ({ ...arm, file: findAgentFile(this.path, arm, this.namedAgents) }));
+    return this.manifest.arms.map((arm) => ({ ...arm, file: this.#agentFileOf(arm) }));
+  }
+
+  /** It is looked for once, so that a file which is moved during a run does not end it. */
+  #agentFileOf(arm: Arm): string | undefined {
+    return this.#agentFiles.getOrInsertComputed(arm.name, () => findAgentFile(this.path, arm, this.namedAgents));
   }
 
   override agentOf(arm: Arm): AgentSpec {
     return {
       ...arm,
-      file: findAgentFile(this.path, arm, this.namedAgents),
+      file: this.#agentFileOf(arm),
       options: { ...pinnedOptions(this.manifest, arm), ...arm.options },
     };
   }

@@ -16,6 +16,11 @@ export abstract class RunPlan {
     this.manifest = manifest;
   }
 
+  /** What errors call it. */
+  protected get description(): string {
+    return "the run";
+  }
+
   /** The run's own copy of a scene. */
   abstract scene(id: string): Scene;
 
@@ -33,9 +38,7 @@ export abstract class RunPlan {
   testCase(key: EpisodeKey): Case {
     const testCase = this.scene(key.scene).cases.find(({ id }) => id === key.case);
     if (testCase) return testCase;
-    throw badInput(
-      new RangeError(`Cannot open the run as its scene ${quote(key.scene)} has no case ${quote(key.case)}`),
-    );
+    throw badInput(new RangeError(`Cannot open ${this.description} as its scene has no case ${quote(key.case)}`));
   }
 
   /** `start` is where the episode starts, if not where its case does. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** Each yield costs a millisecond or two; yielding less often would keep Ctrl-C waiting. */
 const YIELD_EVERY_MS = 50;
 
 let lastYieldMs = 0;

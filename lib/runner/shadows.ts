@@ -39,6 +39,7 @@ export async function shadowActions(
   environment.excuse(Infinity);
   const actions: RecordedAction[] = [];
   for (const decision of decisions) {
+    // A recorded world ignores the command.
     environment.advance(standStill(), appliedStepOf(decision) - (environment.steps.length - 1));
     const { action } = await session.decide(environment.observe());
     if (!action) break;

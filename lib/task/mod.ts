@@ -19,5 +19,5 @@ export function taskNameOf({ goal }: Case): TaskName {
 
 export function taskOf(scene: Scene, testCase: Case): Task {
   const { goal } = testCase;
-  return "items" in goal ? new SearchTask(scene, testCase, goal) : new ReachTask(scene, testCase);
+  return "items" in goal ? new SearchTask(scene, testCase, goal) : new ReachTask(scene, testCase, goal);
 }

@@ -7,6 +7,7 @@ import { AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./p
 /** A request with pictures fits many times over. */
 const MAX_LINE_LENGTH = 64 * 2 ** 20;
 
+/** Time for an agent to save its logs. One that hangs keeps the command waiting this long. */
 const EXIT_WAIT_MS = 3000;
 /** A child of the agent may hold its pipe open after it has died. */
 const LAST_OUTPUT_MS = 300;

@@ -80,14 +80,18 @@ export async function runStages(
     stop.requestUrgently(messageOf(error));
   };
   const runLane = async ({ episodes, width, tail = 0, onEnd }: Lane): Promise<void> => {
-    const running = new Set<Promise<void>>();
+    const running = new Map<EpisodeKey, Promise<void>>();
+    const work = async (key: EpisodeKey): Promise<void> => {
+      await job(key).catch(fail);
+      await yieldToEventLoop();
+      running.delete(key);
+    };
     for (const [started, key] of episodes.entries()) {
       const isInTail = episodes.length - started < tail;
-      if (running.size >= width && !isInTail) await Promise.race(running);
-      const working: Promise<void> = job(key).catch(fail).then(yieldToEventLoop).finally(() => running.delete(working));
-      running.add(working);
+      if (running.size >= width && !isInTail) await Promise.race(running.values());
+      running.set(key, work(key));
     }
-    await Promise.all(running);
+    await Promise.all(running.values());
     onEnd?.();
   };
   for (const lanes of stages) await Promise.all(lanes.map((lane) => runLane(lane).catch(fail)));

@@ -48,9 +48,11 @@ export async function writeShadows(run: RunFolder, key: EpisodeKey, host: AgentH
     actions: {},
     twinAnswers: twin && twinAnswers(twin, folder, decision),
   }));
+  const task = run.taskOf(key);
   for (const other of shadowingArmsOf(run.manifest, arm)) {
+    if (other.tasks && !other.tasks.includes(task.name)) continue;
     const agent = await host.configure(run.agentOf(other));
-    const actions = await shadowActions({ task: run.taskOf(key), agent, seed: key.seed }, recording);
+    const actions = await shadowActions({ task, agent, seed: key.seed }, recording);
     for (const shadow of shadows) shadow.actions[other.name] = actions[shadow.decision] ?? null;
   }
   folder.writeShadows(shadows);

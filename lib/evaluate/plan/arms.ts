@@ -51,6 +51,7 @@ function toArm(
     ...conditions,
     isRequested,
     isBaseline: loaded.file === undefined && loaded.definition.isBaseline === true,
+    // It depends on the run's tasks too, which `fitToTasks` allows for.
     isPrivileged: isPrivilegedIn("reach", configureAgent(loaded, options).needs),
   };
 }

@@ -1,6 +1,6 @@
 import { caseProblem, checkCase } from "../../generators/mod.ts";
 import { pickName, quote, sha256 } from "../../input/mod.ts";
-import type { SceneEntry } from "../../recording/mod.ts";
+import { caseTasks, type SceneEntry } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
 import { type Case, type Scene, sceneFromText, sceneText, tagsOf, withRobot } from "../../scene/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
@@ -12,11 +12,9 @@ export interface Selection {
   readonly texts: string[];
 }
 
-const DEFAULT_SUITE = "apartment";
-
-function suitesOf({ suites, scenes }: Settings): Promise<LoadedSuite[]> {
+function suitesOf({ suites, scenes }: Settings, defaultSuite: string): Promise<LoadedSuite[]> {
   const given = scenes.length > 0 ? [...suites, { scenes }] : suites;
-  return Promise.all((given.length > 0 ? given : [DEFAULT_SUITE]).map(loadSuite));
+  return Promise.all((given.length > 0 ? given : [defaultSuite]).map(loadSuite));
 }
 
 function hasAny(names: readonly string[], wanted: readonly string[] | undefined): boolean {
@@ -48,13 +46,13 @@ async function checkCases(
 }
 
 /** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
-export async function selectCases(settings: Settings): Promise<Selection> {
+export async function selectCases(settings: Settings, defaultSuite: string): Promise<Selection> {
   const picked = new Map<string, SceneEntry & { text: string; source: string }>();
   const knownCases = new Set<string>();
   const knownTags = new Set<string>();
   const hasFilter = settings.cases.length + settings.tags.length > 0;
   let room = settings.limit ?? Infinity;
-  for (const suite of await suitesOf(settings)) {
+  for (const suite of await suitesOf(settings, defaultSuite)) {
     const isWanted = (scene: Scene, testCase: Case): boolean => {
       const names = [testCase.id, `${scene.id}/${testCase.id}`];
       const tags = tagsOf(scene, testCase);
@@ -83,12 +81,14 @@ export async function selectCases(settings: Settings): Promise<Selection> {
       settings.onActivity?.(`Checking the cases of ${given.id}`);
       const scene = sceneFromText(text, source, given);
       const chosen = [...earlier?.cases ?? [], ...ids];
-      const leftOut = await checkCases(scene, scene.cases.filter(({ id }) => chosen.includes(id)), source, settings);
+      const cases = scene.cases.filter(({ id }) => chosen.includes(id));
+      const leftOut = await checkCases(scene, cases, source, settings);
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,
         file,
         cases: chosen,
+        tasks: caseTasks(cases),
         leftOut,
         text,
         source,

@@ -11,6 +11,7 @@ import { openHost, parseOptions, type Settings, withStoredSettings } from "../op
 import { checkResume } from "../resume.ts";
 import { type DiskUse, episodeDiskUse } from "./disk_use.ts";
 import { planRun } from "./plan.ts";
+import { STAND_INS } from "./tasks.ts";
 
 /** What an arm is likely to use, and what it would if every episode ran to its time limit. */
 export interface ArmEstimate extends DiskUse {
@@ -31,16 +32,17 @@ export interface Forecast {
   readonly firstRequest?: ModelRequest;
 }
 
+/** More would steady the estimate little, and keep the user waiting. */
 const MAX_DRY_RUNS = 24;
 /** An arm that calls no server has dry runs only for the size of its files. */
 const MAX_FREE_DRY_RUNS = 6;
 
-/** A user's own agent may be slow, so one that asks no model is taken to drive like `heuristic`. */
 async function dryRunOf(run: RunPlan, key: EpisodeKey, host: AgentHost): Promise<DryRun> {
   const arm = run.arm(key.arm);
   if (arm.model !== null || isBundled(arm)) return await dryRun(await episodeSetup(run, key, host));
-  const agent = await host.configure({ agent: "heuristic", options: {} });
-  return await dryRun({ task: run.taskOf(key), agent, seed: 0 });
+  const setup = await episodeSetup(run, key, host);
+  const standIn = await host.configure({ agent: STAND_INS[setup.task.name], options: {} });
+  return await dryRun({ ...setup, agent: standIn });
 }
 
 async function forecastArm(
@@ -82,7 +84,7 @@ async function forecastArm(
     inputTokens: Math.round(sums.inputTokens),
     costUsd,
     mostCalls: Math.round(sums.mostCalls),
-    mostCostUsd: costUsd && costUsd * sums.mostCalls / sums.calls,
+    mostCostUsd: costUsd === null || costUsd === 0 ? costUsd : costUsd * sums.mostCalls / sums.calls,
     files: Math.round(sums.files),
     diskBytes: Math.round(sums.diskBytes),
   };

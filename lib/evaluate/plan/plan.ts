@@ -20,6 +20,7 @@ import { requestedArms, withBaselines } from "./arms.ts";
 import { selectCases } from "./cases.ts";
 import { codeHash } from "./code_hash.ts";
 import { gitRevision, projectRevision } from "./git.ts";
+import { defaultSuite, fitToTasks } from "./tasks.ts";
 import { checkTwinAnswers } from "./twin_answers.ts";
 import config from "../../../deno.json" with { type: "json" };
 
@@ -81,8 +82,11 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
   const world = linkKindOf(options);
   const requested = (await requestedArms(settings, host)).map((arm) => ({ ...arm, world }));
   if (requested.some(usesServer)) requireTrace(options.trace);
-  const arms = options.baselines ? await withBaselines(requested, host, settings.onWarning ?? (() => {})) : requested;
-  const { entries, texts } = await selectCases(settings);
+  const candidates = options.baselines
+    ? await withBaselines(requested, host, settings.onWarning ?? (() => {}))
+    : requested;
+  const { entries, texts } = await selectCases(settings, await defaultSuite(requested, host));
+  const arms = await fitToTasks(candidates, entries, host, settings.agents.length > 0);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {

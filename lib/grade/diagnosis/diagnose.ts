@@ -14,12 +14,12 @@ export interface Diagnosis {
 const SAMPLES = 48;
 const MIN_PROGRESS_M = 0.2;
 /** A stall must take this share of the time to be blamed for running out of it. */
-const STALL_SHARE = 0.25;
+export const STALL_SHARE = 0.25;
 /** A shorter stall before a collision is only the swerve that led to it. */
 const STALL_BEFORE_CRASH_S = 10;
 
 /** The decision whose action led to a step. */
-function decisionForStep({ decisions }: Trajectory, step: number): number {
+export function decisionForStep({ decisions }: Trajectory, step: number): number {
   return Math.max(0, decisions.findLastIndex((decision) => appliedStepOf(decision) < step));
 }
 
@@ -94,9 +94,9 @@ function turningPoint({ progress, steps }: Trajectory, { from, to }: Span): numb
 }
 
 /** The decision that should have been a finish: the first made in the goal region, or the one that drove through. */
-function missedFinish(trajectory: Trajectory): number | undefined {
-  const { decisions, region, trail: { points } } = trajectory;
-  const isInside = (step: number): boolean => region.contains(...points[step]);
+export function missedFinish(trajectory: Trajectory): number | undefined {
+  const { decisions, task, trail: { points } } = trajectory;
+  const isInside = (step: number): boolean => task.isAtGoal(...points[step]);
   const entry = points.findIndex((_, step) => isInside(step));
   if (entry < 0) return undefined;
   const missed = decisions.findIndex(({ step }) => step >= entry && isInside(step));

@@ -1,4 +1,5 @@
 import type { RecordedAnswer } from "../../recording/mod.ts";
+import { binOf } from "../statistics/calibration.ts";
 import { sum } from "../statistics/descriptive.ts";
 import { type AnswerPair, creditFor, pickOf, probabilityOf } from "./answers.ts";
 
@@ -43,7 +44,7 @@ export function tallyAnswers(pairs: readonly AnswerPair[]): AnswerTally {
   for (const { question, own, twin } of pairs) {
     if (!twin) continue;
     const confidence = probabilityOf(own, pickOf(own));
-    const confidenceBin = confidence && Math.min(9, Math.floor(10 * confidence));
+    const confidenceBin = confidence && binOf(confidence);
     const pair = { question, model: toPick(own), twin: toPick(twin), confidenceBin };
     const sums = counts.getOrInsert(JSON.stringify(pair), {
       ...pair,

@@ -1,12 +1,15 @@
 import { bearingRad, type PoseTuple, toPose } from "../../geometry/mod.ts";
 import type { Arm, EpisodeKey, RecordedCall, RunSettings, Schedule, Shadow } from "../../recording/mod.ts";
 import { topSpeedMps } from "../../scene/mod.ts";
+import type { TaskName } from "../../task/mod.ts";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnose.ts";
+import { diagnoseSearch } from "../diagnosis/search.ts";
 import { outcomeOf } from "../outcome.ts";
 import type { Trajectory } from "../trajectory.ts";
 import { type OrderedChoice, orderedChoices } from "./first_option.ts";
 import { bumps, clearancesM, turningRadPerM } from "./motion.ts";
 import { type DimosFacts, efficiency, type ScoreFacts } from "./scores.ts";
+import { firstGuess, type Guess, searchSteps } from "./search.ts";
 
 /** What is known of any planned episode. */
 export interface PlannedEpisode {
@@ -15,6 +18,7 @@ export interface PlannedEpisode {
   readonly options: Pick<RunSettings, "latency" | "instructions" | "robots">;
   /** The instructions that it had, if the live page made them differ from the run's own. */
   readonly liveInstructions?: Schedule;
+  readonly taskName: TaskName;
   readonly tags: readonly string[];
   /** Undefined until it has a whole recording. */
   readonly trajectory?: Trajectory;
@@ -36,17 +40,20 @@ export interface ScoredEpisode extends Trajectory, ScoreFacts {
   readonly dimos: DimosFacts;
   readonly diagnosis: Diagnosis;
   readonly orderedChoices: readonly OrderedChoice[];
+  /** In a search, the step at which each piece was searched. */
+  readonly searched?: ReadonlyMap<string, number>;
+  readonly guess?: Guess;
 }
 
 const FACING_RAD = Math.PI / 4;
 
-function dimosFacts({ steps, region, trail, shortest, progress }: Trajectory): DimosFacts {
+function dimosFacts({ steps, region, firstRegion, trail, shortest, progress }: Trajectory): DimosFacts {
   const { pose } = steps.at(-1)!;
   const referenceRadPerM = shortest ? turningRadPerM(shortest) : 0;
   return {
     facing: Math.abs(bearingRad(toPose(pose), region.center)) <= FACING_RAD,
     bumps: bumps(steps, trail),
-    straightness: trail.lengthM > 0 ? efficiency(region.rangeM(...trail.points[0]), trail.lengthM) : 0,
+    straightness: trail.lengthM > 0 ? efficiency(firstRegion.rangeM(...trail.points[0]), trail.lengthM) : 0,
     isInBand: region.rangeM(pose[0], pose[1]) < region.arrivalM,
     hasSight: region.hasSight(pose[0], pose[1]),
     efficiency: efficiency(progress.leftM(0), trail.lengthM),
@@ -55,9 +62,10 @@ function dimosFacts({ steps, region, trail, shortest, progress }: Trajectory): D
 }
 
 export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[]): ScoredEpisode {
-  const { steps, decisions, scene, trail, progress, layout } = trajectory;
+  const { task, steps, decisions, scene, trail, progress, layout } = trajectory;
   const outcome = outcomeOf(trajectory);
   const last = steps.at(-1)!;
+  const searched = task.name === "search" ? searchSteps(task, trajectory) : undefined;
   return {
     ...trajectory,
     shadows,
@@ -72,7 +80,9 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
     clearancesM: clearancesM(steps, layout.solids, scene),
     gainsM: progress.gainsM(decisions),
     dimos: dimosFacts(trajectory),
-    diagnosis: diagnose(trajectory, outcome),
+    diagnosis: searched ? diagnoseSearch(trajectory, outcome, searched) : diagnose(trajectory, outcome),
+    searched,
+    guess: searched && firstGuess(task, decisions),
     orderedChoices: orderedChoices(decisions, shadows),
   };
 }

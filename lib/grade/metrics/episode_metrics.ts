@@ -118,7 +118,7 @@ const METRICS = {
   /** The shortest walk to the target's edge over the straight line to it. */
   detourRatio: scored(
     null,
-    ({ shortestM, region, trail }) => (shortestM + region.arrivalM) / region.rangeM(...trail.points[0]),
+    ({ shortestM, firstRegion, trail }) => (shortestM + firstRegion.arrivalM) / firstRegion.rangeM(...trail.points[0]),
   ),
   /** The least walkable distance to the goal region. */
   minDistanceM: scored(null, ({ minDistanceM }) => minDistanceM),
@@ -236,6 +236,16 @@ const METRICS = {
   robot: always(({ arm, options }) => robotNameOf(arm, options) ?? null),
   /** The BARN Challenge's score; null for a case with no reference path. */
   barnScore: scored(null, barnScoreOf, { summary: SCORE }),
+  /** What its case asks. */
+  task: always(({ taskName }) => taskName),
+  /** In a search, how many pieces of furniture it searched. */
+  placesSearched: scored(null, ({ searched }) => searched?.size ?? null, { summary: MEAN }),
+  /** Where its first chances ranked the best right place, from 1; null if it stated no probabilities. */
+  placeRank: scored(null, ({ guess }) => guess?.rank ?? null, { summary: MEAN }),
+  /** The chance that they gave their likeliest place. */
+  topPlaceChance: scored(null, ({ guess }) => guess?.topChance ?? null, { summary: MEAN }),
+  /** Whether that place held a fitting item; among ties, the share that did. */
+  topPlaceHit: scored(null, ({ guess }) => guess?.topHit ?? null, { summary: MEAN }),
 };
 
 /** @internal */

@@ -1,15 +1,6 @@
+import { type Calibration, calibrationOf } from "../statistics/calibration.ts";
 import { sum } from "../statistics/descriptive.ts";
 import { type AnswerTally, byQuestion, total } from "./answer_tally.ts";
-
-/** Whether a model's probabilities say how often it is right. */
-export interface Calibration {
-  /** `calibrated` where the error is at most 0.1, or within what chance would give. */
-  readonly verdict: "calibrated" | "overconfident" | "underconfident";
-  /** The expected calibration error: the mean gap between the two columns of `bins`. */
-  readonly error: number;
-  /** Answers grouped by the model's probability for its pick, beside the twin's probability for the same pick. */
-  readonly bins: readonly { readonly count: number; readonly confidence: number; readonly accuracy: number }[];
-}
 
 /** A model's answers to one question, beside its twin's answers to the same requests. */
 export interface QuestionSummary {
@@ -29,24 +20,15 @@ export interface QuestionSummary {
   readonly calibration: Calibration | null;
 }
 
-const LEAST_CALIBRATED_ANSWERS = 20;
-const MOST_CALIBRATION_ERROR = 0.1;
-
-function calibrationOf(tally: AnswerTally): Calibration | null {
+function calibrationAgainstTwin(tally: AnswerTally): Calibration | null {
   const measured = tally.filter(({ confidenceBin }) => confidenceBin !== undefined);
-  const answers = total(measured);
-  if (answers < LEAST_CALIBRATED_ANSWERS) return null;
-  const bins = [...Map.groupBy(measured, ({ confidenceBin }) => confidenceBin).values()].map((own) => ({
-    count: total(own),
-    confidence: sum(own.map(({ modelProbability }) => modelProbability)) / total(own),
-    accuracy: sum(own.map(({ twinProbability }) => twinProbability)) / total(own),
-  })).sort((a, b) => a.confidence - b.confidence);
-  const average = (value: (bin: typeof bins[number]) => number): number =>
-    sum(bins.map((bin) => bin.count * value(bin))) / answers;
-  const error = average(({ confidence, accuracy }) => Math.abs(confidence - accuracy));
-  const chance = average(({ confidence, count }) => 2 * Math.sqrt(Math.max(0, confidence * (1 - confidence)) / count));
-  const lean = average(({ confidence, accuracy }) => confidence - accuracy) > 0 ? "overconfident" : "underconfident";
-  return { verdict: error <= Math.max(MOST_CALIBRATION_ERROR, chance) ? "calibrated" : lean, error, bins };
+  return calibrationOf(
+    [...Map.groupBy(measured, ({ confidenceBin }) => confidenceBin).values()].map((own) => ({
+      count: total(own),
+      confidence: sum(own.map(({ modelProbability }) => modelProbability)) / total(own),
+      accuracy: sum(own.map(({ twinProbability }) => twinProbability)) / total(own),
+    })),
+  );
 }
 
 export function summarizeQuestions(tally: AnswerTally): QuestionSummary[] {
@@ -65,7 +47,7 @@ export function summarizeQuestions(tally: AnswerTally): QuestionSummary[] {
         count: total(own),
       }))
         .sort((a, b) => b.count - a.count),
-      calibration: calibrationOf(counts),
+      calibration: calibrationAgainstTwin(counts),
     };
   });
 }

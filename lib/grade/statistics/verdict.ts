@@ -1,3 +1,4 @@
+import type { TaskName } from "../../task/mod.ts";
 import { type CaseValue, cluster, clusteredBy, LEAST_SCENES } from "./cases.ts";
 import { clusteredMean } from "./intervals.ts";
 import { type Difference, difference, differenceError, type Scale } from "./paired.ts";
@@ -16,7 +17,7 @@ export interface JudgedDifference extends Difference {
 
 /** One arm set against another on success and SPL. */
 export interface Judgement {
-  /** That of success where it shows a difference, and otherwise that of SPL. `same` needs both to be the same. */
+  /** That of success where it shows a difference, and otherwise that of SPL; in a search, SPL comes first. `same` needs both to be the same. */
   readonly verdict: Verdict;
   /** The metric behind the verdict; if that is undecided, the one that more scenes would settle. */
   readonly verdictOn: "success" | "spl";
@@ -28,6 +29,8 @@ export interface Judgement {
 
 /** The per-case differences between two arms. */
 export interface Pairing {
+  /** The metric that is judged first; by default, success. */
+  readonly lead?: Judgement["verdictOn"];
   readonly success: readonly CaseValue[];
   readonly spl: readonly CaseValue[];
 }
@@ -39,6 +42,11 @@ export const CASES_PER_FRESH_HOME = 7;
 const SIGNIFICANCE = 0.05;
 /** With this many standard errors to spare, a larger run gives a verdict four times in five. */
 const POWER_Z = 0.84;
+
+/** Nearly every search ends in success, so there it is SPL that tells arms apart. */
+export function leadMetricOf(results: readonly { readonly task: TaskName }[]): Judgement["verdictOn"] {
+  return results.length > 0 && results.every(({ task }) => task === "search") ? "spl" : "success";
+}
 
 /** Holm's correction for several comparisons. */
 export function holm(ps: readonly number[]): number[] {
@@ -79,22 +87,26 @@ function judgeMetric(family: readonly (readonly CaseValue[])[], scale: Scale, ma
   });
 }
 
-function decidingMetric(both: Pick<Judgement, "success" | "spl">, margin: number): Judgement["verdictOn"] {
-  const metrics = ["success", "spl"] as const;
+function decidingMetric(
+  both: Pick<Judgement, "success" | "spl">,
+  margin: number,
+  lead: Pairing["lead"] = "success",
+): Judgement["verdictOn"] {
+  const metrics = lead === "spl" ? ["spl", "success"] as const : ["success", "spl"] as const;
   const differing = metrics.find((metric) => ["better", "worse"].includes(both[metric].verdict));
   const open = metrics.filter((metric) => both[metric].verdict === "undecided")
     .sort((a, b) => (both[a].moreScenes ?? MAX_MORE_SCENES) - (both[b].moreScenes ?? MAX_MORE_SCENES));
   // One difference is enough for a verdict, while `same` has to wait for both metrics.
-  return differing ?? open.find((metric) => Math.abs(both[metric].mean) > margin) ?? open.at(-1) ?? "success";
+  return differing ?? open.find((metric) => Math.abs(both[metric].mean) > margin) ?? open.at(-1) ?? lead;
 }
 
 /** Judges a family of comparisons, with Holm's correction across it. Each must have a case. */
 export function judge(family: readonly Pairing[], margin: number): Judgement[] {
   const successes = judgeMetric(family.map(({ success }) => success), "rate", margin);
   const spls = judgeMetric(family.map(({ spl }) => spl), "score", margin);
-  return family.map((_, i) => {
+  return family.map(({ lead }, i) => {
     const both = { success: successes[i], spl: spls[i] };
-    const verdictOn = decidingMetric(both, margin);
+    const verdictOn = decidingMetric(both, margin, lead);
     return { verdict: both[verdictOn].verdict, verdictOn, ...both };
   });
 }

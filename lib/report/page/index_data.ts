@@ -6,7 +6,7 @@ import { latencyText, type Manifest } from "../../recording/mod.ts";
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
-import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
+import { boardNotes, caveats, kindOf, splitTitle } from "../tables/leaderboard.ts";
 import { ranked } from "../tables/ranking.ts";
 import type { BoardView, Breakdown, CaseRow, ReportIndex } from "../web/report_types.ts";
 import { sweepsOf } from "./sweeps.ts";
@@ -103,7 +103,7 @@ export function reportIndex(
     arms: summary.arms.map(({ name }) => name),
     boards: [
       boardView("Leaderboard", summary, boardNotes(summary)),
-      ...Object.entries(summary.splits).map(([tag, board]) => boardView(`Tagged ${tag}`, board, caveats(board))),
+      ...Object.entries(summary.splits).map(([tag, board]) => boardView(splitTitle(tag), board, caveats(board))),
     ],
     conclusions: conclusions(summary),
     explanations: explanationViews(explanation),

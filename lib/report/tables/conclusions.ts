@@ -1,10 +1,11 @@
-import { type ArmSummary, type Board, type Cause, sumIfKnown, type Summary } from "../../grade/mod.ts";
+import { type ArmSummary, type Cause, sumIfKnown, type Summary } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
 import { isModel } from "./details.ts";
 import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
-import { ranked } from "./ranking.ts";
+import { isSearch, ranked } from "./ranking.ts";
+import { searchStandings } from "./search.ts";
 import { matchSentence, requestedMatches } from "./verdicts.ts";
 
 const MAX_VERDICTS = 6;
@@ -38,13 +39,15 @@ function aboutTwins(twins: readonly ArmSummary[]): string[] {
   ];
 }
 
-function standings({ arms }: Board): string[] {
+function standings(summary: Summary): string[] {
+  const { arms } = summary;
   const scored = ranked(arms.filter(({ success }) => success !== null));
   const requested = scored.filter(({ isRequested }) => isRequested);
   const subjects = requested.some(({ isBaseline }) => !isBaseline)
     ? requested.filter(({ isBaseline }) => !isBaseline)
     : requested;
   if (subjects.length === 0) return [];
+  if (isSearch(arms)) return [...searchStandings(summary, subjects), ...spending(arms.filter(isModel))];
   if (subjects.length > 1 && subjects.every((arm) => isTwin(arm))) return aboutTwins(subjects);
   const [best] = subjects;
   const twin = scored.find(({ name }) => name === best.twin);
@@ -68,13 +71,16 @@ function verdicts(summary: Summary): string[] {
     return [`summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
   }
   if (matches.length > 0) return matches.map((match) => matchSentence(match, summary.margin));
+  if (isSearch(summary.arms)) return [];
   const arm = summary.arms.find(({ isRequested }) => isRequested);
   const [comparison] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
     .flatMap((name) => arm?.comparisons.find(({ against }) => against === name) ?? []);
   return arm && comparison ? [matchSentence([arm, comparison], summary.margin)] : [];
 }
 
-/** A few plain sentences on what the leaderboard shows. */
+/** A few plain sentences on what the leaderboard shows. Each task of a run gets its own. */
 export function conclusions(summary: Summary): string[] {
-  return [...standings(summary), ...verdicts(summary)];
+  const { reach, search } = summary.splits;
+  const boards = reach && search ? [{ ...summary, ...reach }, { ...summary, ...search }] : [summary];
+  return [...new Set(boards.flatMap((board) => [...standings(board), ...verdicts(board)]))];
 }

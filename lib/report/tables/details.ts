@@ -2,6 +2,7 @@ import { type ArmSummary, type Board, type Grades, isNotRun, type Result } from 
 import { isTwin } from "../../model/mod.ts";
 import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import { agreementTable, confusionTables } from "./questions.ts";
+import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
 import { type Match, matchSentence, requestedMatches } from "./verdicts.ts";
 
@@ -127,6 +128,7 @@ export function detailTables({ summary, results }: Grades): Table[] {
   const tables = [
     comparisonTable("Head to head", requestedMatches(summary), summary.margin),
     comparisonTable("Against the twins and baselines", automaticMatches(summary), summary.margin),
+    guessTable(summary),
     outcomeTable(summary),
     eventTable(summary),
     usageTable(summary),

@@ -1,9 +1,11 @@
-import { type Board, type Cause, type Grades, LEAST_SCENES } from "../../grade/mod.ts";
+import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled } from "../../recording/mod.ts";
+import { TASK_NAMES } from "../../task/mod.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
-import { ranked } from "./ranking.ts";
+import { isSearch, ranked } from "./ranking.ts";
+import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
 
 const MAX_CAUSES = 3;
@@ -15,6 +17,18 @@ const WORLD_WORDS = {
   recorded: "recorded",
   simulator: "simulated",
 };
+
+interface Column {
+  readonly heading: string;
+  readonly cell: (arm: ArmSummary) => string;
+}
+
+const SUCCESS: Column = { heading: "success [95%]", cell: ({ success }) => withInterval(success, percent) };
+const CLEAN: Column = { heading: "clean success", cell: ({ cleanSuccess }) => percent(cleanSuccess?.mean) };
+const SPL: Column = { heading: "SPL [95%]", cell: ({ spl }) => withInterval(spl, decimal) };
+const BARN_COLUMN: Column = { heading: "BARN score", cell: ({ barnScore }) => decimal(barnScore?.mean, 3) };
+const REACH_COLUMNS = [SUCCESS, CLEAN, SPL];
+const SEARCH_COLUMNS = [SPL, SUCCESS, CLEAN];
 
 type AnsweredArm = Arm & { readonly answeredBy?: readonly string[] };
 
@@ -33,6 +47,7 @@ export function kindOf(arm: AnsweredArm): string {
   const parts = [
     arm.twinAnswers ? `mix of ${kind} and twin` : kind,
     arm.isPrivileged && "privileged",
+    arm.isToldAnswer && "told the answer",
     arm.world && WORLD_WORDS[arm.world],
   ];
   return parts.filter(Boolean).join(", ");
@@ -51,16 +66,14 @@ function scoreTable(title: string, board: Board): Table {
   const errors = arms.filter(({ errored, notRun, planned }) => errored > 0 && notRun < planned).map(errorNote);
   const unstarted = arms.filter(({ notRun, planned }) => notRun === planned).map(({ name }) => name);
   if (unstarted.length > 0) errors.push(`Not started: ${unstarted.join(", ")}.`);
+  const columns = isSearch(arms) ? SEARCH_COLUMNS : [...REACH_COLUMNS, ...isBarn ? [BARN_COLUMN] : []];
   return {
     title: `${title}: ${count(cases, "case")} in ${count(scenes, "scene")}`,
-    header: ["arm", "kind", "success [95%]", "clean success", "SPL [95%]", ...isBarn ? ["BARN score"] : [], "scored"],
+    header: ["arm", "kind", ...columns.map(({ heading }) => heading), "scored"],
     rows: ranked(arms).map((arm) => [
       arm.name,
       kindOf(arm),
-      withInterval(arm.success, percent),
-      percent(arm.cleanSuccess?.mean),
-      withInterval(arm.spl, decimal),
-      ...isBarn ? [decimal(arm.barnScore?.mean, 3)] : [],
+      ...columns.map(({ cell }) => cell(arm)),
       `${arm.scored}/${arm.planned}`,
     ]),
     notes: [...errors, ...cautions(board).map((caution) => `Warning: ${caution}`)],
@@ -80,7 +93,11 @@ function legend(board: Board): string[] {
     ...(arms.some(({ world }) => world === "simulator")
       ? ["A simulated arm ran in our simulator, from where the external robot started."]
       : []),
-    ...(arms.some(({ isPrivileged }) => isPrivileged) ? ["A privileged arm is given the full map."] : []),
+    ...(arms.some((arm) => arm.isPrivileged && !arm.isToldAnswer) ? ["A privileged arm is given the full map."] : []),
+    ...(arms.some(({ isToldAnswer }) => isToldAnswer)
+      ? ["An arm that is told the answer knows where the item is."]
+      : []),
+    ...(arms.some(({ tasks }) => tasks) ? ["Some arms drove only one task's cases: compare arms within a task."] : []),
     ...new Set(
       arms.flatMap(({ twinAnswers }) =>
         twinAnswers ? [`In a mix, the twin answers ${twinAnswers.join(" and ")}, so its score is not the model's.`] : []
@@ -156,12 +173,16 @@ export function boardNotes(board: Board): string[] {
   ];
 }
 
+export function splitTitle(name: string): string {
+  return TASK_NAMES.some((task) => task === name) ? `Task ${name}` : `Tagged ${name}`;
+}
+
 /** Every table, as `summary.md` and `--verbose` show them. */
 export function summaryTables(grades: Grades): Table[] {
   const { summary } = grades;
   return [
     { ...scoreTable("Leaderboard", summary), notes: boardNotes(summary) },
-    ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(`Tagged ${tag}`, board)),
+    ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(splitTitle(tag), board)),
     causeTable(summary),
     ...detailTables(grades),
   ].filter(({ rows }) => rows.length > 0);
@@ -172,13 +193,17 @@ export function briefTables({ summary, results }: Grades): Table[] {
   const { title, header, rows } = scoreTable("Leaderboard", summary);
   const splits = Object.entries(summary.splits);
   const arms = ranked(summary.arms);
-  const successIn = ({ arms }: Board, name: string): string =>
-    percent(arms.find((arm) => arm.name === name)?.success?.mean);
+  const scoreIn = (board: Board, name: string): string => {
+    const arm = board.arms.find((one) => one.name === name);
+    return isSearch(board.arms) ? decimal(arm?.spl?.mean) : percent(arm?.success?.mean);
+  };
   const leaderboard = {
     title,
-    header: [...header, ...splits.map(([tag]) => `success, ${tag}`)],
-    rows: rows.map((row, i) => [...row, ...splits.map(([, board]) => successIn(board, arms[i].name))]),
+    header: [...header, ...splits.map(([tag, board]) => `${isSearch(board.arms) ? "SPL" : "success"}, ${tag}`)],
+    rows: rows.map((row, i) => [...row, ...splits.map(([, board]) => scoreIn(board, arms[i].name))]),
     notes: boardNotes(summary),
   };
-  return [leaderboard, causeTable(summary), faultTable(results)].filter(({ rows }) => rows.length > 0);
+  return [leaderboard, guessTable(summary), causeTable(summary), faultTable(results)].filter(({ rows }) =>
+    rows.length > 0
+  );
 }

@@ -1,8 +1,14 @@
 import type { ArmSummary } from "../../grade/mod.ts";
 
-/** The best first: by success, and then by SPL. */
+/** Whether every case that the arms drove is a search, so that SPL leads. */
+export function isSearch(arms: readonly ArmSummary[]): boolean {
+  return arms.every(({ leadMetric }) => leadMetric === "spl");
+}
+
+/** The best first: by success and then by SPL, or the other way round in a search. */
 export function ranked(arms: readonly ArmSummary[]): ArmSummary[] {
+  const [first, second] = isSearch(arms) ? ["spl", "success"] as const : ["success", "spl"] as const;
   const lead = (a: ArmSummary, b: ArmSummary, metric: "success" | "spl"): number =>
     (b[metric]?.mean ?? -1) - (a[metric]?.mean ?? -1);
-  return arms.toSorted((a, b) => lead(a, b, "success") || lead(a, b, "spl"));
+  return arms.toSorted((a, b) => lead(a, b, first) || lead(a, b, second));
 }

@@ -68,5 +68,11 @@ export function requestedMatches({ arms }: Board): Match[] {
 }
 
 export function matchSentence([arm, comparison]: Match, margin: number): string {
-  return verdictSentence(arm.name, comparison.against, comparison, margin, !isExternal(arm));
+  return verdictSentence(
+    arm.name,
+    comparison.against,
+    comparison,
+    margin,
+    !isExternal(arm) && arm.leadMetric !== "spl",
+  );
 }

@@ -1,13 +1,15 @@
-import type { PoseTuple } from "../../geometry/mod.ts";
+import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import { type Case, labelOf, type Obstacle, type Scene } from "../../scene/mod.ts";
 import { Task } from "../task.ts";
 
+type ReachGoal = { readonly object: string } | { readonly point: Point };
+
 /** Regions and distance fields are kept by their target, so each point goal keeps one. */
-const pointTargets = new WeakMap<Case["goal"], Obstacle>();
+const pointTargets = new WeakMap<ReachGoal, Obstacle>();
 
 /** The obstacle that a case heads for; for a point goal, a disc of no size. */
-function targetOf(scene: Scene, goal: Case["goal"]): Obstacle {
-  if (!("point" in goal)) return scene.obstacles.find(({ id }) => id === goal.object)!;
+function targetOf(scene: Scene, goal: ReachGoal): Obstacle {
+  if ("object" in goal) return scene.obstacles.find(({ id }) => id === goal.object)!;
   const disc = { shape: "circle", center: goal.point, radiusM: 0 } as const;
   return pointTargets.getOrInsert(goal, Object.freeze({ id: "(goal)", kind: "object", label: "goal point", ...disc }));
 }
@@ -16,8 +18,8 @@ function targetOf(scene: Scene, goal: Case["goal"]): Obstacle {
 export class ReachTask extends Task {
   override readonly name = "reach";
 
-  constructor(scene: Scene, testCase: Case) {
-    super(scene, testCase, [targetOf(scene, testCase.goal)]);
+  constructor(scene: Scene, testCase: Case, goal: ReachGoal) {
+    super(scene, testCase, [targetOf(scene, goal)]);
   }
 
   override get label(): string {

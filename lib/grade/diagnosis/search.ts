@@ -1,0 +1,42 @@
+import type { Cause, Outcome } from "../outcome.ts";
+import type { Trajectory } from "../trajectory.ts";
+import { decisionForStep, type Diagnosis, missedFinish, STALL_SHARE } from "./diagnose.ts";
+import { isMover, symptomIn } from "./symptoms.ts";
+
+/**
+ * Why a search failed. A searcher makes progress by searching new places, and not by nearing an item that it cannot
+ * know of. `searched` has the step at which it searched each.
+ */
+export function diagnoseSearch(
+  trajectory: Trajectory,
+  outcome: Outcome,
+  searched: ReadonlyMap<string, number>,
+): Diagnosis {
+  if (outcome === "arrived" || outcome === "error") return { cause: null, causeDecision: null };
+  const { steps, decisions } = trajectory;
+  const last = steps.length - 1;
+  const at = (cause: Cause, step: number): Diagnosis => ({ cause, causeDecision: decisionForStep(trajectory, step) });
+  const atEnd = (cause: Cause): Diagnosis => ({ cause, causeDecision: Math.max(0, decisions.length - 1) });
+  if (outcome === "agent_fault") return atEnd("agent_fault");
+  if (outcome === "collided") {
+    const crash = steps.findLastIndex(({ contact }) => contact !== undefined);
+    return at(isMover(trajectory, steps[crash]?.contact) ? "struck_by_mover" : "collided", crash < 0 ? last : crash);
+  }
+  const missed = missedFinish(trajectory);
+  if (missed !== undefined) {
+    return { cause: outcome === "false_stop" ? "finished_late" : "never_declared", causeDecision: missed };
+  }
+  if (outcome === "false_stop") return atEnd("finished_at_wrong_place");
+
+  const stall = { from: Math.max(0, ...searched.values()), to: last };
+  const isStalled = stall.to - stall.from >= STALL_SHARE * last;
+  const symptom = isStalled ? symptomIn(trajectory, stall) : undefined;
+  if (symptom?.cause === "blocked_on_straight_line") {
+    // It did not know where the item was, so the line to it means nothing.
+    const isTouching = steps.slice(stall.from).some(({ contact }) => contact !== undefined);
+    return at(isTouching ? "stuck_in_contact" : "stood_still", symptom.step);
+  }
+  if (symptom) return at(symptom.cause, symptom.step);
+  if (outcome === "gave_up") return atEnd("gave_up");
+  return isStalled ? at("stopped_searching", stall.from + 1) : { cause: "searched_elsewhere", causeDecision: 0 };
+}

@@ -1,0 +1,7 @@
+/** Object search: the driving that all its arms share, and the ways of knowing where to look. */
+
+export { SEARCH_NEEDS, searchPolicy } from "./searcher.ts";
+export * from "./table.ts";
+export { placeWeights } from "./decoder.ts";
+export { optionsFor, questionsFor } from "./questions.ts";
+export { stateFor } from "./state.ts";

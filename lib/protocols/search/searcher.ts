@@ -1,0 +1,109 @@
+import type { Action, Context, Observation, Place } from "../../agent/mod.ts";
+import { type HoldOptions, standStill } from "../../control/mod.ts";
+import { PlaceNavigator } from "../../planning/mod.ts";
+
+export const SEARCH_NEEDS = ["pose", "map", "movers", "request", "places"] as const;
+
+type View = Observation<typeof SEARCH_NEEDS[number]>;
+
+/** Weighs each of the places that are left, in their order. Only the ratios count. */
+export type Knowledge = (view: View, left: readonly Place[]) => readonly number[] | Promise<readonly number[]>;
+
+/** Added to every walk, so that a piece at hand does not win whatever its chance. */
+const NEAR_M = 1;
+const CHANCE_DIGITS = 4;
+
+function toChances(left: readonly Place[], weights: readonly number[]): Record<string, number> {
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const chanceAt = (i: number): number => total > 0 ? weights[i] / total : 1 / left.length;
+  return Object.fromEntries(left.map(({ id }, i) => [id, Number(chanceAt(i).toPrecision(CHANCE_DIGITS))]));
+}
+
+/** Whether the request's first sentence ends by naming something that has been seen, as "Find the mug." does. */
+function seesNamedItem({ request, places }: View): boolean {
+  const [sentence] = request.toLowerCase().split(/[.!?]/);
+  return places.some(({ items }) => items.some((label) => sentence.endsWith(` the ${label.toLowerCase()}`)));
+}
+
+/**
+ * The driving and the rule that every search arm shares, so that only their knowledge differs. It heads for the piece
+ * with the highest chance / (walk + 1 m), and chooses again whenever it has searched one, even in passing. It consults
+ * its knowledge at the start, and again once no piece that is left has any chance.
+ */
+class Searcher {
+  readonly #knowledge: Knowledge;
+  readonly #navigator: PlaceNavigator;
+  readonly #outOfReach = new Set<string>();
+  #chances = new Map<string, number>();
+  #searchedCount = -1;
+  #next: Place | undefined;
+  #isMoving = false;
+
+  constructor(context: Context<HoldOptions>, knowledge: Knowledge) {
+    this.#knowledge = knowledge;
+    this.#navigator = new PlaceNavigator(context);
+  }
+
+  decide(view: View): Action | Promise<Action> {
+    const searchedCount = view.places.reduce((count, { isSearched }) => count + Number(isSearched), 0);
+    if (searchedCount !== this.#searchedCount) {
+      // Only a case whose arrival must be declared is still going by now.
+      if (seesNamedItem(view)) return { kind: "finish" };
+      this.#searchedCount = searchedCount;
+      this.#next = this.#choose(view);
+    }
+    while (this.#next) {
+      const drive = this.#navigator.driveTo(view, this.#next);
+      if (drive) {
+        this.#isMoving = true;
+        return drive;
+      }
+      this.#outOfReach.add(this.#next.id);
+      this.#next = this.#choose(view);
+    }
+    if (this.#left(view).length === 0) return { kind: "give_up" };
+    if (!this.#isMoving) return this.#consult(view);
+    // The last command runs on until an answer comes.
+    this.#isMoving = false;
+    return standStill();
+  }
+
+  async #consult(view: View): Promise<Action> {
+    const left = this.#left(view);
+    const chances = toChances(left, await this.#knowledge(view, left));
+    this.#chances = new Map(Object.entries(chances));
+    this.#next = this.#choose(view);
+    return { ...standStill(), chances };
+  }
+
+  #left({ places }: View): Place[] {
+    return places.filter(({ id, isSearched }) => !isSearched && !this.#outOfReach.has(id));
+  }
+
+  /** Tries the most promising first, since a straight line rules most pieces out before any route is found. */
+  #choose(view: View): Place | undefined {
+    const candidates = this.#left(view).map((place) => {
+      const chance = this.#chances.get(place.id) ?? 0;
+      return { place, chance, mostWorth: chance / (this.#navigator.leastWalkM(view, place) + NEAR_M) };
+    });
+    let best: Place | undefined;
+    let bestWorth = 0;
+    for (const { place, chance, mostWorth } of candidates.sort((a, b) => b.mostWorth - a.mostWorth)) {
+      if (mostWorth <= bestWorth) break;
+      const walkM = this.#navigator.walkM(view, place, chance / bestWorth - NEAR_M);
+      if (walkM === Infinity && !best) this.#outOfReach.add(place.id);
+      if (chance / (walkM + NEAR_M) <= bestWorth) continue;
+      best = place;
+      bestWorth = chance / (walkM + NEAR_M);
+    }
+    return best;
+  }
+}
+
+export function searchPolicy(
+  context: Context<HoldOptions>,
+  knowledge: Knowledge,
+): (view: View) => Action | Promise<Action> {
+  const searcher = new Searcher(context, knowledge);
+  return (view) => searcher.decide(view);
+}
