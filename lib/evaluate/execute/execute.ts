@@ -1,15 +1,13 @@
-import { type AgentHost, hasOwnProcess } from "../../agent_host/mod.ts";
+import type { AgentHost } from "../../agent_host/mod.ts";
 import { type GradedEpisode, type Grades, gradesOf, present } from "../../grade/mod.ts";
 import { LiveView } from "../../live/mod.ts";
-import { usesServer } from "../../model/mod.ts";
-import { byScene, type EpisodeKey, type RunFolder } from "../../recording/mod.ts";
+import type { EpisodeKey, RunFolder } from "../../recording/mod.ts";
 import { type PackedReplay, replayBatches, type ReplayOrder, writeReports } from "../../report/mod.ts";
-import { linkKindOf } from "../../world/settings/mod.ts";
 import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
-import type { Batch } from "./jobs.ts";
 import { RunStop } from "./stop.ts";
+import { batchesOf, chunks, needsMainThread, threadsFor } from "./threads.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
 /** What is left to do in a run, beside grading all of it. */
@@ -18,44 +16,8 @@ export interface Work {
   readonly needsShadows: (key: EpisodeKey) => boolean;
 }
 
-/** A thread takes about this many episodes' time to start and warm up. */
-const EPISODES_PER_THREAD = 150;
-/** An episode that asks a model or a twin counts as this many, for its states, call files and shadows. */
-const ASKING_WEIGHT = 8;
-/** Each thread has its own heap, so more than this would cost much memory by default. */
-export const MAX_DEFAULT_THREADS = 4;
-const MAX_BATCH_EPISODES = 100;
-const BATCHES_PER_THREAD = 12;
 /** Whoever interrupts is waiting for the command to end. */
 const REPLAYS_IF_INTERRUPTED = 24;
-
-function threadsFor(run: RunFolder, { workers }: Settings): number {
-  const { episodes } = run.manifest;
-  const load = episodes.reduce((sum, { arm }) => sum + (run.arm(arm).model === null ? 1 : ASKING_WEIGHT), 0);
-  const useful = Math.min(MAX_DEFAULT_THREADS, navigator.hardwareConcurrency, Math.floor(load / EPISODES_PER_THREAD));
-  return Math.max(1, Math.min(workers ?? useful, episodes.length));
-}
-
-function chunks<T>(items: readonly T[], most: number): T[][] {
-  const size = Math.ceil(items.length / Math.ceil(items.length / most));
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
-}
-
-/** Batches keep to one scene and hold a case's episodes side by side, so that its distance field is built once. */
-function batchesOf(
-  episodes: readonly EpisodeKey[],
-  toDrive: ReadonlySet<EpisodeKey>,
-  { needsShadows }: Work,
-  threads: number,
-): Batch[] {
-  const most = Math.max(1, Math.min(MAX_BATCH_EPISODES, episodes.length / threads / BATCHES_PER_THREAD));
-  return byScene(episodes).flatMap((own) => chunks([...Map.groupBy(own, (key) => key.case).values()].flat(), most))
-    .map((batch) => ({
-      episodes: batch,
-      toDrive: batch.filter((key) => toDrive.has(key)),
-      toShadow: batch.filter(needsShadows),
-    }));
-}
 
 export async function packWith(pool: WorkerPool, orders: readonly ReplayOrder[]): Promise<PackedReplay[]> {
   const most = Math.max(1, orders.length / pool.threads / 4);
@@ -91,7 +53,7 @@ async function execute(
   using stop = new RunStop(given.signal);
   const clients = openClients(given, stop, (failure) => live?.retrying(failure));
   const { episodes } = run.manifest;
-  const { render, signal, onProgress } = given;
+  const { signal, onProgress } = given;
   given.onActivity?.("Driving the first episodes");
   let done = 0;
   const advance = (by: number): void => {
@@ -102,18 +64,19 @@ async function execute(
   };
   live?.advance({ done, planned: work.toDrive.length });
   const settings = { ...given, clients, onEpisode: () => advance(1) };
-  const needsMainThread = ({ arm }: EpisodeKey): boolean =>
-    usesServer(run.arm(arm)) || hasOwnProcess(run.arm(arm)) ||
-    (Boolean(render ?? linkKindOf(run.manifest.options)) && run.arm(arm).isRequested);
+  const { here = [], anywhere = [] } = Object.groupBy(
+    work.toDrive,
+    (key) => needsMainThread(run, key, given) ? "here" : "anywhere",
+  );
   // Made now, so that its threads start while the first episodes are driven.
   using pool = new WorkerPool({ run, host, settings, stop }, threadsFor(run, given));
   {
     await live?.waitForViewer();
     await using driver = new EpisodeDriver({ run, host, settings: { ...settings, observer: live }, stop });
-    await driver.drive(work.toDrive.filter(needsMainThread));
+    await driver.drive(here);
     live?.endWatching();
   }
-  const batches = batchesOf(episodes, new Set(work.toDrive.filter((key) => !needsMainThread(key))), work, pool.threads);
+  const batches = batchesOf(episodes, new Set(anywhere), work.needsShadows, pool.threads);
   const graded = await pool.map("evaluate", batches, ({ toDrive }, isElsewhere) => {
     if (isElsewhere && toDrive.length > 0 && stop.reason === undefined) advance(toDrive.length);
   });

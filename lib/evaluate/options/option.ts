@@ -49,8 +49,9 @@ export function readSweep(text: string): unknown {
   return values.length === 1 ? values[0] : values;
 }
 
-export function collectList(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, text];
+/** `earlier` has no default, as the command line knows a flag that may be repeated by its parser's two parameters. */
+export function collectList(text: string, earlier: readonly string[] | undefined): string[] {
+  return [...earlier ?? [], text];
 }
 
 export function collectCommaList(text: string, earlier: readonly string[] = []): string[] {

@@ -1,0 +1,49 @@
+import { hasOwnProcess } from "../../agent_host/mod.ts";
+import { usesServer } from "../../model/mod.ts";
+import { byScene, type EpisodeKey, type RunFolder } from "../../recording/mod.ts";
+import { linkKindOf } from "../../world/settings/mod.ts";
+import type { Settings } from "../options/settings.ts";
+import type { Batch } from "./jobs.ts";
+
+/** A thread takes about this many episodes' time to start and warm up. */
+const EPISODES_PER_THREAD = 150;
+/** An episode that asks a model or a twin counts as this many, for its states, call files and shadows. */
+const ASKING_WEIGHT = 8;
+/** Each thread has its own heap, so more than this would cost much memory by default. */
+export const MAX_DEFAULT_THREADS = 4;
+const MAX_BATCH_EPISODES = 100;
+const BATCHES_PER_THREAD = 12;
+/** Only the main thread has the servers' caps, the agents' processes, the robot and the live page. */
+export function needsMainThread(run: RunFolder, key: EpisodeKey, { render }: Settings): boolean {
+  const arm = run.arm(key.arm);
+  const isWatchedOrExternal = arm.isRequested && Boolean(render ?? linkKindOf(run.manifest.options));
+  return usesServer(arm) || hasOwnProcess(arm) || isWatchedOrExternal;
+}
+
+export function threadsFor(run: RunFolder, { workers }: Settings): number {
+  const { episodes } = run.manifest;
+  const load = episodes.reduce((sum, { arm }) => sum + (run.arm(arm).model === null ? 1 : ASKING_WEIGHT), 0);
+  const useful = Math.min(MAX_DEFAULT_THREADS, navigator.hardwareConcurrency, Math.floor(load / EPISODES_PER_THREAD));
+  return Math.max(1, Math.min(workers ?? useful, episodes.length));
+}
+
+export function chunks<T>(items: readonly T[], most: number): T[][] {
+  const size = Math.ceil(items.length / Math.ceil(items.length / most));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+/** Batches keep to one scene and hold a case's episodes side by side, so that its distance field is built once. */
+export function batchesOf(
+  episodes: readonly EpisodeKey[],
+  toDrive: ReadonlySet<EpisodeKey>,
+  needsShadows: (key: EpisodeKey) => boolean,
+  threads: number,
+): Batch[] {
+  const most = Math.max(1, Math.min(MAX_BATCH_EPISODES, episodes.length / threads / BATCHES_PER_THREAD));
+  return byScene(episodes).flatMap((own) => chunks([...Map.groupBy(own, (key) => key.case).values()].flat(), most))
+    .map((batch) => ({
+      episodes: batch,
+      toDrive: batch.filter((key) => toDrive.has(key)),
+      toShadow: batch.filter(needsShadows),
+    }));
+}
