@@ -10,7 +10,7 @@ import {
 } from "../importers/mod.ts";
 import { pickName, quote, sha256 } from "../input/mod.ts";
 import { type Arm, caseTasks, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
-import { type Case, replaceCases, type Scene, sceneText } from "../scene/mod.ts";
+import { type Case, reachHashOf, replaceCases, type Scene, sceneText } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 import { executeRun } from "./execute/execute.ts";
 import type { EvaluateOptions } from "./options/options.ts";
@@ -107,7 +107,13 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
   };
   const [, ...candidates] = await withBaselines([arm], host, settings.onWarning ?? (() => {}));
   const text = sceneText(scene);
-  const entry = { id: scene.id, sha256: sha256(text), cases: [testCase.id], tasks: caseTasks([testCase]) };
+  const entry = {
+    id: scene.id,
+    sha256: sha256(text),
+    reachSha256: reachHashOf(scene),
+    cases: [testCase.id],
+    tasks: caseTasks([testCase]),
+  };
   const baselines = await fitToTasks(candidates, [entry], host);
   using run = RunFolder.create(out, newManifest(storedSettings(settings), [arm, ...baselines], [entry]), [text]);
   recordings.forEach((recording, seed) => {

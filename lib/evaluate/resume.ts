@@ -6,6 +6,7 @@ import type { ModelSettings } from "../model/mod.ts";
 import {
   type Arm,
   byScene,
+  comparableHash,
   hasAgent,
   isExternal,
   type Manifest,
@@ -13,7 +14,7 @@ import {
   type SceneEntry,
   unscored,
 } from "../recording/mod.ts";
-import { sceneText } from "../scene/mod.ts";
+import { reachHashOf, sceneText } from "../scene/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import { loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
 import { requestedArms } from "./plan/arms.ts";
@@ -72,9 +73,12 @@ function armsThatMustNotChange(run: RunFolder): readonly Arm[] {
 }
 
 /** A file that is gone is no change, as the run has its own copy. */
-async function changedSceneFile({ id, file, sha256: hash }: SceneEntry): Promise<string[]> {
-  if (file === undefined || !existsSync(file) || sha256(sceneText((await openScene(file)).scene)) === hash) return [];
-  return [`the scene ${quote(id)} has changed in ${quote(file)}`];
+async function changedSceneFile(entry: SceneEntry): Promise<string[]> {
+  const { id, file } = entry;
+  if (file === undefined || !existsSync(file)) return [];
+  const { scene } = await openScene(file);
+  const hash = comparableHash({ sha256: sha256(sceneText(scene)), reachSha256: reachHashOf(scene) });
+  return hash === comparableHash(entry) ? [] : [`the scene ${quote(id)} has changed in ${quote(file)}`];
 }
 
 async function changedArms(
@@ -109,11 +113,11 @@ async function changedCases(run: RunFolder, host: AgentHost, settings: Settings)
   const { scenes } = run.manifest;
   const requested = run.locatedArms.filter((arm) => arm.isRequested && hasAgent(arm));
   const { entries } = await selectCases(settings, await defaultSuite(requested, host));
-  const hashes = new Map(scenes.map(({ id, sha256 }) => [id, sha256]));
+  const hashes = new Map(scenes.map((entry) => [entry.id, comparableHash(entry)]));
   const [was, is] = [scenes, entries].map((list) =>
     list.flatMap(({ id, cases }) => cases.map((one) => `${id}/${one}`))
   );
-  const edited = entries.filter(({ id, sha256 }) => (hashes.get(id) ?? sha256) !== sha256);
+  const edited = entries.filter((entry) => hashes.has(entry.id) && hashes.get(entry.id) !== comparableHash(entry));
   return [...changeIn("the cases", was, is), ...edited.map(({ id }) => `the scene ${quote(id)} has changed`)];
 }
 

@@ -1,5 +1,5 @@
 import { badInput, quote, sha256 } from "../input/mod.ts";
-import { type Arm, latencyText, type Manifest } from "../recording/mod.ts";
+import { type Arm, comparableHash, latencyText, type Manifest } from "../recording/mod.ts";
 import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/episode_metrics.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
@@ -74,7 +74,9 @@ function refuse(problem: string): never {
 }
 
 function checkScenes(old: Manifest, next: Manifest): void {
-  const [before, after] = [old, next].map(({ scenes }) => new Map(scenes.map(({ id, sha256 }) => [id, sha256])));
+  const [before, after] = [old, next].map(({ scenes }) =>
+    new Map(scenes.map((entry) => [entry.id, comparableHash(entry)]))
+  );
   const id = [...before.keys(), ...after.keys()].find((id) => before.get(id) !== after.get(id));
   if (id === undefined) return;
   const how = !after.has(id) ? "is only in the old run" : !before.has(id) ? "is only in the new run" : "has changed";

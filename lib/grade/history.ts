@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { parseJson, quote, readText, sha256, validate } from "../input/mod.ts";
+import { comparableHash } from "../recording/mod.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
 import { present } from "./statistics/descriptive.ts";
@@ -35,7 +36,7 @@ export function readHistory(file: string): HistoryEntry[] {
 }
 
 function entriesOf({ manifest: { createdAt, gitRevision, scenes, arms }, results }: GradedRun): HistoryEntry[] {
-  const casesHash = sha256(JSON.stringify(scenes.map(({ sha256, cases }) => [sha256, cases]))).slice(0, 8);
+  const casesHash = sha256(JSON.stringify(scenes.map((entry) => [comparableHash(entry), entry.cases]))).slice(0, 8);
   return arms.flatMap((arm) => {
     const own = results.filter((result) => result.arm === arm.name);
     const versions = [...new Set(present(own.map(({ model }) => model)))];

@@ -64,6 +64,8 @@ export interface EpisodeKey {
 export interface SceneEntry {
   readonly id: string;
   readonly sha256: string;
+  /** Its hash without its rooms and items, where it has some and no case searches for them. */
+  readonly reachSha256?: string;
   /** The file that it was read from, if any. */
   readonly file?: string;
   /** The cases of the whole run, across all its shards. */
@@ -72,6 +74,11 @@ export interface SceneEntry {
   readonly tasks?: Readonly<Record<string, TaskName>>;
   /** For each robot of `--robot`, the cases that it cannot start or reach. */
   readonly leftOut?: Readonly<Record<string, readonly string[]>>;
+}
+
+/** Equal for scenes whose scores compare. A scene that has only gained rooms and items is the same for reach cases. */
+export function comparableHash({ sha256, reachSha256 }: Pick<SceneEntry, "sha256" | "reachSha256">): string {
+  return reachSha256 ?? sha256;
 }
 
 /** One of several parts of a run. */
@@ -185,6 +192,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     z.object({
       id: folderIdSchema,
       sha256: z.string(),
+      reachSha256: z.string().optional(),
       file: z.string().optional(),
       cases: z.array(folderIdSchema),
       tasks: z.record(z.string(), z.enum(TASK_NAMES)).optional(),

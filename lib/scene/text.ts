@@ -28,6 +28,18 @@ export function sceneText(scene: Scene): string {
   return `{\n${lines.join(",\n")}\n}\n`;
 }
 
+/** The scene without what only a search needs. It must have no search cases. */
+export function withoutRoomsAndItems({ rooms: _rooms, items: _items, ...rest }: Scene): Scene {
+  return parseScene(rest, rest.id);
+}
+
+/** The hash of a scene without its rooms and items, where it has some and no case searches for them. */
+export function reachHashOf(scene: Scene): string | undefined {
+  const { rooms, items, ...rest } = scene;
+  const hasSearch = scene.cases.some(({ goal }) => "items" in goal);
+  return (rooms || items) && !hasSearch ? sha256(sceneText(rest)) : undefined;
+}
+
 /** Parses scene text, giving the same object again for text that was parsed lately. `known` saves parsing it. */
 export function sceneFromText(text: string, source: string, known?: Scene): Scene {
   const key = sha256(text);

@@ -2,7 +2,7 @@ import { caseProblem, checkCase } from "../../generators/mod.ts";
 import { pickName, quote, sha256 } from "../../input/mod.ts";
 import { caseTasks, type SceneEntry } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
-import { type Case, type Scene, sceneFromText, sceneText, tagsOf, withRobot } from "../../scene/mod.ts";
+import { type Case, reachHashOf, type Scene, sceneFromText, sceneText, tagsOf, withRobot } from "../../scene/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
 
@@ -86,6 +86,7 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,
+        reachSha256: reachHashOf(scene),
         file,
         cases: chosen,
         tasks: caseTasks(cases),

@@ -10,6 +10,7 @@ import {
   summarizeMetrics,
 } from "../../grade/mod.ts";
 import { pickName } from "../../input/mod.ts";
+import { comparableHash } from "../../recording/mod.ts";
 import { csvText } from "./csv.ts";
 import { decimal, percent, withInterval } from "./format.ts";
 import { latexTable } from "./latex.ts";
@@ -54,7 +55,7 @@ function variesWithinArm<One extends Entry>(entries: readonly One[], valueOf: (e
 /** Runs are pooled only where an arm is really the same in them. Otherwise a column tells its rows apart. */
 function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
   const entries = [...runs].flatMap(([run, { manifest, results }]) => {
-    const hashes = new Map(manifest.scenes.map(({ id, sha256 }) => [id, sha256]));
+    const hashes = new Map(manifest.scenes.map((entry) => [entry.id, comparableHash(entry)]));
     return manifest.arms.flatMap((arm) => {
       const own = results.filter((result) => result.arm === arm.name);
       const answeredBy = [...new Set(present(own.map(({ model }) => model)))].sort();
