@@ -3,8 +3,9 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { type Point, RAD_PER_DEG } from "../geometry/mod.ts";
 import { badInput, listOf, quote, readJson, validate } from "../input/mod.ts";
-import { blocksBody, parseScene, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
-import { boundsAround, idFromPath, type Imported, type ImportOptions } from "./imported.ts";
+import { blocksBody, type Item, parseScene, type Room, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
+import { knownItemLabel } from "../task/mod.ts";
+import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
 import { doorSchema, isClosed, wallBoxes, wallSchema } from "./procthor_walls.ts";
 import { summarizeNames } from "./summarize_names.ts";
 import { rotate, type UprightBox, uprightBox, type Vector, vectorOf, vectorSchema } from "./upright_box.ts";
@@ -19,8 +20,12 @@ const objectSchema = z.object({
   rotation: vectorSchema.default([0, 0, 0]),
   children: z.array(z.unknown()).max(SCENE_LIMITS.obstacles).nullish(),
 });
+const roomSchema = z.object({
+  roomType: z.string().nullish(),
+  floorPolygon: listOf(vectorSchema, SCENE_LIMITS.roomPoints, 3),
+});
 const houseSchema = z.object({
-  rooms: listOf(z.object({ floorPolygon: listOf(vectorSchema, 1000, 3) }), MAX_WALLS, 1),
+  rooms: listOf(roomSchema, MAX_WALLS, 1),
   walls: listOf(wallSchema, MAX_WALLS),
   doors: listOf(doorSchema, MAX_WALLS).default([]),
   objects: listOf(objectSchema, SCENE_LIMITS.obstacles).default([]),
@@ -33,6 +38,8 @@ const sizesSchema = z.record(z.string(), assetSchema);
 const databaseSchema = z.record(z.string(), z.array(assetSchema.extend({ assetId: z.string() })));
 
 type HouseObject = z.infer<typeof objectSchema>;
+/** `topIndex` is the place in the list of the top-level object that it stands on, or of itself. */
+type ListedObject = HouseObject & { readonly topIndex: number };
 type Asset = z.infer<typeof assetSchema>;
 
 /** Reads sizes by asset id, or ProcTHOR's own database, which lists the assets of each type. */
@@ -53,11 +60,13 @@ function readAssets(housePath: string, path: string, isGiven: boolean): Map<stri
   return new Map(Object.values(validate(databaseSchema, data, action)).flat().map((asset) => [asset.assetId, asset]));
 }
 
-function withChildren(objects: readonly HouseObject[], path: string): HouseObject[] {
-  const all = [...objects];
+function withChildren(objects: readonly HouseObject[], path: string): ListedObject[] {
+  const all = objects.map((object, topIndex) => ({ ...object, topIndex }));
   const schema = z.object({ children: z.array(objectSchema) });
-  for (const { id, children } of all) {
-    if (children) all.push(...validate(schema, { children }, `import ${quote(id)} in ${quote(path)}`).children);
+  for (const { id, children, topIndex } of all) {
+    if (!children) continue;
+    const checked = validate(schema, { children }, `import ${quote(id)} in ${quote(path)}`);
+    all.push(...checked.children.map((child) => ({ ...child, topIndex })));
     if (all.length > SCENE_LIMITS.obstacles) {
       throw badInput(
         new RangeError(`Cannot import ${quote(path)} as it may hold at most ${SCENE_LIMITS.obstacles} objects`),
@@ -84,6 +93,29 @@ function boxOf({ position, rotation }: HouseObject, sides: Vector): UprightBox {
   );
 }
 
+/** A room with no type says nothing of what is in it, so it is left out. */
+function roomsOf(rooms: readonly z.infer<typeof roomSchema>[]): Room[] {
+  return rooms.flatMap(({ roomType, floorPolygon }, i) => {
+    const label = wordsOf(roomType ?? "").trim();
+    const points = floorPolygon.map(([x, , z]): Point => [roundM(x), roundM(z)]);
+    return label ? [{ id: `room_${i + 1}`, label, points }] : [];
+  });
+}
+
+/** The small, portable objects that stand on another. `shapes` is in the order of `listed`, with gaps for no size. */
+function itemsOf(
+  listed: readonly ListedObject[],
+  shapes: readonly ({ id: string; label: string } | undefined)[],
+): Item[] {
+  return listed.flatMap(({ topIndex }, i) => {
+    const shape = shapes[i];
+    const holder = shapes[topIndex];
+    if (!shape || !holder || shape === holder) return [];
+    const label = knownItemLabel(shape.label);
+    return label ? [{ id: shape.id, label, on: holder.id }] : [];
+  });
+}
+
 /** Reads a ProcTHOR house. Every object keeps its height, so paintings and things on counters block nothing. */
 export function importProcthor(data: unknown, path: string, options: ImportOptions = {}): Imported {
   const house = validate(houseSchema, data, `import ${quote(path)}`);
@@ -92,12 +124,13 @@ export function importProcthor(data: unknown, path: string, options: ImportOptio
   const listed = withChildren(house.objects, path);
   const unique = uniqueNames();
   const unsized = listed.map(({ assetId }) => assetId).filter((assetId) => !assets.has(assetId));
-  const objects = listed.flatMap((object) => {
+  const shapes = listed.map((object) => {
     const asset = assets.get(object.assetId);
-    return asset
-      ? [{ id: unique(object.id), label: wordsOf(asset.objectType), ...boxOf(object, asset.boundingBox) }]
-      : [];
+    return asset && { id: unique(object.id), label: wordsOf(asset.objectType), ...boxOf(object, asset.boundingBox) };
   });
+  const objects = shapes.filter((shape) => shape !== undefined);
+  const rooms = roomsOf(house.rooms);
+  const items = itemsOf(listed, shapes);
   const walls = wallBoxes(house.walls, house.doors, path).map((wall, i) => ({ id: unique(`wall_${i + 1}`), ...wall }));
   const floor = house.rooms.flatMap(({ floorPolygon }) => floorPolygon.map(([x, , z]): Point => [x, z]));
   const scene = parseScene({
@@ -105,6 +138,8 @@ export function importProcthor(data: unknown, path: string, options: ImportOptio
     id: idFromPath(path),
     bounds: boundsAround([{ shape: "polyline", points: floor }], 0.01),
     obstacles: [...walls, ...objects],
+    ...rooms.length > 0 && { rooms },
+    ...items.length > 0 && { items },
   }, path);
   const shut = house.doors.filter(isClosed).length;
   const blocking = objects.filter(blocksBody).length;
@@ -118,6 +153,7 @@ export function importProcthor(data: unknown, path: string, options: ImportOptio
       `${house.walls.filter(({ empty }) => empty).length} empty wall sides`,
       `Kept ${objects.length} objects: ${blocking} block the robot, and ${objects.length - blocking} above or below ` +
       "its body can only be targets",
+      `Kept ${rooms.length} room types, and made ${items.length} small objects items to search for`,
     ],
     warnings: unsized.length > 0
       ? [`Left out ${unsized.length} of ${listed.length} objects, as the asset sizes lack ${summarizeNames(unsized)}`]

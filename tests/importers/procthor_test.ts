@@ -90,3 +90,26 @@ Deno.test("a door given as boundingBox is the same as one given as holePolygon",
   assert.deepEqual(sceneWith({ boundingBox: { min, max } }), sceneWith({ holePolygon: [min, max] }));
   assert.throws(() => sceneWith({}), /doors\[0\].*"holePolygon" or "boundingBox"/);
 });
+
+Deno.test("importProcthor() keeps room types, and puts each portable object on its top-level piece", () => {
+  const sized = (objectType) => ({ objectType, boundingBox: at(0.2, 0.2, 0.2) });
+  const sizes = { t: table, plate: sized("Plate"), ball: sized("BasketBall"), toaster: sized("Toaster") };
+  const object = (id, assetId, ...children) => ({ id, assetId, position: at(0, 0, 1), children });
+  const house = {
+    rooms: [{ ...rooms[0], roomType: "LivingRoom" }],
+    walls: [],
+    objects: [
+      object("table", "t", object("plate", "plate", object("ball", "ball")), object("toaster", "toaster")),
+      object("on_floor", "ball"),
+      object("no_size", "unknown", object("stray", "plate")),
+    ],
+  };
+  const { scene } = importProcthor(house, "house.json", { assets: tempFile("sizes.json", sizes) });
+  assert.deepEqual(scene.rooms, [{ id: "room_1", label: "living room", points: [[-9, -9], [9, -9], [9, 9], [-9, 9]] }]);
+  assert.deepEqual(scene.items, [{ id: "plate", label: "plate", on: "table" }, {
+    id: "ball",
+    label: "basketball",
+    on: "table",
+  }]);
+  assert.equal(scene.obstacles.find(({ id }) => id === "ball").label, "basket ball");
+});
