@@ -6,7 +6,7 @@ import { withCases } from "./cases.ts";
 export const CASES_PER_HOME = 7;
 
 /**
- * A furnished home with cases, the same for the same seed. Seeds 0 to 11 are the suite `homes`.
+ * A furnished home with rooms, items and cases, the same for the same seed. Seeds 0 to 11 are the suite `homes`.
  *
  * @param seed A whole number, from 0.
  * @param cases How many cases it gets.

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { generateHome } from "../../mod.ts";
-import { sceneText } from "../../lib/scene/mod.ts";
+import { sceneText, withoutRoomsAndItems } from "../../lib/scene/mod.ts";
 import { readText, ROOT } from "../support/files.ts";
 import { run } from "../support/run.ts";
 
@@ -8,7 +8,7 @@ const rate = (results) => results.filter(({ success }) => success).length / resu
 
 Deno.test("the committed homes are the generator's", () => {
   for (let seed = 0; seed < 12; seed++) {
-    const home = { ...generateHome(seed), tags: [seed < 6 ? "tuning" : "held_out"] };
+    const home = { ...withoutRoomsAndItems(generateHome(seed)), tags: [seed < 6 ? "tuning" : "held_out"] };
     assert.equal(readText(ROOT, `scenes/homes/home_${seed}.json`), sceneText(home));
   }
 });

@@ -1,9 +1,11 @@
 import { type Bounds, grow, type Point } from "../../geometry/mod.ts";
 import { type Random, randomStream } from "../../random/mod.ts";
-import { type Obstacle, parseScene, type Scene } from "../../scene/mod.ts";
+import { type Obstacle, parseScene, type Room as SceneRoom, type Scene, slug } from "../../scene/mod.ts";
 import { furnitureFor } from "./catalogue.ts";
 import { chooseRooms, extentOf, planFloor, type Room, type RoomKind } from "./floor_plan.ts";
+import { drawItems } from "./items.ts";
 import { areaOf, HALF_WALL_CM } from "./measure.ts";
+import { outlineOf } from "./outline.ts";
 import { furnish, type PlacedItem } from "./placement.ts";
 import { type Door, placeDoors, wallsOf } from "./walls.ts";
 
@@ -67,19 +69,26 @@ function furnitureObstacle(
   return { id, kind: "object", label, ...scaled, center: inMetres(shape.center), z: [0, height / 100] };
 }
 
+function sceneRoom({ kind, parts }: Room, i: number, all: readonly Room[]): SceneRoom {
+  const nth = all.slice(0, i + 1).filter((room) => room.kind === kind).length;
+  return { id: `${slug(kind, "room")}_${nth}`, label: kind, points: outlineOf(parts).map(inMetres) };
+}
+
 function describe({ kind, parts }: Room): string {
   return `${kind} (${Math.round(parts.reduce((sum, part) => sum + areaOf(part), 0) / 10_000)} m²)`;
 }
 
-/** A furnished home with no cases. A seed always gives the same home. */
+/** A furnished home with its rooms and items, and no cases. A seed always gives the same home. */
 export function furnishedHome(seed: number): Scene {
   const { rooms, doors, furniture } = designHome(seed);
   const roomCount = rooms.filter(({ kind }) => kind !== "corridor").length;
-  return parseScene({
+  const home = parseScene({
     format: "naveval-scene/1",
     id: `home_${seed}`,
     description: `A generated home of ${roomCount} rooms: ${rooms.map(describe).join(", ")}.`,
     bounds: grow(extentOf(rooms), HALF_WALL_CM).map((cm) => cm / 100),
     obstacles: [...wallsOf(rooms, doors).map(wallObstacle), ...furniture.map(furnitureObstacle)],
+    rooms: rooms.map(sceneRoom),
   });
+  return parseScene({ ...home, items: drawItems(randomStream(seed, "items"), home) });
 }
