@@ -33,7 +33,8 @@ const DEFAULTS = { arrival: "declared", contact: "slide", tags: [] } as const;
 
 type Draft = Omit<Case, "id">;
 
-function freePoint(scene: Scene, area: CaseArea, random: Random, within: Bounds): Point | undefined {
+/** A random position with room for the robot to start. */
+export function freePoint(scene: Scene, area: CaseArea, random: Random, within: Bounds): Point | undefined {
   const [minX, minY, maxX, maxY] = scene.bounds.map((edgeM, i) =>
     (i < 2 ? Math.max : Math.min)(edgeM, within[i], area.bounds[i])
   );

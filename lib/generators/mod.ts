@@ -6,3 +6,4 @@ export * from "./home.ts";
 export * from "./clutter.ts";
 export * from "./crowds.ts";
 export * from "./case_area.ts";
+export * from "./search/mod.ts";

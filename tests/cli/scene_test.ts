@@ -92,3 +92,19 @@ Deno.test("scene commands refuse what they cannot use, and lose no input", async
   }
   assert.equal(readText(cwd, "world.yaml"), world);
 });
+
+Deno.test("scene cases --task search prints each request, and says once what it left out", async () => {
+  const cwd = tempDir();
+  const bench = { id: "bench", label: "bench", shape: "box", center: [1, 1], size: [1, 1] };
+  const obstacles = [bench, { ...bench, id: "rack", label: "rack", center: [9, 1] }];
+  const shop = { format: "naveval-scene/1", id: "shop", bounds: [0, 0, 10, 4], obstacles };
+  const add = (scene) => {
+    Deno.writeTextFileSync(join(cwd, "shop.json"), JSON.stringify(scene));
+    return cli(["scene", "cases", "shop.json", "--task", "search", "--count", "4", "--out", "out.json"], { cwd });
+  };
+  assert.match((await add(shop)).stderr, /Cannot add search cases to "shop.json" as it has no "items"/);
+  const items = [{ id: "a", label: "mug", on: "bench" }, { id: "b", label: "wrench", on: "rack" }];
+  const { stdout, stderr } = await add({ ...shop, items });
+  assert.match(stdout, /Added 10 cases[^]*mug_named .* Find the mug\./);
+  assert.equal(stderr.match(/Left out the by_need cases.*"wrench"/g).length, 1);
+});

@@ -13,6 +13,7 @@ import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
 import { setActivity } from "../watchdog.ts";
 import { openAndWarn, outOption } from "./files.ts";
+import { describeSearches, withRandomSearches } from "./search_cases.ts";
 
 /** Lists cases with their lengths, and warns of each that the blindest baseline solves. */
 async function describeCases(scene: Scene, cases: readonly Case[]): Promise<void> {
@@ -58,14 +59,18 @@ function withRandomCases(given: Scene, file: string, wanted: number, seed: numbe
 const RANDOM_FLAGS = ["count", "seed", "area"];
 
 export const casesCommand = new Command("cases")
-  .description("Add valid cases to a scene, tagged by their measured difficulty")
+  .description("Add valid cases to a scene: to reach a target, or to search for an item")
   .argument("<file>", "a scene, in any format that `scene import` reads")
   .addOption(outOption("scene JSON"))
-  .option("--count <n>", "how many to add", wholeFrom(1, 1000), 8)
+  .addOption(
+    new Option("--task <name>", "reach a target, or search for one of the scene's items")
+      .choices(["reach", "search"] as const).default("reach" as const),
+  )
+  .option("--count <n>", "how many starts to add; a search asks in three ways from each", wholeFrom(1, 1000), 8)
   .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
   .option(
     "--area <x0,y0,x1,y1>",
-    "keep starts and goals in this rectangle (default: the mapped, enclosed floor)",
+    "keep starts, and the goals of reach, in this rectangle (default: the mapped, enclosed floor)",
     rectangle,
   )
   .addOption(
@@ -73,7 +78,10 @@ export const casesCommand = new Command("cases")
       .conflicts(RANDOM_FLAGS),
   )
   .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
-  .action(async (file, { out, count: wanted, seed, area, start, goal }) => {
+  .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
+    if (task === "search" && (start || goal)) {
+      throw badInput(new TypeError('Cannot add the case as --start and --goal need --task "reach": got "search"'));
+    }
     if (!start !== !goal) {
       throw badInput(
         new TypeError(
@@ -83,11 +91,18 @@ export const casesCommand = new Command("cases")
     }
     const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
     setActivity("Finding routes");
-    const scene = start && goal
-      ? withCase(given, start, [goal[0], goal[1]], file)
-      : withRandomCases(given, file, wanted, seed, area);
+    let scene: Scene;
+    if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
+    else if (task === "reach") scene = withRandomCases(given, file, wanted, seed, area);
+    else {scene = withRandomSearches(given, file, {
+        wanted,
+        seed,
+        area: area ? rectangleArea(area) : indoorArea(given),
+      });}
     // Adding to our own file in place keeps all that it held.
     saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
-    await describeCases(scene, scene.cases.slice(given.cases.length));
+    const added = scene.cases.slice(given.cases.length);
+    if (task === "search") describeSearches(scene, added);
+    else await describeCases(scene, added);
     console.log(`Wrote ${out}`);
   });

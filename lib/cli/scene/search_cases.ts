@@ -1,0 +1,52 @@
+import { type CaseArea, LEAST_ROUTE_M, withSearchCases } from "../../generators/mod.ts";
+import { badInput, quote } from "../../input/mod.ts";
+import { count, decimal, terminalText } from "../../report/mod.ts";
+import type { Case, Scene } from "../../scene/mod.ts";
+import { taskOf } from "../../task/mod.ts";
+import { warn } from "../progress.ts";
+
+/** The flags of `scene cases` for a search, with the area that they come to. */
+interface SearchOptions {
+  readonly wanted: number;
+  readonly seed: number;
+  readonly area: CaseArea | undefined;
+}
+
+const WHY_LEFT_OUT = { by_need: "no need is known for", hinted: "the scene offers no clue for" };
+
+/** Adds the cases, and warns once of each thing that falls short. */
+export function withRandomSearches(given: Scene, file: string, { wanted, seed, area }: SearchOptions): Scene {
+  const refuse = (problem: string): never => {
+    throw badInput(new RangeError(`Cannot add search cases to ${quote(file)} as ${problem}`));
+  };
+  if (!given.items?.length) {
+    refuse('it has no "items": list some, such as {"id": "mug_1", "label": "mug", "on": OBSTACLE_ID}');
+  }
+  const { scene, starts, leftOut, labelsOnMap } = withSearchCases(given, wanted, seed, area);
+  if (labelsOnMap.length > 0) {
+    warn(`No case asks for ${labelsOnMap.map(quote).join(", ")}, as an obstacle has the same label`);
+  }
+  const rule = `a route of over ${LEAST_ROUTE_M} m to the nearest fitting item`;
+  const advice = area ? ": choose another area with --area X0,Y0,X1,Y1" : "";
+  if (starts === 0) refuse(`no start has ${rule}${advice}`);
+  if (starts < wanted) warn(`Found only ${starts} of ${wanted} starts with ${rule}`);
+  for (const kind of ["by_need", "hinted"] as const) {
+    const labels = [...leftOut.get(kind) ?? []].map(quote);
+    if (labels.length > 0) {
+      warn(`Left out the ${kind} cases where ${WHY_LEFT_OUT[kind]} the item: ${labels.join(", ")}`);
+    }
+  }
+  return scene;
+}
+
+export function describeSearches(scene: Scene, cases: readonly Case[]): void {
+  const rows = cases.map((testCase) => {
+    const task = taskOf(scene, testCase);
+    const [x, y] = testCase.start;
+    return [testCase.id, `${decimal(task.shortestM(x, y), 1)} m`, testCase.tags.join(", "), task.request];
+  });
+  const header = ["case", "route", "tags", "request"];
+  const hasNeeds = cases.some(({ tags }) => tags.includes("by_need"));
+  const notes = hasNeeds ? ["The by_need sentences, and the items that meet them, are model-labelled."] : [];
+  console.log(terminalText([{ title: `Added ${count(cases.length, "case")}`, header, rows, notes }]));
+}
