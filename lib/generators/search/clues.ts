@@ -33,7 +33,10 @@ export function cluesOf({ rooms = [], items = [] }: Scene, pieces: readonly Piec
       { kind: "notInRoom", wordings: notInRoomWordings(label, count), allows: (piece) => !isInside(piece) },
     ];
   });
-  const furnitureClues = countLabels(pieces).flatMap(([label, count]): Clue[] => {
+  // Nobody needs telling that a pen is not on a painting.
+  const floorLabels = new Set(pieces.filter(({ isOnFloor }) => isOnFloor).map(({ label }) => label?.toLowerCase()));
+  const furniture = countLabels(pieces).filter(([label]) => floorLabels.has(label));
+  const furnitureClues = furniture.flatMap(([label, count]): Clue[] => {
     const isThis = (other?: string): boolean => other?.toLowerCase() === label;
     return [
       { kind: "beside", wordings: besideWordings(label, count), allows: ({ neighbours }) => neighbours.some(isThis) },

@@ -7,6 +7,7 @@ export interface Piece {
   readonly id: string;
   readonly label?: string;
   readonly room?: string;
+  readonly isOnFloor: boolean;
   /** The labels of the furniture that stands beside it. */
   readonly neighbours: readonly string[];
 }
@@ -16,8 +17,8 @@ const BESIDE_M = 0.5;
 /** What begins higher than this hangs on a wall, or stands on something else. */
 const FLOOR_M = 0.2;
 
-function standsOnFloor(obstacle: Obstacle): boolean {
-  return isFurniture(obstacle) && (obstacle.z?.[0] ?? 0) <= FLOOR_M;
+function isOnFloor({ z }: Obstacle): boolean {
+  return (z?.[0] ?? 0) <= FLOOR_M;
 }
 
 /** It may overstate the gap between turned pieces, which loses a clue but never makes a false one. */
@@ -38,10 +39,13 @@ export function piecesOf(given: Scene): Piece[] {
     room: roomAt(scene, centerOf(obstacle)),
     region: layoutOf(scene).regionAround(obstacle, BESIDE_M),
   }));
-  const standing = places.filter(({ obstacle }) => standsOnFloor(obstacle));
-  return places.map(({ obstacle: { id, label }, room, region }) => {
+  const standing = places.filter(({ obstacle }) => isFurniture(obstacle) && isOnFloor(obstacle));
+  return places.map(({ obstacle, room, region }) => {
+    const { id, label } = obstacle;
     const others = standing.filter((other) => other.obstacle.label !== label && other.room === room);
-    const neighbours = others.filter((other) => isBeside(region, other.region));
-    return { id, label, room: room?.label, neighbours: neighbours.flatMap(({ obstacle }) => obstacle.label ?? []) };
+    const neighbours = others.filter((other) => isBeside(region, other.region)).flatMap((other) =>
+      other.obstacle.label ?? []
+    );
+    return { id, label, room: room?.label, isOnFloor: isOnFloor(obstacle), neighbours };
   });
 }
