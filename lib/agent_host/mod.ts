@@ -4,5 +4,5 @@ export * from "./agent_session.ts";
 export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 export * from "./host.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
-export { EXEC_PREFIX, type Launch } from "./remote/process_agent.ts";
+export { EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";

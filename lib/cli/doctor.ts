@@ -6,6 +6,7 @@ import { count, dollars, duration, oneLine, terminalText } from "../report/mod.t
 import { EXIT } from "./exit.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { warn } from "./progress.ts";
+import { setActivity } from "./watchdog.ts";
 
 const WARNINGS: Readonly<Record<string, string>> = {
   request_truncated: "Warning: The server counted too few tokens for this request, so it seems to have cut it short.",
@@ -47,14 +48,14 @@ export const doctorCommand = new Command("doctor").description(
 const readOptions = addOptionFlags(doctorCommand, ["selection", "server"]);
 
 doctorCommand.action(async () => {
-  const options = { ...readOptions(), onWarning: warn };
-  for await (const { spec, baseUrl, estimate, call } of checkUp(options)) {
+  const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };
+  for await (const { spec, server, estimate, call } of checkUp(options)) {
     if (call instanceof Error) {
-      console.error(oneLine(`${baseUrl} gives no usable answer. ${call.message}`));
+      console.error(oneLine(`${server} gives no usable answer. ${call.message}`));
       Deno.exitCode = call instanceof ModelOutage ? EXIT.incomplete : EXIT.badInput;
       continue;
     }
-    const title = `${baseUrl} answers${estimate ? ` the first request of ${estimate.arm}` : ""}`;
+    const title = `${server} answers${estimate ? ` the first request of ${estimate.arm}` : ""}`;
     const notes = [...call.events.map((event) => WARNINGS[event]), ...estimate ? suiteNotes(spec, call, estimate) : []];
     console.log(terminalText([{ title, header: [], rows: callRows(spec, call), notes }]));
   }

@@ -44,7 +44,7 @@ const command = new Command("replay")
   .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
   .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
   .option("--agent <file|exec:command>", "where an agent's file is now, or the command of an exec: agent", collectList)
-  .option("--python <path>", "the interpreter for .py agents")
+  .option("--python <path>", "the interpreter for .py agents and hf: models")
   .option("--json", "print the report as JSON");
 
 const readOptions = addOptionFlags(command, ["server"]);
@@ -60,7 +60,7 @@ export const replayCommand = command.action(async (run, flags) => {
   }
   // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
   const askedAgain = await withProgress(
-    (hooks) => askAgain(run, model, { ...readOptions(), out, ...hooks }),
+    (hooks) => askAgain(run, model, { ...readOptions(), out, python, ...hooks }),
     { stopsCleanly: usesServer({ model }) },
   );
   console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));

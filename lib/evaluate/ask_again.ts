@@ -4,7 +4,7 @@ import { recordAnswers } from "../agent_host/mod.ts";
 import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { resolveEndpoint } from "../model/backends/mod.ts";
-import { isTwin, ModelOutage, modelSpec } from "../model/mod.ts";
+import { isTwin, ModelOutage, type ModelSpec, modelSpec } from "../model/mod.ts";
 import { Attempts, EpisodeFolder, type EpisodeKey, episodePath, lockFolder, RunFolder } from "../recording/mod.ts";
 import { backendFor } from "../runner/mod.ts";
 import { freshFolder } from "./evaluate.ts";
@@ -30,6 +30,10 @@ function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
   return { ...own, api: given.api ?? manifest.options.api, readout, imageForm: given.imageForm ?? own.imageForm };
 }
 
+function replyFolderName(model: string, spec: ModelSpec): string {
+  return armName("replay", model, spec.isLocal ? {} : { server: new URL(resolveEndpoint(spec).baseUrl).host });
+}
+
 /** Puts the recorded questions of the requested arms to another model. The run itself is left as it is. */
 export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
   const run = RunFolder.open(dir);
@@ -44,10 +48,9 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
   if (!isTwin(spec)) checkModels([model], settings);
   using stop = new RunStop(settings.signal);
   await using host = openHost(settings);
-  const clients = openClients(settings, stop);
+  await using clients = openClients(settings, stop);
   const out = isTwin(spec) ? undefined : settings.out ?? freshFolder("replay-");
-  const replyFolder = out &&
-    join(out, armName("replay", model, { server: new URL(resolveEndpoint(spec).baseUrl).host }));
+  const replyFolder = out && join(out, replyFolderName(model, spec));
   if (out && existsSync(join(out, "run.json"))) {
     throw badInput(new RangeError(`Cannot write to ${quote(out)} as it holds a run: choose another --out`));
   }

@@ -11,7 +11,8 @@ import { type ArmEstimate, forecast } from "./plan/estimate.ts";
 /** What came of sending one request to one model. */
 export interface Checkup {
   readonly spec: ModelSpec;
-  readonly baseUrl: string;
+  /** The server's address, or the name of an `hf:` model. */
+  readonly server: string;
   /** What the suite would use, where the request is an agent's own. */
   readonly estimate?: ArmEstimate;
   /** An outage or a refusal, where there was no answer. */
@@ -60,7 +61,7 @@ export async function* checkUp(options: EvaluateOptions): AsyncGenerator<Checkup
   warnOfUnusedReadout(settings.models, settings);
   checkModels(probes.map(({ model }) => model), settings);
   using stop = new RunStop();
-  const clients = openClients(settings, stop);
+  await using clients = openClients(settings, stop);
   for (const { model, request, estimate } of probes) {
     const spec = modelSpec(model, settings);
     const call = await modelBackend(spec, new Attempts(), () => clients.clientFor(spec)).ask(request).catch((error) => {
@@ -70,6 +71,6 @@ export async function* checkUp(options: EvaluateOptions): AsyncGenerator<Checkup
       if (error instanceof ModelOutage || isBadInput(error)) return error;
       throw error;
     });
-    yield { spec, baseUrl: resolveEndpoint(spec).baseUrl, estimate, call };
+    yield { spec, server: spec.isLocal ? spec.model : resolveEndpoint(spec).baseUrl, estimate, call };
   }
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sum } from "../grade/mod.ts";
 import { badInput, quote, readText } from "../input/mod.ts";
+import { type Weights, weightsChange } from "../model/mod.ts";
 import { type EpisodeFolder, type Manifest, planEpisodes, RunFolder, type Shard } from "../recording/mod.ts";
 import { type Evaluation, gradeAndReport } from "./regrade.ts";
 import { fixedSettings } from "./resume.ts";
@@ -66,6 +67,18 @@ function checkFit(shards: readonly RunFolder[]): void {
   });
 }
 
+/** A shard that never asked a model has no weights for it, and so fits any. */
+function sharedWeights(shards: readonly RunFolder[]): Manifest["weights"] {
+  const all = new Map<string, Weights>();
+  for (const { manifest, path } of shards) {
+    for (const [model, own] of Object.entries(manifest.weights ?? {})) {
+      const change = weightsChange(all.getOrInsert(model, own), own);
+      if (change) throw badInput(new RangeError(`Cannot merge ${quote(path)} as, for ${quote(model)}, ${change}`));
+    }
+  }
+  return all.size > 0 ? Object.fromEntries(all) : undefined;
+}
+
 function sceneText(run: RunFolder, id: string): string {
   // Loading the scene checks it against its hash.
   run.scene(id);
@@ -93,6 +106,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     ...first.manifest,
     createdAt: shards.map(({ manifest }) => manifest.createdAt).sort()[0],
     options,
+    weights: sharedWeights(shards),
     arms: first.locatedArms,
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),

@@ -8,4 +8,5 @@ export * from "./request.ts";
 export * from "./settings.ts";
 export * from "./tokens.ts";
 export type * from "./types.ts";
+export * from "./weights.ts";
 export * from "./instructions.ts";

@@ -5,6 +5,9 @@ import { IMAGE_FORMS, type ImageForm } from "./images.ts";
 /** The model name that runs an agent's twin. */
 export const SCRIPTED = "scripted";
 
+/** Starts the name of a model whose open weights naveval runs itself. */
+export const HF_PREFIX = "hf:";
+
 export const APIS = ["systemone", "chat"] as const;
 export const READOUTS = ["json", "logprobs"] as const;
 
@@ -45,10 +48,14 @@ export interface ModelSpec extends ModelSettings {
   readonly timeoutS: number;
   /** Its name in the models file, if it comes from one. */
   readonly entry?: string;
+  /** Whether naveval starts its server, as it does for an `hf:` model. */
+  readonly isLocal?: boolean;
 }
 
 export const DEFAULT_CONCURRENCY = 8;
-export const DEFAULT_TIMEOUT_S = 20;
+const DEFAULT_TIMEOUT_S = 20;
+/** A long request can take a large model many minutes on a CPU. */
+const LOCAL_TIMEOUT_S = 3600;
 
 /** TypeSafe's list price. Output is free. */
 const JEV_USD_PER_MILLION_INPUT = 0.042;
@@ -78,16 +85,33 @@ export function usesServer({ model }: { readonly model: string | null }): boolea
   return model !== null && model !== SCRIPTED;
 }
 
+/** The server flags are meant for other servers. Ours answers one request at a time, so more would only wait. */
+function localSpec(model: string, entry: string | undefined, own: ModelSettings, settings: ServerSettings): ModelSpec {
+  return {
+    entry,
+    model,
+    isLocal: true,
+    api: "systemone",
+    concurrency: 1,
+    timeoutS: own.timeoutS ?? settings.timeoutS ?? LOCAL_TIMEOUT_S,
+    usdPerMillionInput: own.usdPerMillionInput ?? 0,
+  };
+}
+
 /** Settles how a model is asked. An entry with a server of its own never takes the key that the flags name. */
 export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   const { namedModels = {} } = settings;
   const isNamed = Object.hasOwn(namedModels, name);
   const own = isNamed ? namedModels[name] : {};
+  const entry = isNamed ? name : undefined;
+  const model = own.model ?? name;
+  // An entry with an address is that server's model, whatever the server calls it.
+  if (model.startsWith(HF_PREFIX) && own.baseUrl === undefined) return localSpec(model, entry, own, settings);
   const api = name === SCRIPTED ? "systemone" : own.api ?? settings.api ?? "systemone";
   return {
     ...own,
-    entry: isNamed ? name : undefined,
-    model: own.model ?? name,
+    entry,
+    model,
     api,
     readout: api === "chat" ? own.readout ?? settings.readout ?? "json" : undefined,
     baseUrl: own.baseUrl ?? settings.baseUrl,

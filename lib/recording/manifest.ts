@@ -8,6 +8,8 @@ import {
   modelSettingsSchema,
   type Readout,
   READOUTS,
+  type Weights,
+  weightsSchema,
 } from "../model/mod.ts";
 import { type Case, folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
 import { TASK_NAMES, type TaskName, taskNameOf } from "../task/mod.ts";
@@ -123,6 +125,8 @@ export interface Manifest {
   /** The revision of the user's own repository. */
   readonly projectRevision?: string | null;
   readonly options: RunSettings;
+  /** What each `hf:` model had loaded when it first answered. */
+  readonly weights?: Readonly<Record<string, Weights>>;
   /** In the order in which they were given. */
   readonly liveInstructions?: readonly LiveInstruction[];
   /** Why the last command that drove it ended early. */
@@ -163,6 +167,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     margin: z.number().min(0).optional(),
     instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
   }),
+  weights: z.record(z.string(), weightsSchema).optional(),
   liveInstructions: z.array(z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() })).optional(),
   stopped: z.string().optional(),
   arms: z.array(z.object({

@@ -6,7 +6,7 @@ import type { Channel } from "../../agent/mod.ts";
 import { badInput, messageOf, quote, readBytes, sha256 } from "../../input/mod.ts";
 import type { LoadedAgent } from "../agent_types.ts";
 import { LinkPool } from "./link_pool.ts";
-import { processLink } from "./process_link.ts";
+import { environmentWithout, processLink } from "./process_link.ts";
 import type { Introduction } from "./protocol.ts";
 
 /** How the user has asked for agents to be started. */
@@ -31,6 +31,15 @@ function pythonFor({ python }: Launch): string {
   if (python) return python;
   if (environment) return join(environment, isWindows ? "Scripts/python.exe" : "bin/python");
   return isWindows ? "python" : "python3";
+}
+
+function secretsOf({ secretVariables = [] }: Launch): string[] {
+  return ["TYPESAFE_API_KEY", ...secretVariables];
+}
+
+/** The user's Python, with an environment that holds no model's key. */
+export function pythonWithoutKeys(launch: Launch): { command: string; env: Record<string, string> } {
+  return { command: pythonFor(launch), env: environmentWithout(secretsOf(launch)) };
 }
 
 /** An option takes values of its default's type. */
@@ -60,7 +69,7 @@ export async function loadProcessAgent(given: string, launch: Launch): Promise<L
   if (command === "") refuse(`a command must follow ${EXEC_PREFIX}`);
   if (file && !existsSync(file)) refuse("it does not exist");
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") refuse("Deno must be started with --allow-run");
-  const secretVariables = ["TYPESAFE_API_KEY", ...launch.secretVariables ?? []];
+  const secretVariables = secretsOf(launch);
   const host = fileURLToPath(new URL("../../python/naveval/agent_host.py", import.meta.url));
   const program = file ? { command: pythonFor(launch), args: ["-B", host, file] } : { command: command! };
   const links = new LinkPool(

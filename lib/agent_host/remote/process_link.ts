@@ -24,7 +24,7 @@ const running = new Set<Link>();
 
 addEventListener("unload", () => running.forEach((link) => link.close()));
 
-function environmentWithout(secretVariables: readonly string[]): Record<string, string> {
+export function environmentWithout(secretVariables: readonly string[]): Record<string, string> {
   const secrets = secretVariables.map((name) => Deno.env.get(name)).filter(Boolean);
   return Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([, value]) => !secrets.includes(value)));
 }

@@ -8,6 +8,7 @@ import type { Settings } from "../options/settings.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
 import { RunStop } from "./stop.ts";
 import { batchesOf, chunks, needsMainThread, threadsFor } from "./threads.ts";
+import { recordWeights } from "./weights.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
 /** What is left to do in a run, beside grading all of it. */
@@ -51,7 +52,11 @@ async function execute(
   live: LiveView | undefined,
 ): Promise<Executed> {
   using stop = new RunStop(given.signal);
-  const clients = openClients(given, stop, (failure) => live?.retrying(failure));
+  await using clients = openClients(given, stop, {
+    onRetry: (failure) => live?.retrying(failure),
+    weights: run.manifest.weights,
+    onLoaded: (model, weights) => recordWeights(run, model, weights, given.onWarning),
+  });
   const { episodes } = run.manifest;
   const { signal, onProgress } = given;
   given.onActivity?.("Driving the first episodes");
@@ -75,6 +80,7 @@ async function execute(
     await using driver = new EpisodeDriver({ run, host, settings: { ...settings, observer: live }, stop });
     await driver.drive(here);
     live?.endWatching();
+    await clients.localModels.close();
   }
   const batches = batchesOf(episodes, new Set(anywhere), work.needsShadows, pool.threads);
   const graded = await pool.map("evaluate", batches, ({ toDrive }, isElsewhere) => {

@@ -50,13 +50,25 @@ function serverLane(run: RunFolder, episodes: EpisodeKey[], client: ModelClient,
   return { episodes: longestFirst(run, episodes), width, tail: mayWiden ? TAIL_WAVES * width : 0, onEnd };
 }
 
+/** Models on this machine follow one another, so that each is loaded once and none competes for memory or cores. */
+function localLane(episodesByClient: readonly [ModelClient, EpisodeKey[]][]): Lane {
+  return {
+    episodes: episodesByClient.flatMap(([, episodes]) => episodes),
+    width: 1,
+    onEnd: () => episodesByClient.forEach(([client]) => client.checkAnswers()),
+  };
+}
+
 /**
  * Sorts episodes into stages that follow one another, each of lanes that run side by side. Each server has its own
  * lane, so that a slow one holds up no other. They come first, as other arms may copy their measured latency.
  */
 export function planStages(run: RunFolder, episodes: readonly EpisodeKey[], capacity: Capacity): Lane[][] {
   const byClient = Map.groupBy(byScene(episodes).flat(), capacity.clientOf);
-  const servers = [...byClient].flatMap(([client, own]) => client ? [serverLane(run, own, client, capacity)] : []);
+  const asking = [...byClient].filter((group): group is [ModelClient, EpisodeKey[]] => group[0] !== undefined);
+  const { local, remote = [] } = Object.groupBy(asking, ([client]) => client.isLocal ? "local" : "remote");
+  const servers = remote.map(([client, own]) => serverLane(run, own, client, capacity));
+  if (local) servers.push(localLane(local));
   const { inProcesses = [], onThread = [] } = Object.groupBy(
     byClient.get(undefined) ?? [],
     ({ arm }) => hasOwnProcess(run.arm(arm)) && !capacity.takesTurns ? "inProcesses" : "onThread",

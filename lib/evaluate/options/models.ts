@@ -1,6 +1,14 @@
 import { z } from "zod";
+import { pythonWithoutKeys } from "../../agent_host/mod.ts";
+import { present } from "../../grade/mod.ts";
 import { badInput, quote, readJson, validate } from "../../input/mod.ts";
-import { ModelClients, parseBaseUrl, resolveEndpoint, settingName } from "../../model/backends/mod.ts";
+import {
+  type LocalModelOptions,
+  ModelClients,
+  parseBaseUrl,
+  resolveEndpoint,
+  settingName,
+} from "../../model/backends/mod.ts";
 import {
   isTwin,
   type ModelSettings,
@@ -14,7 +22,13 @@ import type { RunStop } from "../execute/stop.ts";
 interface CallSettings extends ServerSettings {
   readonly maxCalls?: number;
   readonly maxCostUsd?: number;
+  readonly python?: string;
+  readonly onActivity?: (activity: string) => void;
   readonly onWarning?: (message: string) => void;
+}
+
+interface RunHooks extends Pick<LocalModelOptions, "weights" | "onLoaded"> {
+  readonly onRetry?: (failure: string) => void;
 }
 
 const MAX_FILE_BYTES = 2 ** 20;
@@ -60,7 +74,10 @@ export function pickModels(picked: readonly string[], { namedModels, onWarning }
 
 /** Refuses, before anything is spent, a model that has no server or key, or whose cost a cap could not follow. */
 export function checkModels(names: readonly string[], settings: CallSettings): void {
-  for (const name of new Set(names)) resolveEndpoint(modelSpec(name, settings));
+  for (const name of new Set(names)) {
+    const spec = modelSpec(name, settings);
+    if (!spec.isLocal) resolveEndpoint(spec);
+  }
   checkPrices(names, settings);
 }
 
@@ -82,10 +99,22 @@ export function warnOfUnusedReadout(names: readonly string[], settings: CallSett
   settings.onWarning?.("--readout has no effect, as no model is asked with --api chat");
 }
 
+/** The environment variables that the user has named as holding keys. */
+export function keyVariablesOf({ apiKeyEnv, namedModels = {} }: ServerSettings): string[] {
+  const named = present([apiKeyEnv, ...Object.values(namedModels).map((entry) => entry.apiKeyEnv)]);
+  return named.filter((name) => /^\w+$/.test(name));
+}
+
 export function openClients(
   settings: CallSettings,
   { stopped, cancelled }: RunStop,
-  onRetry?: (failure: string) => void,
+  { onRetry, weights, onLoaded }: RunHooks = {},
 ): ModelClients {
-  return new ModelClients(settings, { stopped, cancelled, onWarning: settings.onWarning, onRetry });
+  const { python, onActivity, onWarning } = settings;
+  return new ModelClients(settings, { stopped, cancelled, onWarning, onRetry }, {
+    python: () => pythonWithoutKeys({ python, secretVariables: keyVariablesOf(settings) }),
+    weights,
+    onLoaded,
+    onActivity,
+  });
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { fields, word } from "../../input/mod.ts";
 import { MAX_SPEED } from "../../live/mod.ts";
 import { parseBaseUrl } from "../../model/backends/mod.ts";
-import { APIS, DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_S, IMAGE_FORMS, PRESETS, READOUTS } from "../../model/mod.ts";
+import { APIS, DEFAULT_CONCURRENCY, IMAGE_FORMS, PRESETS, READOUTS } from "../../model/mod.ts";
 import { ROBOT_PRESETS, type Suite } from "../../scene/mod.ts";
 import { LINK_OPTIONS } from "./link_options.ts";
 import {
@@ -66,7 +66,8 @@ const OPTIONS = {
     group: "selection",
     flags: [{
       syntax: "--model <name>",
-      help: "the model to ask; `scripted` runs the agent's twin in its place",
+      help:
+        "the model to ask; hf:ORG/NAME or hf:./FOLDER runs open weights here, and `scripted` runs the agent's twin in its place",
       collect: collectList,
     }],
   },
@@ -227,7 +228,7 @@ const OPTIONS = {
     group: "selection",
     flags: [{
       syntax: "--python <path>",
-      help: "the interpreter for .py agents (default: the active virtual environment's, or python3)",
+      help: "the interpreter for .py agents and hf: models (default: the active virtual environment's, or python3)",
     }],
   },
   /** False leaves out the baselines and twins. */
@@ -334,11 +335,11 @@ const OPTIONS = {
   },
   /** How long one attempt at a call may take. */
   timeoutS: {
-    schema: seconds.default(DEFAULT_TIMEOUT_S),
+    schema: seconds.optional(),
     group: "server",
     flags: [{
       syntax: "--timeout <s>",
-      help: "how long one attempt at a call may take (default: 20)",
+      help: "how long one attempt at a call may take (default: 20, or 3600 for an hf: model)",
       read: readNumber,
     }],
   },

@@ -1,11 +1,10 @@
 import type { z } from "zod";
 import { AgentHost, EXEC_PREFIX, type Launch } from "../../agent_host/mod.ts";
-import { present } from "../../grade/mod.ts";
 import { badInput, fields, validate } from "../../input/mod.ts";
 import { instructionText } from "../../model/mod.ts";
 import { hasAgent, type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
-import { pickModels, readModelsFile } from "./models.ts";
+import { keyVariablesOf, pickModels, readModelsFile } from "./models.ts";
 import { type EvaluateOptions, OPTION_SPECS, type Options } from "./options.ts";
 import { loadRobots } from "./robots.ts";
 
@@ -102,9 +101,9 @@ export function refuse(problem: string): never {
   throw badInput(new RangeError(`Cannot start the run as ${problem}`));
 }
 
-export function openHost({ python, loadTimeoutS, agentTimeoutS, apiKeyEnv, namedModels = {} }: Settings): AgentHost {
-  const keyVariables = present([apiKeyEnv, ...Object.values(namedModels).map((entry) => entry.apiKeyEnv)]);
-  const secretVariables = keyVariables.filter((name) => /^\w+$/.test(name));
+export function openHost(settings: Settings): AgentHost {
+  const { python, loadTimeoutS, agentTimeoutS } = settings;
+  const secretVariables = keyVariablesOf(settings);
   return new AgentHost({ python, loadTimeoutS, agentTimeoutS, secretVariables });
 }
 

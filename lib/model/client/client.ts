@@ -2,6 +2,7 @@ import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, quote } from "../../input/mod.ts";
 import { type AttemptLog, likelyTokens, ModelOutage, type ModelRequest, type ModelSpec, priceUsd } from "../mod.ts";
+import type { LocalModels } from "../local/local_models.ts";
 import type { Budget } from "./budget.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
 import { cannotAsk, readResponse, type Refusal } from "./failures.ts";
@@ -70,9 +71,11 @@ export function likelyCostUsd(spec: ModelSpec, request: ModelRequest): number | 
 /** The way to one server: it bounds the calls in flight, retries, pauses, and gives up on a server that stays down. */
 export class ModelClient {
   readonly concurrency: number;
+  readonly isLocal: boolean;
   readonly #spec: ModelSpec;
   readonly #budget: Budget;
   readonly #hooks: ClientHooks;
+  readonly #localModels: LocalModels;
   readonly #queue: PQueue;
   readonly #closed = new AbortController();
   readonly #noMoreAttempts: AbortSignal;
@@ -86,7 +89,9 @@ export class ModelClient {
   #highestCostUsd: number | undefined;
   #firstBill: PromiseWithResolvers<void> | undefined;
 
-  constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks) {
+  constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks, localModels: LocalModels) {
+    this.isLocal = spec.isLocal ?? false;
+    this.#localModels = localModels;
     this.concurrency = spec.concurrency;
     this.#spec = spec;
     this.#budget = budget;
@@ -171,8 +176,7 @@ export class ModelClient {
   async #attempt<Reply>(exchange: Exchange<Reply>, log: AttemptLog): Promise<Answered<Reply> | Failed | Refused> {
     const { spec, request } = exchange;
     const { cancelled: signal } = this.#hooks;
-    this.#endpoint ??= resolveEndpoint(this.#spec);
-    const endpoint = this.#endpoint;
+    const endpoint = this.isLocal ? await this.#localEndpoint() : this.#remoteEndpoint();
     const estimateUsd = await this.#admit(exchange);
     let attempt = -1;
     let costUsd: number | null = null;
@@ -195,6 +199,22 @@ export class ModelClient {
       if (isAnswered || costUsd) this.#highestCostUsd = Math.max(this.#highestCostUsd ?? 0, costUsd ?? estimateUsd);
       this.#firstBill?.resolve();
       this.#firstBill = undefined;
+    }
+  }
+
+  #remoteEndpoint(): Endpoint {
+    this.#endpoint ??= resolveEndpoint(this.#spec);
+    return this.#endpoint;
+  }
+
+  async #localEndpoint(): Promise<Endpoint> {
+    this.#throwIfStopped();
+    try {
+      return await this.#localModels.endpointOf(this.#spec.model);
+    } catch (error) {
+      this.#throwIfStopped();
+      this.#closed.abort(messageOf(error));
+      throw error;
     }
   }
 

@@ -17,9 +17,9 @@ export type AttemptOutcome<Reply> = { readonly reply: Reply } | { readonly failu
 const TOO_LONG =
   /max_tokens_exceeded|too long|too large|context[ _](length|size|window)|maximum context|physical batch size/i;
 
-function tooLong(said: string): Refusal {
-  const refusal =
-    `the request is too long for the server (${said}): give the server a larger context, or use an agent with ` +
+function tooLong(said: string, { isLocal }: ModelSpec): Refusal {
+  const remedy = isLocal ? "choose a model with a larger context" : "give the server a larger context";
+  const refusal = `the request is too long for the server (${said}): ${remedy}, or use an agent with ` +
     "shorter requests: typesafe_drive has the shortest, then typesafe_costmap, and typesafe_policy the longest";
   return { refusal, isTooLong: true };
 }
@@ -50,8 +50,8 @@ function keyAdvice(spec: ModelSpec, { keyVariable }: Endpoint): string {
 }
 
 /** Why the server will never take this request, though it may take others. */
-function requestRefusal(status: number, said: string): Refusal | undefined {
-  if (status === 413 || ([400, 422, 500].includes(status) && TOO_LONG.test(said))) return tooLong(said);
+function requestRefusal(status: number, said: string, spec: ModelSpec): Refusal | undefined {
+  if (status === 413 || ([400, 422, 500].includes(status) && TOO_LONG.test(said))) return tooLong(said, spec);
   return status === 400 || status === 422 ? { refusal: invalid(said), isTooLong: false } : undefined;
 }
 
@@ -86,7 +86,7 @@ export function readResponse<Reply>(
   const { status, body } = response;
   if (status < 200 || status >= 300) {
     const said = withProxy([`status ${status}`, complaint(body)].filter(Boolean).join(": "));
-    const refusal = requestRefusal(status, said);
+    const refusal = requestRefusal(status, said, spec);
     if (refusal) return refusal;
     const reason = serverRefusal(status, said, spec, endpoint);
     return reason ? refuse(reason) : { failure: said };
@@ -98,7 +98,7 @@ export function readResponse<Reply>(
     if (error instanceof UnsupportedReadout) refuse(`${error.message}: set ${settingName(spec, "readout")} to json`);
     // Gateways pass an error on under status 200.
     const reported = (body as { error?: unknown } | null)?.error;
-    if (reported && TOO_LONG.test(complaint(reported))) return tooLong(complaint(reported));
+    if (reported && TOO_LONG.test(complaint(reported))) return tooLong(complaint(reported), spec);
     const failure = reported
       ? `the server reports an error: ${complaint(reported)}`
       : `malformed reply: ${error.message}`;

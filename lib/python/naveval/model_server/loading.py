@@ -1,0 +1,60 @@
+"""Loads a model through transformers, and gives it the scorer that fits it."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any, Callable
+
+import huggingface_hub
+import torch
+import transformers
+
+from .causal import CausalScorer
+from .device import choose_device, choose_dtype
+from .errors import LoadError
+from .model import Model
+from .revision import find_revision
+from .score_cache import CachedScorer
+from .seq2seq import Seq2SeqScorer
+
+MIN_TRANSFORMERS_MAJOR = 5
+# For a model with no limit of its own, such as T5. Attention's memory grows with the square of the length.
+DEFAULT_MAX_TOKENS = 4096
+
+
+def check_version() -> None:
+    if int(transformers.__version__.split(".")[0]) < MIN_TRANSFORMERS_MAJOR:
+        raise LoadError(
+            f"transformers must be version {MIN_TRANSFORMERS_MAJOR} or later, and is {transformers.__version__}: "
+            f"run: {sys.executable} -m pip install --upgrade transformers"
+        )
+
+
+def quieten_libraries() -> None:
+    transformers.logging.set_verbosity_error()
+    huggingface_hub.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
+
+
+def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[str], None]) -> Model:
+    check_version()
+    quieten_libraries()
+    device = choose_device()
+    dtype = choose_dtype(device)
+    on_progress("finding the weights")
+    revision = find_revision(name, wanted_revision)
+    # A model's own code is never run.
+    source: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(name, **source)
+    on_progress(f"fetching and reading the weights ({device}, {dtype})")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+    loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    network, report = loader.from_pretrained(name, dtype=getattr(torch, dtype), output_loading_info=True, **source)
+    # transformers fills in missing weights at random, which would pass for a poor model.
+    if report["missing_keys"]:
+        raise LoadError(f'it must be a whole language model: it has no weights for "{min(report["missing_keys"])}"')
+    network.to(device).eval()
+    max_tokens = getattr(config.get_text_config(), "max_position_embeddings", None) or DEFAULT_MAX_TOKENS
+    scorer_class = Seq2SeqScorer if config.is_encoder_decoder else CausalScorer
+    return Model(name, revision, dtype, CachedScorer(scorer_class(network, tokenizer, max_tokens)))

@@ -1,0 +1,68 @@
+"""Loads one model and serves it until standard input closes. Standard output tells naveval how it goes."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import json
+import os
+import shlex
+import sys
+import threading
+from typing import TextIO
+
+from .errors import LoadError
+from .server import ModelServer
+
+PACKAGES = ("torch", "transformers")
+
+
+def exit_with_parent() -> None:
+    """The pipe closes however naveval ends, even if it is killed."""
+    while os.read(sys.stdin.fileno(), 1024):
+        pass
+    os._exit(0)
+
+
+def take_stdout() -> TextIO:
+    """Keeps standard output for our messages, and sends whatever libraries print to standard error."""
+    messages = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    return messages
+
+
+def check_packages() -> None:
+    missing = [name for name in PACKAGES if importlib.util.find_spec(name) is None]
+    if missing:
+        install = f"{shlex.quote(sys.executable)} -m pip install {' '.join(missing)}"
+        raise LoadError(f"Python lacks {' and '.join(missing)}: choose another with --python, or run: {install}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", help="ORG/NAME on huggingface.co, or a folder")
+    parser.add_argument("--revision", help="the commit to load from huggingface.co")
+    arguments = parser.parse_args()
+    messages = take_stdout()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+    def send(**message: object) -> None:
+        print(json.dumps(message), file=messages, flush=True)
+
+    # Threads that spin while they wait make a pass many times slower whenever another program takes a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    try:
+        check_packages()
+        send(type="progress", step="importing torch and transformers")
+        # Imported late, as it takes seconds and the packages may be missing.
+        from .loading import load_model
+
+        model = load_model(arguments.model, arguments.revision, lambda step: send(type="progress", step=step))
+    except Exception as error:  # noqa: BLE001 - transformers raises every kind, and the user needs one line
+        reason = str(error) if isinstance(error, LoadError) else f"Python raised {type(error).__name__}: {error}"
+        send(type="error", reason=reason)
+        sys.exit(2)
+    server = ModelServer(model)
+    weights = {"revision": model.revision, "method": model.method, "dtype": model.dtype}
+    send(type="ready", port=server.server_port, weights=weights)
+    server.serve_forever()

@@ -1,0 +1,32 @@
+"""What the server needs of a loaded model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol, Sequence
+
+from .prompts import Prompt
+
+# Raise the number with any change to the prompts or the scores, so that a resume does not mix the two.
+METHOD = "loglik-1"
+
+
+class Scorer(Protocol):
+    def score(self, prompts: Sequence[Prompt]) -> list[list[float]]:
+        """For each prompt, the summed log-likelihood of each of its options."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    revision: str
+    dtype: str
+    scorer: Scorer
+    method: str = METHOD
+
+    @property
+    def version(self) -> str:
+        """The name under which it answers, and so the name that results show."""
+        return f"hf:{self.name}@{self.revision[:12]} ({self.method}, {self.dtype})"

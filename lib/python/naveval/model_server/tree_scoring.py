@@ -1,0 +1,74 @@
+"""Scores all of a request's options together. A mask lets each token see only its own prompt and option."""
+
+from __future__ import annotations
+
+import inspect
+from collections import defaultdict
+from typing import Sequence
+
+import torch
+from transformers import DynamicCache, PreTrainedModel
+
+from .compatibility import cache_arguments
+from .prefix_cache import PrefixCache
+from .token_tree import Continuation, TokenTree, common_length
+
+# Bounds the memory that one pass takes for its mask and its logits.
+TOKENS_PER_PASS = 512
+
+
+def can_score_as_tree(network: PreTrainedModel, longest_tokens: int) -> bool:
+    """The mask must be all that decides what a token sees: no recurrent layer, ALiBi or window may have a say."""
+    config = network.config.get_text_config()
+    layer_types = set(getattr(config, "layer_types", None) or ())
+    window_tokens = getattr(config, "sliding_window", None) or longest_tokens
+    return (
+        network.is_backend_compatible()
+        and {"position_ids", "logits_to_keep"} <= inspect.signature(network.forward).parameters.keys()
+        and not getattr(network, "_is_stateful", False)
+        and layer_types <= {"full_attention", "sliding_attention"}
+        and longest_tokens <= window_tokens
+    )
+
+
+def run_pass(
+    network: PreTrainedModel, tree: TokenTree, cache: DynamicCache, span: range, nodes: list[int]
+) -> torch.Tensor:
+    """Adds a span of the tree to the cache, and gives the next token's log-probabilities at some of its nodes."""
+    device = network.device
+    is_hidden = ~tree.visibility(span.start, span.stop)
+    mask = torch.zeros(is_hidden.shape, dtype=network.dtype).masked_fill(is_hidden, torch.finfo(network.dtype).min)
+    logits: torch.Tensor = network(
+        input_ids=torch.tensor([tree.tokens[span.start : span.stop]], device=device),
+        position_ids=torch.tensor([tree.positions[span.start : span.stop]], device=device),
+        attention_mask=mask[None, None].to(device),
+        logits_to_keep=torch.tensor([node - span.start for node in nodes], dtype=torch.long, device=device),
+        **cache_arguments(network, cache),
+    ).logits
+    return logits[0].float().log_softmax(dim=-1)
+
+
+def score_as_tree(
+    network: PreTrainedModel, continuations: Sequence[Continuation], prefixes: PrefixCache
+) -> list[float]:
+    tree = TokenTree(continuation.inputs for continuation in continuations)
+    # For each node, the continuations that it is scored for, each with the token that comes next.
+    targets: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for index, continuation in enumerate(continuations):
+        path = tree.paths[continuation.inputs]
+        for position in range(continuation.start, len(continuation.tokens)):
+            targets[path[position - 1]].append((index, continuation.tokens[position]))
+
+    # A cache holds no logits, so it can stand in only for the tokens before the first that is scored.
+    unscored = [continuation.tokens[: continuation.start - 1] for continuation in continuations]
+    trunk = unscored[0][: common_length(*set(unscored))]
+    cache = prefixes.longest_match(trunk)
+    scores = [0.0] * len(continuations)
+    for start in range(cache.get_seq_length(), len(tree.tokens), TOKENS_PER_PASS):
+        span = range(start, min(start + TOKENS_PER_PASS, len(tree.tokens)))
+        nodes = [node for node in span if node in targets]
+        for node, log_probabilities in zip(nodes, run_pass(network, tree, cache, span, nodes).cpu()):
+            for index, token in targets[node]:
+                scores[index] += float(log_probabilities[token])
+    prefixes.store(trunk, cache)
+    return scores
