@@ -26,12 +26,13 @@ import {
 } from "../recording/mod.ts";
 import { incompleteNote } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
-import { casePlan, floorPlan } from "../report/pictures/plan_data.ts";
+import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import type { DecisionView } from "../report/web/report_types.ts";
 import { layoutOf } from "../scene/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { Playback } from "./playback.ts";
 import { LiveServer } from "./server.ts";
+import { WatchedSearch } from "./watched_search.ts";
 import type { ControlChanges, EndedEpisode, LiveState } from "./web/live_types.ts";
 
 interface WorldSnapshot {
@@ -55,6 +56,7 @@ interface Watched {
   readonly lidar: Lidar;
   readonly isExternal: boolean;
   readonly trail: Point[];
+  readonly search?: WatchedSearch;
   log: DecisionView[];
   now: WorldSnapshot;
   /** The latest request, and the time at which it was made. */
@@ -114,17 +116,19 @@ export class LiveView implements AsyncDisposable {
       task,
       lidar,
       trail: [[start.pose.x, start.pose.y]],
+      search: task.name === "search" ? new WatchedSearch(task, start.pose) : undefined,
       log: [],
       now: start,
     };
     this.#playback.rewind();
     const episode = {
       ...shown,
-      floor: floorPlan(scene),
+      floor: taskFloor(task),
       plan: casePlan(task),
       asksModel: arm.model !== null,
     };
-    this.#server.publish({ episode, asked: null });
+    // Sent together, or the end of the last search would give this one's item away.
+    this.#server.publish({ episode, asked: null, search: this.#watched.search?.progress ?? null });
     this.#show();
   }
 
@@ -133,6 +137,7 @@ export class LiveView implements AsyncDisposable {
     const watched = this.#watched!;
     const here: Point = [round(now.pose.x, 2), round(now.pose.y, 2)];
     watched.now = now;
+    watched.search?.visit(now.pose);
     if (distanceM(watched.trail.at(-1)!, here) > TRAIL_SPACING_M) watched.trail.push(here);
     if (performance.now() - this.#shownMs >= FRAME_MS) this.#show();
     if (!watched.isExternal) await this.#playback.pace(now.timeS);
@@ -152,6 +157,7 @@ export class LiveView implements AsyncDisposable {
     const watched = this.#watched!;
     const view = decisionView(decision, index, timeS);
     watched.log = [view, ...watched.log].slice(0, LOG_LENGTH);
+    watched.search?.decided(view);
     if (!watched.asked) return;
     const { state, questions, images = {} } = watched.asked.request;
     const evidence = { state, questions, image: Object.values(images)[0]?.toBase64() };
@@ -163,7 +169,8 @@ export class LiveView implements AsyncDisposable {
   }
 
   async ended(recording: Recording): Promise<void> {
-    const { title, task } = this.#watched!;
+    const { title, task, search } = this.#watched!;
+    search?.end();
     const { outcome, cause, durationS } = gradeLooseRecording(task, recording);
     this.#ended = [{ title, outcome, cause, durationS }, ...this.#ended].slice(0, MAX_ENDED);
     this.#server.publish({ ended: this.#ended });
@@ -196,7 +203,7 @@ export class LiveView implements AsyncDisposable {
   }
 
   #show(): void {
-    const { key, lidar, trail, log, now: { timeS, pose, movers, scan } } = this.#watched!;
+    const { key, lidar, trail, search, log, now: { timeS, pose, movers, scan } } = this.#watched!;
     const hits = hitPoints(scan ?? lidar.scan(pose, movers), pose).flatMap((hit): Point[] =>
       hit ? [[round(hit[0], 2), round(hit[1], 2)]] : []
     );
@@ -204,6 +211,7 @@ export class LiveView implements AsyncDisposable {
       moment: { timeS, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]), hits },
       instruction: instructionAt(this.#run.scheduleOf(key), timeS + JUST_AFTER_S),
       trail,
+      search: search?.progress ?? null,
       log,
     });
     this.#shownMs = performance.now();

@@ -2,6 +2,7 @@ import { render, type VNode } from "preact";
 import { count, decimal } from "../../report/tables/format.ts";
 import { answersPanel, commandText, evidencePanel } from "../../report/web/decision.ts";
 import { el, outcomeBadge, pageHeader, tableOf } from "../../report/web/dom.ts";
+import { requestLine, SEARCH_KEY, searchPanel } from "../../report/web/search_panel.ts";
 import { operator, playbackControls } from "./controls.ts";
 import type { LiveState } from "./live_types.ts";
 import { world } from "./world.ts";
@@ -77,7 +78,7 @@ function decisionLog({ log = [], ended = [] }: LiveState): VNode {
 }
 
 function draw(): void {
-  const { episode, asked, controls, isWatchingOver, ending } = state;
+  const { episode, asked, search, controls, isWatchingOver, ending } = state;
   const disabled = !isConnected || Boolean(ending ?? isWatchingOver);
   const page = el(
     "div.live",
@@ -95,7 +96,9 @@ function draw(): void {
         el(
           "section.world",
           null,
+          episode?.plan.search && requestLine(episode.plan.search),
           world(state),
+          search && el("p.note", null, SEARCH_KEY),
           Boolean(episode?.floor.moverRadiiM.length) && el("p.note", null, "Grey discs: movers."),
         ),
         decisionLog(state),
@@ -103,6 +106,7 @@ function draw(): void {
       el(
         "div.column",
         null,
+        episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),
         asked &&
           el("section.decision", null, el("h2", null, "Probabilities"), answersPanel(asked.call, asked.evidence)),
         operator(state, disabled),

@@ -1,6 +1,6 @@
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
-import type { CasePlan, FloorPlan } from "../../report/web/plan_types.ts";
+import type { CasePlan, FloorPlan, SearchProgress } from "../../report/web/plan_types.ts";
 import type { CallView, DecisionView, Evidence } from "../../report/web/report_types.ts";
 
 /** What the page can ask for. */
@@ -37,6 +37,8 @@ export interface LiveState {
     readonly movers: readonly Point[];
     readonly hits: readonly Point[];
   };
+  /** Null unless the episode is a search. */
+  readonly search?: SearchProgress | null;
   readonly trail?: readonly Point[];
   /** The latest first. */
   readonly log?: readonly DecisionView[];

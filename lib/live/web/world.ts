@@ -1,16 +1,19 @@
 import { h, type VNode } from "preact";
 import { el } from "../../report/web/dom.ts";
-import { caseMarks, colourAt, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
+import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
+import { placeMarks, searchTags } from "../../report/web/search_marks.ts";
 import type { LiveState } from "./live_types.ts";
 
-export function world({ episode, moment, trail = [] }: LiveState): VNode | undefined {
+export function world({ episode, moment, search, trail = [] }: LiveState): VNode | undefined {
   if (!episode || !moment) return undefined;
   const { floor, plan } = episode;
   const { pose, hits, movers } = moment;
+  const tags = plan.search && search && searchTags(floor, plan.search, search);
   return h(
     PlanView,
-    { floor, class: "plan", "aria-label": "The floor plan, with the robot and its lidar" },
-    caseMarks(floor, plan, "var(--goal)"),
+    { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and its lidar" },
+    search && placeMarks(floor, search),
+    knownMarks(floor, plan, search?.isOver ?? false),
     el(
       "g",
       { opacity: 0.2 },

@@ -1,5 +1,5 @@
 import { round } from "../../geometry/mod.ts";
-import { isSameAnswer, pickOf, type Result } from "../../grade/mod.ts";
+import { chancesOf, isSameAnswer, pickOf, type Result, searchSteps, sum } from "../../grade/mod.ts";
 import {
   type Decision,
   type EpisodeFolder,
@@ -9,6 +9,7 @@ import {
   type Recording,
   type Shadow,
 } from "../../recording/mod.ts";
+import type { Task } from "../../task/mod.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
 
 const MAX_FRAMES = 600;
@@ -31,12 +32,21 @@ function callView(
   };
 }
 
+/** An agent's chances need not add up to 1. */
+export function chanceShares(decision: Decision): DecisionView["chances"] {
+  const chances = chancesOf(decision);
+  if (!chances) return undefined;
+  const total = sum(Object.values(chances)) || 1;
+  return Object.fromEntries(Object.entries(chances).map(([id, chance]) => [id, round(chance / total, 3)]));
+}
+
 export function decisionView(
-  { action, calls, events, instruction }: Decision,
+  decision: Decision,
   index: number,
   timeS: number,
   shadow?: Shadow,
 ): DecisionView {
+  const { action, calls, events, instruction } = decision;
   const views = calls?.map((call, i) => callView(call, shadow?.twinAnswers?.[i]));
   const disagrees = views?.some(({ twin = {} }) => Object.values(twin).some(({ differs }) => differs)) || undefined;
   const brief = action?.kind === "drive"
@@ -56,6 +66,7 @@ export function decisionView(
     disagrees,
     events,
     instruction,
+    chances: chanceShares(decision),
   };
 }
 
@@ -63,8 +74,9 @@ function isNearCause({ causeDecision }: Result, index: number): boolean {
   return causeDecision !== null && Math.abs(index - causeDecision) <= NEAR_CAUSE;
 }
 
-/** A long episode is thinned evenly, but keeps its end and the decisions round the wrong one. */
+/** A long episode is thinned evenly, but keeps its end, a searcher's answers and the decisions round the wrong one. */
 export function episodeView(
+  task: Task,
   result: Result,
   { steps, decisions }: Recording,
   shadows: readonly Shadow[] = [],
@@ -73,7 +85,8 @@ export function episodeView(
   const decisionStride = Math.ceil(decisions.length / MAX_DECISIONS);
   const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1);
   const isKept = (i: number): boolean =>
-    i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i);
+    i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i) ||
+    chancesOf(decisions[i]) !== undefined;
   return {
     result,
     frames: kept.map(({ timeS, pose }) => [round(timeS, 3), round(pose[0], 2), round(pose[1], 2), round(pose[2], 2)]),
@@ -81,6 +94,9 @@ export function episodeView(
     decisions: decisions.flatMap((decision, i) =>
       isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS, shadows[i])] : []
     ),
+    searched: task.name === "search"
+      ? Array.from(searchSteps(task, { steps }), ([id, step]) => ({ id, timeS: steps[step].timeS }))
+      : undefined,
   };
 }
 

@@ -2,21 +2,20 @@ import type { Explanation } from "../../explain/findings/mod.ts";
 import { explanationViews } from "../../explain/findings/words.ts";
 import { round } from "../../geometry/mod.ts";
 import { type Board, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
-import { latencyText, type Manifest } from "../../recording/mod.ts";
+import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.ts";
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
 import { boardNotes, caveats, kindOf, splitTitle } from "../tables/leaderboard.ts";
-import { ranked } from "../tables/ranking.ts";
-import type { BoardView, Breakdown, CaseRow, ReportIndex } from "../web/report_types.ts";
+import { isSearch, ranked } from "../tables/ranking.ts";
+import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
+import { breakdownsOf } from "./breakdowns.ts";
 import { sweepsOf } from "./sweeps.ts";
-
-const LENGTH_EDGES_M = [5, 10, 15];
-const DETOUR_EDGES = [1.1, 1.3, 1.8];
 
 function boardView(title: string, board: Board, notes: readonly string[]): BoardView {
   return {
     title: `${title}: ${count(board.cases, "case")} in ${count(board.scenes, "scene")}`,
+    isSearch: isSearch(board.arms),
     arms: ranked(board.arms).map((arm) => ({
       name: arm.name,
       kind: kindOf(arm),
@@ -30,42 +29,20 @@ function boardView(title: string, board: Board, notes: readonly string[]): Board
   };
 }
 
-function breakdown(
-  title: string,
-  byArm: readonly (readonly Result[])[],
-  edges: readonly number[],
-  unit: string,
-  measure: (result: Result) => number | null,
-): Breakdown {
-  const bins = [
-    `under ${edges[0]}${unit}`,
-    ...edges.map((edge, i) => i + 1 < edges.length ? `${edge} to ${edges[i + 1]}${unit}` : `over ${edge}${unit}`),
-  ];
-  const counts = byArm.map((results) => {
-    const tallies = bins.map((): [number, number] => [0, 0]);
-    for (const result of results) {
-      const value = measure(result);
-      if (value === null || result.success === null) continue;
-      const tally = tallies[edges.filter((edge) => value >= edge).length];
-      tally[0] += Number(result.success);
-      tally[1]++;
-    }
-    return tallies;
-  });
-  return { title, bins, counts };
+function markOf(result: Result): Mark {
+  const { seed, cause, task, spl } = result;
+  const outcome = isNotRun(result) ? "not_run" : result.outcome;
+  return task === "search" && spl !== null ? [seed, outcome, cause, round(spl, 3)] : [seed, outcome, cause];
 }
 
-export function caseRows(arms: readonly string[], results: readonly Result[]): CaseRow[] {
+export function caseRows(run: RunFolder, arms: readonly string[], results: readonly Result[]): CaseRow[] {
   return [...Map.groupBy(results, (result) => `${result.scene}/${result.case}`).values()].map((own) => {
-    const { scene, case: id, tags } = own[0];
+    const { scene, case: id, tags, task } = own[0];
+    const request = task === "search" ? run.taskOf(own[0]).request : undefined;
     const shortestM = own.find((result) => result.shortestM !== null)?.shortestM ?? null;
     const byArm = Map.groupBy(own, ({ arm }) => arm);
-    const marks = arms.map((arm) =>
-      (byArm.get(arm) ?? []).map((result) =>
-        [result.seed, isNotRun(result) ? "not_run" : result.outcome, result.cause] as const
-      )
-    );
-    return { scene, id, tags, shortestM: shortestM && round(shortestM, 1), marks, replays: {} };
+    const marks = arms.map((arm) => (byArm.get(arm) ?? []).map(markOf));
+    return { scene, id, tags, request, shortestM: shortestM && round(shortestM, 1), marks, replays: {} };
   });
 }
 
@@ -108,16 +85,7 @@ export function reportIndex(
     conclusions: conclusions(summary),
     explanations: explanationViews(explanation),
     sweeps: sweepsOf(summary),
-    breakdowns: [
-      breakdown("Success by route length", byArm, LENGTH_EDGES_M, " m", ({ shortestM }) => shortestM),
-      breakdown(
-        "Success by detour (walk over straight line)",
-        byArm,
-        DETOUR_EDGES,
-        "×",
-        ({ detourRatio }) => detourRatio,
-      ),
-    ],
+    breakdowns: breakdownsOf(byArm, isSearch(summary.arms)),
     causes: summary.arms.map(({ causes }) => Object.entries(causes) as [NonNullable<Result["cause"]>, number][]),
     tables: detailTables(grades),
     cases,

@@ -3,7 +3,7 @@ import type { PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import { canDifferFromTwin, isExternal, type RunFolder } from "../../recording/mod.ts";
 import { taskOf } from "../../task/mod.ts";
-import { casePlan, floorPlan } from "../pictures/plan_data.ts";
+import { casePlan, taskFloor } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay } from "../web/report_types.ts";
 import { episodeView, evidenceOf } from "./episode_data.ts";
@@ -18,7 +18,7 @@ export interface ReplayOrder {
 }
 
 export interface PackedReplay extends Pick<ReplayOrder, "id"> {
-  readonly key: Pick<Result, "scene" | "case" | "seed">;
+  readonly key: Pick<Result, "scene" | "case" | "seed" | "task">;
   readonly episodes: number;
   readonly floor: string;
   readonly replay: string;
@@ -34,18 +34,19 @@ export function pack(data: unknown): string {
 /** Packs replays of one scene. It reads the run folder alone, so any thread can do it. */
 export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): PackedReplay[] {
   const scene = run.sceneOf(orders[0].results[0]);
-  const floor = pack(floorPlan(scene));
+  const floors = new Map<Result["task"], string>();
   const plans = new Map<string, CasePlan>();
   return orders.map(({ id, results, wantsWhole }) => {
     const evidence: PackedReplay["evidence"][number][] = [];
     const [first] = results;
     const episodes = results.flatMap((result, i): EpisodeView[] => {
       const folder = run.episode(result);
+      const task = run.taskOf(result);
       const { radiusM, footprint } = run.sceneOf(result).robot;
       const body = run.arm(result.arm).robot === undefined ? undefined : { radiusM, footprint: footprint ?? null };
       const recording = folder.readRecording();
       if (!recording || result.requestAttempts === 0 || !run.manifest.options.trace) {
-        return recording ? [{ ...episodeView(result, recording), body }] : [];
+        return recording ? [{ ...episodeView(task, result, recording), body }] : [];
       }
       const packed = (isWhole: boolean): string => pack(evidenceOf(result, recording, folder, isWhole));
       evidence.push({
@@ -54,7 +55,12 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         near: result.cause ? packed(false) : undefined,
       });
       return [{
-        ...episodeView(result, recording, canDifferFromTwin(run.arm(result.arm)) ? folder.readShadows(recording) : []),
+        ...episodeView(
+          task,
+          result,
+          recording,
+          canDifferFromTwin(run.arm(result.arm)) ? folder.readShadows(recording) : [],
+        ),
         body,
         evidence: `${id}-${i}`,
       }];
@@ -70,9 +76,9 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
     };
     return {
       id,
-      key: { scene: first.scene, case: first.case, seed: first.seed },
+      key: { scene: first.scene, case: first.case, seed: first.seed, task: first.task },
       episodes: results.length,
-      floor,
+      floor: floors.getOrInsertComputed(first.task, () => pack(taskFloor(taskOf(scene, testCase)))),
       replay: pack(replay),
       evidence,
     };

@@ -96,9 +96,10 @@ function fit(
   let replayed = 0;
   let rationed = 0;
   for (const { id, key, episodes, floor, replay, evidence } of packed) {
-    if (!takes("replay", replay.length + (floors.has(key.scene) ? 0 : floor.length))) continue;
+    const floorKey = `${key.scene}/${key.task}`;
+    if (!takes("replay", replay.length + (floors.has(floorKey) ? 0 : floor.length))) continue;
     const row = rowOf.get(caseKey(key))!;
-    row.floor = floors.getOrInsert(key.scene, `f${floors.size}`);
+    row.floor = floors.getOrInsert(floorKey, `f${floors.size}`);
     row.replays[key.seed] = id;
     blocks.set(row.floor, floor);
     blocks.set(id, replay);
@@ -123,7 +124,7 @@ export async function reportHtml(
   wantedReplays: readonly string[],
 ): Promise<string> {
   const { results, summary } = grades;
-  const allRows = caseRows(summary.arms.map(({ name }) => name), results);
+  const allRows = caseRows(run, summary.arms.map(({ name }) => name), results);
   const rows = within(allRows, MAX_GRID_EPISODES, ({ marks }) => marks.flat().length);
   const rowOf = new Map(rows.map((row) => [caseKey({ scene: row.scene, case: row.id }), row]));
   const explanation = readExplanation(run, results);

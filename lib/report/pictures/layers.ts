@@ -1,8 +1,20 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { moversOf, type Step } from "../../recording/mod.ts";
 import { svgText } from "./svg_text.ts";
-import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, SAFE_COLOURS, stroke } from "../web/plan.ts";
-import type { FloorPlan } from "../web/plan_types.ts";
+import {
+  caseMarks,
+  colourAt,
+  pathData,
+  planText,
+  PlanView,
+  robotMark,
+  SAFE_COLOURS,
+  shorten,
+  stroke,
+} from "../web/plan.ts";
+import type { FloorPlan, SearchProgress } from "../web/plan_types.ts";
+import { CHANCE_COLOUR, chanceFigures, itemPins, placeMarks } from "../web/search_marks.ts";
+import { wrap } from "./wrap.ts";
 import type { PictureData, Track } from "./picture_data.ts";
 
 const WIDTH_PX = 800;
@@ -14,6 +26,10 @@ const LETTER_PX = 7.4;
 const NAME_X_PX = 68;
 const MAX_NAME_LETTERS = 52;
 const MAX_TITLE_LETTERS = 56;
+const CAPTION_LETTERS = 72;
+const MAX_CAPTION_LINES = 3;
+/** Searchers share their driving, so their trails are drawn this many label heights apart. */
+const TRAIL_GAP = 0.26;
 const INK = "#1c1e21";
 const FAINT = "#5c6168";
 const GOAL = "#f5ec7e";
@@ -24,13 +40,6 @@ function dashesAt(index: number): number[] | undefined {
   return DASHES[Math.floor(index / SAFE_COLOURS) % DASHES.length];
 }
 
-/** Cuts the middle, as arms often differ only in the options at the end of their names. */
-function shorten(text: string, most: number): string {
-  const letters = [...text];
-  const half = most / 2;
-  return letters.length > most ? `${letters.slice(0, half).join("")}…${letters.slice(1 - half).join("")}` : text;
-}
-
 function text(x: number, y: number, words: string, attributes: object = {}): VNode {
   return h("text", { x, y, fill: INK, "font-size": FONT_PX, ...attributes }, words) as VNode;
 }
@@ -39,8 +48,20 @@ function planHeightPx({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
   return Math.round(WIDTH_PX * Math.min(0.9, (maxY - minY) / (maxX - minX)));
 }
 
-function svgDocument({ floor, tracks }: PictureData, ...children: ComponentChildren[]): string {
-  const height = HEAD_PX + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
+/** The lines over the plan. In a search they are the request. */
+function titleLines({ name, plan, seed }: PictureData): string[] {
+  if (plan.search) return wrap(`“${plan.search.request}”`, CAPTION_LETTERS, MAX_CAPTION_LINES);
+  return [`${shorten(`${name}: to ${plan.label}`, MAX_TITLE_LETTERS)}, seed ${seed}`];
+}
+
+function headPx(picture: PictureData): number {
+  return HEAD_PX + ROW_PX * (titleLines(picture).length - 1);
+}
+
+function svgDocument(picture: PictureData, ...children: ComponentChildren[]): string {
+  const { floor, tracks, plan } = picture;
+  const footPx = plan.search ? ROW_PX : 0;
+  const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
   const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
   // The rasteriser knows no CSS variables, and XML allows no bare attribute.
   return svgText(svg)
@@ -48,23 +69,27 @@ function svgDocument({ floor, tracks }: PictureData, ...children: ComponentChild
     .replace(/ style="[^"]*"/g, (style) => style.replace(/var\(--[\w-]+,\s*([^)]*)\)/g, "$1"));
 }
 
-function planLayer(floor: FloorPlan, ...children: ComponentChildren[]): VNode {
-  return h(PlanView, { floor, y: HEAD_PX, width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
+function planLayer(picture: PictureData, floor: FloorPlan, ...children: ComponentChildren[]): VNode {
+  return h(PlanView, { floor, y: headPx(picture), width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
 }
 
-function outcomeText({ result: { outcome, success, durationS, pathM } }: Track): string {
+function outcomeText({ result: { outcome, success, durationS, pathM, task, spl } }: Track): string {
   if (success === null) return "not scored";
+  if (success && task === "search") return `✓ found after ${pathM!.toFixed(1)} m, SPL ${spl!.toFixed(2)}`;
   const words = outcome.replace("_", " ");
   return `${success ? "✓" : "✗"} ${words} at ${durationS!.toFixed(1)} s, after ${pathM!.toFixed(1)} m`;
 }
 
-function legend({ floor, tracks }: PictureData): ComponentChildren {
-  const topPx = HEAD_PX + planHeightPx(floor) + 8;
+function legend(picture: PictureData): ComponentChildren {
+  const { floor, tracks, plan, name, seed } = picture;
+  const topPx = headPx(picture) + planHeightPx(floor) + 8;
   const left = MARGIN_PX;
   const names = tracks.map(({ result }, i) =>
     `${tracks.length > SAFE_COLOURS ? `${i + 1}  ` : ""}${shorten(result.arm, MAX_NAME_LETTERS)}`
   );
   const outcomeXPx = NAME_X_PX + LETTER_PX * Math.max(...names.map(({ length }) => length)) + MARGIN_PX;
+  const chanceXPx = floor.moverRadiiM.length > 0 ? 640 : 408;
+  const footYPx = topPx + 8 + ROW_PX * (tracks.length + 1);
   const sample = (x: number, y: number, colour: string, width: number, dashes?: number[]): VNode =>
     h("path", {
       d: `M${x} ${y - 4.5}h32`,
@@ -84,6 +109,12 @@ function legend({ floor, tracks }: PictureData): ComponentChildren {
     text(298, topPx, "shortest path", { fill: FAINT }),
     floor.moverRadiiM.length > 0 &&
     [ring(418, FAINT), text(432, topPx, "mover, as the first arm met it", { fill: FAINT })],
+    plan.search &&
+    text(left, footYPx, shorten(`${name}, seed ${seed}`, 2 * MAX_TITLE_LETTERS), { fill: FAINT, "font-size": 11 }),
+    tracks[0].chances && [
+      h("rect", { x: chanceXPx, y: topPx - 11, width: 22, height: 13, style: `fill:${CHANCE_COLOUR}`, opacity: 0.6 }),
+      text(chanceXPx + 30, topPx, "first arm's chances", { fill: FAINT }),
+    ],
     tracks.map((track, i) => {
       const y = topPx + 6 + ROW_PX * (i + 1);
       return [
@@ -95,18 +126,22 @@ function legend({ floor, tracks }: PictureData): ComponentChildren {
   ];
 }
 
+function firstAnswer({ tracks }: PictureData): SearchProgress {
+  return { chances: tracks[0].chances, searched: [], isOver: false };
+}
+
 /** What stays the same throughout: the title, the floor plan, the case and the legend. */
 export function backgroundSvg(picture: PictureData): string {
-  const { floor, plan, name, seed } = picture;
+  const { floor, plan } = picture;
   return svgDocument(
     picture,
     h("rect", { width: "100%", height: "100%", fill: "#fff" }),
-    text(MARGIN_PX, 30, `${shorten(`${name}: to ${plan.label}`, MAX_TITLE_LETTERS)}, seed ${seed}`, {
-      "font-size": 16,
-    }),
+    titleLines(picture).map((line, i) => text(MARGIN_PX, 30 + ROW_PX * i, line, { "font-size": 16 })),
     planLayer(
+      picture,
       floor,
       h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL }),
+      plan.search && placeMarks(floor, firstAnswer(picture)),
       caseMarks(floor, { ...plan, region: "", shortest: "" }, INK),
     ),
     legend(picture),
@@ -128,13 +163,19 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
   const { floor, plan, tracks } = picture;
   const shown = tracks.map(({ steps }, i) => ({ i, steps: steps.filter((step) => step.timeS <= timeS) }))
     .filter(({ steps }) => steps.length > 0).reverse();
+  const trail = (steps: readonly Step[], i: number): VNode => {
+    const line = stroke(floor, trailData(steps, floor.fontM / 8), colourAt(i), i === 0 ? 0.34 : 0.22, dashesAt(i));
+    if (!plan.search) return line;
+    const lanes = Math.min(tracks.length, SAFE_COLOURS);
+    const shiftM = (i % lanes - (lanes - 1) / 2) * TRAIL_GAP * floor.fontM;
+    return h("g", { transform: `translate(${shiftM} ${shiftM / 2})` }, line) as VNode;
+  };
   return svgDocument(
     picture,
     planLayer(
+      picture,
       { ...floor, bounds: [0, 0, 0, 0], outlines: [], labels: [] },
-      shown.map(({ i, steps }) =>
-        stroke(floor, trailData(steps, floor.fontM / 8), colourAt(i), i === 0 ? 0.34 : 0.22, dashesAt(i))
-      ),
+      shown.map(({ i, steps }) => trail(steps, i)),
       // Over the trails, or a planner's would hide it.
       stroke(floor, plan.shortest, INK, 0.09, [0.5, 0.35]),
       shown.slice(-1).flatMap(({ steps }) => moversOf(steps.at(-1)!)).map(([cx, cy], i) =>
@@ -152,6 +193,8 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
           tracks.length > SAFE_COLOURS && planText(floor, String(i + 1), [pose[0], pose[1]]),
         ];
       }),
+      plan.search &&
+        [chanceFigures(floor, firstAnswer(picture)), itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search)],
     ),
     text(WIDTH_PX - MARGIN_PX, 30, `${isFastForward ? "▸▸ " : ""}${timeS.toFixed(1)} s`, {
       "font-size": 16,

@@ -2,14 +2,17 @@ import type { Result } from "../../grade/mod.ts";
 import { badInput, pickName, quote } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
-import { casePlan, floorPlan } from "./plan_data.ts";
-import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
+import { chanceShares } from "../page/episode_data.ts";
+import { casePlan, taskFloor } from "./plan_data.ts";
+import type { CasePlan, FloorPlan, SearchProgress } from "../web/plan_types.ts";
 
 export interface Track {
   readonly result: Result;
   readonly robot: Robot;
   /** Empty where the episode was not recorded. */
   readonly steps: readonly Step[];
+  /** The first that a searcher gave. */
+  readonly chances: SearchProgress["chances"];
 }
 
 /** What a picture shows: every arm on one case and seed. */
@@ -49,16 +52,14 @@ export function pickSubject(run: RunFolder, results: readonly Result[], caseName
   const key = own.find(({ success }) => !success) ?? own.reduce((a, b) => b.shortestM! > a.shortestM! ? b : a);
   const tracks = results.filter((one) => fullName(one) === fullName(key) && one.seed === key.seed)
     .sort((a, b) => arms.indexOf(a.arm) - arms.indexOf(b.arm))
-    .map((result) => ({
-      result,
-      robot: run.sceneOf(result).robot,
-      steps: run.episode(result).readRecording()?.steps ?? [],
-    }));
-  const scene = run.sceneOf(key);
+    .map((result) => {
+      const { steps = [], decisions = [] } = run.episode(result).readRecording() ?? {};
+      return { result, robot: run.sceneOf(result).robot, steps, chances: decisions.map(chanceShares).find(Boolean) };
+    });
   return {
     name: fullName(key),
     seed: key.seed,
-    floor: floorPlan(scene),
+    floor: taskFloor(run.taskOf(key)),
     plan: casePlan(run.taskOf(key, tracks.find(({ result }) => result === key)!.steps[0].pose)),
     tracks,
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),

@@ -16,10 +16,11 @@ import {
   type Segment,
   type Shape,
 } from "../../geometry/mod.ts";
-import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../scene/mod.ts";
-import { type Task, taskOf } from "../../task/mod.ts";
+import { blocksBody, isPlace, labelOf, layoutOf, type Obstacle, roomAt, type Scene } from "../../scene/mod.ts";
+import { SearchTask, type Task, taskNameOf, taskOf } from "../../task/mod.ts";
 import { LARGE_LABELS, pathData } from "../web/plan.ts";
-import type { CasePlan, FloorPlan, Label, Outline } from "../web/plan_types.ts";
+import type { CasePlan, FloorPlan, Label, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
+import { overlaps, roomLabels } from "./room_labels.ts";
 
 const LABELS_ACROSS = 68;
 const LETTER_WIDTH = 0.6;
@@ -70,9 +71,15 @@ function areaM2(obstacle: Obstacle): number {
   return (maxX - minX) * (maxY - minY);
 }
 
+/** The targets that a plan may favour. Those of a search are secret. */
+function knownTargets(scene: Scene): Obstacle[] {
+  return scene.cases.filter((testCase) => taskNameOf(testCase) === "reach")
+    .flatMap((testCase) => taskOf(scene, testCase).targets);
+}
+
 /** Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing. */
 function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
-  const targets = new Set(scene.cases.flatMap((testCase) => taskOf(scene, testCase).targets));
+  const targets = new Set(knownTargets(scene));
   const taken: Bounds[] = [];
   const labels: Label[] = [];
   const named = scene.obstacles.filter((one) =>
@@ -95,21 +102,18 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
     const center = centerOf(obstacle);
     const x = clamp(center[0], view[0] + halfX, view[2] - halfX);
     const y = clamp(center[1], view[1] + halfY, view[3] - halfY);
-    if (
-      taken.some((other) =>
-        x - halfX < other[2] && x + halfX > other[0] && y - halfY < other[3] && y + halfY > other[1]
-      )
-    ) continue;
-    taken.push([x - halfX, y - halfY, x + halfX, y + halfY]);
+    const box: Bounds = [x - halfX, y - halfY, x + halfX, y + halfY];
+    if (taken.some((other) => overlaps(box, other))) continue;
+    taken.push(box);
     labels.push({ text, at: [round(x, 3), round(y, 3)], isUpright });
   }
-  return labels;
+  return [...labels, ...roomLabels(scene, fontM, taken)];
 }
 
 export function floorPlan(scene: Scene): FloorPlan {
   const [minX, minY, maxX, maxY] = scene.bounds;
   const starts = scene.cases.map(({ start }): Point => [start[0], start[1]]);
-  const goals = scene.cases.flatMap((testCase) => taskOf(scene, testCase).targets.map(centerOf));
+  const goals = knownTargets(scene).map(centerOf);
   const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...starts, ...goals]);
   const fontM = Number((Math.max(whole[2] - whole[0], whole[3] - whole[1]) / LABELS_ACROSS).toPrecision(3));
   const kindOf = (one: Obstacle): Outline["kind"] => {
@@ -136,6 +140,31 @@ export function floorPlan(scene: Scene): FloorPlan {
   };
 }
 
+function placePlan(scene: Scene, piece: Obstacle): PlacePlan {
+  const [x, y] = centerOf(piece);
+  const room = roomAt(scene, [x, y]);
+  const name = room ? `${labelOf(piece)}, ${room.label}` : labelOf(piece);
+  return { id: piece.id, name, path: shapeData(piece, 0.04), center: [round(x, 3), round(y, 3)] };
+}
+
+/** The plan that all of a scene's cases of one task share. That of a search has its places, and no sign of any item. */
+export function taskFloor({ name, scene }: Task): FloorPlan {
+  if (name !== "search") return floorPlan(scene);
+  const cases = scene.cases.filter((testCase) => taskNameOf(testCase) === "search");
+  const places = scene.obstacles.filter(isPlace).map((piece) => placePlan(scene, piece));
+  return { ...floorPlan({ ...scene, cases }), places };
+}
+
+export function searchPlan(task: Task): SearchPlan | undefined {
+  if (!(task instanceof SearchTask)) return undefined;
+  const items = task.targets.map((piece) => {
+    const labels = new Set(task.items.filter(({ on }) => on === piece.id).map(({ label }) => label));
+    const { name, center } = placePlan(task.scene, piece);
+    return { label: [...labels].join(", "), place: name, at: center };
+  });
+  return { request: task.request, items };
+}
+
 /** The border of the floor on which the robot fits and is at the goal. */
 export function goalOutline({ scene, regions }: Task, cellsAcross: number): Segment[] {
   const { solids } = layoutOf(scene);
@@ -155,5 +184,6 @@ export function casePlan(task: Task): CasePlan {
     target: task.targets.map((target) => shapeData(target, 0.04)).join(""),
     region: loopsData(goalOutline(task, REGION_CELLS_ACROSS)),
     shortest: pathData(task.shortestPath(start[0], start[1])?.points ?? []),
+    search: searchPlan(task),
   };
 }

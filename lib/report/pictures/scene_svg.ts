@@ -3,15 +3,19 @@ import { borderOf, type Bounds, centerOf, grow, type Point, round } from "../../
 import { type Case, type Scene, tagsOf } from "../../scene/mod.ts";
 import { taskOf } from "../../task/mod.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
-import type { FloorPlan } from "../web/plan_types.ts";
+import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
+import { itemPins } from "../web/search_marks.ts";
 import { casePlan, floorPlan } from "./plan_data.ts";
 import { svgText } from "./svg_text.ts";
+import { wrap } from "./wrap.ts";
 
 const PLAN_PX = 900;
 const ROW_PX = 19;
 const GREY = "#777";
 const AXIS_LINE_COLOUR = "#8888";
 const MAX_TICKS = 16;
+const ROW_LETTERS = 120;
+const MAX_REQUEST_ROWS = 2;
 
 function moverMarks(floor: FloorPlan, { movers }: Scene): VNode[] {
   return movers.flatMap(({ start, startWithin, goals, wanderWithin, radiusM }) => {
@@ -48,11 +52,13 @@ function axes(floor: FloorPlan, [minX, minY, maxX, maxY]: Bounds): VNode[] {
   ];
 }
 
-function legendRow(scene: Scene, testCase: Case, label: string): string {
+/** A row for the case, and then those of its request if it is a search. */
+function legendRows(scene: Scene, testCase: Case, { label, search }: CasePlan): string[] {
   const lengthM = taskOf(scene, testCase).shortestM(testCase.start[0], testCase.start[1]);
   const tags = tagsOf(scene, testCase);
   const length = lengthM < Infinity ? `${lengthM.toFixed(1)} m` : "no way there";
-  return `${testCase.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
+  const row = `${testCase.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
+  return [row, ...search ? wrap(`“${search.request}”`, ROW_LETTERS, MAX_REQUEST_ROWS) : []];
 }
 
 /** A labelled floor plan with each case's start, goal region and shortest path. */
@@ -62,7 +68,11 @@ export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
   const plans = cases.map((testCase) => casePlan(taskOf(scene, testCase)));
   const [minX, minY, maxX, maxY] = floor.view;
   const planPx = Math.round(PLAN_PX * Math.min(1, (maxY - minY) / (maxX - minX)));
-  const heightPx = planPx + ROW_PX * (cases.length + 3);
+  const rows = cases.flatMap((testCase, i) =>
+    legendRows(scene, testCase, plans[i]).map((words, row) => ({ i, words, isRequest: row > 0 }))
+  );
+  const tags = plans.map(({ search }, i) => search && itemPins(floor, search, colourAt(i)));
+  const heightPx = planPx + ROW_PX * (rows.length + 3);
   const [widthM, depthM] = [0, 1].map((axis) => (scene.bounds[axis + 2] - scene.bounds[axis]).toFixed(1));
   const numberAt = ([x, y]: Case["start"], i: number): Point => {
     const sharing = cases.slice(0, i).filter(({ start }) => start[0] === x && start[1] === y).length;
@@ -85,18 +95,18 @@ export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
     ),
     h(
       PlanView,
-      { floor, y: 1.5 * ROW_PX, width: PLAN_PX, height: planPx },
+      { floor, tags, y: 1.5 * ROW_PX, width: PLAN_PX, height: planPx },
       axes(floor, grow(plan.view, -2 * plan.fontM)),
       plans.map((plan, i) => caseMarks(floor, plan, colourAt(i))),
       moverMarks(floor, scene),
       cases.map(({ start }, i) => planText(floor, String(i + 1), numberAt(start, i), colourAt(i))),
     ),
-    cases.map((testCase, i) =>
+    rows.map(({ i, words, isRequest }, row) =>
       h(
         "text",
-        { x: 20, y: planPx + ROW_PX * (i + 2.5), "font-size": 13 },
-        h("tspan", { fill: colourAt(i), "font-weight": "bold" }, `● ${i + 1} `),
-        legendRow(scene, testCase, plans[i].label),
+        { x: isRequest ? 52 : 20, y: planPx + ROW_PX * (row + 2.5), "font-size": 13 },
+        !isRequest && h("tspan", { fill: colourAt(i), "font-weight": "bold" }, `● ${i + 1} `),
+        words,
       )
     ),
   );

@@ -64,14 +64,16 @@ function styleOf([, outcome]: Mark): { readonly tone: string; readonly sign: str
 function cell(row: CaseRow, arm: string, marks: readonly Mark[]): VNode[] | VNode {
   const links = (): VNode[] =>
     marks.map((mark) => {
-      const [seed] = mark;
+      const [seed, outcome, , spl] = mark;
       const { tone, sign } = styleOf(mark);
       const title = `${arm}, ${row.id}, seed ${seed}: ${markText(mark)}`;
-      return el(`a.mark.${tone}`, {
+      const showsSpl = outcome === "arrived" && spl !== undefined;
+      return el(`a.mark.${tone}.${showsSpl ? "spl" : ""}`, {
+        style: showsSpl ? `--spl:${spl}` : undefined,
         href: episodeLink({ arm, scene: row.scene, id: row.id, seed }),
         title,
-        "aria-label": title,
-      }, sign);
+        "aria-label": showsSpl ? `${title}, SPL ${decimal(spl)}` : title,
+      }, showsSpl ? decimal(spl) : sign);
     });
   if (marks.length <= MAX_MARKS) return links();
   const counts = Object.values(STYLES).flatMap((style) => {
@@ -88,13 +90,19 @@ function Folded({ summary, content }: { summary: ComponentChildren; content: () 
   return el("details", { onToggle }, el("summary", null, summary), isOpen && content());
 }
 
+/** The SPL in a search, and otherwise 1 for an arrival. */
+function scoreOf([, outcome, , spl]: Mark): number {
+  return spl ?? Number(outcome === "arrived");
+}
+
 function select(cases: readonly CaseRow[], { text, failing, column, isDescending }: Filter): CaseRow[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  const rows = cases.filter(({ scene, id, tags, marks }) => {
+  const rows = cases.filter(({ scene, id, tags, request = "", marks }) => {
     const judged = failing < 0 ? marks.flat() : marks[failing];
     if (failing >= 0 && !judged.some((mark) => styleOf(mark) === STYLES.failed)) return false;
     const about = words.length > 0
-      ? [`${scene}/${id}`, ...tags, ...judged.map((mark) => `${markText(mark)} ${mark[1]} ${mark[2] ?? ""}`)].join(" ")
+      ? [`${scene}/${id}`, request, ...tags, ...judged.map((mark) => `${markText(mark)} ${mark[1]} ${mark[2] ?? ""}`)]
+        .join(" ")
         .toLowerCase()
       : "";
     return words.every((word) => about.includes(word));
@@ -102,7 +110,7 @@ function select(cases: readonly CaseRow[], { text, failing, column, isDescending
   const valueOf = ({ shortestM, marks }: CaseRow): number =>
     column < 0
       ? shortestM ?? 0
-      : marks[column].filter(([, outcome]) => outcome === "arrived").length / (marks[column].length || 1);
+      : marks[column].reduce((total, mark) => total + scoreOf(mark), 0) / (marks[column].length || 1);
   if (column > -2) rows.sort((a, b) => valueOf(a) - valueOf(b));
   return isDescending ? rows.reverse() : rows;
 }
@@ -122,8 +130,18 @@ export function CaseGrid({ index: { arms, cases } }: { index: ReportIndex }): VN
       label,
       column === filter.column && (filter.isDescending ? " ▼" : " ▲"),
     );
+  const searches = cases.filter(({ request }) => request !== undefined).length;
+  const key = [
+    searches > 0 && "A number is the SPL of a find",
+    searches < cases.length && "✓ arrived",
+    "✕ failed, ? error, · not run",
+  ].filter(Boolean).join(", ");
   const body = rows.slice(0, filter.shown).map((row) => [
-    [`${row.scene}/${row.id}`, el("div.note", null, row.tags.join(", "))],
+    [
+      `${row.scene}/${row.id}`,
+      row.request && el("div.note", null, `“${row.request}”`),
+      el("div.note", null, row.tags.join(", ")),
+    ],
     row.shortestM === null ? "" : `${decimal(row.shortestM, 1)} m`,
     ...arms.map((arm, i) => cell(row, arm, row.marks[i])),
   ]);
@@ -154,7 +172,7 @@ export function CaseGrid({ index: { arms, cases } }: { index: ReportIndex }): VN
       el(
         "span.note",
         null,
-        `${rows.length} of ${count(cases.length, "case")}. ✓ arrived, ✕ failed, ? error, · not run; one for each seed.`,
+        `${rows.length} of ${count(cases.length, "case")}. ${key}; one for each seed.`,
       ),
     ),
     tableOf(

@@ -89,7 +89,7 @@ function compass(answers: RecordedAnswers): VNode | undefined {
   );
 }
 
-function bar(label: string, share: number, isChosen: boolean, figures?: string): VNode {
+export function bar(label: string, share: number, isChosen: boolean, figures?: string): VNode {
   const fill = el("i.span", { style: `left:0;width:${100 * share}%` });
   return el(
     `div.option.${isChosen ? "chosen" : ""}`,

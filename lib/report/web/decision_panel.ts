@@ -4,8 +4,14 @@ import { answersPanel, commandText, evidencePanel } from "./decision.ts";
 import { el, outcomeBadge, usePacked } from "./dom.ts";
 import type { CallView, EpisodeView, Evidence } from "./report_types.ts";
 
+interface PanelProps {
+  readonly selected: EpisodeView;
+  readonly position: number;
+  readonly goTo: (position: number) => void;
+}
+
 export function DecisionPanel(
-  { selected: { result, decisions, evidence: block }, position }: { selected: EpisodeView; position: number },
+  { selected: { result, decisions, evidence: block }, position, goTo }: PanelProps,
 ): VNode {
   const evidence = usePacked<Record<number, Evidence>>(block);
   const decision = decisions[position];
@@ -22,9 +28,13 @@ export function DecisionPanel(
   const latencyS = calls.reduce((total, call) => total + (call.latencyS ?? 0), 0);
   const instruction = decisions.findLast((one, i) => i <= position && one.instruction !== undefined)?.instruction;
 
+  // Most decisions of a search ask nothing, and carry out an earlier answer.
+  const answerPosition = decisions.findLastIndex(({ chances }, i) => i <= position && chances);
+  const carriedOut = action && calls.length === 0 && answerPosition < position ? decisions[answerPosition] : undefined;
+  const shownCalls = carriedOut?.calls ?? calls;
   const isLoading = block && !evidence;
   const callPanel = (call: CallView, i: number): ComponentChildren => [
-    el("h3", null, calls.length > 1 ? `Answers to call ${i + 1} of ${calls.length}` : "Answers"),
+    el("h3", null, shownCalls.length > 1 ? `Answers to call ${i + 1} of ${shownCalls.length}` : "Answers"),
     answersPanel(call, evidence?.[call.attempt]),
     el("h3", null, "Evidence sent"),
     evidence?.[call.attempt]
@@ -56,8 +66,15 @@ export function DecisionPanel(
     ),
     instruction && el("p", null, el("b", null, "Instruction: "), instruction),
     decisions.length < result.decisions && el("p.note", null, "This episode is long, and some decisions are left out."),
-    calls.length > 0
-      ? calls.map(callPanel)
+    carriedOut &&
+      el(
+        "p",
+        null,
+        `It is carrying out the answer given at ${decimal(carriedOut.timeS, 1)} s. `,
+        el("button", { onClick: () => goTo(answerPosition) }, `Go to decision ${carriedOut.index}`),
+      ),
+    shownCalls.length > 0
+      ? shownCalls.map(callPanel)
       : el("p.note", null, result.outcome === "error" && !action ? "No usable answer came." : "No model was asked."),
   );
 }

@@ -6,11 +6,12 @@ import { DecisionPanel } from "./decision_panel.ts";
 import { armLabel, dot, el, outcomeBadge, usePacked } from "./dom.ts";
 import { EpisodePlan } from "./episode_plan.ts";
 import { colourAt } from "./plan.ts";
-import type { FloorPlan } from "./plan_types.ts";
+import type { FloorPlan, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
 import type { CaseRow, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
-import { useScrubber } from "./scrubber.ts";
+import { type Scrubber, useScrubber } from "./scrubber.ts";
+import { requestLine, SEARCH_KEY, searchPanel } from "./search_panel.ts";
 
 interface PlayerProps {
   readonly arms: readonly string[];
@@ -33,8 +34,19 @@ function metricsText(result: Result): string {
   ].filter(Boolean).join(" · ");
 }
 
+function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): SearchProgress {
+  const { decisions, searched = [] } = episode;
+  const isOver = position === stopsOf(episode).length;
+  return {
+    chances: decisions.findLast(({ chances }, i) => i <= position && chances)?.chances,
+    searched: searched.filter((place) => isOver || place.timeS <= timeS).map(({ id }) => id),
+    isOver,
+  };
+}
+
 function Player(props: PlayerProps): VNode {
-  const { arms, route, replay, selected } = props;
+  const { arms, route, floor, replay, selected } = props;
+  const { search } = replay.plan;
   const { result, frames } = selected;
   const decisions = stopsOf(selected);
   const firstPosition = decisions.findIndex(({ index }) => index >= (route.decision ?? 0));
@@ -43,6 +55,10 @@ function Player(props: PlayerProps): VNode {
   // While it plays the address stays as it is, so that nothing gets in the way of Back or a link.
   const decision = position ? decisions[position]?.index ?? decisions.at(-1)!.index + 1 : undefined;
   useAddress(isPlaying ? undefined : episodeLink({ ...route, decision }));
+  const progress = progressAt(selected, scrubber);
+  const goalKey = search && !progress.isOver
+    ? "The end shows where the item was, and the other arms. "
+    : "Shaded: the goal region. Dashed: the shortest path. ";
   const legend = replay.episodes.map((episode) =>
     el(
       `a.${episode === selected ? "own" : ""}`,
@@ -54,10 +70,11 @@ function Player(props: PlayerProps): VNode {
   return el(
     "div",
     null,
+    search && requestLine(search),
     el(
       "p",
       null,
-      `To the ${replay.plan.label}. `,
+      !search && `To the ${replay.plan.label}. `,
       outcomeBadge(result),
       " ",
       el("span.note", null, metricsText(result)),
@@ -70,14 +87,15 @@ function Player(props: PlayerProps): VNode {
       el(
         "div.column",
         null,
-        el("section.world", null, h(EpisodePlan, { ...props, timeS: scrubber.timeS })),
+        el("section.world", null, h(EpisodePlan, { ...props, progress, timeS: scrubber.timeS })),
         el(
           "section.rest",
           null,
           el(
             "p.note",
             null,
-            "Shaded: the goal region. Dashed: the shortest path. ",
+            search && SEARCH_KEY,
+            goalKey,
             selected.movers && "Grey discs: movers. ",
             result.causeDecision !== null && "Ring: where it went wrong. ",
             decisions.some(({ disagrees }) => disagrees) &&
@@ -87,7 +105,12 @@ function Player(props: PlayerProps): VNode {
           el("nav.legend", null, legend),
         ),
       ),
-      h(DecisionPanel, { selected, position }),
+      el(
+        "div.column",
+        null,
+        search && searchPanel(floor, search, progress),
+        h(DecisionPanel, { selected, position, goTo: scrubber.goTo }),
+      ),
     ),
   );
 }

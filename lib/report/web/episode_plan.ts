@@ -1,11 +1,10 @@
 import { h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { el } from "./dom.ts";
-import { caseMarks, colourAt, moverMarks, pathData, PlanView, robotMark, stroke } from "./plan.ts";
-import type { FloorPlan } from "./plan_types.ts";
+import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "./plan.ts";
+import type { FloorPlan, SearchProgress } from "./plan_types.ts";
 import type { EpisodeView, Replay } from "./report_types.ts";
-
-const GOAL_COLOUR = "var(--goal)";
+import { placeMarks, searchTags } from "./search_marks.ts";
 
 function frameAt({ frames }: EpisodeView, timeS: number): number {
   return Math.max(0, frames.findLastIndex((frame) => frame[0] <= timeS + 1e-6));
@@ -21,10 +20,13 @@ interface PlanProps {
   readonly replay: Replay;
   readonly selected: EpisodeView;
   readonly timeS: number;
+  readonly progress: SearchProgress;
 }
 
-/** The floor plan at one moment, with every arm's trail. */
-export function EpisodePlan({ arms, floor, replay, selected, timeS }: PlanProps): VNode {
+/** The floor plan at one moment, with every arm's trail. In a search those wait for the end, as they lead to the item. */
+export function EpisodePlan({ arms, floor, replay, selected, timeS, progress }: PlanProps): VNode {
+  const { search } = replay.plan;
+  const isSecret = search !== undefined && !progress.isOver;
   const colourOf = ({ result }: EpisodeView): string => colourAt(arms.indexOf(result.arm));
   const others = replay.episodes.filter((episode) => episode !== selected);
   const now = frameAt(selected, timeS);
@@ -38,14 +40,16 @@ export function EpisodePlan({ arms, floor, replay, selected, timeS }: PlanProps)
   };
   const causeDecision = selected.decisions.find(({ index }) => index === selected.result.causeDecision);
   const causeFrame = causeDecision && selected.frames[frameAt(selected, causeDecision.timeS)];
+  const tags = search && searchTags(floor, search, progress);
   return h(
     PlanView,
-    { floor, class: "plan", "aria-label": "The floor plan, with each arm's trail" },
-    caseMarks(floor, replay.plan, GOAL_COLOUR),
-    el("g", { opacity: 0.5 }, wholeTrails, others.map(robot)),
+    { floor, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail" },
+    search && placeMarks(floor, progress),
+    knownMarks(floor, replay.plan, progress.isOver),
+    !isSecret && el("g", { opacity: 0.5 }, wholeTrails, others.map(robot)),
     moverMarks(floor, selected.movers?.[now] ?? []),
     stroke(floor, trail(selected, now), colourOf(selected), 0.3),
-    causeFrame &&
+    causeFrame && !(isSecret && causeFrame[0] > timeS) &&
       el("circle.wrong", {
         cx: causeFrame[1],
         cy: causeFrame[2],

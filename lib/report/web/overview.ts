@@ -19,16 +19,16 @@ function intervalBar(estimate: Estimate | null, colour: string, show: (value: nu
   return el("div.interval", null, el("div.track", null, marks), el("span", null, withInterval(estimate, show)));
 }
 
-function leaderboard(index: ReportIndex, { title, arms, notes }: BoardView, isWholeRun: boolean): VNode {
+function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: BoardView, isWholeRun: boolean): VNode {
   const rows = arms.map(({ name, kind, success, cleanSuccess, spl, counts, notRun }) => {
     const armIndex = index.arms.indexOf(name);
     const colour = colourAt(armIndex);
     const failures = index.causes[armIndex].reduce((sum, [, times]) => sum + times, 0);
     const href = firstLink(index.cases, name, armIndex, ([, , cause]) => cause !== null);
+    const scores = [intervalBar(success, colour, percent), intervalBar(spl, colour, decimal)];
     return [
       [dot(colour), armLabel(name), el("div.note", null, kind)],
-      intervalBar(success, colour, percent),
-      intervalBar(spl, colour, decimal),
+      ...isSearch ? scores.toReversed() : scores,
       withInterval(cleanSuccess, percent),
       [
         counts.join(" / "),
@@ -37,12 +37,13 @@ function leaderboard(index: ReportIndex, { title, arms, notes }: BoardView, isWh
       isWholeRun && href ? el("a", { href }, `${failures} failed`) : "",
     ];
   });
-  const header = ["arm", "success, with 95% interval", "SPL", "clean success", "planned / scored / errored", ""];
+  const [first, second] = isSearch ? ["SPL", "success"] : ["success", "SPL"];
+  const header = ["arm", `${first}, with 95% interval`, second, "clean success", "planned / scored / errored", ""];
   return el(
     "section",
     null,
     el("h2", null, title),
-    tableOf(header, rows, "board"),
+    tableOf(header, rows, isSearch ? "board.spl-first" : "board"),
     notesOf(notes),
     isWholeRun && index.conclusions.map((sentence) => el("p", null, sentence)),
   );
@@ -71,16 +72,17 @@ function causes({ arms, causes, cases }: ReportIndex): VNode | undefined {
   );
 }
 
-function breakdown(arms: readonly string[], { title, bins, counts }: Breakdown): VNode {
+function breakdown(arms: readonly string[], { title, metric, bins, counts }: Breakdown): VNode {
+  const show = metric === "spl" ? decimal : percent;
   const used = bins.flatMap((_, bin) => counts.some((row) => row[bin][1] > 0) ? [bin] : []);
   const rows = arms.map((arm, i) => [
     [dot(colourAt(i)), armLabel(arm)],
     ...used.map((bin) => {
-      const [arrived, scored] = counts[i][bin];
-      const bar = el("i.span", { style: `left:0;width:${100 * arrived / scored}%;background:${colourAt(i)}` });
+      const [total, scored] = counts[i][bin];
+      const bar = el("i.span", { style: `left:0;width:${100 * total / scored}%;background:${colourAt(i)}` });
       return scored === 0
         ? NO_VALUE
-        : [el("div.track", null, bar), `${percent(arrived / scored)} `, el("span.note", null, `of ${scored}`)];
+        : [el("div.track", null, bar), `${show(total / scored)} `, el("span.note", null, `of ${scored}`)];
     }),
   ]);
   return el(
@@ -110,6 +112,8 @@ function explanationSection({ arm, gap, findings, closing, curve }: ExplanationV
 }
 
 export function Overview({ index }: { index: ReportIndex }): VNode {
+  const { isSearch } = index.boards[0];
+  const scores = isSearch ? "SPL and success" : "Success and SPL";
   return el(
     "main",
     null,
@@ -119,7 +123,7 @@ export function Overview({ index }: { index: ReportIndex }): VNode {
     index.boards.map((board, i) => leaderboard(index, board, i === 0)),
     index.explanations.map(explanationSection),
     index.sweeps.map((sweep) =>
-      el("section", null, el("h2", null, `Success and SPL against ${sweep.setting}`), sweepCharts(sweep))
+      el("section", null, el("h2", null, `${scores} against ${sweep.setting}`), sweepCharts(sweep, isSearch))
     ),
     causes(index),
     el("div.pair", null, index.breakdowns.map((one) => breakdown(index.arms, one))),

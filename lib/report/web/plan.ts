@@ -22,11 +22,11 @@ export const SAFE_COLOURS = 7;
 export const LARGE_LABELS = 2.2;
 
 /** A page can set these for its theme; a lone SVG file uses the fallbacks. */
-const FLOOR = "var(--floor,#fcfcfa)";
-const INK = "var(--ink,#1c1e21)";
+export const FLOOR = "var(--floor,#fcfcfa)";
+export const INK = "var(--ink,#1c1e21)";
 const WALL = "var(--wall,#3a3d42)";
 const OBJECT = "var(--thing,#e3ddd2)";
-const EDGE = "var(--edge,#a39c8e)";
+export const EDGE = "var(--edge,#a39c8e)";
 
 /** An empty attribute would be written with no value, which is not XML. */
 const EMPTY_PATH = "M0 0";
@@ -34,6 +34,13 @@ const EMPTY_PATH = "M0 0";
 export function colourAt(index: number): string {
   // The golden angle keeps any number of further hues apart.
   return COLOURS[index] ?? `hsl(${Math.round(index * 137.508) % 360},${index % 2 ? "75%,62%" : "65%,36%"})`;
+}
+
+/** Cuts the middle, as arms often differ only in the options at the end of their names. */
+export function shorten(text: string, most: number): string {
+  const letters = [...text];
+  const half = most / 2;
+  return letters.length > most ? `${letters.slice(0, half).join("")}…${letters.slice(1 - half).join("")}` : text;
 }
 
 export function pathData(points: readonly Point[]): string {
@@ -61,14 +68,21 @@ export function stroke(
   }) as VNode;
 }
 
-export function planText({ fontM }: FloorPlan, text: string, [x, y]: Point, colour = INK, isUpright = false): VNode {
+export function planText(
+  { fontM }: FloorPlan,
+  text: string,
+  [x, y]: Point,
+  colour = INK,
+  isUpright = false,
+  halo = FLOOR,
+): VNode {
   // Drawn large and scaled down, since browsers round or refuse fonts under a pixel.
   return h("text", {
     transform: `translate(${x} ${y}) scale(${fontM / 10} ${-fontM / 10})${isUpright ? " rotate(-90)" : ""}`,
     "font-size": 10,
     "text-anchor": "middle",
     dy: 3.5,
-    style: `fill:${colour};stroke:${FLOOR};stroke-width:2;stroke-opacity:.7;paint-order:stroke`,
+    style: `fill:${colour};stroke:${halo};stroke-width:2;stroke-opacity:.7;paint-order:stroke`,
   }, text) as VNode;
 }
 
@@ -98,6 +112,12 @@ export function caseMarks(floor: FloorPlan, plan: CasePlan, colour: string): VNo
   ) as VNode;
 }
 
+/** A page keeps the goal of a search to itself until the end. */
+export function knownMarks(floor: FloorPlan, plan: CasePlan, isOver: boolean): VNode {
+  const colour = "var(--goal)";
+  return plan.search && !isOver ? robotMark(floor, plan.start, colour, false) : caseMarks(floor, plan, colour);
+}
+
 function outlines(floor: FloorPlan): VNode[] {
   const styles = {
     wall: `fill:${WALL};stroke:${WALL}`,
@@ -112,12 +132,21 @@ function outlines(floor: FloorPlan): VNode[] {
 }
 
 function labelMarks(floor: FloorPlan, labels: readonly Label[]): VNode[] {
-  return labels.map(({ text, at, isUpright }) => planText(floor, text, at, INK, isUpright));
+  return labels.map(({ text, at, isUpright, isRoom }) => planText(floor, text, at, isRoom ? EDGE : INK, isUpright));
 }
 
-/** The floor plan with y upward, and with `children` over the furniture and under its labels. */
+interface PlanViewProps {
+  readonly floor: FloorPlan;
+  /** Drawn over the furniture, and under its labels. */
+  readonly children?: ComponentChildren;
+  /** Drawn over the labels. */
+  readonly tags?: ComponentChildren;
+  readonly [attribute: string]: unknown;
+}
+
+/** The floor plan, with y upward. */
 export function PlanView(
-  { floor, children, ...rest }: { floor: FloorPlan; children?: ComponentChildren; [attribute: string]: unknown },
+  { floor, children, tags, ...rest }: PlanViewProps,
 ): VNode {
   const [minX, minY, maxX, maxY] = floor.view;
   const [left, bottom, right, top] = floor.bounds;
@@ -148,6 +177,7 @@ export function PlanView(
           { class: "large-labels" },
           labelMarks({ ...floor, fontM: LARGE_LABELS * floor.fontM }, floor.largeLabels),
         ),
+      tags,
     ),
   ) as VNode;
 }

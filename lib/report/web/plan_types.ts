@@ -11,6 +11,32 @@ export interface Label {
   readonly text: string;
   readonly at: Point;
   readonly isUpright: boolean;
+  readonly isRoom?: boolean;
+}
+
+/** A piece of furniture that can be searched. */
+export interface PlacePlan {
+  readonly id: string;
+  /** Its label and its room's. */
+  readonly name: string;
+  readonly path: string;
+  readonly center: Point;
+}
+
+export interface SearchPlan {
+  readonly request: string;
+  /** For each piece that holds fitting items: their labels, and its name and centre. */
+  readonly items: readonly { readonly label: string; readonly place: string; readonly at: Point }[];
+}
+
+/** How a search stands at one moment. */
+export interface SearchProgress {
+  /** The latest that the agent gave, by place id. */
+  readonly chances?: Readonly<Record<string, number>>;
+  /** Place ids, in the order of searching. */
+  readonly searched: readonly string[];
+  /** Until then, nothing may show where the item is. */
+  readonly isOver: boolean;
 }
 
 /** A scene, reduced to what is drawn. */
@@ -26,6 +52,8 @@ export interface FloorPlan {
   /** Fewer and larger, for a narrow screen. */
   readonly largeLabels: readonly Label[];
   readonly moverRadiiM: readonly number[];
+  /** Only on the plan of a search. */
+  readonly places?: readonly PlacePlan[];
 }
 
 /** A case, reduced to what is drawn. */
@@ -36,4 +64,5 @@ export interface CasePlan {
   readonly target: string;
   readonly region: string;
   readonly shortest: string;
+  readonly search?: SearchPlan;
 }

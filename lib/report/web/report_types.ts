@@ -18,13 +18,16 @@ export interface ArmRow {
 
 export interface BoardView {
   readonly title: string;
+  /** Whether SPL leads. */
+  readonly isSearch: boolean;
   readonly arms: readonly ArmRow[];
   readonly notes: readonly string[];
 }
 
-/** For each arm and bin, the episodes that arrived and those that were scored. */
+/** For each arm and bin, the sum of a metric and the number of episodes that were scored. */
 export interface Breakdown {
   readonly title: string;
+  readonly metric: "success" | "spl";
   readonly bins: readonly string[];
   readonly counts: readonly (readonly Point[])[];
 }
@@ -60,13 +63,15 @@ export interface EpisodeRoute {
   readonly decision?: number;
 }
 
-/** The seed, the outcome and the cause. */
-export type Mark = readonly [number, Result["outcome"] | "not_run", Result["cause"]];
+/** The seed, the outcome, the cause and, in a search, the SPL. */
+export type Mark = readonly [number, Result["outcome"] | "not_run", Result["cause"], number?];
 
 export interface CaseRow {
   readonly scene: string;
   readonly id: string;
   readonly tags: readonly string[];
+  /** Only in a search. */
+  readonly request?: string;
   readonly shortestM: number | null;
   /** For each arm, its episodes. */
   readonly marks: readonly (readonly Mark[])[];
@@ -115,6 +120,8 @@ export interface DecisionView {
   readonly disagrees?: boolean;
   readonly events?: readonly string[];
   readonly instruction?: string;
+  /** Each place's share of the chances, where a searcher gave some. */
+  readonly chances?: Readonly<Record<string, number>>;
 }
 
 /** A request as it is shown. */
@@ -134,6 +141,8 @@ export interface EpisodeView {
   readonly frames: readonly (readonly [number, ...PoseTuple])[];
   readonly movers?: readonly (readonly Point[])[];
   readonly decisions: readonly DecisionView[];
+  /** In a search, each piece that was searched, in order of time. */
+  readonly searched?: readonly { readonly id: string; readonly timeS: number }[];
   /** The id of the block that holds its evidence, by attempt. */
   readonly evidence?: string;
 }

@@ -105,9 +105,10 @@ function saveSvg(svg: SVGSVGElement, name: string): void {
   link.click();
 }
 
-/** The charts of success and SPL, side by side. */
-export function sweepCharts(sweep: Sweep): VNode {
-  const figures = (["success", "spl"] as const).map((metric) => {
+/** The charts of success and SPL, side by side. In a search, SPL comes first. */
+export function sweepCharts(sweep: Sweep, isSearch = false): VNode {
+  const metrics: Metric[] = isSearch ? ["spl", "success"] : ["success", "spl"];
+  const figures = metrics.map((metric) => {
     const onClick = ({ target }: Event): void =>
       saveSvg((target as Element).previousElementSibling as SVGSVGElement, `${metric} by ${sweep.setting}`);
     return el("div", null, chart(sweep, metric), el("button", { onClick }, "Save as SVG"));

@@ -1,8 +1,8 @@
-import { centerOf, forEachEdge, type Point } from "../../../geometry/mod.ts";
+import { boundsOfPoints, centerOf, forEachEdge, type Point } from "../../../geometry/mod.ts";
 import { moversOf, type Step } from "../../../recording/mod.ts";
 import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../../scene/mod.ts";
 import type { Task } from "../../../task/mod.ts";
-import { goalOutline } from "../../pictures/plan_data.ts";
+import { goalOutline, searchPlan } from "../../pictures/plan_data.ts";
 import {
   arrow,
   cube,
@@ -31,6 +31,8 @@ const OBSTACLE_HEIGHTS: Heights = [0, 1];
 const BODY_HEIGHTS: Heights = [0, 0.4];
 const ABOVE_M = 0.02;
 const LABEL_ABOVE_M = 0.15;
+const ITEM_ABOVE_M = 0.5;
+const CAPTION_BEYOND_M = 0.5;
 const MIN_RADIUS_M = 0.04;
 const REGION_CELLS_ACROSS = 48;
 
@@ -58,6 +60,23 @@ function obstacleParts(obstacle: Obstacle, isTarget: boolean): Parts {
   return { ...shapeParts(obstacle, heights, color), texts };
 }
 
+/** The request along the far edge of the floor, each room's name, and each fitting item's over its piece. */
+function searchTexts(task: Task): object[] {
+  const search = searchPlan(task);
+  if (!search) return [];
+  const { bounds: [minX, , maxX, maxY], rooms = [] } = task.scene;
+  return [
+    label(search.request, [(minX + maxX) / 2, maxY + CAPTION_BEYOND_M], OBSTACLE_HEIGHTS[1]),
+    ...rooms.map((room) => {
+      const [left, bottom, right, top] = boundsOfPoints(room.points);
+      return label(room.label, [(left + right) / 2, (bottom + top) / 2], ABOVE_M);
+    }),
+    ...search.items.map((item, i) =>
+      label(item.label, item.at, (task.targets[i].z ?? OBSTACLE_HEIGHTS)[1] + ITEM_ABOVE_M)
+    ),
+  ];
+}
+
 /** Everything that stands still. The shortest path begins where the robot did, which need not be the case's start. */
 export function staticScene(task: Task, start: Step): object {
   const { map } = layoutOf(task.scene);
@@ -70,6 +89,7 @@ export function staticScene(task: Task, start: Step): object {
     ),
     entity("goal_region", at, { lines: [line("list", outline.flat(), ABOVE_M, COLORS.goal)] }),
     entity("shortest_path", at, { lines: shortest ? [line("strip", shortest.points, ABOVE_M, COLORS.goal)] : [] }),
+    ...task.name === "search" ? [entity("search", at, { texts: searchTexts(task) })] : [],
   ]);
 }
 
