@@ -24,7 +24,7 @@ export function rankedPlaces({ places = [] }: FloorPlan, { chances = {}, searche
 export function placeMarks(floor: FloorPlan, progress: SearchProgress): VNode {
   const ranked = rankedPlaces(floor, progress);
   // Where no piece stands out, none should look likely.
-  const fullChance = Math.max(ranked[0]?.chance ?? 0, 0.2);
+  const fullChance = Math.max(ranked[0]?.chance ?? 0, 0.1);
   const dashM = floor.fontM / 4;
   return h(
     "g",

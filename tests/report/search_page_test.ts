@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { floorPlan, taskFloor } from "../../lib/report/pictures/plan_data.ts";
+import { sceneSvg } from "../../lib/report/pictures/scene_svg.ts";
+import { wrap } from "../../lib/report/pictures/wrap.ts";
+import { parseScene } from "../../lib/scene/mod.ts";
+import { taskOf } from "../../lib/task/mod.ts";
+import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
+import { run } from "../support/run.ts";
+import { flat } from "../support/search.ts";
+import { modelServer } from "../support/server.ts";
+
+const REQUEST = 'Find the mug. </script><img src=x onerror="alert(1)">';
+const scene = flat({ testCase: { request: REQUEST } });
+
+/** Favours the living room, so that the sofa is searched in vain. */
+function misled({ questions }) {
+  return Object.fromEntries(
+    Object.entries(questions).map(([id, { criteria }]) => {
+      const [first, second] = Object.keys(criteria).sort().reverse();
+      return [id, { type: "choice", choice: first, probabilities: { [first]: 0.8, [second]: 0.2 }, confidence: 0.8 }];
+    }),
+  );
+}
+
+browserTest("a search's report leads with SPL, and its replay keeps the item's place until the end", async () => {
+  await using server = modelServer(misled);
+  const { dir, results } = await run({ agents: ["typesafe_search", "planner"], scenes: [scene], baseUrl: server.url });
+  const { spl, decisions } = results.find(({ agent }) => agent === "typesafe_search");
+  await using browser = await openBrowser(PHONE);
+  const { page } = browser;
+  await page.goto(pathToFileURL(join(dir, "report.html")).href);
+  await page.getByRole("heading", { name: "SPL by distance to the item" }).waitFor();
+  assert.match(await page.locator("table.board th").nth(1).textContent(), /^SPL/);
+  await page.getByRole("link", { name: /^typesafe_search.*SPL/ }).getByText(spl.toFixed(2)).click();
+
+  await page.locator(".request", { hasText: REQUEST }).waitFor();
+  assert.match(await page.locator(".ranking .option").first().textContent(), /^sofa, living room\d+%/);
+  assert.equal(await page.locator("svg.plan .chance").count(), 3);
+  assert.equal(await page.locator("svg.plan :is(.item, [stroke-dasharray])").count(), 0);
+
+  await page.keyboard.press("ArrowRight");
+  await page.getByRole("button", { name: "Go to decision 0" }).click();
+  await page.getByRole("heading", { name: "Decision 0" }).waitFor();
+
+  await page.getByRole("slider").fill(String(decisions - 1));
+  await page.locator("svg.plan .searched", { hasText: "sofa" }).waitFor();
+  assert.equal(await page.locator("svg.plan .item").count(), 0);
+  await page.getByRole("slider").fill(String(decisions));
+  await page.getByText("★ mug: counter, kitchen").waitFor();
+  await page.locator("svg.plan .large-labels .item").waitFor();
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);
+  assert.deepEqual([browser.errors, await page.locator("img").count()], [[], 0]);
+});
+
+browserTest("the live page shows a search's chances, and the item only at the end", async () => {
+  await using browser = await openBrowser();
+  const { page } = browser;
+  const listening = Promise.withResolvers();
+  const done = run({ agents: ["item_table"], scenes: [scene], render: { speed: 0.2, onListen: listening.resolve } });
+  done.catch(listening.reject);
+  await page.goto(await listening.promise);
+  await page.locator(".request", { hasText: REQUEST }).waitFor();
+  await page.locator(".ranking .option", { hasText: "counter, kitchen" }).waitFor();
+  assert.equal(await page.locator("svg.plan :is(.item, [stroke-dasharray])").count(), 0);
+  await page.getByRole("button", { name: "Skip episode" }).click();
+  await page.getByText("★ mug: counter, kitchen").waitFor();
+  await page.getByText(/^Searched [1-3] of 3 pieces/).waitFor();
+  await done;
+  assert.deepEqual(browser.errors, []);
+});
+
+Deno.test("the floor plan of a search is the same wherever the item is", () => {
+  const floorWith = (on) => {
+    const parsed = parseScene(flat({ items: [{ id: "mug", label: "mug", on }] }), "flat");
+    return taskFloor(taskOf(parsed, parsed.cases[0]));
+  };
+  assert.deepEqual(floorWith("bin"), floorWith("counter"));
+});
+
+Deno.test("a drawing of a search has its rooms, its request as text and its item", () => {
+  const parsed = parseScene(scene, "flat");
+  const rooms = floorPlan(parsed).labels.filter(({ isRoom }) => isRoom);
+  assert.deepEqual(rooms.map(({ text }) => text), ["LIVING ROOM", "KITCHEN"]);
+  const svg = sceneSvg(parsed, parsed.cases);
+  assert.ok(svg.includes("★ mug") && svg.includes("Find the mug. &lt;/script>") && !svg.includes("<img"));
+});
+
+Deno.test("wrap() breaks between words, splits a long word, and cuts what is left over", () => {
+  assert.deepEqual(wrap("find the\nblue mug", 8, 3), ["find the", "blue mug"]);
+  assert.deepEqual(wrap("abcdefghijkl", 4, 2), ["abcd", "efgh…"]);
+});
