@@ -10,6 +10,7 @@ import {
   settingName,
 } from "../../model/backends/mod.ts";
 import {
+  HF_PREFIX,
   isTwin,
   type ModelSettings,
   modelSettingsSchema,
@@ -62,7 +63,7 @@ export function pickModels(picked: readonly string[], { namedModels, onWarning }
   const resolved = picked.map((typed) => {
     const folded = typed.toLowerCase();
     const name = isTwin({ model: folded }) ? folded : names.find((other) => other.toLowerCase() === folded);
-    if (name === undefined && namedModels) {
+    if (name === undefined && namedModels && !typed.startsWith(HF_PREFIX)) {
       onWarning?.(
         `The models file has no ${quote(typed)}, so the server flags apply to it; it has ${names.join(", ")}`,
       );

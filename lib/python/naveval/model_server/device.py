@@ -20,7 +20,7 @@ def choose_device() -> str:
 
 def has_native_bfloat16(device: str) -> bool:
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     # torch has no public test for this.
     is_supported = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
     return device == "cpu" and bool(is_supported())

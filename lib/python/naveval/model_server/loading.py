@@ -31,10 +31,10 @@ def check_version() -> None:
 
 
 def quieten_libraries() -> None:
-    transformers.logging.set_verbosity_error()
-    huggingface_hub.logging.set_verbosity_error()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    huggingface_hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     if not sys.stderr.isatty():
-        transformers.logging.disable_progress_bar()
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[str], None]) -> Model:
@@ -49,7 +49,7 @@ def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[st
     config = transformers.AutoConfig.from_pretrained(name, **source)
     on_progress(f"fetching and reading the weights ({device}, {dtype})")
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
-    loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    loader: Any = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
     network, report = loader.from_pretrained(name, dtype=getattr(torch, dtype), output_loading_info=True, **source)
     # transformers fills in missing weights at random, which would pass for a poor model.
     if report["missing_keys"]:

@@ -23,7 +23,7 @@ def can_score_as_tree(network: PreTrainedModel, longest_tokens: int) -> bool:
     layer_types = set(getattr(config, "layer_types", None) or ())
     window_tokens = getattr(config, "sliding_window", None) or longest_tokens
     return (
-        network.is_backend_compatible()
+        network.is_backend_compatible()  # type: ignore[no-untyped-call]
         and {"position_ids", "logits_to_keep"} <= inspect.signature(network.forward).parameters.keys()
         and not getattr(network, "_is_stateful", False)
         and layer_types <= {"full_attention", "sliding_attention"}

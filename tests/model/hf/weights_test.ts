@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { join, resolve } from "node:path";
+import { pythonWithoutKeys } from "../../../lib/agent_host/mod.ts";
+import { readJson, ROOT, tempDir } from "../../support/files.ts";
+import { assertReplays, cli } from "../../support/run.ts";
+import { asker, sceneFile } from "./support.ts";
+
+const python = pythonWithoutKeys({}).command;
+const FIND_PACKAGES = "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('transformers')";
+const ignore = !new Deno.Command(python, { args: ["-c", FIND_PACKAGES] }).outputSync().success;
+
+const env = { HF_HUB_OFFLINE: "1", OMP_NUM_THREADS: "1" };
+
+// Importing torch takes seconds, so the checks share one process, and the run uses a model that they built.
+Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
+  const cwd = tempDir();
+
+  await t.step("score as a plain computation does", async () => {
+    const { success, stderr } = await new Deno.Command(python, {
+      args: ["-B", join(import.meta.dirname, "check_scoring.py")],
+      cwd,
+      env: { ...env, PYTHONPATH: join(ROOT, "lib/python"), NAVEVAL_HF_DTYPE: "float32" },
+    }).output();
+    assert.ok(success, new TextDecoder().decode(stderr));
+  });
+
+  await t.step("answer a run, which replays without them", async () => {
+    const flags = ["--agent", asker, "--scene", sceneFile, "--model", "hf:./llama", "--no-baselines"];
+    const { code, stdout, stderr } = await cli(["eval", ...flags, "--json"], { cwd, env });
+    assert.deepEqual([code, stderr], [0, "1/1 episodes\n"]);
+    const { dir, arms: [{ answeredBy }] } = JSON.parse(stdout);
+    const { revision, dtype } = readJson(resolve(cwd, dir), "run.json").weights["hf:./llama"];
+    assert.deepEqual(answeredBy, [`hf:./llama@${revision.slice(0, 12)} (loglik-1, ${dtype})`]);
+    Deno.removeSync(join(cwd, "llama"), { recursive: true });
+    await assertReplays(resolve(cwd, dir));
+  });
+});
