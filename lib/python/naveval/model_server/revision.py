@@ -31,10 +31,9 @@ def hub_commit(name: str, revision: str | None) -> str:
     except HFValidationError as error:
         raise LoadError("its name must be hf:ORG/NAME or hf:./FOLDER") from error
     except Exception as error:
-        said = str(error).strip().partition("\n")[0]
         raise LoadError(
             "it is not in the cache, and huggingface.co does not give it: check the name and the network, "
-            f"and set HF_TOKEN for a private or gated model ({said})"
+            f"and set HF_TOKEN for a private or gated model ({type(error).__name__})"
         ) from error
     # The cache keeps each commit's files in a folder of that name.
     return Path(config_file).parent.name
