@@ -27,7 +27,7 @@ function misled({ questions }) {
 browserTest("a search's report leads with SPL, and its replay keeps the item's place until the end", async () => {
   await using server = modelServer(misled);
   const { dir, results } = await run({ agents: ["typesafe_search", "planner"], scenes: [scene], baseUrl: server.url });
-  const { spl, decisions } = results.find(({ agent }) => agent === "typesafe_search");
+  const { spl } = results.find(({ agent }) => agent === "typesafe_search");
   await using browser = await openBrowser(PHONE);
   const { page } = browser;
   await page.goto(pathToFileURL(join(dir, "report.html")).href);
@@ -44,10 +44,11 @@ browserTest("a search's report leads with SPL, and its replay keeps the item's p
   await page.getByRole("button", { name: "Go to decision 0" }).click();
   await page.getByRole("heading", { name: "Decision 0" }).waitFor();
 
-  await page.getByRole("slider").fill(String(decisions - 1));
+  const end = Number(await page.getByRole("slider").getAttribute("max"));
+  await page.getByRole("slider").fill(String(end - 1));
   await page.locator("svg.plan .searched", { hasText: "sofa" }).waitFor();
   assert.equal(await page.locator("svg.plan .item").count(), 0);
-  await page.getByRole("slider").fill(String(decisions));
+  await page.getByRole("slider").fill(String(end));
   await page.getByText("★ mug: counter, kitchen").waitFor();
   await page.locator("svg.plan .large-labels .item").waitFor();
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);

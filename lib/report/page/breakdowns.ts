@@ -9,8 +9,6 @@ interface Binning {
   readonly binOf: (result: Result) => number;
 }
 
-const REQUEST_TAGS = ["named", "by_need", "hinted"];
-
 function ranges(edges: readonly number[], unit: string, measure: "shortestM" | "detourRatio"): Binning {
   return {
     bins: [
@@ -23,10 +21,6 @@ function ranges(edges: readonly number[], unit: string, measure: "shortestM" | "
 
 const BY_LENGTH = ranges([5, 10, 15], " m", "shortestM");
 const BY_DETOUR = ranges([1.1, 1.3, 1.8], "×", "detourRatio");
-const BY_REQUEST: Binning = {
-  bins: REQUEST_TAGS,
-  binOf: ({ tags }) => REQUEST_TAGS.findIndex((tag) => tags.includes(tag)),
-};
 
 function breakdown(title: string, metric: Breakdown["metric"], byArm: ByArm, { bins, binOf }: Binning): Breakdown {
   const counts = byArm.map((results) => {
@@ -44,15 +38,9 @@ function breakdown(title: string, metric: Breakdown["metric"], byArm: ByArm, { b
 
 /** Each arm's leading score, on each of several kinds of case. */
 export function breakdownsOf(byArm: ByArm, isSearch: boolean): Breakdown[] {
-  if (!isSearch) {
-    return [
-      breakdown("Success by route length", "success", byArm, BY_LENGTH),
-      breakdown("Success by detour (walk over straight line)", "success", byArm, BY_DETOUR),
-    ];
-  }
-  const hasKinds = byArm.flat().some((result) => BY_REQUEST.binOf(result) >= 0);
+  const [metric, name] = isSearch ? ["spl", "SPL"] as const : ["success", "Success"] as const;
   return [
-    ...hasKinds ? [breakdown("SPL by kind of request", "spl", byArm, BY_REQUEST)] : [],
-    breakdown("SPL by distance to the item", "spl", byArm, BY_LENGTH),
+    breakdown(`${name} by ${isSearch ? "distance to the item" : "route length"}`, metric, byArm, BY_LENGTH),
+    breakdown(`${name} by detour (walk over straight line)`, metric, byArm, BY_DETOUR),
   ];
 }

@@ -14,6 +14,9 @@ import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/repor
 
 const MAX_FRAMES = 600;
 const MAX_DECISIONS = 2000;
+/** A search is long and mostly plain driving, so it keeps a pose and a decision only about this often. */
+const SEARCH_FRAME_S = 0.3;
+const SEARCH_DECISION_S = 1.2;
 /** Where evidence is rationed, a failed episode keeps it for this many decisions either side of the wrong one. */
 const NEAR_CAUSE = 3;
 
@@ -74,6 +77,15 @@ function isNearCause({ causeDecision }: Result, index: number): boolean {
   return causeDecision !== null && Math.abs(index - causeDecision) <= NEAR_CAUSE;
 }
 
+function isTelling(decision: Decision): boolean {
+  return Boolean(chancesOf(decision) || decision.calls?.length || decision.instruction !== undefined);
+}
+
+/** Keeping one in so many leaves no more than `most`. An episode of no length has no `wanted` stride. */
+function strideFor(length: number, most: number, wanted: number): number {
+  return Math.max(Math.ceil(length / most), Number.isFinite(wanted) ? Math.round(wanted) : 1);
+}
+
 /** A long episode is thinned evenly, but keeps its end, a searcher's answers and the decisions round the wrong one. */
 export function episodeView(
   task: Task,
@@ -81,12 +93,17 @@ export function episodeView(
   { steps, decisions }: Recording,
   shadows: readonly Shadow[] = [],
 ): EpisodeView {
-  const stepStride = Math.ceil(steps.length / MAX_FRAMES);
-  const decisionStride = Math.ceil(decisions.length / MAX_DECISIONS);
-  const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1);
+  const isSearch = task.name === "search";
+  const stepS = steps.at(-1)!.timeS / steps.length;
+  const decisionS = steps.at(-1)!.timeS / decisions.length;
+  const stepStride = strideFor(steps.length, MAX_FRAMES, isSearch ? SEARCH_FRAME_S / stepS : 1);
+  const decisionStride = strideFor(decisions.length, MAX_DECISIONS, isSearch ? SEARCH_DECISION_S / decisionS : 1);
   const isKept = (i: number): boolean =>
     i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i) ||
-    chancesOf(decisions[i]) !== undefined;
+    (isSearch && isTelling(decisions[i]));
+  // The robot should stand where it decided.
+  const decidedSteps = new Set(isSearch ? decisions.filter((_, i) => isKept(i)).map(({ step }) => step) : []);
+  const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1 || decidedSteps.has(i));
   return {
     result,
     frames: kept.map(({ timeS, pose }) => [round(timeS, 3), round(pose[0], 2), round(pose[1], 2), round(pose[2], 2)]),

@@ -15,6 +15,8 @@ export type Packer = (orders: readonly ReplayOrder[]) => Promise<PackedReplay[]>
 /** These limits keep the page under 20 MB, at the price of what a large run can show. */
 const MAX_GRID_EPISODES = 60_000;
 const MAX_REPLAYS = 1_200;
+/** What the replay of a search counts for, as it is thinned. */
+const SEARCH_SHARE = 0.5;
 /** Reading and packing requests is what takes the time, so they are rationed by number as well as by size. */
 const MAX_WHOLE_REQUESTS = 8_000;
 const MAX_WHOLE_BYTES = 6e6;
@@ -64,7 +66,7 @@ function chooseReplays(
   const trials = [...Map.groupBy(results, replayName).values()]
     .map((trial) => ({ trial, interest: Math.max(...trial.map((result) => interestOf(run, examples, result))) }))
     .sort((a, b) => b.interest - a.interest).map(({ trial }) => trial);
-  const chosen = within(trials, MAX_REPLAYS, ({ length }) => length);
+  const chosen = within(trials, MAX_REPLAYS, (trial) => trial.length * (trial[0].task === "search" ? SEARCH_SHARE : 1));
   const byInterest = chosen.flat().sort((a, b) => interestOf(run, examples, b) - interestOf(run, examples, a));
   const whole = new Set(within(byInterest, MAX_WHOLE_REQUESTS, ({ requestAttempts }) => requestAttempts));
   return chosen.map((trial, i) => ({

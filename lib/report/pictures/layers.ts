@@ -12,8 +12,8 @@ import {
   shorten,
   stroke,
 } from "../web/plan.ts";
-import type { FloorPlan, SearchProgress } from "../web/plan_types.ts";
-import { CHANCE_COLOUR, chanceFigures, itemPins, placeMarks } from "../web/search_marks.ts";
+import type { FloorPlan } from "../web/plan_types.ts";
+import { CHANCE_COLOUR, itemPins, placeMarks } from "../web/search_marks.ts";
 import { wrap } from "./wrap.ts";
 import type { PictureData, Track } from "./picture_data.ts";
 
@@ -111,7 +111,7 @@ function legend(picture: PictureData): ComponentChildren {
     [ring(418, FAINT), text(432, topPx, "mover, as the first arm met it", { fill: FAINT })],
     plan.search &&
     text(left, footYPx, shorten(`${name}, seed ${seed}`, 2 * MAX_TITLE_LETTERS), { fill: FAINT, "font-size": 11 }),
-    tracks[0].chances && [
+    plan.search && tracks[0].chances && [
       h("rect", { x: chanceXPx, y: topPx - 11, width: 22, height: 13, style: `fill:${CHANCE_COLOUR}`, opacity: 0.6 }),
       text(chanceXPx + 30, topPx, "first arm's chances", { fill: FAINT }),
     ],
@@ -126,13 +126,9 @@ function legend(picture: PictureData): ComponentChildren {
   ];
 }
 
-function firstAnswer({ tracks }: PictureData): SearchProgress {
-  return { chances: tracks[0].chances, searched: [], isOver: false };
-}
-
 /** What stays the same throughout: the title, the floor plan, the case and the legend. */
 export function backgroundSvg(picture: PictureData): string {
-  const { floor, plan } = picture;
+  const { floor, plan, tracks } = picture;
   return svgDocument(
     picture,
     h("rect", { width: "100%", height: "100%", fill: "#fff" }),
@@ -141,7 +137,7 @@ export function backgroundSvg(picture: PictureData): string {
       picture,
       floor,
       h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL }),
-      plan.search && placeMarks(floor, firstAnswer(picture)),
+      plan.search && placeMarks(floor, { chances: tracks[0].chances, searched: [], isOver: false }),
       caseMarks(floor, { ...plan, region: "", shortest: "" }, INK),
     ),
     legend(picture),
@@ -194,7 +190,7 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
         ];
       }),
       plan.search &&
-        [chanceFigures(floor, firstAnswer(picture)), itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search)],
+        itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search),
     ),
     text(WIDTH_PX - MARGIN_PX, 30, `${isFastForward ? "▸▸ " : ""}${timeS.toFixed(1)} s`, {
       "font-size": 16,

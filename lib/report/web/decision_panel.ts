@@ -32,6 +32,9 @@ export function DecisionPanel(
   const answerPosition = decisions.findLastIndex(({ chances }, i) => i <= position && chances);
   const carriedOut = action && calls.length === 0 && answerPosition < position ? decisions[answerPosition] : undefined;
   const shownCalls = carriedOut?.calls ?? calls;
+  const thinning = result.task === "search"
+    ? "Most decisions that only drive are left out."
+    : "This episode is long, and some decisions are left out.";
   const isLoading = block && !evidence;
   const callPanel = (call: CallView, i: number): ComponentChildren => [
     el("h3", null, shownCalls.length > 1 ? `Answers to call ${i + 1} of ${shownCalls.length}` : "Answers"),
@@ -65,7 +68,7 @@ export function DecisionPanel(
       ),
     ),
     instruction && el("p", null, el("b", null, "Instruction: "), instruction),
-    decisions.length < result.decisions && el("p.note", null, "This episode is long, and some decisions are left out."),
+    decisions.length < result.decisions && el("p.note", null, thinning),
     carriedOut &&
       el(
         "p",

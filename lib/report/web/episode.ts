@@ -64,7 +64,9 @@ function Player(props: PlayerProps): VNode {
       `a.${episode === selected ? "own" : ""}`,
       { href: episodeLink({ ...route, arm: episode.result.arm, decision: undefined }) },
       el("span", null, dot(colourAt(arms.indexOf(episode.result.arm))), armLabel(episode.result.arm)),
-      outcomeBadge(episode.result),
+      search && episode.result.success
+        ? el("span.badge.good", null, `SPL ${decimal(episode.result.spl)}`)
+        : outcomeBadge(episode.result),
     )
   );
   return el(

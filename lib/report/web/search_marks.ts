@@ -49,7 +49,7 @@ export function placeMarks(floor: FloorPlan, progress: SearchProgress): VNode {
 }
 
 /** The highest chances, each under its piece's label. A tie for the last place is left out, as any pick would mislead. */
-export function chanceFigures(floor: FloorPlan, progress: SearchProgress): VNode[] {
+function chanceFigures(floor: FloorPlan, progress: SearchProgress): VNode[] {
   const ranked = rankedPlaces(floor, progress);
   const cutOff = ranked[MAX_FIGURES]?.chance ?? 0;
   return ranked.filter(({ chance }) => chance > cutOff).map(({ center: [x, y], chance }) =>
