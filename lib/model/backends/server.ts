@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Answered, Exchange, ModelClient } from "../client/client.ts";
 import type { Connection } from "../client/http.ts";
 import {
@@ -8,11 +7,11 @@ import {
   type ModelRequest,
   type ModelSpec,
   parseReply,
-  priceUsd,
   type Questions,
   wasTruncated,
 } from "../mod.ts";
 import type { Backend, Call } from "./backend.ts";
+import { envelope, usageOf } from "./usage.ts";
 
 /** The answers in one reply. */
 export type Reading = Pick<Call, "answers" | "withoutProbabilities">;
@@ -31,25 +30,6 @@ export interface WireFormat {
 }
 
 type PartReply = Reading & Pick<Call, "model" | "inputTokens" | "costUsd">;
-
-const tokens = z.number().min(0).max(1e9).nullish();
-const envelope = z.object({
-  model: z.string().max(1000).nullish(),
-  usage: z.object({
-    input_tokens: tokens,
-    output_tokens: tokens,
-    prompt_tokens: tokens,
-    completion_tokens: tokens,
-    cost: z.number().min(0).max(1e6).nullish(),
-  }).nullish(),
-});
-
-function usageOf(body: unknown, spec: ModelSpec): Pick<Call, "inputTokens" | "costUsd"> {
-  const usage = envelope.shape.usage.safeParse((body as { usage?: unknown } | null)?.usage).data;
-  const inputTokens = usage?.input_tokens ?? usage?.prompt_tokens ?? null;
-  const outputTokens = usage?.output_tokens ?? usage?.completion_tokens ?? null;
-  return { inputTokens, costUsd: usage?.cost ?? priceUsd(spec, inputTokens, outputTokens) };
-}
 
 /** Checks a reply's body against the questions that were asked. */
 export function readReply(format: WireFormat, spec: ModelSpec, body: unknown, questions: Questions): PartReply {
