@@ -64,8 +64,8 @@ export interface OptionsSchema<Options> {
 export interface Agent<Need extends Channel = Channel, Options = Record<string, unknown>> {
   /** One line for `list`. */
   readonly description?: string;
-  /** The only channels that it receives. */
-  readonly needs: readonly Need[] | ((options: Options) => readonly Need[]);
+  /** The only channels that it receives. They may depend on its options, and on the case's task. */
+  readonly needs: readonly Need[] | ((options: Options, task?: TaskName) => readonly Need[]);
   /** A `z.object` of what `--set` may change. */
   readonly options?: OptionsSchema<Options>;
   /** Makes a file in `agents/` run beside every other agent. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { badInput, quote } from "../input/mod.ts";
 import type { AgentSpec } from "../recording/mod.ts";
+import type { TaskName } from "../task/mod.ts";
 import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 import { configureAgent, loadAgent } from "./load.ts";
 import { EXEC_PREFIX, isProcessAgent, type Launch } from "./remote/process_agent.ts";
@@ -69,11 +70,11 @@ export class AgentHost implements AsyncDisposable {
     return isStranger ? Promise.reject(untrustedCommand(spec)) : this.load(source);
   }
 
-  /** The same agent with its options settled. */
-  configure(spec: AgentSpec): Promise<ConfiguredAgent> {
+  /** The same agent with its options settled, and the channels that it needs for a task. */
+  configure(spec: AgentSpec, task: TaskName = "reach"): Promise<ConfiguredAgent> {
     return this.#configured.getOrInsertComputed(
-      JSON.stringify([agentSourceOf(spec), spec.options]),
-      async () => configureAgent(await this.agentOf(spec), spec.options, this.settings.agentTimeoutS),
+      JSON.stringify([agentSourceOf(spec), spec.options, task]),
+      async () => configureAgent(await this.agentOf(spec), spec.options, this.settings.agentTimeoutS, task),
     );
   }
 }

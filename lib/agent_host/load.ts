@@ -12,7 +12,7 @@ import {
 } from "../input/mod.ts";
 import type { Twin } from "../model/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
-import { CHANNEL_NAMES, TASK_NAMES } from "../task/mod.ts";
+import { CHANNEL_NAMES, TASK_NAMES, type TaskName } from "../task/mod.ts";
 import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 import { LinkPool } from "./remote/link_pool.ts";
 import { DEFAULT_LOAD_TIMEOUT_S, isProcessAgent, type Launch, loadProcessAgent } from "./remote/process_agent.ts";
@@ -80,12 +80,13 @@ export function configureAgent(
   { name, definition: agent, links }: LoadedAgent,
   given: Readonly<Record<string, unknown>>,
   timeoutS = Infinity,
+  task: TaskName = "reach",
 ): ConfiguredAgent {
   const schema = agent.options as z.ZodType<Record<string, unknown>> | undefined;
   const options = deepFreeze(schema ? validate(schema, given, `set the options of ${quote(name)}`) : {});
   let needs;
   try {
-    needs = typeof agent.needs === "function" ? agent.needs(options) : agent.needs;
+    needs = typeof agent.needs === "function" ? agent.needs(options, task) : agent.needs;
   } catch (error) {
     throw badInput(new TypeError(`Cannot load the agent ${quote(name)} as its "needs" threw: ${messageOf(error)}`));
   }

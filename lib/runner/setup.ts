@@ -17,9 +17,10 @@ export async function episodeSetup(
   const { options } = run.manifest;
   const arm = run.arm(key.arm);
   const latency = latencyOfArm(arm, options);
+  const task = run.taskOf(key, start);
   return {
-    agent: await host.configure(run.agentOf(arm)),
-    task: run.taskOf(key, start),
+    agent: await host.configure(run.agentOf(arm), task.name),
+    task,
     seed: key.seed,
     latencyS: latency === "measured" ? 0 : latency,
     isAlwaysLate: arm.model === null,

@@ -1,7 +1,7 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { type Arm, type SceneEntry, tasksOf } from "../../recording/mod.ts";
-import { isPrivilegedIn, TASK_NAMES } from "../../task/mod.ts";
+import { isPrivilegedIn, TASK_NAMES, type TaskName } from "../../task/mod.ts";
 import { refuse } from "../options/settings.ts";
 
 const SUITES_BY_TASK = { reach: "apartment", search: "search" };
@@ -31,7 +31,7 @@ export async function fitToTasks(
   const runTasks = tasksOf(scenes);
   const fitted: Arm[] = [];
   for (const arm of arms) {
-    const { definition, needs } = await host.configure(arm);
+    const { definition } = await host.agentOf(arm);
     const isChosen = hasNamedAgents && (arm.isRequested || !arm.isBaseline);
     const able = definition.tasks ?? (isChosen ? TASK_NAMES : ["reach"] as const);
     const tasks = runTasks.filter((task) => able.includes(task));
@@ -40,10 +40,15 @@ export async function fitToTasks(
       refuse(`${quote(arm.agent)} drives only ${able[0]} cases, and none was chosen: ${remedy}`);
     }
     if (tasks.length === 0) continue;
+    const privilegedIn: TaskName[] = [];
+    for (const task of tasks) {
+      const { needs } = await host.configure(arm, task);
+      if (isPrivilegedIn(task, needs)) privilegedIn.push(task);
+    }
     fitted.push({
       ...arm,
-      isPrivileged: tasks.some((task) => isPrivilegedIn(task, needs)),
-      ...tasks.includes("search") && isPrivilegedIn("search", needs) && { isToldAnswer: true },
+      isPrivileged: privilegedIn.length > 0,
+      ...privilegedIn.includes("search") && { isToldAnswer: true },
       ...tasks.length < runTasks.length && { tasks },
     });
   }
