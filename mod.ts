@@ -57,6 +57,7 @@ export type {
   Agent,
   Channel,
   Channels,
+  ChatContext,
   Context,
   Drive,
   Goal,

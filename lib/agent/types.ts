@@ -1,4 +1,4 @@
-import type { ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
+import type { ChatReply, ChatRequest, ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
 import type { Robot } from "../scene/mod.ts";
 import type { Channel, Observation, TaskName } from "../task/channels.ts";
@@ -48,8 +48,16 @@ export interface Context<Options = Record<string, unknown>> {
   readonly options: Options;
   /** Asks the model. The runner owns the key, the retries and the trace files. */
   readonly ask: <const Asked extends Questions>(request: ModelRequest<Asked>) => Promise<Reply<Asked>>;
+  /** The runner always gives it. A context that is built by hand, for an agent that does not chat, needs none. */
+  readonly chat?: ChatContext["chat"];
   /** Marks the present decision in the recording with a word, such as `replan`. */
   readonly note: (event: string) => void;
+}
+
+/** The context as the runner gives it, and as `defineAgent` types it. */
+export interface ChatContext<Options = Record<string, unknown>> extends Context<Options> {
+  /** One turn with a chat model, in OpenAI's shapes. It shares the key, retries, caps and trace files of `ask`. */
+  readonly chat: (request: ChatRequest) => Promise<ChatReply>;
 }
 
 /** The part of a zod object schema that naveval uses. */
@@ -76,6 +84,8 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   readonly tasks?: readonly TaskName[];
   /** Says that it calls `ask`. An agent with a twin need not. */
   readonly asksModel?: boolean;
+  /** Says that it calls `chat`. It is then run with chat models only, and has no twin. */
+  readonly chats?: boolean;
   /** Answers its questions by their own rules, for `--model scripted`. */
   readonly twin?: Twin;
   /** Whether the twin follows an operator's instruction. Left out, it follows none. */
@@ -86,7 +96,9 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
 
 /** Adds types to an agent and changes nothing. */
 export function defineAgent<const Need extends Channel, Options = Record<string, unknown>>(
-  agent: Agent<Need, Options>,
+  agent: Omit<Agent<Need, Options>, "start"> & {
+    start(context: ChatContext<Options>): Policy<Need> | Promise<Policy<Need>>;
+  },
 ): Agent<Need, Options> {
   return agent;
 }

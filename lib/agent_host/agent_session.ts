@@ -1,7 +1,16 @@
 import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
 import { explain, messageOf, quote, suggest } from "../input/mod.ts";
-import type { Backend, Call } from "../model/backends/mod.ts";
-import { checkRequest, type ModelRequest, type Questions, type Reply, withInstruction } from "../model/mod.ts";
+import type { Backend, Call, CallFacts } from "../model/backends/mod.ts";
+import {
+  type ChatReply,
+  type ChatRequest,
+  chatWithInstruction,
+  checkedChat,
+  checkRequest,
+  type ModelRequest,
+  type Reply,
+  withInstruction,
+} from "../model/mod.ts";
 import { randomFromState, randomStateOf } from "../random/mod.ts";
 import {
   actionSchema,
@@ -15,6 +24,7 @@ import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
+import { Transcript } from "./transcript.ts";
 
 /** The agent's own failure, as opposed to the model's or ours. */
 export class AgentFault extends Error {}
@@ -81,6 +91,7 @@ function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
 export class AgentSession {
   readonly #setup: SessionSetup;
   readonly #inFlight = new Set<Promise<unknown>>();
+  readonly #transcript = new Transcript();
   #policy: Policy | undefined;
   #calls: RecordedCall[] | undefined;
   #events: string[] | undefined;
@@ -139,7 +150,8 @@ export class AgentSession {
     const randomState = randomStateOf(seed, task.scene.id, task.testCase.id, "agent");
     const note = (event: string): void => this.#note(event);
     const ask = ((request) => this.#ask(request)) as Context["ask"];
-    const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, note };
+    const chat = (request: ChatRequest): Promise<ChatReply> => this.#chat(request);
+    const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, chat, note };
     const begin = (policy: Policy): unknown => {
       this.#policy = checkPolicy(policy);
       return policy(observation);
@@ -181,9 +193,13 @@ export class AgentSession {
     return latencyS === "measured" ? realS : latencyS;
   }
 
-  #ask(request: ModelRequest): Promise<Reply<Questions>> {
+  /** Makes any call to the model: counts it, hands it the operator's instruction, and records it. */
+  #call<Made extends CallFacts, Given>(
+    send: (instruction: string) => Promise<Made>,
+    contentOf: (call: Made) => Pick<RecordedCall, "images" | "twinAnswered" | "answers" | "chat">,
+    replyOf: (call: Made) => Given,
+  ): Promise<Given & Pick<Reply, "model" | "latencyS">> {
     if (this.#isOver || this.#callFailure) return new Promise(() => {});
-    checkRequest(request);
     this.#asked++;
     if (this.#asked > MAX_CALLS_PER_DECISION) {
       throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
@@ -191,25 +207,35 @@ export class AgentSession {
     const { backend, schedule } = this.#setup;
     const instruction = instructionAt(schedule?.() ?? [], this.#timeS);
     this.#instruction = instruction;
-    const asking = backend.ask(withInstruction(request, instruction)).then((call) => {
-      const { attempts: [attempt, ...laterAttempts], model, latencyS, inputTokens, costUsd, answers } = call;
+    const calling = send(instruction).then((call) => {
+      const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
+      const laterAttempts = later.length > 0 ? later : undefined;
       this.#calls ??= [];
-      this.#calls.push({
-        attempt,
-        laterAttempts: laterAttempts.length > 0 ? laterAttempts : undefined,
-        model,
-        latencyS,
-        inputTokens,
-        costUsd,
-        images: request.images && Object.keys(request.images),
-        twinAnswered: call.twinAnswered,
-        answers: recordAnswers(call),
-      });
+      this.#calls.push({ attempt, laterAttempts, model, latencyS, inputTokens, costUsd, ...contentOf(call) });
       for (const event of call.events) this.#note(event);
       if (instruction && backend.ignores?.(instruction)) this.#note("instruction_ignored");
-      return { model, answers, latencyS: this.#simulatedS(latencyS) };
+      return { model, ...replyOf(call), latencyS: this.#simulatedS(latencyS) };
     });
-    return this.#offTheClock(asking);
+    return this.#offTheClock(calling);
+  }
+
+  #ask(request: ModelRequest): Promise<Reply> {
+    checkRequest(request);
+    const images = request.images && Object.keys(request.images);
+    return this.#call(
+      (instruction) => this.#setup.backend.ask(withInstruction(request, instruction)),
+      (call) => ({ images, twinAnswered: call.twinAnswered, answers: recordAnswers(call) }),
+      ({ answers }) => ({ answers }),
+    );
+  }
+
+  #chat(given: ChatRequest): Promise<ChatReply> {
+    const request = checkedChat(given);
+    return this.#call(
+      (instruction) => this.#setup.backend.chat(chatWithInstruction(request, instruction)),
+      ({ message }) => ({ answers: {}, chat: this.#transcript.add(request.messages, message) }),
+      ({ message }) => ({ message }),
+    );
   }
 
   async #await(pending: unknown): Promise<DecisionResult> {

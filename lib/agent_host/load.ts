@@ -33,6 +33,7 @@ const agentSchema = z.object({
   isBaseline: z.boolean().optional(),
   tasks: z.array(z.enum(TASK_NAMES)).min(1).optional(),
   asksModel: z.boolean().optional(),
+  chats: z.boolean().optional(),
   twin: aFunction.optional(),
   start: aFunction,
 });
@@ -73,7 +74,7 @@ export function loadBundledAgents(): Promise<LoadedAgent[]> {
 }
 
 export function asksModel(agent: LoadedAgent["definition"]): boolean {
-  return agent.asksModel ?? agent.twin !== undefined;
+  return agent.chats || (agent.asksModel ?? agent.twin !== undefined);
 }
 
 export function configureAgent(

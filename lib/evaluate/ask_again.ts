@@ -45,7 +45,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
     throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has no recorded requests`));
   }
   warnOfUnusedReadout([model], settings);
-  if (!isTwin(spec)) checkModels([model], settings);
+  if (!isTwin(spec)) checkModels([{ model }], settings);
   using stop = new RunStop(settings.signal);
   await using host = openHost(settings);
   await using clients = openClients(settings, stop);
@@ -76,7 +76,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
     );
     for (const call of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []) {
       try {
-        const request = source.readRequest(call.attempt, call.images);
+        const request = source.readRequest(call, call.images);
         if (!request) throw new ModelOutage("The request is lost");
         const fresh = recordAnswers(await backend.ask(request));
         for (const [question, answer] of ownAnswers(call)) {

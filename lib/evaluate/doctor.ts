@@ -59,7 +59,7 @@ export async function* checkUp(options: EvaluateOptions): AsyncGenerator<Checkup
   const settings = parseOptions(options);
   const probes = await probesFor(options, settings);
   warnOfUnusedReadout(settings.models, settings);
-  checkModels(probes.map(({ model }) => model), settings);
+  checkModels(probes, settings);
   using stop = new RunStop();
   await using clients = openClients(settings, stop);
   for (const { model, request, estimate } of probes) {

@@ -49,7 +49,7 @@ async function resume(options: EvaluateOptions, given: Settings): Promise<Evalua
   await using host = openHost(settings);
   await checkResume(run, host, options, given);
   const episodes = unscored(run);
-  checkModels(episodes.map(({ arm }) => run.arm(arm)).filter(usesServer).map(({ model }) => model!), settings);
+  checkModels(episodes.map(({ arm }) => run.arm(arm)).filter(usesServer), settings);
   return await driveAndGrade(run, host, episodes, settings);
 }
 
@@ -59,7 +59,7 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluatio
   if (settings.resume) return await resume(options, settings);
   await using host = openHost(settings);
   const { manifest, sceneTexts } = await planRun(settings, host);
-  checkModels(manifest.arms.filter(usesServer).map(({ model }) => model!), settings);
+  checkModels(manifest.arms.filter(usesServer), settings);
   using run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
   return await driveAndGrade(run, host, run.manifest.episodes, settings);
 }

@@ -1,7 +1,7 @@
 import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
 import type { AgentHost } from "../agent_host/mod.ts";
 import { type Backend, modelBackend } from "../model/backends/mod.ts";
-import { isTwin, ModelOutage, modelSpec } from "../model/mod.ts";
+import { armSpec, isTwin, ModelOutage } from "../model/mod.ts";
 import { Attempts } from "../recording/attempts.ts";
 import { type EpisodeKey, instructionsOf, type Recording, type RunFolder } from "../recording/mod.ts";
 import { backendFor, withTwinAnswers } from "../runner/backend.ts";
@@ -41,14 +41,18 @@ function recordedBackend(
   attempts: Attempts,
 ): Backend {
   const arm = run.arm(key.arm);
-  const spec = modelSpec(arm.model ?? "", run.manifest.options);
+  const spec = armSpec(arm, run.manifest.options);
   const connect = (): never => {
     throw new ModelOutage("it sends a request that was not recorded");
   };
   if (!isTwin(spec) || attempts.count === 0) return backendFor(spec, agent, attempts, connect, arm, key.seed);
   const recorded = modelBackend(spec, attempts, connect);
   // A twin's files have the form of System One's, without the pictures.
-  return withTwinAnswers({ ask: ({ state, questions }) => recorded.ask({ state, questions }) }, agent.twin, arm);
+  return withTwinAnswers(
+    { ...recorded, ask: ({ state, questions }) => recorded.ask({ state, questions }) },
+    agent.twin,
+    arm,
+  );
 }
 
 /** Drives an episode again from its recorded replies, with no network and no writing. Says where it first differs. */

@@ -19,7 +19,7 @@ export function readSamples(run: RunFolder, episodes: readonly EpisodeKey[], twi
     const folder = run.episode(key);
     folder.readRecording()!.decisions.forEach(({ calls = [] }, decision) => {
       for (const call of calls) {
-        const request = folder.readRequest(call.attempt);
+        const request = folder.readRequest(call);
         const hash = request && sha256(JSON.stringify(request));
         if (!hash || seen.has(hash)) continue;
         seen.add(hash);

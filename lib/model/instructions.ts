@@ -1,4 +1,4 @@
-import type { ModelRequest, Text } from "./types.ts";
+import type { ChatRequest, ModelRequest, Text } from "./types.ts";
 
 /** The operator's ready-made instructions, after JevNav's. */
 export const PRESETS = {
@@ -32,6 +32,19 @@ export function withInstruction(request: ModelRequest, instruction: string): Mod
       [id, question],
     ) => [id, { ...question, instructions: extend(question.instructions, `${LEAD_IN} ${instruction}`) }]);
   return { ...request, questions: Object.fromEntries(questions) };
+}
+
+/** Adds an instruction to the system message, since many chat templates allow only one, and only at the start. */
+export function chatWithInstruction(request: ChatRequest, instruction: string): ChatRequest {
+  if (instruction === "") return request;
+  const text = `${LEAD_IN} ${instruction}`;
+  const [first, ...rest] = request.messages;
+  if (!["system", "developer"].includes(first.role)) {
+    return { ...request, messages: [{ role: "system", content: text }, first, ...rest] };
+  }
+  const own = first.content ?? "";
+  const content = typeof own === "string" ? `${own}\n\n${text}` : [...own, { type: "text", text }];
+  return { ...request, messages: [{ ...first, content }, ...rest] };
 }
 
 /** The preset that some question text ends with, for a twin to follow. */

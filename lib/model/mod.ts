@@ -2,6 +2,7 @@
 
 export * from "./answers.ts";
 export * from "./attempt.ts";
+export * from "./conversation.ts";
 export * from "./images.ts";
 export * from "./png.ts";
 export * from "./request.ts";

@@ -124,6 +124,14 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   };
 }
 
+/** How an arm's model is asked. An agent that chats has the chat API, whatever the flags leave unsaid. */
+export function armSpec(
+  arm: { readonly model: string | null; readonly api?: Api },
+  settings: ServerSettings,
+): ModelSpec {
+  return modelSpec(arm.model ?? "", { ...settings, api: arm.api ?? settings.api });
+}
+
 /** What some tokens cost at a model's prices; null if it has no price, or if a priced count is unknown. */
 export function priceUsd(spec: ModelSpec, inputTokens: number | null, outputTokens: number | null): number | null {
   const { usdPerMillionInput: input, usdPerMillionOutput: output } = spec;

@@ -89,3 +89,72 @@ export interface Reply<Asked extends Questions = Questions> {
 
 /** A scripted stand-in for the model: it answers from the request alone. */
 export type Twin = (request: ModelRequest) => Answers;
+
+/** A piece of a message's content, such as `{type: "text", text}`. */
+export interface ContentPart {
+  /** Names the kind of piece. */
+  readonly type: string;
+  /** Whatever that kind has. */
+  readonly [field: string]: unknown;
+}
+
+/** A function that the model may call, in OpenAI's shape. */
+export interface Tool {
+  /** Always `function`. */
+  readonly type: string;
+  /** Its name, what it does, and a JSON Schema of its arguments. */
+  readonly function: {
+    readonly name: string;
+    readonly description?: string;
+    readonly parameters?: object;
+    readonly strict?: boolean | null;
+  };
+}
+
+/** A model's call of a tool. Nothing about it is checked: the tool may not exist. */
+export interface ToolCall {
+  /** What the result gives as its `tool_call_id`. */
+  readonly id: string;
+  /** Names the kind of call. */
+  readonly type: "function";
+  /** The arguments are text as the model wrote it, which may not be JSON. */
+  readonly function: { readonly name: string; readonly arguments: string };
+}
+
+/** One message of a conversation, in OpenAI's shape. */
+export interface ChatMessage {
+  /** `system`, `user`, `assistant` or `tool`. */
+  readonly role: string;
+  /** What it says. */
+  readonly content?: string | readonly ContentPart[] | null;
+  /** The tools that the assistant calls, in order. */
+  readonly tool_calls?: readonly ToolCall[] | null;
+  /** The call whose result a tool's message is. */
+  readonly tool_call_id?: string;
+  /** Any other field is passed on as it is. */
+  readonly [field: string]: unknown;
+}
+
+/** A reply, with every field that the server sent. Send it back whole: some servers need their reasoning fields. */
+export interface AssistantMessage extends ChatMessage {
+  /** Names the speaker. */
+  readonly role: "assistant";
+}
+
+/** What an agent says to a chat model. The runner adds the model's name. */
+export interface ChatRequest {
+  /** The conversation so far. */
+  readonly messages: readonly ChatMessage[];
+  /** What the model may call. */
+  readonly tools?: readonly Tool[];
+}
+
+/** A chat model's turn. */
+export interface ChatReply {
+  /** The version that answered. */
+  readonly model: string;
+  /** What it said, and the tools that it calls. */
+  readonly message: AssistantMessage;
+  /** The time that it took. An agent is told the simulated time, which is 0 where the world waits. */
+  readonly latencyS: number;
+}

@@ -5,7 +5,7 @@ import { badInput, quote, readBytes, readJson, validate, writeAtomically } from 
 import { type AttemptResponse, type ModelRequest, type RecordedAttempt, toJson } from "../model/mod.ts";
 import { LOST_EPISODE, unlessDamaged, warnOfDamage } from "./damage.ts";
 import { linesText } from "./json_lines.ts";
-import { readRecording, readShadows, type Recording, type Shadow } from "./lines.ts";
+import { readRecording, readShadows, type RecordedCall, type Recording, type Shadow } from "./lines.ts";
 import { RecordingWriter } from "./recording_writer.ts";
 
 const requestSchema = z.custom<ModelRequest>(
@@ -42,9 +42,10 @@ export class EpisodeFolder {
     const path = join(this.path, "recording.jsonl");
     if (!recording && existsSync(path)) warnOfDamage(`${quote(path)} is not whole. ${LOST_EPISODE}`);
     if (!recording || !this.hasAttempts) return;
-    for (const { attempt, images } of recording.decisions.flatMap(({ calls = [] }) => calls)) {
-      this.readRequest(attempt, images);
-      this.#readCallFile(attempt, "response.json", responseSchema);
+    for (const call of recording.decisions.flatMap(({ calls = [] }) => calls)) {
+      this.readRequest(call, call.images);
+      if (call.chat) this.#readCallFile(call.attempt, "request.json", sentSchema);
+      this.#readCallFile(call.attempt, "response.json", responseSchema);
     }
   }
 
@@ -72,8 +73,12 @@ export class EpisodeFolder {
     return this.#attemptPath(attempt, "request.json").split(sep).slice(-6).join("/");
   }
 
-  /** The agent's request behind a call; undefined if it is damaged or was not kept. Given their names, it has its pictures. */
-  readRequest(attempt: number, imageNames?: readonly string[]): ModelRequest | undefined {
+  /**
+   * The state and questions behind a call; undefined for a chat, or if they are damaged or were not kept. Given their
+   * names, it has its pictures.
+   */
+  readRequest({ attempt, chat }: RecordedCall, imageNames?: readonly string[]): ModelRequest | undefined {
+    if (chat) return undefined;
     const path = ["asked.json", "request.json"].map((ending) => this.#attemptPath(attempt, ending)).find(existsSync);
     if (path === undefined) return undefined;
     return unlessDamaged(() => {

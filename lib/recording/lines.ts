@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { packPoints, type Point } from "../geometry/mod.ts";
 import { badInput, quote, validate } from "../input/mod.ts";
-import { type Answers, choiceAnswer, sureChoice } from "../model/mod.ts";
+import { type Answers, type AssistantMessage, choiceAnswer, sureChoice } from "../model/mod.ts";
 import { LOST_EPISODE, unlessDamaged } from "./damage.ts";
 import { objectPieces, parseObjects, readObjects } from "./json_lines.ts";
 
@@ -41,6 +41,24 @@ const answer = z.union([
 ]);
 const answers = z.record(z.string(), answer);
 
+const toolCall = z.looseObject({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.looseObject({ name: z.string(), arguments: z.string() }),
+});
+
+const reply: z.ZodType<AssistantMessage> = z.looseObject({
+  role: z.literal("assistant"),
+  content: z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]).nullish(),
+  tool_calls: z.array(toolCall).nullish(),
+});
+
+const chat = z.object({
+  /** The words of the messages that no earlier call of the episode had. The request's file has them all in full. */
+  added: z.array(z.object({ role: z.string(), content: z.string(), tool_call_id: z.string().optional() })),
+  message: reply,
+});
+
 const call = z.object({
   attempt: z.int().min(0),
   /** Where each question took a call of its own, the attempts that answered the questions after the first. */
@@ -54,6 +72,8 @@ const call = z.object({
   /** In a mix, the questions whose answers are the twin's. */
   twinAnswered: z.array(z.string()).optional(),
   answers,
+  /** A turn of a conversation, which has no answers. */
+  chat: chat.optional(),
 });
 
 const step = z.object({
@@ -112,6 +132,7 @@ export type RecordedAnswer = z.infer<typeof answer>;
 export type RecordedChoice = Extract<RecordedAnswer, { choice: string }>;
 export type RecordedAnswers = z.infer<typeof answers>;
 export type RecordedCall = z.infer<typeof call>;
+export type RecordedChat = z.infer<typeof chat>;
 export type Step = z.infer<typeof step>;
 export type Decision = z.infer<typeof decision>;
 export type End = z.infer<typeof end>;

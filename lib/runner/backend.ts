@@ -47,4 +47,6 @@ export function backendFor(
   return withTwinAnswers(backend, agent.twin, answerer);
 }
 
-export const NO_MODEL: Backend = { ask: () => Promise.reject(new Error("No model can be asked here")) };
+const refuseCall = (): Promise<never> => Promise.reject(new Error("No model can be asked here"));
+
+export const NO_MODEL: Backend = { ask: refuseCall, chat: refuseCall };

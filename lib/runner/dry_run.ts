@@ -32,7 +32,7 @@ export async function dryRun(setup: EpisodeSetup): Promise<DryRun> {
     requests.push(request);
     return twin.ask(request);
   };
-  const recording = await driveEpisode({ ...setup, backend: { ask }, attempts });
+  const recording = await driveEpisode({ ...setup, backend: { ...twin, ask }, attempts });
   const drivenS = recording.steps.at(-1)!.timeS;
   return { requests, recording, stretch: drivenS > 0 ? Math.max(1, setup.task.timeLimitS() / drivenS) : 1 };
 }

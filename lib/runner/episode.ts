@@ -46,7 +46,11 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     watch?.observer.asked(request);
     return backend.ask(request);
   };
-  const session = new AgentSession({ ...setup, backend: { ...backend, ask } });
+  const chat: Backend["chat"] = (request) => {
+    attempts.priority = environment.leftS;
+    return backend.chat(request);
+  };
+  const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });
   const agent = new TimedAgent(session, environment, task.scene.stepS, () => {
     const decision = agent.decisions.at(-1)!;
     writer?.catchUp(environment.steps, agent.decisions);

@@ -20,7 +20,7 @@ import { modelServer, pick } from "../support/server.ts";
 
 function readReply(body, questions, model) {
   const spec = modelSpec(model, {});
-  return readWith(wireFormat(spec), spec, body, questions);
+  return readWith(spec, body, (checked) => wireFormat(spec).read(checked, questions));
 }
 
 const questions = { way: { type: "choice", criteria: { a: null, b: null } }, done: { type: "noul" } };

@@ -76,7 +76,7 @@ export async function loadProcessAgent(given: string, launch: Launch): Promise<L
     () => processLink({ ...program, secretVariables }),
     launch.loadTimeoutS ?? DEFAULT_LOAD_TIMEOUT_S,
   );
-  const { name, description, needs, options, asksModel, sources } = await links.introduce().catch((error) =>
+  const { name, description, needs, options, asksModel, chats, sources } = await links.introduce().catch((error) =>
     refuse(messageOf(error))
   );
   const texts = command === undefined ? sources.map((source) => sha256(readBytes(source))) : [command];
@@ -86,6 +86,6 @@ export async function loadProcessAgent(given: string, launch: Launch): Promise<L
     command,
     links,
     sourceHash: sha256(texts.join()).slice(0, 16),
-    definition: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel },
+    definition: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel, chats },
   };
 }

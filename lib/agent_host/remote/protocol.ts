@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Context, Observation } from "../../agent/mod.ts";
-import type { Reply } from "../../model/mod.ts";
+import type { ChatReply, Reply } from "../../model/mod.ts";
 import type { RandomState } from "../../random/mod.ts";
 
 const optionDefault = z.union([
@@ -20,6 +20,7 @@ const introduction = z.object({
   /** Each option's default. */
   options: z.record(z.string(), optionDefault).default({}),
   asksModel: z.boolean().optional(),
+  chats: z.boolean().optional(),
   /** The files whose change should stop a resume. */
   sources: z.array(z.string()).default([]),
 });
@@ -28,7 +29,7 @@ const introduction = z.object({
 export const agentMessageSchema = z.discriminatedUnion("type", [
   introduction,
   z.object({ type: z.literal("action"), action: z.unknown(), hasRecheck: z.boolean().optional() }),
-  z.object({ type: z.literal("ask"), id: z.number().optional(), request: z.unknown() }),
+  z.object({ type: z.literal(["ask", "chat"]), id: z.number().optional(), request: z.unknown() }),
   z.object({ type: z.literal("note"), event: z.string() }),
   z.object({ type: z.literal("fault"), message: z.string() }),
 ]);
@@ -41,7 +42,7 @@ export type RunnerMessage =
   | { readonly type: "start"; readonly randomState: RandomState }
     & Pick<Context, "robot" | "stepS" | "latencyS" | "options">
   | { readonly type: "observation" | "recheck"; readonly observation: Partial<Observation> }
-  | { readonly type: "reply"; readonly id?: number; readonly reply: Reply };
+  | { readonly type: "reply"; readonly id?: number; readonly reply: Reply | ChatReply };
 
 /** The agent could not be had. Its episode is missing data, never a score. */
 export class AgentLost extends Error {}

@@ -1,5 +1,5 @@
-import type { Action, Context, Observation } from "../../agent/mod.ts";
-import type { ModelRequest } from "../../model/mod.ts";
+import type { Action, ChatContext, Context, Observation } from "../../agent/mod.ts";
+import type { ChatRequest, ModelRequest } from "../../model/mod.ts";
 import type { RandomState } from "../../random/mod.ts";
 import type { LinkPool } from "./link_pool.ts";
 import { AgentLost, type AgentMessage, type Link } from "./protocol.ts";
@@ -17,7 +17,7 @@ function withPictureBytes(request: ModelRequest): ModelRequest {
 export class RemoteEpisode {
   readonly #pool: LinkPool;
   readonly #link: Link;
-  readonly #context: Context;
+  readonly #context: ChatContext;
   #pending: PromiseWithResolvers<Action> | undefined;
   /** Whether it is known to be waiting for the next message, and so can drive another episode. */
   #isReady = true;
@@ -29,7 +29,7 @@ export class RemoteEpisode {
   constructor(
     pool: LinkPool,
     link: Link,
-    context: Context,
+    context: ChatContext,
     start: Pick<Context, "options"> & { randomState: RandomState },
   ) {
     const { robot, stepS, latencyS } = context;
@@ -66,7 +66,9 @@ export class RemoteEpisode {
       return this.#pending?.reject(message);
     }
     if (message.type === "note") return this.#context.note(message.event);
-    if (message.type === "ask") return void this.#answer(message).catch((error) => this.#pending?.reject(error));
+    if (message.type === "ask" || message.type === "chat") {
+      return void this.#answer(message).catch((error) => this.#pending?.reject(error));
+    }
     this.#isReady = true;
     if (message.type !== "action") {
       return this.#pending?.reject(
@@ -77,7 +79,10 @@ export class RemoteEpisode {
     this.#pending?.resolve((message.hasRecheck ? { ...message.action as Action, recheck } : message.action) as Action);
   }
 
-  async #answer({ id, request }: Extract<AgentMessage, { type: "ask" }>): Promise<void> {
-    this.#link.send({ type: "reply", id, reply: await this.#context.ask(withPictureBytes(request as ModelRequest)) });
+  async #answer({ type, id, request }: Extract<AgentMessage, { type: "ask" | "chat" }>): Promise<void> {
+    const { ask, chat } = this.#context;
+    const reply =
+      await (type === "chat" ? chat(request as ChatRequest) : ask(withPictureBytes(request as ModelRequest)));
+    this.#link.send({ type: "reply", id, reply });
   }
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Action, Agent, Context, Observation, Policy } from "../../agent/mod.ts";
 import { divertLogs, guardProcess, importDefault, messageOf } from "../../input/mod.ts";
-import { checkRequest, type ModelRequest, type Reply, toJson } from "../../model/mod.ts";
+import { type ChatReply, checkedChat, checkRequest, type ModelRequest, type Reply, toJson } from "../../model/mod.ts";
 import { randomFromState } from "../../random/mod.ts";
 import { deepFreeze } from "../../scene/mod.ts";
 import { checkPolicy } from "../agent_types.ts";
@@ -12,7 +12,7 @@ type Start = Extract<RunnerMessage, { type: "start" }>;
 
 let agent: Agent;
 let episode: { start: Start; policy?: Policy; recheck?: Action["recheck"]; last?: Observation };
-const waiting = new Map<number | undefined, (reply: Reply) => void>();
+const waiting = new Map<number | undefined, (reply: Reply | ChatReply) => void>();
 let asked = 0;
 
 function send(message: AgentMessage): void {
@@ -21,15 +21,17 @@ function send(message: AgentMessage): void {
 
 function contextFor(own: typeof episode): Context {
   const { robot, stepS, latencyS, options, randomState } = own.start;
-  const ask = (request: ModelRequest): Promise<Reply> => {
-    checkRequest(request);
-    return new Promise((resolve) => {
+  const call = (type: "ask" | "chat", request: object): Promise<Reply | ChatReply> =>
+    new Promise((resolve) => {
       if (own !== episode) return;
-      const { images, ...asJson } = request;
       asked++;
       waiting.set(asked, resolve);
-      send({ type: "ask", id: asked, request: { ...JSON.parse(toJson(asJson)), images } });
+      send({ type, id: asked, request });
     });
+  const ask = (request: ModelRequest): Promise<unknown> => {
+    checkRequest(request);
+    const { images, ...asJson } = request;
+    return call("ask", { ...JSON.parse(toJson(asJson)), images });
   };
   const note = (event: string): void => {
     if (own === episode) send({ type: "note", event: String(event) });
@@ -42,6 +44,7 @@ function contextFor(own: typeof episode): Context {
     options: schema?.parse(options) ?? {},
     random: randomFromState(randomState),
     ask: ask as Context["ask"],
+    chat: (request) => call("chat", checkedChat(request)) as Promise<ChatReply>,
     note,
   };
 }

@@ -1,7 +1,7 @@
 import type { ConfiguredAgent } from "../../agent_host/agent_types.ts";
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
-import { isTwin, type ModelSpec, modelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
+import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
 import { Attempts } from "../../recording/attempts.ts";
 import { type Arm, type EpisodeKey, isExternal, type RunFolder } from "../../recording/mod.ts";
 import { backendFor, requireTrace } from "../../runner/backend.ts";
@@ -72,8 +72,8 @@ export class EpisodeDriver implements AsyncDisposable {
   }
 
   /** An agent may ask without having said that it would, and then gets the default model. */
-  #specOf({ model }: Arm): ModelSpec {
-    return modelSpec(model ?? defaultModel(), this.#settings);
+  #specOf({ model, api }: Arm): ModelSpec {
+    return armSpec({ model: model ?? defaultModel(), api }, this.#settings);
   }
 
   #clientOf(key: EpisodeKey): ModelClient | undefined {

@@ -29,8 +29,8 @@ export function shadowingArmsOf({ arms }: Manifest, arm: Arm): Arm[] {
 
 /** One entry for each call, which is empty where its request is not to be had. */
 function twinAnswers(twin: Twin, folder: EpisodeFolder, { calls }: Decision): RecordedAnswers[] | undefined {
-  return calls?.map(({ attempt }) => {
-    const request = folder.readRequest(attempt);
+  return calls?.map((call) => {
+    const request = folder.readRequest(call);
     return (request && twinAnswersTo(twin, request)) ?? {};
   });
 }

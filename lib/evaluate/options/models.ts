@@ -10,6 +10,7 @@ import {
   settingName,
 } from "../../model/backends/mod.ts";
 import {
+  armSpec,
   HF_PREFIX,
   isTwin,
   type ModelSettings,
@@ -31,6 +32,8 @@ interface CallSettings extends ServerSettings {
 interface RunHooks extends Pick<LocalModelOptions, "weights" | "onLoaded"> {
   readonly onRetry?: (failure: string) => void;
 }
+
+type Asked = Parameters<typeof armSpec>[0];
 
 const MAX_FILE_BYTES = 2 ** 20;
 
@@ -74,21 +77,23 @@ export function pickModels(picked: readonly string[], { namedModels, onWarning }
 }
 
 /** Refuses, before anything is spent, a model that has no server or key, or whose cost a cap could not follow. */
-export function checkModels(names: readonly string[], settings: CallSettings): void {
-  for (const name of new Set(names)) {
-    const spec = modelSpec(name, settings);
+export function checkModels(arms: readonly Asked[], settings: CallSettings): void {
+  for (const arm of new Set(arms)) {
+    const spec = armSpec(arm, settings);
     if (!spec.isLocal) resolveEndpoint(spec);
   }
-  checkPrices(names, settings);
+  checkPrices(arms, settings);
 }
 
-export function checkPrices(names: readonly string[], settings: CallSettings): void {
-  for (const name of new Set(names)) {
-    const spec = modelSpec(name, settings);
+export function checkPrices(arms: readonly Asked[], settings: CallSettings): void {
+  for (const arm of new Set(arms)) {
+    const spec = armSpec(arm, settings);
     if (settings.maxCostUsd === undefined || priceUsd(spec, 0, 0) !== null) continue;
     throw badInput(
       new RangeError(
-        `Cannot keep to --max-cost as the chat model ${quote(name)} has no price: give it usdPerMillionInput and ` +
+        `Cannot keep to --max-cost as the chat model ${
+          quote(arm.model!)
+        } has no price: give it usdPerMillionInput and ` +
           "usdPerMillionOutput in a --models file (0 for a free server), or use --max-calls",
       ),
     );

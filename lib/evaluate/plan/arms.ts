@@ -11,7 +11,7 @@ import {
 } from "../../agent_host/mod.ts";
 import { messageOf, pickName, quote } from "../../input/mod.ts";
 import { defaultModel } from "../../model/backends/mod.ts";
-import { isTwin, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
+import { armSpec, isTwin, type ModelSpec, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
 import {
   type Answerer,
   type Arm,
@@ -118,6 +118,27 @@ function distinct(arms: readonly Arm[]): Arm[] {
   });
 }
 
+/** No twin can hold a conversation. */
+function hasTwin({ definition }: LoadedAgent): boolean {
+  return definition.twin !== undefined && !definition.chats;
+}
+
+/** An entry of a models file says how it is asked. A model that only the flags name is asked as its agent needs. */
+function specFor({ definition }: LoadedAgent, model: string, settings: Settings): ModelSpec {
+  const spec = modelSpec(model, settings);
+  const isOpen = spec.entry === undefined && spec.baseUrl !== undefined && settings.api === undefined;
+  return definition.chats && isOpen ? armSpec({ model, api: "chat" }, settings) : spec;
+}
+
+function chatModels(loaded: LoadedAgent, settings: Settings): string[] {
+  const models = settings.models.filter((model) => specFor(loaded, model, settings).api === "chat");
+  if (models.length > 0) return models;
+  return refuse(
+    `${quote(loaded.name)} needs a chat model, and the run has none: name one with --model and --base-url, ` +
+      'or give an entry of a --models file "api": "chat"',
+  );
+}
+
 async function agentsAndModels(
   settings: Settings,
   host: AgentHost,
@@ -144,11 +165,12 @@ async function agentsAndModels(
   return loaded.map((one) => {
     // With a model named and no agent that says it asks one, the user's own agents must be what is meant.
     const asks = anyAsks ? asksModel(one.definition) : one.links !== undefined && namesServer;
-    if (asks && named.includes(SCRIPTED) && !one.definition.twin) {
+    if (asks && named.includes(SCRIPTED) && !hasTwin(one)) {
       refuse(`--model scripted needs a twin: ${quote(one.name)} has none`);
     }
-    if (asks && twinAnswers && !one.definition.twin) refuse(`--twin-answers needs a twin: ${quote(one.name)} has none`);
+    if (asks && twinAnswers && !hasTwin(one)) refuse(`--twin-answers needs a twin: ${quote(one.name)} has none`);
     if (!asks) return [one, [null]];
+    if (one.definition.chats) return [one, chatModels(one, settings)];
     return [one, named.length > 0 ? named : [defaultModel()]];
   });
 }
@@ -166,12 +188,12 @@ export async function requestedArms(settings: Settings, host: AgentHost): Promis
       optionSets(loaded, settings.set).flatMap((options) =>
         sweptConditions(settings, model).map((conditions) => toArm(loaded, model, options, conditions, true))
       )
-    )
-  ).map((arm) => {
-    if (!usesServer(arm)) return arm;
-    const { api, readout } = modelSpec(arm.model!, settings);
-    return { ...arm, api, readout };
-  });
+    ).map((arm) => {
+      if (!usesServer(arm)) return arm;
+      const { api, readout } = specFor(loaded, arm.model!, settings);
+      return { ...arm, api, readout: loaded.definition.chats ? undefined : readout };
+    })
+  );
   if (arms.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: it has ${arms.length}`);
   if (settings.errorRate !== undefined && !arms.some(isTwin)) {
     refuse("--error-rate makes a twin err, and the run has none: add --model scripted");
@@ -187,7 +209,7 @@ async function twinOf(arm: Arm, host: AgentHost, warn: (message: string) => void
   if (hasOwnProcess(arm)) return undefined;
   try {
     const loaded = await host.agentOf(arm);
-    return loaded.definition.twin && toArm(loaded, SCRIPTED, arm.options, conditionsOf(arm), false);
+    return hasTwin(loaded) ? toArm(loaded, SCRIPTED, arm.options, conditionsOf(arm), false) : undefined;
   } catch (error) {
     warn(`Left out the twin of ${quote(arm.name)}. ${messageOf(error)}`);
     return undefined;

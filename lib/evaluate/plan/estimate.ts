@@ -1,6 +1,6 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { likelyCostUsd, wireFormat } from "../../model/backends/mod.ts";
-import { likelyTokens, type ModelRequest, modelSpec, usesServer } from "../../model/mod.ts";
+import { armSpec, likelyTokens, type ModelRequest, usesServer } from "../../model/mod.ts";
 import { type Arm, type EpisodeKey, isBundled, type RunPlan, unscored } from "../../recording/mod.ts";
 import { type DryRun, dryRun, episodeSetup } from "../../runner/mod.ts";
 import { openToResume } from "../evaluate.ts";
@@ -56,7 +56,7 @@ async function forecastArm(
   const own = episodes.filter((key) => key.arm === arm.name);
   const samples = Math.min(own.length, usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS);
   const shadowingArms = isShadowed(manifest, arm) ? shadowingArmsOf(manifest, arm).length : undefined;
-  const spec = modelSpec(arm.model ?? "", settings);
+  const spec = armSpec(arm, settings);
   const sums = { calls: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
   let firstRequest: ModelRequest | undefined;
   for (let i = 0; i < samples; i++) {
@@ -100,7 +100,7 @@ export async function forecast(options: EvaluateOptions): Promise<{ settings: Se
   if (stored) await checkResume(stored, host, options, given);
   const run = stored ?? await planRun(settings, host);
   const episodes = stored ? unscored(stored) : run.manifest.episodes;
-  checkPrices(run.manifest.arms.filter(usesServer).map(({ model }) => model!), settings);
+  checkPrices(run.manifest.arms.filter(usesServer), settings);
   const arms: Forecast[] = [];
   for (const arm of run.manifest.arms) arms.push(await forecastArm(run, arm, episodes, host, settings));
   return { settings, arms };

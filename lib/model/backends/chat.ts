@@ -27,18 +27,22 @@ function userContent(request: ModelRequest, readout: ChatReadout): string | Open
   return [{ type: "text", text: state }, ...pictures, { type: "text", text: prompt }];
 }
 
-function chatBody(spec: ModelSpec, readout: ChatReadout, request: ModelRequest): ChatBody {
-  const fields = {
-    model: spec.model,
+function questionsBody(spec: ModelSpec, readout: ChatReadout, request: ModelRequest): ChatBody {
+  return chatBody(spec, {
     messages: [{ role: "system", content: SYSTEM_PROMPT }, { role: "user", content: userContent(request, readout) }],
-    temperature: 0,
     ...readout.fields(request.questions),
-    ...spec.extraBody,
-  };
+  });
+}
+
+export function chatBody(spec: ModelSpec, { messages, ...own }: { readonly messages: readonly object[] }): ChatBody {
+  const fields = { model: spec.model, messages, temperature: 0, ...own, ...spec.extraBody };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)) as unknown as ChatBody;
 }
 
-async function send(body: ChatBody, { endpoint: { baseUrl }, timeoutMs, signal, fetch }: Connection): Promise<void> {
+export async function sendChat(
+  body: ChatBody,
+  { endpoint: { baseUrl }, timeoutMs, signal, fetch }: Connection,
+): Promise<void> {
   const { OpenAI } = await import("openai");
   const client = new OpenAI({
     apiKey: "set by fetch",
@@ -59,9 +63,9 @@ export function chatFormat(spec: ModelSpec): WireFormat {
   return {
     split: readout.split,
     isVerbatim: () => false,
-    bodyOf: (request) => chatBody(spec, readout, request),
-    keyOf: (body) => JSON.stringify((body as ChatBody).messages ?? null),
-    send: (request, connection) => send(chatBody(spec, readout, request), connection),
+    bodyOf: (request) => questionsBody(spec, readout, request),
+    keyOf: (body) => JSON.stringify([(body as ChatBody).messages, (body as ChatBody).tools]),
+    send: (request, connection) => sendChat(questionsBody(spec, readout, request), connection),
     read: (body, questions) => readout.read(parseReply(replySchema, body, "the body").choices[0], questions),
   };
 }

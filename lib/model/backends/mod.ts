@@ -4,6 +4,7 @@ import type { ModelClient } from "../client/client.ts";
 import type { AttemptLog, ModelSpec } from "../mod.ts";
 import type { Backend } from "./backend.ts";
 import { chatFormat } from "./chat.ts";
+import { chatTurn } from "./conversation.ts";
 import { serverBackend, type WireFormat } from "./server.ts";
 import { systemOneFormat } from "./systemone.ts";
 
@@ -11,7 +12,7 @@ export { likelyCostUsd, type ModelClient } from "../client/client.ts";
 export { ModelClients } from "../client/clients.ts";
 export { defaultModel, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
-export type { Backend, Call } from "./backend.ts";
+export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { twinBackend, TwinFault } from "./twin.ts";
 
 export function wireFormat(spec: ModelSpec): WireFormat {
@@ -20,5 +21,5 @@ export function wireFormat(spec: ModelSpec): WireFormat {
 
 /** The backend for a model on a server. `connect` is called only for a request that `log` cannot answer. */
 export function modelBackend(spec: ModelSpec, log: AttemptLog, connect: () => ModelClient): Backend {
-  return serverBackend(wireFormat(spec), spec, log, connect);
+  return serverBackend(wireFormat(spec), (request) => chatTurn(spec, request), spec, log, connect);
 }

@@ -2,6 +2,7 @@ import type { Answered, Exchange, ModelClient } from "../client/client.ts";
 import type { Connection } from "../client/http.ts";
 import {
   type AttemptLog,
+  type ChatRequest,
   MalformedReply,
   mayHaveDroppedImages,
   type ModelRequest,
@@ -10,7 +11,7 @@ import {
   type Questions,
   wasTruncated,
 } from "../mod.ts";
-import type { Backend, Call } from "./backend.ts";
+import type { Backend, Call, ChatCall } from "./backend.ts";
 import { envelope, usageOf } from "./usage.ts";
 
 /** The answers in one reply. */
@@ -29,22 +30,28 @@ export interface WireFormat {
   read(body: object, questions: Questions): Reading;
 }
 
-type PartReply = Reading & Pick<Call, "model" | "inputTokens" | "costUsd">;
+/** One HTTP request: its body, and how to send it and read what is asked for from the reply. */
+export type Part<Content> = Pick<Exchange<Content>, "request" | "send" | "read"> & { readonly body: object };
 
-/** Checks a reply's body against the questions that were asked. */
-export function readReply(format: WireFormat, spec: ModelSpec, body: unknown, questions: Questions): PartReply {
+type Billed<Content> = Content & Pick<Call, "model" | "inputTokens" | "costUsd">;
+
+export function readReply<Content>(spec: ModelSpec, body: unknown, read: (body: object) => Content): Billed<Content> {
   if (typeof body !== "object" || body === null) throw new MalformedReply("the body is not a JSON object");
   const { model } = parseReply(envelope, body, "the body");
-  return { model: model || spec.model, ...format.read(body, questions), ...usageOf(body, spec) };
+  return { model: model || spec.model, ...read(body), ...usageOf(body, spec) };
 }
 
-/** The reply that this episode has already paid for, if it asked just this before. Each serves once. */
-function recall(format: WireFormat, exchange: Exchange<PartReply>, log: AttemptLog): Answered<PartReply> | undefined {
-  const key = (): string => format.keyOf(format.bodyOf(exchange.request));
-  for (let earlier; (earlier = log.takeAnswered(key, format.keyOf));) {
+/** The reply that this episode has already paid for, if it sent just this before. Each serves once. */
+function recall<Reply>(
+  format: WireFormat,
+  body: object,
+  read: (body: unknown) => Reply,
+  log: AttemptLog,
+): Answered<Reply> | undefined {
+  for (let earlier; (earlier = log.takeAnswered(() => format.keyOf(body), format.keyOf));) {
     const { number: attempt, response } = earlier;
     try {
-      if ("body" in response) return { reply: exchange.read(response.body), attempt, latencyS: response.latencyS };
+      if ("body" in response) return { reply: read(response.body), attempt, latencyS: response.latencyS };
     } catch (error) {
       if (!(error instanceof MalformedReply)) throw error;
     }
@@ -66,25 +73,32 @@ function eventsOf(request: ModelRequest, inputTokens: number | null): string[] {
 /** Answers from the episode's earlier replies where it can. Only otherwise does it call `connect` for a client. */
 export function serverBackend(
   format: WireFormat,
+  turnFor: (request: ChatRequest) => Part<Pick<ChatCall, "message">>,
   spec: ModelSpec,
   log: AttemptLog,
   connect: () => ModelClient,
 ): Backend {
-  const exchangeFor = (request: ModelRequest): Exchange<PartReply> => ({
-    spec,
+  const call = async <Content>({ body, ...part }: Part<Content>): Promise<Answered<Billed<Content>>> => {
+    const read = (reply: unknown): Billed<Content> => readReply(spec, reply, part.read);
+    const costUsd = (reply: unknown): number | null => usageOf(reply, spec).costUsd;
+    return recall(format, body, read, log) ?? await connect().exchange({ ...part, spec, read, costUsd }, log);
+  };
+  const partFor = (request: ModelRequest): Part<Reading> => ({
     request,
+    body: format.bodyOf(request),
     send: (connection) => format.send(request, connection),
-    read: (body) => readReply(format, spec, body, request.questions),
-    costUsd: (body) => usageOf(body, spec).costUsd,
+    read: (body) => format.read(body as object, request.questions),
   });
   return {
+    async chat(request) {
+      const { reply, attempt, latencyS } = await call(turnFor(request));
+      return { ...reply, attempts: [attempt], latencyS, events: [] };
+    },
     async ask(request) {
-      const exchanges = format.split(request).map(exchangeFor);
-      const answered: Answered<PartReply>[] = [];
+      const parts = format.split(request).map(partFor);
+      const answered: Answered<Billed<Reading>>[] = [];
       // One after another, so that the server finds the state in its cache for every question but the first.
-      for (const exchange of exchanges) {
-        answered.push(recall(format, exchange, log) ?? await connect().exchange(exchange, log));
-      }
+      for (const part of parts) answered.push(await call(part));
       if (!format.isVerbatim(request)) log.asked(answered[0].attempt, request);
       const replies = answered.map(({ reply }) => reply);
       return {
@@ -95,7 +109,7 @@ export function serverBackend(
         latencyS: sumKnown(answered.map(({ latencyS }) => latencyS))!,
         inputTokens: sumKnown(replies.map(({ inputTokens }) => inputTokens)),
         costUsd: sumKnown(replies.map(({ costUsd }) => costUsd)),
-        events: [...new Set(exchanges.flatMap((one, i) => eventsOf(one.request, replies[i].inputTokens)))],
+        events: [...new Set(parts.flatMap((one, i) => eventsOf(one.request, replies[i].inputTokens)))],
       };
     },
   };

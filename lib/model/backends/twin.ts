@@ -1,4 +1,4 @@
-import { messageOf } from "../../input/mod.ts";
+import { badInput, messageOf } from "../../input/mod.ts";
 import { type AttemptLog, readAnswers, SCRIPTED, type Twin } from "../mod.ts";
 import type { Backend } from "./backend.ts";
 
@@ -9,6 +9,7 @@ export class TwinFault extends Error {}
 export function twinBackend(twin: Twin, log: AttemptLog, follows?: (instruction: string) => boolean): Backend {
   return {
     ignores: (instruction) => !follows?.(instruction),
+    chat: () => Promise.reject(badInput(new RangeError("Cannot chat with --model scripted as a chat has no twin"))),
     // deno-lint-ignore require-await -- a failure must come as a rejection, as a server's does
     async ask(request) {
       const body = JSON.stringify({ state: request.state, questions: request.questions, model: SCRIPTED });

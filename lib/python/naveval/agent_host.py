@@ -91,6 +91,10 @@ class Link:
         self.send(type="ask", request=request)
         return Fields(self.receive()["reply"])
 
+    def chat(self, request: Message) -> Fields:
+        self.send(type="chat", request=request)
+        return Fields(self.receive()["reply"])
+
     def send_fault(self) -> None:
         kind, error, trace = sys.exc_info()
         frames = [frame for frame in traceback.extract_tb(trace) if frame.filename != __file__]
@@ -112,6 +116,7 @@ class Episode:
             options=Fields(start["options"]),
             random=RandomStream(start["randomState"]),
             ask=link.ask,
+            chat=link.chat,
             note=lambda event: link.send(type="note", event=str(event)),
         )
         self._policy: Callable[[Message], Any] | None = None
@@ -176,6 +181,7 @@ def main() -> None:
             needs=agent.needs,
             options=getattr(agent, "options", {}),
             asksModel=getattr(agent, "asks_model", getattr(agent, "asksModel", False)),
+            chats=getattr(agent, "chats", False),
             sources=own_sources(path.parent),
         )
     except BaseException:  # noqa: BLE001 - whatever the agent raises, sys.exit too, is its own fault

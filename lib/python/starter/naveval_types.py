@@ -61,6 +61,14 @@ class Action(TypedDict, total=False):
     chances: dict[str, float]
 
 
+class ChatReply(TypedDict):
+    """`message` has OpenAI's shape, with every field that the server sent."""
+
+    model: str
+    message: dict[str, Any]
+    latencyS: float
+
+
 class Context(Protocol):
     robot: dict[str, Any]
     stepS: float
@@ -69,6 +77,7 @@ class Context(Protocol):
 
     def random(self) -> float: ...
     def ask(self, request: dict[str, Any]) -> dict[str, Any]: ...
+    def chat(self, request: dict[str, Any]) -> ChatReply: ...
     def note(self, event: str) -> None: ...
 
 

@@ -27,7 +27,7 @@ export function trainingRows(run: RunFolder, key: EpisodeKey, recording: Recordi
   const tags = tagsOf(run.sceneOf(key), run.testCase(key));
   return recording.decisions.flatMap(({ calls = [] }, decision) =>
     calls.flatMap((call, i) => {
-      const request = folder.readRequest(call.attempt, call.images);
+      const request = folder.readRequest(call, call.images);
       if (!request) return [];
       const isFlawlessTwin = isTwin(arm) && !canDifferFromTwin(arm);
       const twinAnswers = isFlawlessTwin ? call.answers : shadows[decision]?.twinAnswers?.[i];

@@ -127,8 +127,9 @@ export function evidenceOf(
   const evidence: Record<number, Evidence> = {};
   decisions.forEach(({ calls = [] }, index) => {
     if (!(isWhole || isNearCause(result, index))) return;
-    for (const { attempt, images } of calls) {
-      const request = folder.readRequest(attempt, index === (result.causeDecision ?? 0) ? images : undefined);
+    for (const call of calls) {
+      const { attempt, images } = call;
+      const request = folder.readRequest(call, index === (result.causeDecision ?? 0) ? images : undefined);
       if (!request) continue;
       const image = Object.values(request.images ?? {})[0]?.toBase64();
       evidence[attempt] = { state: request.state, questions: request.questions, hasImage: images && true, image };
