@@ -7,6 +7,7 @@ import {
   SEARCH_NEEDS,
   searchPolicy,
   stateFor,
+  twin,
 } from "../lib/protocols/search/mod.ts";
 
 export default defineAgent({
@@ -14,13 +15,13 @@ export default defineAgent({
   tasks: ["search"],
   needs: SEARCH_NEEDS,
   options: holdOptions,
-  asksModel: true,
+  twin,
   start: (context) =>
     searchPolicy(context, async (view, left) => {
       const options = optionsFor(left);
       const questions = questionsFor(view.request, options);
       if (Object.keys(questions).length === 0) return left.map(() => 1);
-      const { answers } = await context.ask({ state: stateFor(view, options), questions });
+      const { answers } = await context.ask({ state: stateFor(view), questions });
       return placeWeights(left, options, answers);
     }),
 });

@@ -4,6 +4,7 @@ import { type Random, randomStream, shuffled, uniform } from "../random/mod.ts";
 import {
   blocksBody,
   type Case,
+  isFurniture,
   layoutOf,
   type Obstacle,
   outerRadiusM,
@@ -15,7 +16,7 @@ import {
 import { taskOf } from "../task/mod.ts";
 import { type CaseArea, rectangleArea } from "./case_area.ts";
 import { caseProblem } from "./check_case.ts";
-import { difficultyTags, isFurniture } from "./difficulty.ts";
+import { difficultyTags } from "./difficulty.ts";
 
 export const LEAST_ROUTE_M = 3;
 export const MOST_ROUTE_M = 25;

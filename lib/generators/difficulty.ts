@@ -1,19 +1,10 @@
 import { boundsOf, norm } from "../geometry/mod.ts";
-import { type Case, layoutOf, type Obstacle, type Scene } from "../scene/mod.ts";
+import { type Case, isFurniture, layoutOf, type Obstacle, type Scene } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
 
-const MIN_FURNITURE_M = 0.4;
 /** A detour is at least this much longer than the straight line, by both measures. */
 const DETOUR_RATIO = 1.3;
 const DETOUR_EXTRA_M = 1;
-
-/** Whether an obstacle is big enough to be a piece of furniture, as dimos has it. */
-export function isFurniture(obstacle: Obstacle): boolean {
-  if (obstacle.kind === "wall" || obstacle.shape === "grid") return false;
-  const [minX, minY, maxX, maxY] = boundsOf(obstacle);
-  const [bottomM, topM] = obstacle.z ?? [0, 1];
-  return Math.max(maxX - minX, maxY - minY) >= MIN_FURNITURE_M && topM - bottomM >= 0.2;
-}
 
 /** The least distance between a target's bounds and those of other furniture. */
 function gapM(scene: Scene, target: Obstacle): number {

@@ -11,3 +11,4 @@ export * from "./text.ts";
 export type * from "./types.ts";
 export * from "./suite.ts";
 export * from "./items.ts";
+export * from "./neighbours.ts";

@@ -81,13 +81,13 @@ const OPTIONS = {
       collect: collectKeyValues,
     }],
   },
-  /** Names, files or suites. With no suite and no scene, `apartment`. */
+  /** Names, files or suites. With no suite and no scene, `apartment`, or `search` for an agent that only searches. */
   suites: {
     schema: z.array(source<string | Suite>()).readonly().default([]),
     group: "selection",
     flags: [{
       syntax: "--suite <name|file>",
-      help: "a suite that `list` shows, or your own file (default: apartment)",
+      help: "a suite that `list` shows, or your own file (default: apartment, or search for a searcher)",
       collect: collectList,
     }],
   },

@@ -5,3 +5,4 @@ export * from "./table.ts";
 export { placeWeights } from "./decoder.ts";
 export { optionsFor, questionsFor } from "./questions.ts";
 export { stateFor } from "./state.ts";
+export { twin } from "./twin.ts";

@@ -5,7 +5,7 @@ import type { ChoiceQuestion } from "../../model/mod.ts";
 export type Options = ReadonlyMap<string, readonly string[]>;
 
 export const ROOM_QUESTION = "room";
-const FURNITURE_PREFIX = "furniture in ";
+export const FURNITURE_PREFIX = "furniture in ";
 /** The room of furniture that stands in none. */
 const NO_ROOM = "home";
 /** The letters that the logprobs readout has. Whatever is left over is offered once these have been searched. */
@@ -26,24 +26,21 @@ export function optionsFor(left: readonly Place[]): Options {
 }
 
 /** What the request calls the thing, where it begins as "Find the mug." does. */
-export function subjectOf(request: string): string | undefined {
-  return request.match(/^find the ([^.!?,]{1,60})(?:[.!?,]|$)/i)?.[1].trim();
+function nameIn(request: string): string | undefined {
+  return request.match(/^find (the [^.!?,]{1,60})(?:[.!?,]|$)/i)?.[1].trim();
 }
 
-/** Small models complete a plain sentence far better than they answer a question, and large ones do both. */
+function choice(instructions: string, keys: Iterable<string>): ChoiceQuestion {
+  return { type: "choice", instructions, criteria: Object.fromEntries(Array.from(keys, (key) => [key, null])) };
+}
+
+/** Each is a sentence for its options to complete, since small models do that far better than they answer a question. */
 export function questionsFor(request: string, options: Options): Record<string, ChoiceQuestion> {
-  const subject = subjectOf(request) ?? "thing that I need";
-  const choice = (instructions: string, keys: Iterable<string>): ChoiceQuestion => ({
-    type: "choice",
-    instructions,
-    criteria: Object.fromEntries(Array.from(keys, (key) => [key, null])),
-  });
-  const questions: [string, ChoiceQuestion][] = [
-    [ROOM_QUESTION, choice(`The ${subject} is probably in the`, options.keys())],
-    ...[...options].map(([room, kinds]): [string, ChoiceQuestion] => [
-      furnitureQuestion(room),
-      choice(`In the ${room}, the ${subject} is probably on the`, kinds),
-    ]),
-  ];
-  return Object.fromEntries(questions.filter(([, { criteria }]) => Object.keys(criteria).length > 1));
+  const thing = nameIn(request) ?? "what I need";
+  const whichRoom = `${thing[0].toUpperCase()}${thing.slice(1)} is probably in the`;
+  const questions = new Map([[ROOM_QUESTION, choice(whichRoom, options.keys())]]);
+  for (const [room, kinds] of options) {
+    questions.set(furnitureQuestion(room), choice(`I went into the ${room} and found ${thing} lying on the`, kinds));
+  }
+  return Object.fromEntries([...questions].filter(([, { criteria }]) => Object.keys(criteria).length > 1));
 }

@@ -6,7 +6,7 @@ import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { searchStandings } from "./search.ts";
-import { matchSentence, requestedMatches } from "./verdicts.ts";
+import { type Match, matchSentence, requestedMatches } from "./verdicts.ts";
 
 const MAX_VERDICTS = 6;
 
@@ -66,7 +66,10 @@ function standings(summary: Summary): string[] {
 
 /** The requested arms against each other, or a lone one against its twin or else the best baseline. */
 function verdicts(summary: Summary): string[] {
-  const matches = requestedMatches(summary);
+  // In a search, every arm has already been set against the control.
+  const isWorthTelling = ([arm, { against }]: Match): boolean =>
+    !isSearch(summary.arms) || summary.arms.every((one) => !one.isBaseline || ![arm.name, against].includes(one.name));
+  const matches = requestedMatches(summary).filter(isWorthTelling);
   if (matches.length > MAX_VERDICTS) {
     return [`summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
   }

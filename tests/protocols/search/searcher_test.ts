@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { AgentHost } from "../../../lib/agent_host/mod.ts";
+import { chancesOf, gradeLooseRecording, searchSteps } from "../../../lib/grade/mod.ts";
+import { twinBackend } from "../../../lib/model/backends/mod.ts";
+import { sureChoice } from "../../../lib/model/mod.ts";
+import { twin } from "../../../lib/protocols/search/mod.ts";
+import { Attempts } from "../../../lib/recording/mod.ts";
+import { driveEpisode } from "../../../lib/runner/mod.ts";
+import { parseScene } from "../../../lib/scene/mod.ts";
+import { taskOf } from "../../../lib/task/mod.ts";
+import { wall } from "../../support/run.ts";
+import { flat } from "../../support/search.ts";
+
+async function search(name, given, { answer = twin, ...setup } = {}) {
+  const scene = parseScene(flat(given));
+  const task = taskOf(scene, scene.cases[0]);
+  const agent = await new AgentHost().configure({ agent: name, options: {} });
+  const requests = [];
+  const backend = twinBackend((request) => {
+    requests.push(request);
+    return answer(request);
+  }, new Attempts());
+  const recording = await driveEpisode({ task, agent, seed: 0, backend, ...setup });
+  const order = [...searchSteps(task, recording).keys()];
+  return { ...gradeLooseRecording(task, recording), recording, requests, order };
+}
+
+const firstOptions = ({ questions }) =>
+  Object.fromEntries(
+    Object.entries(questions).map((
+      [id, { criteria }],
+    ) => [id, sureChoice(Object.keys(criteria)[0], Object.keys(criteria))]),
+  );
+
+Deno.test("nearest_first takes the furniture in order of the walk, and the table goes straight to the counter", async () => {
+  const [nearest, table, told] = await Promise.all(
+    ["nearest_first", "item_table", "planner"].map((name) => search(name)),
+  );
+  assert.deepEqual(nearest.order, ["sofa", "bin", "counter"]);
+  assert.deepEqual([table.order, told.order], [["counter"], ["counter"]]);
+  assert.deepEqual([nearest.placeRank, table.placeRank, told.placeRank], [2, 1, null]);
+  assert.ok(nearest.spl < 0.91 && table.spl > 0.99, `${nearest.spl} ${table.spl}`);
+});
+
+Deno.test("usual_places gives the same chances whatever is asked for, and item_table ignores a clue", async () => {
+  const chances = async (name, request) =>
+    chancesOf((await search(name, { testCase: { request } })).recording.decisions[0]);
+  assert.deepEqual(await chances("usual_places", "Find the pillow."), await chances("usual_places", "Find the mug."));
+  assert.notDeepEqual(await chances("item_table", "Find the pillow."), await chances("item_table", "Find the mug."));
+  assert.deepEqual(
+    await chances("item_table", "Find the mug. It is not in the kitchen."),
+    await chances("item_table", "Find the mug."),
+  );
+  assert.deepEqual(await chances("item_table", "I am thirsty."), await chances("usual_places", "I am thirsty."));
+});
+
+Deno.test("typesafe_search asks once where it gets chances, and again after each bare pick", async () => {
+  const once = await search("typesafe_search");
+  assert.deepEqual([once.requests.length, once.order], [1, ["counter"]]);
+  const again = await search("typesafe_search", {}, { answer: firstOptions });
+  assert.deepEqual([again.outcome, again.order], ["arrived", ["sofa", "bin", "counter"]]);
+  assert.deepEqual(again.requests.map(({ questions }) => Object.keys(questions)), [
+    ["room", "furniture in kitchen"],
+    ["furniture in kitchen"],
+  ]);
+});
+
+Deno.test("typesafe_search offers no more options than the logprobs readout has letters", async () => {
+  const obstacles = Array.from({ length: 30 }, (_, i) => (
+    { id: `shelf ${i}`, shape: "circle", center: [3 + i / 5, 5.8], radiusM: 0.05 }
+  ));
+  const given = { obstacles: [...obstacles, flat().obstacles[2]], rooms: undefined };
+  const { outcome, requests } = await search("typesafe_search", given);
+  assert.equal(outcome, "arrived");
+  assert.equal(Object.keys(requests[0].questions["furniture in home"].criteria).length, 26);
+});
+
+Deno.test("under latency a baseline waits where the model is asked, and nowhere else", async () => {
+  const waits = ({ recording }) =>
+    recording.decisions.flatMap(({ step, appliedStep }) => appliedStep ? [appliedStep - step] : []);
+  assert.deepEqual(waits(await search("typesafe_search", {}, { latencyS: 2 })), [20]);
+  assert.deepEqual(waits(await search("item_table", {}, { latencyS: 2, isAlwaysLate: true })), [20]);
+});
+
+Deno.test("a searcher passes over what it cannot reach, copes with drift, and declares a named item", async () => {
+  const shutIn = [
+    ...flat().obstacles,
+    wall("a", [2.9, 5], [0.1, 2]),
+    wall("b", [5.1, 5], [0.1, 2]),
+    wall("c", [4, 4], [2.3, 0.1]),
+  ];
+  assert.deepEqual((await search("nearest_first", { obstacles: shutIn })).order, ["bin", "counter"]);
+  for (const seed of [0, 1, 2]) {
+    const { outcome } = await search("nearest_first", { robot: { noise: { driftShare: 0.03 } } }, { seed });
+    assert.equal(outcome, "arrived");
+  }
+  const declared = await search("nearest_first", { testCase: { arrival: "declared" } });
+  assert.deepEqual([declared.outcome, declared.recording.end.reason], ["arrived", "finish"]);
+});
