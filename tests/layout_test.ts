@@ -26,6 +26,7 @@ const IMPORTS = {
   "protocols/relative": ["control"],
   "protocols/costmap": ["planning"],
   "protocols/search": ["planning"],
+  "protocols/tools": ["planning"],
   agent_host: ["agent", "recording"],
   runner: ["environment", "agent_host", "control"],
   grade: ["recording"],
@@ -37,7 +38,7 @@ const IMPORTS = {
   live: ["report"],
   evaluate: ["explain", "live", "importers"],
   cli: ["evaluate"],
-  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search"],
+  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search", "protocols/tools"],
   suites: ["generators"],
 };
 

@@ -3,4 +3,4 @@
 export { LocalPlanner } from "./local_planner.ts";
 export { MapNavigator } from "./map_navigator.ts";
 export { MaplessNavigator } from "./mapless/navigator.ts";
-export { PlaceNavigator } from "./place_navigator.ts";
+export { PlaceNavigator, tripLimitS } from "./place_navigator.ts";

@@ -2,7 +2,7 @@ import type { Context, Drive, Observation, Place } from "../agent/mod.ts";
 import type { HoldOptions } from "../control/mod.ts";
 import type { GoalRegion } from "../geometry/mod.ts";
 import { distanceField } from "../route/mod.ts";
-import { layoutOfMap, type Obstacle } from "../scene/mod.ts";
+import { layoutOfMap, type Obstacle, type Robot } from "../scene/mod.ts";
 import { MapNavigator } from "./map_navigator.ts";
 
 type View = Observation<"pose" | "map" | "movers">;
@@ -12,6 +12,10 @@ const CLOSER_SHARE = 0.7;
 /** A trip is given up after this long, and this many times its time at top speed. Less would give up in a crowd. */
 const SPARE_S = 20;
 const SLOWDOWN = 4;
+
+export function tripLimitS(robot: Robot, walkM: number): number {
+  return SPARE_S + SLOWDOWN * walkM / robot.maxSpeedMps;
+}
 
 interface Trip {
   readonly id: string;
@@ -48,7 +52,7 @@ export class PlaceNavigator {
   driveTo(view: View, place: Place): Drive | undefined {
     const { robot } = this.#context;
     if (this.#trip?.id !== place.id) {
-      const untilS = view.timeS + SPARE_S + SLOWDOWN * this.walkM(view, place) / robot.maxSpeedMps;
+      const untilS = view.timeS + tripLimitS(robot, this.walkM(view, place));
       this.#trip = { id: place.id, target: this.#obstacleOf(view.map, place), arrivalM: place.arrivalM, untilS };
     }
     const trip = this.#trip;

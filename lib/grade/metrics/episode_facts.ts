@@ -4,6 +4,7 @@ import { topSpeedMps } from "../../scene/mod.ts";
 import type { TaskName } from "../../task/mod.ts";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnose.ts";
 import { diagnoseSearch } from "../diagnosis/search.ts";
+import { diagnoseTools } from "../diagnosis/tools.ts";
 import { outcomeOf } from "../outcome.ts";
 import type { Trajectory } from "../trajectory.ts";
 import { type OrderedChoice, orderedChoices } from "./first_option.ts";
@@ -66,6 +67,7 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
   const outcome = outcomeOf(trajectory);
   const last = steps.at(-1)!;
   const searched = task.name === "search" ? searchSteps(task, trajectory) : undefined;
+  const byDrive = searched ? diagnoseSearch(trajectory, outcome, searched) : diagnose(trajectory, outcome);
   return {
     ...trajectory,
     shadows,
@@ -80,7 +82,7 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
     clearancesM: clearancesM(steps, layout.solids, scene),
     gainsM: progress.gainsM(decisions),
     dimos: dimosFacts(trajectory),
-    diagnosis: searched ? diagnoseSearch(trajectory, outcome, searched) : diagnose(trajectory, outcome),
+    diagnosis: diagnoseTools(trajectory, outcome, byDrive),
     searched,
     guess: searched && firstGuess(task, decisions),
     orderedChoices: orderedChoices(decisions, shadows),

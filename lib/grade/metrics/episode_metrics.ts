@@ -1,6 +1,7 @@
 import { distanceM } from "../../geometry/mod.ts";
 import { isTwin, usesServer } from "../../model/mod.ts";
 import { episodePath, latencyOfArm, robotNameOf, scheduleText } from "../../recording/mod.ts";
+import { timesNoted } from "../diagnosis/tools.ts";
 import { NOT_RUN, type Outcome, outcomeOf } from "../outcome.ts";
 import { roundForOutput } from "../rounding.ts";
 import { mean, percentile, present, sumIfKnown } from "../statistics/descriptive.ts";
@@ -246,6 +247,16 @@ const METRICS = {
   topPlaceChance: scored(null, ({ guess }) => guess?.topChance ?? null, { summary: MEAN }),
   /** Whether that place held a fitting item; among ties, the share that did. */
   topPlaceHit: scored(null, ({ guess }) => guess?.topHit ?? null, { summary: MEAN }),
+  /** The replies that a tool loop took; null for any other agent. */
+  turns: scored(null, ({ decisions }) => timesNoted(decisions, "turn") || null, { summary: MEAN }),
+  /** The tool calls in those replies, bad ones included. */
+  toolCalls: scored(0, ({ decisions }) => timesNoted(decisions, "tool_call") + timesNoted(decisions, "bad_call"), {
+    summary: SUM,
+  }),
+  /** Calls of an unknown tool, or with bad arguments. */
+  badCalls: scored(0, ({ decisions }) => timesNoted(decisions, "bad_call"), { summary: SUM }),
+  /** Replies that called no tool. */
+  turnsWithoutCall: eventCount("no_call"),
 };
 
 /** @internal */

@@ -4,6 +4,7 @@ import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } fro
 import { agreementTable, confusionTables } from "./questions.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
+import { toolTable } from "./tools.ts";
 import { type Match, matchSentence, requestedMatches } from "./verdicts.ts";
 
 const MAX_MESSAGES_PER_ARM = 3;
@@ -129,6 +130,7 @@ export function detailTables({ summary, results }: Grades): Table[] {
     comparisonTable("Head to head", requestedMatches(summary), summary.margin),
     comparisonTable("Against the twins and baselines", automaticMatches(summary), summary.margin),
     guessTable(summary),
+    toolTable(summary),
     outcomeTable(summary),
     eventTable(summary),
     usageTable(summary),

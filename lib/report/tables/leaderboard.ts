@@ -7,6 +7,7 @@ import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
+import { toolTable } from "./tools.ts";
 
 const MAX_CAUSES = 3;
 const MAX_INSTRUCTIONS = 3;
@@ -203,7 +204,6 @@ export function briefTables({ summary, results }: Grades): Table[] {
     rows: rows.map((row, i) => [...row, ...splits.map(([, board]) => scoreIn(board, arms[i].name))]),
     notes: boardNotes(summary),
   };
-  return [leaderboard, guessTable(summary), causeTable(summary), faultTable(results)].filter(({ rows }) =>
-    rows.length > 0
-  );
+  const tables = [leaderboard, guessTable(summary), toolTable(summary), causeTable(summary), faultTable(results)];
+  return tables.filter(({ rows }) => rows.length > 0);
 }

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import type { Action, ChatContext } from "../../agent/mod.ts";
+import { standStill } from "../../control/mod.ts";
+import type { ChatMessage } from "../../model/mod.ts";
+import { History } from "./history.ts";
+import { briefing, NUDGE, systemPrompt } from "./prompt.ts";
+import { ReplyReader } from "./reply.ts";
+import { situation } from "./situation.ts";
+import { prepareCall, type Prepared, type Tool, toolsFor } from "./tools.ts";
+import { type Activity, TOOL_SETS, type ToolSet, type View } from "./view.ts";
+
+export interface ToolOptions {
+  readonly tools: ToolSet;
+  readonly maxTurns: number;
+  readonly historyTurns: number;
+}
+
+export const toolOptions = z.object({
+  tools: z.enum(TOOL_SETS).default("planner").describe("`planner` has go_to and search; `velocity` has move"),
+  maxTurns: z.int().min(1).max(1000).default(100).describe("The replies after which it gives up"),
+  historyTurns: z.int().min(1).max(1000).default(16).describe("The most past turns that a request holds"),
+});
+
+type Call = Prepared & { readonly id: string };
+
+/** Asks the model, carries out its calls, and asks again. A turn is one reply, and no decision takes more than one. */
+class ToolLoop {
+  readonly #context: ChatContext<ToolOptions>;
+  readonly #tools: readonly Tool[];
+  readonly #history: History;
+  readonly #reader = new ReplyReader();
+  #turns = 0;
+  #turn: Activity<void> | undefined;
+
+  constructor(context: ChatContext<ToolOptions>, start: View) {
+    const { robot, options: { tools, maxTurns, historyTurns } } = context;
+    this.#context = context;
+    this.#tools = toolsFor(context, tools, start.places);
+    this.#history = new History([
+      { role: "system", content: systemPrompt(robot, maxTurns) },
+      { role: "user", content: briefing(start) },
+    ], historyTurns);
+  }
+
+  decide(view: View): Action | Promise<Action> {
+    const next = this.#turn?.next(view);
+    if (next && !next.done) return next.value;
+    if (this.#turns < this.#context.options.maxTurns) return this.#ask();
+    this.#context.note("out_of_turns");
+    return { kind: "give_up" };
+  }
+
+  async #ask(): Promise<Action> {
+    const { chat, note } = this.#context;
+    const { message } = await chat({
+      messages: this.#history.messages,
+      tools: this.#tools.map(({ name, description, parameters }) => ({
+        type: "function",
+        function: { name, description, parameters },
+      })),
+    });
+    this.#turns++;
+    const reply = this.#reader.read(message);
+    const calls = reply.calls.map(({ id, name, given }) => ({ id, ...prepareCall(this.#tools, name, given) }));
+    note("turn");
+    for (const call of calls) note("error" in call ? "bad_call" : "tool_call");
+    if (calls.length === 0) note("no_call");
+    this.#turn = this.#carryOut(reply.message, calls);
+    return this.#turn.next().value!;
+  }
+
+  *#carryOut(reply: ChatMessage, calls: readonly Call[]): Activity<void> {
+    // The world may have moved on while the model thought, so look again first.
+    let view = yield standStill();
+    const results: ChatMessage[] = [];
+    for (const call of calls) {
+      const report = "error" in call ? { text: `Error: ${call.error}.`, view } : yield* call.run(view);
+      view = report.view;
+      results.push({ role: "tool", tool_call_id: call.id, content: `${report.text}\n${situation(view)}` });
+    }
+    this.#history.add(reply, calls.length > 0 ? results : [{ role: "user", content: NUDGE }]);
+  }
+}
+
+export function toolPolicy(context: ChatContext<ToolOptions>): (view: View) => Action | Promise<Action> {
+  let loop: ToolLoop | undefined;
+  return (view) => {
+    loop ??= new ToolLoop(context, view);
+    return loop.decide(view);
+  };
+}

@@ -1,0 +1,37 @@
+import { outerRadiusM, type Robot } from "../../scene/mod.ts";
+import { metres, pointText, situation } from "./situation.ts";
+import type { View } from "./view.ts";
+
+export const NUDGE = "You called no tool, so nothing happened. Reply with a tool call.";
+
+export function systemPrompt(robot: Robot, maxTurns: number): string {
+  return [
+    `You control a mobile robot with a radius of ${metres(outerRadiusM(robot))}. You act only by calling tools.`,
+    "Positions are (x, y) in metres, in a fixed world frame.",
+    "A heading of 0 rad faces +x, and angles grow anticlockwise, so a positive turn is to the left.",
+    "The robot stands still between calls. Each call's result says what happened and what is around the robot.",
+    `Take a short way and touch nothing. Time is limited, and you may reply at most ${maxTurns} times.`,
+  ].join("\n");
+}
+
+function taskLines({ goal, places = [] }: View): string[] {
+  if (goal) {
+    return [
+      `The goal is the ${goal.label}, whose centre is at ${pointText(goal.center)}.`,
+      `Call finish once the robot is within ${metres(goal.arrivalM)} of its edge, with no wall between.`,
+    ];
+  }
+  const near = places.length > 0 ? `within ${metres(places[0].arrivalM)} of its edge` : "near it";
+  return [
+    "What is asked for lies on or in one of the places below.",
+    `A place is searched once the robot comes ${near}, with no wall between.`,
+    "Call finish at the place that holds it.",
+    "Places (id: kind, room, centre):",
+    ...places.map(({ id, label, room, center }) => `${id}: ${label}, ${room ?? "no room"}, ${pointText(center)}`),
+  ];
+}
+
+/** The first message, which is never trimmed away. */
+export function briefing(view: View): string {
+  return [`Request: ${view.request}`, ...taskLines(view), "", situation(view)].join("\n");
+}

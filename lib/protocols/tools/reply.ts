@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { type AssistantMessage, type ChatMessage, textOf } from "../../model/mod.ts";
+
+export interface ReadCall {
+  readonly id: string;
+  readonly name: string;
+  /** Its arguments; undefined if they were no JSON object. */
+  readonly given: object | undefined;
+}
+
+/** Services refuse a history that holds a name of any other form, or a reply with nothing in it. */
+const NAME = /^[\w-]{1,64}$/;
+const NO_NAME = "unnamed";
+const NO_CONTENT = "(no reply)";
+
+const objectSchema = z.record(z.string(), z.unknown());
+
+function parseObject(text: string): object | undefined {
+  try {
+    return objectSchema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads the replies of one conversation. */
+export class ReplyReader {
+  readonly #ids = new Set<string>();
+
+  /**
+   * Gives a reply's calls, and the message to send back in its place. That keeps every field, as servers want their
+   * reasoning and signatures returned, and mends only what they would refuse.
+   */
+  read({ tool_calls: listed, ...reply }: AssistantMessage): { message: ChatMessage; calls: ReadCall[] } {
+    if (!listed?.length) {
+      return { message: textOf(reply).trim() ? reply : { ...reply, content: NO_CONTENT }, calls: [] };
+    }
+    const calls: ReadCall[] = [];
+    const returned = listed.map((call) => {
+      const { name } = call.function;
+      const id = this.#uniqueId(call.id);
+      // Some servers write nothing for a tool that takes no arguments.
+      const text = call.function.arguments.trim() ? call.function.arguments : "{}";
+      const given = parseObject(text);
+      calls.push({ id, name, given });
+      const mended = { name: NAME.test(name) ? name : NO_NAME, arguments: given ? text : "{}" };
+      return { ...call, id, function: { ...call.function, ...mended } };
+    });
+    return { message: { ...reply, tool_calls: returned }, calls };
+  }
+
+  #uniqueId(given: string): string {
+    let id = given;
+    for (let n = this.#ids.size; this.#ids.has(id); n++) id = `call_${n}`;
+    this.#ids.add(id);
+    return id;
+  }
+}

@@ -1,0 +1,19 @@
+import type { Action, Observation } from "../../agent/mod.ts";
+import type { Channel, TaskName } from "../../task/mod.ts";
+
+export const TOOL_SETS = ["planner", "velocity"] as const;
+
+export type ToolSet = typeof TOOL_SETS[number];
+
+/** It has `goal` or `places`, by its task. It has `map` and `movers` only with the planner's tools. */
+export type View =
+  & Observation<"pose" | "scan" | "request" | "map" | "movers">
+  & Partial<Observation<"goal" | "places">>;
+
+/** Work that takes several decisions. It yields each action, and is resumed with what the robot then observes. */
+export type Activity<Result> = Generator<Action, Result, View>;
+
+export function channelsFor(tools: ToolSet, task?: TaskName): Channel[] {
+  const forDriving = tools === "planner" ? ["map", "movers"] as const : [];
+  return ["pose", "scan", "request", task === "search" ? "places" : "goal", ...forDriving];
+}

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { readText } from "../../support/files.ts";
+import { assertReplays, episode, room, run, wall } from "../../support/run.ts";
+import { flat } from "../../support/search.ts";
+import { modelServer } from "../../support/server.ts";
+
+const call = (name, given = {}, rest = {}) => ({
+  type: "function",
+  function: { name, arguments: typeof given === "string" ? given : JSON.stringify(given) },
+  ...rest,
+});
+const calling = (...calls) => ({ role: "assistant", content: null, tool_calls: calls });
+const FINISH = calling(call("finish"));
+const WORDS = { role: "assistant", content: "I would drive there." };
+const forward = (forwardMps, seconds) => call("move", { forwardMps, turnRadps: 0, seconds });
+
+/** Gives the replies in order, and then the last again and again. */
+const serverOf = (replies) =>
+  modelServer((_, index) =>
+    Response.json({
+      model: "chat-1",
+      choices: [{ message: replies[index] ?? replies.at(-1) }],
+      usage: { prompt_tokens: 5000, completion_tokens: 10, cost: 0.01 },
+    })
+  );
+
+/** As strict as a hosted service: each call is followed by its one result. */
+function assertWellFormed(messages) {
+  const ids = messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id));
+  assert.equal(new Set(ids).size, ids.length);
+  const owed = [];
+  for (const { role, tool_call_id, tool_calls = [] } of messages) {
+    assert.equal(tool_call_id, owed.shift());
+    assert.equal(role === "tool", tool_call_id !== undefined);
+    for (const one of tool_calls) {
+      assert.match(one.function.name, /^[\w-]+$/);
+      assert.equal(JSON.parse(one.function.arguments).constructor, Object);
+      owed.push(one.id);
+    }
+  }
+  assert.deepEqual(owed, []);
+}
+
+async function converse(scene, replies, given = {}, options = {}) {
+  const set = Object.fromEntries(Object.entries(given).map(([key, value]) => [key, [value]]));
+  await using server = serverOf(replies);
+  const result = await episode(scene, "llm_tools", { models: ["chat-1"], baseUrl: server.url, set, ...options });
+  const requests = server.received.map(({ body }) => body);
+  for (const { messages } of requests) assertWellFormed(messages);
+  const { messages, tools } = requests.at(-1);
+  const told = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
+  return { ...result, requests, messages, told, toolNames: tools.map((tool) => tool.function.name) };
+}
+
+Deno.test("go_to drives round a wall and up to furniture, and reports a point with no way to it", async () => {
+  const scene = room({
+    obstacles: [wall("divider", [5, 2], [0.4, 4]), { id: "bed", shape: "box", center: [8.5, 1.5], size: [2, 2] }],
+    testCase: { goal: { object: "bed" } },
+  });
+  const points = [[5, 2], [50, 3], [1e300, 0], [2, 1], [8.5, 1.5]];
+  const result = await converse(scene, [calling(...points.map(([x, y]) => call("go_to", { x, y }))), FINISH]);
+  assert.deepEqual([result.cleanSuccess, result.turns, result.toolCalls, result.badCalls], [true, 2, 6, 0]);
+  assert.deepEqual(result.toolNames, ["go_to", "finish"]);
+  const expected = [/no way to \(5, 2\)/, /no way/, /over 1000 m/, /drove to \(2, 1\)/, /as near as it can/];
+  expected.forEach((pattern, i) => assert.match(result.told[i], pattern));
+  assert.match(readText(result.dir, "summary.md"), /Tool use[^]*\| 2\.0 +\| 6 +\| 0 \(0%\) +\| 0 +\| \\\$0\.02/);
+  await assertReplays(result.dir);
+});
+
+Deno.test("move is held to the robot's limits, and the robot stands while the model thinks", async () => {
+  const replies = [calling(forward(0.25, 2)), calling(forward(1e308, 0.1)), WORDS, FINISH];
+  const prompt = await converse(room(), replies, { tools: "velocity" });
+  const late = await converse(room(), replies, { tools: "velocity" }, { latency: 3 });
+  assert.deepEqual(prompt.toolNames, ["move", "finish"]);
+  assert.match(prompt.told[0], /moved 0.5 m[^]*at \(1.5, 3\)[^]*Goal: 7.5 m[^]* left 3,.* behind 1.5,/);
+  assert.match(prompt.told[1], /forwardMps was limited/);
+  assert.deepEqual([late.pathM, late.cause], [prompt.pathM, "finished_early"]);
+  assert.equal(Math.round(late.durationS - prompt.durationS), 12);
+});
+
+Deno.test("a search names no answer, and tells what each place holds", async () => {
+  const search = (place) => calling(call("search", { place }));
+  const result = await converse(flat(), ["attic", "sofa", "sofa", "counter"].map(search));
+  assert.deepEqual([result.success, result.badCalls, result.toolNames], [true, 1, ["go_to", "search", "finish"]]);
+  assert.match(result.messages[1].content, /Find the mug[^]*counter: counter, kitchen, \(9.5, 3\)/);
+  assert.doesNotMatch(JSON.stringify(result.messages), /goal/i);
+  assert.match(result.told[1], /searched sofa, which holds nothing[^]*Searched so far: sofa \(nothing\)/);
+  assert.match(result.told[2], /already searched/);
+  await assertReplays(result.dir);
+});
+
+Deno.test("only the planner's tools are privileged, and neither set is told a search's answer", async () => {
+  await using server = serverOf([FINISH]);
+  const { summary } = await run({
+    scenes: [room(), flat()],
+    agents: ["llm_tools"],
+    models: ["chat-1"],
+    baseUrl: server.url,
+    set: { tools: ["planner", "velocity"] },
+  });
+  const marks = summary.arms.map(({ isPrivileged, isToldAnswer }) => [isPrivileged, isToldAnswer]);
+  assert.deepEqual(marks, [[true, undefined], [false, undefined]]);
+  assert.equal(server.received.filter(({ text }) => text.includes("Goal: ")).length, 2);
+});
+
+Deno.test("every bad call is counted and gets one error, whatever its id", async () => {
+  const texts = ['{"x": NaN, "y": 1}', '{"x": 1e999, "y": 1}', '{"x": "2", "y": 1}', '{"x": 2', "[2, 1]", "null", ""];
+  const bad = [...texts.map((text) => call("go_to", text, { id: "same" })), call("fly away"), call(""), forward(1, 1)];
+  const result = await converse(room(), [calling(...bad)], { maxTurns: 3 });
+  assert.deepEqual([result.outcome, result.cause, result.badCalls, result.pathM], ["gave_up", "only_bad_calls", 30, 0]);
+  assert.deepEqual(result.told.map((text) => text.startsWith("Error: ")), Array(20).fill(true));
+  assert.match(result.told[7], /no tool "fly away": the tools are go_to, finish/);
+});
+
+Deno.test("a reply with no call is nudged, for more turns than one decision could take", async () => {
+  const result = await converse(room(), [{ role: "assistant", content: null, tool_calls: [] }], { maxTurns: 101 });
+  assert.deepEqual([result.cause, result.turns, result.turnsWithoutCall], ["never_called_a_tool", 101, 101]);
+  assert.deepEqual(result.messages.at(-2), { role: "assistant", content: "(no reply)" });
+  assert.match(result.messages.at(-1).content, /called no tool/);
+});
+
+Deno.test("a long history keeps its opening and whole turns, with the fields that the server sent", async () => {
+  const signed = { ...forward(0.1, 0.1), extra_content: { signature: "abc" } };
+  const reply = { ...calling(signed, forward(0.1, 0.1)), reasoning_content: "Onward." };
+  const result = await converse(room(), [reply], { tools: "velocity", maxTurns: 7, historyTurns: 4 });
+  assert.deepEqual(result.requests.map(({ messages }) => (messages.length - 2) / 3), [0, 1, 2, 3, 4, 2, 3]);
+  assert.deepEqual(result.messages.slice(0, 2), result.requests[0].messages);
+  assert.equal(result.messages[2].reasoning_content, "Onward.");
+  assert.deepEqual(result.messages[2].tool_calls[0].extra_content, { signature: "abc" });
+  assert.equal(result.cause, "out_of_turns");
+});
+
+Deno.test("time that ran out while waiting is blamed on the replies", async () => {
+  const scene = room({ testCase: { timeLimitS: 20 } });
+  const result = await converse(scene, [calling(forward(0.5, 1))], { tools: "velocity" }, { latency: 5 });
+  assert.deepEqual([result.outcome, result.cause], ["timed_out", "slow_replies"]);
+});
