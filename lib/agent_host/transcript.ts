@@ -1,18 +1,10 @@
-import { type AssistantMessage, type ChatMessage, textOf } from "../model/mod.ts";
+import { type AssistantMessage, type ChatMessage, shortened, textOf } from "../model/mod.ts";
 import type { RecordedChat } from "../recording/mod.ts";
-
-/** An agent may put its whole history into one growing message. The request's file has all of it. */
-const MAX_TEXT_LENGTH = 4000;
 
 /** An agent may send a reply back without some of its fields, so only its words and its calls' ids count. */
 function keyOf(message: ChatMessage): string {
   const callIds = message.tool_calls?.map(({ id }) => id) ?? [];
   return JSON.stringify([message.role, textOf(message), callIds, message.tool_call_id]);
-}
-
-function shortened(text: string): string {
-  if (text.length <= MAX_TEXT_LENGTH) return text;
-  return `${text.slice(0, MAX_TEXT_LENGTH / 2)}\n…\n${text.slice(-MAX_TEXT_LENGTH / 2)}`.toWellFormed();
 }
 
 /** Finds what each call of an episode adds to its conversation, so that a recording holds each message once. */
@@ -29,6 +21,7 @@ export class Transcript {
     this.#lastReplyKey = keyOf(reply);
     for (const key of [...keys, this.#lastReplyKey]) this.#known.add(key);
     return {
+      // An agent may put its whole history into one growing message.
       added: added.map((one) => ({ role: one.role, content: shortened(textOf(one)), tool_call_id: one.tool_call_id })),
       message: structuredClone(reply),
     };

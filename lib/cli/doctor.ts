@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { type ArmEstimate, checkUp } from "../evaluate/mod.ts";
-import type { Call } from "../model/backends/mod.ts";
+import type { Call, CallFacts, ChatCall } from "../model/backends/mod.ts";
 import { ModelOutage, type ModelSpec } from "../model/mod.ts";
 import { count, dollars, duration, oneLine, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
@@ -14,10 +14,14 @@ const WARNINGS: Readonly<Record<string, string>> = {
     "Warning: The server counted too few tokens for the picture, or gave no count. Check --image-form.",
 };
 
-function callRows({ readout }: ModelSpec, call: Call): string[][] {
+const TOOL_ADVICE = "For tool calls, start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and " +
+  "--tool-call-parser, and choose a model whose chat template has tools.";
+
+function callRows({ readout }: ModelSpec, call: Call | ChatCall, callsTools: boolean | undefined): string[][] {
   return [
     ["model", call.model],
-    ...readout ? [["readout", `${readout}, in ${count(call.attempts.length, "call")}`]] : [],
+    ...callsTools === undefined ? [] : [["tool calls", callsTools ? "yes" : "no"]],
+    ...readout && "answers" in call ? [["readout", `${readout}, in ${count(call.attempts.length, "call")}`]] : [],
     ["latency", `${Math.round(call.latencyS * 1000)} ms`],
     ["input tokens", String(call.inputTokens ?? "unknown")],
     ["cost", dollars(call.costUsd)],
@@ -25,7 +29,8 @@ function callRows({ readout }: ModelSpec, call: Call): string[][] {
 }
 
 /** Scales the one request that was sent up to all those of the suite. */
-function suiteNotes({ concurrency }: ModelSpec, call: Call, { episodes, calls, mostCalls }: ArmEstimate): string[] {
+function suiteNotes({ concurrency }: ModelSpec, call: CallFacts, estimate: ArmEstimate): string[] {
+  const { episodes, calls, mostCalls, mostCostUsd, isBound } = estimate;
   const inFlight = Math.min(concurrency, episodes);
   const usage = (sent: number): string => {
     const requests = sent / call.attempts.length;
@@ -35,6 +40,12 @@ function suiteNotes({ concurrency }: ModelSpec, call: Call, { episodes, calls, m
     return `${count(sent, "call")}, ${duration(timeS)}${overlapped} and ${cost}`;
   };
   const suiteSize = count(episodes, "episode");
+  if (isBound) {
+    const cost = mostCostUsd === null ? "an unknown cost" : dollars(mostCostUsd);
+    return [
+      `The suite has ${suiteSize}. By the upper bound of --dry-run, they take ${count(mostCalls, "call")} and ${cost}.`,
+    ];
+  }
   return [
     `The suite has ${suiteSize}. If the model drives as the twin does, they take about ${usage(calls)}.`,
     `If every episode runs to its time limit, they take about ${usage(mostCalls)}.`,
@@ -49,14 +60,19 @@ const readOptions = addOptionFlags(doctorCommand, ["selection", "server"]);
 
 doctorCommand.action(async () => {
   const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };
-  for await (const { spec, server, estimate, call } of checkUp(options)) {
+  for await (const { spec, server, estimate, call, callsTools } of checkUp(options)) {
     if (call instanceof Error) {
       console.error(oneLine(`${server} gives no usable answer. ${call.message}`));
+      if (estimate?.isBound && /tool|jinja/i.test(call.message)) console.error(TOOL_ADVICE);
       Deno.exitCode = call instanceof ModelOutage ? EXIT.incomplete : EXIT.badInput;
       continue;
     }
     const title = `${server} answers${estimate ? ` the first request of ${estimate.arm}` : ""}`;
     const notes = [...call.events.map((event) => WARNINGS[event]), ...estimate ? suiteNotes(spec, call, estimate) : []];
-    console.log(terminalText([{ title, header: [], rows: callRows(spec, call), notes }]));
+    if (callsTools === false) {
+      notes.unshift(`Warning: The reply had no tool call, even when the model was told to make one. ${TOOL_ADVICE}`);
+      Deno.exitCode = EXIT.incomplete;
+    }
+    console.log(terminalText([{ title, header: [], rows: callRows(spec, call, callsTools), notes }]));
   }
 });

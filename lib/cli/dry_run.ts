@@ -1,23 +1,33 @@
 import type { ArmEstimate } from "../evaluate/mod.ts";
 import { sumIfKnown } from "../grade/mod.ts";
 import { count, dollars, megabytes, terminalText } from "../report/mod.ts";
+import { REPLY_TOKENS } from "../runner/mod.ts";
 import { print } from "./show.ts";
 
 const FIELDS = ["episodes", "calls", "inputTokens", "costUsd", "mostCalls", "mostCostUsd"] as const;
 
 const DISK_FIELDS = ["files", "diskBytes"] as const;
 
+const BOUND_NOTE = "≤ marks an upper bound, for an agent that chats and so has no twin; the total includes it. Each " +
+  "episode takes as many calls as the agent's maxTurns, or without that option one for every step. No reply is taken " +
+  `to be over ${REPLY_TOKENS} tokens. A model that thinks for longer costs more, so set --max-cost.`;
+
 export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
   const sums = [...FIELDS, ...DISK_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
   const total = Object.fromEntries(sums) as Omit<ArmEstimate, "arm">;
+  const hasBound = arms.some(({ isBound }) => isBound);
   const rows = [...arms, { arm: "total", ...total }].map((one) => {
-    const figures = FIELDS.map((field) => field.endsWith("Usd") ? dollars(one[field]) : String(one[field]));
+    const figures = FIELDS.map((field) => {
+      const figure = field.endsWith("Usd") ? dollars(one[field]) : String(one[field]);
+      return one.isBound && field !== "episodes" && one[field] !== null ? `≤ ${figure}` : figure;
+    });
     return [one.arm, ...figures];
   });
   const header = ["arm", "episodes", "calls", "tokens", "cost", "calls at the time limit", "cost at the time limit"];
   const notes = [
     `The episodes would take at least ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
     "Calls are counted by driving a sample with the twin, and tokens from the requests' length.",
+    ...hasBound ? [BOUND_NOTE] : [],
     "Costs are at the prices in --models, or else at TypeSafe's list price. A chat model has no default price.",
   ];
   print(

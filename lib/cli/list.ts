@@ -29,6 +29,7 @@ interface SuiteInfo {
 }
 
 function kindOf(agent: LoadedAgent["definition"]): string {
+  if (agent.chats) return "chat model";
   if (asksModel(agent)) return agent.twin ? "model, with twin" : "model";
   return agent.isBaseline ? "baseline" : "agent";
 }

@@ -3,9 +3,18 @@ import { join } from "node:path";
 import { recordAnswers } from "../agent_host/mod.ts";
 import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import { resolveEndpoint } from "../model/backends/mod.ts";
-import { isTwin, ModelOutage, type ModelSpec, modelSpec } from "../model/mod.ts";
-import { Attempts, EpisodeFolder, type EpisodeKey, episodePath, lockFolder, RunFolder } from "../recording/mod.ts";
+import { type Backend, resolveEndpoint } from "../model/backends/mod.ts";
+import { type AssistantMessage, chatSpec, isTwin, ModelOutage, type ModelSpec, modelSpec } from "../model/mod.ts";
+import {
+  Attempts,
+  EpisodeFolder,
+  type EpisodeKey,
+  episodePath,
+  isChatting,
+  lockFolder,
+  type RecordedCall,
+  RunFolder,
+} from "../recording/mod.ts";
 import { backendFor } from "../runner/mod.ts";
 import { freshFolder } from "./evaluate.ts";
 import { runStages } from "./execute/scheduler.ts";
@@ -34,18 +43,43 @@ function replyFolderName(model: string, spec: ModelSpec): string {
   return armName("replay", model, spec.isLocal ? {} : { server: new URL(resolveEndpoint(spec).baseUrl).host });
 }
 
-/** Puts the recorded questions of the requested arms to another model. The run itself is left as it is. */
+function toolNames({ tool_calls }: AssistantMessage): string {
+  return JSON.stringify((tool_calls ?? []).map((call) => call.function.name));
+}
+
+/** Whether each answer is the same again. A chat's one question is which tools are called next, if any. */
+async function agreementWith(
+  call: RecordedCall,
+  source: EpisodeFolder,
+  backend: Backend,
+): Promise<[string, boolean][]> {
+  const chat = source.readChat(call);
+  if (chat) return [["tool", toolNames((await backend.chat(chat)).message) === toolNames(call.chat!.message)]];
+  const request = source.readRequest(call, call.images);
+  if (!request) throw new ModelOutage("The request is lost");
+  const fresh = recordAnswers(await backend.ask(request));
+  return ownAnswers(call).map(([question, answer]) => [question, isSameAnswer(answer, fresh[question])]);
+}
+
+/** Puts the recorded requests of the requested arms to another model. The run itself is left as it is. */
 export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
   const run = RunFolder.open(dir);
   const settings = serverToAsk(run, parseOptions({ ...options, models: [name] }));
   const [model] = settings.models;
   const spec = modelSpec(model, settings);
-  const episodes = run.manifest.episodes.filter((key) => run.arm(key.arm).isRequested && run.episode(key).hasAttempts);
+  const forChats = chatSpec(model, settings);
+  const specOf = (key: EpisodeKey): ModelSpec => isChatting(run.arm(key.arm)) ? forChats : spec;
+  const recorded = run.manifest.episodes.filter((key) => run.arm(key.arm).isRequested && run.episode(key).hasAttempts);
+  const episodes = recorded.filter((key) => !isChatting(run.arm(key.arm)) || forChats.api === "chat");
   if (episodes.length === 0) {
-    throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has no recorded requests`));
+    const problem = recorded.length === 0 ? "no recorded requests" : "only conversations, which need a chat model";
+    throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has ${problem}`));
+  }
+  if (episodes.length < recorded.length) {
+    settings.onWarning?.(`Left out the conversations, as ${quote(model)} is no chat model`);
   }
   warnOfUnusedReadout([model], settings);
-  if (!isTwin(spec)) checkModels([{ model }], settings);
+  if (!isTwin(spec)) checkModels(episodes.map((key) => ({ model, api: specOf(key).api })), settings);
   using stop = new RunStop(settings.signal);
   await using host = openHost(settings);
   await using clients = openClients(settings, stop);
@@ -69,20 +103,17 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
       throw badInput(new RangeError(`Cannot ask the twin of ${quote(key.arm)} as it has none`));
     }
     const backend = backendFor(
-      spec,
+      specOf(key),
       agent,
       new Attempts(folder, folder?.readAttempts()),
       () => clients.clientFor(spec),
     );
     for (const call of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []) {
       try {
-        const request = source.readRequest(call, call.images);
-        if (!request) throw new ModelOutage("The request is lost");
-        const fresh = recordAnswers(await backend.ask(request));
-        for (const [question, answer] of ownAnswers(call)) {
+        for (const [question, agrees] of await agreementWith(call, source, backend)) {
           const tally = tallies.getOrInsert(`${key.arm} ${question}`, { arm: key.arm, question, asked: 0, agreed: 0 });
           tally.asked++;
-          tally.agreed += Number(isSameAnswer(answer, fresh[question]));
+          tally.agreed += Number(agrees);
         }
       } catch (error) {
         if (!(error instanceof ModelOutage)) throw error;

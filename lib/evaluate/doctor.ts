@@ -1,6 +1,22 @@
 import { badInput, isBadInput, quote } from "../input/mod.ts";
-import { type Call, defaultModel, modelBackend, resolveEndpoint } from "../model/backends/mod.ts";
-import { isTwin, ModelOutage, type ModelRequest, type ModelSpec, modelSpec, usesServer } from "../model/mod.ts";
+import {
+  type Backend,
+  type Call,
+  type ChatCall,
+  defaultModel,
+  modelBackend,
+  resolveEndpoint,
+} from "../model/backends/mod.ts";
+import {
+  type Api,
+  armSpec,
+  type ChatRequest,
+  isTwin,
+  ModelOutage,
+  type ModelRequest,
+  type ModelSpec,
+  usesServer,
+} from "../model/mod.ts";
 import { Attempts } from "../recording/mod.ts";
 import { RunStop } from "./execute/stop.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
@@ -16,12 +32,15 @@ export interface Checkup {
   /** What the suite would use, where the request is an agent's own. */
   readonly estimate?: ArmEstimate;
   /** An outage or a refusal, where there was no answer. */
-  readonly call: Call | Error;
+  readonly call: Call | ChatCall | Error;
+  /** Where the agent offers tools, and the server answered: whether it called one. */
+  readonly callsTools?: boolean;
 }
 
 interface Probe {
   readonly model: string;
-  readonly request: ModelRequest;
+  readonly api?: Api;
+  readonly request: ModelRequest | ChatRequest;
   readonly estimate?: ArmEstimate;
 }
 
@@ -34,6 +53,14 @@ const SMALL_REQUEST: ModelRequest = {
       criteria: { ahead: "Forward", behind: "Backward" },
     },
   },
+};
+
+const TOOL_REQUEST: ChatRequest = {
+  messages: [{ role: "user", content: "Call the tool stop_robot now." }],
+  tools: [{
+    type: "function",
+    function: { name: "stop_robot", description: "Stops the robot.", parameters: { type: "object", properties: {} } },
+  }],
 };
 
 function refuse(problem: string): never {
@@ -49,9 +76,18 @@ async function probesFor(options: EvaluateOptions, { agents, models, api }: Sett
   const { arms } = await forecast({ ...options, baselines: false, onWarning: undefined });
   return arms.map(({ arm, estimate, firstRequest: request }) =>
     usesServer(arm) && request
-      ? { model: arm.model!, request, estimate }
+      ? { model: arm.model!, api: arm.api, request, estimate }
       : refuse(`${quote(arm.agent)} asks it nothing`)
   );
+}
+
+/** A model may only talk in its first reply, so it is then told outright to call a tool. */
+async function send(backend: Backend, request: Probe["request"]): Promise<Pick<Checkup, "call" | "callsTools">> {
+  if (!("messages" in request)) return { call: await backend.ask(request) };
+  const call = await backend.chat(request);
+  if (!request.tools) return { call };
+  const hasCall = ({ message }: ChatCall): boolean => Boolean(message.tool_calls?.length);
+  return { call, callsTools: hasCall(call) || hasCall(await backend.chat(TOOL_REQUEST)) };
 }
 
 /** Sends each model one request: an agent's own first one, or else a small one. */
@@ -62,15 +98,16 @@ export async function* checkUp(options: EvaluateOptions): AsyncGenerator<Checkup
   checkModels(probes, settings);
   using stop = new RunStop();
   await using clients = openClients(settings, stop);
-  for (const { model, request, estimate } of probes) {
-    const spec = modelSpec(model, settings);
-    const call = await modelBackend(spec, new Attempts(), () => clients.clientFor(spec)).ask(request).catch((error) => {
+  for (const { request, estimate, ...asked } of probes) {
+    const spec = armSpec(asked, settings);
+    const backend = modelBackend(spec, new Attempts(), () => clients.clientFor(spec));
+    const outcome = await send(backend, request).catch((error) => {
       if (error instanceof ModelOutage) clients.clientFor(spec).checkAnswers();
       throw error;
     }).catch((error) => {
-      if (error instanceof ModelOutage || isBadInput(error)) return error;
+      if (error instanceof ModelOutage || isBadInput(error)) return { call: error };
       throw error;
     });
-    yield { spec, server: spec.isLocal ? spec.model : resolveEndpoint(spec).baseUrl, estimate, call };
+    yield { spec, server: spec.isLocal ? spec.model : resolveEndpoint(spec).baseUrl, estimate, ...outcome };
   }
 }

@@ -4,7 +4,7 @@ import { explainArm, type TrialRunner } from "../explain/mod.ts";
 import { gradeRun, type Result, roundForOutput, sum } from "../grade/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
-import { type Arm, canDifferFromTwin, RunFolder } from "../recording/mod.ts";
+import { type Arm, canDifferFromTwin, isChatting, RunFolder } from "../recording/mod.ts";
 import { count, writeReports } from "../report/mod.ts";
 import { packWith } from "./execute/execute.ts";
 import { RunStop } from "./execute/stop.ts";
@@ -28,6 +28,9 @@ async function obstacleTo(
   scored: readonly Result[],
   host: AgentHost,
 ): Promise<string | undefined> {
+  if (isChatting(arm)) {
+    return "its agent chats, so no twin can say which replies are right: the report shows its conversations";
+  }
   if (hasOwnProcess(arm)) return "its agent runs in another process, where it can have no twin";
   const [change] = await changedAgents(run, run.locatedArms.filter(({ name }) => name === arm.name), host);
   const decisions = sum(scored.map(({ decisions }) => decisions));

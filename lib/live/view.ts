@@ -27,7 +27,7 @@ import {
 import { incompleteNote } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
-import type { DecisionView } from "../report/web/report_types.ts";
+import type { DecisionView, Evidence } from "../report/web/report_types.ts";
 import { layoutOf } from "../scene/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { Playback } from "./playback.ts";
@@ -58,12 +58,16 @@ interface Watched {
   readonly trail: Point[];
   readonly search?: WatchedSearch;
   log: DecisionView[];
+  conversation: DecisionView[];
   now: WorldSnapshot;
-  /** The latest request, and the time at which it was made. */
-  asked?: { readonly request: ModelRequest; readonly timeS: number };
+  /** The time of the latest call. */
+  askedS?: number;
+  /** The latest request for answers. */
+  request?: ModelRequest;
 }
 
 const LOG_LENGTH = 11;
+const MAX_TURNS = 30;
 const MAX_ENDED = 50;
 const FRAME_MS = 30;
 const TRAIL_SPACING_M = 0.1;
@@ -71,6 +75,10 @@ const TRAIL_SPACING_M = 0.1;
 const VIEWER_WAIT_MS = 10_000;
 /** Puts an instruction after a request that has already gone, and before the next step. */
 const JUST_AFTER_S = 1e-4;
+
+function evidenceOf({ state, questions, images = {} }: ModelRequest): Evidence {
+  return { state, questions, image: Object.values(images)[0]?.toBase64() };
+}
 
 /** Shows a run as it goes, and passes on what the operator does. */
 export class LiveView implements AsyncDisposable {
@@ -118,6 +126,7 @@ export class LiveView implements AsyncDisposable {
       trail: [[start.pose.x, start.pose.y]],
       search: task.name === "search" ? new WatchedSearch(task, start.pose) : undefined,
       log: [],
+      conversation: [],
       now: start,
     };
     this.#playback.rewind();
@@ -128,7 +137,7 @@ export class LiveView implements AsyncDisposable {
       asksModel: arm.model !== null,
     };
     // Sent together, or the end of the last search would give this one's item away.
-    this.#server.publish({ episode, asked: null, search: this.#watched.search?.progress ?? null });
+    this.#server.publish({ episode, asked: null, conversation: [], search: this.#watched.search?.progress ?? null });
     this.#show();
   }
 
@@ -144,8 +153,10 @@ export class LiveView implements AsyncDisposable {
     if (this.isPaused) this.#show();
   }
 
-  asked(request: ModelRequest): void {
-    this.#watched!.asked = { request, timeS: this.#watched!.now.timeS };
+  asked(request?: ModelRequest): void {
+    const watched = this.#watched!;
+    watched.askedS = watched.now.timeS;
+    watched.request = request ?? watched.request;
     this.#server.publish({ waiting: {} });
   }
 
@@ -158,13 +169,15 @@ export class LiveView implements AsyncDisposable {
     const view = decisionView(decision, index, timeS);
     watched.log = [view, ...watched.log].slice(0, LOG_LENGTH);
     watched.search?.decided(view);
-    if (!watched.asked) return;
-    const { state, questions, images = {} } = watched.asked.request;
-    const evidence = { state, questions, image: Object.values(images)[0]?.toBase64() };
+    if (watched.askedS === undefined) return;
+    const call = view.calls?.findLast(({ turn }) => !turn);
+    const hasTurn = view.calls?.some(({ turn }) => turn);
+    if (hasTurn) watched.conversation = [...watched.conversation, view].slice(-MAX_TURNS);
     this.#server.publish({
       waiting: null,
       log: watched.log,
-      ...view.calls && { asked: { evidence, call: view.calls.at(-1)! } },
+      ...call && { asked: { evidence: evidenceOf(watched.request!), call } },
+      ...hasTurn && { conversation: watched.conversation },
     });
   }
 
@@ -220,8 +233,8 @@ export class LiveView implements AsyncDisposable {
   /** It goes into `run.json` at once, which is where episodes, a resume and the reports read it. */
   #instruct(text: string): void {
     const { manifest } = this.#run;
-    const { key, now, asked } = this.#watched ?? {};
-    const atS = now ? now.timeS + (asked?.timeS === now.timeS ? JUST_AFTER_S : 0) : 0;
+    const { key, now, askedS } = this.#watched ?? {};
+    const atS = now ? now.timeS + (askedS === now.timeS ? JUST_AFTER_S : 0) : 0;
     const given = { episode: key ? episodePath(key) : null, atS, text };
     this.#run.update({ ...manifest, liveInstructions: [...manifest.liveInstructions ?? [], given] });
     this.#server.publish({ instruction: text });

@@ -3,6 +3,8 @@ import { explain } from "../input/mod.ts";
 import { toJson } from "./request.ts";
 import type { ChatMessage, ChatRequest, ModelRequest } from "./types.ts";
 
+const MAX_TEXT_LENGTH = 4000;
+
 const chatRequestSchema = z.strictObject({
   messages: z.array(z.looseObject({
     role: z.string(),
@@ -27,6 +29,12 @@ export function checkedChat(request: ChatRequest): ChatRequest {
 export function textOf({ content }: Pick<ChatMessage, "content">): string {
   if (typeof content === "string") return content;
   return (content ?? []).map(({ type, text }) => typeof text === "string" ? text : `[${type}]`).join("\n");
+}
+
+/** A long text without its middle. */
+export function shortened(text: string): string {
+  if (text.length <= MAX_TEXT_LENGTH) return text;
+  return `${text.slice(0, MAX_TEXT_LENGTH / 2)}\n…\n${text.slice(-MAX_TEXT_LENGTH / 2)}`.toWellFormed();
 }
 
 /** A request for answers that is about as long as a chat request, to estimate its tokens and its cost by. */

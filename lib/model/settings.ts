@@ -132,6 +132,13 @@ export function armSpec(
   return modelSpec(arm.model ?? "", { ...settings, api: arm.api ?? settings.api });
 }
 
+/** How an agent that chats would ask a model. An entry of a models file keeps its API, so it may be no chat model. */
+export function chatSpec(name: string, settings: ServerSettings): ModelSpec {
+  const spec = modelSpec(name, settings);
+  const isOpen = spec.entry === undefined && spec.baseUrl !== undefined && settings.api === undefined;
+  return { ...isOpen ? modelSpec(name, { ...settings, api: "chat" }) : spec, readout: undefined };
+}
+
 /** What some tokens cost at a model's prices; null if it has no price, or if a priced count is unknown. */
 export function priceUsd(spec: ModelSpec, inputTokens: number | null, outputTokens: number | null): number | null {
   const { usdPerMillionInput: input, usdPerMillionOutput: output } = spec;

@@ -1,4 +1,4 @@
-import { usesServer } from "../model/mod.ts";
+import { type ModelSpec, usesServer } from "../model/mod.ts";
 import { type Robot, type Scene, withoutStrafing, withRobot } from "../scene/mod.ts";
 import { LINK_KINDS, type LinkSettings } from "../world/settings/mod.ts";
 
@@ -46,6 +46,11 @@ export function isBundled(arm: InWorld & { readonly file?: string; readonly comm
 /** Whether an arm's answers can differ from its twin's. */
 export function canDifferFromTwin(arm: Answerer & { readonly model: string | null }): boolean {
   return usesServer(arm) || Boolean(arm.errorRate);
+}
+
+/** Whether an arm's agent has said that it chats. Its model's replies then need no readout. */
+export function isChatting({ api, readout }: Pick<Partial<ModelSpec>, "api" | "readout">): boolean {
+  return api === "chat" && readout === undefined;
 }
 
 /** Whether two arms drive in the same world, so that one can be a baseline for the other. */

@@ -2,7 +2,15 @@ import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { z } from "zod";
 import { badInput, quote, readBytes, readJson, validate, writeAtomically } from "../input/mod.ts";
-import { type AttemptResponse, type ModelRequest, type RecordedAttempt, toJson } from "../model/mod.ts";
+import {
+  type AttemptResponse,
+  type ChatMessage,
+  type ChatRequest,
+  type ModelRequest,
+  type RecordedAttempt,
+  toJson,
+  type Tool,
+} from "../model/mod.ts";
 import { LOST_EPISODE, unlessDamaged, warnOfDamage } from "./damage.ts";
 import { linesText } from "./json_lines.ts";
 import { readRecording, readShadows, type RecordedCall, type Recording, type Shadow } from "./lines.ts";
@@ -12,6 +20,10 @@ const requestSchema = z.custom<ModelRequest>(
   (body) => body instanceof Object && "state" in body && "questions" in body && body.questions instanceof Object,
   "must be a request with a state and questions",
 );
+const chatSchema: z.ZodType<ChatRequest> = z.object({
+  messages: z.array(z.custom<ChatMessage>((message) => message instanceof Object)),
+  tools: z.array(z.custom<Tool>((tool) => tool instanceof Object)).optional(),
+});
 const sentSchema = z.custom<object>((body) => body instanceof Object);
 const responseSchema: z.ZodType<AttemptResponse> = z.union([
   z.object({ status: z.int(), latencyS: z.number(), body: z.unknown() }),
@@ -44,7 +56,7 @@ export class EpisodeFolder {
     if (!recording || !this.hasAttempts) return;
     for (const call of recording.decisions.flatMap(({ calls = [] }) => calls)) {
       this.readRequest(call, call.images);
-      if (call.chat) this.#readCallFile(call.attempt, "request.json", sentSchema);
+      this.readChat(call);
       this.#readCallFile(call.attempt, "response.json", responseSchema);
     }
   }
@@ -86,6 +98,11 @@ export class EpisodeFolder {
       const images = imageNames?.map((name, i) => [name, this.readImage(attempt, i)]);
       return { state, questions, images: images && Object.fromEntries(images) };
     }, LOST_CALL);
+  }
+
+  /** The messages and tools that a call sent; undefined if it is no chat, or if its file is damaged. */
+  readChat({ attempt, chat }: RecordedCall): ChatRequest | undefined {
+    return chat && this.#readCallFile(attempt, "request.json", chatSchema);
   }
 
   get hasAttempts(): boolean {

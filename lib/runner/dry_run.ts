@@ -1,5 +1,14 @@
 import { type Backend, twinBackend } from "../model/backends/mod.ts";
-import { type Answers, type ModelRequest, sureChoice, sureNoul } from "../model/mod.ts";
+import {
+  type Answers,
+  type AssistantMessage,
+  type ChatRequest,
+  ModelOutage,
+  type ModelRequest,
+  SCRIPTED,
+  sureChoice,
+  sureNoul,
+} from "../model/mod.ts";
 import { Attempts } from "../recording/attempts.ts";
 import type { Recording } from "../recording/mod.ts";
 import { driveEpisode, type EpisodeSetup } from "./episode.ts";
@@ -7,9 +16,27 @@ import { driveEpisode, type EpisodeSetup } from "./episode.ts";
 /** What an episode would ask of a model. */
 export interface DryRun {
   readonly requests: readonly ModelRequest[];
+  readonly chats: readonly ChatRequest[];
   readonly recording: Recording;
   /** How many times as long the episode would be if it ran to its time limit. */
   readonly stretch: number;
+}
+
+/** How long a chat model's reply is taken to be at most, with its thinking. */
+export const REPLY_TOKENS = 500;
+/** About that many tokens, as `likelyTokens` counts them. */
+const LONG_REPLY = "word ".repeat(310);
+/** Enough to see a history being trimmed. Each request holds it all, so many more would be slow. */
+const MAX_CHATS = 100;
+
+/** A chat model at its dearest: it writes at length, and its call has no arguments, so that it gets nowhere. */
+function wordyReply({ tools }: ChatRequest, turn: number): AssistantMessage {
+  const calls = tools?.slice(0, 1).map((tool) => ({
+    id: `call_${turn}`,
+    type: "function" as const,
+    function: { name: tool.function.name, arguments: "{}" },
+  }));
+  return { role: "assistant", content: LONG_REPLY, tool_calls: calls };
 }
 
 /** For an agent with no twin, any valid answer shows how often it asks and how much it sends. */
@@ -32,7 +59,14 @@ export async function dryRun(setup: EpisodeSetup): Promise<DryRun> {
     requests.push(request);
     return twin.ask(request);
   };
-  const recording = await driveEpisode({ ...setup, backend: { ...twin, ask }, attempts });
+  const chats: ChatRequest[] = [];
+  const chat: Backend["chat"] = (request) => {
+    if (chats.length === MAX_CHATS) return Promise.reject(new ModelOutage("The dry run has seen enough"));
+    chats.push(request);
+    const facts = { model: SCRIPTED, attempts: [0], latencyS: 0, inputTokens: 0, costUsd: 0, events: [] };
+    return Promise.resolve({ ...facts, message: wordyReply(request, chats.length) });
+  };
+  const recording = await driveEpisode({ ...setup, backend: { ask, chat }, attempts });
   const drivenS = recording.steps.at(-1)!.timeS;
-  return { requests, recording, stretch: drivenS > 0 ? Math.max(1, setup.task.timeLimitS() / drivenS) : 1 };
+  return { requests, chats, recording, stretch: drivenS > 0 ? Math.max(1, setup.task.timeLimitS() / drivenS) : 1 };
 }

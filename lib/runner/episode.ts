@@ -48,6 +48,7 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
   };
   const chat: Backend["chat"] = (request) => {
     attempts.priority = environment.leftS;
+    watch?.observer.asked();
     return backend.chat(request);
   };
   const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });

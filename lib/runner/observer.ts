@@ -14,7 +14,8 @@ export interface Observer {
   readonly isPaused: boolean;
   begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldState): void;
   stepped(state: WorldState & { readonly scan?: Scan }): Promise<void>;
-  asked(request: ModelRequest): void;
+  /** A chat has no request to show until it is answered. */
+  asked(request?: ModelRequest): void;
   decided(decision: Decision, index: number, timeS: number): void;
   ended(recording: Recording): Promise<void>;
 }

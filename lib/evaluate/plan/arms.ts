@@ -11,7 +11,7 @@ import {
 } from "../../agent_host/mod.ts";
 import { messageOf, pickName, quote } from "../../input/mod.ts";
 import { defaultModel } from "../../model/backends/mod.ts";
-import { armSpec, isTwin, type ModelSpec, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
+import { chatSpec, isTwin, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
 import {
   type Answerer,
   type Arm,
@@ -123,15 +123,8 @@ function hasTwin({ definition }: LoadedAgent): boolean {
   return definition.twin !== undefined && !definition.chats;
 }
 
-/** An entry of a models file says how it is asked. A model that only the flags name is asked as its agent needs. */
-function specFor({ definition }: LoadedAgent, model: string, settings: Settings): ModelSpec {
-  const spec = modelSpec(model, settings);
-  const isOpen = spec.entry === undefined && spec.baseUrl !== undefined && settings.api === undefined;
-  return definition.chats && isOpen ? armSpec({ model, api: "chat" }, settings) : spec;
-}
-
 function chatModels(loaded: LoadedAgent, settings: Settings): string[] {
-  const models = settings.models.filter((model) => specFor(loaded, model, settings).api === "chat");
+  const models = settings.models.filter((model) => chatSpec(model, settings).api === "chat");
   if (models.length > 0) return models;
   return refuse(
     `${quote(loaded.name)} needs a chat model, and the run has none: name one with --model and --base-url, ` +
@@ -190,8 +183,8 @@ export async function requestedArms(settings: Settings, host: AgentHost): Promis
       )
     ).map((arm) => {
       if (!usesServer(arm)) return arm;
-      const { api, readout } = specFor(loaded, arm.model!, settings);
-      return { ...arm, api, readout: loaded.definition.chats ? undefined : readout };
+      const { api, readout } = (loaded.definition.chats ? chatSpec : modelSpec)(arm.model!, settings);
+      return { ...arm, api, readout };
     })
   );
   if (arms.length > MAX_ARMS) refuse(`a run may have at most ${MAX_ARMS} arms: it has ${arms.length}`);

@@ -1,14 +1,25 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
+import { sumIfKnown } from "../../grade/mod.ts";
 import { likelyCostUsd, wireFormat } from "../../model/backends/mod.ts";
-import { armSpec, likelyTokens, type ModelRequest, usesServer } from "../../model/mod.ts";
+import {
+  armSpec,
+  type ChatRequest,
+  likelyTokens,
+  type ModelRequest,
+  type ModelSpec,
+  ofLikeSize,
+  priceUsd,
+  usesServer,
+} from "../../model/mod.ts";
 import { type Arm, type EpisodeKey, isBundled, type RunPlan, unscored } from "../../recording/mod.ts";
-import { type DryRun, dryRun, episodeSetup } from "../../runner/mod.ts";
+import { type DryRun, dryRun, type EpisodeSetup, episodeSetup } from "../../runner/mod.ts";
 import { openToResume } from "../evaluate.ts";
 import { isShadowed, shadowingArmsOf } from "../execute/shadows.ts";
 import { checkPrices } from "../options/models.ts";
 import type { EvaluateOptions } from "../options/options.ts";
 import { openHost, parseOptions, type Settings, withStoredSettings } from "../options/settings.ts";
 import { checkResume } from "../resume.ts";
+import { type ChatBound, chatBound, highestBound } from "./chat_bound.ts";
 import { type DiskUse, episodeDiskUse } from "./disk_use.ts";
 import { planRun } from "./plan.ts";
 import { STAND_INS } from "./tasks.ts";
@@ -23,13 +34,15 @@ export interface ArmEstimate extends DiskUse {
   readonly costUsd: number | null;
   readonly mostCalls: number;
   readonly mostCostUsd: number | null;
+  /** Set for an agent that chats. No twin shows how it would drive, so its calls, tokens and cost are upper bounds. */
+  readonly isBound?: boolean;
 }
 
 /** An arm's estimate, with the first request that it would send to a server. */
 export interface Forecast {
   readonly arm: Arm;
   readonly estimate: ArmEstimate;
-  readonly firstRequest?: ModelRequest;
+  readonly firstRequest?: ModelRequest | ChatRequest;
 }
 
 /** More would steady the estimate little, and keep the user waiting. */
@@ -37,12 +50,27 @@ const MAX_DRY_RUNS = 24;
 /** An arm that calls no server has dry runs only for the size of its files. */
 const MAX_FREE_DRY_RUNS = 6;
 
-async function dryRunOf(run: RunPlan, key: EpisodeKey, host: AgentHost): Promise<DryRun> {
-  const arm = run.arm(key.arm);
-  if (arm.model !== null || isBundled(arm)) return await dryRun(await episodeSetup(run, key, host));
-  const setup = await episodeSetup(run, key, host);
-  const standIn = await host.configure({ agent: STAND_INS[setup.task.name], options: {} });
+async function dryRunOf(arm: Arm, setup: EpisodeSetup, host: AgentHost): Promise<DryRun> {
+  if (arm.model !== null || isBundled(arm)) return await dryRun(setup);
+  const standIn = await host.configure({ agent: STAND_INS[setup.task.name], options: {} }, setup.task.name);
   return await dryRun({ ...setup, agent: standIn });
+}
+
+/** Adds the most that some episodes' conversations use to both the likely and the highest figures. */
+function withChats(estimate: ArmEstimate, spec: ModelSpec, bound: ChatBound): ArmEstimate {
+  const { episodes } = estimate;
+  const calls = episodes * bound.calls;
+  const inputTokens = episodes * bound.inputTokens;
+  const costUsd = priceUsd(spec, inputTokens, episodes * bound.outputTokens);
+  return {
+    ...estimate,
+    calls: estimate.calls + calls,
+    inputTokens: estimate.inputTokens + inputTokens,
+    costUsd: sumIfKnown([estimate.costUsd, costUsd]),
+    mostCalls: estimate.mostCalls + calls,
+    mostCostUsd: sumIfKnown([estimate.mostCostUsd, costUsd]),
+    isBound: true,
+  };
 }
 
 async function forecastArm(
@@ -58,17 +86,23 @@ async function forecastArm(
   const shadowingArms = isShadowed(manifest, arm) ? shadowingArmsOf(manifest, arm).length : undefined;
   const spec = armSpec(arm, settings);
   const sums = { calls: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
-  let firstRequest: ModelRequest | undefined;
+  const chatBounds: ChatBound[] = [];
+  let firstRequest: Forecast["firstRequest"];
   for (let i = 0; i < samples; i++) {
     const key = own[Math.floor(i * own.length / samples)];
-    const { requests, recording, stretch } = await dryRunOf(run, key, host);
+    const setup = await episodeSetup(run, key, host);
+    const { requests, chats, recording, stretch } = await dryRunOf(arm, setup, host);
     const weight = own.length / samples;
     const calls = usesServer(arm) ? requests.flatMap(wireFormat(spec).split) : requests;
-    const { files, diskBytes } = episodeDiskUse(recording, manifest.options.trace ? calls : [], shadowingArms);
+    // The figures for the disk are a lower limit, and a conversation may end at its first turn.
+    const traced = manifest.options.trace ? [...calls, ...chats.slice(0, 1).map(ofLikeSize)] : [];
+    const decisions = recording.decisions.slice(0, chats.length > 0 ? 1 : undefined);
+    const { files, diskBytes } = episodeDiskUse({ ...recording, decisions }, traced, shadowingArms);
     sums.files += weight * files;
     sums.diskBytes += weight * diskBytes;
     if (!usesServer(arm)) continue;
-    firstRequest ??= requests[0];
+    firstRequest ??= chats[0] ?? requests[0];
+    if (chats.length > 0) chatBounds.push(chatBound(setup, chats));
     for (const sent of calls) {
       sums.calls += weight;
       sums.mostCalls += weight * stretch;
@@ -88,7 +122,8 @@ async function forecastArm(
     files: Math.round(sums.files),
     diskBytes: Math.round(sums.diskBytes),
   };
-  return { arm, estimate, firstRequest };
+  if (chatBounds.length === 0) return { arm, estimate, firstRequest };
+  return { arm, estimate: withChats(estimate, spec, highestBound(chatBounds)), firstRequest };
 }
 
 /** Plans a run and drives a sample of it with the twins. It needs no key, calls no server and writes nothing. */

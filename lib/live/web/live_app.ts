@@ -1,5 +1,6 @@
 import { render, type VNode } from "preact";
 import { count, decimal } from "../../report/tables/format.ts";
+import { conversationLog } from "../../report/web/conversation.ts";
 import { answersPanel, commandText, evidencePanel } from "../../report/web/decision.ts";
 import { el, outcomeBadge, pageHeader, tableOf } from "../../report/web/dom.ts";
 import { requestLine, SEARCH_KEY, searchPanel } from "../../report/web/search_panel.ts";
@@ -78,7 +79,7 @@ function decisionLog({ log = [], ended = [] }: LiveState): VNode {
 }
 
 function draw(): void {
-  const { episode, asked, search, controls, isWatchingOver, ending } = state;
+  const { episode, asked, conversation = [], search, controls, isWatchingOver, ending } = state;
   const disabled = !isConnected || Boolean(ending ?? isWatchingOver);
   const page = el(
     "div.live",
@@ -106,6 +107,8 @@ function draw(): void {
       el(
         "div.column",
         null,
+        conversation.length > 0 &&
+          el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation)),
         episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),
         asked &&
           el("section.decision", null, el("h2", null, "Probabilities"), answersPanel(asked.call, asked.evidence)),

@@ -43,6 +43,8 @@ export interface LiveState {
   /** The latest first. */
   readonly log?: readonly DecisionView[];
   readonly asked?: { readonly evidence: Evidence; readonly call: CallView } | null;
+  /** The latest decisions at which the agent chatted, in order. */
+  readonly conversation?: readonly DecisionView[];
   /** Set while a call is unanswered, with the last failure if it is being tried again. */
   readonly waiting?: { readonly failure?: string } | null;
   /** The latest first. */

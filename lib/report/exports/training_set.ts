@@ -19,14 +19,16 @@ function exportedAnswers(answers: readonly [string, RecordedAnswer][]): object |
   return answers.length > 0 ? Object.fromEntries(answers.map(([id, answer]) => [id, exported(answer)])) : null;
 }
 
-/** One row for each request of an episode, with the twin's answers and the model's. */
+/** One row for each request of an episode, with the twin's answers and the model's, or with a chat's reply. */
 export function trainingRows(run: RunFolder, key: EpisodeKey, recording: Recording): object[] {
   const arm = run.arm(key.arm);
   const folder = run.episode(key);
   const shadows = folder.readShadows(recording);
   const tags = tagsOf(run.sceneOf(key), run.testCase(key));
   return recording.decisions.flatMap(({ calls = [] }, decision) =>
-    calls.flatMap((call, i) => {
+    calls.flatMap((call, i): object[] => {
+      const chat = folder.readChat(call);
+      if (chat) return [{ ...key, tags, decision, request: chat, model: call.model, message: call.chat!.message }];
       const request = folder.readRequest(call, call.images);
       if (!request) return [];
       const isFlawlessTwin = isTwin(arm) && !canDifferFromTwin(arm);

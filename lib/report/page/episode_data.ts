@@ -11,6 +11,7 @@ import {
 } from "../../recording/mod.ts";
 import type { Task } from "../../task/mod.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
+import { turnView } from "./conversation_data.ts";
 
 const MAX_FRAMES = 600;
 const MAX_DECISIONS = 2000;
@@ -21,7 +22,7 @@ const SEARCH_DECISION_S = 1.2;
 const NEAR_CAUSE = 3;
 
 function callView(
-  { attempt, latencyS, answers, twinAnswered }: RecordedCall,
+  { attempt, latencyS, answers, twinAnswered, chat }: RecordedCall,
   twinAnswers: RecordedAnswers | undefined,
 ): CallView {
   const twin = Object.entries(twinAnswers ?? {}).filter(([id]) => id in answers)
@@ -32,6 +33,7 @@ function callView(
     answers,
     twin: twinAnswers && Object.fromEntries(twin),
     twinAnswered,
+    turn: chat && turnView(chat),
   };
 }
 
@@ -86,7 +88,7 @@ function strideFor(length: number, most: number, wanted: number): number {
   return Math.max(Math.ceil(length / most), Number.isFinite(wanted) ? Math.round(wanted) : 1);
 }
 
-/** A long episode is thinned evenly, but keeps its end, a searcher's answers and the decisions round the wrong one. */
+/** A long episode is thinned evenly, but keeps its end, a searcher's answers, a conversation and the decisions round the wrong one. */
 export function episodeView(
   task: Task,
   result: Result,
@@ -100,7 +102,7 @@ export function episodeView(
   const decisionStride = strideFor(decisions.length, MAX_DECISIONS, isSearch ? SEARCH_DECISION_S / decisionS : 1);
   const isKept = (i: number): boolean =>
     i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i) ||
-    (isSearch && isTelling(decisions[i]));
+    (isSearch && isTelling(decisions[i])) || Boolean(decisions[i].calls?.some(({ chat }) => chat));
   // The robot should stand where it decided.
   const decidedSteps = new Set(isSearch ? decisions.filter((_, i) => isKept(i)).map(({ step }) => step) : []);
   const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1 || decidedSteps.has(i));

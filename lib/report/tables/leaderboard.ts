@@ -1,6 +1,6 @@
 import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
-import { type Arm, hasAgent, isBundled } from "../../recording/mod.ts";
+import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
 import { TASK_NAMES } from "../../task/mod.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
@@ -36,6 +36,7 @@ type AnsweredArm = Arm & { readonly answeredBy?: readonly string[] };
 function driverKind(arm: AnsweredArm): string {
   const { model, readout, answeredBy = [] } = arm;
   if (isTwin(arm)) return arm.errorRate ? "fallible scripted twin" : "scripted twin";
+  if (isChatting(arm)) return "chat model (conversation)";
   if (readout) return `chat model (${readout})`;
   if (model !== null || answeredBy.length > 0) return "model";
   if (arm.isBaseline || isBundled(arm)) return "baseline";

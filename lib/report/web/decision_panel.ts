@@ -36,6 +36,8 @@ export function DecisionPanel(
     ? "Most decisions that only drive are left out."
     : "This episode is long, and some decisions are left out.";
   const isLoading = block && !evidence;
+  const fileNote = ({ attempt }: CallView): VNode =>
+    el("p.note.file", null, `${result.episode}/${String(attempt).padStart(3, "0")}-request.json`);
   const callPanel = (call: CallView, i: number): ComponentChildren => [
     el("h3", null, shownCalls.length > 1 ? `Answers to call ${i + 1} of ${shownCalls.length}` : "Answers"),
     answersPanel(call, evidence?.[call.attempt]),
@@ -43,7 +45,7 @@ export function DecisionPanel(
     evidence?.[call.attempt]
       ? evidencePanel(evidence[call.attempt])
       : !isLoading && el("p.note", null, "This request is not in the page. Unless the run had --no-trace, it is in:"),
-    el("p.note.file", null, `${result.episode}/${String(call.attempt).padStart(3, "0")}-request.json`),
+    fileNote(call),
   ];
   return el(
     "section.decision",
@@ -77,7 +79,7 @@ export function DecisionPanel(
         el("button", { onClick: () => goTo(answerPosition) }, `Go to decision ${carriedOut.index}`),
       ),
     shownCalls.length > 0
-      ? shownCalls.map(callPanel)
+      ? shownCalls.map((call, i) => call.turn ? fileNote(call) : callPanel(call, i))
       : el("p.note", null, result.outcome === "error" && !action ? "No usable answer came." : "No model was asked."),
   );
 }

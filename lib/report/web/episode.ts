@@ -2,13 +2,14 @@ import { h, type VNode } from "preact";
 import type { Result } from "../../grade/mod.ts";
 import { count, decimal, dollars } from "../tables/format.ts";
 import { markText } from "./case_grid.ts";
+import { conversationLog, hasTurn } from "./conversation.ts";
 import { DecisionPanel } from "./decision_panel.ts";
 import { armLabel, dot, el, outcomeBadge, usePacked } from "./dom.ts";
 import { EpisodePlan } from "./episode_plan.ts";
 import { colourAt } from "./plan.ts";
 import type { FloorPlan, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
-import type { CaseRow, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
+import type { CaseRow, DecisionView, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
 import { type Scrubber, useScrubber } from "./scrubber.ts";
 import { requestLine, SEARCH_KEY, searchPanel } from "./search_panel.ts";
@@ -42,6 +43,18 @@ function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): Search
     searched: searched.filter((place) => isOver || place.timeS <= timeS).map(({ id }) => id),
     isOver,
   };
+}
+
+/** The conversation up to the decision on show, if the agent chats. */
+function conversationPanel(decisions: readonly DecisionView[], { position, goTo }: Scrubber): VNode | undefined {
+  if (!decisions.some(hasTurn)) return undefined;
+  const next = decisions.findIndex((decision, i) => i > position && hasTurn(decision));
+  return el(
+    "section.conversation",
+    null,
+    el("h2", null, "Conversation", el("button", { onClick: () => goTo(next), disabled: next < 0 }, "Next turn")),
+    conversationLog(decisions.slice(0, position + 1), (decision) => goTo(decisions.indexOf(decision))),
+  );
 }
 
 function Player(props: PlayerProps): VNode {
@@ -110,6 +123,7 @@ function Player(props: PlayerProps): VNode {
       el(
         "div.column",
         null,
+        conversationPanel(decisions, scrubber),
         search && searchPanel(floor, search, progress),
         h(DecisionPanel, { selected, position, goTo: scrubber.goTo }),
       ),

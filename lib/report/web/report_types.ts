@@ -101,6 +101,16 @@ export interface ReportIndex {
   readonly omissions: readonly string[];
 }
 
+/** One call of a conversation. */
+export interface TurnView {
+  /** What the model had not been told before. */
+  readonly added: readonly { readonly role: string; readonly text: string }[];
+  readonly text: string;
+  readonly reasoning?: string;
+  /** Each as `name(arguments)`. */
+  readonly toolCalls: readonly string[];
+}
+
 export interface CallView {
   readonly attempt: number;
   readonly latencyS?: number;
@@ -109,6 +119,7 @@ export interface CallView {
   readonly twin?: Readonly<Record<string, { readonly pick: string; readonly differs: boolean }>>;
   /** In a mix, the questions that the twin answered. */
   readonly twinAnswered?: readonly string[];
+  readonly turn?: TurnView;
 }
 
 export interface DecisionView {
