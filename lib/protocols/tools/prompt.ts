@@ -14,24 +14,28 @@ export function systemPrompt(robot: Robot, maxTurns: number): string {
   ].join("\n");
 }
 
-function taskLines({ goal, places = [] }: View): string[] {
+function taskLines({ request, goal, places = [] }: View): string[] {
   if (goal) {
     return [
+      `Request: ${request}`,
       `The goal is the ${goal.label}, whose centre is at ${pointText(goal.center)}.`,
       `Call finish once the robot is within ${metres(goal.arrivalM)} of its edge, with no wall between.`,
     ];
   }
   const near = places.length > 0 ? `within ${metres(places[0].arrivalM)} of its edge` : "near it";
   return [
-    "What is asked for lies on or in one of the places below.",
-    `A place is searched once the robot comes ${near}, with no wall between.`,
-    "Call finish at the place that holds it.",
+    // The places come first, so that the cases of a scene share a server's prompt cache.
     "Places (id: kind, room, centre):",
     ...places.map(({ id, label, room, center }) => `${id}: ${label}, ${room ?? "no room"}, ${pointText(center)}`),
+    "",
+    `Request: ${request}`,
+    "What is asked for lies on or in one of the places above.",
+    `A place is searched once the robot comes ${near}, with no wall between.`,
+    "Call finish at the place that holds it.",
   ];
 }
 
 /** The first message, which is never trimmed away. */
 export function briefing(view: View): string {
-  return [`Request: ${view.request}`, ...taskLines(view), "", situation(view)].join("\n");
+  return [...taskLines(view), "", situation(view)].join("\n");
 }

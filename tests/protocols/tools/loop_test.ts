@@ -82,7 +82,7 @@ Deno.test("a search names no answer, and tells what each place holds", async () 
   const search = (place) => calling(call("search", { place }));
   const result = await converse(flat(), ["attic", "sofa", "sofa", "counter"].map(search));
   assert.deepEqual([result.success, result.badCalls, result.toolNames], [true, 1, ["go_to", "search", "finish"]]);
-  assert.match(result.messages[1].content, /Find the mug[^]*counter: counter, kitchen, \(9.5, 3\)/);
+  assert.match(result.messages[1].content, /counter: counter, kitchen, \(9.5, 3\)[^]*Find the mug/);
   assert.doesNotMatch(JSON.stringify(result.messages), /goal/i);
   assert.match(result.told[1], /searched sofa, which holds nothing[^]*Searched so far: sofa \(nothing\)/);
   assert.match(result.told[2], /already searched/);
