@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { readText, ROOT, walk } from "../support/files.ts";
 import { room, run, wall } from "../support/run.ts";
+import { modelServer } from "../support/server.ts";
 
 const obstacles = [
   wall("slant", [5, 5.2], [2, 0.1], { yawRad: 0.4 }),
@@ -38,10 +39,21 @@ const searchableText = (path) =>
   readText(path).replace(/<script type="module">.*<\/script>/s, "")
     .replace(/"(H4sI[\w+/=]+)"/g, (_block, base64) => gunzipSync(Uint8Array.fromBase64(base64)).toString());
 
+/** A chat has no twin, so this stands in: it goes to the goal's centre, and finishes. */
+function toolUser({ messages }) {
+  const [, x, y] = messages[1].content.match(/centre is at \((.+), (.+)\)/);
+  const called = messages.length > 2 ? { name: "finish" } : { name: "go_to", arguments: `{"x": ${x}, "y": ${y}}` };
+  return Response.json({ model: "chat-1", choices: [{ message: { tool_calls: [{ function: called }] } }] });
+}
+
+const withoutClock = (result) => ({ ...result, latencyP50S: null, latencyP95S: null });
+
 for (const file of walk(join(ROOT, "agents"))) {
   const name = basename(file, ".ts");
   Deno.test(`the agent ${name} keeps the contract on every kind of robot`, async () => {
-    const options = { agents: [name], models: ["scripted"], scenes };
+    await using server = modelServer(toolUser);
+    const model = name === "llm_tools" ? { models: ["chat-1"], baseUrl: server.url } : { models: ["scripted"] };
+    const options = { agents: [name], ...model, scenes };
     const { dir, results } = await run({ ...options, seeds: 2 });
     for (const { outcome, message, scene, case: id } of results) {
       assert.ok(
@@ -51,6 +63,6 @@ for (const file of walk(join(ROOT, "agents"))) {
     }
     for (const path of walk(dir)) assert.doesNotMatch(searchableText(path), /NaN|Infinity/, path);
     const alone = await run({ ...options, seed: 1, cases: ["omni/point"] });
-    assert.deepEqual(alone.results, [results.at(-1)]);
+    assert.deepEqual(alone.results.map(withoutClock), [withoutClock(results.at(-1))]);
   });
 }

@@ -88,7 +88,7 @@ function answersTable({ arms }: Board): Table {
   return {
     title: "Model diagnostics",
     header: ["arm", "first option (expected)", "agrees with twin", "gain when confident", "when unsure"],
-    rows: arms.filter(isModel).map((arm) => [
+    rows: arms.filter((arm) => isModel(arm) && arm.turns === null).map((arm) => [
       arm.name,
       arm.orderedChoices ? `${percent(arm.firstOptionRate)} (${percent(arm.firstOptionChance)})` : NO_VALUE,
       percent(arm.twinAgreement),
