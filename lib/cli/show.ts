@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { type Evaluation, ROOT } from "../evaluate/mod.ts";
 import { quote } from "../input/mod.ts";
 import { isTwin, usesServer } from "../model/mod.ts";
-import { briefTables, conclusions, count, oneLine, shortPath, summaryTables, terminalText } from "../report/mod.ts";
+import {
+  briefTables,
+  conclusions,
+  count,
+  oneLine,
+  refusedNote,
+  shortPath,
+  summaryTables,
+  terminalText,
+} from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 
 /** Taken before logs can be diverted. */
@@ -59,6 +68,7 @@ export function show(
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
   const unscored = `${errored} of ${count(results.length, "episode")} have no score`;
-  console.error(`Incomplete: ${unscored}. To continue, run eval with --resume --out ${quote(shortPath(dir))}`);
+  const advice = refusedNote(results) ?? `To continue, run eval with --resume --out ${quote(shortPath(dir))}`;
+  console.error(`Incomplete: ${unscored}. ${advice}`);
   Deno.exitCode = EXIT.incomplete;
 }

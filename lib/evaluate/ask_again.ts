@@ -36,7 +36,18 @@ export interface AskedAgain {
 function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
   const own = given.baseUrl ? given : withStoredSettings(manifest, given);
   const readout = given.readout ?? manifest.options.readout;
-  return { ...own, api: given.api ?? manifest.options.api, readout, imageForm: given.imageForm ?? own.imageForm };
+  // The run's prices are those of its own models.
+  const isRunsModel = manifest.arms.some(({ model }) => model === given.models[0]);
+  const priced = isRunsModel && given.usdPerMillionInput === undefined ? own : given;
+  const { usdPerMillionInput, usdPerMillionOutput, usdPerMillionCachedInput } = priced;
+  const prices = { usdPerMillionInput, usdPerMillionOutput, usdPerMillionCachedInput };
+  return {
+    ...own,
+    ...prices,
+    api: given.api ?? manifest.options.api,
+    readout,
+    imageForm: given.imageForm ?? own.imageForm,
+  };
 }
 
 function replyFolderName(model: string, spec: ModelSpec): string {

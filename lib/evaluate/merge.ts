@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sum } from "../grade/mod.ts";
 import { badInput, quote, readText } from "../input/mod.ts";
-import { type Weights, weightsChange } from "../model/mod.ts";
+import { joinChanges, type Weights, weightsChange } from "../model/mod.ts";
 import { type EpisodeFolder, type Manifest, planEpisodes, RunFolder, type Shard } from "../recording/mod.ts";
 import { type Evaluation, gradeAndReport } from "./regrade.ts";
 import { fixedSettings } from "./resume.ts";
@@ -107,6 +107,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     createdAt: shards.map(({ manifest }) => manifest.createdAt).sort()[0],
     options,
     weights: sharedWeights(shards),
+    parameterChanges: joinChanges(shards.map(({ manifest }) => manifest.parameterChanges)),
     arms: first.locatedArms,
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),

@@ -1,7 +1,7 @@
 import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
 import type { AgentHost } from "../agent_host/mod.ts";
 import { type Backend, modelBackend } from "../model/backends/mod.ts";
-import { armSpec, isTwin, ModelOutage } from "../model/mod.ts";
+import { armSpec, isTwin, ModelOutage, type RecordedAttempt } from "../model/mod.ts";
 import { Attempts } from "../recording/attempts.ts";
 import { type EpisodeKey, instructionsOf, type Recording, type RunFolder } from "../recording/mod.ts";
 import { backendFor, withTwinAnswers } from "../runner/backend.ts";
@@ -55,6 +55,13 @@ function recordedBackend(
   );
 }
 
+/** A reply that the run passed over as malformed may be readable by now, and must not replace the one that it used. */
+function usedFirst(attempts: readonly RecordedAttempt[], { decisions }: Recording): RecordedAttempt[] {
+  const calls = decisions.flatMap(({ calls = [] }) => calls);
+  const used = new Set(calls.flatMap(({ attempt, laterAttempts = [] }) => [attempt, ...laterAttempts]));
+  return attempts.toSorted((a, b) => Number(used.has(b.number)) - Number(used.has(a.number)));
+}
+
 /** Drives an episode again from its recorded replies, with no network and no writing. Says where it first differs. */
 export async function replayEpisode(
   run: RunFolder,
@@ -63,7 +70,7 @@ export async function replayEpisode(
   host: AgentHost,
 ): Promise<string | undefined> {
   const setup = await episodeSetup(run, key, host, recording.steps[0].pose);
-  const attempts = new Attempts(undefined, run.episode(key).readAttempts());
+  const attempts = new Attempts(undefined, usedFirst(run.episode(key).readAttempts(), recording));
   const instructions = instructionsOf(recording);
   const again = await driveEpisode({
     ...setup,

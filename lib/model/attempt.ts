@@ -3,7 +3,7 @@ import type { ModelRequest } from "./types.ts";
 /** What came back from one HTTP attempt, as its response file holds it. */
 export type AttemptResponse =
   | { readonly status: number; readonly latencyS: number; readonly body: unknown; readonly retryAfterS?: number }
-  | { readonly error: string; readonly latencyS: number };
+  | { readonly error: string; readonly latencyS: number; readonly isTimeout?: boolean };
 
 /** A request body as it was sent, with what came back. */
 export interface RecordedAttempt {
@@ -30,3 +30,6 @@ export interface AttemptLog {
 
 /** The model could not be had. The episode is missing data, never a score. */
 export class ModelOutage extends Error {}
+
+/** Joins the name of a request to the reason, in the message of an episode whose request was refused. */
+export const WAS_REFUSED = " was refused, as ";

@@ -4,6 +4,7 @@ export * from "./answers.ts";
 export * from "./attempt.ts";
 export * from "./conversation.ts";
 export * from "./images.ts";
+export * from "./parameter_changes.ts";
 export * from "./png.ts";
 export * from "./request.ts";
 export * from "./settings.ts";

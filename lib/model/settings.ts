@@ -30,13 +30,14 @@ export interface ModelSettings {
   readonly timeoutS?: number;
   readonly usdPerMillionInput?: number;
   readonly usdPerMillionOutput?: number;
+  /** The price of input that the server had cached; by default that of other input. */
+  readonly usdPerMillionCachedInput?: number;
   /** Fields to add to each chat request. A null removes a field that naveval would send. */
   readonly extraBody?: Readonly<Record<string, unknown>>;
 }
 
 /** The server flags, and the entries of a models file by name. */
-export interface ServerSettings
-  extends Pick<ModelSettings, "api" | "readout" | "baseUrl" | "apiKeyEnv" | "imageForm" | "concurrency" | "timeoutS"> {
+export interface ServerSettings extends Omit<ModelSettings, "model" | "extraBody"> {
   readonly namedModels?: Readonly<Record<string, ModelSettings>>;
 }
 
@@ -53,7 +54,8 @@ export interface ModelSpec extends ModelSettings {
 }
 
 export const DEFAULT_CONCURRENCY = 8;
-const DEFAULT_TIMEOUT_S = 20;
+/** A chat model may think for minutes, and a call that is given up may be billed all the same. */
+const DEFAULT_TIMEOUT_S = { systemone: 20, chat: 600 };
 /** A long request can take a large model many minutes on a CPU. */
 const LOCAL_TIMEOUT_S = 3600;
 
@@ -73,6 +75,7 @@ export const modelSettingsSchema: z.ZodType<ModelSettings> = fields({
   timeoutS: z.number().positive().max(86_400).optional(),
   usdPerMillionInput: z.number().min(0).optional(),
   usdPerMillionOutput: z.number().min(0).optional(),
+  usdPerMillionCachedInput: z.number().min(0).optional(),
   extraBody: z.record(z.string(), z.unknown()).optional(),
 });
 
@@ -98,7 +101,7 @@ function localSpec(model: string, entry: string | undefined, own: ModelSettings,
   };
 }
 
-/** Settles how a model is asked. An entry with a server of its own never takes the key that the flags name. */
+/** Settles how a model is asked. An entry with a server of its own never takes the flags' key or prices. */
 export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   const { namedModels = {} } = settings;
   const isNamed = Object.hasOwn(namedModels, name);
@@ -108,6 +111,8 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   // An entry with an address is that server's model, whatever the server calls it.
   if (model.startsWith(HF_PREFIX) && own.baseUrl === undefined) return localSpec(model, entry, own, settings);
   const api = name === SCRIPTED ? "systemone" : own.api ?? settings.api ?? "systemone";
+  const ofSameServer = (own.baseUrl ?? settings.baseUrl) === settings.baseUrl ? settings : {};
+  const listPrice = api === "systemone" ? JEV_USD_PER_MILLION_INPUT : undefined;
   return {
     ...own,
     entry,
@@ -115,12 +120,13 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
     api,
     readout: api === "chat" ? own.readout ?? settings.readout ?? "json" : undefined,
     baseUrl: own.baseUrl ?? settings.baseUrl,
-    apiKeyEnv: own.apiKeyEnv ??
-      ((own.baseUrl ?? settings.baseUrl) === settings.baseUrl ? settings.apiKeyEnv : undefined),
+    apiKeyEnv: own.apiKeyEnv ?? ofSameServer.apiKeyEnv,
     imageForm: own.imageForm ?? settings.imageForm,
     concurrency: own.concurrency ?? settings.concurrency ?? DEFAULT_CONCURRENCY,
-    timeoutS: own.timeoutS ?? settings.timeoutS ?? DEFAULT_TIMEOUT_S,
-    usdPerMillionInput: own.usdPerMillionInput ?? (api === "systemone" ? JEV_USD_PER_MILLION_INPUT : undefined),
+    timeoutS: own.timeoutS ?? settings.timeoutS ?? DEFAULT_TIMEOUT_S[api],
+    usdPerMillionInput: own.usdPerMillionInput ?? ofSameServer.usdPerMillionInput ?? listPrice,
+    usdPerMillionOutput: own.usdPerMillionOutput ?? ofSameServer.usdPerMillionOutput,
+    usdPerMillionCachedInput: own.usdPerMillionCachedInput ?? ofSameServer.usdPerMillionCachedInput,
   };
 }
 
@@ -140,9 +146,16 @@ export function chatSpec(name: string, settings: ServerSettings): ModelSpec {
 }
 
 /** What some tokens cost at a model's prices; null if it has no price, or if a priced count is unknown. */
-export function priceUsd(spec: ModelSpec, inputTokens: number | null, outputTokens: number | null): number | null {
+export function priceUsd(
+  spec: ModelSpec,
+  inputTokens: number | null,
+  outputTokens: number | null,
+  cachedTokens = 0,
+): number | null {
   const { usdPerMillionInput: input, usdPerMillionOutput: output } = spec;
   if (input === undefined && output === undefined) return null;
   if ((input && inputTokens === null) || (output && outputTokens === null)) return null;
-  return (inputTokens ?? 0) * ((input ?? 0) / 1e6) + (outputTokens ?? 0) * ((output ?? 0) / 1e6);
+  const fullUsd = (inputTokens ?? 0) * ((input ?? 0) / 1e6) + (outputTokens ?? 0) * ((output ?? 0) / 1e6);
+  const savedPerMillion = (input ?? 0) - (spec.usdPerMillionCachedInput ?? input ?? 0);
+  return fullUsd - Math.min(cachedTokens, inputTokens ?? 0) * (savedPerMillion / 1e6);
 }

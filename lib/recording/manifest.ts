@@ -6,6 +6,8 @@ import {
   type ImageForm,
   type ModelSettings,
   modelSettingsSchema,
+  type ParameterChanges,
+  parameterChangesSchema,
   type Readout,
   READOUTS,
   type Weights,
@@ -103,6 +105,9 @@ export interface RunSettings extends LinkSettings {
   /** The name of the variable that holds the key. */
   readonly apiKeyEnv?: string;
   readonly imageForm?: ImageForm;
+  readonly usdPerMillionInput?: number;
+  readonly usdPerMillionOutput?: number;
+  readonly usdPerMillionCachedInput?: number;
   /** The entries of the models file that the run uses. */
   readonly namedModels?: Readonly<Record<string, ModelSettings>>;
   /** A list is a sweep, and each arm then has its own value. */
@@ -127,6 +132,8 @@ export interface Manifest {
   readonly options: RunSettings;
   /** What each `hf:` model had loaded when it first answered. */
   readonly weights?: Readonly<Record<string, Weights>>;
+  /** The parameters that each chat model's server refused, and what is sent in their place. */
+  readonly parameterChanges?: ParameterChanges;
   /** In the order in which they were given. */
   readonly liveInstructions?: readonly LiveInstruction[];
   /** Why the last command that drove it ended early. */
@@ -161,6 +168,9 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     baseUrl: z.string().optional(),
     apiKeyEnv: z.string().optional(),
     imageForm: z.enum(IMAGE_FORMS).optional(),
+    usdPerMillionInput: z.number().min(0).optional(),
+    usdPerMillionOutput: z.number().min(0).optional(),
+    usdPerMillionCachedInput: z.number().min(0).optional(),
     namedModels: z.record(z.string(), modelSettingsSchema).optional(),
     latency: z.union([latency, z.array(latency).min(1)]).optional(),
     robots: z.record(z.string(), robotSchema).optional(),
@@ -168,6 +178,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
   }),
   weights: z.record(z.string(), weightsSchema).optional(),
+  parameterChanges: parameterChangesSchema.optional(),
   liveInstructions: z.array(z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() })).optional(),
   stopped: z.string().optional(),
   arms: z.array(z.object({

@@ -9,6 +9,7 @@ export function modelServer(respond) {
       body: JSON.parse(text),
       headers: new Headers(request.headers),
       path: new URL(request.url).pathname,
+      query: new URL(request.url).search,
     };
     const index = received.push(call) - 1;
     const closed = new Promise((resolve) => closing.signal.addEventListener("abort", () => resolve(new Response())));

@@ -1,6 +1,7 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { type GradedEpisode, type Grades, gradesOf, present } from "../../grade/mod.ts";
 import { LiveView } from "../../live/mod.ts";
+import { joinChanges } from "../../model/mod.ts";
 import type { EpisodeKey, RunFolder } from "../../recording/mod.ts";
 import { type PackedReplay, replayBatches, type ReplayOrder, writeReports } from "../../report/mod.ts";
 import { openClients } from "../options/models.ts";
@@ -54,6 +55,9 @@ async function execute(
   using stop = new RunStop(given.signal);
   await using clients = openClients(given, stop, {
     onRetry: (failure) => live?.retrying(failure),
+    parameterChanges: run.manifest.parameterChanges,
+    onParameterChanges: (added) =>
+      run.update({ ...run.manifest, parameterChanges: joinChanges([run.manifest.parameterChanges, added]) }),
     weights: run.manifest.weights,
     onLoaded: (model, weights) => recordWeights(run, model, weights, given.onWarning),
   });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pythonWithoutKeys } from "../../agent_host/mod.ts";
 import { present } from "../../grade/mod.ts";
-import { badInput, quote, readJson, validate } from "../../input/mod.ts";
+import { badInput, parseJson, quote, readText, validate } from "../../input/mod.ts";
 import {
   type LocalModelOptions,
   ModelClients,
@@ -16,6 +16,7 @@ import {
   type ModelSettings,
   modelSettingsSchema,
   modelSpec,
+  type ParameterChanges,
   priceUsd,
   type ServerSettings,
 } from "../../model/mod.ts";
@@ -31,19 +32,39 @@ interface CallSettings extends ServerSettings {
 
 interface RunHooks extends Pick<LocalModelOptions, "weights" | "onLoaded"> {
   readonly onRetry?: (failure: string) => void;
+  readonly parameterChanges?: ParameterChanges;
+  readonly onParameterChanges?: (changes: ParameterChanges) => void;
 }
 
 type Asked = Parameters<typeof armSpec>[0];
 
 const MAX_FILE_BYTES = 2 ** 20;
 
+/** The keys of a valid JSON object's text, with the repeats that `JSON.parse` drops. */
+function keysAsWritten(json: string): string[] {
+  const keys: string[] = [];
+  let depth = 0;
+  for (const [token, text, colon] of json.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
+    if (token === "{") depth++;
+    if (token === "}") depth--;
+    if (colon && depth === 1) keys.push(JSON.parse(text));
+  }
+  return keys;
+}
+
 /** Reads a models file, with each address in the form that `run.json` keeps. */
 export function readModelsFile(path: string): Record<string, ModelSettings> {
   const action = `read the models file ${quote(path)}`;
-  const given = validate(z.record(z.string(), modelSettingsSchema), readJson(path, MAX_FILE_BYTES), action);
+  const json = readText(path, MAX_FILE_BYTES);
+  const given = validate(z.record(z.string(), modelSettingsSchema), parseJson(json, path), action);
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot ${action} as ${problem}`));
   };
+  const written = new Set<string>();
+  for (const name of keysAsWritten(json)) {
+    if (written.has(name)) refuse(`each name must be there once: ${quote(name)} is there twice`);
+    written.add(name);
+  }
   const seen = new Set<string>();
   const entries = Object.entries(given).map(([typed, settings]) => {
     const entry = typed.trim();
@@ -91,10 +112,9 @@ export function checkPrices(arms: readonly Asked[], settings: CallSettings): voi
     if (settings.maxCostUsd === undefined || priceUsd(spec, 0, 0) !== null) continue;
     throw badInput(
       new RangeError(
-        `Cannot keep to --max-cost as the chat model ${
-          quote(arm.model!)
-        } has no price: give it usdPerMillionInput and ` +
-          "usdPerMillionOutput in a --models file (0 for a free server), or use --max-calls",
+        `Cannot keep to --max-cost as the chat model ${quote(arm.model!)} has no price: set ` +
+          `${settingName(spec, "usdPerMillionInput")} and ${settingName(spec, "usdPerMillionOutput")} ` +
+          "(0 for a free server), or use --max-calls",
       ),
     );
   }
@@ -114,10 +134,10 @@ export function keyVariablesOf({ apiKeyEnv, namedModels = {} }: ServerSettings):
 export function openClients(
   settings: CallSettings,
   { stopped, cancelled }: RunStop,
-  { onRetry, weights, onLoaded }: RunHooks = {},
+  { weights, onLoaded, ...hooks }: RunHooks = {},
 ): ModelClients {
   const { python, onActivity, onWarning } = settings;
-  return new ModelClients(settings, { stopped, cancelled, onWarning, onRetry }, {
+  return new ModelClients(settings, { stopped, cancelled, onWarning, ...hooks }, {
     python: () => pythonWithoutKeys({ python, secretVariables: keyVariablesOf(settings) }),
     weights,
     onLoaded,

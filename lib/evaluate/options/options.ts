@@ -339,9 +339,38 @@ const OPTIONS = {
     group: "server",
     flags: [{
       syntax: "--timeout <s>",
-      help: "how long one attempt at a call may take (default: 20, or 3600 for an hf: model)",
+      help: "how long one attempt at a call may take (default: 20, 600 for a chat model, 3600 for an hf: model)",
       read: readNumber,
     }],
+  },
+  /** The price of a million input tokens, in US dollars. */
+  usdPerMillionInput: {
+    schema: z.number().min(0).optional(),
+    group: "server",
+    flags: [{ syntax: "--usd-per-million-input <usd>", help: "the price of a million input tokens", read: readNumber }],
+    stored: "fixed",
+  },
+  /** The price of a million output tokens, in US dollars. */
+  usdPerMillionOutput: {
+    schema: z.number().min(0).optional(),
+    group: "server",
+    flags: [{
+      syntax: "--usd-per-million-output <usd>",
+      help: "the price of a million output tokens, thinking included",
+      read: readNumber,
+    }],
+    stored: "fixed",
+  },
+  /** The price of a million cached input tokens, in US dollars. */
+  usdPerMillionCachedInput: {
+    schema: z.number().min(0).optional(),
+    group: "server",
+    flags: [{
+      syntax: "--usd-per-million-cached-input <usd>",
+      help: "the price of a million cached input tokens (default: as other input)",
+      read: readNumber,
+    }],
+    stored: "fixed",
   },
   /** Stops, resumably, rather than send more requests than this. */
   maxCalls: {

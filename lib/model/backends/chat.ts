@@ -1,8 +1,8 @@
 import type { OpenAI } from "openai";
 import { z } from "zod";
-import { VERSIONED_PATH } from "../client/endpoint.ts";
+import { chatAddress, isOpenRouter } from "../client/endpoint.ts";
 import type { Connection } from "../client/http.ts";
-import { asString, type ModelRequest, type ModelSpec, parseReply, PNG_URL_PREFIX } from "../mod.ts";
+import { asString, type ModelRequest, type ModelSpec, parseReply, PNG_URL_PREFIX, withChanges } from "../mod.ts";
 import type { ChatReadout } from "./chat_readout.ts";
 import { jsonReadout } from "./json_readout.ts";
 import { logprobsReadout } from "./logprobs_readout.ts";
@@ -34,19 +34,25 @@ function questionsBody(spec: ModelSpec, readout: ChatReadout, request: ModelRequ
   });
 }
 
+/** Unless it is told otherwise, OpenRouter may pick a provider that ignores `logprobs`. */
+function routing({ baseUrl, extraBody }: ModelSpec, own: object): object {
+  if (!("logprobs" in own) || !isOpenRouter(baseUrl) || extraBody?.provider === null) return {};
+  return { provider: { require_parameters: true, ...extraBody?.provider as object } };
+}
+
 export function chatBody(spec: ModelSpec, { messages, ...own }: { readonly messages: readonly object[] }): ChatBody {
-  const fields = { model: spec.model, messages, temperature: 0, ...own, ...spec.extraBody };
+  const fields = { model: spec.model, messages, temperature: 0, ...own, ...spec.extraBody, ...routing(spec, own) };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)) as unknown as ChatBody;
 }
 
 export async function sendChat(
   body: ChatBody,
-  { endpoint: { baseUrl }, timeoutMs, signal, fetch }: Connection,
+  { endpoint, timeoutMs, signal, fetch, changes }: Connection,
 ): Promise<void> {
   const { OpenAI } = await import("openai");
   const client = new OpenAI({
     apiKey: "set by fetch",
-    baseURL: VERSIONED_PATH.test(new URL(baseUrl).pathname) ? baseUrl : `${baseUrl}/v1`,
+    ...chatAddress(endpoint),
     timeout: Math.ceil(timeoutMs),
     maxRetries: 0,
     logLevel: "off",
@@ -54,7 +60,7 @@ export async function sendChat(
     fetch: (url, init) =>
       fetch(url, { ...init, headers: { "content-type": "application/json", accept: "application/json" } }),
   });
-  await client.chat.completions.create(body, { signal });
+  await client.chat.completions.create(withChanges(body, changes) as unknown as ChatBody, { signal });
 }
 
 /** An OpenAI-compatible `/v1/chat/completions`, through OpenAI's client. */

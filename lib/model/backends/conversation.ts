@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { badInput, quote } from "../../input/mod.ts";
-import { type AssistantMessage, type ChatRequest, type ModelSpec, ofLikeSize, parseReply } from "../mod.ts";
+import { declineIn, errorIn } from "../client/error_body.ts";
+import {
+  type AssistantMessage,
+  type ChatRequest,
+  MalformedReply,
+  type ModelSpec,
+  ofLikeSize,
+  parseReply,
+} from "../mod.ts";
 import { chatBody, sendChat } from "./chat.ts";
 import type { Part } from "./server.ts";
 
@@ -28,6 +36,8 @@ function inOpenAiShape(call: z.infer<typeof toolCall>, fallbackId: string): obje
 
 function readMessage(body: unknown, { messages }: ChatRequest): AssistantMessage {
   const [{ message }] = parseReply(replySchema, body, "the body").choices;
+  const isEmpty = !message.content?.length && !message.tool_calls?.length;
+  if (errorIn(body) || (isEmpty && declineIn(body))) throw new MalformedReply("it holds an error or a refusal");
   const calls = message.tool_calls?.map((call, i) => inOpenAiShape(call, `call_${messages.length}_${i}`));
   return { content: null, ...message, role: "assistant", ...calls && { tool_calls: calls } } as AssistantMessage;
 }

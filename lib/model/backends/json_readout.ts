@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { quote } from "../../input/mod.ts";
 import { type Answers, MalformedReply, parseReply, type Questions, sureChoice, sureNoul } from "../mod.ts";
+import { contentSchema, soleObject, wholeObject, withoutReasoning } from "./chat_message.ts";
 import { alternativesOf, type ChatReadout, questionText } from "./chat_readout.ts";
 
 type Question = Questions[string];
 
-const choiceSchema = z.object({ message: z.object({ content: z.string() }), finish_reason: z.unknown().optional() });
-
-/** Servers that do not enforce a schema may leave the model's reasoning, or a code fence, round the JSON. */
-const WRAPPING = /^\s*(<think>.*?<\/think>\s*)?(```(json)?)?|```\s*$/gs;
+const reasoningSchema = z.string().catch("");
+const choiceSchema = z.object({
+  message: z.object({ content: contentSchema, reasoning_content: reasoningSchema, reasoning: reasoningSchema }),
+  finish_reason: z.unknown().optional(),
+});
 
 function schemaOf(question: Question): object {
   if (question.type === "noul") return { type: "boolean" };
@@ -17,13 +19,17 @@ function schemaOf(question: Question): object {
 }
 
 function parseContent(choice: unknown): Record<string, unknown> {
-  const { message: { content }, finish_reason } = parseReply(choiceSchema, choice, "the first choice");
-  try {
-    return { ...JSON.parse(content.replace(WRAPPING, "")) };
-  } catch {
-    const cause = finish_reason === "length" ? "ran out of tokens" : "wrote no JSON";
-    throw new MalformedReply(`the model ${cause}: got ${quote(content)}`);
-  }
+  const { message, finish_reason } = parseReply(choiceSchema, choice, "the first choice");
+  const said = withoutReasoning(message.content);
+  const whole = wholeObject(message.content) ?? wholeObject(said);
+  if (whole) return whole;
+  // What was cut short may be all reasoning, with no tag to show it.
+  if (finish_reason === "length") throw new MalformedReply(`the model ran out of tokens: got ${quote(said)}`);
+  if (finish_reason === "error") throw new MalformedReply(`the reply broke off: got ${quote(said)}`);
+  // Under a schema, LM Studio and vLLM may take the answer for reasoning. It is then all that the field holds.
+  const found = message.content.trim() ? soleObject(said) : wholeObject(message.reasoning_content || message.reasoning);
+  if (found) return found;
+  throw new MalformedReply(`the model wrote no JSON object, or several, outside its reasoning: got ${quote(said)}`);
 }
 
 function toAnswer(id: string, question: Question, stated: unknown): Answers[string] {

@@ -19,10 +19,8 @@ const MOST_UNLISTED_SHARE = 0.05;
 
 // llama.cpp writes a probability of 0 as null.
 const candidate = z.object({ token: z.string(), logprob: z.number().max(1e-3).nullable() });
-const choiceSchema = z.object({
-  logprobs: z.object({ content: z.array(z.object({ top_logprobs: z.array(candidate).nullish() })).nullish() })
-    .nullish(),
-});
+const position = z.object({ top_logprobs: z.array(candidate).nullish() }).loose();
+const choiceSchema = z.object({ logprobs: z.object({ content: z.array(position).nullish() }).nullish() });
 
 function labelsOf(question: Question): string[] {
   return LABELS[question.type].slice(0, alternativesOf(question).length);
@@ -39,9 +37,10 @@ function checkSize(id: string, question: Question): void {
 /** The likeliest first tokens of the reply, with their probabilities. */
 function firstTokens(choice: unknown): { token: string; probability: number }[] {
   const { logprobs } = parseReply(choiceSchema, choice, "the first choice");
-  if (!logprobs) throw new UnsupportedReadout("the server gives no log-probabilities");
-  const listed = logprobs.content?.[0]?.top_logprobs;
-  if (!listed?.length) throw new MalformedReply("it lists no log-probabilities; try --readout json");
+  const first = logprobs?.content?.[0];
+  // A server that ignores `top_logprobs` still gives the token that it wrote.
+  const listed = first?.top_logprobs?.length ? first.top_logprobs : candidate.array().safeParse([first]).data;
+  if (!listed) throw new UnsupportedReadout("the server gives no log-probabilities");
   return listed.map(({ token, logprob }) => ({ token, probability: Math.exp(logprob ?? -Infinity) }));
 }
 
@@ -83,8 +82,8 @@ export const logprobsReadout: ChatReadout = {
       sum(tokens.filter(({ token }) => labelIn(token) === label).map(({ probability }) => probability))
     );
     const labelMass = sum(masses);
+    const likeliest = tokens.reduce((best, next) => next.probability > best.probability ? next : best).token;
     if (labelMass < LEAST_LABEL_MASS) {
-      const likeliest = tokens.reduce((best, next) => next.probability > best.probability ? next : best).token;
       throw new MalformedReply(
         `the model put ${(100 * labelMass).toFixed(1)}% of its probability on the labels of ${quote(id)}, and would ` +
           `begin with ${quote(likeliest)}; try --readout json, or turn its reasoning off`,
@@ -94,9 +93,14 @@ export const logprobsReadout: ChatReadout = {
     const listed = tokens.map(({ probability }) => probability);
     const unlistedMass = Math.min(1 - sum(listed), masses.filter((mass) => mass === 0).length * Math.min(...listed));
     const isMeasured = unlistedMass <= MOST_UNLISTED_SHARE * labelMass;
-    if (!isMeasured && question.type !== "choice") {
+    const withoutProbabilities = isMeasured ? [] : [id];
+    if (isMeasured || question.type === "choice") {
+      return { answers: { [id]: toAnswer(question, masses) }, withoutProbabilities };
+    }
+    const written = labelsOf(question).map((label) => Number(label === labelIn(likeliest)));
+    if (sum(written) === 0) {
       throw new MalformedReply(`a label of ${quote(id)} that may matter is not among the log-probabilities`);
     }
-    return { answers: { [id]: toAnswer(question, masses) }, withoutProbabilities: isMeasured ? [] : [id] };
+    return { answers: { [id]: toAnswer(question, written) }, withoutProbabilities };
   },
 };

@@ -1,12 +1,22 @@
 import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, quote } from "../../input/mod.ts";
-import { type AttemptLog, likelyTokens, ModelOutage, type ModelRequest, type ModelSpec, priceUsd } from "../mod.ts";
+import {
+  type AttemptLog,
+  likelyTokens,
+  ModelOutage,
+  type ModelRequest,
+  type ModelSpec,
+  priceUsd,
+  WAS_REFUSED,
+} from "../mod.ts";
 import type { LocalModels } from "../local/local_models.ts";
 import type { Budget } from "./budget.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
-import { cannotAsk, readResponse, type Refusal } from "./failures.ts";
+import { cannotAsk, type Failure, readResponse, type Refusal } from "./failures.ts";
 import { attemptHttp, type Connection } from "./http.ts";
+import { type ParameterHooks, ParameterRepairs } from "./parameters.ts";
+import { unseenOutputUsd } from "./timeout_cost.ts";
 
 /** One HTTP request that is to be answered. */
 export interface Exchange<Reply> {
@@ -26,19 +36,16 @@ export interface Answered<Reply> {
   readonly latencyS: number;
 }
 
-export interface ClientHooks {
+export interface ClientHooks extends ParameterHooks {
   /** Once it aborts, no new attempt starts. */
   readonly stopped?: AbortSignal;
   /** Once it aborts, attempts in flight are given up. */
   readonly cancelled?: AbortSignal;
-  readonly onWarning?: (message: string) => void;
   /** Told of each attempt that failed in a way that may pass. */
   readonly onRetry?: (failure: string) => void;
 }
 
-interface Failed {
-  readonly failure: string;
-  readonly status?: number;
+interface Failed extends Failure {
   readonly retryAfterS?: number;
 }
 
@@ -57,7 +64,7 @@ const FIRST_BACKOFF_S = 0.25;
 const MAX_BUSY = 6;
 const MAX_BUSY_WITH_WAIT = 12;
 /** A server that asks for a longer wait than this is given up on for now. */
-const MAX_PAUSE_S = 120;
+const MAX_PAUSE_S = 900;
 /** After this many calls have used up their attempts, the server is taken to be down. */
 const MAX_OUTAGES_IN_A_ROW = 3;
 /** About what a chat model writes to answer one question. */
@@ -77,16 +84,20 @@ export class ModelClient {
   readonly #hooks: ClientHooks;
   readonly #localModels: LocalModels;
   readonly #queue: PQueue;
+  readonly #repairs: ParameterRepairs;
   readonly #closed = new AbortController();
   readonly #noMoreAttempts: AbortSignal;
   #endpoint: Endpoint | undefined;
   #resumeAtMs = 0;
   #outagesInARow = 0;
   #invalidInARow = 0;
-  #hasAnswered = false;
-  readonly #firstRefusals: string[] = [];
+  #isPauseAnnounced = false;
+  readonly #modelsThatAnswered = new Set<string>();
+  readonly #firstRefusals: { readonly refusal: string; readonly file?: string }[] = [];
   readonly #inFlight = new Set<Promise<unknown>>();
   #highestCostUsd: number | undefined;
+  /** What the last call was counted as, if it timed out. The next may do the same. */
+  #timedOutUsd = 0;
   #firstBill: PromiseWithResolvers<void> | undefined;
 
   constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks, localModels: LocalModels) {
@@ -96,6 +107,7 @@ export class ModelClient {
     this.#spec = spec;
     this.#budget = budget;
     this.#hooks = hooks;
+    this.#repairs = new ParameterRepairs(hooks);
     this.#queue = new PQueue({ concurrency: spec.concurrency });
     this.#noMoreAttempts = AbortSignal.any([this.#closed.signal, ...hooks.stopped ? [hooks.stopped] : []]);
   }
@@ -117,23 +129,26 @@ export class ModelClient {
 
   /** Throws if the server has refused requests and answered none. */
   checkAnswers(): void {
-    if (!this.#hasAnswered && this.#firstRefusals.length > 0) throw cannotAsk(this.#spec, this.#firstRefusals[0]);
+    if (this.#modelsThatAnswered.size > 0 || this.#firstRefusals.length === 0) return;
+    const [{ refusal, file }, ...others] = this.#firstRefusals;
+    const mayBeAlone = file !== undefined && others.length === 0;
+    const advice = mayBeAlone ? `. If it refuses only ${file}, a resume goes on with the other episodes` : "";
+    throw cannotAsk(this.#spec, refusal + advice);
   }
 
   /** A refused request costs its episode. One from a resumed episode says nothing new about the server. */
-  async #giveUp({ refusal, isTooLong, attempt }: Refused, log: AttemptLog): Promise<never> {
+  async #giveUp({ refusal, kind, attempt }: Refused, log: AttemptLog): Promise<never> {
     const file = log.requestFile(attempt);
-    if (!this.#hasAnswered && !log.isResumed) {
-      const advice = file ? `. If it refuses only ${file}, a resume goes on with the other episodes` : "";
-      this.#firstRefusals.push(refusal + advice);
+    if (this.#modelsThatAnswered.size === 0 && !log.isResumed && kind !== "declined") {
+      this.#firstRefusals.push({ refusal, file });
       await Promise.allSettled(this.#inFlight);
-      if (!isTooLong || this.#firstRefusals.length >= MAX_FIRST_TOO_LONG) this.checkAnswers();
+      if (kind === "invalid" || this.#firstRefusals.length >= MAX_FIRST_TOO_LONG) this.checkAnswers();
     }
-    if (!isTooLong && !log.isResumed) {
+    if (kind !== "too_long" && !log.isResumed) {
       this.#invalidInARow++;
       if (this.#invalidInARow >= MAX_INVALID_IN_A_ROW) this.#close(`refuses every request: ${refusal}`);
     }
-    throw new ModelOutage(`${file ?? "The request"} was refused, as ${refusal}`);
+    throw new ModelOutage((file ?? "The request") + WAS_REFUSED + refusal);
   }
 
   get #serverName(): string {
@@ -141,21 +156,25 @@ export class ModelClient {
   }
 
   async #retry<Reply>(exchange: Exchange<Reply>, log: AttemptLog): Promise<Answered<Reply>> {
+    const { spec } = exchange;
     let failures = 0;
+    let unsupportedReplies = 0;
     let busyReplies = 0;
     while (true) {
       const attempting = this.#attempt(exchange, log);
       this.#inFlight.add(attempting);
       const tried = await attempting.finally(() => this.#inFlight.delete(attempting));
+      if (tried === "repaired") continue;
       if ("refusal" in tried) return await this.#giveUp(tried, log);
       if ("reply" in tried) {
         this.#outagesInARow = 0;
         this.#invalidInARow = 0;
+        if (this.#resumeAtMs <= performance.now()) this.#isPauseAnnounced = false;
         return tried;
       }
-      const { failure, status, retryAfterS } = tried;
+      const { failure, kind, retryAfterS } = tried;
       this.#hooks.onRetry?.(failure);
-      if (status === 429 || status === 529) {
+      if (kind === "busy") {
         busyReplies++;
         const isHopeless = busyReplies >= (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT);
         if (isHopeless) this.#close(`stays busy (${failure})`);
@@ -163,6 +182,10 @@ export class ModelClient {
         continue;
       }
       failures++;
+      if (kind === "unsupported") unsupportedReplies++;
+      if (unsupportedReplies === MAX_FAILURES && !this.#modelsThatAnswered.has(spec.model)) {
+        throw cannotAsk(spec, failure);
+      }
       if (failures === MAX_FAILURES) {
         this.#outagesInARow++;
         if (this.#outagesInARow >= MAX_OUTAGES_IN_A_ROW) this.#close(`keeps failing (${failure})`);
@@ -173,30 +196,42 @@ export class ModelClient {
     }
   }
 
-  async #attempt<Reply>(exchange: Exchange<Reply>, log: AttemptLog): Promise<Answered<Reply> | Failed | Refused> {
+  async #attempt<Reply>(
+    exchange: Exchange<Reply>,
+    log: AttemptLog,
+  ): Promise<Answered<Reply> | Failed | Refused | "repaired"> {
     const { spec, request } = exchange;
     const { cancelled: signal } = this.#hooks;
     const endpoint = this.isLocal ? await this.#localEndpoint() : this.#remoteEndpoint();
     const estimateUsd = await this.#admit(exchange);
     let attempt = -1;
+    let sent = "";
     let costUsd: number | null = null;
     let isAnswered = false;
     try {
-      const connection = { endpoint, timeoutMs: spec.timeoutS * 1000, signal };
+      const changes = this.#repairs.changesOf(spec);
+      const connection = { endpoint, timeoutMs: spec.timeoutS * 1000, signal, changes };
       const response = await attemptHttp(exchange.send, connection, (body) => {
+        sent = body;
         attempt = log.sent(body, request);
       });
       // Left without a response, as after a kill, so that a resumed run sends it under the same number.
       if ("error" in response && signal?.aborted) this.#throwIfStopped();
       log.received(attempt, response);
       if ("status" in response) costUsd = response.status >= 300 ? 0 : exchange.costUsd(response.body);
-      const verdict = readResponse(response, exchange.read, spec, endpoint);
+      const isTimeout = "error" in response && response.isTimeout;
+      this.#timedOutUsd = isTimeout ? this.#likelyUsd(exchange) + unseenOutputUsd(spec, sent) : 0;
+      if (isTimeout) costUsd = this.#timedOutUsd;
+      const verdict = readResponse(sent, response, exchange.read, spec, endpoint);
       isAnswered = "reply" in verdict;
-      this.#hasAnswered ||= isAnswered;
+      if (isAnswered) this.#modelsThatAnswered.add(spec.model);
+      if ("change" in verdict && this.#repairs.adopt(spec, verdict.change!, changes)) return "repaired";
       return { ...response, ...verdict, attempt };
     } finally {
       this.#budget.charge(estimateUsd, costUsd ?? estimateUsd);
-      if (isAnswered || costUsd) this.#highestCostUsd = Math.max(this.#highestCostUsd ?? 0, costUsd ?? estimateUsd);
+      if (isAnswered || (costUsd && !this.#timedOutUsd)) {
+        this.#highestCostUsd = Math.max(this.#highestCostUsd ?? 0, costUsd ?? estimateUsd);
+      }
       this.#firstBill?.resolve();
       this.#firstBill = undefined;
     }
@@ -218,14 +253,18 @@ export class ModelClient {
     }
   }
 
+  #likelyUsd({ spec, request }: Exchange<unknown>): number {
+    return this.#highestCostUsd ?? likelyCostUsd(spec, request) ?? 0;
+  }
+
   /** Waits out any pause, then reserves the call's likely cost and returns it. */
-  async #admit({ spec, request }: Exchange<unknown>): Promise<number> {
+  async #admit(exchange: Exchange<unknown>): Promise<number> {
     while (!this.#noMoreAttempts.aborted && (this.#firstBill || this.#resumeAtMs > performance.now())) {
       await (this.#firstBill?.promise ?? this.#wait((this.#resumeAtMs - performance.now()) / 1000));
     }
     this.#throwIfStopped();
     const hasCostCap = this.#budget.caps.maxCostUsd !== undefined;
-    const estimateUsd = hasCostCap ? this.#highestCostUsd ?? likelyCostUsd(spec, request) ?? 0 : 0;
+    const estimateUsd = hasCostCap ? Math.max(this.#likelyUsd(exchange), this.#timedOutUsd) : 0;
     this.#budget.reserve(estimateUsd);
     this.#throwIfStopped();
     // Under a cost cap, calls go one at a time until a bill has shown what one costs.
@@ -246,13 +285,16 @@ export class ModelClient {
     this.#closed.abort(`${this.#serverName} ${behaviour}`);
   }
 
-  /** Holds back every call to this server. */
+  /** Holds back every call to this server. Pauses with no answer between them are announced as one. */
   #pause(durationS: number, why: string): void {
     if (durationS > MAX_PAUSE_S) return this.#close(`asks for a wait of ${Math.ceil(durationS / 60)} minutes (${why})`);
     const nowMs = performance.now();
-    if (this.#resumeAtMs <= nowMs) {
+    if (!this.#isPauseAnnounced) {
+      this.#isPauseAnnounced = true;
       const calls = this.#spec.entry === undefined ? "all calls" : `calls to ${this.#serverName}`;
-      this.#hooks.onWarning?.(`Pausing ${calls} for ${Number(durationS.toFixed(2))} s (${why})`);
+      this.#hooks.onWarning?.(
+        `Pausing ${calls} for ${Number(durationS.toFixed(2))} s, and again if it is still busy (${why})`,
+      );
     }
     this.#resumeAtMs = Math.max(this.#resumeAtMs, nowMs + durationS * 1000);
   }

@@ -5,7 +5,9 @@ const TYPESAFE_URL = "https://api.typesafe.ai";
 const OPENROUTER_URL = "https://openrouter.ai";
 
 /** A path that already names a version of an API, such as `/v1beta/openai`. */
-export const VERSIONED_PATH = /\/v\d+\w*(\/|$)/;
+const VERSIONED_PATH = /\/v\d+\w*(\/|$)/;
+const AZURE_DEPLOYMENT_PATH = /\/openai\/deployments\/[^/]+$/;
+const AZURE_QUERY = /^\?api-version=[\w.-]+$/;
 
 /** A server, and the key that may be sent to it. */
 export interface Endpoint {
@@ -27,15 +29,19 @@ export function defaultModel(): string {
 /** Where the user sets one of a model's settings: a flag, or a field of the models file. */
 export function settingName({ entry }: Pick<ModelSpec, "entry">, field: string): string {
   if (entry !== undefined) return `"${field}" of ${quote(entry)} in the models file`;
+  if (field === "timeoutS") return "--timeout";
   return `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 /** The address in one form, whether or not it was given with the route that the clients add. */
 export function parseBaseUrl(given: string, field: string): string {
   const url = URL.parse(given.trim());
-  if (url && (url.username || url.password || url.search)) {
+  if (url && (url.username || url.password || url.search.replace(AZURE_QUERY, ""))) {
     throw badInput(
-      new RangeError(`Cannot use ${field} as it must hold no password or query: pass a key with --api-key-env`),
+      new RangeError(
+        `Cannot use ${field} as it must hold no password or query, apart from Azure's api-version: ` +
+          `pass a key with --api-key-env`,
+      ),
     );
   }
   if (!url || !["http:", "https:"].includes(url.protocol)) {
@@ -45,7 +51,25 @@ export function parseBaseUrl(given: string, field: string): string {
   }
   const path = url.pathname.replace(/\/+$/, "").replace(/(?<=\/v1)\/systemone$|\/chat\/completions$/, "");
   const root = path.replace(/\/v1$/, "");
-  return url.origin + (VERSIONED_PATH.test(root) ? path : root);
+  return url.origin + (VERSIONED_PATH.test(root) || AZURE_DEPLOYMENT_PATH.test(path) ? path : root) + url.search;
+}
+
+/** The address that `/chat/completions` is added to, and the query that follows. */
+export function chatAddress({ baseUrl }: Endpoint): { baseURL: string; defaultQuery: Record<string, string> } {
+  const { pathname, searchParams } = new URL(baseUrl);
+  const [base] = baseUrl.split("?");
+  const isWhole = VERSIONED_PATH.test(pathname) || AZURE_DEPLOYMENT_PATH.test(pathname);
+  return { baseURL: isWhole ? base : `${base}/v1`, defaultQuery: Object.fromEntries(searchParams) };
+}
+
+/** The header that carries the key. An Azure deployment takes a bearer to be an Entra token. */
+export function keyHeader({ baseUrl }: Endpoint, apiKey: string): [string, string] {
+  const isAzureDeployment = AZURE_DEPLOYMENT_PATH.test(new URL(baseUrl).pathname);
+  return isAzureDeployment ? ["api-key", apiKey] : ["authorization", `Bearer ${apiKey}`];
+}
+
+export function isOpenRouter(baseUrl: string | undefined): boolean {
+  return URL.parse(baseUrl ?? "")?.origin === OPENROUTER_URL;
 }
 
 function namedKey(spec: ModelSpec, name: string): string {
@@ -66,7 +90,12 @@ export function resolveEndpoint(spec: ModelSpec): Endpoint {
   }
   const configured = parseBaseUrl(environmentVariable("TYPESAFE_BASE_URL") ?? TYPESAFE_URL, "TYPESAFE_BASE_URL");
   const baseUrl = spec.baseUrl === undefined ? configured : parseBaseUrl(spec.baseUrl, urlSetting);
-  const { origin } = new URL(baseUrl);
+  const { origin, search } = new URL(baseUrl);
+  if (search && spec.api !== "chat") {
+    throw badInput(
+      new RangeError(`Cannot use an api-version in ${urlSetting} as ${settingName(spec, "api")} must be chat`),
+    );
+  }
   const isTypeSafe = [TYPESAFE_URL, new URL(configured).origin].includes(origin);
   const typeSafeKey = isTypeSafe ? environmentVariable("TYPESAFE_API_KEY") : undefined;
   const apiKey = spec.apiKeyEnv === undefined ? typeSafeKey : namedKey(spec, spec.apiKeyEnv);
@@ -82,6 +111,6 @@ export function resolveEndpoint(spec: ModelSpec): Endpoint {
   if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
     throw badInput(new RangeError(`Cannot use ${keyVariable} as a key must be printable ASCII with no spaces`));
   }
-  const isHostedJev = isTypeSafe || origin === OPENROUTER_URL;
+  const isHostedJev = isTypeSafe || isOpenRouter(baseUrl);
   return { baseUrl, apiKey, keyVariable, imageForm: spec.imageForm ?? (isHostedJev ? "assets" : "images") };
 }

@@ -1,18 +1,30 @@
 import { badInput, quote } from "../../input/mod.ts";
-import { type AttemptResponse, MalformedReply, type ModelSpec } from "../mod.ts";
+import { type AttemptResponse, MalformedReply, type ModelSpec, type ParameterChange } from "../mod.ts";
 import { type Endpoint, settingName } from "./endpoint.ts";
+import { complaint, declineIn, errorFields, errorIn } from "./error_body.ts";
+import { changeFor, refusedParameter } from "./parameters.ts";
 import { describeProxy } from "./proxy.ts";
 
-/** A reply which shows that the server can never answer in the way that was asked. */
+/** A reply that lacks what the readout needs. Behind a gateway, the next one may have it. */
 export class UnsupportedReadout extends MalformedReply {}
 
 export interface Refusal {
   readonly refusal: string;
-  readonly isTooLong: boolean;
+  readonly kind: "too_long" | "invalid" | "declined";
+  /** The change to the run's requests that would get round it. */
+  readonly change?: ParameterChange;
+}
+
+export interface Failure {
+  readonly failure: string;
+  /** `busy` asks for a wait. `unsupported` lacks what the readout needs. */
+  readonly kind?: "busy" | "unsupported";
 }
 
 /** An attempt brought a reply, failed in a way that may pass, or was refused for what this one request holds. */
-export type AttemptOutcome<Reply> = { readonly reply: Reply } | { readonly failure: string } | Refusal;
+export type AttemptOutcome<Reply> = { readonly reply: Reply } | Failure | Refusal;
+
+const BUSY_STATUSES: readonly unknown[] = [429, 529];
 
 const TOO_LONG =
   /max_tokens_exceeded|too long|too large|context[ _](length|size|window)|maximum context|physical batch size/i;
@@ -21,7 +33,7 @@ function tooLong(said: string, { isLocal }: ModelSpec): Refusal {
   const remedy = isLocal ? "choose a model with a larger context" : "give the server a larger context";
   const refusal = `the request is too long for the server (${said}): ${remedy}, or use an agent with ` +
     "shorter requests: typesafe_drive has the shortest, then typesafe_costmap, and typesafe_policy the longest";
-  return { refusal, isTooLong: true };
+  return { refusal, kind: "too_long" };
 }
 
 function invalid(said: string): string {
@@ -33,15 +45,8 @@ export function cannotAsk({ entry }: ModelSpec, reason: string): Error {
   return badInput(new Error(`Cannot ask the model ${entry === undefined ? "" : `${quote(entry)} `}as ${reason}`));
 }
 
-/** The readable part of an error body, in the shapes that TypeSafe and other servers use. */
-function complaint(body: unknown): string {
-  if (Array.isArray(body)) return body.slice(0, 3).map(complaint).join("; ");
-  if (typeof body !== "object" || body === null) {
-    return String(body ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, 300);
-  }
-  const { detail, error, message, msg, loc, error_type } = body as Record<string, unknown>;
-  const text = complaint(detail ?? error ?? message ?? msg ?? error_type ?? JSON.stringify(body));
-  return Array.isArray(loc) ? `${complaint(loc.join("."))}: ${text}` : text;
+function readoutAdvice(spec: ModelSpec): string {
+  return `set ${settingName(spec, "readout")} to json, in a new run`;
 }
 
 function keyAdvice(spec: ModelSpec, { keyVariable }: Endpoint): string {
@@ -49,16 +54,35 @@ function keyAdvice(spec: ModelSpec, { keyVariable }: Endpoint): string {
   return `none was sent, so name the variable that holds it with ${settingName(spec, "apiKeyEnv")}`;
 }
 
+/** Throws if the request cannot do without the parameter, as then no other request would be taken either. */
+function parameterRefusal(sent: object, body: unknown, said: string, spec: ModelSpec): Refusal | undefined {
+  const parameter = refusedParameter(sent, body);
+  if (parameter === undefined) return undefined;
+  const change = changeFor(parameter, sent, body);
+  if (change) return { refusal: invalid(said), kind: "invalid", change };
+  const advice = parameter === "logprobs" ? readoutAdvice(spec) : "choose a model and server that take it";
+  throw cannotAsk(spec, `the server refuses ${quote(parameter)} (${said}): ${advice}`);
+}
+
 /** Why the server will never take this request, though it may take others. */
-function requestRefusal(status: number, said: string, spec: ModelSpec): Refusal | undefined {
+function requestRefusal(
+  status: number,
+  body: unknown,
+  said: string,
+  sent: string,
+  spec: ModelSpec,
+): Refusal | undefined {
   if (status === 413 || ([400, 422, 500].includes(status) && TOO_LONG.test(said))) return tooLong(said, spec);
-  return status === 400 || status === 422 ? { refusal: invalid(said), isTooLong: false } : undefined;
+  // OpenAI refuses log-probabilities with a 403.
+  const mayNameParameter = spec.api === "chat" && [400, 403, 422].includes(status);
+  const named = mayNameParameter ? parameterRefusal(JSON.parse(sent), body, said, spec) : undefined;
+  return named ?? (status === 400 || status === 422 ? { refusal: invalid(said), kind: "invalid" } : undefined);
 }
 
 /** Why the server will take no request, if it will not. */
 function serverRefusal(status: number, said: string, spec: ModelSpec, endpoint: Endpoint): string | undefined {
   const setting = (field: string): string => settingName(spec, field);
-  if (status === 408 || status === 429 || (status >= 500 && status !== 501)) return undefined;
+  if (status === 408 || (status >= 500 && status !== 501)) return undefined;
   if (status === 401 || status === 403) return `the server refused the key (${said}): ${keyAdvice(spec, endpoint)}`;
   if (status === 402) return `the account has no credit (${said})`;
   if (status < 400) return `the server redirects (${said}): give its final address with ${setting("baseUrl")}`;
@@ -68,8 +92,27 @@ function serverRefusal(status: number, said: string, spec: ModelSpec, endpoint: 
   return `the server has no such route or model (${said}): ${advice}`;
 }
 
-/** Reads an attempt's response. Throws where no request can succeed, which stops the run. */
+/** Why a body that came under status 200 is of no use. */
+function unusable(body: unknown, error: MalformedReply, spec: ModelSpec): Failure | Refusal {
+  // Gateways pass an error on under status 200.
+  const reported = errorIn(body);
+  if (reported) {
+    const said = complaint(reported);
+    if (TOO_LONG.test(said)) return tooLong(said, spec);
+    const isBusy = BUSY_STATUSES.includes(errorFields(body).code);
+    return { failure: `the server reports an error: ${said}`, kind: isBusy ? "busy" : undefined };
+  }
+  const decline = declineIn(body);
+  if (decline) return { refusal: decline, kind: "declined" };
+  if (error instanceof UnsupportedReadout) {
+    return { failure: `${error.message}: ${readoutAdvice(spec)}`, kind: "unsupported" };
+  }
+  return { failure: `malformed reply: ${error.message}` };
+}
+
+/** Reads the response to the body `sent`. Throws where no request can succeed, which stops the run. */
 export function readResponse<Reply>(
+  sent: string,
   response: AttemptResponse,
   read: (body: unknown) => Reply,
   spec: ModelSpec,
@@ -79,29 +122,29 @@ export function readResponse<Reply>(
     const proxy = describeProxy(new URL(endpoint.baseUrl));
     return proxy ? `${text}; the request went through ${proxy}` : text;
   };
-  const refuse = (reason: string): never => {
-    throw cannotAsk(spec, reason);
-  };
-  if ("error" in response) return { failure: withProxy(response.error) };
-  const { status, body } = response;
+  if ("error" in response) {
+    const timedOut = `timed out after ${spec.timeoutS} s: allow more with ${settingName(spec, "timeoutS")}`;
+    return { failure: withProxy(response.isTimeout ? timedOut : response.error) };
+  }
+  const { status, body, retryAfterS } = response;
   if (status < 200 || status >= 300) {
     const said = withProxy([`status ${status}`, complaint(body)].filter(Boolean).join(": "));
-    const refusal = requestRefusal(status, said, spec);
+    const { code, type } = errorFields(body);
+    if ([code, type].includes("insufficient_quota")) throw cannotAsk(spec, `the account has no credit (${said})`);
+    // OpenRouter's 402 with a wait means that calls in flight hold the credit.
+    const isBusy = BUSY_STATUSES.includes(status) || (status === 402 && retryAfterS !== undefined);
+    if (isBusy) return { failure: said, kind: "busy" };
+    const refusal = requestRefusal(status, body, said, sent, spec);
     if (refusal) return refusal;
     const reason = serverRefusal(status, said, spec, endpoint);
-    return reason ? refuse(reason) : { failure: said };
+    if (reason) throw cannotAsk(spec, reason);
+    return { failure: said };
   }
   try {
     return { reply: read(body) };
   } catch (error) {
     if (!(error instanceof MalformedReply)) throw error;
-    if (error instanceof UnsupportedReadout) refuse(`${error.message}: set ${settingName(spec, "readout")} to json`);
-    // Gateways pass an error on under status 200.
-    const reported = (body as { error?: unknown } | null)?.error;
-    if (reported && TOO_LONG.test(complaint(reported))) return tooLong(complaint(reported), spec);
-    const failure = reported
-      ? `the server reports an error: ${complaint(reported)}`
-      : `malformed reply: ${error.message}`;
-    return { failure: withProxy(failure) };
+    const outcome = unusable(body, error, spec);
+    return "failure" in outcome ? { ...outcome, failure: withProxy(outcome.failure) } : outcome;
   }
 }

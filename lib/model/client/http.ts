@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import { isBadInput, messageOf } from "../../input/mod.ts";
-import type { AttemptResponse } from "../mod.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { AttemptResponse, ParameterChange } from "../mod.ts";
+import { type Endpoint, keyHeader } from "./endpoint.ts";
+import { errorIn, waitInBodyS } from "./error_body.ts";
 import { directClientFor } from "./proxy.ts";
 
 /** What an official client is given to make one attempt. It must send through `fetch`, with its own retries off. */
@@ -9,18 +10,21 @@ export interface Connection {
   readonly endpoint: Endpoint;
   readonly timeoutMs: number;
   readonly signal?: AbortSignal;
+  /** What a chat request must have changed, as the server has refused it before. */
+  readonly changes: readonly ParameterChange[];
   readonly fetch: (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 }
 
 /** Far above any real reply, and low enough that a broken server cannot fill the disk. */
 const MAX_REPLY_BYTES = 2 ** 20;
 
-function retryAfterS(headers: Headers): number | undefined {
+function retryAfterS({ headers, ok }: Response, body: unknown): number | undefined {
   const milliseconds = parseFloat(headers.get("retry-after-ms") ?? "");
   const text = headers.get("retry-after") ?? "";
   const seconds = /^[\d.]+$/.test(text) ? Number(text) : (Date.parse(text) - Date.now()) / 1000;
-  const waitS = milliseconds >= 0 ? milliseconds / 1000 : seconds;
-  return Number.isNaN(waitS) ? undefined : Math.min(Math.max(0, waitS), 1e9);
+  const inBodyS = ok && !errorIn(body) ? undefined : waitInBodyS(body);
+  const waitS = [milliseconds / 1000, seconds, inBodyS].find((given) => !Number.isNaN(given));
+  return waitS === undefined ? undefined : Math.min(Math.max(0, waitS), 1e9);
 }
 
 async function readCapped(response: Response): Promise<string> {
@@ -68,11 +72,13 @@ export async function attemptHttp(
   let startMs = performance.now();
   let received: AttemptResponse | undefined;
   let writeError: unknown;
+  let clientSignal: AbortSignal | null | undefined;
   const latencyS = (): number => Math.round((performance.now() - startMs) * 1000) / 1e6;
   const recordingFetch: Connection["fetch"] = async (url, init) => {
     const headers = new Headers(init?.headers);
-    if (apiKey === undefined) headers.delete("authorization");
-    else headers.set("authorization", `Bearer ${apiKey}`);
+    headers.delete("authorization");
+    if (apiKey !== undefined) headers.set(...keyHeader(connection.endpoint, apiKey));
+    clientSignal = init?.signal;
     try {
       onSend(init?.body as string);
     } catch (error) {
@@ -85,12 +91,9 @@ export async function attemptHttp(
     const response = await fetch(url, { ...init, headers, redirect: "manual", client } as RequestInit);
     const text = await readCapped(response);
     const { status } = response;
-    received = {
-      status,
-      latencyS: latencyS(),
-      body: parseBody(text, apiKey),
-      retryAfterS: retryAfterS(response.headers),
-    };
+    const elapsedS = latencyS();
+    const body = parseBody(text, apiKey);
+    received = { status, latencyS: elapsedS, body, retryAfterS: retryAfterS(response, body) };
     return new Response(text || null, { status });
   };
   try {
@@ -98,7 +101,8 @@ export async function attemptHttp(
   } catch (error) {
     if (writeError) throw writeError;
     if (isBadInput(error)) throw error;
-    received ??= { error: redact(failureText(error), apiKey), latencyS: latencyS() };
+    const isTimeout = clientSignal?.aborted && !connection.signal?.aborted;
+    received ??= { error: redact(failureText(error), apiKey), latencyS: latencyS(), isTimeout: isTimeout || undefined };
   }
   return received!;
 }

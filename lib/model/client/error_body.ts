@@ -1,0 +1,71 @@
+import { z } from "zod";
+
+const text = z.string().optional().catch(undefined);
+const errorSchema = z.object({
+  code: z.union([z.string(), z.number()]).optional().catch(undefined),
+  type: text,
+  param: text,
+  details: z.array(z.object({ retryDelay: text })).catch([]),
+});
+const choiceSchema = z.object({
+  error: z.unknown().optional(),
+  finish_reason: text,
+  message: z.object({ refusal: text }).optional().catch(undefined),
+});
+
+const MAX_COMPLAINT_CHARACTERS = 400;
+const WAIT_IN_WORDS = /(?:try again|retry) (?:in|after) (?:(\d+)m)?(\d+(?:\.\d+)?) ?(ms|s|seconds?|minutes?)\b/i;
+
+function firstChoice(body: unknown): z.infer<typeof choiceSchema> | undefined {
+  return choiceSchema.safeParse((body as { choices?: unknown[] } | null)?.choices?.[0]).data;
+}
+
+/** The error in a body. Gemini wraps the body in a list, and OpenRouter may put the error in a choice. */
+export function errorIn(body: unknown): unknown {
+  const unwrapped = Array.isArray(body) ? body[0] : body;
+  return (unwrapped as { error?: unknown } | null)?.error ?? firstChoice(unwrapped)?.error;
+}
+
+/** The parts of an error that are meant for programs. */
+export function errorFields(body: unknown): z.infer<typeof errorSchema> {
+  return errorSchema.safeParse(errorIn(body) ?? body).data ?? { details: [] };
+}
+
+function parsedIfJson(raw: unknown): unknown {
+  try {
+    return JSON.parse(raw as string);
+  } catch {
+    return raw;
+  }
+}
+
+/** The readable part of an error body, in the shapes that TypeSafe and other servers use. */
+export function complaint(body: unknown): string {
+  if (Array.isArray(body)) return body.slice(0, 3).map(complaint).join("; ");
+  if (typeof body !== "object" || body === null) {
+    return String(body ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, MAX_COMPLAINT_CHARACTERS);
+  }
+  const { detail, error, message, msg, loc, error_type, metadata } = body as Record<string, unknown>;
+  const own = complaint(detail ?? error ?? message ?? msg ?? error_type ?? JSON.stringify(body));
+  // OpenRouter passes on the provider's own error here.
+  const raw = (metadata as { raw?: unknown } | null)?.raw;
+  const whole = raw ? `${own}: ${complaint(parsedIfJson(raw))}` : own;
+  return Array.isArray(loc) ? `${complaint(loc.join("."))}: ${whole}` : whole;
+}
+
+/** Why a chat model would not answer, if it says that it would not. */
+export function declineIn(body: unknown): string | undefined {
+  const choice = firstChoice(body);
+  if (choice?.message?.refusal) return `the model declines to answer: ${complaint(choice.message.refusal)}`;
+  return choice?.finish_reason === "content_filter" ? "the server's content filter held the reply back" : undefined;
+}
+
+/** The wait that an error asks for, in Gemini's `retryDelay` or in words. */
+export function waitInBodyS(body: unknown): number | undefined {
+  const delayS = errorFields(body).details.map(({ retryDelay = "" }) => parseFloat(retryDelay)).find((s) => s >= 0);
+  if (delayS !== undefined) return delayS;
+  const [, minutes = 0, amount, unit] = complaint(body).toLowerCase().match(WAIT_IN_WORDS) ?? [];
+  if (unit === undefined) return undefined;
+  const unitS = unit.startsWith("minute") ? 60 : 1;
+  return 60 * Number(minutes) + Number(amount) * (unit === "ms" ? 0.001 : unitS);
+}

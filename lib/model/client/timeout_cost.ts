@@ -1,0 +1,14 @@
+import { type ModelSpec, priceUsd } from "../mod.ts";
+
+/** A fast hosted model writes about this many. */
+const TOKENS_PER_S = 100;
+/** A server may go on after the client has left, so even a short wait can be billed a whole train of thought. */
+const LEAST_TOKENS = 8192;
+
+/** What the output of a call that timed out is taken to cost, since its bill never arrives. */
+export function unseenOutputUsd(spec: ModelSpec, sent: string): number {
+  const { max_completion_tokens, max_tokens } = JSON.parse(sent);
+  const limit = Number(max_completion_tokens ?? max_tokens);
+  const tokens = Math.max(LEAST_TOKENS, TOKENS_PER_S * spec.timeoutS);
+  return spec.api === "chat" ? priceUsd(spec, 0, limit > 0 ? Math.min(limit, tokens) : tokens) ?? 0 : 0;
+}
