@@ -15,6 +15,7 @@ import type { Agent } from "./lib/agent/mod.ts";
 import costmap from "./agents/typesafe_costmap.ts";
 import drive from "./agents/typesafe_drive.ts";
 import policy from "./agents/typesafe_policy.ts";
+import search from "./agents/typesafe_search.ts";
 import type { StateOf } from "./lib/control/mod.ts";
 import type { RelativeState } from "./lib/protocols/relative/mod.ts";
 
@@ -25,6 +26,8 @@ export const typesafePolicy: Agent<"pose" | "goal" | "map"> & StateOf<Readonly<R
   policy as never;
 /** The agent `typesafe_costmap`, with its twin, to build a variant on. */
 export const typesafeCostmap: Agent<"pose" | "goal" | "scan" | "map"> & StateOf<string> = costmap as never;
+/** The agent `typesafe_search`, with its twin, to build a variant on. */
+export const typesafeSearch: Agent<"pose" | "map" | "request" | "places"> & StateOf<string> = search as never;
 
 export type { StateOf, Variation } from "./lib/control/mod.ts";
 export type * from "./lib/protocols/relative/state/types.ts";

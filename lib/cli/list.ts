@@ -4,6 +4,7 @@ import { AgentHost, asksModel, configureAgent, loadBundledAgents, type LoadedAge
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
 import { terminalText } from "../report/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
+import { isPrivilegedIn, TASK_NAMES } from "../task/mod.ts";
 
 interface OptionInfo {
   readonly name: string;
@@ -36,7 +37,8 @@ function kindOf(agent: LoadedAgent["definition"]): string {
 
 function describeAgent(loaded: LoadedAgent): AgentInfo {
   const { name, definition: agent } = loaded;
-  const { needs } = configureAgent(loaded, {});
+  const [task] = agent.tasks ?? TASK_NAMES;
+  const { needs } = configureAgent(loaded, {}, Infinity, task);
   const { properties = {} } = agent.options
     ? z.toJSONSchema(agent.options as z.ZodObject, { io: "input", unrepresentable: "any" })
     : {};
@@ -49,7 +51,7 @@ function describeAgent(loaded: LoadedAgent): AgentInfo {
   const kind = kindOf(agent);
   return {
     name,
-    kind: needs.includes("map") ? `${kind}, privileged` : kind,
+    kind: isPrivilegedIn(task, needs) ? `${kind}, privileged` : kind,
     needs,
     description: agent.description ?? "",
     options,

@@ -39,7 +39,8 @@ function nextCommand({ summary: { arms }, dir }: Evaluation): string {
   if (requested.some((arm) => usesServer(arm)) || !requested.some((arm) => isTwin(arm))) {
     return `Next, for every table: ${naveval} grade ${shellWord(shortPath(dir))} --verbose`;
   }
-  const agent = requested.length === 1 ? shellWord(requested[0].projectFile ?? requested[0].agent) : "typesafe_drive";
+  const twins = requested.filter((arm) => isTwin(arm));
+  const agent = twins.length === 1 ? shellWord(twins[0].projectFile ?? twins[0].agent) : "typesafe_drive";
   return `Next, with a model's key or --base-url: ${naveval} doctor --agent ${agent}`;
 }
 

@@ -43,6 +43,8 @@ export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null
   /** The new run set against the old; `undecided` where no case pairs up. */
   readonly verdict: Verdict;
   readonly verdictOn: Judgement["verdictOn"];
+  /** Whether all its cases are searches, where SPL is judged first. */
+  readonly isSearch?: true;
   /** Whether the verdict is `worse`. */
   readonly isDrop: boolean;
   /** The cases whose success changed. */
@@ -142,6 +144,7 @@ function compareArm({ before, after, old, next }: MatchedArm, keyOf: KeyOf, judg
     isRequested: after.isRequested,
     verdict: judgement?.verdict ?? "undecided",
     verdictOn: judgement?.verdictOn ?? "success",
+    ...leadMetricOf(next) === "spl" && { isSearch: true as const },
     isDrop: judgement?.verdict === "worse",
     ...changes,
     success: changes.success && { ...changes.success, ...judgement?.success },

@@ -112,4 +112,5 @@ Deno.test("a mistake gets one line, with the near name, and exit 2", async () =>
 Deno.test("list shows agents, options and suites", async () => {
   const { stdout } = await cli(["list"]);
   for (const line of [/greedy_bearing +baseline/, /facts=boolean +false/, /apartment +12/]) assert.match(stdout, line);
+  assert.match(stdout, /planner +baseline, privileged[^]*usual_places +baseline +Searches/);
 });

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { merge, replay } from "../../lib/evaluate/mod.ts";
+import { compareRuns } from "../../lib/grade/mod.ts";
 import { twin } from "../../lib/protocols/search/mod.ts";
-import { conclusions } from "../../lib/report/mod.ts";
-import { readText, tempDir, tempFile } from "../support/files.ts";
+import { comparisonTables, conclusions } from "../../lib/report/mod.ts";
+import { readJson, readText, tempDir, tempFile } from "../support/files.ts";
 import { room, run } from "../support/run.ts";
 import { flat } from "../support/search.ts";
 import { completion, modelServer } from "../support/server.ts";
@@ -72,4 +73,28 @@ def start(context):
   const { results, summary } = await run({ agents: [seeker, "greedy_bearing"], scenes: [flat()] });
   assert.deepEqual([results[0].outcome, results[0].placeRank], ["arrived", 1.5]);
   assert.deepEqual(summary.arms.map(({ isToldAnswer }) => isToldAnswer), [undefined, true]);
+});
+
+Deno.test("a variant of typesafe_search sends its own words, and no verdict on it speaks of reach", async () => {
+  const variant = tempFile(
+    "polite.ts",
+    `import { typesafeSearch, variantOf } from ${JSON.stringify(import.meta.resolve("../../mod.ts"))};
+export default variantOf(typesafeSearch, { state: (state) => state + " Please." });`,
+  );
+  const states = [];
+  await using server = modelServer((request) => {
+    states.push(request.state);
+    return twin(request);
+  });
+  const agents = [variant, "typesafe_policy"];
+  const ran = await run({ agents: [variant], models: ["m"], baseUrl: server.url, scenes: [flat()] });
+  assert.deepEqual([ran.results[0].outcome, states.map((state) => state.endsWith("mug. Please."))], ["arrived", [
+    true,
+  ]]);
+  const graded = { manifest: readJson(ran.dir, "run.json"), results: ran.results };
+  const verdicts = comparisonTables(compareRuns(graded, graded)).find(({ title }) => title === "Verdicts");
+  assert.match(verdicts.notes[0], /would settle it\.$/);
+
+  const withTold = await run({ agents, models: ["scripted"], scenes: [flat()] });
+  assert.doesNotMatch(conclusions(withTold.summary).join("\n"), /polite.*typesafe_policy|typesafe_policy.*polite/);
 });

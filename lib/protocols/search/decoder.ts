@@ -1,17 +1,17 @@
 import type { Place } from "../../agent/mod.ts";
 import type { Answers, ChoiceAnswer } from "../../model/mod.ts";
-import { furnitureQuestion, type Options, ROOM_QUESTION, roomOf } from "./questions.ts";
+import { furnitureQuestion, kindOf, type Options, ROOM_QUESTION, roomOf } from "./questions.ts";
 
 /** The chance of a piece's room times that of its kind there, shared among the pieces that are alike in both. */
 export function placeWeights(left: readonly Place[], options: Options, answers: Answers): number[] {
   const chanceOf = (question: string, option: string): number =>
     Object.hasOwn(answers, question) ? (answers[question] as ChoiceAnswer).probabilities[option] : 1;
-  const kindOf = (place: Place): string => JSON.stringify([roomOf(place), place.label]);
-  const alike = Map.groupBy(left, kindOf);
+  const keyOf = (place: Place): string => JSON.stringify([roomOf(place), kindOf(place)]);
+  const alike = Map.groupBy(left, keyOf);
   return left.map((place) => {
     const room = roomOf(place);
-    if (!options.get(room)?.includes(place.label)) return 0;
-    const chance = chanceOf(ROOM_QUESTION, room) * chanceOf(furnitureQuestion(room), place.label);
-    return chance / alike.get(kindOf(place))!.length;
+    if (!options.get(room)?.includes(kindOf(place))) return 0;
+    const chance = chanceOf(ROOM_QUESTION, room) * chanceOf(furnitureQuestion(room), kindOf(place));
+    return chance / alike.get(keyOf(place))!.length;
   });
 }

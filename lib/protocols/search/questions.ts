@@ -11,8 +11,17 @@ const NO_ROOM = "home";
 /** The letters that the logprobs readout has. Whatever is left over is offered once these have been searched. */
 const MAX_OPTIONS = 26;
 
+/** `__proto__` would not survive as a key. */
+function optionFor(label: string): string {
+  return label === "__proto__" ? "proto" : label;
+}
+
 export function roomOf({ room }: Pick<Place, "room">): string {
-  return room ?? NO_ROOM;
+  return optionFor(room ?? NO_ROOM);
+}
+
+export function kindOf({ label }: Pick<Place, "label">): string {
+  return optionFor(label);
 }
 
 export function furnitureQuestion(room: string): string {
@@ -21,7 +30,7 @@ export function furnitureQuestion(room: string): string {
 
 export function optionsFor(left: readonly Place[]): Options {
   const rooms = [...Map.groupBy(left, roomOf)].slice(0, MAX_OPTIONS);
-  const kindsOf = (places: Place[]): string[] => [...new Set(places.map(({ label }) => label))].slice(0, MAX_OPTIONS);
+  const kindsOf = (places: Place[]): string[] => [...new Set(places.map(kindOf))].slice(0, MAX_OPTIONS);
   return new Map(rooms.map(([room, places]) => [room, kindsOf(places)]));
 }
 

@@ -19,10 +19,13 @@ function toChances(left: readonly Place[], weights: readonly number[]): Record<s
   return Object.fromEntries(left.map(({ id }, i) => [id, Number(chanceAt(i).toPrecision(CHANCE_DIGITS))]));
 }
 
-/** Whether the request's first sentence ends by naming something that has been seen, as "Find the mug." does. */
+/** Whether a request's first sentence ends by naming an item, as "Find the mug." and "Find the cup or mug." do. */
+function isNamedIn(request: string, label: string): boolean {
+  return new RegExp(`^[^.!?]* the ([^.!?]+ or )?${RegExp.escape(label)}( or [^.!?]+)?([.!?]|$)`, "i").test(request);
+}
+
 function seesNamedItem({ request, places }: View): boolean {
-  const [sentence] = request.toLowerCase().split(/[.!?]/);
-  return places.some(({ items }) => items.some((label) => sentence.endsWith(` the ${label.toLowerCase()}`)));
+  return places.some(({ items }) => items.some((label) => isNamedIn(request, label)));
 }
 
 /**

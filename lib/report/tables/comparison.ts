@@ -53,6 +53,7 @@ function verdictTable({ arms, margin }: RunComparison): Table {
       `the old ${arm.oldArm}`,
       { ...arm, success, spl },
       margin,
+      !arm.isSearch,
     );
     return [arm.isRequested || !arm.isDrop ? sentence : `${sentence} It was not requested, so it fails nothing.`];
   });

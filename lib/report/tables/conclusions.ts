@@ -66,9 +66,12 @@ function standings(summary: Summary): string[] {
 
 /** The requested arms against each other, or a lone one against its twin or else the best baseline. */
 function verdicts(summary: Summary): string[] {
-  // In a search, every arm has already been set against the control.
-  const isWorthTelling = ([arm, { against }]: Match): boolean =>
-    !isSearch(summary.arms) || summary.arms.every((one) => !one.isBaseline || ![arm.name, against].includes(one.name));
+  // In a search, every arm has already been set against the control, and one that is told the answer is no rival.
+  const isWorthTelling = ([arm, { against }]: Match): boolean => {
+    if (!isSearch(summary.arms)) return true;
+    const other = summary.arms.find(({ name }) => name === against)!;
+    return !arm.isBaseline && !other.isBaseline && arm.isToldAnswer === other.isToldAnswer;
+  };
   const matches = requestedMatches(summary).filter(isWorthTelling);
   if (matches.length > MAX_VERDICTS) {
     return [`summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];

@@ -97,3 +97,22 @@ Deno.test("a searcher passes over what it cannot reach, copes with drift, and de
   const declared = await search("nearest_first", { testCase: { arrival: "declared" } });
   assert.deepEqual([declared.outcome, declared.recording.end.reason], ["arrived", "finish"]);
 });
+
+Deno.test("a searcher declares any item that the request names, whatever its label, and no other", async () => {
+  const outcomeFor = async (labels) => {
+    const wanted = labels.map((label, i) => ({ id: `wanted_${i}`, label, on: "counter" }));
+    const items = [...wanted, { id: "other", label: "cup", on: "sofa" }];
+    const testCase = { goal: { items: wanted.map(({ id }) => id) }, request: undefined, arrival: "declared" };
+    return (await search("nearest_first", { items, testCase })).outcome;
+  };
+  for (const labels of [["No. 5 (red)"], ["mug", "egg cup"]]) assert.equal(await outcomeFor(labels), "arrived");
+});
+
+Deno.test("typesafe_search copes with labels that are awkward as keys or in a list", async () => {
+  const { obstacles, rooms } = flat();
+  const relabel = (things, labels) => things.map((thing, i) => ({ ...thing, label: labels[i] }));
+  for (const labels of [["7", "a, b", "__proto__"], ["__proto__", "constructor", "<b>"]]) {
+    const given = { obstacles: relabel(obstacles, labels), rooms: relabel(rooms, labels) };
+    assert.equal((await search("typesafe_search", given)).outcome, "arrived");
+  }
+});
