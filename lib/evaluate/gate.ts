@@ -8,6 +8,8 @@ const EDITABLE = /^lib\/protocols\/\w+\/(state|state\/[\w/.-]+|questions|twin)\.
 const EDITABLE_TEST = /^tests\/protocols\/\w+\/(state|questions|twin)[\w.-]*\.ts$/;
 /** These read no file for their caller, and the layout test holds them clear of routes. */
 const LIBRARIES = /^lib\/(geometry|random|scene|model|agent)\/mod\.ts$/;
+/** Items are placed by this table. A twin may look them up in it, but a state would hand the model the answer. */
+const ITEM_TABLE = "lib/task/search/item_table.ts";
 const ROUTE_FINDERS = /^lib\/(route|planning)\//;
 const SOURCE_FOLDERS = ["lib", "agents", "suites", "scenes"];
 const OUTSIDE_WORLD = new Set([
@@ -77,16 +79,16 @@ async function scan(file: string): Promise<{ imports: string[]; reach?: string; 
 }
 
 /** What is wrong with importing a module, following a protocol's own frozen files to see where they lead. */
-async function importProblem(module: string, seen = new Set<string>()): Promise<string | undefined> {
+async function importProblem(module: string, cleared: Set<string>): Promise<string | undefined> {
   if (ROUTE_FINDERS.test(module)) return "imports route";
-  if (LIBRARIES.test(module) || EDITABLE.test(module) || seen.has(module)) return undefined;
+  if (LIBRARIES.test(module) || EDITABLE.test(module) || cleared.has(module)) return undefined;
   const isProtocol = /^lib\/(protocols|control)\/.*\.ts$/.test(module) && existsSync(join(ROOT, module));
   if (!isProtocol) return module === "zod" ? undefined : `imports ${quote(module)}, which could read files or routes`;
   const { imports, syntaxFault } = await scan(module);
   if (syntaxFault) return `imports ${quote(module)}, which cannot be parsed: ${syntaxFault}`;
-  seen.add(module);
+  cleared.add(module);
   for (const next of imports) {
-    const problem = await importProblem(next, seen);
+    const problem = await importProblem(next, cleared);
     if (problem) return `${problem}, through ${module}`;
   }
   return undefined;
@@ -95,7 +97,8 @@ async function importProblem(module: string, seen = new Set<string>()): Promise<
 async function contentProblems(file: string, sceneIds: readonly string[]): Promise<string[]> {
   if (Deno.lstatSync(join(ROOT, file)).isSymlink) return ["is a link to another file"];
   const { imports, reach, syntaxFault } = await scan(file);
-  const importProblems = await Promise.all(imports.map((module) => importProblem(module)));
+  const allowed = basename(file) === "twin.ts" ? [ITEM_TABLE] : [];
+  const importProblems = await Promise.all(imports.map((module) => importProblem(module, new Set(allowed))));
   const text = readText(join(ROOT, file));
   const named = sceneIds.filter((id) =>
     new RegExp(PLAIN_WORDS.includes(id) ? `/${id}\\b|\\b${id}\\.json` : `\\b${id}\\b`, "i").test(text)

@@ -36,6 +36,7 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
   write(join(dir, relative, "state/short.ts"), "const a = { fetch };\n");
   write(join(dir, relative, "state/late.ts"), "const a = (name: string) => import(name);\n");
   write(join(dir, relative, "state/broken.ts"), "const a = (;\n");
+  append("lib/protocols/search/state.ts", 'import "./table.ts";\n');
   const { code, stdout } = await task("gate", "--base", "HEAD~1");
   assert.equal(code, 4);
   const expected = [
@@ -54,6 +55,7 @@ Deno.test("the gate passes edits to a state, and lists every other offence", asy
     /late.ts could read files: it uses "import\("/,
     /broken.ts cannot be parsed/,
     /twin.ts could read files/,
+    /state.ts imports "lib\/task\/search\/item_table.ts"/,
     /more.ts imports route, through/,
     /more.ts imports "node:fs"/,
     /more.ts names the bundled scene "home_3"/,
