@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { EpisodeFolder } from "../../lib/recording/mod.ts";
-import { tempFile } from "../support/files.ts";
-import { assertRefused, assertReplays, episode, room } from "../support/run.ts";
-import { modelServer } from "../support/server.ts";
+import { Transcript } from "../../lib/agent_host/transcript.ts";
+import { askAgain, checkUp } from "../../lib/evaluate/mod.ts";
+import { EpisodeFolder, RunFolder } from "../../lib/recording/mod.ts";
+import { trainingRows } from "../../lib/report/mod.ts";
+import { estimate } from "../../mod.ts";
+import { tempDir, tempFile } from "../support/files.ts";
+import { assertRefused, assertReplays, cli, episode, room, run } from "../support/run.ts";
+import { chatReply as reply, modelServer, toolCall } from "../support/server.ts";
 
 const TOOLS = [{ type: "function", function: { name: "forward" } }];
 
@@ -45,9 +49,6 @@ const forward = (id) => ({
   tool_calls: [{ id, type: "function", function: { name: "forward", arguments: "{}" } }],
 });
 
-const reply = (message) =>
-  Response.json({ model: "chat-1", choices: [{ message }], usage: { prompt_tokens: 100, completion_tokens: 10 } });
-
 /** Calls `forward` twice, and then only talks. */
 const twoSteps = ({ messages }) =>
   reply(messages.length < 6 ? forward(`c${messages.length}`) : { role: "assistant", content: "Here." });
@@ -82,4 +83,95 @@ Deno.test("chat() needs no declaration under --api chat, and says what to do wit
   const options = { models: ["m"], baseUrl: server.url };
   assert.equal((await episode(room(), chatter(""), { ...options, api: "chat" })).requestAttempts, 3);
   await assertRefused(episode(room(), chatter(""), options), /chats: true.*--api chat/);
+});
+
+Deno.test("an agent that chats is refused a twin, and a run with no chat model", async () => {
+  const options = { agents: ["llm_tools"], scenes: [room()] };
+  await assertRefused(run({ ...options, models: ["scripted"] }), /needs a twin: "llm_tools" has none/);
+  await assertRefused(run(options), /"llm_tools" needs a chat model/);
+  await assertRefused(run({ ...options, modelsFile: tempFile("models.json", { jev: {} }) }), /needs a chat model/);
+});
+
+Deno.test("a chat takes the operator's instruction and the latency, and a call with no id is given one", async () => {
+  const bare = { tool_calls: [{ function: { name: "forward", arguments: { fast: true } } }] };
+  await using server = modelServer((_, index) => reply(index === 0 ? bare : { content: "Here." }));
+  const options = { models: ["m"], baseUrl: server.url, instruction: "Mind the cat", latency: 0.5 };
+  const result = await episode(room(), chatter(), options);
+  const [system, , { tool_calls: [call] }, toolResult] = server.received[1].body.messages;
+  assert.match(system.content, /^Drive\.\n\n[^\n]*Mind the cat$/);
+  assert.deepEqual([call.function.arguments, toolResult.tool_call_id], ['{"fast":true}', call.id]);
+  assert.equal(result.durationS, 2);
+  await assertReplays(result.dir);
+});
+
+Deno.test("Transcript takes a repeated nudge as new, and a trimmed history as old", () => {
+  const [rules, nudge] = ["Rules.", "Call a tool."].map((content) => ({ role: "user", content }));
+  const talk = { role: "assistant", content: "Hello." };
+  const transcript = new Transcript();
+  const requests = [[rules], [rules, talk, nudge], [rules, talk, nudge, talk, nudge], [rules, talk, nudge]];
+  const added = requests.map((messages) => transcript.add(messages, talk).added.map(({ content }) => content));
+  assert.deepEqual(added, [["Rules."], ["Call a tool."], ["Call a tool."], ["Call a tool."]]);
+});
+
+Deno.test("recorded chats are exported, and put to another chat model", async () => {
+  await using server = modelServer(twoSteps);
+  const { dir } = await episode(room(), chatter(), { models: ["m"], baseUrl: server.url });
+  const folder = RunFolder.open(dir);
+  const [key] = folder.manifest.episodes;
+  const [, row] = trainingRows(folder, key, folder.episode(key).readRecording());
+  assert.deepEqual([row.request, row.message], [
+    { messages: server.received[1].body.messages, tools: TOOLS },
+    forward("c4"),
+  ]);
+  await using other = modelServer(() => reply(forward("x")));
+  const { tallies } = await askAgain(dir, "other", { baseUrl: other.url, out: tempDir() });
+  assert.deepEqual(tallies, [{ arm: key.arm, question: "tool", asked: 3, agreed: 2 }]);
+  await assertRefused(askAgain(dir, "scripted", {}), /only conversations/);
+});
+
+Deno.test("a dry run's bound holds for a model that never finishes", async () => {
+  await using server = modelServer((_, index) =>
+    reply(
+      toolCall(`c${index}`, "move", { forwardMps: 0, turnRadps: 0, seconds: 0.1 }, { content: "Hmm. ".repeat(200) }),
+    )
+  );
+  const set = { tools: "velocity", maxTurns: 12, historyTurns: 4 };
+  const options = {
+    agents: ["llm_tools"],
+    scenes: [room()],
+    models: ["m"],
+    baseUrl: server.url,
+    baselines: false,
+    set,
+  };
+  const { arms: [bound] } = await estimate(options);
+  await run(options);
+  const sentTokens = server.received.reduce((sum, { text }) => sum + text.length / 3.5, 0);
+  assert.deepEqual([bound.isBound, bound.calls, server.received.length], [true, 12, 12]);
+  assert.ok(
+    sentTokens < bound.inputTokens && bound.inputTokens < 2 * sentTokens,
+    `${sentTokens}, ${bound.inputTokens}`,
+  );
+});
+
+Deno.test("doctor tells a model that talks first from a server that cannot call tools", async () => {
+  const talk = () => reply({ content: "Let me think." });
+  await using able = modelServer((_, index) => index === 0 ? talk() : reply(toolCall("c", "stop_robot")));
+  const options = { agents: [chatter()], scenes: [room()], models: ["m"], baseUrl: able.url };
+  assert.deepEqual((await Array.fromAsync(checkUp(options))).map(({ callsTools }) => callsTools), [true]);
+  await using unable = modelServer(() => talk());
+  const scene = tempFile("room.json", room());
+  const { code, stdout } = await cli([
+    "doctor",
+    "--agent",
+    "llm_tools",
+    "--scene",
+    scene,
+    "--model",
+    "m",
+    "--base-url",
+    unable.url,
+  ]);
+  assert.equal(code, 3);
+  assert.match(stdout, /tool calls +no[^]*--jinja/);
 });

@@ -51,3 +51,15 @@ export function chatTwin(twin, { messages, logprobs }) {
     : text.match(`\n([A-Z])\\. ${step.choice}:`)[1];
   return completion({ [label]: 0.99, The: 0.01 });
 }
+
+/** A chat completion with this message. */
+export const chatReply = (message) =>
+  Response.json({ model: "chat-1", choices: [{ message }], usage: { prompt_tokens: 100, completion_tokens: 10 } });
+
+/** An assistant's message that calls one tool. */
+export const toolCall = (id, name, given = {}, rest = {}) => ({
+  role: "assistant",
+  content: null,
+  tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(given) } }],
+  ...rest,
+});
