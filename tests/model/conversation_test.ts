@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Transcript } from "../../lib/agent_host/transcript.ts";
-import { askAgain, checkUp } from "../../lib/evaluate/mod.ts";
+import { askAgain, checkUp, forecast } from "../../lib/evaluate/mod.ts";
 import { EpisodeFolder, RunFolder } from "../../lib/recording/mod.ts";
 import { trainingRows } from "../../lib/report/mod.ts";
-import { estimate } from "../../mod.ts";
 import { tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, episode, room, run } from "../support/run.ts";
 import { chatReply as reply, modelServer, toolCall } from "../support/server.ts";
@@ -135,7 +134,7 @@ Deno.test("a dry run's bound holds for a model that never finishes", async () =>
       toolCall(`c${index}`, "move", { forwardMps: 0, turnRadps: 0, seconds: 0.1 }, { content: "Hmm. ".repeat(200) }),
     )
   );
-  const set = { tools: "velocity", maxTurns: 12, historyTurns: 4 };
+  const set = { tools: ["velocity"], maxTurns: [12], historyTurns: [4] };
   const options = {
     agents: ["llm_tools"],
     scenes: [room()],
@@ -144,7 +143,7 @@ Deno.test("a dry run's bound holds for a model that never finishes", async () =>
     baselines: false,
     set,
   };
-  const { arms: [bound] } = await estimate(options);
+  const { arms: [{ estimate: bound }] } = await forecast(options);
   await run(options);
   const sentTokens = server.received.reduce((sum, { text }) => sum + text.length / 3.5, 0);
   assert.deepEqual([bound.isBound, bound.calls, server.received.length], [true, 12, 12]);
