@@ -174,3 +174,13 @@ Deno.test("doctor tells a model that talks first from a server that cannot call 
   assert.equal(code, 3);
   assert.match(stdout, /tool calls +no[^]*--jinja/);
 });
+
+Deno.test("a chat drops a parameter that the server refuses, and still replays", async () => {
+  const error = { message: "Unsupported value: 'temperature' does not support 0", param: "temperature" };
+  await using server = modelServer((body) =>
+    "temperature" in body ? Response.json({ error }, { status: 400 }) : twoSteps(body)
+  );
+  const { dir } = await episode(room(), chatter(), { models: ["m"], baseUrl: server.url });
+  assert.deepEqual(server.received.map(({ body }) => "temperature" in body), [true, false, false, false]);
+  await assertReplays(dir);
+});
