@@ -19,7 +19,6 @@ function useTools({ messages, tools }) {
 Deno.test("one run compares System One, a chat model and both tool sets, and a kill buys no reply twice", async () => {
   const { twin } = typesafePolicy;
   const answered = [];
-  let child;
   let isKilled = false;
   const out = tempDir();
   const serve = (respond) =>
@@ -38,7 +37,7 @@ Deno.test("one run compares System One, a chat model and both tool sets, and a k
   await using chat = serve((body) => body.tools ? useTools(body) : chatTwin(twin, body));
   const models = tempFile("models.json", { jev: { baseUrl: systemOne.url }, gpt: { api: "chat", baseUrl: chat.url } });
   const scene = tempFile("room.json", room({ testCase: { goal: { point: [4, 3] } } }));
-  child = spawn([
+  const child = spawn([
     ...[
       "eval",
       "--agent",
