@@ -34,7 +34,7 @@ const IMPORTS = {
   "report/web": ["report/tables"],
   "explain/findings": ["report/web"],
   explain: ["explain/findings", "runner"],
-  report: ["explain/findings"],
+  report: ["explain/findings", "protocols/search"],
   live: ["report"],
   evaluate: ["explain", "live", "importers"],
   cli: ["evaluate"],

@@ -88,6 +88,8 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   readonly chats?: boolean;
   /** Answers its questions by their own rules, for `--model scripted`. */
   readonly twin?: Twin;
+  /** Set by `variantOf`: a twin that was written for another state or other questions. While it is `twin`, results say so. */
+  readonly inheritedTwin?: Twin;
   /** Whether the twin follows an operator's instruction. Left out, it follows none. */
   readonly twinFollows?: (instruction: string) => boolean;
   /** Called once for each episode; memory lives in the closure. */

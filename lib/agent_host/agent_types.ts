@@ -12,6 +12,8 @@ export interface LoadedAgent {
   /** Where it drives, unless it is bundled. */
   readonly links?: LinkPool;
   readonly sourceHash: string;
+  /** Whether it is a variant whose twin was written for another state or other questions. */
+  readonly inheritsTwin?: boolean;
 }
 
 /** An agent with its options settled: all that an episode needs of it. */

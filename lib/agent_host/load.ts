@@ -59,6 +59,7 @@ async function loadModuleAgent(
     name: entry.name,
     file: entry.file,
     links,
+    inheritsTwin: twin !== undefined && twin === agent.inheritedTwin,
     sourceHash: await sourceHash(entry.path),
     definition: twin && links ? { ...agent, twin: withTimeLimit(twin, loadTimeoutS ?? DEFAULT_TWIN_TIMEOUT_S) } : agent,
   };

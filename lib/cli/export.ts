@@ -2,9 +2,19 @@ import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { Command } from "@commander-js/extra-typings";
 import { badInput, pickName, quote } from "../input/mod.ts";
+import { type Readout, READOUTS } from "../model/mod.ts";
 import { byScene, episodePath, linesText, RunFolder } from "../recording/mod.ts";
-import { count, shortPath, trainingRows } from "../report/mod.ts";
-import { tagsOf } from "../scene/mod.ts";
+import {
+  Balance,
+  chatRows,
+  count,
+  examplesOf,
+  inheritedTwinNotes,
+  requestRows,
+  shortPath,
+  splitOf,
+  terminalText,
+} from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 import { saveFile } from "./save.ts";
 
@@ -41,44 +51,77 @@ async function exportMcap(run: RunFolder, out: string): Promise<void> {
   if (missing > 0) Deno.exitCode = EXIT.incomplete;
 }
 
-function exportJsonl(run: RunFolder, out: string, includesHeldOut: boolean): void {
-  const path = /\.jsonl$/i.test(out) ? out : join(out, "requests.jsonl");
+interface TrainingOptions {
+  readonly isChat: boolean;
+  readonly includesHeldOut: boolean;
+  readonly readout?: Readout;
+}
+
+function refuseExport(run: RunFolder, problem: string): never {
+  throw badInput(new RangeError(`Cannot export ${quote(shortPath(run.path))} as ${problem}`));
+}
+
+function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOut, readout }: TrainingOptions): void {
+  const path = /\.jsonl$/i.test(out) ? out : join(out, isChat ? "chat.jsonl" : "requests.jsonl");
   const asking = byScene(run.manifest.episodes).flat().filter((key) =>
     run.arm(key.arm).isRequested && run.episode(key).hasAttempts
   );
-  const episodes = asking.filter((key) =>
-    includesHeldOut || !tagsOf(run.sceneOf(key), run.testCase(key)).includes("held_out")
-  );
-  if (episodes.length === 0) {
-    const problem = asking.length === 0
-      ? "it has no recorded requests"
-      : "all its cases are held_out: add --held-out to take them";
-    throw badInput(new RangeError(`Cannot export ${quote(shortPath(run.path))} as ${problem}`));
-  }
+  const episodes = asking.filter((key) => includesHeldOut || splitOf(run, key) === "train");
+  if (asking.length === 0) refuseExport(run, "it has no recorded requests");
+  if (episodes.length === 0) refuseExport(run, "all its cases are held_out: add --held-out to take them");
   checkFree(run, path);
-  let written = 0;
+  const balance = new Balance();
+  const written = { train: 0, test: 0 };
+  let unanswered = 0;
   function* lines(): Generator<string> {
     for (const key of episodes) {
-      const recording = run.episode(key).readRecording();
-      const rows = recording ? trainingRows(run, key, recording) : [];
-      written += rows.length;
-      yield linesText(rows);
+      for (const example of examplesOf(run, key)) {
+        const rows = isChat ? chatRows(run, example, readout) : requestRows(run, example);
+        written[splitOf(run, key)] += rows.length;
+        if (rows.length > 0) balance.add(example);
+        else if (isChat) unanswered++;
+        yield linesText(rows);
+      }
+    }
+    if (unanswered > 0 && written.train + written.test === 0) {
+      refuseExport(run, "no twin gives its requests a right answer: --format jsonl has the model's own replies");
     }
   }
   saveFile(path, lines());
-  const leftOut = asking.length - episodes.length;
-  const note = leftOut > 0 ? `; left out ${count(leftOut, "held_out episode")}, which --held-out adds` : "";
-  console.log(`Wrote ${count(written, "request")} to ${shortPath(path)}${note}`);
+  const heldOut = asking.length - episodes.length;
+  const facts = [
+    `Wrote ${count(written.train + written.test, isChat ? "example" : "request")} to ${shortPath(path)}`,
+    written.test > 0 && `split is train in ${written.train} and test in ${written.test}`,
+    heldOut > 0 && `left out ${count(heldOut, "held_out episode")}, which --held-out adds`,
+    unanswered > 0 && `left out ${count(unanswered, "request")} with no right answer`,
+  ];
+  console.log(facts.filter(Boolean).join("; "));
+  const arms = [...new Set(episodes.map(({ arm }) => run.arm(arm)))];
+  const notes = inheritedTwinNotes(arms).map((note) => `Warning: ${note}`);
+  for (const table of balance.tables()) {
+    console.log(`\n${terminalText([{ ...table, notes: [...table.notes!, ...notes] }])}`);
+  }
 }
 
 export const exportCommand = new Command("export")
   .description("Write a run's episodes as MCAP files for Foxglove, or its requests and answers as a training set")
   .argument("<run>", "a run folder")
   .requiredOption("--out <path>", "the folder to write to, or a .jsonl file; nothing is overwritten")
-  .option("--format <name>", "mcap, or jsonl for each request with the model's and the twin's answers", "mcap")
-  .option("--held-out", "with jsonl, also write the cases tagged held_out")
-  .action(async (dir, { out, format, heldOut = false }) => {
-    const isMcap = pickName("format", format, ["mcap", "jsonl"]) === "mcap";
+  .option(
+    "--format <name>",
+    "mcap; jsonl for each request with its answers; or chat for a trainer, as messages that end in the right reply",
+    "mcap",
+  )
+  .option("--held-out", "with jsonl or chat, also write the cases tagged held_out, whose split is test")
+  .option(
+    "--readout <name>",
+    "with chat, json or logprobs: how the model will be asked (default: as in the run, or json)",
+  )
+  .action(async (dir, { out, heldOut = false, ...typed }) => {
+    const format = pickName("format", typed.format, ["mcap", "jsonl", "chat"]);
+    const readout = typed.readout === undefined ? undefined : pickName("readout", typed.readout, READOUTS);
+    if (readout && format !== "chat") throw badInput(new RangeError("Cannot use --readout as it needs --format chat"));
     const run = RunFolder.open(dir);
-    await (isMcap ? exportMcap(run, out) : exportJsonl(run, out, heldOut));
+    if (format === "mcap") await exportMcap(run, out);
+    else exportTrainingSet(run, out, { isChat: format === "chat", includesHeldOut: heldOut, readout });
   });

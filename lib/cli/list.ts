@@ -2,7 +2,7 @@ import { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
 import { AgentHost, asksModel, configureAgent, loadBundledAgents, type LoadedAgent } from "../agent_host/mod.ts";
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
-import { terminalText } from "../report/mod.ts";
+import { inheritedTwinNotes, terminalText } from "../report/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
 import { isPrivilegedIn, TASK_NAMES } from "../task/mod.ts";
 
@@ -29,8 +29,9 @@ interface SuiteInfo {
   readonly tags?: readonly string[];
 }
 
-function kindOf(agent: LoadedAgent["definition"]): string {
+function kindOf({ definition: agent, inheritsTwin }: LoadedAgent): string {
   if (agent.chats) return "chat model";
+  if (inheritsTwin) return "model, with inherited twin";
   if (asksModel(agent)) return agent.twin ? "model, with twin" : "model";
   return agent.isBaseline ? "baseline" : "agent";
 }
@@ -48,7 +49,7 @@ function describeAgent(loaded: LoadedAgent): AgentInfo {
     default: schema.default,
     description: schema.description ?? "",
   }));
-  const kind = kindOf(agent);
+  const kind = kindOf(loaded);
   return {
     name,
     kind: isPrivilegedIn(task, needs) ? `${kind}, privileged` : kind,
@@ -90,6 +91,7 @@ export const listCommand = new Command("list")
         title: "Agents",
         header: ["name", "kind", ""],
         rows: agents.map(({ name, kind, description }) => [name, kind, description]),
+        notes: inheritedTwinNotes(loaded.map(({ name, inheritsTwin }) => ({ agent: name, inheritsTwin }))),
       },
       { title: "Options, for --set", header: ["agent", "option", "default", ""], rows: optionRows },
       { title: "Suites", header: ["name", "cases", "tags", ""], rows: suiteRows },

@@ -9,7 +9,7 @@ export interface Variation<State, Need extends Channel> {
   readonly questions?: (questions: Questions, state: State) => Questions;
   /** Gives the action to take in place of the one that the agent decoded from these answers. */
   readonly action?: (action: Action, answers: Answers | undefined) => Action;
-  /** Replaces the twin. It is needed if the state loses a field that the agent's twin reads, or a question is added. */
+  /** Replaces the twin. Without it the agent's twin keeps its own rules, whatever the new state and questions say. */
   readonly twin?: Twin;
 }
 
@@ -18,8 +18,10 @@ export function variantOf<State, Need extends Channel, Options>(
   agent: Agent<Need, Options> & StateOf<State>,
   variation: Variation<State, Need>,
 ): Agent<Need, Options> {
+  const changesRequest = variation.state !== undefined || variation.questions !== undefined;
   return {
     ...agent,
+    ...changesRequest && { inheritedTwin: agent.twin },
     description: undefined,
     twin: variation.twin ?? agent.twin,
     async start(context) {

@@ -3,6 +3,7 @@ import { type Arm, comparableHash, latencyText, type Manifest } from "../recordi
 import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/episode_metrics.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
+import { type SceneKind, sceneKindOf } from "./scene_kind.ts";
 import { type CaseValue, caseValues, clusteredBy } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
 import { type Difference, difference, type Scale } from "./statistics/paired.ts";
@@ -15,6 +16,7 @@ import {
   type Pairing,
   type Verdict,
 } from "./statistics/verdict.ts";
+import { type AskedArm, canCompareAgreement, inheritedTwinNote, withOwnAgreement } from "./twin_agreement.ts";
 
 /** New less old, with the mean of each over the paired cases. */
 export interface Change extends Difference, Partial<Pick<JudgedDifference, "verdict" | "moreScenes">> {
@@ -45,6 +47,10 @@ export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null
   readonly verdictOn: Judgement["verdictOn"];
   /** Whether all its cases are searches, where SPL is judged first. */
   readonly isSearch?: true;
+  /** It has its own verdict, which fails nothing. Null unless the two answer the same questions. */
+  readonly twinAgreement: Change | null;
+  /** Whether it nearly always arrives in both runs. */
+  readonly isSaturated: boolean;
   /** Whether the verdict is `worse`. */
   readonly isDrop: boolean;
   /** The cases whose success changed. */
@@ -55,6 +61,9 @@ export interface RunComparison {
   readonly format: "naveval-comparison/1";
   readonly verdict: "pass" | "drop" | "incomplete";
   readonly margin: number;
+  /** How many scenes each run has, and of what kind. */
+  readonly scenes: number;
+  readonly sceneKind: SceneKind;
   readonly arms: readonly ArmChange[];
   /** What else differs between the runs. */
   readonly notes: readonly string[];
@@ -62,8 +71,8 @@ export interface RunComparison {
 
 /** An arm of the old run and its match in the new, with their results. */
 interface MatchedArm {
-  readonly before: Arm;
-  readonly after: Arm;
+  readonly before: AskedArm;
+  readonly after: AskedArm;
   readonly old: readonly Result[];
   readonly next: readonly Result[];
 }
@@ -101,7 +110,7 @@ function matchArms(old: Manifest, next: Manifest): [Arm, Arm][] {
 function pairCases(
   old: readonly Result[],
   next: readonly Result[],
-  measure: ComparedMetric,
+  measure: ComparedMetric | "twinAgreement",
   keyOf: KeyOf,
 ): CasePair[] {
   const values = (own: readonly Result[], others: readonly Result[]) => {
@@ -126,7 +135,14 @@ function changeOf(pairs: readonly CasePair[], scale: Scale): Change | null {
   return { ...levels, ...difference(differences(pairs), scale) };
 }
 
-function compareArm({ before, after, old, next }: MatchedArm, keyOf: KeyOf, judgement?: Judgement): ArmChange {
+function pairAgreement({ before, after, old, next }: MatchedArm, keyOf: KeyOf): CasePair[] {
+  if (!canCompareAgreement(before, after)) return [];
+  return pairCases(withOwnAgreement(before, old), withOwnAgreement(after, next), "twinAgreement", keyOf);
+}
+
+function compareArm(arm: MatchedArm, keyOf: KeyOf, judgement?: Judgement): ArmChange {
+  const { before, after, old, next } = arm;
+  const agreement = changeOf(pairAgreement(arm, keyOf), "score");
   const changes = Object.fromEntries(
     COMPARED_METRICS.map(({ name, scale = "amount" }) => [name, changeOf(pairCases(old, next, name, keyOf), scale)]),
   ) as Record<ComparedMetric, Change | null>;
@@ -145,21 +161,29 @@ function compareArm({ before, after, old, next }: MatchedArm, keyOf: KeyOf, judg
     verdict: judgement?.verdict ?? "undecided",
     verdictOn: judgement?.verdictOn ?? "success",
     ...leadMetricOf(next) === "spl" && { isSearch: true as const },
+    isSaturated: judgement?.isSaturated ?? false,
     isDrop: judgement?.verdict === "worse",
     ...changes,
     success: changes.success && { ...changes.success, ...judgement?.success },
     spl: changes.spl && { ...changes.spl, ...judgement?.spl },
+    twinAgreement: agreement && { ...agreement, ...judgement?.twinAgreement },
     flipped: cases.filter((pair) => pair.old !== pair.new),
   });
 }
 
 /** The requested arms are one family, so that a run with many of them is no likelier to fail by chance. */
 function judgeArms(matched: readonly MatchedArm[], keyOf: KeyOf, margin: number): Map<MatchedArm, Judgement> {
-  const pairingOf = ({ old, next }: MatchedArm): Pairing => ({
-    lead: leadMetricOf(next),
-    success: differences(pairCases(old, next, "success", keyOf)),
-    spl: differences(pairCases(old, next, "spl", keyOf)),
-  });
+  const pairingOf = (arm: MatchedArm): Pairing => {
+    const successes = pairCases(arm.old, arm.next, "success", keyOf);
+    const rates = changeOf(successes, "rate");
+    return {
+      lead: leadMetricOf(arm.next),
+      success: differences(successes),
+      spl: differences(pairCases(arm.old, arm.next, "spl", keyOf)),
+      twinAgreement: differences(pairAgreement(arm, keyOf)),
+      leastSuccess: rates ? Math.min(rates.old, rates.new) : 0,
+    };
+  };
   const paired = matched.filter((arm) => pairingOf(arm).success.length > 0);
   const families = [...Map.groupBy(paired, ({ after }) => after.isRequested || after).values()];
   return new Map(
@@ -169,6 +193,10 @@ function judgeArms(matched: readonly MatchedArm[], keyOf: KeyOf, margin: number)
 
 function resultsOf({ results }: GradedRun, { name }: Arm): Result[] {
   return results.filter(({ arm }) => arm === name);
+}
+
+function askedArm({ summary }: GradedRun, arm: Arm): AskedArm {
+  return summary?.arms.find(({ name }) => name === arm.name) ?? arm;
 }
 
 function changeNote(subject: string, old: string, next: string): string[] {
@@ -221,6 +249,9 @@ function armNotes(old: GradedRun, next: GradedRun, pairs: readonly [Arm, Arm][])
         ...before.readout && after.readout
           ? changeNote(`The readout of ${after.name}`, before.readout, after.readout)
           : [],
+        ...[before, after].filter(({ inheritsTwin }) => inheritsTwin).slice(-1).map(({ agent }) =>
+          inheritedTwinNote(agent)
+        ),
         ...before.agent === after.agent && before.sourceHash !== after.sourceHash
           ? [`The agent source of ${after.name} changed.`]
           : [],
@@ -242,8 +273,8 @@ export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MA
     refuse("they must have a case and seed in common: they have none");
   }
   const matched = pairs.map(([before, after]) => ({
-    before,
-    after,
+    before: askedArm(old, before),
+    after: askedArm(next, after),
     old: resultsOf(old, before),
     next: resultsOf(next, after),
   }));
@@ -254,7 +285,9 @@ export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MA
     format: "naveval-comparison/1",
     verdict: arms.some(({ isDrop, isRequested }) => isDrop && isRequested) ? "drop" : hasGaps ? "incomplete" : "pass",
     margin,
+    scenes: next.manifest.scenes.length,
+    sceneKind: sceneKindOf(next.manifest.scenes, next.results),
     arms,
-    notes: [...settingNotes(old.manifest, next.manifest), ...armNotes(old, next, pairs)],
+    notes: [...settingNotes(old.manifest, next.manifest), ...new Set(armNotes(old, next, pairs))],
   };
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Arm, sharesConditions } from "../recording/mod.ts";
 import type { Result } from "./metrics/episode_metrics.ts";
-import { caseDifferences } from "./statistics/cases.ts";
+import { caseDifferences, caseValues } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
 import { judge, type Judgement, leadMetricOf, type Pairing } from "./statistics/verdict.ts";
+import { type AskedArm, canCompareAgreement, withOwnAgreement } from "./twin_agreement.ts";
 
 /** An arm set against its twin, a baseline or another requested arm, on the same episodes. */
 export interface Comparison extends Judgement {
@@ -37,21 +38,29 @@ function requestedPairs(arms: readonly Arm[]): Pair[] {
   });
 }
 
-function pairing(own: readonly Result[], other: readonly Result[]): Pairing {
+function pairing([a, b]: readonly AskedArm[], own: readonly Result[], other: readonly Result[]): Pairing {
+  const successRate = (results: readonly Result[]): number =>
+    mean(caseValues(results, ({ success }) => success).map(({ value }) => value)) ?? 0;
   return {
     lead: [own, other].some((results) => leadMetricOf(results) === "spl") ? "spl" : "success",
     success: caseDifferences(own, other, ({ success }) => success),
     spl: caseDifferences(own, other, ({ spl }) => spl),
+    twinAgreement: canCompareAgreement(a, b)
+      ? caseDifferences(withOwnAgreement(a, own), withOwnAgreement(b, other), ({ twinAgreement }) => twinAgreement)
+      : [],
+    leastSuccess: Math.min(successRate(own), successRate(other)),
   };
 }
 
 /** Each arm's comparisons, by its name: its twin first, then the baselines, then the other requested arms. */
 export function headToHead(
-  arms: readonly Arm[],
+  arms: readonly AskedArm[],
   resultsOf: (arm: string) => readonly Result[],
   margin: number,
 ): Map<string, Comparison[]> {
-  const pairingOf = (a: string, b: string): Pairing => pairing(resultsOf(a), resultsOf(b));
+  const byName = new Map(arms.map((arm) => [arm.name, arm]));
+  const pairingOf = (a: string, b: string): Pairing =>
+    pairing([byName.get(a)!, byName.get(b)!], resultsOf(a), resultsOf(b));
   const family = requestedPairs(arms).map(([a, b]) => [a.name, b.name])
     .filter(([a, b]) => pairingOf(a, b).success.length > 0);
   const requested = new Map<string, Map<string, Judgement>>();
@@ -65,7 +74,7 @@ export function headToHead(
     const rivals = requested.get(arm.name) ?? new Map<string, Judgement>();
     const baselines = arms.filter((other) => other.isBaseline && other !== arm && sharesConditions(arm, other));
     const others = new Set(present([arm.twin, ...baselines.map(({ name }) => name), ...rivals.keys()]));
-    return [...others].flatMap((against) => {
+    return [...others].filter((name) => byName.has(name)).flatMap((against) => {
       const paired = pairingOf(arm.name, against);
       if (paired.success.length === 0) return [];
       const agreement = mean(present(resultsOf(arm.name).map((result) => result.agreement[against])));

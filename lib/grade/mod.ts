@@ -17,12 +17,14 @@ export {
 export type { Cause, Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";
 export * from "./run.ts";
+export type { SceneKind } from "./scene_kind.ts";
 export { caseDifferences, caseValues, cluster, LEAST_SCENES } from "./statistics/cases.ts";
 export { mean, present, sum, sumIfKnown } from "./statistics/descriptive.ts";
 export { type Clusters, type Estimate, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
 export { type Difference, difference, type Scale } from "./statistics/paired.ts";
 export * from "./statistics/verdict.ts";
 export type { ArmSummary, Behaviour, Board, Summary } from "./summary.ts";
+export { inheritedTwinNote } from "./twin_agreement.ts";
 export type { Calibration } from "./statistics/calibration.ts";
 export type { QuestionSummary } from "./metrics/question_summary.ts";
 export { isNotRun } from "./outcome.ts";

@@ -9,10 +9,10 @@ export interface Grades {
   readonly summary: Summary;
 }
 
-export function gradesOf({ arms, options }: Manifest, episodes: readonly GradedEpisode[]): Grades {
+export function gradesOf({ arms, options, scenes }: Manifest, episodes: readonly GradedEpisode[]): Grades {
   return {
     results: episodes.map(({ result }) => result),
-    summary: roundForOutput(summarize(arms, episodes, options.margin)),
+    summary: roundForOutput(summarize(arms, episodes, options.margin, scenes)),
   };
 }
 
@@ -26,10 +26,11 @@ export function gradeRun(run: RunFolder): Grades {
 export interface GradedRun {
   readonly manifest: Manifest;
   readonly results: readonly Result[];
+  readonly summary?: Summary;
 }
 
 /** Grades a stored run afresh, and writes nothing to it. */
 export function openGraded(dir: string): GradedRun {
   const run = RunFolder.open(dir);
-  return { manifest: run.manifest, results: gradeRun(run).results };
+  return { manifest: run.manifest, ...gradeRun(run) };
 }

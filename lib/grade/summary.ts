@@ -1,4 +1,4 @@
-import { type Arm, canDifferFromTwin } from "../recording/mod.ts";
+import { type Arm, canDifferFromTwin, type SceneEntry } from "../recording/mod.ts";
 import type { GradedEpisode } from "./episode.ts";
 import { type Comparison, headToHead } from "./head_to_head.ts";
 import { type AnswerTally, ignoresState } from "./metrics/answer_tally.ts";
@@ -6,6 +6,7 @@ import { type MetricSummaries, type Result, summarizeMetrics } from "./metrics/e
 import { favoursFirstOption } from "./metrics/first_option.ts";
 import { type QuestionSummary, summarizeQuestions } from "./metrics/question_summary.ts";
 import { type Cause, isNotRun, type Outcome } from "./outcome.ts";
+import { sceneKindOf } from "./scene_kind.ts";
 import { binOf, type Calibration, calibrationOf } from "./statistics/calibration.ts";
 import { caseValues } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
@@ -73,6 +74,8 @@ export type Behaviour = Pick<
 export interface Board {
   /** How many scenes. With fewer than 6, intervals cluster by case and hold for these scenes only. */
   readonly scenes: number;
+  /** The bundled family that the scenes all belong to; `other` for your own, for one-off scenes and for a mixture. */
+  readonly sceneKind?: "homes" | "clutter" | "crowds" | "search" | "other";
   /** How many cases. */
   readonly cases: number;
   /** In the run's order. */
@@ -119,8 +122,7 @@ function placeCalibration(results: readonly Result[]): Calibration | null {
 function summarizeArm(
   arm: Arm,
   byArm: ReadonlyMap<string, readonly GradedEpisode[]>,
-  comparisons: readonly Comparison[],
-): ArmSummary {
+): Omit<ArmSummary, "comparisons"> {
   const results = byArm.get(arm.name)!.map(({ result }) => result);
   const answersOf = (name = ""): AnswerTally => byArm.get(name)?.flatMap(({ answers = [] }) => answers) ?? [];
   const scored = results.filter(({ success }) => success !== null).length;
@@ -146,28 +148,45 @@ function summarizeArm(
     questions: canDifferFromTwin(arm) ? summarizeQuestions(answersOf(arm.name)) : [],
     leadMetric: leadMetricOf(results),
     placeCalibration: placeCalibration(results),
-    comparisons,
   };
 }
 
-function board(arms: readonly Arm[], episodes: readonly GradedEpisode[], margin: number): Board {
+function board(
+  arms: readonly Arm[],
+  episodes: readonly GradedEpisode[],
+  margin: number,
+  scenes: readonly SceneEntry[],
+): Board {
   const results = episodes.map(({ result }) => result);
   const byArm = Map.groupBy(episodes, ({ result }) => result.arm);
   const resultsOf = (arm: string): Result[] => byArm.get(arm)?.map(({ result }) => result) ?? [];
-  const comparisons = headToHead(arms, resultsOf, margin);
+  const summaries = new Map(
+    arms.filter(({ name }) => byArm.has(name)).map((arm) => [arm.name, summarizeArm(arm, byArm)]),
+  );
+  const comparisons = headToHead(arms.map((arm) => summaries.get(arm.name) ?? arm), resultsOf, margin);
   return {
     scenes: new Set(results.map(({ scene }) => scene)).size,
+    sceneKind: sceneKindOf(scenes, results),
     cases: caseValues(results, () => 0).length,
-    arms: arms.filter(({ name }) => byArm.has(name))
-      .map((arm) => summarizeArm(arm, byArm, comparisons.get(arm.name)!)),
+    arms: [...summaries.values()].map((arm) => ({ ...arm, comparisons: comparisons.get(arm.name)! })),
   };
 }
 
-export function summarize(arms: readonly Arm[], episodes: readonly GradedEpisode[], margin = DEFAULT_MARGIN): Summary {
+export function summarize(
+  arms: readonly Arm[],
+  episodes: readonly GradedEpisode[],
+  margin = DEFAULT_MARGIN,
+  scenes: readonly SceneEntry[] = [],
+): Summary {
   const splits = Object.entries(SPLITS).map(([name, has]) =>
     [name, episodes.filter(({ result }) => has(result))] as const
   )
     .filter(([, { length }]) => length > 0 && length < episodes.length)
-    .map(([tag, tagged]) => [tag, board(arms, tagged, margin)]);
-  return { format: "naveval-summary/1", margin, ...board(arms, episodes, margin), splits: Object.fromEntries(splits) };
+    .map(([tag, tagged]) => [tag, board(arms, tagged, margin, scenes)]);
+  return {
+    format: "naveval-summary/1",
+    margin,
+    ...board(arms, episodes, margin, scenes),
+    splits: Object.fromEntries(splits),
+  };
 }

@@ -80,7 +80,12 @@ export function writeAtomically(path: string, content: string | Uint8Array | Gen
   else if (content instanceof Uint8Array) Deno.writeFileSync(partial, content);
   else {
     Deno.writeTextFileSync(partial, "");
-    for (const piece of content) Deno.writeTextFileSync(partial, piece, { append: true });
+    try {
+      for (const piece of content) Deno.writeTextFileSync(partial, piece, { append: true });
+    } catch (error) {
+      Deno.removeSync(partial);
+      throw error;
+    }
   }
   Deno.renameSync(partial, path);
 }

@@ -55,6 +55,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly tasks?: readonly TaskName[];
   /** The arm that is its scripted twin. */
   readonly twin?: string;
+  /** Whether its agent is a variant that changed the state or the questions, and kept the original's twin. */
+  readonly inheritsTwin?: boolean;
 }
 
 /** Names an episode. */
@@ -199,6 +201,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     tasks: z.array(z.enum(TASK_NAMES)).optional(),
     world: z.enum(WORLDS).optional(),
     twin: armName.optional(),
+    inheritsTwin: z.boolean().optional(),
     errorRate: z.number().min(0).max(1).optional(),
     twinAnswers: z.array(z.string()).optional(),
     latency: latency.optional(),

@@ -29,7 +29,7 @@ Deno.test("with many arms, each is compared with the first, and undecided says h
   assert.deepEqual(arms.slice(1).map(rivalsOf), Array(4).fill([arms[0].name]));
   assert.match(
     readText(dir, "summary.md"),
-    /is undecided on .* About \d+ more scenes would settle it: add --suite fresh_homes --limit \d+/,
+    /is undecided on .* About \d+ more scenes like these would settle it/,
   );
 });
 

@@ -49,6 +49,7 @@ function toArm(
     model,
     options,
     ...conditions,
+    ...loaded.inheritsTwin && { inheritsTwin: true },
     isRequested,
     isBaseline: loaded.file === undefined && loaded.definition.isBaseline === true,
     // It depends on the run's tasks too, which `fitToTasks` allows for.

@@ -25,6 +25,13 @@ export interface Judgement {
   readonly success: JudgedDifference;
   /** The difference in SPL. */
   readonly spl: JudgedDifference;
+  /**
+   * The difference in the share of answers that are the twin's. It has its own verdict, and no part in the one above.
+   * Null unless both arms answer the same questions, and one of them can differ from its twin.
+   */
+  readonly twinAgreement?: JudgedDifference | null;
+  /** Whether both arms nearly always arrive, so that success cannot tell them apart. */
+  readonly isSaturated?: boolean;
 }
 
 /** The per-case differences between two arms. */
@@ -33,12 +40,18 @@ export interface Pairing {
   readonly lead?: Judgement["verdictOn"];
   readonly success: readonly CaseValue[];
   readonly spl: readonly CaseValue[];
+  readonly twinAgreement?: readonly CaseValue[];
+  /** The lower of the two arms' success rates. */
+  readonly leastSuccess?: number;
 }
 
 export const DEFAULT_MARGIN = 0.02;
 /** The size of the suite `fresh_homes`, and the cases in each of its scenes. */
 export const MAX_MORE_SCENES = 1000;
 export const CASES_PER_FRESH_HOME = 7;
+/** Success is saturated where both arms reach this rate, over enough cases to show it. */
+export const SATURATED_SUCCESS = 0.95;
+const LEAST_SATURATED_CASES = 6;
 const SIGNIFICANCE = 0.05;
 /** With this many standard errors to spare, a larger run gives a verdict four times in five. */
 const POWER_Z = 0.84;
@@ -68,7 +81,10 @@ function scenesToSettle(values: readonly CaseValue[], scale: Scale, margin: numb
   if (clusters.length < 2) return LEAST_SCENES;
   const size = Math.abs(clusteredMean(clusters).average);
   const widestHalf = size > margin ? size : margin - size;
-  const clustersPerScene = clusteredBy(values) === "scene" ? 1 : CASES_PER_FRESH_HOME;
+  const casesPerScene = values.length / new Set(values.map(({ scene }) => scene)).size;
+  const clustersPerScene = clusteredBy(values) === "scene"
+    ? 1
+    : Math.min(Math.round(casesPerScene), CASES_PER_FRESH_HOME);
   for (let more = 1; more <= MAX_MORE_SCENES; more = Math.ceil(more * 1.1)) {
     const grown = clusters.length + more * clustersPerScene;
     const error = differenceError(clusters, scale, grown / clusters.length);
@@ -87,13 +103,17 @@ function judgeMetric(family: readonly (readonly CaseValue[])[], scale: Scale, ma
   });
 }
 
+export function isDifferent({ verdict }: { readonly verdict?: Verdict }): boolean {
+  return verdict === "better" || verdict === "worse";
+}
+
 function decidingMetric(
   both: Pick<Judgement, "success" | "spl">,
   margin: number,
   lead: Pairing["lead"] = "success",
 ): Judgement["verdictOn"] {
   const metrics = lead === "spl" ? ["spl", "success"] as const : ["success", "spl"] as const;
-  const differing = metrics.find((metric) => ["better", "worse"].includes(both[metric].verdict));
+  const differing = metrics.find((metric) => isDifferent(both[metric]));
   const open = metrics.filter((metric) => both[metric].verdict === "undecided")
     .sort((a, b) => (both[a].moreScenes ?? MAX_MORE_SCENES) - (both[b].moreScenes ?? MAX_MORE_SCENES));
   // One difference is enough for a verdict, while `same` has to wait for both metrics.
@@ -104,9 +124,15 @@ function decidingMetric(
 export function judge(family: readonly Pairing[], margin: number): Judgement[] {
   const successes = judgeMetric(family.map(({ success }) => success), "rate", margin);
   const spls = judgeMetric(family.map(({ spl }) => spl), "score", margin);
-  return family.map(({ lead }, i) => {
+  const answering = family.filter(({ twinAgreement }) => twinAgreement?.length);
+  const agreements = judgeMetric(answering.map(({ twinAgreement }) => twinAgreement!), "score", margin);
+  return family.map((pairing, i) => {
+    const { lead, success, leastSuccess = 0 } = pairing;
     const both = { success: successes[i], spl: spls[i] };
     const verdictOn = decidingMetric(both, margin, lead);
-    return { verdict: both[verdictOn].verdict, verdictOn, ...both };
+    const twinAgreement = agreements[answering.indexOf(pairing)] ?? null;
+    const isSaturated = leastSuccess >= SATURATED_SUCCESS && success.length >= LEAST_SATURATED_CASES &&
+      !isDifferent(both.success);
+    return { verdict: both[verdictOn].verdict, verdictOn, ...both, twinAgreement, isSaturated };
   });
 }

@@ -2,8 +2,17 @@ import type { OpenAI } from "openai";
 import { z } from "zod";
 import { chatAddress, isOpenRouter } from "../client/endpoint.ts";
 import type { Connection } from "../client/http.ts";
-import { asString, type ModelRequest, type ModelSpec, parseReply, PNG_URL_PREFIX, withChanges } from "../mod.ts";
-import type { ChatReadout } from "./chat_readout.ts";
+import {
+  asString,
+  type ModelRequest,
+  type ModelSpec,
+  parseReply,
+  PNG_URL_PREFIX,
+  type Questions,
+  type Readout,
+  withChanges,
+} from "../mod.ts";
+import type { Alternative, ChatReadout } from "./chat_readout.ts";
 import { jsonReadout } from "./json_readout.ts";
 import { logprobsReadout } from "./logprobs_readout.ts";
 import type { WireFormat } from "./server.ts";
@@ -12,6 +21,8 @@ type ChatBody = OpenAI.ChatCompletionCreateParamsNonStreaming;
 
 const SYSTEM_PROMPT = "You are given a state and asked about it. Decide from the state alone, follow the rules in " +
   "each question, and reply in exactly the form that is asked for.";
+
+const CHAT_READOUTS = { json: jsonReadout, logprobs: logprobsReadout };
 
 const replySchema = z.object({ choices: z.array(z.unknown()).min(1) });
 
@@ -27,10 +38,35 @@ function userContent(request: ModelRequest, readout: ChatReadout): string | Open
   return [{ type: "text", text: state }, ...pictures, { type: "text", text: prompt }];
 }
 
+function messagesFor(request: ModelRequest, readout: ChatReadout): OpenAI.ChatCompletionMessageParam[] {
+  return [{ role: "system", content: SYSTEM_PROMPT }, { role: "user", content: userContent(request, readout) }];
+}
+
 function questionsBody(spec: ModelSpec, readout: ChatReadout, request: ModelRequest): ChatBody {
-  return chatBody(spec, {
-    messages: [{ role: "system", content: SYSTEM_PROMPT }, { role: "user", content: userContent(request, readout) }],
-    ...readout.fields(request.questions),
+  return chatBody(spec, { messages: messagesFor(request, readout), ...readout.fields(request.questions) });
+}
+
+function valueOf({ type }: Questions[string], pick: string): Alternative["value"] {
+  if (type === "noul") return pick === "yes";
+  return type === "score" ? Number(pick) : pick;
+}
+
+/**
+ * The messages of each call that a request takes, ending in the reply that gives these picks: an option, `yes` or `no`,
+ * or a level. A call is left out if one of its questions has no pick.
+ */
+export function chatExamples(
+  name: Readout,
+  request: ModelRequest,
+  picks: ReadonlyMap<string, string>,
+): { questions: string[]; messages: object[] }[] {
+  const readout = CHAT_READOUTS[name];
+  return readout.split(request).flatMap((part) => {
+    const questions = Object.keys(part.questions);
+    if (!questions.every((id) => picks.has(id))) return [];
+    const values = questions.map((id) => valueOf(part.questions[id], picks.get(id)!));
+    const reply = { role: "assistant", content: readout.write(part.questions, values) };
+    return [{ questions, messages: [...messagesFor(part, readout), reply] }];
   });
 }
 
@@ -65,7 +101,7 @@ export async function sendChat(
 
 /** An OpenAI-compatible `/v1/chat/completions`, through OpenAI's client. */
 export function chatFormat(spec: ModelSpec): WireFormat {
-  const readout = spec.readout === "logprobs" ? logprobsReadout : jsonReadout;
+  const readout = CHAT_READOUTS[spec.readout ?? "json"];
   return {
     split: readout.split,
     isVerbatim: () => false,

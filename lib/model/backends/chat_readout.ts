@@ -8,6 +8,8 @@ export interface ChatReadout {
   prompt(questions: Questions): string;
   /** What the request needs beside its messages. */
   fields(questions: Questions): object;
+  /** The reply that `read` would take for these values, one for each question in order. */
+  write(questions: Questions, values: readonly Alternative["value"][]): string;
   /** Reads the first of a reply's `choices`. */
   read(choice: unknown, questions: Questions): Reading;
 }

@@ -59,6 +59,8 @@ export const jsonReadout: ChatReadout = {
     const schema = { type: "object", properties, required: Object.keys(questions), additionalProperties: false };
     return { response_format: { type: "json_schema", json_schema: { name: "answers", strict: true, schema } } };
   },
+  write: (questions, values) =>
+    JSON.stringify(Object.fromEntries(Object.keys(questions).map((id, i) => [id, values[i]]))),
   read(choice, questions) {
     const stated = parseContent(choice);
     const answers = Object.entries(questions).map(([id, question]) => [id, toAnswer(id, question, stated[id])]);

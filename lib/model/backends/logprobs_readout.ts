@@ -74,6 +74,10 @@ export const logprobsReadout: ChatReadout = {
     return `Question: ${questionText(question, labels)}\n\nReply with ${REPLY_FORMS[question.type]}, and nothing else.`;
   },
   fields: () => ({ max_tokens: 1, logprobs: true, top_logprobs: TOP_LOGPROBS }),
+  write(questions, [value]) {
+    const [question] = Object.values(questions);
+    return labelsOf(question)[alternativesOf(question).findIndex((one) => one.value === value)];
+  },
   read(choice, questions) {
     const [[id, question]] = Object.entries(questions);
     const tokens = firstTokens(choice);

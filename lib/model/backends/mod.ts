@@ -13,6 +13,7 @@ export { ModelClients } from "../client/clients.ts";
 export { defaultModel, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
+export { chatExamples } from "./chat.ts";
 export { twinBackend, TwinFault } from "./twin.ts";
 
 export function wireFormat(spec: ModelSpec): WireFormat {

@@ -1,47 +1,110 @@
-import { ownAnswers } from "../../grade/mod.ts";
-import { imageFields, isTwin } from "../../model/mod.ts";
+import { ownAnswers, pickOf } from "../../grade/mod.ts";
+import { chatExamples } from "../../model/backends/mod.ts";
+import { imageFields, isTwin, type ModelRequest, type Readout } from "../../model/mod.ts";
+import { asksWhere, picksLeadingTo } from "../../protocols/search/right_answers.ts";
 import {
   canDifferFromTwin,
   type EpisodeKey,
   fromRecorded,
   type RecordedAnswer,
-  type Recording,
+  type RecordedCall,
   type RunFolder,
 } from "../../recording/mod.ts";
 import { tagsOf } from "../../scene/mod.ts";
+import { SearchedPlaces, type Task } from "../../task/mod.ts";
+
+type AnswerList = readonly (readonly [question: string, answer: RecordedAnswer])[];
+
+/** One call of an episode. A turn of a conversation has no `request`, and no answers. */
+export interface Example {
+  readonly key: EpisodeKey;
+  readonly decision: number;
+  readonly call: RecordedCall;
+  readonly request?: ModelRequest;
+  readonly twinAnswers: AnswerList;
+  readonly rightAnswers: AnswerList;
+}
+
+export function splitOf(run: RunFolder, key: EpisodeKey): "train" | "test" {
+  return tagsOf(run.sceneOf(key), run.testCase(key)).includes("held_out") ? "test" : "train";
+}
+
+/** Where the item of a search was. Of several that would do, the one nearest the start is preferred. */
+function whereItWas(task: Task, { questions }: ModelRequest): AnswerList {
+  const [x, y] = task.testCase.start;
+  const nearest = task.nearestRegion(x, y).target;
+  const targets = task.targets.toSorted((a, b) => Number(b === nearest) - Number(a === nearest));
+  const { places } = new SearchedPlaces(task);
+  const holders = targets.flatMap((target) => places.filter(({ id }) => id === target.id));
+  return picksLeadingTo(holders, questions).map(([id, choice]) => {
+    const options = Object.keys(questions[id].criteria!);
+    return [id, { choice, options, probabilities: options.map((option) => Number(option === choice)) }];
+  });
+}
+
+/** A twin can only guess where an item lies, so there the scene gives the answer. */
+function rightAnswersTo(task: Task, request: ModelRequest, twinAnswers: AnswerList): AnswerList {
+  if (task.name !== "search") return twinAnswers;
+  return [...whereItWas(task, request), ...twinAnswers.filter(([id]) => !asksWhere(id))];
+}
+
+export function examplesOf(run: RunFolder, key: EpisodeKey): Example[] {
+  const arm = run.arm(key.arm);
+  const folder = run.episode(key);
+  const recording = folder.readRecording();
+  if (!recording) return [];
+  const shadows = folder.readShadows(recording);
+  const task = run.taskOf(key);
+  const isFlawlessTwin = isTwin(arm) && !canDifferFromTwin(arm);
+  return recording.decisions.flatMap(({ calls = [] }, decision) =>
+    calls.flatMap((call, i): Example[] => {
+      if (call.chat) return [{ key, decision, call, twinAnswers: [], rightAnswers: [] }];
+      const request = folder.readRequest(call, call.images);
+      if (!request) return [];
+      const twinAnswers = Object.entries(isFlawlessTwin ? call.answers : shadows[decision]?.twinAnswers?.[i] ?? {});
+      return [{ key, decision, call, request, twinAnswers, rightAnswers: rightAnswersTo(task, request, twinAnswers) }];
+    })
+  );
+}
 
 /** An answer in a server's form, without the probabilities that a server did not give. */
 function exported(answer: RecordedAnswer): object {
   return "choice" in answer && !answer.probabilities ? { type: "choice", choice: answer.choice } : fromRecorded(answer);
 }
 
-function exportedAnswers(answers: readonly [string, RecordedAnswer][]): object | null {
+function exportedAnswers(answers: AnswerList): object | null {
   return answers.length > 0 ? Object.fromEntries(answers.map(([id, answer]) => [id, exported(answer)])) : null;
 }
 
-/** One row for each request of an episode, with the twin's answers and the model's, or with a chat's reply. */
-export function trainingRows(run: RunFolder, key: EpisodeKey, recording: Recording): object[] {
-  const arm = run.arm(key.arm);
-  const folder = run.episode(key);
-  const shadows = folder.readShadows(recording);
-  const tags = tagsOf(run.sceneOf(key), run.testCase(key));
-  return recording.decisions.flatMap(({ calls = [] }, decision) =>
-    calls.flatMap((call, i): object[] => {
-      const chat = folder.readChat(call);
-      if (chat) return [{ ...key, tags, decision, request: chat, model: call.model, message: call.chat!.message }];
-      const request = folder.readRequest(call, call.images);
-      if (!request) return [];
-      const isFlawlessTwin = isTwin(arm) && !canDifferFromTwin(arm);
-      const twinAnswers = isFlawlessTwin ? call.answers : shadows[decision]?.twinAnswers?.[i];
-      return [{
-        ...key,
-        tags,
-        decision,
-        request: { state: request.state, questions: request.questions, ...imageFields(request, "assets") },
-        twinAnswers: exportedAnswers(Object.entries(twinAnswers ?? {})),
-        model: isTwin(arm) ? null : call.model,
-        modelAnswers: isTwin(arm) ? null : exportedAnswers(ownAnswers(call)),
-      }];
-    })
-  );
+/** A request with the right answers, the twin's and the model's, or a conversation's turn with its reply. */
+export function requestRows(run: RunFolder, { key, decision, call, request, ...answers }: Example): object[] {
+  const place = { ...key, tags: tagsOf(run.sceneOf(key), run.testCase(key)), split: splitOf(run, key), decision };
+  if (!request) {
+    const chat = run.episode(key).readChat(call);
+    return chat ? [{ ...place, request: chat, model: call.model, message: call.chat!.message }] : [];
+  }
+  const isModel = !isTwin(run.arm(key.arm));
+  return [{
+    ...place,
+    request: { state: request.state, questions: request.questions, ...imageFields(request, "assets") },
+    rightAnswers: exportedAnswers(answers.rightAnswers),
+    twinAnswers: exportedAnswers(answers.twinAnswers),
+    model: isModel ? call.model : null,
+    modelAnswers: isModel ? exportedAnswers(ownAnswers(call)) : null,
+  }];
+}
+
+/**
+ * The calls that a chat model would get for a request, each with the right reply. A reply in JSON must answer every
+ * question, so it has the twin's guess for the furniture of rooms that the item was not in. The rows have no tags,
+ * since a loader that infers types from the first rows fails on a list that is empty there.
+ */
+export function chatRows(run: RunFolder, example: Example, readout?: Readout): object[] {
+  const { key, decision, request, twinAnswers, rightAnswers } = example;
+  if (!request) return [];
+  const right = new Map(rightAnswers);
+  const picks = new Map([...twinAnswers, ...rightAnswers].map(([id, answer]) => [id, pickOf(answer)]));
+  return chatExamples(readout ?? run.arm(key.arm).readout ?? "json", request, picks)
+    .filter(({ questions }) => questions.some((id) => right.has(id)))
+    .map((row) => ({ ...key, split: splitOf(run, key), decision, ...row }));
 }

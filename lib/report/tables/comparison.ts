@@ -8,7 +8,7 @@ import {
 } from "../../grade/mod.ts";
 import { count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import type { Table } from "./table.ts";
-import { verdictSentence } from "./verdicts.ts";
+import { isSaturatedReach, SATURATION_NOTE, verdictSentence } from "./verdicts.ts";
 
 const MAX_FLIPS = 100;
 
@@ -16,9 +16,9 @@ function label({ oldArm, newArm }: ArmChange): string {
   return oldArm === newArm ? newArm : `${oldArm} to ${newArm}`;
 }
 
-function cells(arm: ArmChange, measure: ComparedMetric): string[] {
+function cells(arm: ArmChange, measure: ComparedMetric | "twinAgreement"): string[] {
   const change = arm[measure];
-  const isShare = COMPARED_METRICS.find(({ name }) => name === measure)!.isShare;
+  const isShare = measure === "twinAgreement" || COMPARED_METRICS.find(({ name }) => name === measure)!.isShare;
   const level = isShare ? percent : decimal;
   return [
     change ? `${level(change.old)} to ${level(change.new)}` : NO_VALUE,
@@ -45,27 +45,45 @@ function verdictTitle({ verdict, arms }: RunComparison): string {
 }
 
 /** A sentence for each requested arm, and for any other that has clearly changed. */
-function verdictTable({ arms, margin }: RunComparison): Table {
+function verdictTable(comparison: RunComparison): Table {
+  const { arms } = comparison;
   const sentences = arms.flatMap(({ success, spl, ...arm }) => {
     if (!success || !spl || !(arm.isRequested || arm.verdict === "better" || arm.isDrop)) return [];
     const sentence = verdictSentence(
       `The new ${arm.newArm}`,
       `the old ${arm.oldArm}`,
       { ...arm, success, spl },
-      margin,
-      !arm.isSearch,
+      comparison,
     );
     return [arm.isRequested || !arm.isDrop ? sentence : `${sentence} It was not requested, so it fails nothing.`];
   });
-  return { title: "Verdicts", header: [], rows: [], notes: sentences };
+  const isSaturated = arms.some((arm) => arm.isRequested && isSaturatedReach(arm));
+  return { title: "Verdicts", header: [], rows: [], notes: [...sentences, ...isSaturated ? [SATURATION_NOTE] : []] };
 }
 
 function scoreTable({ arms, notes }: RunComparison): Table {
+  const hasAgreement = arms.some(({ twinAgreement }) => twinAgreement);
   const isByCase = arms.some(({ clusteredBy }) => clusteredBy === "case");
   return {
     title: "New less old",
-    header: ["arm", "cases", "success", "points [95%]", "SPL", "difference [95%]"],
-    rows: arms.map((arm) => [label(arm), String(arm.pairedCases), ...cells(arm, "success"), ...cells(arm, "spl")]),
+    header: [
+      "arm",
+      "cases",
+      "success",
+      "points [95%]",
+      "SPL",
+      "difference [95%]",
+      ...hasAgreement ? ["agrees with twin", "points [95%]"] : [],
+    ],
+    rows: arms.map((
+      arm,
+    ) => [
+      label(arm),
+      String(arm.pairedCases),
+      ...cells(arm, "success"),
+      ...cells(arm, "spl"),
+      ...hasAgreement ? cells(arm, "twinAgreement") : [],
+    ]),
     notes: [
       ...notes,
       ...arms.flatMap(cautions),

@@ -6,7 +6,7 @@ import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { searchStandings } from "./search.ts";
-import { type Match, matchSentence, requestedMatches } from "./verdicts.ts";
+import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
 
 const MAX_VERDICTS = 6;
 
@@ -28,9 +28,9 @@ function spending(models: readonly ArmSummary[]): string[] {
 
 /** With no model in the run, what matters is how far the twins get. */
 function aboutTwins(twins: readonly ArmSummary[]): string[] {
-  const how = twins.some(({ errorRate }) => errorRate)
-    ? "With the mistakes that they were made to make"
-    : "By following the questions' own rules";
+  let how = "By following the questions' own rules";
+  if (twins.some(({ errorRate }) => errorRate)) how = "With the mistakes that they were made to make";
+  else if (twins.some(({ inheritsTwin }) => inheritsTwin)) how = "By the rules that they were written for";
   const [best, worst] = [twins[0], twins.at(-1)!];
   const scores = share(best) === share(worst) ? share(best) : `${share(worst)} to ${share(best)}`;
   return [
@@ -53,7 +53,7 @@ function standings(summary: Summary): string[] {
   const twin = scored.find(({ name }) => name === best.twin);
   const baseline = scored.find((arm) => arm.isBaseline && arm !== best && sharesConditions(arm, best));
   let reference = "";
-  if (twin) reference = `, and its twin in ${share(twin)}`;
+  if (twin) reference = `, and its ${best.inheritsTwin ? "inherited " : ""}twin in ${share(twin)}`;
   else if (baseline) reference = `, and the baseline ${baseline.name} in ${share(baseline)}`;
   const episodes = best.errored > 0 ? `its ${count(best.scored, "scored episode")}` : "episodes";
   const lead = subjects.length > 1 ? `Of the arms that you asked for, ${best.name} ranks first. It` : best.name;
@@ -65,7 +65,7 @@ function standings(summary: Summary): string[] {
 }
 
 /** The requested arms against each other, or a lone one against its twin or else the best baseline. */
-function verdicts(summary: Summary): string[] {
+function matchesToTell(summary: Summary): Match[] {
   // In a search, every arm has already been set against the control, and one that is told the answer is no rival.
   const isWorthTelling = ([arm, { against }]: Match): boolean => {
     if (!isSearch(summary.arms)) return true;
@@ -73,20 +73,32 @@ function verdicts(summary: Summary): string[] {
     return !arm.isBaseline && !other.isBaseline && arm.isToldAnswer === other.isToldAnswer;
   };
   const matches = requestedMatches(summary).filter(isWorthTelling);
-  if (matches.length > MAX_VERDICTS) {
-    return [`summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
-  }
-  if (matches.length > 0) return matches.map((match) => matchSentence(match, summary.margin));
-  if (isSearch(summary.arms)) return [];
+  if (matches.length > 0 || isSearch(summary.arms)) return matches;
   const arm = summary.arms.find(({ isRequested }) => isRequested);
   const [comparison] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
     .flatMap((name) => arm?.comparisons.find(({ against }) => against === name) ?? []);
-  return arm && comparison ? [matchSentence([arm, comparison], summary.margin)] : [];
+  return arm && comparison ? [[arm, comparison]] : [];
+}
+
+function boardConclusions(summary: Summary): string[] {
+  const matches = matchesToTell(summary);
+  if (matches.length > MAX_VERDICTS) {
+    return [...standings(summary), `summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
+  }
+  const saturation = saturationNotes(matches);
+  const verdicts = [...matches.map((match) => matchSentence(match, summary)), ...saturation];
+  // How often they arrive is no news if they all do.
+  const leadsWithVerdicts = saturation.length > 0 && matches.every(([, one]) => one.isSaturated && one.isRequested);
+  return leadsWithVerdicts ? [...verdicts, ...standings(summary)] : [...standings(summary), ...verdicts];
 }
 
 /** A few plain sentences on what the leaderboard shows. Each task of a run gets its own. */
 export function conclusions(summary: Summary): string[] {
   const { reach, search } = summary.splits;
   const boards = reach && search ? [{ ...summary, ...reach }, { ...summary, ...search }] : [summary];
-  return [...new Set(boards.flatMap((board) => [...standings(board), ...verdicts(board)]))];
+  const heirs = summary.arms.filter(({ inheritsTwin }) => inheritsTwin).map(({ agent }) => agent);
+  const inherited = [...new Set(heirs)].map((agent) =>
+    `${agent} has an inherited twin, which cannot see its change to the state or the questions: only a model can test that.`
+  );
+  return [...new Set(boards.flatMap(boardConclusions)), ...inherited];
 }

@@ -1,16 +1,17 @@
-import { type ArmSummary, type Board, type Grades, isNotRun, type Result } from "../../grade/mod.ts";
+import { type ArmSummary, type Board, type Grades, isNotRun, type Result, type Summary } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import { agreementTable, confusionTables } from "./questions.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
 import { toolTable } from "./tools.ts";
-import { type Match, matchSentence, requestedMatches } from "./verdicts.ts";
+import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
 
 const MAX_MESSAGES_PER_ARM = 3;
 const MAX_MESSAGE_LENGTH = 400;
 
-function comparisonTable(title: string, matches: readonly Match[], margin: number): Table {
+function comparisonTable(title: string, matches: readonly Match[], summary: Summary): Table {
+  const hasAgreement = matches.some(([, { twinAgreement }]) => twinAgreement);
   const pText = (p: number): string => p < 0.001 ? "<0.001" : decimal(p, 3);
   return {
     title,
@@ -24,8 +25,9 @@ function comparisonTable(title: string, matches: readonly Match[], margin: numbe
       "p",
       "won/tied/lost",
       "moved the same way",
+      ...hasAgreement ? ["agreement with the twin, points [95%]"] : [],
     ],
-    rows: matches.map(([{ name }, { against, verdict, success, spl, agreement }], i) => [
+    rows: matches.map(([{ name }, { against, verdict, success, spl, agreement, twinAgreement }], i) => [
       name === matches[i - 1]?.[0].name ? "" : name,
       against,
       verdict,
@@ -35,8 +37,11 @@ function comparisonTable(title: string, matches: readonly Match[], margin: numbe
       pText(spl.p),
       `${success.wins}/${success.ties}/${success.losses}`,
       percent(agreement),
+      ...hasAgreement
+        ? [twinAgreement ? `${withInterval(twinAgreement, points)}, ${twinAgreement.verdict}` : NO_VALUE]
+        : [],
     ]),
-    notes: matches.map((match) => matchSentence(match, margin)),
+    notes: [...matches.map((match) => matchSentence(match, summary)), ...saturationNotes(matches)],
   };
 }
 
@@ -127,8 +132,8 @@ export function faultTable(results: readonly Result[]): Table {
 
 export function detailTables({ summary, results }: Grades): Table[] {
   const tables = [
-    comparisonTable("Head to head", requestedMatches(summary), summary.margin),
-    comparisonTable("Against the twins and baselines", automaticMatches(summary), summary.margin),
+    comparisonTable("Head to head", requestedMatches(summary), summary),
+    comparisonTable("Against the twins and baselines", automaticMatches(summary), summary),
     guessTable(summary),
     toolTable(summary),
     outcomeTable(summary),

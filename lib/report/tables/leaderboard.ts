@@ -4,6 +4,7 @@ import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.t
 import { TASK_NAMES } from "../../task/mod.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
+import { inheritedTwinNotes } from "./inherited_twin.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
@@ -48,6 +49,7 @@ export function kindOf(arm: AnsweredArm): string {
   const kind = driverKind(arm);
   const parts = [
     arm.twinAnswers ? `mix of ${kind} and twin` : kind,
+    arm.inheritsTwin && (isTwin(arm) || arm.twinAnswers) && "inherited twin",
     arm.isPrivileged && "privileged",
     arm.isToldAnswer && "told the answer",
     arm.world && WORLD_WORDS[arm.world],
@@ -78,7 +80,7 @@ function scoreTable(title: string, board: Board): Table {
       ...columns.map(({ cell }) => cell(arm)),
       `${arm.scored}/${arm.planned}`,
     ]),
-    notes: [...errors, ...cautions(board).map((caution) => `Warning: ${caution}`)],
+    notes: [...errors, ...cautions(board).map((caution) => `Warning: ${caution}`), ...inheritedTwinNotes(arms)],
   };
 }
 
@@ -90,6 +92,7 @@ function intervalNote({ scenes, cases }: Board): string {
 
 function legend(board: Board): string[] {
   const { arms } = board;
+  const rules = arms.some(({ inheritsTwin }) => inheritsTwin) ? "rules that it was written for" : "questions' rules";
   return [
     `A clean success touched nothing. ${intervalNote(board)}`,
     ...(arms.some(({ world }) => world === "simulator")
@@ -105,7 +108,7 @@ function legend(board: Board): string[] {
         twinAnswers ? [`In a mix, the twin answers ${twinAnswers.join(" and ")}, so its score is not the model's.`] : []
       ),
     ),
-    ...(arms.some(isTwin) ? ["A scripted twin follows the questions' rules; its score is not a model's."] : []),
+    ...(arms.some(isTwin) ? [`A scripted twin follows the ${rules}; its score is not a model's.`] : []),
   ];
 }
 

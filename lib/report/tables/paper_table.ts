@@ -10,9 +10,11 @@ import {
   summarizeMetrics,
 } from "../../grade/mod.ts";
 import { pickName } from "../../input/mod.ts";
+import { isTwin } from "../../model/mod.ts";
 import { comparableHash } from "../../recording/mod.ts";
 import { csvText } from "./csv.ts";
 import { decimal, percent, withInterval } from "./format.ts";
+import { inheritedTwinNotes } from "./inherited_twin.ts";
 import { latexTable } from "./latex.ts";
 import { kindOf } from "./leaderboard.ts";
 import { markdownTable, type Table } from "./table.ts";
@@ -139,6 +141,8 @@ export function paperTable(
   const rows = rowsOf(by.reduce(splitBy, entriesOf(runs)));
   if (format === "csv") return csvText(rows.map(csvRow));
   const labels = Object.keys(rows[0]?.labels ?? {});
+  const twinArms = [...runs.values()].flatMap(({ manifest }) => manifest.arms)
+    .filter((arm) => isTwin(arm) || arm.twinAnswers);
   const table: Table = {
     title: "",
     header: [...labels, "cases", "scored", ...COLUMNS.map(({ label }) => `${label} [95%]`)],
@@ -148,9 +152,12 @@ export function paperTable(
       `${scored}/${planned}`,
       ...COLUMNS.map(({ metric, show }) => withInterval(figures[metric], show)),
     ]),
-    notes: rows.some(({ scenes }) => scenes < LEAST_SCENES)
-      ? [`Where a row has under ${LEAST_SCENES} scenes, its intervals hold for those scenes only.`]
-      : [],
+    notes: [
+      ...rows.some(({ scenes }) => scenes < LEAST_SCENES)
+        ? [`Where a row has under ${LEAST_SCENES} scenes, its intervals hold for those scenes only.`]
+        : [],
+      ...inheritedTwinNotes(twinArms),
+    ],
   };
   if (format === "latex") return latexTable(table, labels.length);
   return `${[markdownTable(table), ...table.notes!].join("\n\n")}\n`;

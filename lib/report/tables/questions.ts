@@ -1,6 +1,7 @@
 import { type ArmSummary, type Board, type QuestionSummary, sum } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { decimal, NO_VALUE, percent } from "./format.ts";
+import { inheritedTwinNotes } from "./inherited_twin.ts";
 import type { Table } from "./table.ts";
 
 const MAX_CONFUSION_ROWS = 12;
@@ -32,9 +33,12 @@ export function agreementTable({ arms }: Board): Table {
         calibration ? `${calibration.verdict} (off by ${decimal(calibration.error)})` : NO_VALUE,
       ])
     ),
-    notes: isWeighted
-      ? ["Weighted agreement gives part credit for a pick that the twin finds nearly as good as its own."]
-      : [],
+    notes: [
+      ...isWeighted
+        ? ["Weighted agreement gives part credit for a pick that the twin finds nearly as good as its own."]
+        : [],
+      ...inheritedTwinNotes(arms.filter(({ questions }) => questions.length > 0)),
+    ],
   };
 }
 

@@ -45,7 +45,7 @@ export function searchStandings(summary: Summary, subjects: readonly ArmSummary[
     `${lead} has an SPL of ${decimal(best.spl?.mean)}, and finds the item in ${
       percent(best.success?.mean)
     } of episodes${told}.`,
-    ...matches.map((match) => matchSentence(match, summary.margin)),
+    ...matches.map((match) => matchSentence(match, summary)),
     ...matches.length > 0 ? [`${CONTROL} ignores the request, so only a lead over it shows understanding.`] : [],
   ];
 }

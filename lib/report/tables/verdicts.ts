@@ -1,56 +1,93 @@
 import {
   type ArmSummary,
   type Board,
-  CASES_PER_FRESH_HOME,
   type Comparison,
   type Difference,
+  isDifferent,
+  type JudgedDifference,
   type Judgement,
-  MAX_MORE_SCENES,
+  SATURATED_SUCCESS,
+  type Summary,
 } from "../../grade/mod.ts";
 import { isExternal } from "../../recording/mod.ts";
-import { count, points, signed, withInterval } from "./format.ts";
+import { percent, points, signed, withInterval } from "./format.ts";
+import { moreScenesAdvice, type SceneSet } from "./more_scenes.ts";
 import { ranked } from "./ranking.ts";
 
-/** A judgement whose differences may come from `compare`, where they are optional. */
-type Judged =
-  & Pick<Judgement, "verdict" | "verdictOn">
-  & Record<"success" | "spl", Difference & { moreScenes?: number | null }>;
+/** A difference that may come from `compare`, where its verdict is optional. */
+type Measured = Difference & Partial<Pick<JudgedDifference, "verdict" | "moreScenes">>;
 
-const LABELS = { success: "success", spl: "SPL" };
+interface Judged extends Pick<Judgement, "verdict" | "verdictOn" | "isSaturated"> {
+  readonly success: Measured;
+  readonly spl: Measured;
+  readonly twinAgreement?: Measured | null;
+  readonly isSearch?: boolean;
+}
 
-function sizeText(metric: Judgement["verdictOn"], difference: Difference): string {
+interface Setting extends SceneSet {
+  readonly margin: number;
+}
+
+const LABELS = { success: "success", spl: "SPL", twinAgreement: "agreement with the twin" };
+
+export const SATURATION_NOTE = `Success is saturated: where two arms both arrive in at least ${
+  percent(SATURATED_SUCCESS)
+} of these cases, it cannot tell them apart. --suite search, with typesafe_search or llm_tools, asks more of a model.`;
+
+/** A search is meant to end in success, and is judged by SPL. */
+export function isSaturatedReach({ isSaturated, isSearch }: Pick<Judged, "isSaturated" | "isSearch">): boolean {
+  return isSaturated === true && !isSearch;
+}
+
+function sizeText(metric: keyof typeof LABELS, difference: Difference): string {
   return metric === "spl"
     ? withInterval(difference, signed)
     : withInterval(difference, points).replace(/( \[|$)/, " points$1");
 }
 
-function advice({ moreScenes, wins, ties, losses }: Judged["spl"], canGenerate: boolean): string {
-  if (!moreScenes) return `Settling it would take over ${count(MAX_MORE_SCENES, "more scene")}.`;
-  if (!canGenerate) return `About ${count(moreScenes, "more scene")} would settle it.`;
-  const flags = `--suite fresh_homes --limit ${wins + ties + losses + moreScenes * CASES_PER_FRESH_HOME}`;
-  return `About ${count(moreScenes, "more scene")} would settle it: add ${flags}.`;
+function undecidedText(metric: Judgement["verdictOn"], difference: Measured, setting: Setting): string {
+  const isCorrectedAway = difference.low! * difference.high! > 0 && Math.abs(difference.mean) > setting.margin;
+  const proviso = isCorrectedAway ? ", once the number of comparisons is allowed for" : "";
+  const advice = moreScenesAdvice(difference, setting);
+  return `undecided on ${LABELS[metric]}${proviso}: ${sizeText(metric, difference)}. ${advice}`;
 }
 
-/** A verdict on one thing against another, in words. */
-export function verdictSentence(
-  own: string,
-  other: string,
-  judged: Judged,
-  margin: number,
-  canGenerate = true,
-): string {
-  const { verdict, verdictOn } = judged;
-  const deciding = judged[verdictOn];
-  const size = sizeText(verdictOn, deciding);
-  if (verdict === "same") return `${own} and ${other} are the same on success and SPL, to within ${margin}.`;
-  if (verdict === "undecided") {
-    const isCorrectedAway = deciding.low! * deciding.high! > 0 && Math.abs(deciding.mean) > margin;
-    const proviso = isCorrectedAway ? ", once the number of comparisons is allowed for" : "";
-    const nextStep = advice(deciding, canGenerate);
-    return `${own} against ${other} is undecided on ${LABELS[verdictOn]}${proviso}: ${size}. ${nextStep}`;
+function sameText({ verdict }: Judged, { margin }: Setting): string {
+  return `the same on ${verdict === "same" ? "success and SPL" : "SPL"}, to within ${margin}.`;
+}
+
+/** More scenes would only add ties to a saturated success, so there SPL speaks alone. */
+function metricToTell({ isSaturated, verdictOn }: Judged): Judgement["verdictOn"] {
+  return isSaturated ? "spl" : verdictOn;
+}
+
+function drivingSentence(own: string, other: string, judged: Judged, setting: Setting): string {
+  const metric = metricToTell(judged);
+  const deciding = judged[metric];
+  if (deciding.verdict === "same") return `${own} and ${other} are ${sameText(judged, setting)}`;
+  if (!isDifferent(deciding)) return `${own} against ${other} is ${undecidedText(metric, deciding, setting)}`;
+  const alsoSpl = metric === "success" ? `; SPL differs by ${sizeText("spl", judged.spl)}` : "";
+  return `${own} is ${deciding.verdict} than ${other} on ${LABELS[metric]}: ${sizeText(metric, deciding)}${alsoSpl}.`;
+}
+
+/** In a search the twin only guesses, so agreeing with it is no merit. */
+function tellingAgreement({ twinAgreement, isSearch }: Judged): Measured | undefined {
+  return twinAgreement && isDifferent(twinAgreement) && !isSearch ? twinAgreement : undefined;
+}
+
+/** A verdict on one thing against another, in words. It leads with what separates them. */
+export function verdictSentence(own: string, other: string, judged: Judged, setting: Setting): string {
+  const agreement = tellingAgreement(judged);
+  if (!agreement) return drivingSentence(own, other, judged, setting);
+  const onAgreement = `on ${LABELS.twinAgreement}: ${sizeText("twinAgreement", agreement)}.`;
+  if (isDifferent(judged)) {
+    return `${drivingSentence(own, other, judged, setting)} It is ${agreement.verdict} ${onAgreement}`;
   }
-  const alsoSpl = verdictOn === "success" ? `; SPL differs by ${sizeText("spl", judged.spl)}` : "";
-  return `${own} is ${verdict} than ${other} on ${LABELS[verdictOn]}: ${size}${alsoSpl}.`;
+  const metric = metricToTell(judged);
+  const driving = judged[metric].verdict === "same"
+    ? sameText(judged, setting)
+    : undecidedText(metric, judged[metric], setting);
+  return `${own} is ${agreement.verdict} than ${other} ${onAgreement} They are ${driving}`;
 }
 
 /** An arm with one of its comparisons. */
@@ -67,12 +104,15 @@ export function requestedMatches({ arms }: Board): Match[] {
   );
 }
 
-export function matchSentence([arm, comparison]: Match, margin: number): string {
-  return verdictSentence(
-    arm.name,
-    comparison.against,
-    comparison,
-    margin,
-    !isExternal(arm) && arm.leadMetric !== "spl",
+export function matchSentence([arm, comparison]: Match, summary: Summary): string {
+  // An external robot drives one place, which no suite adds to.
+  const setting = isExternal(arm) ? { ...summary, sceneKind: undefined } : summary;
+  return verdictSentence(arm.name, comparison.against, { ...comparison, isSearch: arm.leadMetric === "spl" }, setting);
+}
+
+export function saturationNotes(matches: readonly Match[]): string[] {
+  const isSaturated = matches.some(([{ leadMetric }, { isSaturated }]) =>
+    isSaturatedReach({ isSaturated, isSearch: leadMetric === "spl" })
   );
+  return isSaturated ? [SATURATION_NOTE] : [];
 }
