@@ -25,7 +25,7 @@ export { type Difference, difference, type Scale } from "./statistics/paired.ts"
 export * from "./statistics/verdict.ts";
 export type { ArmSummary, Behaviour, Board, Summary } from "./summary.ts";
 export { inheritedTwinNote } from "./twin_agreement.ts";
-export type { Calibration } from "./statistics/calibration.ts";
+export { type Calibration, calibrationText } from "./statistics/calibration.ts";
 export type { QuestionSummary } from "./metrics/question_summary.ts";
 export { isNotRun } from "./outcome.ts";
 export { sampleEvenly } from "./diagnosis/span.ts";

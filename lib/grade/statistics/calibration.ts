@@ -31,3 +31,9 @@ export function calibrationOf(given: readonly Bin[]): Calibration | null {
   const lean = average(({ confidence, accuracy }) => confidence - accuracy) > 0 ? "overconfident" : "underconfident";
   return { verdict: error <= Math.max(MOST_CALIBRATION_ERROR, chance) ? "calibrated" : lean, error, bins };
 }
+
+/** In words. A large error that chance could explain is no sign of good calibration. */
+export function calibrationText({ verdict, error }: Calibration): string {
+  const isUnclear = verdict === "calibrated" && error > MOST_CALIBRATION_ERROR;
+  return `${isUnclear ? "too few to tell" : verdict} (off by ${error.toFixed(2)})`;
+}

@@ -30,7 +30,7 @@ export function agreementTable({ arms }: Board): Table {
         percent(agreement),
         percent(constantAgreement),
         ...isWeighted ? [percent(weightedAgreement)] : [],
-        calibration ? `${calibration.verdict} (off by ${decimal(calibration.error)})` : NO_VALUE,
+        calibration ? calibrationText(calibration) : NO_VALUE,
       ])
     ),
     notes: [

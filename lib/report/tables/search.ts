@@ -1,4 +1,4 @@
-import type { ArmSummary, Board, Summary } from "../../grade/mod.ts";
+import { type ArmSummary, type Board, calibrationText, type Summary } from "../../grade/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
 import { decimal, NO_VALUE, percent } from "./format.ts";
 import { ranked } from "./ranking.ts";
@@ -20,7 +20,7 @@ export function guessTable({ arms }: Board): Table {
         decimal(arm.placeRank, 1),
         percent(arm.topPlaceChance),
         percent(arm.topPlaceHit),
-        calibration ? `${calibration.verdict} (off by ${decimal(calibration.error)})` : NO_VALUE,
+        calibration ? calibrationText(calibration) : NO_VALUE,
       ];
     }),
     notes: ["Ranks and chances are those of an arm's first answer, against where the item was."],
