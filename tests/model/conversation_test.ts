@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { Transcript } from "../../lib/agent_host/transcript.ts";
 import { askAgain, checkUp, forecast } from "../../lib/evaluate/mod.ts";
 import { EpisodeFolder, RunFolder } from "../../lib/recording/mod.ts";
-import { trainingRows } from "../../lib/report/mod.ts";
 import { tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, episode, room, run } from "../support/run.ts";
 import { chatReply as reply, modelServer, toolCall } from "../support/server.ts";

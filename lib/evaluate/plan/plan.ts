@@ -85,8 +85,9 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
   const candidates = options.baselines
     ? await withBaselines(requested, host, settings.onWarning ?? (() => {}))
     : requested;
-  const { entries, texts } = await selectCases(settings, await defaultSuite(requested, host));
-  const arms = await fitToTasks(candidates, entries, host, settings.agents.length > 0);
+  const hasNamedAgents = settings.agents.length > 0;
+  const { entries, texts } = await selectCases(settings, await defaultSuite(hasNamedAgents ? requested : [], host));
+  const arms = await fitToTasks(candidates, entries, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {

@@ -1,6 +1,6 @@
-import { type ArmSummary, type Board, type QuestionSummary, sum } from "../../grade/mod.ts";
+import { type ArmSummary, type Board, calibrationText, type QuestionSummary, sum } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
-import { decimal, NO_VALUE, percent } from "./format.ts";
+import { NO_VALUE, percent } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
 import type { Table } from "./table.ts";
 
