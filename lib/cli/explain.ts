@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Command } from "@commander-js/extra-typings";
 import { explainRun } from "../evaluate/mod.ts";
-import { explanationText } from "../explain/findings/mod.ts";
+import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { inheritedTwinNotes, oneLine, shortPath } from "../report/mod.ts";
@@ -22,13 +22,13 @@ export const explainCommand = new Command("explain")
     );
     for (const note of inheritedTwinNotes(explained)) console.warn(oneLine(`Warning: ${note}`));
     if (json) return print(JSON.stringify(explanation));
-    const [{ questions, findings: [costliest] }] = explanation.arms;
-    print(
-      `${explanationText(explanation)}\n\nReport, with an example of each: ${shortPath(resolve(run, "report.html"))}`,
-    );
-    if (costliest && questions.length > 1) {
-      print(
-        oneLine(`Next, to confirm it on the model: run it again with --twin-answers ${shellWord(costliest.question)}`),
-      );
+    const [arm] = explanation.arms;
+    const [costliest] = costlyFindings(arm);
+    const report = `Report${costliest ? ", with an example of each" : ""}: ${shortPath(resolve(run, "report.html"))}`;
+    print(`${explanationText(explanation)}\n\n${report}`);
+    // A twin that answered every question would leave nothing of the model to confirm.
+    if (costliest && costliest.questions.length < arm.questions.length) {
+      const questions = costliest.questions.map(shellWord).join(",");
+      print(oneLine(`Next, to confirm it on the model: run it again with --twin-answers ${questions}`));
     }
   });

@@ -37,9 +37,12 @@ async function obstacleTo(
   if (change) {
     return `${change}, so its twin may not be the one that the model was set against: restore it, or run it again`;
   }
-  if (!(await twinOf(run, arm, host))) {
-    return "its agent has no twin to say which answers are right: give it one";
+  const { chats, twin } = (await host.configure(run.agentOf(arm))).definition;
+  if (chats) {
+    return "its agent chats with the model, so there are no questions for a twin to answer: read the conversations " +
+      "in report.html";
   }
+  if (!twin) return "its agent has no twin to say which answers are right: give it one";
   if (!run.manifest.options.trace) return "its requests were not saved: run it again without --no-trace";
   if (decisions >= LEAST_DECISIONS && scored.length >= LEAST_EPISODES) return undefined;
   return `it has too few decisions: ${decisions} in ${count(scored.length, "scored episode")}, where at least ` +
@@ -68,7 +71,8 @@ export async function explainRun(dir: string, options: Pick<EvaluateOptions, "on
     const trials = episodes.map((key) => ({ key, twins }));
     const outputs = await pool.map("trial", trials, () => {
       done += twins.length;
-      settings.onProgress?.({ done, planned: trials.length * twins.length });
+      // The flawless twin goes first and alone, which is too little of the work to show.
+      if (twins.length > 1) settings.onProgress?.({ done, planned: trials.length * twins.length });
     });
     return twins.map((_, i) => outputs.map((scores) => scores[i]));
   };

@@ -7,7 +7,6 @@ import {
   difference,
   type Estimate,
   meanEstimate,
-  pickOf,
   present,
   rateEstimate,
   type Result,
@@ -15,27 +14,29 @@ import {
   type Scale,
 } from "../grade/mod.ts";
 import type { Twin } from "../model/mod.ts";
-import { type Arm, type EpisodeKey, episodePath, type RunFolder } from "../recording/mod.ts";
+import { type Arm, type EpisodeKey, type RunFolder } from "../recording/mod.ts";
+import { doubtsOf, faultOf, heldAnswersOf, partsOf } from "./faults.ts";
 import {
+  addsUp,
+  type Costs,
   countErrors,
   type CurvePoint,
   errorRateOf,
   type ExplainedArm,
-  type Finding,
   findPatterns,
-  type Pattern,
+  groupPatterns,
+  type Mistake,
 } from "./findings/mod.ts";
 import { readSamples } from "./samples.ts";
-import { doubtsOf, type Flaws, toFault, type TrialScore } from "./trial.ts";
+import { describeMistake } from "./describe.ts";
+import type { Flaws, TrialScore } from "./trial.ts";
 
 /** Drives episodes with several flawed twins, and gives each twin's scores. */
 export type TrialRunner = (episodes: readonly EpisodeKey[], twins: readonly Flaws[]) => Promise<TrialScore[][]>;
-type Costs = ExplainedArm["gap"];
 
 /** More than this would take minutes and narrow the intervals little. */
 const MAX_EPISODES = 200;
 const MAX_FINDINGS = 8;
-const MAX_MISTAKES_LISTED = 6;
 const CURVE_RATES = [0.05, 0.1, 0.2, 0.4];
 
 function costsOf(twin: readonly TrialScore[], flawed: readonly TrialScore[]): Costs {
@@ -51,22 +52,8 @@ function curvePoint(errorRate: number, scores: readonly TrialScore[]): CurvePoin
   return { errorRate, success: rateEstimate(clusters("success")), spl: meanEstimate(clusters("spl")) };
 }
 
-function toFinding({ question, when, twinPicks, samples }: Pattern, costs: Costs, own: readonly TrialScore[]): Finding {
-  const wrong = samples.filter(({ isWrong }) => isWrong);
-  const kinds = [...Map.groupBy(wrong, (sample) => JSON.stringify([sample.twinPick, pickOf(sample.own)])).values()]
-    .sort((a, b) => b.length - a.length).slice(0, MAX_MISTAKES_LISTED);
-  const failed = new Set(own.filter(({ success }) => !success).map(episodePath));
-  const { key, decision } = kinds[0].find((sample) => failed.has(episodePath(sample.key))) ?? kinds[0][0];
-  return {
-    question,
-    when,
-    twinPicks,
-    asked: samples.length,
-    errorRate: wrong.length / samples.length,
-    mistakes: kinds.map((same) => ({ twin: same[0].twinPick, model: pickOf(same[0].own), count: same.length })),
-    ...costs,
-    example: { scene: key.scene, case: key.case, seed: key.seed, decision },
-  };
+function bySplCost(a: Costs, b: Costs): number {
+  return round(b.splCost.mean - a.splCost.mean, 9) || b.successCost.mean - a.successCost.mean;
 }
 
 /** Finds an arm's mistakes, and prices each by having its twin make it. */
@@ -86,40 +73,49 @@ export async function explainArm(
     spl: spl!,
   }));
   const samples = readSamples(run, own, twin);
-  const found = findPatterns(samples);
-  const commonest = found.toSorted((a, b) => countErrors(b.samples).wrong - countErrors(a.samples).wrong).slice(
-    0,
-    MAX_FINDINGS,
-  );
-  const patterns = found.filter((pattern) => commonest.includes(pattern));
-  const faults = patterns.map(toFault);
-  const doubts = doubtsOf(samples);
+  const mistakes = groupPatterns(findPatterns(samples), samples).slice(0, MAX_FINDINGS);
   const errorRate = errorRateOf(countErrors([...samples.values()].flat()));
   const swept = present(run.manifest.arms.filter(({ agent }) => agent === arm.agent).map((other) => other.errorRate));
   const rates = [...new Set([0, round(errorRate, 3), ...swept.length > 1 ? swept : CURVE_RATES])].sort((a, b) => a - b);
-  const scores = await drive(own, [
-    ...rates.map((rate) => ({ errorRate: rate })),
-    ...faults.map((fault) => ({ faults: [fault] })),
-    ...doubts.length > 0 ? [{ faults: doubts }] : [],
-    ...faults.length > 1 ? [{ faults }] : [],
-  ]);
-  const [flawless] = scores;
+  const [flawless] = await drive(own, [{}]);
+
+  const atRandom = rates.slice(1).map((rate) => ({ errorRate: rate }));
+  const held = heldAnswersOf(flawless).map((one) => ({ held: one }));
+  const parts = new Map(mistakes.map((mistake) => [mistake, partsOf(mistake)]));
+  const acting = new Map(
+    [...mistakes, ...parts.values()].flat().map((mistake) => [mistake, { faults: [faultOf(mistake, samples)] }]),
+  );
+  const doubting = { faults: doubtsOf(samples) };
+  const all = { faults: mistakes.flatMap((mistake) => acting.get(mistake)!.faults) };
+  const twins: Flaws[] = [...atRandom, ...held, ...acting.values()];
+  if (doubting.faults.length > 0) twins.push(doubting);
+  if (mistakes.length > 1) twins.push(all);
+  const scores = await drive(own, twins);
+  const scoresWith = (flaws: Flaws): TrialScore[] => scores[twins.indexOf(flaws)];
+  const priceOf = (mistake: Mistake): Costs => costsOf(flawless, scoresWith(acting.get(mistake)!));
+
+  const findings = [...parts].flatMap(([whole, apart]) =>
+    apart.length > 0 && addsUp(apart.map(priceOf), priceOf(whole)) ? apart : [whole]
+  ).map((mistake) => ({ ...describeMistake(mistake, samples, own), ...priceOf(mistake) }));
   const gap = costsOf(flawless, own);
-  const joint = costsOf(flawless, faults.length > 1 ? scores.at(-1)! : scores[rates.length] ?? flawless);
+  const joint = mistakes.length > 1 ? costsOf(flawless, scoresWith(all)) : mistakes.map(priceOf)[0];
   const shareOfGap = (cost: keyof Costs): number | null =>
     gap[cost].mean > 1e-9 ? joint[cost].mean / gap[cost].mean : null;
   return {
     name: arm.name,
     episodes: own.length,
     questions: [...samples.keys()],
+    isSearch: scored[0].task === "search",
     model: curvePoint(errorRate, own),
     gap,
-    findings: patterns.map((pattern, i) => toFinding(pattern, costsOf(flawless, scores[rates.length + i]), own))
-      .sort((a, b) => round(b.successCost.mean - a.successCost.mean, 9) || b.splCost.mean - a.splCost.mean),
-    doubt: doubts.length > 0 ? costsOf(flawless, scores[rates.length + faults.length]) : null,
-    together: faults.length > 0
-      ? { ...joint, successShare: shareOfGap("successCost"), splShare: shareOfGap("splCost") }
-      : null,
-    curve: rates.map((rate, i) => curvePoint(rate, scores[i])),
+    findings: findings.sort(bySplCost),
+    worth: held.map((flaws) => ({
+      question: flaws.held.question,
+      constant: flaws.held.picks[0],
+      ...costsOf(flawless, scoresWith(flaws)),
+    })).sort(bySplCost),
+    doubt: doubting.faults.length > 0 ? costsOf(flawless, scoresWith(doubting)) : null,
+    together: joint ? { ...joint, successShare: shareOfGap("successCost"), splShare: shareOfGap("splCost") } : null,
+    curve: [curvePoint(0, flawless), ...atRandom.map((flaws) => curvePoint(flaws.errorRate, scoresWith(flaws)))],
   };
 }

@@ -29,8 +29,9 @@ export function readSamples(run: RunFolder, episodes: readonly EpisodeKey[], twi
         for (const [question, own] of ownAnswers(call)) {
           const isWrong = creditFor(own, right[question]) < LEAST_CREDIT;
           const twinPick = pickOf(right[question]);
+          const pick = pickOf(own);
           const isUnsure = !isWrong &&
-            (probabilityOf(own, twinPick) ?? 1) < LEAST_CREDIT * (probabilityOf(right[question], twinPick) ?? 1);
+            (probabilityOf(own, pick) ?? 1) < LEAST_CREDIT * (probabilityOf(right[question], pick) ?? 1);
           byQuestion.getOrInsert(question, []).push({
             fields,
             own,
@@ -39,6 +40,7 @@ export function readSamples(run: RunFolder, episodes: readonly EpisodeKey[], twi
             isUnsure,
             key,
             decision,
+            requestHash: hash,
           });
         }
       }

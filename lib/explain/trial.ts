@@ -1,7 +1,15 @@
 import { type AgentHost, recordAnswers } from "../agent_host/mod.ts";
-import { pickOf, probabilityOf, sampleEvenly, scoresOf } from "../grade/mod.ts";
+import { ownAnswers, pickOf, probabilityOf, scoresOf } from "../grade/mod.ts";
 import { twinBackend } from "../model/backends/mod.ts";
-import { type Answers, choiceAnswer, readAnswers, sureChoice, type Twin } from "../model/mod.ts";
+import {
+  type Answers,
+  choiceAnswer,
+  type ModelRequest,
+  readAnswers,
+  sureChoice,
+  sureNoul,
+  type Twin,
+} from "../model/mod.ts";
 import {
   Attempts,
   type EpisodeKey,
@@ -10,32 +18,33 @@ import {
   liveInstructionsOf,
   medianLatencyS,
   type RecordedAnswer,
+  type RecordedAnswers,
+  type Recording,
   type RunFolder,
 } from "../recording/mod.ts";
 import { driveEpisode, episodeSetup, fallibleTwin, requestStream, withPick, wrongAnswer } from "../runner/mod.ts";
-import {
-  countErrors,
-  errorRateOf,
-  isIn,
-  type Pattern,
-  type Sample,
-  type Situation,
-  stateFields,
-} from "./findings/mod.ts";
+import { type Habits, habitsIn, isIn, type Situation, stateFields } from "./findings/mod.ts";
 
-/** A pattern, as a twin can act it out. */
-export interface Fault extends Situation {
-  readonly question: string;
-  /** For each of the twin's picks, how often the model got it wrong, and some of those answers to draw from. */
-  readonly byTwinPick: ReadonlyMap<
-    string,
-    { readonly errorRate: number; readonly mistakes: readonly RecordedAnswer[] }
-  >;
+/** A mistake, as a twin can act it out. */
+export interface Fault {
+  readonly questions: readonly string[];
+  /** Where it is made, for a fault of one question. By default, in any state. */
+  readonly situation?: Situation;
+  readonly habits: Habits;
+  /** Whether it is the low probabilities of right picks, and no wrong pick. */
+  readonly isDoubt?: boolean;
 }
 
-/** A twin that errs in some given ways, or else at random. */
+/** A question that gets the first of these picks that is on offer. */
+export interface HeldAnswer {
+  readonly question: string;
+  readonly picks: readonly string[];
+}
+
+/** A twin that errs in some given ways, or holds one answer, or else errs at random. */
 export interface Flaws {
   readonly faults?: readonly Fault[];
+  readonly held?: HeldAnswer;
   readonly errorRate?: number;
 }
 
@@ -45,28 +54,11 @@ export interface Trial {
   readonly twins: readonly Flaws[];
 }
 
-export type TrialScore = EpisodeKey & { readonly success: boolean; readonly spl: number };
-
-/** Enough to keep the mix of a model's mistakes, and few enough to send to every thread. */
-const MAX_MISTAKES = 100;
-
-export function toFault({ question, when, twinPicks, samples }: Pattern): Fault {
-  const byTwinPick = [...Map.groupBy(samples, ({ twinPick }) => twinPick)].map(([pick, own]) => {
-    const mistakes = sampleEvenly(own.filter(({ isWrong }) => isWrong), MAX_MISTAKES).map((sample) => sample.own);
-    return [pick, { errorRate: errorRateOf(countErrors(own)), mistakes }] as const;
-  });
-  return { question, when, twinPicks, byTwinPick: new Map(byTwinPick) };
-}
-
-/** The model's doubt about its right answers to each question, which a threshold in the agent may turn into a mistake. */
-export function doubtsOf(byQuestion: ReadonlyMap<string, readonly Sample[]>): Fault[] {
-  return [...byQuestion].filter(([, samples]) => samples.some(({ isUnsure }) => isUnsure)).map(([question, samples]) =>
-    toFault({
-      question,
-      when: [],
-      samples: samples.filter(({ isWrong }) => !isWrong).map((one) => ({ ...one, isWrong: one.isUnsure })),
-    })
-  );
+export interface TrialScore extends EpisodeKey {
+  readonly success: boolean;
+  readonly spl: number;
+  /** For the flawless twin, each question that it was asked, with its pick. */
+  readonly picks?: readonly (readonly [string, string])[];
 }
 
 /** A recorded answer as an answer to another request, as sure as it was. Undefined if its pick is not on offer there. */
@@ -79,26 +71,70 @@ function reuse(own: RecordedAnswer, right: Answers[string]): Answers[string] | u
   return weights[own.choice] > 0 ? choiceAnswer(own.choice, weights) : withPick(right, own.choice);
 }
 
-function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number): Twin {
+/** What the model answered in one episode, in order, for each request. */
+type Replies = ReadonlyMap<string, readonly RecordedAnswers[]>;
+
+function requestKey({ state, questions }: ModelRequest): string {
+  return JSON.stringify([state, questions]);
+}
+
+function repliesIn(run: RunFolder, key: EpisodeKey, { decisions }: Recording): Replies {
+  const folder = run.episode(key);
+  const replies = new Map<string, RecordedAnswers[]>();
+  for (const call of decisions.flatMap(({ calls = [] }) => calls)) {
+    const request = folder.readRequest(call);
+    if (request) replies.getOrInsert(requestKey(request), []).push(call.answers);
+  }
+  return replies;
+}
+
+/** Where the model met the very same request, its own pick is used. Elsewhere one is drawn from its habits. */
+function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number, replies: Replies): Twin {
+  const unused = new Map([...replies].map(([key, answers]) => [key, answers.values()]));
   return (request) => {
-    const answers = readAnswers(twin(request), request.questions);
-    const recorded = recordAnswers({ answers, withoutProbabilities: [] });
+    const reply = unused.get(requestKey(request))?.next().value;
+    const right = readAnswers(twin(request), request.questions);
+    const recorded = recordAnswers({ answers: right, withoutProbabilities: [] });
     const fields = stateFields(request.state);
     const random = requestStream(seed, request);
-    return Object.fromEntries(
-      Object.entries(answers).map(([id, right]) => {
-        const twinPick = pickOf(recorded[id]);
-        const active = faults.find((one) => one.question === id && isIn(one, { fields, twinPick }));
-        const fault = active?.byTwinPick.get(twinPick);
-        const chance = random();
-        const draw = random();
-        if (!fault || chance >= fault.errorRate) return [id, right];
-
-        const seen = fault.mistakes[Math.floor(draw * fault.mistakes.length)];
-        return [id, reuse(seen, right) ?? wrongAnswer(right, request.questions[id], draw)];
-      }),
-    );
+    const answers = { ...right };
+    for (const { questions, situation, habits, isDoubt } of faults) {
+      const twinPicks = questions.map((id) => Object.hasOwn(recorded, id) ? pickOf(recorded[id]) : "");
+      if (situation && !isIn(situation, { fields, twinPick: twinPicks[0] })) continue;
+      if (reply && !isDoubt) {
+        const differing = questions.filter((id, i) => Object.hasOwn(reply, id) && pickOf(reply[id]) !== twinPicks[i]);
+        for (const id of differing) answers[id] = fromRecorded(reply[id]);
+        continue;
+      }
+      const { errorRate, mistakes } = habitsIn(habits, twinPicks, fields);
+      if (random() >= errorRate) continue;
+      for (const [id, seen] of mistakes[Math.floor(random() * mistakes.length)]) {
+        answers[id] = reuse(seen, right[id]) ?? wrongAnswer(right[id], request.questions[id], random());
+      }
+    }
+    return answers;
   };
+}
+
+function heldAnswer(right: Answers[string], picks: readonly string[]): Answers[string] {
+  if (right.type === "noul") return sureNoul(picks[0] === "yes");
+  if (right.type === "score") return { type: "score", score: Number(picks[0]) };
+  const offered = Object.keys(right.probabilities);
+  return sureChoice(picks.find((pick) => offered.includes(pick)) ?? offered[0], offered);
+}
+
+function flawedTwin(twin: Twin, { faults, held, errorRate = 0 }: Flaws, seed: number, replies: Replies): Twin {
+  if (faults) return faultyTwin(twin, faults, seed, replies);
+  if (!held) return fallibleTwin(twin, errorRate, seed);
+  return (request) => {
+    const answers = readAnswers(twin(request), request.questions);
+    if (!Object.hasOwn(answers, held.question)) return answers;
+    return { ...answers, [held.question]: heldAnswer(answers[held.question], held.picks) };
+  };
+}
+
+function picksIn({ decisions }: Recording): [string, string][] {
+  return decisions.flatMap(({ calls = [] }) => calls).flatMap(ownAnswers).map(([id, answer]) => [id, pickOf(answer)]);
 }
 
 /** Drives a recorded episode's case in memory with each twin, from the same start and as late. No model is called. */
@@ -110,12 +146,13 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
   const instructions = liveInstructionsOf(recording, options.instructions) ?? options.instructions ?? [];
   const isMeasured = latencyOfArm(run.arm(key.arm), options) === "measured";
   const latencyS = isMeasured ? medianLatencyS([recording]) : setup.latencyS;
+  const replies: Replies = twins.some(({ faults }) => faults) ? repliesIn(run, key, recording) : new Map();
   const scores: TrialScore[] = [];
-  for (const { faults, errorRate = 0 } of twins) {
-    const flawed = faults ? faultyTwin(twin, faults, key.seed) : fallibleTwin(twin, errorRate, key.seed);
+  for (const flaws of twins) {
+    const flawed = flawedTwin(twin, flaws, key.seed, replies);
     const backend = twinBackend(flawed, new Attempts());
     const driven = await driveEpisode({ ...setup, backend, latencyS, schedule: () => instructions });
-    scores.push({ ...key, ...scoresOf(setup.task, driven) });
+    scores.push({ ...key, ...scoresOf(setup.task, driven), picks: flawed === twin ? picksIn(driven) : undefined });
   }
   return scores;
 }

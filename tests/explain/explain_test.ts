@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { explainRun } from "../../lib/evaluate/mod.ts";
 import { explanationText } from "../../lib/explain/findings/mod.ts";
 import { twin as coordinatesTwin } from "../../lib/protocols/coordinates/mod.ts";
+import { twin as costmapTwin } from "../../lib/protocols/costmap/mod.ts";
 import { twin as driveTwin } from "../../lib/protocols/relative/mod.ts";
 import { grade } from "../../mod.ts";
 import { assertNear, readJson, readText, tempFile, write } from "../support/files.ts";
-import { flawedModel, turnsWrongWayAtWall } from "../support/flawed_model.ts";
+import { flawedModel, takesFirstOpening, turnsWrongWayAtWall } from "../support/flawed_model.ts";
 import { assertRefused, cli, room, run, wall } from "../support/run.ts";
+import { completion, modelServer } from "../support/server.ts";
 
 /** Time enough for the twin. A flawed model spends all of it, at two calls a second. */
 const timeLimitS = 28;
@@ -76,11 +78,38 @@ for (const [name, planted] of Object.entries(PLANTED)) {
     assert.ok(together.successShare > 0.7, text);
     assert.match(text, /1\. When .* That costs \d+ points/);
 
-    const mix = await drive(server, planted, { twinAnswers: [planted.question] });
+    const mix = await drive(server, planted, { twinAnswers: first.questions });
     const wonBack = mix.summary.arms[0].success.mean - summary.arms[0].success.mean;
     assert.ok(first.successCost.low <= wonBack && wonBack <= first.successCost.high, `${wonBack} against ${text}`);
   });
 }
+
+Deno.test("a mistake that spoils two answers is one finding, at the price of the gap", async () => {
+  await using server = flawedModel(driveTwin, takesFirstOpening);
+  const options = { agents: ["typesafe_drive"], models: ["m"], baseUrl: server.url, suites: ["homes"], limit: 8 };
+  const { dir } = await run(options);
+  const { stdout } = await cli(["explain", dir]);
+  const [{ findings: [first, ...others], gap, worth }] = readJson(dir, "explain.json").arms;
+  assert.deepEqual([first.questions.toSorted(), others], [["drive.x", "drive.yaw"], []], stdout);
+  assert.equal(first.question, first.questions[0]);
+  assertNear(first.splCost.mean, gap.splCost.mean, gap.splCost.mean / 3);
+  assert.match(stdout, /--twin-answers drive\.(x,drive\.yaw|yaw,drive\.x)/);
+
+  const worthOf = (id) => worth.find(({ question }) => question === id);
+  assert.deepEqual([worthOf("task").constant, worthOf("task").successCost.mean], ["continue", 1]);
+  assert.deepEqual([worthOf("drive.y").constant, worthOf("drive.y").splCost.mean], ["none", 0]);
+  for (const words of [stdout, readText(dir, "report.html")]) assert.match(words, /drive\.y and target do not matter/);
+});
+
+Deno.test("a model that is sure of a pick that ties with the twin's has no doubt to price", async () => {
+  await using server = flawedModel(costmapTwin, ({ answers: { command: { choice, probabilities } }, say }) => {
+    const tied = Object.keys(probabilities).filter((id) => probabilities[id] > 0.91 * probabilities[choice]);
+    say("command", tied.find((id) => id !== choice) ?? choice);
+  });
+  const { dir, summary } = await drive(server, { agent: "typesafe_costmap", scene: OPEN }, { limit: 4 });
+  assert.ok(summary.arms[0].questions[0].agreement < 1);
+  assert.equal((await explainRun(dir, {})).arms[0].doubt, null);
+});
 
 Deno.test("a model that errs at random gets no pattern, and its agreement is what was planted", async () => {
   const atRandom = ({ answers, random, sayAnother }) =>
@@ -118,6 +147,16 @@ Deno.test("explain says why a run cannot be explained", async () => {
   assert.match(stderr, /source of the agent "asker" has changed/);
   const twinless = await drive(server, { agent: tempFile("asker.ts", asker("")), scene: OPEN });
   await assertRefused(explain(twinless.dir), /has no twin/);
+  await using chatServer = modelServer(() => completion("Done."));
+  const chatter = tempFile(
+    "chatter.ts",
+    `export default { needs: [], chats: true, start: ({ chat }) => async () => {
+      await chat({ messages: [{ role: "user", content: "Go." }] });
+      return { kind: "finish" };
+    } };`,
+  );
+  const chatted = await drive(chatServer, { agent: chatter, scene: room() }, { api: "chat" });
+  await assertRefused(explain(chatted.dir), /chats with the model/);
   await assertRefused(explain((await run({ agents: ["planner"], scenes: [room()] })).dir), /has no model/);
   await assertRefused(explain(join(short.dir, "scenes")), /run\.json/);
 });
@@ -129,4 +168,18 @@ Deno.test("a model that picks right but too shyly for the agent's threshold has 
   const { code, stdout } = await cli(["explain", dir]);
   assert.deepEqual([code, server.received.length], [0, calls]);
   assert.match(stdout, /less probability than the twin does\. That costs 100 points/);
+});
+
+Deno.test("the report shows an explain.json that has none of the newer fields", async () => {
+  await using server = flawedModel(coordinatesTwin, ({ state, say }) => state.robot_xy[0] >= 4 && say("reached", true));
+  const { dir } = await drive(server, POLICY);
+  const { arms: [arm], ...rest } = await explainRun(dir, {});
+  const older = arm.findings.map((finding) => ({ ...finding, questions: undefined, also: undefined }));
+  write(
+    join(dir, "explain.json"),
+    JSON.stringify({ ...rest, arms: [{ ...arm, findings: older, worth: undefined, isSearch: undefined }] }),
+  );
+  await grade(dir);
+  const report = readText(dir, "report.html");
+  assert.ok(report.includes("When robot_xy[0] is at least") && !report.includes("held at its commonest"));
 });

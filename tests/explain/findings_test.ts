@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
-import { explanationText, findPatterns, isIn, stateFields } from "../../lib/explain/findings/mod.ts";
+import {
+  explanationText,
+  fieldFollowed,
+  findPatterns,
+  groupPatterns,
+  habitsIn,
+  isIn,
+  jointAnswers,
+  learnHabits,
+  stateFields,
+} from "../../lib/explain/findings/mod.ts";
 import { randomStream } from "../../lib/random/mod.ts";
+import { trialsWithFinding } from "./bursty_errors.ts";
 
 /** Answers to 600 random states over 12 cases, wrong wherever `isWrong` says so. */
 function answers(isWrong, seed = 0) {
@@ -12,6 +23,8 @@ function answers(isWrong, seed = 0) {
     return {
       fields: stateFields(state),
       twinPick,
+      own: { choice: "back" },
+      requestHash: String(i),
       isWrong: isWrong({ ...state, twinPick, chance: random() }),
       key: { arm: "model", scene: "room", case: `case_${i % 12}`, seed: 0 },
     };
@@ -57,6 +70,45 @@ Deno.test("findPatterns() names a question that is far weaker than the others, o
   assert.deepEqual(named({ stop: wrongAt(0.9) }), [["stop", []]]);
 });
 
+Deno.test("findPatterns() is seldom fooled by mistakes in bursts, and still finds a fault among them", () => {
+  for (const burstLength of [5, 10]) assert.ok(trialsWithFinding(100, { burstLength }) <= 5);
+  assert.ok(trialsWithFinding(20, { burstLength: 5, faultRate: 1 }) >= 16);
+});
+
+Deno.test("groupPatterns() joins the questions that go wrong at the same decisions, and no others", () => {
+  const byQuestion = new Map(Object.entries({
+    turn: answers(({ way }) => way === "wall"),
+    go: answers(({ way, chance }) => way === "wall" && chance < 0.5),
+    stop: answers(({ rangeM }) => rangeM < 1),
+    target: answers(({ noise }) => noise < 0.1),
+  }));
+  const groups = groupPatterns(findPatterns(byQuestion), byQuestion).map(({ questions }) => questions);
+  assert.deepEqual(groups, [["turn", "go"], ["stop"], ["target"]]);
+});
+
+const jointly = (turn) => jointAnswers(["turn"], new Map([["turn", turn]]));
+
+Deno.test("learnHabits() errs where the model always does, and at random where the model does", () => {
+  const rateAt = (isWrong, state) =>
+    habitsIn(learnHabits(jointly(answers(isWrong))), ["left"], stateFields(state)).errorRate;
+  const atDoors = ({ way, rangeM }) => way === "door" && rangeM < 2;
+  assert.deepEqual([1, 4].map((rangeM) => rateAt(atDoors, { way: "door", rangeM })), [1, 0]);
+  assert.ok(Math.abs(rateAt(({ chance }) => chance < 0.3, { way: "door", rangeM: 1 }) - 0.3) < 0.1);
+});
+
+Deno.test("fieldFollowed() names a field that the picks go by, unless the right answer says as much", () => {
+  const picking = (pickFor) =>
+    jointly(
+      answers(() => false).map((sample) => {
+        const choice = pickFor(sample);
+        return { ...sample, own: { choice }, isWrong: choice !== sample.twinPick };
+      }),
+    );
+  const byWay = ({ fields }) => ({ open: "ahead", wall: "left", door: "right" })[fields.get("way")];
+  assert.deepEqual(fieldFollowed(picking(byWay)), { field: "way", share: 1 });
+  assert.equal(fieldFollowed(picking(({ twinPick }) => twinPick === "left" ? "right" : "left")), undefined);
+});
+
 Deno.test("stateFields() names each value by its path, in an object or in JSON text", () => {
   const state = { goal: { isSeen: true, label: null }, objects: [{ label: "sofa" }], essay: "x".repeat(81) };
   const expected = { "goal.isSeen": true, "objects.length": 1, "objects[0].label": "sofa" };
@@ -76,33 +128,50 @@ Deno.test("isIn() takes an absent field as null, and as neither below nor above 
   assert.deepEqual([holds("is", null), holds("is below", 1), holds("is at least", 1)], [true, false, false]);
 });
 
-Deno.test("explanationText() words a finding, and claims a cost only where the interval shows one", () => {
-  const exactly = (mean) => ({ mean, low: mean, high: mean });
+const exactly = (mean) => ({ mean, low: mean, high: mean });
+const costing = (mean, low = mean / 2) => ({
+  successCost: { mean, low, high: mean + 0.3 },
+  splCost: { mean, low, high: mean + 0.3 },
+});
+
+/** The words for an arm with a gap of 0.2, and a finding at each of these prices. */
+function textWith(prices, rest = {}) {
   const scores = (errorRate, mean) => ({ errorRate, success: exactly(mean), spl: exactly(mean) });
-  const costsFrom = (low) => ({ successCost: { mean: 0.2, low, high: 0.5 }, splCost: { mean: 0.2, low, high: 0.5 } });
-  const textWith = (costs) => {
-    const finding = {
-      question: "turn",
-      when: [{ field: "way", relation: "is", value: "wall" }, { field: "door", relation: "is", value: null }],
-      twinPicks: ["left"],
-      asked: 40,
-      errorRate: 0.75,
-      mistakes: [{ twin: "left", model: "right", count: 30 }],
-      ...costs,
-    };
-    const arm = {
-      name: "model",
-      episodes: 12,
-      model: scores(0.1, 0.8),
-      curve: [scores(0, 1)],
-      gap: costs,
-      findings: [finding],
-      together: { ...costs, successShare: 1, splShare: 1 },
-    };
-    return explanationText({ arms: [arm], skipped: [] }).replace(/\s+/g, " ");
+  const findings = prices.map((costs) => ({
+    question: "turn",
+    questions: ["turn"],
+    also: [],
+    when: [{ field: "way", relation: "is", value: "wall" }, { field: "door", relation: "is", value: null }],
+    twinPicks: ["left"],
+    asked: 40,
+    errorRate: 0.75,
+    mistakes: [{ twin: "left", model: "right", count: 30 }],
+    ...costs,
+  }));
+  const arm = {
+    name: "model",
+    episodes: 12,
+    model: scores(0.1, 0.8),
+    curve: [scores(0, 1)],
+    gap: costing(0.2),
+    findings,
+    worth: [],
+    together: { ...prices[0], successShare: 1, splShare: 1 },
+    ...rest,
   };
-  const clear = textWith(costsFrom(0.1));
+  return explanationText({ arms: [arm], skipped: [] }).replace(/\s+/g, " ");
+}
+
+Deno.test("explanationText() words a finding, and claims a cost only where the interval shows one", () => {
+  const clear = textWith([costing(0.2)]);
   assert.match(clear, /1\. When way is wall and door is absent, turn is right for left 75% of the time\./);
   assert.match(clear, /That costs 20 points \[10, 50\] of success/);
-  assert.match(textWith(costsFrom(-0.1)), /That has no clear cost: 20 points \[-10, 50\]/);
+  assert.match(textWith([costing(0.2, -0.1)]), /That has no clear cost: 20 points \[-10, 50\]/);
+});
+
+Deno.test("explanationText() doubts a price that the gap cannot bear, and folds the findings that cost nothing", () => {
+  const text = textWith([costing(0.4), costing(0), { ...costing(0.01, -0.1), questions: ["stop"], when: [] }]);
+  assert.match(text, /1\. When .* Its price is in doubt: .* more than the whole gap/);
+  assert.match(text, /no measurable cost: mistakes in turn when way is wall and door is absent; mistakes in stop\./);
+  assert.doesNotMatch(text, /That costs|reproduces| 2\. /);
 });

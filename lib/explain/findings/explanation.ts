@@ -10,7 +10,7 @@ const estimate = z.object({ mean: z.number(), low: z.number().nullable(), high: 
 /** The twin's score less that of the twin that was made to err, so that a loss is positive. */
 const costs = { successCost: estimate, splCost: estimate };
 
-const finding = z.object({
+const pattern = z.object({
   question: z.string(),
   /** Empty where the mistake is made in any state. */
   when: z.array(z.object({
@@ -25,9 +25,22 @@ const finding = z.object({
   errorRate: z.number(),
   /** The commonest first. */
   mistakes: z.array(z.object({ twin: z.string(), model: z.string(), count: z.int() })),
+});
+
+/** Its own fields are those of its commonest pattern. */
+const finding = pattern.extend({
+  /** All the questions that the mistake spoils, `question` first. Older files have none. */
+  questions: z.array(z.string()).readonly().optional(),
+  /** The other patterns that were priced with it. */
+  also: z.array(pattern).default([]),
+  /** A field that alone predicts this share of its wrong answers. */
+  follows: z.object({ field: z.string(), share: z.number() }).optional(),
   ...costs,
   example: z.object({ scene: z.string(), case: z.string(), seed: z.int(), decision: z.int() }),
-});
+}).transform((read) => ({ ...read, questions: read.questions ?? [read.question] }));
+
+/** What the twin loses when one question always gets its commonest answer. */
+const worth = z.object({ question: z.string(), constant: z.string(), ...costs });
 
 const curvePoint = z.object({ errorRate: z.number(), success: estimate, spl: estimate });
 
@@ -36,12 +49,16 @@ const explainedArm = z.object({
   /** The episodes that were read and driven again. */
   episodes: z.int(),
   questions: z.array(z.string()),
+  /** In a search, the twin's answers are only guesses. */
+  isSearch: z.boolean().default(false),
   /** The arm's own share of wrong answers, and its scores. */
   model: curvePoint,
   /** The twin's scores less the arm's. */
   gap: z.object(costs),
   /** The costliest first. */
   findings: z.array(finding),
+  /** The most valuable question first. */
+  worth: z.array(worth).default([]),
   /** The cost of right picks that came with less probability than the twin's; null if there were none. */
   doubt: z.object(costs).nullable(),
   /** The cost of all the findings at once, and its share of the gap. A share is null where there is no gap. */
@@ -58,6 +75,9 @@ const explanationSchema = z.object({
   skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
 });
 
+export type Costs = ExplainedArm["gap"];
+export type Worth = z.infer<typeof worth>;
+export type PatternSummary = z.infer<typeof pattern>;
 export type Finding = z.infer<typeof finding>;
 export type CurvePoint = z.infer<typeof curvePoint>;
 export type ExplainedArm = z.infer<typeof explainedArm>;

@@ -1,14 +1,6 @@
-import { episodePath } from "../../recording/mod.ts";
-import {
-  countErrors,
-  type ErrorCount,
-  errorRateOf,
-  evidenceFor,
-  isIn,
-  type Sample,
-  type Situation,
-} from "./situation.ts";
-import { SituationSearch } from "./situation_search.ts";
+import { standsOut } from "./evidence.ts";
+import { countErrors, errorRateOf, isIn, type Sample, type Situation } from "./situation.ts";
+import { costOf, SituationSearch, TWIN_PICKS_COST } from "./situation_search.ts";
 
 /** A way in which a model gets one question wrong. */
 export interface Pattern extends Situation {
@@ -18,76 +10,50 @@ export interface Pattern extends Situation {
 }
 
 const MAX_PER_QUESTION = 3;
-/** Chance gives this much evidence about once in 4,000 times. */
-const LEAST_EVIDENCE = 6;
-/** Each part of a situation must earn its place with this much. */
-const LEAST_EVIDENCE_FOR_PART = 3;
-/** A situation must have this many times the error rate of the rest, or a large run would report trifles. */
-const LEAST_RATE_RATIO = 1.5;
+/**
+ * The best of many situations stands out by chance alone, so it must have the evidence that its parts cost, and this
+ * much more. docs/explain.md has the rate of false findings that was measured with it.
+ */
+const EVIDENCE_MARGIN = 2;
 /** A question that is wrong this often is a pattern whatever the others do. */
 const NEARLY_ALWAYS = 0.8;
-/** With fewer cases, the samples are split by episode. */
-const LEAST_CASES_TO_SPLIT = 4;
+const LEAST_MISTAKES = 6;
 
-function caseOf({ key }: Sample): string {
-  return `${key.scene}/${key.case}`;
-}
-
-/** Every other case goes to each half, so that no route is in both. A run of very few cases is split by episode. */
-function halves(samples: readonly Sample[]): [Sample[], Sample[]] {
-  const byCase = Map.groupBy(samples, caseOf);
-  const groups = [
-    ...(byCase.size >= LEAST_CASES_TO_SPLIT ? byCase : Map.groupBy(samples, ({ key }) => episodePath(key))).values(),
-  ];
-  // Dealt by their mistakes, so that each half has some of a rare one.
-  groups.sort((a, b) => countErrors(b).wrong - countErrors(a).wrong);
-  return [groups.filter((_, i) => i % 2 === 0).flat(), groups.filter((_, i) => i % 2 === 1).flat()];
-}
-
-function standsOut(part: ErrorCount, whole: ErrorCount, leastEvidence: number): boolean {
-  const rest = { asked: whole.asked - part.asked, wrong: whole.wrong - part.wrong };
-  return evidenceFor(part, whole) >= leastEvidence && errorRateOf(part) >= LEAST_RATE_RATIO * errorRateOf(rest);
-}
-
-/** The situation as far as it holds up on answers that were not used to find it. A field that does not is dropped. */
-function confirm(situation: Situation, heldOut: readonly Sample[]): Situation | undefined {
-  const within = (one: Situation): ErrorCount => countErrors(heldOut.filter((sample) => isIn(one, sample)));
-  const own = within(situation);
+/** The situation as far as it holds up across episodes. A field that does not is dropped. */
+function confirm(situation: Situation, samples: readonly Sample[]): Situation | undefined {
+  const own = samples.filter((sample) => isIn(situation, sample));
+  const others = samples.filter((sample) => !isIn(situation, sample));
   for (const condition of situation.when.toReversed()) {
     const wider = { ...situation, when: situation.when.filter((other) => other !== condition) };
-    if (!standsOut(own, within(wider), LEAST_EVIDENCE_FOR_PART)) return confirm(wider, heldOut);
+    const added = others.filter((sample) => isIn(wider, sample));
+    if (!standsOut(own, added, costOf([condition]))) return confirm(wider, samples);
   }
-  return standsOut(own, countErrors(heldOut), LEAST_EVIDENCE) ? situation : undefined;
+  const searchCost = costOf(situation.when) + (situation.twinPicks ? TWIN_PICKS_COST : 0);
+  return standsOut(own, others, searchCost + EVIDENCE_MARGIN) ? situation : undefined;
 }
 
 /** Takes situations one after another, each from the answers that the earlier ones leave. */
 function situationsOf(question: string, samples: readonly Sample[]): { found: Pattern[]; rest: Pattern } {
   const found: Pattern[] = [];
-  let [searched, heldOut] = halves(samples);
+  let left = samples;
   while (found.length < MAX_PER_QUESTION) {
-    const guess = new SituationSearch(searched).best();
-    const situation = guess && confirm(guess, heldOut);
+    const guess = new SituationSearch(left).best();
+    const situation = guess && confirm(guess, left);
     if (!situation) break;
-    found.push({
-      question,
-      ...situation,
-      samples: [...searched, ...heldOut].filter((sample) => isIn(situation, sample)),
-    });
-    [searched, heldOut] = [searched, heldOut].map((half) => half.filter((sample) => !isIn(situation, sample)));
+    found.push({ question, ...situation, samples: left.filter((sample) => isIn(situation, sample)) });
+    left = left.filter((sample) => !isIn(situation, sample));
   }
-  return { found, rest: { question, when: [], samples: [...searched, ...heldOut] } };
+  return { found, rest: { question, when: [], samples: left } };
 }
 
 /** Whether a question's scattered mistakes are far commoner than those of a typical other question. */
 function isWeakQuestion({ samples }: Pattern, others: readonly Pattern[]): boolean {
   const own = countErrors(samples);
-  if (errorRateOf(own) >= NEARLY_ALWAYS && own.wrong >= LEAST_EVIDENCE) return true;
-  const typical =
-    others.map((other) => countErrors(other.samples)).sort((a, b) =>
-      errorRateOf(a) - errorRateOf(b)
-    )[others.length >> 1];
-  return typical !== undefined && errorRateOf(own) >= 2 * errorRateOf(typical) &&
-    standsOut(own, { asked: own.asked + typical.asked, wrong: own.wrong + typical.wrong }, LEAST_EVIDENCE);
+  if (errorRateOf(own) >= NEARLY_ALWAYS && own.wrong >= LEAST_MISTAKES) return true;
+  const rateOf = (pattern: Pattern): number => errorRateOf(countErrors(pattern.samples));
+  const typical = others.toSorted((a, b) => rateOf(a) - rateOf(b))[others.length >> 1];
+  return typical !== undefined && errorRateOf(own) >= 2 * rateOf(typical) &&
+    standsOut(samples, typical.samples);
 }
 
 /** The patterns in a model's mistakes, from its answers to each question. Mistakes at random give none. */

@@ -7,10 +7,12 @@ export interface Sample {
   readonly own: RecordedAnswer;
   readonly twinPick: string;
   readonly isWrong: boolean;
-  /** Whether it is the twin's pick, given with clearly less probability. */
+  /** Whether it is a right pick, given with clearly less probability than the twin gives it. */
   readonly isUnsure: boolean;
   readonly key: EpisodeKey;
   readonly decision: number;
+  /** The same for all the answers to one request. */
+  readonly requestHash: string;
 }
 
 /** The requests in which a question goes wrong. */

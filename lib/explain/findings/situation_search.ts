@@ -15,20 +15,20 @@ interface Candidate extends Situation {
   readonly score: number;
 }
 
-/** For each of the twin's picks, the answers and then the wrong ones. */
-type Counts = Int32Array;
+/** A tally of some answers. The search keeps, for each of the twin's picks, the answers and then the wrong ones. */
+export type Counts = Int32Array;
 
 /** What each part of a situation costs, in log-likelihood, so that the plainest of several that fit is chosen. */
 const RELATION_COSTS = { "is": 5, "is not": 6.5, "is below": 7, "is at least": 7 };
 const ABSENT_COST = 0.5;
-const TWIN_PICKS_COST = 5;
+export const TWIN_PICKS_COST = 5;
 const COST_PER_LETTER = 0.001;
 /** How many one-field conditions are tried with a second field. */
 const BEAM_WIDTH = 6;
 /** Trying more thresholds for a number places the cut more finely, but slows the search. */
 const MAX_THRESHOLDS = 200;
 
-function costOf(when: readonly Condition[]): number {
+export function costOf(when: readonly Condition[]): number {
   return sum(
     when.map(({ field, relation, value }) =>
       RELATION_COSTS[relation] + (value === null ? ABSENT_COST : 0) + COST_PER_LETTER * field.length
@@ -36,7 +36,7 @@ function costOf(when: readonly Condition[]): number {
   );
 }
 
-function less(whole: Counts, part: Counts): Counts {
+export function less(whole: Counts, part: Counts): Counts {
   return whole.map((count, i) => count - part[i]);
 }
 
@@ -121,7 +121,7 @@ export class SituationSearch {
 }
 
 /** Every condition worth trying on one field, with the answers that meet it. */
-function* conditionsOn(
+export function* conditionsOn(
   field: string,
   byValue: ReadonlyMap<FieldValue, Counts>,
   all: Counts,

@@ -2,11 +2,16 @@ import { round } from "../../geometry/mod.ts";
 import { count, decimal, percent, withInterval } from "../../report/tables/format.ts";
 import { terminalText } from "../../report/tables/table.ts";
 import type { ExplanationView, Sweep } from "../../report/web/report_types.ts";
-import type { CurvePoint, ExplainedArm, Explanation, Finding } from "./explanation.ts";
+import { exceedsGap, isClear, isCostless, isSlight } from "./costs.ts";
+import type { Costs, CurvePoint, ExplainedArm, Explanation, Finding, PatternSummary, Worth } from "./explanation.ts";
 import type { Condition } from "./state_fields.ts";
 
 /** One kind of mistake is named alone if it makes up this share of a finding's. */
 const MAIN_MISTAKE_SHARE = 0.9;
+const SEARCH_CAVEAT = "A twin cannot know where an item lies: that of typesafe_search is only a table of usual " +
+  'places, which reads no need and no clue. So "wrong" here means unlike the twin, and may be better.';
+
+const ALL_OF = new Intl.ListFormat("en-GB");
 
 function conditionText({ field, relation, value }: Condition): string {
   if (value === null) return `${field} is ${relation === "is" ? "absent" : "present"}`;
@@ -17,7 +22,7 @@ function listText(words: readonly string[]): string {
   return words.length > 4 ? `${words.slice(0, 3).join(", ")} or one of ${words.length - 3} others` : words.join(" or ");
 }
 
-function mistakeText({ question, twinPicks, mistakes, errorRate, asked, when }: Finding): string {
+function mistakeText({ question, twinPicks, mistakes, errorRate, asked, when }: PatternSummary): string {
   const [main] = mistakes;
   const mainShare = main.count / (errorRate * asked);
   const often = `${percent(errorRate)} of the time`;
@@ -31,32 +36,67 @@ function mistakeText({ question, twinPicks, mistakes, errorRate, asked, when }: 
   return `${question} is wrong ${often}${where}${mostly}`;
 }
 
-function costText({ successCost, splCost }: ExplainedArm["gap"]): string {
+function costText({ successCost, splCost }: Costs): string {
   const success = withInterval(successCost, (share) => decimal(100 * share, 0)).replace(/( \[|$)/, " points$1");
   return `${success} of success and ${withInterval(splCost, decimal)} of SPL`;
 }
 
-function priceText(costs: ExplainedArm["gap"]): string {
-  const isClear = [costs.successCost, costs.splCost].some(({ low }) => low !== null && low >= 0.005);
-  return `${isClear ? "That costs" : "That has no clear cost:"} ${costText(costs)}.`;
+function priceText(costs: Costs, gap: Costs): string {
+  if (exceedsGap(costs, gap)) {
+    return `Its price is in doubt: a twin that imitates it loses ${costText(costs)}, which is more than the whole gap.`;
+  }
+  return `${isClear(costs) ? "That costs" : "That has no clear cost:"} ${costText(costs)}.`;
 }
 
-function findingText(finding: Finding): string {
-  const { when } = finding;
-  const situation = when.length > 0 ? `When ${when.map(conditionText).join(" and ")}, ` : "Overall, ";
-  return `${situation}${mistakeText(finding)}. ${priceText(finding)}`;
+function conditionsText({ when }: PatternSummary): string {
+  return when.map(conditionText).join(" and ");
 }
 
-function gapText({ model, curve: [twin], episodes, gap }: ExplainedArm): string {
+function patternText(pattern: PatternSummary): string {
+  return `${pattern.when.length > 0 ? `When ${conditionsText(pattern)}` : "Overall"}, ${mistakeText(pattern)}.`;
+}
+
+function findingText(finding: Finding, gap: Costs): string {
+  const { questions, follows, also } = finding;
+  const names = ALL_OF.format(questions);
+  const sentences = [];
+  if (questions.length > 1) sentences.push(`${names} go wrong at the same decisions.`);
+  if (follows) {
+    sentences.push(`The model goes by ${follows.field}, which predicts ${percent(follows.share)} of these mistakes.`);
+  }
+  // The patterns of a mistake that one field accounts for are only its fragments.
+  sentences.push(patternText(finding), ...follows ? [] : also.map(patternText));
+  if (questions.length === 1 && also.length > 0) sentences.push(`All the mistakes in ${names} are priced as one.`);
+  return [...sentences, priceText(finding, gap)].join(" ");
+}
+
+/** The findings that get a line of their own. */
+export function costlyFindings({ findings, gap }: ExplainedArm): Finding[] {
+  return findings.filter((finding) => !isCostless(finding, gap));
+}
+
+function costlessTexts({ findings, doubt, gap }: ExplainedArm): string[] {
+  const names = findings.filter((finding) => isCostless(finding, gap)).map((finding) => {
+    const where = finding.when.length > 0 ? ` when ${conditionsText(finding)}` : "";
+    return `mistakes in ${ALL_OF.format(finding.questions)}${where}`;
+  });
+  if (doubt && isCostless(doubt, gap)) names.push("right picks with a low probability");
+  return names.length > 0 ? [`These have no measurable cost: ${[...new Set(names)].join("; ")}.`] : [];
+}
+
+function gapText({ model, curve: [twin], episodes, gap, isSearch }: ExplainedArm): string {
   const arrivals = `it arrives in ${percent(model.success.mean)}, and its twin in ${percent(twin.success.mean)}`;
-  return `Over ${count(episodes, "episode")} ${arrivals}. The gap is ${costText(gap)}.`;
+  const text = `Over ${count(episodes, "episode")} ${arrivals}. The gap is ${costText(gap)}.`;
+  const lead = gap.splCost.mean < 0 && !isSlight(-gap.splCost.mean) ? " Its SPL is above its twin's." : "";
+  return `${text}${lead}${isSearch ? ` ${SEARCH_CAVEAT}` : ""}`;
 }
 
-function togetherText({ findings, together, model }: ExplainedArm): string {
+function togetherText({ findings, together, model, gap }: ExplainedArm): string {
   if (model.errorRate === 0) return "It picks what the twin picks.";
   if (!together) {
-    return "Its mistakes show no pattern: no condition on the state held up on other episodes. A longer run may show a rare one.";
+    return "Its mistakes show no pattern: no condition on the state held up across episodes. A longer run may show a rare one.";
   }
+  if (exceedsGap(together, gap)) return "The twin that imitates all its patterns does worse than the model itself.";
   const { successShare, splShare } = together;
   const shares = [
     successShare !== null && `${percent(successShare)} of the gap in success`,
@@ -66,9 +106,9 @@ function togetherText({ findings, together, model }: ExplainedArm): string {
   return `${subject}${shares.length > 0 ? `, which reproduces ${shares.join(" and ")}` : ""}.`;
 }
 
-function doubtTexts({ doubt }: ExplainedArm): string[] {
-  if (!doubt) return [];
-  return [`Even where its pick is right, it gives it less probability than the twin does. ${priceText(doubt)}`];
+function doubtTexts({ doubt, gap }: ExplainedArm): string[] {
+  if (!doubt || isCostless(doubt, gap)) return [];
+  return [`Even where its pick is right, it gives it less probability than the twin does. ${priceText(doubt, gap)}`];
 }
 
 function curveText(arm: ExplainedArm): string {
@@ -78,9 +118,38 @@ function curveText(arm: ExplainedArm): string {
     `A twin that errs as often, but at random, arrives in ${percent(alike.success.mean)}.`;
 }
 
-/** What follows the findings: how much they explain, and where the arm stands on the curve of random mistakes. */
+function worthTexts({ worth, curve: [twin] }: ExplainedArm): string[] {
+  if (worth.length === 0) return [];
+  if (twin.success.mean === 0) {
+    return ["Its twin never arrives here, so these cases cannot show which questions matter."];
+  }
+  const held = ({ question, constant }: Worth): string => `${question} at ${constant}`;
+  const isIdle = ({ successCost, splCost }: Worth): boolean => isSlight(successCost.mean) && isSlight(splCost.mean);
+  const lossText = (one: Worth): string =>
+    one.successCost.mean > 0 ? costText(one) : `no success, but ${withInterval(one.splCost, decimal)} of SPL`;
+  const idle = worth.filter(isIdle);
+  const losses = worth.filter((one) => !isIdle(one)).map((one) => `${held(one)} costs ${lossText(one)}`);
+  const texts = [];
+  if (losses.length > 0) texts.push(`With one of the twin's answers held at its commonest, ${losses.join("; ")}.`);
+  if (idle.length > 0) {
+    const names = ALL_OF.format(idle.map(({ question }) => question));
+    texts.push(
+      `${names} ${idle.length > 1 ? "do" : "does"} not matter on these cases: the twin does as well with ` +
+        `${idle.map(held).join(", or ")}.`,
+    );
+  }
+  return texts;
+}
+
+/** What follows the findings: how much they explain, how random mistakes compare, and which questions matter. */
 function closingTexts(arm: ExplainedArm): string[] {
-  return [togetherText(arm), ...doubtTexts(arm), ...arm.model.errorRate > 0 ? [curveText(arm)] : []];
+  return [
+    ...costlessTexts(arm),
+    togetherText(arm),
+    ...doubtTexts(arm),
+    ...arm.model.errorRate > 0 ? [curveText(arm)] : [],
+    ...worthTexts(arm),
+  ];
 }
 
 export function explanationText({ arms, skipped }: Explanation): string {
@@ -91,7 +160,7 @@ export function explanationText({ arms, skipped }: Explanation): string {
       rows: [],
       notes: [
         gapText(arm),
-        ...arm.findings.map((finding, i) => `${i + 1}. ${findingText(finding)}`),
+        ...costlyFindings(arm).map((finding, i) => `${i + 1}. ${findingText(finding, arm.gap)}`),
         ...closingTexts(arm),
       ],
     })),
@@ -114,9 +183,9 @@ export function explanationViews(explanation: Explanation | undefined): Explanat
     return {
       arm: arm.name,
       gap: gapText(arm),
-      findings: arm.findings.map((finding) => {
+      findings: costlyFindings(arm).map((finding) => {
         const { case: id, ...example } = finding.example;
-        return { text: findingText(finding), example: { arm: arm.name, id, ...example } };
+        return { text: findingText(finding, arm.gap), example: { arm: arm.name, id, ...example } };
       }),
       closing: closingTexts(arm),
       curve: {

@@ -1,0 +1,35 @@
+import { sum } from "../../grade/statistics/descriptive.ts";
+import type { Costs } from "./explanation.ts";
+
+/** A loss of success or SPL below this is too small to act on. */
+const SLIGHT = 0.02;
+/** An imitation is rough, so two prices agree if they are within this share of each other. */
+const TOLERANCE = 1 / 3;
+
+export function isSlight(loss: number): boolean {
+  return loss < SLIGHT;
+}
+
+/** Whether an interval shows a loss. */
+export function isClear({ successCost, splCost }: Costs): boolean {
+  return [successCost, splCost].some(({ low }) => low !== null && low >= 0.005);
+}
+
+/** A price that is unclear but a large part of the gap is not dismissed, since a short run has wide intervals. */
+export function isCostless(costs: Costs, gap: Costs): boolean {
+  return !isClear(costs) && costs.splCost.mean < Math.max(SLIGHT, TOLERANCE * gap.splCost.mean);
+}
+
+/** Whether a price is more than the model lost in all, so that the imitation cannot be a true one. */
+export function exceedsGap({ successCost, splCost }: Costs, gap: Costs): boolean {
+  const mostSpl = Math.min((1 + TOLERANCE) * gap.splCost.mean, gap.splCost.high ?? 1);
+  const isAbove = ({ mean }: Costs["splCost"], whole: Costs["splCost"], most: number): boolean =>
+    mean > most && !isSlight(mean - Math.max(0, whole.mean));
+  return isAbove(splCost, gap.splCost, mostSpl) || isAbove(successCost, gap.successCost, gap.successCost.high ?? 1);
+}
+
+/** Whether the prices of a mistake's parts come to that of the whole, so that each is a mistake in its own right. */
+export function addsUp(parts: readonly Costs[], { splCost: whole }: Costs): boolean {
+  const total = sum(parts.map(({ splCost }) => splCost.mean));
+  return Math.abs(total - whole.mean) <= Math.max(SLIGHT, TOLERANCE * whole.mean);
+}
