@@ -37,12 +37,9 @@ async function obstacleTo(
   if (change) {
     return `${change}, so its twin may not be the one that the model was set against: restore it, or run it again`;
   }
-  const { chats, twin } = (await host.configure(run.agentOf(arm))).definition;
-  if (chats) {
-    return "its agent chats with the model, so there are no questions for a twin to answer: read the conversations " +
-      "in report.html";
+  if (!(await twinOf(run, arm, host))) {
+    return "its agent has no twin to say which answers are right: give it one";
   }
-  if (!twin) return "its agent has no twin to say which answers are right: give it one";
   if (!run.manifest.options.trace) return "its requests were not saved: run it again without --no-trace";
   if (decisions >= LEAST_DECISIONS && scored.length >= LEAST_EPISODES) return undefined;
   return `it has too few decisions: ${decisions} in ${count(scored.length, "scored episode")}, where at least ` +

@@ -14,7 +14,7 @@ import {
   type Scale,
 } from "../grade/mod.ts";
 import type { Twin } from "../model/mod.ts";
-import { type Arm, type EpisodeKey, type RunFolder } from "../recording/mod.ts";
+import type { Arm, EpisodeKey, RunFolder } from "../recording/mod.ts";
 import { doubtsOf, faultOf, heldAnswersOf, partsOf } from "./faults.ts";
 import {
   addsUp,

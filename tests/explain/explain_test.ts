@@ -156,7 +156,7 @@ Deno.test("explain says why a run cannot be explained", async () => {
     } };`,
   );
   const chatted = await drive(chatServer, { agent: chatter, scene: room() }, { api: "chat" });
-  await assertRefused(explain(chatted.dir), /chats with the model/);
+  await assertRefused(explain(chatted.dir), /its agent chats/);
   await assertRefused(explain((await run({ agents: ["planner"], scenes: [room()] })).dir), /has no model/);
   await assertRefused(explain(join(short.dir, "scenes")), /run\.json/);
 });

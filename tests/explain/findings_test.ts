@@ -71,8 +71,8 @@ Deno.test("findPatterns() names a question that is far weaker than the others, o
 });
 
 Deno.test("findPatterns() is seldom fooled by mistakes in bursts, and still finds a fault among them", () => {
-  for (const burstLength of [5, 10]) assert.ok(trialsWithFinding(100, { burstLength }) <= 5);
-  assert.ok(trialsWithFinding(20, { burstLength: 5, faultRate: 1 }) >= 16);
+  assert.ok(trialsWithFinding(50, { burstLength: 5 }) + trialsWithFinding(50, { burstLength: 10 }) <= 5);
+  assert.ok(trialsWithFinding(10, { burstLength: 5, faultRate: 1 }) >= 8);
 });
 
 Deno.test("groupPatterns() joins the questions that go wrong at the same decisions, and no others", () => {

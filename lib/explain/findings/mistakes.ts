@@ -26,7 +26,10 @@ type ByQuestion = ReadonlyMap<string, readonly Sample[]>;
 
 /** A pattern spoils another question if its mistakes raise that one's error rate by this much. */
 const LEAST_RISE = 0.25;
-/** Or if this share of the mistakes of either are also the other's, which needs no right answers to compare with. */
+/** The pattern has held across episodes already, so a rise this large, on this many mistakes, needs no more evidence. */
+const PLAIN_RISE = 0.5;
+const LEAST_PLAIN_MISTAKES = 6;
+/** It also spoils one if this share of the mistakes of either are also the other's, which needs no right answers to compare with. */
 const LEAST_OVERLAP = 0.8;
 /** With more values than this, or fewer mistakes, a field could predict them by rote. */
 const MAX_VALUES_FOLLOWED = 12;
@@ -39,7 +42,8 @@ function spoils({ samples }: Pattern, other: readonly Sample[]): boolean {
   const elsewhere = other.filter(({ requestHash }) => !spoilt.has(requestHash));
   if (countErrors(along).wrong >= LEAST_OVERLAP * Math.max(spoilt.size, countErrors(other).wrong)) return true;
   const rise = errorRateOf(countErrors(along)) - errorRateOf(countErrors(elsewhere));
-  return rise >= LEAST_RISE && standsOut(along, elsewhere);
+  const isPlain = rise >= PLAIN_RISE && countErrors(along).wrong >= LEAST_PLAIN_MISTAKES;
+  return isPlain || (rise >= LEAST_RISE && standsOut(along, elsewhere));
 }
 
 /** Joins the patterns of one question, and of questions that go wrong at the same decisions. The commonest first. */

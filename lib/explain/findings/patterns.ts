@@ -20,25 +20,29 @@ const NEARLY_ALWAYS = 0.8;
 const LEAST_MISTAKES = 6;
 
 /** The situation as far as it holds up across episodes. A field that does not is dropped. */
-function confirm(situation: Situation, samples: readonly Sample[]): Situation | undefined {
+function confirm(situation: Situation, samples: readonly Sample[], margin: number): Situation | undefined {
   const own = samples.filter((sample) => isIn(situation, sample));
   const others = samples.filter((sample) => !isIn(situation, sample));
   for (const condition of situation.when.toReversed()) {
     const wider = { ...situation, when: situation.when.filter((other) => other !== condition) };
     const added = others.filter((sample) => isIn(wider, sample));
-    if (!standsOut(own, added, costOf([condition]))) return confirm(wider, samples);
+    if (!standsOut(own, added, costOf([condition]))) return confirm(wider, samples, margin);
   }
   const searchCost = costOf(situation.when) + (situation.twinPicks ? TWIN_PICKS_COST : 0);
-  return standsOut(own, others, searchCost + EVIDENCE_MARGIN) ? situation : undefined;
+  return standsOut(own, others, searchCost + margin) ? situation : undefined;
 }
 
 /** Takes situations one after another, each from the answers that the earlier ones leave. */
-function situationsOf(question: string, samples: readonly Sample[]): { found: Pattern[]; rest: Pattern } {
+function situationsOf(
+  question: string,
+  samples: readonly Sample[],
+  margin: number,
+): { found: Pattern[]; rest: Pattern } {
   const found: Pattern[] = [];
   let left = samples;
   while (found.length < MAX_PER_QUESTION) {
     const guess = new SituationSearch(left).best();
-    const situation = guess && confirm(guess, left);
+    const situation = guess && confirm(guess, left, margin);
     if (!situation) break;
     found.push({ question, ...situation, samples: left.filter((sample) => isIn(situation, sample)) });
     left = left.filter((sample) => !isIn(situation, sample));
@@ -58,7 +62,9 @@ function isWeakQuestion({ samples }: Pattern, others: readonly Pattern[]): boole
 
 /** The patterns in a model's mistakes, from its answers to each question. Mistakes at random give none. */
 export function findPatterns(byQuestion: ReadonlyMap<string, readonly Sample[]>): Pattern[] {
-  const searches = [...byQuestion].map(([question, samples]) => situationsOf(question, samples));
+  // Each question is one more chance of a false finding.
+  const margin = EVIDENCE_MARGIN + Math.log(byQuestion.size);
+  const searches = [...byQuestion].map(([question, samples]) => situationsOf(question, samples, margin));
   const rests = searches.map(({ rest }) => rest);
   return searches.flatMap(({ found, rest }) =>
     isWeakQuestion(rest, rests.filter((other) => other !== rest)) ? [...found, rest] : found
