@@ -34,6 +34,13 @@ const scenes = Object.entries(ROBOTS).map(([id, robot]) =>
   })
 );
 
+const SEARCHERS = ["item_table", "nearest_first", "typesafe_search", "usual_places"];
+const searchScenes = scenes.map((scene) => ({
+  ...scene,
+  items: [{ id: "key", label: "key", on: "pot" }],
+  cases: scene.cases.map(({ id, start }) => ({ id, start, goal: { items: ["key"] } })),
+}));
+
 /** A file's text with the page's packed blocks opened, as base64 can spell anything, and without the page's code. */
 const searchableText = (path) =>
   readText(path).replace(/<script type="module">.*<\/script>/s, "")
@@ -53,7 +60,7 @@ for (const file of walk(join(ROOT, "agents"))) {
   Deno.test(`the agent ${name} keeps the contract on every kind of robot`, async () => {
     await using server = modelServer(toolUser);
     const model = name === "llm_tools" ? { models: ["chat-1"], baseUrl: server.url } : { models: ["scripted"] };
-    const options = { agents: [name], ...model, scenes };
+    const options = { agents: [name], ...model, scenes: SEARCHERS.includes(name) ? searchScenes : scenes };
     const { dir, results } = await run({ ...options, seeds: 2 });
     for (const { outcome, message, scene, case: id } of results) {
       assert.ok(

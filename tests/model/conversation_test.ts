@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Transcript } from "../../lib/agent_host/transcript.ts";
 import { askAgain, checkUp, forecast } from "../../lib/evaluate/mod.ts";
 import { EpisodeFolder, RunFolder } from "../../lib/recording/mod.ts";
+import { examplesOf, requestRows } from "../../lib/report/mod.ts";
 import { tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, episode, room, run } from "../support/run.ts";
 import { chatReply as reply, modelServer, toolCall } from "../support/server.ts";
@@ -116,7 +117,7 @@ Deno.test("recorded chats are exported, and put to another chat model", async ()
   const { dir } = await episode(room(), chatter(), { models: ["m"], baseUrl: server.url });
   const folder = RunFolder.open(dir);
   const [key] = folder.manifest.episodes;
-  const [, row] = trainingRows(folder, key, folder.episode(key).readRecording());
+  const [, row] = examplesOf(folder, key).flatMap((example) => requestRows(folder, example));
   assert.deepEqual([row.request, row.message], [
     { messages: server.received[1].body.messages, tools: TOOLS },
     forward("c4"),
