@@ -37,7 +37,8 @@ const IMPORTS = {
   report: ["explain/findings", "protocols/search"],
   live: ["report"],
   evaluate: ["explain", "live", "importers"],
-  cli: ["evaluate"],
+  gym: ["evaluate"],
+  cli: ["gym"],
   agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search", "protocols/tools"],
   suites: ["generators"],
 };

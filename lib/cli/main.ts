@@ -13,6 +13,7 @@ import { explainCommand } from "./explain.ts";
 import { exportCommand } from "./export.ts";
 import { gateCommand } from "./gate.ts";
 import { gradeCommand } from "./grade.ts";
+import { gymCommand } from "./gym.ts";
 import { historyCommand } from "./history.ts";
 import { initCommand } from "./init.ts";
 import { listCommand } from "./list.ts";
@@ -48,6 +49,7 @@ for (
     initCommand,
     listCommand,
     doctorCommand,
+    gymCommand,
   ]
 ) {
   program.addCommand(command);

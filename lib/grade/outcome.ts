@@ -1,3 +1,6 @@
+import type { Point } from "../geometry/mod.ts";
+import type { End } from "../recording/mod.ts";
+import type { Task } from "../task/mod.ts";
 import type { Trajectory } from "./trajectory.ts";
 
 /** How an episode ended. Only `arrived` is a success, and only `error` is not scored. */
@@ -31,9 +34,11 @@ export type Cause =
 
 /** The grader decides arrival from the last pose, whatever the runner or the agent believed. */
 export function outcomeOf({ end, task, trail }: Trajectory): Outcome {
-  if (end.reason === "finish" || end.reason === "entered") {
-    return task.isAtGoal(...trail.points.at(-1)!) ? "arrived" : "false_stop";
-  }
+  return outcomeAt(task, end.reason, trail.points.at(-1)!);
+}
+
+export function outcomeAt(task: Task, reason: End["reason"], last: Point): Outcome {
+  if (reason === "finish" || reason === "entered") return task.isAtGoal(...last) ? "arrived" : "false_stop";
   const others = {
     give_up: "gave_up",
     contact: "collided",
@@ -41,7 +46,7 @@ export function outcomeOf({ end, task, trail }: Trajectory): Outcome {
     agent_fault: "agent_fault",
     error: "error",
   } as const;
-  return others[end.reason];
+  return others[reason];
 }
 
 /** The message of a planned episode that has no recording. */

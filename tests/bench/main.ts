@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { pickName } from "../../lib/input/mod.ts";
 import { agents, equal, explain, first, fresh, model, scale, search, workers } from "./commands.ts";
+import { gym } from "./gym.ts";
 import { large, long, maps } from "./maps.ts";
 import { simulator } from "./simulator.ts";
 import { state } from "./state.ts";
@@ -21,16 +22,21 @@ const PARTS = {
   explain,
   agents,
   fresh,
+  gym,
 };
 
 const { values, positionals } = parseArgs({
   args: Deno.args,
-  options: { python: { type: "string" }, "irsim-x": { type: "string" } },
+  options: { python: { type: "string" }, "irsim-x": { type: "string" }, jaxnav: { type: "string" } },
   allowPositionals: true,
 });
 const names = positionals.length > 0
   ? positionals.map((name) => pickName("benchmark", name, Object.keys(PARTS)))
   : Object.keys(PARTS);
 console.log(`${cpus().length} × ${cpus()[0].model}, Deno ${Deno.version.deno}`);
-const peers = { python: values.python ?? Deno.env.get("IRSIM_PYTHON"), irsimX: values["irsim-x"] };
+const peers = {
+  python: values.python ?? Deno.env.get("IRSIM_PYTHON"),
+  irsimX: values["irsim-x"],
+  jaxnav: values.jaxnav,
+};
 for (const name of names) await PARTS[name](peers);

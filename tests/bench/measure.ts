@@ -26,8 +26,8 @@ export async function medianRun(args) {
 }
 
 /** What a peer's script prints on its last line, from the run with the median `timeS` of three. */
-export async function peerRun(python, script, args) {
-  const env = { MPLBACKEND: "Agg", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+export async function peerRun(python, script, args, moreEnv = {}) {
+  const env = { MPLBACKEND: "Agg", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", ...moreEnv };
   const runs = [];
   for (let run = 0; run < 3; run++) {
     const { code, stdout, stderr } = await exec(tempDir(), python, [join(ROOT, "tests/bench", script), ...args], env);

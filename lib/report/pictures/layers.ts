@@ -1,6 +1,6 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { moversOf, type Step } from "../../recording/mod.ts";
-import { svgText } from "./svg_text.ts";
+import { rasterSvgText } from "./svg_text.ts";
 import {
   caseMarks,
   colourAt,
@@ -63,10 +63,7 @@ function svgDocument(picture: PictureData, ...children: ComponentChildren[]): st
   const footPx = plan.search ? ROW_PX : 0;
   const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
   const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
-  // The rasteriser knows no CSS variables, and XML allows no bare attribute.
-  return svgText(svg)
-    .replaceAll("<path d ", "<path ")
-    .replace(/ style="[^"]*"/g, (style) => style.replace(/var\(--[\w-]+,\s*([^)]*)\)/g, "$1"));
+  return rasterSvgText(svg);
 }
 
 function planLayer(picture: PictureData, floor: FloorPlan, ...children: ComponentChildren[]): VNode {

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import { join, resolve } from "node:path";
-import { pythonWithoutKeys } from "../../../lib/agent_host/mod.ts";
 import { readJson, ROOT, tempDir } from "../../support/files.ts";
+import { hasPackages, python } from "../../support/python.ts";
 import { assertReplays, cli } from "../../support/run.ts";
 import { asker, sceneFile } from "./support.ts";
 
-const python = pythonWithoutKeys({}).command;
-const FIND_PACKAGES = "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('transformers')";
-const ignore = !new Deno.Command(python, { args: ["-c", FIND_PACKAGES] }).outputSync().success;
+const ignore = !hasPackages("torch", "transformers");
 
 const env = { HF_HUB_OFFLINE: "1", OMP_NUM_THREADS: "1" };
 

@@ -1,0 +1,104 @@
+import { Environment } from "../environment/mod.ts";
+import { type Outcome, outcomeAt } from "../grade/outcome.ts";
+import type { Observation, Task } from "../task/mod.ts";
+
+/** An order is `[kind, a, b, c]`: `[0]` waits, `[1, forwardMps, turnRadps, leftMps]` drives, `[2, case, seed]` resets. */
+const ORDER_SIZE = 4;
+const DRIVE = 1;
+const RESET = 2;
+
+/** The length of the row that `#report` writes. naveval/gym/batch.py names its columns. */
+const STATE_SIZE = 12;
+
+/** A state's outcome is an index in this list. */
+export const OUTCOMES: readonly (Outcome | "")[] = ["", "arrived", "false_stop", "collided", "timed_out"];
+
+const NEEDS = ["pose", "goal", "scan"] as const;
+
+export interface Episode {
+  readonly task: Task;
+  readonly environment: Environment;
+}
+
+export interface BatchSettings {
+  readonly size: number;
+  /** The share of `arrivalM` within which the robot declares that it has arrived. */
+  readonly finishWithin: number;
+  /** How the distance to the goal is measured. */
+  readonly distance: "straight" | "walkable";
+}
+
+function straightM({ regions }: Task, x: number, y: number): number {
+  let leastM = Infinity;
+  for (const region of regions) leastM = Math.min(leastM, region.rangeM(x, y) - region.arrivalM);
+  return Math.max(0, leastM);
+}
+
+/** Environments that are stepped together, and report into one buffer. */
+export class Batch {
+  readonly episodes: Episode[] = [];
+  /** Every environment's state in 64-bit floats, and then every scan in 32-bit floats. */
+  readonly bytes: Uint8Array;
+  readonly #tasks: readonly Task[];
+  readonly #finishWithin: number;
+  readonly #isWalkable: boolean;
+  readonly #states: Float64Array;
+  readonly #rangesM: Float32Array;
+
+  constructor(tasks: readonly Task[], { size, finishWithin, distance }: BatchSettings) {
+    const { beams } = tasks[0].scene.robot.lidar;
+    const buffer = new ArrayBuffer(size * (STATE_SIZE * 8 + beams * 4));
+    this.bytes = new Uint8Array(buffer);
+    this.#tasks = tasks;
+    this.#finishWithin = finishWithin;
+    this.#isWalkable = distance === "walkable";
+    this.#states = new Float64Array(buffer, 0, size * STATE_SIZE);
+    this.#rangesM = new Float32Array(buffer, this.#states.byteLength);
+  }
+
+  /** Carries out one order for each environment. */
+  run(orders: Float64Array): void {
+    for (let i = 0, at = 0; at < orders.length; i++, at += ORDER_SIZE) {
+      if (orders[at] === RESET) this.#reset(i, this.#tasks[orders[at + 1]], orders[at + 2]);
+      if (orders[at] === DRIVE) this.#drive(i, orders[at + 1], orders[at + 2], orders[at + 3]);
+    }
+  }
+
+  #reset(i: number, task: Task, seed: number): void {
+    const environment = new Environment({ task, needs: NEEDS, seed });
+    this.episodes[i] = { task, environment };
+    this.#report(i, environment.reset());
+  }
+
+  #drive(i: number, forwardMps: number, turnRadps: number, leftMps: number): void {
+    const { environment } = this.episodes[i];
+    environment.advance({ kind: "drive", forwardMps, turnRadps, leftMps }, 1);
+    const observation = environment.observe();
+    // `as_agent` in naveval/policy.py declares by the same rule, from the same observation.
+    const { rangeM, arrivalM, wallBetween } = observation.goal;
+    if (rangeM < arrivalM * this.#finishWithin && !wallBetween) environment.step({ reason: "finish" });
+    this.#report(i, observation);
+  }
+
+  #report(i: number, { timeS, pose: sensed, goal, scan }: Observation): void {
+    const { task, environment: { steps, ending } } = this.episodes[i];
+    const { pose, contact } = steps[steps.length - 1];
+    const states = this.#states;
+    const at = i * STATE_SIZE;
+    const distanceM = this.#isWalkable ? task.shortestM(pose[0], pose[1]) : straightM(task, pose[0], pose[1]);
+    states[at] = sensed.x;
+    states[at + 1] = sensed.y;
+    states[at + 2] = sensed.yawRad;
+    states[at + 3] = timeS;
+    states[at + 4] = goal.rangeM;
+    states[at + 5] = goal.bearingRad;
+    states[at + 6] = pose[0];
+    states[at + 7] = pose[1];
+    states[at + 8] = pose[2];
+    // A robot that is wedged in a gap may have no route for a moment, and then keeps its last distance.
+    if (distanceM < Infinity) states[at + 9] = distanceM;
+    states[at + 10] = contact === undefined ? 0 : 1;
+    states[at + 11] = ending ? OUTCOMES.indexOf(outcomeAt(task, ending.reason, [pose[0], pose[1]])) : 0;
+    this.#rangesM.set(scan.rangesM, i * scan.rangesM.length);
+  }
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { parseOptions, refuse } from "../evaluate/options/settings.ts";
+import { selectCases } from "../evaluate/plan/cases.ts";
+import { fields, quote } from "../input/mod.ts";
+import { sceneFromText, tagsOf, withRobot } from "../scene/mod.ts";
+import { type Task, taskOf } from "../task/mod.ts";
+
+const DEFAULT_SUITE = "apartment";
+const names = z.array(z.string());
+
+/** The options of `eval` that choose cases and a robot, and whether to take the cases tagged `held_out`. */
+export const selectionSchema = fields({
+  suites: names,
+  scenes: names,
+  cases: names,
+  tags: names,
+  robots: names.max(1),
+  limit: z.int().min(1).nullable(),
+  heldOut: z.boolean(),
+});
+
+export function nameOf({ scene, testCase }: Task): string {
+  return `${scene.id}/${testCase.id}`;
+}
+
+function bodyText({ scene: { robot } }: Task): string {
+  return `a ${robot.drive} drive and ${robot.lidar.beams} beams`;
+}
+
+/** The cases that `eval` would drive with the same options. Their robots must fit one pair of spaces. */
+export async function selectTasks(
+  { heldOut, limit, ...options }: z.output<typeof selectionSchema>,
+  onWarning: (message: string) => void,
+): Promise<Task[]> {
+  const settings = parseOptions({ ...options, limit: limit ?? undefined, onWarning });
+  const { entries, texts } = await selectCases(settings, DEFAULT_SUITE);
+  const [robotName, robot] = Object.entries(settings.robots ?? {})[0] ?? [];
+  const takesHeldOut = heldOut || settings.tags.some((tag) => tag.toLowerCase() === "held_out");
+  const tasks = entries.flatMap(({ id, cases, leftOut }, i) => {
+    const given = sceneFromText(texts[i], id);
+    const scene = robot ? withRobot(given, robot) : given;
+    return scene.cases
+      .filter(({ id }) => cases.includes(id) && !leftOut?.[robotName]?.includes(id))
+      .filter((testCase) => takesHeldOut || !tagsOf(scene, testCase).includes("held_out"))
+      .map((testCase) => taskOf(scene, testCase));
+  });
+  if (tasks.length === 0) refuse("every case that was chosen is tagged held_out: pass held_out=True to take them");
+  const odd = tasks.find((task) => bodyText(task) !== bodyText(tasks[0]));
+  if (odd) {
+    const [first, other] = [tasks[0], odd].map((task) => `${quote(task.scene.id)} has ${bodyText(task)}`);
+    refuse(`its robots must have the same drive and beams: ${first}, and ${other}. Pass one robot for all`);
+  }
+  return tasks;
+}

@@ -1,0 +1,199 @@
+"""Episodes in one simulator process, with their rewards. Each kind of environment is a view of this."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import struct
+import warnings
+import weakref
+from dataclasses import dataclass
+from typing import Any, Iterable, Literal, Mapping, Union
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Box
+from numpy.typing import ArrayLike, NDArray
+
+from ..codec import TIME, Codec, Floats, Observations, check_finish_within
+from .connection import DRAW, OPEN, STEP, Connection
+
+Name = Union[str, "os.PathLike[str]"]
+Names = Union[Name, Iterable[Name], None]
+Mask = NDArray[np.bool_]
+
+PROGRESS_REWARD_PER_M = 1.0
+STEP_REWARD = -0.01
+CONTACT_REWARD = -0.1
+OUTCOME_REWARDS = {"arrived": 10.0, "collided": -5.0}
+
+# The orders and the columns of a state, as in lib/gym/batch.ts.
+WAIT, DRIVE, RESET = range(3)
+ORDER_SIZE = 4
+READING = slice(0, 6)
+POSE = slice(6, 9)
+DISTANCE, CONTACT, OUTCOME = range(9, 12)
+STATE_SIZE = 12
+
+FRAME_SHAPE = (640, 640, 4)
+SEED_COUNT = 2**31
+# The first start fetches packages, and a suite may generate its scenes.
+LOAD_TIMEOUTS = 10
+
+
+def _listed(names: Names) -> list[str]:
+    if names is None:
+        return []
+    return [os.fspath(name) for name in ([names] if isinstance(names, (str, os.PathLike)) else names)]
+
+
+@dataclass
+class Transition:
+    """One row for each environment. Nothing in it is written to again."""
+
+    observations: Observations
+    rewards: Floats
+    terminated: Mask
+    truncated: Mask
+    info: dict[str, NDArray[Any]]
+
+    def infos(self) -> list[dict[str, Any]]:
+        """The same as `info`, as one dict of plain values for each environment."""
+        columns = [column.tolist() for column in self.info.values()]
+        return [dict(zip(self.info, row)) for row in zip(*columns)]
+
+
+class Batch:
+    def __init__(
+        self,
+        size: int,
+        *,
+        suite: Names = None,
+        scenes: Names = None,
+        cases: Names = None,
+        tags: Names = None,
+        limit: int | None = None,
+        robot: Name | None = None,
+        held_out: bool = False,
+        sectors: int | None = None,
+        finish_within: float = 1.0,
+        distance: Literal["straight", "walkable"] = "straight",
+        timeout_s: float = 60,
+    ) -> None:
+        check_finish_within(finish_within)
+        lists = {"suites": suite, "scenes": scenes, "cases": cases, "tags": tags, "robots": robot}
+        selection = {**{key: _listed(names) for key, names in lists.items()}, "limit": limit, "heldOut": held_out}
+        settings = {"size": size, "finishWithin": finish_within, "distance": distance}
+        request = {**settings, "selection": selection, "parentPid": os.getpid()}
+        body = json.dumps(request, default=lambda number: number.item()).encode()
+        self._connection = Connection()
+        self.close = weakref.finalize(self, self._connection.close)
+        self._timeout_s = timeout_s
+        opened = json.loads(self._connection.exchange(OPEN, body, LOAD_TIMEOUTS * timeout_s))
+        for warning in opened["warnings"]:
+            warnings.warn(warning, stacklevel=2)
+
+        self._codec = Codec([case["robot"] for case in opened["cases"]], sectors)
+        self.observation_space = Box(self._codec.low, self._codec.high)
+        self.action_space = Box(-1, 1, (self._codec.action_size,), np.float32)
+        self.cases: list[str] = [case["name"] for case in opened["cases"]]
+        self.steps_per_s: float = 1 / opened["stepS"]
+        self._case_names = np.array(self.cases, object)
+        self._outcomes = np.array(opened["outcomes"], object)
+        self._outcome_rewards = np.array([OUTCOME_REWARDS.get(outcome, 0.0) for outcome in self._outcomes])
+
+        self._case_indices = np.full(size, -1, np.intp)
+        self._seeds = np.zeros(size, np.int64)
+        self._orders = np.zeros((size, ORDER_SIZE))
+        self._states = np.zeros((size, STATE_SIZE))
+        self._observations = np.zeros((size, len(self._codec.low)), np.float32)
+
+    @property
+    def is_over(self) -> Mask:
+        is_over: Mask = self._states[:, OUTCOME] > 0
+        return is_over
+
+    def order_reset(
+        self, index: int, random: np.random.Generator, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> None:
+        """Has the next `run` begin an episode. `random` draws its case and its seed, where these are not given."""
+        unknown = set(options or {}) - {"case"}
+        if unknown:
+            raise ValueError(f'Cannot reset as the only option is "case": got {sorted(unknown)}')
+        name = (options or {}).get("case")
+        case_index = random.integers(len(self.cases)) if name is None else self._find_case(name)
+        self._seeds[index] = random.integers(SEED_COUNT) if seed is None else seed % 2**53
+        self._case_indices[index] = case_index
+        self._orders[index] = RESET, case_index, self._seeds[index], 0
+
+    def order_drive(self, actions: ArrayLike) -> None:
+        """Has the next `run` drive every robot for one step."""
+        self._require_reset()
+        commands = self._codec.commands(self._case_indices, actions)
+        self._orders[:, 0] = DRIVE
+        self._orders[:, 1 : 1 + commands.shape[1]] = commands
+
+    def run(self) -> Transition:
+        """Carries out the orders in one exchange. An environment with no order stays as it is, and earns nothing."""
+        self._require_reset()
+        orders = self._orders
+        self._orders = np.zeros_like(orders)
+        reply = self._connection.exchange(STEP, orders.tobytes(), self._timeout_s)
+        before = self._states
+        states = np.frombuffer(reply, np.float64, before.size).reshape(before.shape).copy()
+        ranges_m = np.frombuffer(reply, np.float32, offset=states.nbytes).reshape(len(states), -1)
+        observations = self._codec.observations(self._case_indices, ranges_m, states[:, READING], before[:, READING])
+        has_waited = orders[:, 0] == WAIT
+        observations[has_waited] = self._observations[has_waited]
+        self._states = states
+        self._observations = observations
+        return self._transition(before, has_driven=orders[:, 0] == DRIVE)
+
+    def draw(self, index: int) -> NDArray[np.uint8]:
+        self._require_reset()
+        pixels = self._connection.exchange(DRAW, struct.pack("=I", index), self._timeout_s)
+        return np.frombuffer(pixels, np.uint8).reshape(FRAME_SHAPE)[:, :, :3].copy()
+
+    def _transition(self, before: Floats, has_driven: Mask) -> Transition:
+        states = self._states
+        codes = states[:, OUTCOME].astype(np.intp)
+        outcomes = self._outcomes[codes]
+        has_contact = states[:, CONTACT] > 0
+        parts = {
+            "reward_progress": has_driven * PROGRESS_REWARD_PER_M * (before[:, DISTANCE] - states[:, DISTANCE]),
+            "reward_time": has_driven * STEP_REWARD,
+            "reward_contact": (has_driven & has_contact) * CONTACT_REWARD,
+            "reward_outcome": has_driven * self._outcome_rewards[codes],
+        }
+        info = {
+            **parts,
+            "contact": has_contact,
+            "outcome": outcomes,
+            "is_success": outcomes == "arrived",
+            "distance_m": states[:, DISTANCE].copy(),
+            "pose": states[:, POSE].copy(),
+            "time_s": states[:, TIME].copy(),
+            "case": self._case_names[self._case_indices],
+            "seed": self._seeds.copy(),
+        }
+        truncated = outcomes == "timed_out"
+        rewards = np.sum(list(parts.values()), axis=0)
+        return Transition(self._observations.copy(), rewards, self.is_over & ~truncated, truncated, info)
+
+    def _require_reset(self) -> None:
+        if self._case_indices.min() < 0:
+            raise ResetNeeded("Cannot go on as every environment must be reset first")
+
+    def _find_case(self, name: str) -> int:
+        typed = str(name).strip().lower()
+        found = [i for i, case in enumerate(self.cases) if typed in (case.lower(), case.lower().split("/")[-1])]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            example = self.cases[found[0]]
+            raise ValueError(f'Cannot reset as {len(found)} scenes have the case "{name}": name one, as in "{example}"')
+        [nearest] = difflib.get_close_matches(typed, self.cases, n=1, cutoff=0)
+        raise ValueError(
+            f'Cannot find the case "{name}": did you mean "{nearest}"? A held_out case needs held_out=True'
+        )
