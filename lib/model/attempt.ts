@@ -33,3 +33,6 @@ export class ModelOutage extends Error {}
 
 /** Joins the name of a request to the reason, in the message of an episode whose request was refused. */
 export const WAS_REFUSED = " was refused, as ";
+
+/** Joins the name of a server to the reason, in the message of a run that its refusals have stopped. */
+export const REFUSES_ALL = "refuses every request: ";

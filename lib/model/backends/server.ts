@@ -31,7 +31,7 @@ export interface WireFormat {
 }
 
 /** One HTTP request: its body, and how to send it and read what is asked for from the reply. */
-export type Part<Content> = Pick<Exchange<Content>, "request" | "send" | "read"> & { readonly body: object };
+export type Part<Content> = Pick<Exchange<Content>, "request" | "body" | "send" | "read">;
 
 type Billed<Content> = Content & Pick<Call, "model" | "inputTokens" | "costUsd">;
 
@@ -78,10 +78,10 @@ export function serverBackend(
   log: AttemptLog,
   connect: () => ModelClient,
 ): Backend {
-  const call = async <Content>({ body, ...part }: Part<Content>): Promise<Answered<Billed<Content>>> => {
+  const call = async <Content>(part: Part<Content>): Promise<Answered<Billed<Content>>> => {
     const read = (reply: unknown): Billed<Content> => readReply(spec, reply, part.read);
     const costUsd = (reply: unknown): number | null => usageOf(reply, spec).costUsd;
-    return recall(format, body, read, log) ?? await connect().exchange({ ...part, spec, read, costUsd }, log);
+    return recall(format, part.body, read, log) ?? await connect().exchange({ ...part, spec, read, costUsd }, log);
   };
   const partFor = (request: ModelRequest): Part<Reading> => ({
     request,

@@ -8,10 +8,12 @@ import {
   type ModelRequest,
   type ModelSpec,
   priceUsd,
+  REFUSES_ALL,
   WAS_REFUSED,
+  withChanges,
 } from "../mod.ts";
 import type { LocalModels } from "../local/local_models.ts";
-import type { Budget } from "./budget.ts";
+import type { Budget, Reservation } from "./budget.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
 import { cannotAsk, type Failure, readResponse, type Refusal } from "./failures.ts";
 import { attemptHttp, type Connection } from "./http.ts";
@@ -23,6 +25,7 @@ export interface Exchange<Reply> {
   readonly spec: ModelSpec;
   /** The state and questions that it carries. */
   readonly request: ModelRequest;
+  readonly body: object;
   send(connection: Connection): Promise<unknown>;
   /** Throws `MalformedReply` if the body does not answer the questions. */
   read(body: unknown): Reply;
@@ -96,8 +99,8 @@ export class ModelClient {
   readonly #firstRefusals: { readonly refusal: string; readonly file?: string }[] = [];
   readonly #inFlight = new Set<Promise<unknown>>();
   #highestCostUsd: number | undefined;
-  /** What the last call was counted as, if it timed out. The next may do the same. */
-  #timedOutUsd = 0;
+  /** If the last call timed out, the next may do the same. */
+  #hasJustTimedOut = false;
   #firstBill: PromiseWithResolvers<void> | undefined;
 
   constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks, localModels: LocalModels) {
@@ -146,7 +149,7 @@ export class ModelClient {
     }
     if (kind !== "too_long" && !log.isResumed) {
       this.#invalidInARow++;
-      if (this.#invalidInARow >= MAX_INVALID_IN_A_ROW) this.#close(`refuses every request: ${refusal}`);
+      if (this.#invalidInARow >= MAX_INVALID_IN_A_ROW) this.#close(REFUSES_ALL + refusal);
     }
     throw new ModelOutage((file ?? "The request") + WAS_REFUSED + refusal);
   }
@@ -203,7 +206,8 @@ export class ModelClient {
     const { spec, request } = exchange;
     const { cancelled: signal } = this.#hooks;
     const endpoint = this.isLocal ? await this.#localEndpoint() : this.#remoteEndpoint();
-    const estimateUsd = await this.#admit(exchange);
+    const reservation = await this.#admit(exchange);
+    const { estimateUsd, riskUsd } = reservation;
     let attempt = -1;
     let sent = "";
     let costUsd: number | null = null;
@@ -219,17 +223,16 @@ export class ModelClient {
       if ("error" in response && signal?.aborted) this.#throwIfStopped();
       log.received(attempt, response);
       if ("status" in response) costUsd = response.status >= 300 ? 0 : exchange.costUsd(response.body);
-      const isTimeout = "error" in response && response.isTimeout;
-      this.#timedOutUsd = isTimeout ? this.#likelyUsd(exchange) + unseenOutputUsd(spec, sent) : 0;
-      if (isTimeout) costUsd = this.#timedOutUsd;
+      this.#hasJustTimedOut = "error" in response && response.isTimeout === true;
+      if (this.#hasJustTimedOut) costUsd = estimateUsd + riskUsd;
       const verdict = readResponse(sent, response, exchange.read, spec, endpoint);
       isAnswered = "reply" in verdict;
       if (isAnswered) this.#modelsThatAnswered.add(spec.model);
       if ("change" in verdict && this.#repairs.adopt(spec, verdict.change!, changes)) return "repaired";
       return { ...response, ...verdict, attempt };
     } finally {
-      this.#budget.charge(estimateUsd, costUsd ?? estimateUsd);
-      if (isAnswered || (costUsd && !this.#timedOutUsd)) {
+      this.#budget.charge(reservation, costUsd ?? estimateUsd);
+      if (isAnswered || (costUsd && !this.#hasJustTimedOut)) {
         this.#highestCostUsd = Math.max(this.#highestCostUsd ?? 0, costUsd ?? estimateUsd);
       }
       this.#firstBill?.resolve();
@@ -253,23 +256,34 @@ export class ModelClient {
     }
   }
 
-  #likelyUsd({ spec, request }: Exchange<unknown>): number {
-    return this.#highestCostUsd ?? likelyCostUsd(spec, request) ?? 0;
+  #reservationFor({ spec, request, body }: Exchange<unknown>): Reservation {
+    if (this.#budget.caps.maxCostUsd === undefined) return { estimateUsd: 0, riskUsd: 0 };
+    const likelyUsd = this.#highestCostUsd ?? likelyCostUsd(spec, request) ?? 0;
+    const timeoutUsd = likelyUsd + unseenOutputUsd(spec, withChanges(body, this.#repairs.changesOf(spec)));
+    const estimateUsd = this.#hasJustTimedOut ? timeoutUsd : likelyUsd;
+    return { estimateUsd, riskUsd: timeoutUsd - estimateUsd };
   }
 
-  /** Waits out any pause, then reserves the call's likely cost and returns it. */
-  async #admit(exchange: Exchange<unknown>): Promise<number> {
-    while (!this.#noMoreAttempts.aborted && (this.#firstBill || this.#resumeAtMs > performance.now())) {
-      await (this.#firstBill?.promise ?? this.#wait((this.#resumeAtMs - performance.now()) / 1000));
-    }
+  /** What a call has to wait for before it may go, if anything. */
+  #obstacleTo(exchange: Exchange<unknown>): Promise<void> | undefined {
+    if (this.#noMoreAttempts.aborted) return undefined;
+    if (this.#firstBill) return this.#firstBill.promise;
+    const pauseMs = this.#resumeAtMs - performance.now();
+    if (pauseMs > 0) return this.#wait(pauseMs / 1000);
+    return this.#budget.isAtRisk(this.#reservationFor(exchange)) ? this.#budget.nextCharge : undefined;
+  }
+
+  /** Waits until the call may go, and reserves its likely cost. */
+  async #admit(exchange: Exchange<unknown>): Promise<Reservation> {
+    for (let obstacle; (obstacle = this.#obstacleTo(exchange));) await obstacle;
     this.#throwIfStopped();
-    const hasCostCap = this.#budget.caps.maxCostUsd !== undefined;
-    const estimateUsd = hasCostCap ? Math.max(this.#likelyUsd(exchange), this.#timedOutUsd) : 0;
-    this.#budget.reserve(estimateUsd);
+    const reservation = this.#reservationFor(exchange);
+    this.#budget.reserve(reservation);
     this.#throwIfStopped();
     // Under a cost cap, calls go one at a time until a bill has shown what one costs.
+    const hasCostCap = this.#budget.caps.maxCostUsd !== undefined;
     if (hasCostCap && this.#highestCostUsd === undefined) this.#firstBill = Promise.withResolvers();
-    return estimateUsd;
+    return reservation;
   }
 
   #throwIfStopped(): void {

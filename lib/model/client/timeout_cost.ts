@@ -6,8 +6,8 @@ const TOKENS_PER_S = 100;
 const LEAST_TOKENS = 8192;
 
 /** What the output of a call that timed out is taken to cost, since its bill never arrives. */
-export function unseenOutputUsd(spec: ModelSpec, sent: string): number {
-  const { max_completion_tokens, max_tokens } = JSON.parse(sent);
+export function unseenOutputUsd(spec: ModelSpec, body: Record<string, unknown>): number {
+  const { max_completion_tokens, max_tokens } = body;
   const limit = Number(max_completion_tokens ?? max_tokens);
   const tokens = Math.max(LEAST_TOKENS, TOKENS_PER_S * spec.timeoutS);
   return spec.api === "chat" ? priceUsd(spec, 0, limit > 0 ? Math.min(limit, tokens) : tokens) ?? 0 : 0;
