@@ -69,7 +69,7 @@ export function show(
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
   const unscored = `${errored} of ${count(results.length, "episode")} have no score`;
-  const advice = refusedNote(results) ?? `To continue, run eval with --resume --out ${quote(shortPath(dir))}`;
+  const advice = refusedNote(results, stopped) ?? `To continue, run eval with --resume --out ${quote(shortPath(dir))}`;
   console.error(`Incomplete: ${unscored}. ${advice}`);
   Deno.exitCode = EXIT.incomplete;
 }

@@ -95,7 +95,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
   await using host = openHost(settings);
   await using clients = openClients(settings, stop);
   const out = isTwin(spec) ? undefined : settings.out ?? freshFolder("replay-");
-  const replyFolder = out && join(out, replyFolderName(model, spec));
+  const replyFolder = out && join(out, replyFolderName(model, specOf(episodes[0])));
   if (out && existsSync(join(out, "run.json"))) {
     throw badInput(new RangeError(`Cannot write to ${quote(out)} as it holds a run: choose another --out`));
   }
@@ -117,7 +117,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
       specOf(key),
       agent,
       new Attempts(folder, folder?.readAttempts()),
-      () => clients.clientFor(spec),
+      () => clients.clientFor(specOf(key)),
     );
     for (const call of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []) {
       try {

@@ -23,7 +23,7 @@ export { mean, present, sum, sumIfKnown } from "./statistics/descriptive.ts";
 export { type Clusters, type Estimate, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
 export { type Difference, difference, type Scale } from "./statistics/paired.ts";
 export * from "./statistics/verdict.ts";
-export type { ArmSummary, Behaviour, Board, Summary } from "./summary.ts";
+export { type ArmSummary, asAnswered, type Behaviour, type Board, type Summary } from "./summary.ts";
 export { inheritedTwinNote } from "./twin_agreement.ts";
 export { type Calibration, calibrationText } from "./statistics/calibration.ts";
 export type { QuestionSummary } from "./metrics/question_summary.ts";

@@ -119,6 +119,17 @@ function placeCalibration(results: readonly Result[]): Calibration | null {
   );
 }
 
+/** An arm as its calls show it. An agent that only chatted has used no readout, even if it never said that it chats. */
+export function asAnswered(arm: Arm, results: readonly Result[]): Arm & Pick<ArmSummary, "answeredBy"> {
+  const answered = results.filter(({ model }) => model !== null);
+  const hasOnlyChatted = answered.length > 0 && answered.every(({ readout }) => readout === null);
+  return {
+    ...arm,
+    ...arm.readout && hasOnlyChatted && { readout: undefined },
+    answeredBy: [...new Set(answered.map(({ model }) => model!))],
+  };
+}
+
 function summarizeArm(
   arm: Arm,
   byArm: ReadonlyMap<string, readonly GradedEpisode[]>,
@@ -130,8 +141,7 @@ function summarizeArm(
     mean(caseValues(results, ({ success }) => success ?? succeed).map(({ value }) => value))!;
   const metrics = summarizeMetrics(results);
   return {
-    ...arm,
-    answeredBy: [...new Set(present(results.map(({ model }) => model)))],
+    ...asAnswered(arm, results),
     planned: results.length,
     scored,
     errored: results.length - scored,

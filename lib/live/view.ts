@@ -210,8 +210,7 @@ export class LiveView implements AsyncDisposable {
   }
 
   fail(error: unknown): void {
-    const text = `The run failed. ${messageOf(error)}. ` +
-      `Mend that, and run the same command with --resume and --out ${this.#run.path}`;
+    const text = `The run failed. ${messageOf(error)}. Any finished episodes are kept in ${this.#run.path}`;
     this.#server.publish({ ending: { text, isComplete: false }, waiting: null });
   }
 

@@ -3,15 +3,21 @@ import { join } from "node:path";
 import { jsonReadout } from "../../lib/model/backends/json_readout.ts";
 import { logprobsReadout } from "../../lib/model/backends/logprobs_readout.ts";
 import { MalformedReply } from "../../lib/model/mod.ts";
-import { readJson } from "../support/files.ts";
-import { agentFile, assertReplays } from "../support/run.ts";
-import { completion, modelServer } from "../support/server.ts";
+import { readJson, ROOT } from "../support/files.ts";
+import { agentFile, assertReplays, isComplete, resume } from "../support/run.ts";
+import { chatReply, completion, modelServer } from "../support/server.ts";
 import { QUESTIONS, runChat } from "../support/services.ts";
 
 const ANSWER = '{"way": "back"}';
 const DRAFT = '{"way": "ahead"}';
 
-Deno.test("an answer that is plainly there is read", () => {
+/** Finishes on the answer, and gives up on the draft. */
+const chooser = agentFile(`({ ask }) => async () => {
+  const { answers } = await ask(${JSON.stringify({ state: "A hall", questions: QUESTIONS })});
+  return { kind: answers.way.choice === "back" ? "finish" : "give_up" };
+}`);
+
+Deno.test("an answer that is plainly there is read at the first attempt, and replays", async () => {
   const messages = [
     { content: "", reasoning_content: ANSWER },
     { content: null, reasoning: `${ANSWER}\n` },
@@ -21,9 +27,16 @@ Deno.test("an answer that is plainly there is read", () => {
     { content: `My answer is ${ANSWER}.` },
     { content: [{ type: "thinking", thinking: [{ type: "text", text: DRAFT }] }, { type: "text", text: ANSWER }] },
   ];
-  for (const message of messages) {
-    assert.equal(jsonReadout.read({ message }, QUESTIONS).answers.way.choice, "back", JSON.stringify(message));
-  }
+  await using server = modelServer((_, index) => chatReply(messages[index]));
+  const { dir, results } = await runChat(server, {
+    agents: [chooser],
+    seeds: messages.length,
+  });
+  assert.deepEqual(
+    results.map(({ outcome, requestAttempts }) => [outcome, requestAttempts]),
+    messages.map(() => ["false_stop", 1]),
+  );
+  await assertReplays(dir);
 });
 
 Deno.test("a draft is never taken for the answer", () => {
@@ -55,14 +68,21 @@ Deno.test("where top_logprobs is ignored, the written label stands with no proba
 
 Deno.test("a replay keeps to the reply that was used, though an earlier one can now be read", async () => {
   await using server = modelServer((_, index) => completion(index === 0 ? "Hm" : ANSWER));
-  const agent = agentFile(`({ ask }) => async () => {
-    const { answers } = await ask(${JSON.stringify({ state: "A hall", questions: QUESTIONS })});
-    if (answers.way.choice === "ahead") throw new Error("the wrong reply");
-    return { kind: "finish" };
-  }`);
-  const { dir, results: [{ episode }] } = await runChat(server, { agents: [agent] });
+  const { dir, results: [{ episode }] } = await runChat(server, { agents: [chooser] });
   const first = readJson(dir, episode, "000-response.json");
   first.body.choices[0].message.content = `So: ${DRAFT}`;
   Deno.writeTextFileSync(join(dir, episode, "000-response.json"), JSON.stringify(first));
   await assertReplays(dir);
+});
+
+// The bodies are those that the first release sent. A change of wording would make its users pay again on a resume.
+Deno.test("an episode that an earlier release left unfinished buys no reply again", async () => {
+  for (const [readout, body] of Object.entries(readJson(ROOT, "tests/model/released_requests.json"))) {
+    await using server = modelServer(() => completion(readout === "json" ? ANSWER : { A: 0.1, B: 0.9 }));
+    const { dir, results: [{ episode }] } = await runChat(server, { readout });
+    Deno.writeTextFileSync(join(dir, episode, "000-request.json"), JSON.stringify(body));
+    Deno.removeSync(join(dir, episode, "recording.jsonl"));
+    assert.ok(isComplete(await resume(dir)));
+    assert.equal(server.received.length, 1);
+  }
 });

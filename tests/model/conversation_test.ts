@@ -4,6 +4,7 @@ import { Transcript } from "../../lib/agent_host/transcript.ts";
 import { askAgain, checkUp, forecast } from "../../lib/evaluate/mod.ts";
 import { EpisodeFolder, RunFolder } from "../../lib/recording/mod.ts";
 import { examplesOf, requestRows } from "../../lib/report/mod.ts";
+import { kindOf } from "../../lib/report/tables/leaderboard.ts";
 import { tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, episode, room, run } from "../support/run.ts";
 import { chatReply as reply, modelServer, toolCall } from "../support/server.ts";
@@ -77,10 +78,32 @@ for (const [language, agent] of [["TypeScript", chatter], ["Python", pythonChatt
   });
 }
 
+Deno.test("an exec: command chats over the protocol", async () => {
+  const script = tempFile(
+    "talk.sh",
+    `echo '{"type":"agent","needs":[],"chats":true}'
+    while read -r line; do case $line in
+      *'"type":"observation"'*) echo '{"type":"chat","request":{"messages":[{"role":"user","content":"Go."}]}}';;
+      *'"type":"reply"'*'"content":"Stay."'*) echo '{"type":"action","action":{"kind":"give_up"}}';;
+    esac; done`,
+  );
+  await using server = modelServer(() => reply({ content: "Stay." }));
+  const result = await episode(room(), `exec:sh "${script}"`, { models: ["m"], baseUrl: server.url });
+  assert.deepEqual([result.outcome, result.api], ["gave_up", "chat"]);
+  assert.deepEqual(server.received.map(({ body }) => body.messages), [[{ role: "user", content: "Go." }]]);
+});
+
 Deno.test("chat() needs no declaration under --api chat, and says what to do without either", async () => {
   await using server = modelServer(twoSteps);
   const options = { models: ["m"], baseUrl: server.url };
-  assert.equal((await episode(room(), chatter(""), { ...options, api: "chat" })).requestAttempts, 3);
+  const { results: [result], summary } = await run({
+    ...options,
+    agents: [chatter("")],
+    scenes: [room()],
+    api: "chat",
+  });
+  assert.deepEqual([result.requestAttempts, result.readout], [3, null]);
+  assert.equal(kindOf(summary.arms[0]), "chat model (conversation)");
   await assertRefused(episode(room(), chatter(""), options), /chats: true.*--api chat/);
 });
 
@@ -123,7 +146,10 @@ Deno.test("recorded chats are exported, and put to another chat model", async ()
     forward("c4"),
   ]);
   await using other = modelServer(() => reply(forward("x")));
-  const { tallies } = await askAgain(dir, "other", { baseUrl: other.url, out: tempDir() });
+  const { tallies } = await askAgain(dir, "other", {
+    baseUrl: `${other.url}/openai/deployments/other?api-version=2024-10-21`,
+    out: tempDir(),
+  });
   assert.deepEqual(tallies, [{ arm: key.arm, question: "tool", asked: 3, agreed: 2 }]);
   await assertRefused(askAgain(dir, "scripted", {}), /only conversations/);
 });
@@ -151,6 +177,12 @@ Deno.test("a dry run's bound holds for a model that never finishes", async () =>
     sentTokens < bound.inputTokens && bound.inputTokens < 2 * sentTokens,
     `${sentTokens}, ${bound.inputTokens}`,
   );
+});
+
+Deno.test("a dry run of an agent that chats needs no server, and says how to name a model", async () => {
+  const options = { agents: ["llm_tools"], scenes: [room()], baselines: false, set: { maxTurns: [2] } };
+  await assertRefused(forecast(options), /--api chat --model NAME/);
+  assert.equal((await forecast({ ...options, api: "chat", models: ["m"] })).arms[0].estimate.calls, 2);
 });
 
 Deno.test("doctor tells a model that talks first from a server that cannot call tools", async () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { refusedNote } from "../../lib/report/mod.ts";
 import { run } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 import { lanes } from "../support/shards.ts";
@@ -48,8 +49,10 @@ Deno.test("an error object under status 200 gives its reason", async () => {
 Deno.test("a server that begins to refuse everything stops the run, and a first refusal names its file", async () => {
   const invalid = () => Response.json({ error: "no such adapter" }, { status: 400 });
   await using server = modelServer((request) => server.received.length > 2 ? invalid() : twin(request));
-  const { stopped } = await run({ ...OPTIONS, seeds: 5, baseUrl: server.url });
+  const { results, stopped } = await run({ ...OPTIONS, seeds: 5, baseUrl: server.url });
   assert.match(stopped, /refuses every request.*no such adapter/);
+  assert.match(refusedNote(results, stopped), /will be again/);
+  assert.equal(refusedNote(results, "the cap of 10 calls is reached"), undefined);
   assert.equal(server.received.length, 10);
   await assert.rejects(run({ ...OPTIONS, baseUrl: server.url }), /refuses only episodes\S+000-request\.json, a resume/);
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { readModelsFile } from "../../lib/evaluate/options/models.ts";
 import { chatBody } from "../../lib/model/backends/chat.ts";
 import { usageOf } from "../../lib/model/backends/usage.ts";
@@ -48,15 +49,31 @@ Deno.test("a call that times out names --timeout, and counts toward the cap", as
   assert.match(free.results[0].message, /timed out after 0\.05 s: allow more with --timeout/);
 });
 
+Deno.test("no more calls go at once than the cap could bear if they all timed out", async () => {
+  // A timeout counts as $6 here, so a third call must wait.
+  const filled = Promise.withResolvers();
+  let inFlight = 0;
+  let most = 0;
+  await using server = modelServer(async (_, index) => {
+    most = Math.max(most, ++inFlight);
+    if (inFlight === 2) filled.resolve();
+    if (index > 0) await filled.promise.then(() => sleep(30));
+    inFlight--;
+    return answer();
+  });
+  assert.ok(isComplete(await runChat(server, { ...PRICES, seeds: 8, concurrency: 8, maxCostUsd: 10 })));
+  assert.equal(most, 2);
+});
+
 Deno.test("a model's refusal is bought once, shows its reason, and brings no advice to resume", async () => {
   for (const agent of [asker, chatter]) {
     await using server = modelServer(() =>
       Response.json({ choices: [{ message: { content: null, refusal: "Unsafe" } }] })
     );
-    const { results } = await runChat(server, { agents: [agent] });
+    const { results, stopped } = await runChat(server, { agents: [agent] });
     assert.deepEqual([results[0].outcome, server.received.length], ["error", 1]);
     assert.match(results[0].message, /declines to answer: Unsafe/);
-    assert.match(refusedNote(results), /will be again/);
+    assert.match(refusedNote(results, stopped), /will be again/);
   }
 });
 

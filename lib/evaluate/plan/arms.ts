@@ -129,7 +129,7 @@ function chatModels(loaded: LoadedAgent, settings: Settings): string[] {
   if (models.length > 0) return models;
   return refuse(
     `${quote(loaded.name)} needs a chat model, and the run has none: name one with --model and --base-url, ` +
-      'or give an entry of a --models file "api": "chat"',
+      'or give an entry of a --models file "api": "chat". For --dry-run, --api chat --model NAME is enough',
   );
 }
 

@@ -214,8 +214,8 @@ const METRICS = {
   agreement: scored(NO_AGREEMENT, ({ decisions, shadows, scene }) => agreement(decisions, shadows, scene.stepS)),
   /** How the server was asked; null for an arm with no server. */
   api: always(({ arm }) => arm.api ?? (usesServer(arm) ? "systemone" : null)),
-  /** How a chat model's answers were read; null for any other arm. */
-  readout: always(({ arm }) => arm.readout ?? null),
+  /** How a chat model's answers were read; null for any other arm, and where the agent only chatted. */
+  readout: always(({ arm, calls }) => calls.length > 0 && calls.every(({ chat }) => chat) ? null : arm.readout ?? null),
   /** Decisions at which the server counted too few tokens to have read the whole request. */
   truncatedRequests: eventCount("request_truncated"),
   /** Whether it arrived without touching anything. */

@@ -1,10 +1,10 @@
 import {
+  asAnswered,
   caseValues,
   type GradedRun,
   LEAST_SCENES,
   METRIC_NAMES,
   type MetricSummaries,
-  present,
   type Result,
   roundForOutput,
   summarizeMetrics,
@@ -60,8 +60,9 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
     const hashes = new Map(manifest.scenes.map((entry) => [entry.id, comparableHash(entry)]));
     return manifest.arms.flatMap((arm) => {
       const own = results.filter((result) => result.arm === arm.name);
-      const answeredBy = [...new Set(present(own.map(({ model }) => model)))].sort();
-      const kind = kindOf({ ...arm, answeredBy });
+      const answered = asAnswered(arm, own);
+      const answeredBy = answered.answeredBy.toSorted();
+      const kind = kindOf(answered);
       const version = JSON.stringify([arm.sourceHash, kind, answeredBy]);
       return own.map((result) => ({
         result,
