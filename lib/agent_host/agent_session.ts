@@ -22,12 +22,19 @@ import {
 } from "../recording/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
+import { copyOfRequest, ownOptions, withBase64Pictures, withOwnParts } from "./copies.ts";
+import type { Heartbeat } from "./heartbeat.ts";
+import { lateMessage } from "./journal.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
+import { checkEveryMs } from "./time_limit.ts";
 import { Transcript } from "./transcript.ts";
 
 /** The agent's own failure, as opposed to the model's or ours. */
 export class AgentFault extends Error {}
+
+/** The run has stopped, and will wait no longer for the agent. */
+export class DecisionCancelled extends Error {}
 
 /** What came of asking an agent to decide: an action or a fault, and what it did on the way. */
 export interface DecisionResult {
@@ -56,6 +63,14 @@ export interface SessionSetup {
   readonly isAlwaysLate?: boolean;
   /** The operator's instructions. It is read at each request, since the live page can change them. */
   readonly schedule?: () => Schedule;
+  /** Once it aborts, a long episode is left with no score. */
+  readonly stopped?: AbortSignal;
+  /** Aborts a little after `stopped`, to end the wait for a decision. */
+  readonly cancelled?: AbortSignal;
+  /** Marks what an agent in another process prints. */
+  readonly label?: string;
+  /** Is called if the agent's `start` throws. */
+  readonly onStartFault?: () => void;
 }
 
 const MAX_MESSAGE_LENGTH = 2000;
@@ -77,9 +92,7 @@ export function recordAnswers(
   );
 }
 
-function strayFieldWarning(action: Action): string | undefined {
-  const stray = Object.keys(action).findLast((field) => !ACTION_FIELDS.has(field));
-  if (stray === undefined) return undefined;
+function strayFieldWarning(stray: string): string {
   return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;
 }
 
@@ -92,6 +105,10 @@ export class AgentSession {
   readonly #setup: SessionSetup;
   readonly #inFlight = new Set<Promise<unknown>>();
   readonly #transcript = new Transcript();
+  readonly #heartbeat: Heartbeat | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  /** Ends the wait for the pending decision. */
+  #giveUp: ((error: Error) => void) | undefined;
   #policy: Policy | undefined;
   #calls: RecordedCall[] | undefined;
   #events: string[] | undefined;
@@ -109,13 +126,15 @@ export class AgentSession {
 
   constructor(setup: SessionSetup) {
     this.#setup = setup;
+    this.#heartbeat = setup.agent.heartbeat;
   }
 
   /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
   decide(observation: Observation): DecisionResult | Promise<DecisionResult> {
     this.#timeS = observation.timeS;
     try {
-      const given = this.#policy ? this.#policy(observation) : this.#start(observation);
+      const own = this.#handOver(observation);
+      const given = this.#policy ? this.#policy(own) : this.#start(own);
       return isThenable(given) || this.#inFlight.size > 0 ? this.#await(given) : this.#close(given);
     } catch (error) {
       return this.#await(Promise.reject(error));
@@ -131,7 +150,7 @@ export class AgentSession {
       events: events ? [...decided.events ?? [], ...events] : decided.events,
     });
     try {
-      const given = decided.recheck!(observation);
+      const given = decided.recheck!(this.#handOver(observation));
       return isThenable(given) ? this.#await(given).then(merge) : merge(this.#close(given));
     } catch (error) {
       return merge(this.#result(undefined, messageOf(error)));
@@ -141,14 +160,26 @@ export class AgentSession {
   /** After this, a stray callback of the agent's can no longer spend. */
   end(): void {
     this.#isOver = true;
+    clearInterval(this.#watchdog);
     this.#remote?.end();
   }
 
+  /** Starts the clock of an agent that another thread watches. */
+  #handOver(observation: Observation): Observation {
+    this.#heartbeat?.enter();
+    return this.#heartbeat ? withOwnParts(observation) : observation;
+  }
+
   #start(observation: Observation): unknown {
-    const { agent: { definition, options, setOptions, links }, task, seed, latencyS = 0 } = this.#setup;
+    const { agent: { definition, setOptions, links }, task, seed, label, latencyS = 0 } = this.#setup;
+    const options = this.#heartbeat ? ownOptions(definition, setOptions) : this.#setup.agent.options;
     const { robot, stepS } = task.scene;
     const randomState = randomStateOf(seed, task.scene.id, task.testCase.id, "agent");
-    const note = (event: string): void => this.#note(event);
+    const note = (event: string): void => {
+      if (this.#isOver) return;
+      this.#note(event);
+      this.#heartbeat?.journal.add({ note: this.#events!.at(-1)! });
+    };
     const ask = ((request) => this.#ask(request)) as Context["ask"];
     const chat = (request: ChatRequest): Promise<ChatReply> => this.#chat(request);
     const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, chat, note };
@@ -163,6 +194,7 @@ export class AgentSession {
     // Loading has a time limit of its own.
     return this.#offTheClock(links.take()).then((link) => {
       const start = { options: definition.start ? setOptions : options, randomState };
+      link.label = label;
       const remote = new RemoteEpisode(links, link, context, start);
       this.#remote = remote;
       return begin((next) => remote.decide(next));
@@ -207,7 +239,8 @@ export class AgentSession {
     const { backend, schedule } = this.#setup;
     const instruction = instructionAt(schedule?.() ?? [], this.#timeS);
     this.#instruction = instruction;
-    const calling = send(instruction).then((call) => {
+    const sending = this.#heartbeat?.excuse(() => send(instruction)) ?? send(instruction);
+    const calling = sending.then((call) => {
       const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
       const laterAttempts = later.length > 0 ? later : undefined;
       this.#calls ??= [];
@@ -219,11 +252,15 @@ export class AgentSession {
     return this.#offTheClock(calling);
   }
 
-  #ask(request: ModelRequest): Promise<Reply> {
-    checkRequest(request);
+  #ask(given: ModelRequest): Promise<Reply> {
+    checkRequest(given);
+    const request = this.#heartbeat ? copyOfRequest(given) : given;
     const images = request.images && Object.keys(request.images);
     return this.#call(
-      (instruction) => this.#setup.backend.ask(withInstruction(request, instruction)),
+      (instruction) => {
+        this.#heartbeat?.journal.add({ ask: withBase64Pictures(request) });
+        return this.#setup.backend.ask(withInstruction(request, instruction));
+      },
       (call) => ({ images, twinAnswered: call.twinAnswered, answers: recordAnswers(call) }),
       ({ answers }) => ({ answers }),
     );
@@ -238,21 +275,27 @@ export class AgentSession {
     );
   }
 
+  #checkPending(): void {
+    if (!this.#giveUp || this.#inFlight.size > 0) return;
+    const { agent: { timeoutS }, stopped, cancelled } = this.#setup;
+    if (cancelled?.aborted) this.#callFailure ??= { error: new DecisionCancelled(`Stopped: ${stopped?.reason}`) };
+    // On a watched thread, the watcher judges this, and replaces the agent's copy.
+    const isLate = !this.#heartbeat && performance.now() - this.#lastHeardMs > timeoutS * 1000;
+    if (isLate || this.#callFailure) this.#giveUp(new Error(lateMessage(timeoutS)));
+  }
+
   async #await(pending: unknown): Promise<DecisionResult> {
-    const agentTimeoutS = this.#setup.agent.timeoutS;
     const stalled = Promise.withResolvers<never>();
+    this.#giveUp = stalled.reject;
     this.#lastHeardMs = performance.now();
-    const watchdog = setInterval(() => {
-      const isLate = performance.now() - this.#lastHeardMs > agentTimeoutS * 1000;
-      if (this.#inFlight.size > 0 || !(isLate || this.#callFailure)) return;
-      stalled.reject(new Error(`The agent did not settle on an action within ${agentTimeoutS} s`));
-    }, Math.min(agentTimeoutS * 250, 250));
+    this.#watchdog ??= setInterval(() => this.#checkPending(), checkEveryMs(this.#setup.agent.timeoutS));
     const [settled] = await Promise.allSettled([Promise.race([pending, stalled.promise])]);
-    clearInterval(watchdog);
+    this.#giveUp = undefined;
     while (this.#inFlight.size > 0) await Promise.all(this.#inFlight);
     if (settled.status === "rejected" && settled.reason instanceof AgentLost) {
       this.#callFailure ??= { error: settled.reason };
     }
+    if (!this.#callFailure && (!this.#policy || this.#remote?.hasFailedToStart)) this.#setup.onStartFault?.();
     return settled.status === "fulfilled"
       ? this.#close(settled.value)
       : this.#result(undefined, messageOf(settled.reason));
@@ -262,11 +305,15 @@ export class AgentSession {
   #close(given: unknown): DecisionResult {
     const { data: action, error } = actionSchema.safeParse(given);
     if (!action) return this.#result(undefined, `Invalid action: ${explain(error, given)}`);
-    this.warning ??= strayFieldWarning(given as Action);
-    return this.#result(action, undefined, (given as Action).recheck);
+    const { recheck } = given as Action;
+    const strayField = Object.keys(given as Action).findLast((field) => !ACTION_FIELDS.has(field));
+    if (strayField !== undefined) this.warning ??= strayFieldWarning(strayField);
+    this.#heartbeat?.journal.add({ action, strayField, hasRecheck: recheck ? true : undefined });
+    return this.#result(action, undefined, recheck);
   }
 
   #result(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): DecisionResult {
+    this.#heartbeat?.leave();
     const calls = this.#calls;
     const events = this.#events;
     const instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;

@@ -1,4 +1,5 @@
 import type { Agent, Channel, Policy } from "../agent/mod.ts";
+import type { Heartbeat } from "./heartbeat.ts";
 import type { LinkPool } from "./remote/link_pool.ts";
 
 /** An agent with where it came from. */
@@ -9,15 +10,24 @@ export interface LoadedAgent {
   readonly command?: string;
   /** One in another process has no `start` here. */
   readonly definition: Omit<Agent, "start"> & Partial<Pick<Agent, "start">>;
-  /** Where it drives, unless it is bundled. */
+  /** Where a user's agent drives, unless this thread is watched through a `heartbeat`. */
   readonly links?: LinkPool;
+  readonly heartbeat?: Heartbeat;
   readonly sourceHash: string;
   /** Whether it is a variant whose twin was written for another state or other questions. */
   readonly inheritsTwin?: boolean;
 }
 
+/** What a host has that cannot be sent to another thread. */
+export interface HostThread {
+  /** Given on a thread that another watches, where a user's TypeScript agent can run as a bundled one does. */
+  readonly heartbeat?: Heartbeat;
+  /** Ends the wait for an agent to load. */
+  readonly signal?: AbortSignal;
+}
+
 /** An agent with its options settled: all that an episode needs of it. */
-export interface ConfiguredAgent extends Pick<LoadedAgent, "definition" | "links"> {
+export interface ConfiguredAgent extends Pick<LoadedAgent, "definition" | "links" | "heartbeat"> {
   readonly options: Readonly<Record<string, unknown>>;
   /** The options as they were set. A thread checks them itself, since their checked form may not survive the trip. */
   readonly setOptions: Readonly<Record<string, unknown>>;

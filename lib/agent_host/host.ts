@@ -2,14 +2,11 @@ import { resolve } from "node:path";
 import { badInput, quote } from "../input/mod.ts";
 import type { AgentSpec } from "../recording/mod.ts";
 import type { TaskName } from "../task/mod.ts";
-import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
+import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
 import { configureAgent, loadAgent } from "./load.ts";
 import { EXEC_PREFIX, isProcessAgent, type Launch } from "./remote/process_agent.ts";
 
-export interface HostSettings extends Launch {
-  /** How long an agent may take to decide, apart from model calls. By default there is no limit. */
-  readonly agentTimeoutS?: number;
-}
+export type HostSettings = Launch;
 
 /** What `--agent` would name an agent by. */
 export function agentSourceOf({ agent, file, command }: Omit<AgentSpec, "options">): string {
@@ -30,12 +27,14 @@ function untrustedCommand(spec: AgentSpec): Error {
 /** The agents of one piece of work. Each is loaded once, and its threads and processes end with the host. */
 export class AgentHost implements AsyncDisposable {
   readonly settings: HostSettings;
+  readonly #thread: HostThread;
   /** By their source, both as it was typed and as an arm gives it. */
   readonly #loading = new Map<string, Promise<LoadedAgent>>();
   readonly #configured = new Map<string, Promise<ConfiguredAgent>>();
 
-  constructor(settings: HostSettings = {}) {
+  constructor(settings: HostSettings = {}, thread: HostThread = {}) {
     this.settings = settings;
+    this.#thread = thread;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -47,8 +46,11 @@ export class AgentHost implements AsyncDisposable {
   /** Loads what the user has named: a bundled agent, a file, or an `exec:` command. */
   async load(given: string): Promise<LoadedAgent> {
     const loading = this.#loading.get(resolve(given)) ??
-      this.#loading.getOrInsertComputed(given, () => loadAgent(given, this.settings));
-    const loaded = await loading;
+      this.#loading.getOrInsertComputed(given, () => loadAgent(given, this.settings, this.#thread));
+    const loaded = await loading.catch((error) => {
+      this.#thread.signal?.throwIfAborted();
+      throw error;
+    });
     this.#loading.getOrInsert(agentSourceOf({ ...loaded, agent: loaded.name }), loading);
     return loaded;
   }

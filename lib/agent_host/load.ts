@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Agent } from "../agent/mod.ts";
 import {
   badInput,
+  type Entry,
   findEntry,
   importDefault,
   listNames,
@@ -13,9 +14,11 @@ import {
 import type { Twin } from "../model/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
 import { CHANNEL_NAMES, TASK_NAMES, type TaskName } from "../task/mod.ts";
-import type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
+import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
+import { ChildProcesses, reportChildren } from "./child_processes.ts";
 import { LinkPool } from "./remote/link_pool.ts";
 import { DEFAULT_LOAD_TIMEOUT_S, isProcessAgent, type Launch, loadProcessAgent } from "./remote/process_agent.ts";
+import { AgentLost } from "./remote/protocol.ts";
 import { threadLink } from "./remote/thread_link.ts";
 import { sourceHash } from "./source_hash.ts";
 import { withTimeLimit } from "./time_limit.ts";
@@ -38,36 +41,63 @@ const agentSchema = z.object({
   start: aFunction,
 });
 
+/** The hash that each user's file had when this thread first imported it. */
+const firstHashes = new Map<string, string>();
+
+/** Imports follow one another, since each takes over how this thread starts processes. */
+let lastImport: Promise<unknown> = Promise.resolve();
+
+/** Where an agent drives elsewhere, this thread still reads its definition, and calls its twin. */
+function importDefinition(entry: Entry, hash: string): Promise<Record<string, unknown>> {
+  const importing = lastImport.then(async () => {
+    const children = new ChildProcesses();
+    using _ = reportChildren((news) => children.hear(news));
+    const isEdited = firstHashes.getOrInsert(entry.path, hash) !== hash;
+    return await importDefault(AGENTS, entry, isEdited ? hash : undefined);
+  });
+  lastImport = importing.catch(() => {});
+  return importing;
+}
+
 async function loadModuleAgent(
   nameOrFile: string,
-  { loadTimeoutS }: Launch,
+  { loadTimeoutS, agentTimeoutS }: Launch,
+  { heartbeat, signal }: HostThread,
 ): Promise<LoadedAgent> {
   const entry = findEntry(AGENTS, nameOrFile);
-  const links = entry.file === undefined
+  const isBundled = entry.file === undefined;
+  const links = isBundled || heartbeat
     ? undefined
-    : new LinkPool(() => threadLink(entry.path), loadTimeoutS ?? DEFAULT_LOAD_TIMEOUT_S);
+    : new LinkPool(() => threadLink(entry.path, agentTimeoutS), loadTimeoutS ?? DEFAULT_LOAD_TIMEOUT_S, signal);
   // It is loaded on its own thread first, so that a module that hangs as it loads does not hang this one.
   await links?.introduce().catch(({ message }) => {
     const prefix = message.startsWith("Cannot") ? "" : `Cannot load the agent ${quote(nameOrFile)}: `;
     throw badInput(new SyntaxError(prefix + message));
   });
-  const module = await importDefault(AGENTS, entry);
+  const hash = await sourceHash(entry.path, isBundled);
+  const module = await (links ? importDefinition(entry, hash) : importDefault(AGENTS, entry)).catch((error) => {
+    throw heartbeat ? new AgentLost(messageOf(error)) : error;
+  });
   validate(agentSchema, module.default, `load the agent ${quote(nameOrFile)}`);
   const agent = module.default as Agent;
   const twin = agent.twin ?? (typeof module.twin === "function" ? module.twin as Twin : undefined);
+  const timedTwin = twin && !isBundled ? withTimeLimit(twin, loadTimeoutS ?? DEFAULT_TWIN_TIMEOUT_S) : undefined;
   return {
     name: entry.name,
     file: entry.file,
     links,
     inheritsTwin: twin !== undefined && twin === agent.inheritedTwin,
-    sourceHash: await sourceHash(entry.path),
-    definition: twin && links ? { ...agent, twin: withTimeLimit(twin, loadTimeoutS ?? DEFAULT_TWIN_TIMEOUT_S) } : agent,
+    heartbeat: isBundled ? undefined : heartbeat,
+    sourceHash: hash,
+    definition: timedTwin ? { ...agent, start: agent.start.bind(agent), twin: timedTwin } : agent,
   };
 }
 
 /** Loads a bundled agent by name, any agent by its file, or an `exec:` command. */
-export function loadAgent(given: string, launch: Launch = {}): Promise<LoadedAgent> {
-  return isProcessAgent(given) ? loadProcessAgent(given, launch) : loadModuleAgent(given, launch);
+export function loadAgent(given: string, launch: Launch = {}, thread: HostThread = {}): Promise<LoadedAgent> {
+  return isProcessAgent(given)
+    ? loadProcessAgent(given, launch, thread.signal)
+    : loadModuleAgent(given, launch, thread);
 }
 
 export function loadBundledAgents(): Promise<LoadedAgent[]> {
@@ -79,7 +109,7 @@ export function asksModel(agent: LoadedAgent["definition"]): boolean {
 }
 
 export function configureAgent(
-  { name, definition: agent, links }: LoadedAgent,
+  { name, definition: agent, links, heartbeat }: LoadedAgent,
   given: Readonly<Record<string, unknown>>,
   timeoutS = Infinity,
   task: TaskName = "reach",
@@ -95,6 +125,7 @@ export function configureAgent(
   return {
     definition: agent,
     links,
+    heartbeat,
     timeoutS,
     options,
     setOptions: given,

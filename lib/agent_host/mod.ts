@@ -2,7 +2,11 @@
 
 export * from "./agent_session.ts";
 export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
+export * from "./child_processes.ts";
+export * from "./heartbeat.ts";
 export * from "./host.ts";
+export { reenact, type UnfinishedEpisode } from "./journal.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
-export { EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";
+export { DEFAULT_LOAD_TIMEOUT_S, EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";
+export { checkEveryMs } from "./time_limit.ts";

@@ -10,8 +10,8 @@ interface Source {
 
 const SCRIPT_ENDINGS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 
-/** A module is loaded once for each process, so its first reading is the one that runs. */
-const sources = new Map<string, Promise<Source>>();
+/** A bundled module is loaded once for each process, so its first reading is the one that runs. */
+const bundledSources = new Map<string, Promise<Source>>();
 
 /** A file that cannot be parsed cannot run, so it leads to no other. */
 function ignoreSyntaxError(error: unknown): string[] {
@@ -30,11 +30,12 @@ async function readSource(path: string): Promise<Source> {
 }
 
 /** A hash of a module and of all that it imports by relative path, wherever the files are kept. */
-export async function sourceHash(path: string): Promise<string> {
+export async function sourceHash(path: string, isBundled = false): Promise<string> {
   const files = new Set([path]);
   const hashes: string[] = [];
   for (const file of files) {
-    const { hash, imports } = await sources.getOrInsertComputed(file, readSource);
+    const { hash, imports } =
+      await (isBundled ? bundledSources.getOrInsertComputed(file, readSource) : readSource(file));
     hashes.push(hash);
     for (const other of imports) files.add(other);
   }

@@ -3,10 +3,41 @@ import type { Twin } from "../model/mod.ts";
 
 const CALL = new Script("globalThis[Symbol.for('naveval.timed')]()");
 
-/** A user's twin runs on the runner's own thread, where only the engine can end an endless loop. */
+/** Runs the callbacks of settled promises now. Deno has no public way to do that. */
+const runMicrotasks: () => void = Reflect.get(Deno, Reflect.get(Deno, "internal")).core.runMicrotasks;
+
+/** Time for a watcher to judge a late agent, before its loop is ended. */
+const MARGIN_S = 2;
+
+/** How often to look whether an agent is late. */
+export function checkEveryMs(timeoutS = Infinity): number {
+  return Math.min(timeoutS * 250, 250);
+}
+
+/** Only the engine can end an endless loop: `terminate` leaves a busy thread running. */
+function callWithin<T>(limitS: number, work: () => T): T {
+  Object.assign(globalThis, { [Symbol.for("naveval.timed")]: work });
+  return CALL.runInThisContext({ timeout: Math.min(Math.ceil(limitS * 1000), 2 ** 31 - 1) });
+}
+
 export function withTimeLimit(twin: Twin, limitS: number): Twin {
-  return (request) => {
-    Object.assign(globalThis, { [Symbol.for("naveval.timed")]: () => twin(request) });
-    return CALL.runInThisContext({ timeout: Math.ceil(limitS * 1000) });
-  };
+  return (request) => callWithin(limitS, () => twin(request));
+}
+
+/**
+ * Runs `begin`, and all that follows from it until the thread has to wait for a timer or for input. Work that runs well
+ * past an agent's time limit is cut off, so that it does not keep a core busy, and the result is then false.
+ * It must be called straight from the event loop, since promises cannot be run from within a promise's callback.
+ */
+export function runUntilIdle(timeoutS: number, begin: () => void): boolean {
+  try {
+    callWithin(timeoutS + MARGIN_S, () => {
+      begin();
+      runMicrotasks();
+    });
+    return true;
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return false;
+  }
 }

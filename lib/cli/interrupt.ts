@@ -1,4 +1,4 @@
-import { tellWatchdog } from "./watchdog.ts";
+import { STOPPING, tellWatchdog } from "./watchdog.ts";
 
 /** `deno task` and npm each pass a Ctrl-C on, so one press can come several times. */
 const ECHO_MS = 500;
@@ -20,6 +20,8 @@ export function listenForInterrupt(drivesRobot: boolean): { readonly signal: Abo
     tellWatchdog({ signals });
   };
   const interrupt = (): void => {
+    // Otherwise the watchdog says it, however busy this thread is.
+    if (drivesRobot && !controller.signal.aborted) console.error(STOPPING);
     controller.abort();
     setTimeout(release, ECHO_MS);
   };

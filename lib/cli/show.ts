@@ -58,14 +58,19 @@ function summaryText(evaluation: Evaluation, isVerbose: boolean): string {
   ].join("\n");
 }
 
-/** Prints a graded run, and sets the exit code if it has episodes with no score. */
+/** Prints a graded run, and sets the exit code if it has episodes with no score or an agent that never started. */
 export function show(
   evaluation: Evaluation,
   { json = false, verbose = false }: { json?: boolean; verbose?: boolean },
 ): void {
-  const { dir, summary, results, stopped } = evaluation;
+  const { dir, summary, results, stopped, failedToStart = [] } = evaluation;
   const errored = results.filter(({ success }) => success === null).length;
   print(json ? JSON.stringify({ dir, ...summary }) : summaryText(evaluation, verbose));
+  for (const name of failedToStart) {
+    const [cause] = results.find(({ arm }) => arm === name)!.message!.split("\n");
+    console.error(oneLine(`Cannot run ${quote(name)} as its "start" failed in every episode: ${cause}`));
+    Deno.exitCode = EXIT.badInput;
+  }
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
   const unscored = `${errored} of ${count(results.length, "episode")} have no score`;

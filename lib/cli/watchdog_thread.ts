@@ -1,3 +1,5 @@
+import { STOPPING } from "./watchdog.ts";
+
 export interface WatchdogOrder {
   /** Null while something else shows the progress. */
   readonly activity?: string | null;
@@ -15,6 +17,8 @@ const LINE_EVERY_MS = 10_000;
 /** The time that an interrupted command gets to end. After it, only an unresponsive one is killed. */
 const KILL_AFTER_MS = 1700;
 const UNRESPONSIVE_MS = 1000;
+/** One that has answered since the interrupt is grading what it has, which is worth a longer wait. */
+const UNRESPONSIVE_IF_STOPPING_MS = 5000;
 
 let activity: string | null = null;
 let lineDueMs = FIRST_LINE_MS - 2 * TICK_MS;
@@ -24,6 +28,7 @@ let aliveMs = 0;
 
 function onSignal(): void {
   if (interruptedMs !== undefined) return;
+  console.error(STOPPING);
   interruptedMs = performance.now();
   aliveMs = interruptedMs;
 }
@@ -42,13 +47,14 @@ addEventListener("message", (event) => {
 
 setInterval(() => {
   const nowMs = performance.now();
-  if (activity && nowMs >= lineDueMs) {
+  if (activity && interruptedMs === undefined && nowMs >= lineDueMs) {
     console.error(`${activity}… ${Math.round(nowMs / 1000)} s`);
     lineDueMs = nowMs + LINE_EVERY_MS;
   }
   if (interruptedMs === undefined) return;
   (globalThis as unknown as Worker).postMessage(null);
-  if (nowMs - interruptedMs < KILL_AFTER_MS || nowMs - aliveMs < UNRESPONSIVE_MS) return;
+  const patienceMs = aliveMs > interruptedMs ? UNRESPONSIVE_IF_STOPPING_MS : UNRESPONSIVE_MS;
+  if (nowMs - interruptedMs < KILL_AFTER_MS || nowMs - aliveMs < patienceMs) return;
   console.error("Interrupted. If the run had begun, its folder has every finished episode: carry it on with --resume");
   Deno.kill(Deno.pid, "SIGKILL");
 }, TICK_MS);

@@ -14,6 +14,8 @@ export interface Evaluation {
   readonly summary: Summary;
   /** Why it stopped early, if it did: a cap, an outage or an interrupt. It can be resumed. */
   readonly stopped?: string;
+  /** The arms whose agent's `start` threw in every episode, if this call drove any such. */
+  readonly failedToStart?: readonly string[];
 }
 
 /** Grades a run as it stands, and writes its derived files. */

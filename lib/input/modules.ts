@@ -39,10 +39,11 @@ export function findEntry(catalogue: ModuleFolder, nameOrFile: string): Entry {
   return { name: basename(path, extname(path)), path, file: dirname(path) === folder ? undefined : path };
 }
 
-/** Imports a module that must have a default export. */
+/** Imports a module that must have a default export. Each `version` of a file is loaded afresh. */
 export async function importDefault(
   { what }: Pick<ModuleFolder, "what">,
   { path }: Pick<Entry, "path">,
+  version?: string,
 ): Promise<Record<string, unknown>> {
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(
@@ -50,7 +51,8 @@ export async function importDefault(
     LOAD_LIMIT_S * 1000,
   );
   try {
-    const module = await Promise.race([import(pathToFileURL(path).href), late.promise]);
+    const url = pathToFileURL(path).href + (version === undefined ? "" : `?${version}`);
+    const module = await Promise.race([import(url), late.promise]);
     if (module.default === undefined) throw new TypeError("it has no default export");
     return module;
   } catch (error) {

@@ -18,8 +18,6 @@ export interface EpisodeSetup extends Omit<SessionSetup, "backend"> {
   readonly world?: World;
   readonly watch?: Watch;
   readonly writer?: RecordingWriter;
-  /** Once it aborts, a long episode is left with no score. */
-  readonly stopped?: AbortSignal;
 }
 
 /** Reading the clock at every decision would slow the fastest agents. */
@@ -38,7 +36,7 @@ function endOf({ ending, world, excusedS }: Environment, attempts: Attempts, ses
 
 /** Drives one episode to its end. It throws only what must stop the whole run. */
 export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
-  const { task, seed, world, watch, writer, stopped, backend = NO_MODEL, attempts = new Attempts() } = setup;
+  const { task, seed, world, watch, writer, stopped, cancelled, backend = NO_MODEL, attempts = new Attempts() } = setup;
   const onStep = watch && (() => showStep(watch, environment));
   const environment: Environment = new Environment({ task, needs: setup.agent.needs, seed, world, onStep });
   const ask: Backend["ask"] = (request) => {
@@ -58,14 +56,20 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     watch?.observer.decided(decision, agent.decisions.length - 1, environment.steps[decision.step].timeS);
   });
 
-  const decideUnlessStopped = async (observation: Observation): Promise<Move> => {
-    await yieldToEventLoop();
+  const { heartbeat, timeoutS } = setup.agent;
+  const decideUnlessStopped = async (observation: Observation, pause: Promise<void>): Promise<Move> => {
+    await pause;
     return stopped?.aborted ? { reason: "error", message: `Stopped: ${stopped.reason}` } : agent.decide(observation);
   };
-  const decide = (observation: Observation): Promise<Move> => {
+  const pauseIfDue = (): Promise<void> | undefined => {
+    if (heartbeat) return heartbeat.beginSlice(timeoutS);
     const made = agent.decisions.length;
-    const isCheckDue = made > 0 && made % DECISIONS_PER_STOP_CHECK === 0;
-    return isCheckDue ? decideUnlessStopped(observation) : agent.decide(observation);
+    const isDue = cancelled?.aborted || (made > 0 && made % DECISIONS_PER_STOP_CHECK === 0);
+    return isDue ? yieldToEventLoop() : undefined;
+  };
+  const decide = (observation: Observation): Promise<Move> => {
+    const pause = pauseIfDue();
+    return pause ? decideUnlessStopped(observation, pause) : agent.decide(observation);
   };
 
   let observation = environment.reset();
@@ -75,6 +79,7 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
   } finally {
     environment.world.halt?.();
     session.end();
+    if (heartbeat) await heartbeat.endSlice();
   }
   return { steps: environment.steps, decisions: agent.decisions, end: endOf(environment, attempts, session) };
 }

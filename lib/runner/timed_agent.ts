@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Drive, Observation } from "../agent/mod.ts";
-import { AgentFault, AgentLost, type AgentSession, type DecisionResult } from "../agent_host/mod.ts";
+import { AgentFault, AgentLost, type AgentSession, DecisionCancelled, type DecisionResult } from "../agent_host/mod.ts";
 import { standStill } from "../control/mod.ts";
 import type { Ending, Environment, Move } from "../environment/mod.ts";
 import { stepsIn } from "../geometry/mod.ts";
@@ -18,7 +18,9 @@ function endingOf({ action, failure }: DecisionResult): Ending {
     return { reason: "agent_fault", message: failure.message };
   }
   if (failure instanceof AgentLost) return { reason: "error", message: `The agent was lost: ${failure.message}` };
-  if (failure instanceof ModelOutage) return { reason: "error", message: failure.message };
+  if (failure instanceof ModelOutage || failure instanceof DecisionCancelled) {
+    return { reason: "error", message: failure.message };
+  }
   throw failure;
 }
 

@@ -15,7 +15,8 @@ const FAULTS = [
 
 Deno.test("an agent that throws, hangs or acts invalidly costs one scored episode", async () => {
   for (const [start, message] of FAULTS) {
-    const { results } = await run({ agents: [agentFile(start), "planner"], scenes: [room()], agentTimeoutS: 0.05 });
+    const agentTimeoutS = start.includes("new Promise") ? 0.05 : 30;
+    const { results } = await run({ agents: [agentFile(start), "planner"], scenes: [room()], agentTimeoutS });
     assert.deepEqual(results.map(({ outcome, success }) => [outcome, success]), [["agent_fault", false], [
       "arrived",
       true,

@@ -132,10 +132,7 @@ Deno.test("an interrupt leaves no process behind", async () => {
   assert.match(new TextDecoder().decode(processState(pid)), /^(Z.*)?\s*$/);
 });
 
-/**
- * Deno cannot end a thread that is in an endless loop. It would take a core from every later test, so these agents
- * run in a process of their own.
- */
+/** An endless loop outlasts its episode by a little, so these agents run in a process of their own. */
 async function resultsOfSpinning(agent, ...flags) {
   const out = tempDir();
   const scene = tempFile("room.json", room());

@@ -29,7 +29,9 @@ def step_and_scan():
 for _ in range(warm_up_steps):
     step_and_scan()
 start_s = time.perf_counter()
+start_cpu_s = time.process_time()
 scans = [step_and_scan() for _ in range(steps)]
 time_s = time.perf_counter() - start_s
+cpu_s = time.process_time() - start_cpu_s
 pose = list(env._cpp._w.get_robot_pose(0)) if is_core else env.get_robot_state()[:3, 0].tolist()
-print(json.dumps({"timeS": time_s, "meanRangeM": float(numpy.mean(scans)), "pose": pose}))
+print(json.dumps({"timeS": time_s, "cpuS": cpu_s, "meanRangeM": float(numpy.mean(scans)), "pose": pose}))

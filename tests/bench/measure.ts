@@ -5,7 +5,7 @@ import { cli } from "../support/run.ts";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The wall time and peak memory of a command, from its start to its exit. */
+/** The wall time, CPU time and peak memory of a command, from its start to its exit. */
 export async function measure(args) {
   const denoFlags = ["--preload", join(ROOT, "tests/bench/report_memory.ts")];
   const out = join(tempDir(), "out");
@@ -16,7 +16,8 @@ export async function measure(args) {
   const wallS = (performance.now() - startMs) / 1000;
   if (code !== 0) throw new Error(stderr);
   const peakMB = Number(stderr.match(/peak KiB (\d+)/)[1]) * 1024 / 1e6;
-  return { wallS, peakMB, out, text: `${wallS.toFixed(1)} s and ${peakMB.toFixed(0)} MB` };
+  const cpuS = Number(stderr.match(/CPU s ([\d.]+)/)[1]);
+  return { wallS, cpuS, peakMB, out, text: `${wallS.toFixed(1)} s and ${peakMB.toFixed(0)} MB` };
 }
 
 /** The run of a command that takes the median time of three. */

@@ -64,8 +64,14 @@ async function peersOn(file, { stepS }, { python, irsimX }) {
   const peers = [];
   for (const { interpreter, behindRad, mode, ...way } of ways.filter(({ interpreter }) => interpreter)) {
     const args = [turnedBack(file, behindRad), `${WARM_UP_STEPS}`, `${STEPS}`, ...mode];
-    const { pose: [x, y, yawRad], timeS, meanRangeM } = await peerRun(interpreter, "irsim_steps.py", args);
-    peers.push({ ...way, meanRangeM, pose: [x, y, yawRad + behindRad], stepsPerS: STEPS / timeS });
+    const { pose: [x, y, yawRad], timeS, cpuS, meanRangeM } = await peerRun(interpreter, "irsim_steps.py", args);
+    peers.push({
+      ...way,
+      meanRangeM,
+      pose: [x, y, yawRad + behindRad],
+      stepsPerS: STEPS / timeS,
+      stepsPerCpuS: STEPS / cpuS,
+    });
   }
   return peers;
 }
@@ -127,11 +133,15 @@ async function wholeCommand(scene, peers) {
     "1",
     "--no-baselines",
   ];
-  const { wallS, out } = await measure(["eval", ...flags]);
+  const { wallS, cpuS, out } = await measure(["eval", ...flags]);
   const results = readLines(out, "results.jsonl");
   for (const peer of peers) results.forEach(({ finalPose }) => checkSamePose(finalPose, peer));
   const steps = results.reduce((sum, { decisions }) => sum + decisions, 0);
-  console.log(`The whole eval command on one thread, 100 obstacles, ${steps} steps: ${rateText(steps / wallS, peers)}`);
+  console.log(
+    `The whole eval command with one worker, 100 obstacles, ${steps} steps: ${rateText(steps / wallS, peers)}`,
+  );
+  const byCpu = peers.map((peer) => ({ ...peer, stepsPerS: peer.stepsPerCpuS }));
+  console.log(`The same by the CPU time of all threads: ${rateText(steps / cpuS, byCpu)}`);
 }
 
 export async function simulator(pythons) {

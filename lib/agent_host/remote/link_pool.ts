@@ -4,9 +4,11 @@ import { AgentLost, type AgentMessage, type Introduction, type Link } from "./pr
 export class LinkPool {
   readonly #open: () => Link;
   readonly #loadTimeoutS: number;
+  readonly #signal: AbortSignal | undefined;
   readonly #idle = new Set<Link>();
 
-  constructor(open: () => Link, loadTimeoutS: number) {
+  constructor(open: () => Link, loadTimeoutS: number, signal?: AbortSignal) {
+    this.#signal = signal;
     this.#open = open;
     this.#loadTimeoutS = loadTimeoutS;
   }
@@ -27,6 +29,7 @@ export class LinkPool {
 
   giveBack(link: Link): void {
     this.#idle.add(link);
+    link.label = undefined;
     link.listener = (message) => {
       if (message instanceof AgentLost) this.#idle.delete(link);
     };
@@ -46,9 +49,13 @@ export class LinkPool {
       `it did not finish loading within ${this.#loadTimeoutS} s; if it needs longer, raise --agent-timeout`,
     );
     const timer = setTimeout(() => first.resolve(late), this.#loadTimeoutS * 1000);
+    const interrupt = (): void => first.resolve(new AgentLost("it was interrupted as it loaded"));
+    if (this.#signal?.aborted) interrupt();
+    this.#signal?.addEventListener("abort", interrupt);
     link.listener = first.resolve;
     const message = await first.promise;
     clearTimeout(timer);
+    this.#signal?.removeEventListener("abort", interrupt);
     if (!(message instanceof AgentLost) && message.type === "agent") return { link, introduction: message };
     link.close();
     if (message instanceof AgentLost) throw message;

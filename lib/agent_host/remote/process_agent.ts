@@ -15,6 +15,8 @@ export interface Launch {
   /** The environment variables that hold keys, beside TypeSafe's. */
   readonly secretVariables?: readonly string[];
   readonly loadTimeoutS?: number;
+  /** How long an agent may take to decide, apart from model calls. By default there is no limit. */
+  readonly agentTimeoutS?: number;
 }
 
 export const EXEC_PREFIX = "exec:";
@@ -60,7 +62,7 @@ function nameOfCommand(command: string): string {
 }
 
 /** Starts a Python file or an `exec:` command, and learns from it what it needs. */
-export async function loadProcessAgent(given: string, launch: Launch): Promise<LoadedAgent> {
+export async function loadProcessAgent(given: string, launch: Launch, signal?: AbortSignal): Promise<LoadedAgent> {
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot load the agent ${quote(given)}: ${problem}`));
   };
@@ -75,6 +77,7 @@ export async function loadProcessAgent(given: string, launch: Launch): Promise<L
   const links = new LinkPool(
     () => processLink({ ...program, secretVariables }),
     launch.loadTimeoutS ?? DEFAULT_LOAD_TIMEOUT_S,
+    signal,
   );
   const { name, description, needs, options, asksModel, chats, sources } = await links.introduce().catch((error) =>
     refuse(messageOf(error))

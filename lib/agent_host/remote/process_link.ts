@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { spawn } from "node:child_process";
-import process from "node:process";
+import { z } from "zod";
 import { explain, messageOf, quote } from "../../input/mod.ts";
-import { AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./protocol.ts";
+import { HAS_PROCESS_GROUPS, killGroup } from "../child_processes.ts";
+import { AGENT_MESSAGE_TYPES, AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./protocol.ts";
 
 /** A request with pictures fits many times over. */
 const MAX_LINE_LENGTH = 64 * 2 ** 20;
@@ -29,19 +30,21 @@ export function environmentWithout(secretVariables: readonly string[]): Record<s
   return Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([, value]) => !secrets.includes(value)));
 }
 
-/** Anything that is not meant for the runner, such as a banner from ssh, is shown as a log. */
-function readLine(line: string): AgentMessage | undefined {
+/** A line that a Python agent has printed. It is wrapped, since it might look like a message. */
+const printSchema = z.strictObject({ type: z.literal("print"), text: z.string() });
+
+/** Anything that is not meant for the runner, such as a banner from ssh or a JSON log, is given back as text. */
+function readLine(line: string): AgentMessage | string | undefined {
   let given: unknown;
   try {
     given = JSON.parse(line);
   } catch (error) {
-    if (/^\s*\{\s*"type"/.test(line)) {
+    if (AGENT_MESSAGE_TYPES.includes(line.match(/^\s*\{\s*"type"\s*:\s*"(\w+)"/)?.[1])) {
       return { type: "fault", message: `It wrote a message that is not JSON: ${messageOf(error)}` };
     }
   }
-  if (!(given instanceof Object && "type" in given)) {
-    if (line.trim()) console.error(line);
-    return undefined;
+  if (!(given instanceof Object && "type" in given && AGENT_MESSAGE_TYPES.includes(given.type))) {
+    return printSchema.safeParse(given).data?.text ?? (line.trim() ? line : undefined);
   }
   const { data, error } = agentMessageSchema.safeParse(given);
   return data ?? { type: "fault", message: `It wrote an invalid message: ${explain(error, given)}` };
@@ -49,11 +52,9 @@ function readLine(line: string): AgentMessage | undefined {
 
 /** Starts a program that speaks JSON lines on its standard input and output. */
 export function processLink({ command, args, secretVariables }: Program): Link {
-  // In a group of its own, it is spared the terminal's Ctrl-C, and can be ended with all that it started.
-  const detached = Deno.build.os !== "windows";
   const child = spawn(command, args ?? [], {
     shell: !args,
-    detached,
+    detached: HAS_PROCESS_GROUPS,
     env: environmentWithout(secretVariables),
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -68,11 +69,7 @@ export function processLink({ command, args, secretVariables }: Program): Link {
       if (!running.delete(link) || child.pid === undefined) return;
       child.stdin.destroy();
       child.stdout.destroy();
-      try {
-        process.kill(detached ? -child.pid : child.pid, "SIGKILL");
-      } catch {
-        // It has already ended.
-      }
+      killGroup(child.pid);
     },
   };
   const lose = (reason: string): void => {
@@ -94,7 +91,10 @@ export function processLink({ command, args, secretVariables }: Program): Link {
     const lines = (unread + text).split("\n");
     unread = lines.pop()!;
     if (unread.length > MAX_LINE_LENGTH) lose(`it wrote a line of over ${MAX_LINE_LENGTH} characters`);
-    for (const message of lines.map(readLine)) if (message) link.listener(message);
+    for (const said of lines.map(readLine)) {
+      if (typeof said === "string") console.error("%s", link.label === undefined ? said : `[${link.label}] ${said}`);
+      else if (said) link.listener(said);
+    }
   });
   return link;
 }

@@ -31,7 +31,11 @@ export const agentMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("action"), action: z.unknown(), hasRecheck: z.boolean().optional() }),
   z.object({ type: z.literal(["ask", "chat"]), id: z.number().optional(), request: z.unknown() }),
   z.object({ type: z.literal("note"), event: z.string() }),
-  z.object({ type: z.literal("fault"), message: z.string() }),
+  z.object({ type: z.literal("fault"), message: z.string(), inStart: z.boolean().optional() }),
+]);
+
+export const AGENT_MESSAGE_TYPES: readonly unknown[] = agentMessageSchema.options.flatMap(({ shape }) => [
+  ...shape.type.values,
 ]);
 
 export type Introduction = z.infer<typeof introduction>;
@@ -51,6 +55,8 @@ export class AgentLost extends Error {}
 export interface Link {
   /** Hears each message, and at last the loss of the link. */
   listener: (message: AgentMessage | AgentLost) => void;
+  /** Marks what the copy prints: the episode that it is driving. */
+  label?: string;
   send(message: RunnerMessage): void;
   /** Lets an idle copy end by itself, so that it can save its logs. */
   finish?(): Promise<void>;

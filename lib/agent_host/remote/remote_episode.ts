@@ -4,8 +4,8 @@ import type { RandomState } from "../../random/mod.ts";
 import type { LinkPool } from "./link_pool.ts";
 import { AgentLost, type AgentMessage, type Link } from "./protocol.ts";
 
-/** Pictures come as bytes from a thread, and as base64 from a process. */
-function withPictureBytes(request: ModelRequest): ModelRequest {
+/** Pictures come as bytes from a thread, and as base64 from a process or a journal. */
+export function withPictureBytes(request: ModelRequest): ModelRequest {
   if (!request?.images) return request;
   const images = Object.entries(request.images).map((
     [name, png],
@@ -15,6 +15,8 @@ function withPictureBytes(request: ModelRequest): ModelRequest {
 
 /** One episode of an agent that runs in another thread or process. */
 export class RemoteEpisode {
+  /** Whether the agent has said that its `start` failed. */
+  hasFailedToStart = false;
   readonly #pool: LinkPool;
   readonly #link: Link;
   readonly #context: ChatContext;
@@ -70,6 +72,7 @@ export class RemoteEpisode {
       return void this.#answer(message).catch((error) => this.#pending?.reject(error));
     }
     this.#isReady = true;
+    if (message.type === "fault" && message.inStart) this.hasFailedToStart = true;
     if (message.type !== "action") {
       return this.#pending?.reject(
         new Error(message.type === "fault" ? message.message : "It introduced itself twice"),

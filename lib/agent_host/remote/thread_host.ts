@@ -1,21 +1,25 @@
-import type { z } from "zod";
+import { setImmediate } from "node:timers";
 import type { Action, Agent, Context, Observation, Policy } from "../../agent/mod.ts";
 import { divertLogs, guardProcess, importDefault, messageOf } from "../../input/mod.ts";
-import { type ChatReply, checkedChat, checkRequest, type ModelRequest, type Reply, toJson } from "../../model/mod.ts";
+import { type ChatReply, checkedChat, checkRequest, type ModelRequest, type Reply } from "../../model/mod.ts";
 import { randomFromState } from "../../random/mod.ts";
 import { deepFreeze } from "../../scene/mod.ts";
 import { checkPolicy } from "../agent_types.ts";
+import { type ChildNews, reportChildren } from "../child_processes.ts";
+import { copyOfRequest, ownOptions } from "../copies.ts";
+import { runUntilIdle } from "../time_limit.ts";
 import type { AgentMessage, RunnerMessage } from "./protocol.ts";
 
-type Load = { readonly type: "load"; readonly path: string; readonly divertsLogs: boolean };
+type Load = { readonly type: "load"; readonly path: string; readonly timeoutS: number; readonly divertsLogs: boolean };
 type Start = Extract<RunnerMessage, { type: "start" }>;
 
 let agent: Agent;
 let episode: { start: Start; policy?: Policy; recheck?: Action["recheck"]; last?: Observation };
 const waiting = new Map<number | undefined, (reply: Reply | ChatReply) => void>();
 let asked = 0;
+let timeoutS = Infinity;
 
-function send(message: AgentMessage): void {
+function send(message: AgentMessage | ChildNews): void {
   (globalThis as unknown as Worker).postMessage(message);
 }
 
@@ -30,18 +34,16 @@ function contextFor(own: typeof episode): Context {
     });
   const ask = (request: ModelRequest): Promise<unknown> => {
     checkRequest(request);
-    const { images, ...asJson } = request;
-    return call("ask", { ...JSON.parse(toJson(asJson)), images });
+    return call("ask", copyOfRequest(request));
   };
   const note = (event: string): void => {
     if (own === episode) send({ type: "note", event: String(event) });
   };
-  const schema = agent.options as z.ZodType<Context["options"]> | undefined;
   return {
     robot: deepFreeze(robot),
     stepS,
     latencyS,
-    options: schema?.parse(options) ?? {},
+    options: ownOptions(agent, options),
     random: randomFromState(randomState),
     ask: ask as Context["ask"],
     chat: (request) => call("chat", checkedChat(request)) as Promise<ChatReply>,
@@ -83,11 +85,10 @@ async function decide(observation: Observation, isRecheck: boolean): Promise<Age
   return { type: "action", action, hasRecheck: recheck !== undefined };
 }
 
-guardProcess();
-addEventListener("message", async (event) => {
-  const message: RunnerMessage | Load = (event as MessageEvent).data;
+async function hear(message: RunnerMessage | Load): Promise<void> {
   try {
     if (message.type === "load") {
+      timeoutS = message.timeoutS;
       if (message.divertsLogs) divertLogs();
       agent = (await importDefault({ what: "agent" }, message)).default as Agent;
       send({ type: "agent", needs: [], options: {}, sources: [] });
@@ -97,6 +98,14 @@ addEventListener("message", async (event) => {
       waiting.delete(message.id);
     } else send(await decide(complete(message.observation), message.type === "recheck"));
   } catch (error) {
-    send({ type: "fault", message: messageOf(error) });
+    send({ type: "fault", message: messageOf(error), inStart: !episode?.policy });
   }
+}
+
+guardProcess();
+reportChildren(send);
+addEventListener("message", (event) => {
+  const { data } = event as MessageEvent;
+  // Messages may be delivered from within a promise's callback.
+  setImmediate(() => runUntilIdle(timeoutS, () => hear(data)));
 });

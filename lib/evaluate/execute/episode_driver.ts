@@ -1,5 +1,5 @@
 import type { ConfiguredAgent } from "../../agent_host/agent_types.ts";
-import type { AgentHost } from "../../agent_host/mod.ts";
+import { type AgentHost, reenact, type UnfinishedEpisode } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
 import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
 import { Attempts } from "../../recording/attempts.ts";
@@ -24,7 +24,7 @@ export interface DriverSettings extends ServerSettings {
   /** Without them, an agent that asks a model throws {@linkcode NeedsServer}. */
   readonly clients?: ModelClients;
   readonly onWarning?: (message: string) => void;
-  readonly onEpisode?: (key: EpisodeKey) => void;
+  readonly onEpisode?: (key: EpisodeKey, hasFailedToStart: boolean) => void;
 }
 
 /** What one thread needs to work on a run. */
@@ -69,6 +69,11 @@ export class EpisodeDriver implements AsyncDisposable {
       if (this.#stop.reason === undefined && !this.#clientOf(key)?.closedReason) await this.#driveOne(key);
       if (clients?.areAllUnavailable) this.#stop.request(clients.problem!);
     }, this.#stop);
+  }
+
+  /** Records the episode of an agent that hung on another thread, as that thread would have. */
+  recordLate({ key, entries }: UnfinishedEpisode): Promise<void> {
+    return this.#driveOne(key, entries);
   }
 
   /** An agent may ask without having said that it would, and then gets the default model. */
@@ -121,7 +126,7 @@ export class EpisodeDriver implements AsyncDisposable {
     return world && { ...setup, world, latencyS: usesServer(this.#run.arm(key.arm)) ? "measured" : 0 };
   }
 
-  async #driveOne(key: EpisodeKey): Promise<void> {
+  async #driveOne(key: EpisodeKey, entries?: UnfinishedEpisode["entries"]): Promise<void> {
     const run = this.#run;
     const { observer, onEpisode } = this.#settings;
     const arm = run.arm(key.arm);
@@ -132,19 +137,26 @@ export class EpisodeDriver implements AsyncDisposable {
     const earlier = isTwin(arm) ? [] : folder.readAttempts();
     const attempts = new Attempts(run.manifest.options.trace ? folder : undefined, earlier);
     const writer = folder.recordingWriter();
+    const journal = setup.agent.heartbeat?.journal;
+    let hasFailedToStart = false;
+    journal?.begin(key);
     const recording = await driveEpisode({
       ...setup,
+      agent: entries ? reenact(setup.agent, entries) : setup.agent,
       backend: this.#backend(arm, setup.agent, attempts, key.seed),
       attempts,
       schedule: () => run.scheduleOf(key),
       watch: observer && { observer, key, arm },
       writer,
       stopped: this.#stop.stopped,
-    });
+      cancelled: this.#stop.cancelled,
+      label: `${key.scene}/${key.case}, seed ${key.seed}`,
+      onStartFault: () => hasFailedToStart = true,
+    }).finally(() => journal?.clear());
     writer.finish(recording);
     const isError = recording.end.reason === "error";
     if (isError && isExternal(arm)) this.#stop.request(recording.end.message!);
-    if (!isError || this.#stop.reason === undefined) onEpisode?.(key);
+    if (!isError || this.#stop.reason === undefined) onEpisode?.(key, hasFailedToStart);
     await observer?.ended(recording);
   }
 }

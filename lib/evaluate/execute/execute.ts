@@ -8,7 +8,7 @@ import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
 import { RunStop } from "./stop.ts";
-import { batchesOf, chunks, needsMainThread, threadsFor } from "./threads.ts";
+import { batchesOf, chunks, needsMainThread, needsWatchedPool, threadsFor } from "./threads.ts";
 import { recordWeights } from "./weights.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
@@ -26,7 +26,14 @@ export async function packWith(pool: WorkerPool, orders: readonly ReplayOrder[])
   return (await pool.map("pack", replayBatches(orders).flatMap((batch) => chunks(batch, most)))).flat();
 }
 
-type Executed = Grades & { readonly stopped?: string };
+/** The arms of which `some` has every episode. */
+function armsWithAll(some: readonly EpisodeKey[], episodes: readonly EpisodeKey[]): string[] {
+  const planned = Map.groupBy(episodes, ({ arm }) => arm);
+  return [...Map.groupBy(some, ({ arm }) => arm)].filter(([arm, own]) => own.length === planned.get(arm)!.length)
+    .map(([arm]) => arm);
+}
+
+type Executed = Grades & { readonly stopped?: string; readonly failedToStart?: readonly string[] };
 
 /** Drives what is left of a run, grades all of it and writes its reports. A live page is told how that ends. */
 export async function executeRun(run: RunFolder, host: AgentHost, work: Work, given: Settings): Promise<Executed> {
@@ -65,20 +72,22 @@ async function execute(
   const { signal, onProgress } = given;
   given.onActivity?.("Driving the first episodes");
   let done = 0;
-  const advance = (by: number): void => {
-    done += by;
+  const startFaults: EpisodeKey[] = [];
+  const onEpisode = (key: EpisodeKey, hasFailedToStart: boolean): void => {
+    if (hasFailedToStart) startFaults.push(key);
+    done++;
     const progress = { done, planned: work.toDrive.length };
     onProgress?.(progress);
     live?.advance(progress);
   };
   live?.advance({ done, planned: work.toDrive.length });
-  const settings = { ...given, clients, onEpisode: () => advance(1) };
+  const settings = { ...given, clients, onEpisode };
   const { here = [], anywhere = [] } = Object.groupBy(
     work.toDrive,
     (key) => needsMainThread(run, key, given) ? "here" : "anywhere",
   );
   // Made now, so that its threads start while the first episodes are driven.
-  using pool = new WorkerPool({ run, host, settings, stop }, threadsFor(run, given));
+  using pool = new WorkerPool({ run, host, settings, stop }, threadsFor(run, given), needsWatchedPool(run, anywhere));
   {
     await live?.waitForViewer();
     await using driver = new EpisodeDriver({ run, host, settings: { ...settings, observer: live }, stop });
@@ -87,9 +96,7 @@ async function execute(
     await clients.localModels.close();
   }
   const batches = batchesOf(episodes, new Set(anywhere), work.needsShadows, pool.threads);
-  const graded = await pool.map("evaluate", batches, ({ toDrive }, isElsewhere) => {
-    if (isElsewhere && toDrive.length > 0 && stop.reason === undefined) advance(toDrive.length);
-  });
+  const graded = await pool.map("evaluate", batches);
   const resultOf = new Map<EpisodeKey, GradedEpisode>(
     batches.flatMap((batch, i) => batch.episodes.map((key, j) => [key, graded[i][j]] as const)),
   );
@@ -102,5 +109,6 @@ async function execute(
     grades,
     (orders) => packWith(pool, signal?.aborted ? orders.slice(0, REPLAYS_IF_INTERRUPTED) : orders),
   );
-  return { ...grades, stopped };
+  const failedToStart = armsWithAll(startFaults, episodes);
+  return { ...grades, stopped, ...failedToStart.length > 0 && { failedToStart } };
 }

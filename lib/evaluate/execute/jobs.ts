@@ -24,7 +24,9 @@ export const JOBS: {
 } = {
   async evaluate(context, { episodes, toDrive, toShadow }) {
     const { run, host, stop } = context;
-    await new EpisodeDriver(context).drive(toDrive);
+    // A thread that gave this job up may have finished some of it.
+    const left = toDrive.filter((key) => (run.episode(key).readRecording()?.end.reason ?? "error") === "error");
+    await new EpisodeDriver(context).drive(left);
     for (const key of toShadow) {
       if (stop.reason === undefined) await writeShadows(run, key, host);
     }

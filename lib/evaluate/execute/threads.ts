@@ -1,6 +1,6 @@
 import { hasOwnProcess } from "../../agent_host/mod.ts";
 import { usesServer } from "../../model/mod.ts";
-import { byScene, type EpisodeKey, type RunFolder } from "../../recording/mod.ts";
+import { byScene, type EpisodeKey, isBundled, type RunFolder } from "../../recording/mod.ts";
 import { linkKindOf } from "../../world/settings/mod.ts";
 import type { Settings } from "../options/settings.ts";
 import type { Batch } from "./jobs.ts";
@@ -13,11 +13,22 @@ const ASKING_WEIGHT = 8;
 export const MAX_DEFAULT_THREADS = 4;
 const MAX_BATCH_EPISODES = 100;
 const BATCHES_PER_THREAD = 12;
+/** Short of this many episodes, or of one this long, a worker takes longer to start than it saves a user's agent. */
+const WATCHED_FROM_EPISODES = 8;
+const WATCHED_FROM_LIMIT_S = 600;
+
 /** Only the main thread has the servers' caps, the agents' processes, the robot and the live page. */
 export function needsMainThread(run: RunFolder, key: EpisodeKey, { render }: Settings): boolean {
   const arm = run.arm(key.arm);
   const isWatchedOrExternal = arm.isRequested && Boolean(render ?? linkKindOf(run.manifest.options));
   return usesServer(arm) || hasOwnProcess(arm) || isWatchedOrExternal;
+}
+
+/** Whether users' TypeScript agents should drive on the pool's workers, with no message for each decision. */
+export function needsWatchedPool(run: RunFolder, toDrive: readonly EpisodeKey[]): boolean {
+  const own = toDrive.filter(({ arm }) => !isBundled(run.arm(arm)));
+  const isLong = (key: EpisodeKey): boolean => (run.taskOf(key).testCase.timeLimitS ?? 0) >= WATCHED_FROM_LIMIT_S;
+  return own.length >= WATCHED_FROM_EPISODES || own.some(isLong);
 }
 
 export function threadsFor(run: RunFolder, { workers }: Settings): number {

@@ -1,34 +1,49 @@
-import { AgentHost } from "../../agent_host/mod.ts";
+import { AgentHost, AgentLost, Heartbeat, reportChildren } from "../../agent_host/mod.ts";
 import { divertLogs, guardProcess, isBadInput, messageOf } from "../../input/mod.ts";
-import { RunFolder } from "../../recording/mod.ts";
+import { type EpisodeKey, RunFolder } from "../../recording/mod.ts";
 import { NeedsServer, type RunContext } from "./episode_driver.ts";
 import { JOBS } from "./jobs.ts";
+import { type Assignment, type JobReply, takeJob, type WorkerMessage, type WorkerOrder } from "./pool_thread.ts";
 import { RunStop } from "./stop.ts";
-import { type Assignment, type JobReply, NEXT, STOPPED } from "./worker_pool.ts";
 
-const STOP_CHECK_MS = 50;
+const TICK_MS = 50;
+
+function send(message: WorkerMessage): void {
+  (globalThis as unknown as Worker).postMessage(message);
+}
 
 async function doJob(
-  { kind, inputs, shared }: Assignment,
+  { kind, inputs, stopped }: Assignment,
   { run, host }: Pick<RunContext, "run" | "host">,
   job: number,
 ): Promise<JobReply> {
   using stop = new RunStop();
   const heedStop = (): void => {
-    if (Atomics.load(shared, STOPPED)) stop.request("the run has stopped");
+    if (Atomics.load(stopped, 0)) stop.request("interrupted");
   };
-  const watch = setInterval(heedStop, STOP_CHECK_MS);
+  const watch = setInterval(heedStop, TICK_MS);
   heedStop();
-  const settings = run.manifest.options;
+  const onEpisode = (episode: EpisodeKey, hasFailedToStart: boolean): void => send({ episode, hasFailedToStart });
+  const settings = { ...run.manifest.options, onEpisode };
   try {
     return { job, output: await JOBS[kind]({ run, host, settings, stop }, inputs[job] as never) };
   } catch (error) {
     // Only the main thread has the caps and the shared pause, so an agent that turns out to ask a model goes there.
-    if (error instanceof NeedsServer) return { job };
+    // So does one that will not load again.
+    if (error instanceof NeedsServer || error instanceof AgentLost) return { job };
     return { job, error: error instanceof Error ? error : new Error(messageOf(error)), isBadInput: isBadInput(error) };
   } finally {
     clearInterval(watch);
   }
+}
+
+function openHost({ hostSettings, heartbeat: memory }: WorkerOrder): AgentHost {
+  if (!memory) return new AgentHost(hostSettings);
+  const heartbeat = new Heartbeat(memory);
+  heartbeat.tick();
+  setInterval(() => heartbeat.tick(), TICK_MS);
+  reportChildren(send);
+  return new AgentHost(hostSettings, { heartbeat });
 }
 
 /** It lasts as long as the thread, so that each agent is loaded once. */
@@ -36,12 +51,11 @@ let host: AgentHost | undefined;
 
 guardProcess();
 addEventListener("message", async (event) => {
-  const assignment: Assignment = (event as MessageEvent).data;
-  const run = RunFolder.attach(assignment.path, assignment.manifest, assignment.namedAgents);
-  if (assignment.divertsLogs) divertLogs();
-  host ??= new AgentHost(assignment.hostSettings);
-  const takeJob = (): number => Atomics.add(assignment.shared, NEXT, 1);
-  for (let job = takeJob(); job < assignment.inputs.length; job = takeJob()) {
-    (globalThis as unknown as Worker).postMessage(await doJob(assignment, { run, host }, job));
+  const order: WorkerOrder = (event as MessageEvent).data;
+  const run = RunFolder.attach(order.path, order.manifest, order.namedAgents);
+  if (order.divertsLogs) divertLogs();
+  host ??= openHost(order);
+  for (let job = takeJob(order.owners, order.id); job >= 0; job = takeJob(order.owners, order.id, job + 1)) {
+    send(await doJob(order, { run, host }, job));
   }
 });

@@ -1,110 +1,130 @@
-import type { HostSettings } from "../../agent_host/mod.ts";
+import { checkEveryMs, type UnfinishedEpisode } from "../../agent_host/mod.ts";
 import { areLogsDiverted, badInput } from "../../input/mod.ts";
-import type { Manifest } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
-import type { RunContext } from "./episode_driver.ts";
+import { EpisodeDriver, type RunContext } from "./episode_driver.ts";
 import { JOBS, type Jobs } from "./jobs.ts";
+import { type Assignment, type EpisodeNews, type JobReply, PoolThread, takeJob } from "./pool_thread.ts";
 
-/** The places in the memory that threads share: the next job to take, and whether the run has stopped. */
-export const NEXT = 0;
-export const STOPPED = 1;
+const MAIN_THREAD = -1;
 
-/** One list of jobs, as a worker is told of it. */
-export interface Assignment {
-  readonly kind: keyof Jobs;
-  readonly inputs: readonly unknown[];
-  readonly shared: Int32Array;
-  readonly path: string;
-  readonly manifest: Manifest;
-  readonly namedAgents: ReadonlyMap<string, string>;
-  readonly hostSettings: HostSettings;
-  readonly divertsLogs: boolean;
+function sharedNumbers(count: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(count * Int32Array.BYTES_PER_ELEMENT));
 }
 
-/** What a worker says after each job. With neither output nor error, it hands the job back. */
-export interface JobReply {
-  readonly job: number;
-  readonly output?: unknown;
-  readonly error?: unknown;
-  readonly isBadInput?: boolean;
-}
-
-/** This thread and some workers. Each takes the next job as it comes free, so none waits on another. */
+/**
+ * This thread and some workers. Each takes the next job as it comes free, so none waits on another.
+ *
+ * In a watched pool, workers run users' TypeScript agents as they do bundled ones, and this thread only watches them.
+ * If an agent is late, this thread records its episode from the journal, and a new worker takes over. The jobs of a
+ * worker that stalls in any other way are done here, where the agent is given a thread apart from its episode.
+ */
 export class WorkerPool implements Disposable {
   readonly threads: number;
   readonly #context: RunContext;
-  readonly #workers: Worker[];
+  readonly #isWatched: boolean;
+  readonly #workers = new Set<PoolThread>();
+  #started = 0;
 
-  constructor(context: RunContext, threads: number) {
+  constructor(context: RunContext, threads: number, isWatched = false) {
     this.threads = threads;
     this.#context = context;
-    this.#workers = Array.from(
-      { length: threads - 1 },
-      () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
-    );
+    this.#isWatched = isWatched;
+    while (this.#workers.size < (isWatched ? threads : threads - 1)) this.#startWorker();
   }
 
   [Symbol.dispose](): void {
-    for (const worker of this.#workers) worker.terminate();
+    for (const worker of this.#workers) worker.close();
   }
 
-  /** The outputs, in the order of the inputs. `onDone` is told of each job, and whether a worker did it. */
+  /** The outputs, in the order of the inputs. `onDone` is told of each job. */
   async map<Kind extends keyof Jobs>(
     kind: Kind,
     inputs: readonly Jobs[Kind]["input"][],
-    onDone?: (input: Jobs[Kind]["input"], isElsewhere: boolean) => void,
+    onDone?: () => void,
   ): Promise<Jobs[Kind]["output"][]> {
     const context = this.#context;
-    const shared = new Int32Array(new SharedArrayBuffer(8));
+    const assignment = this.#assignment(kind, inputs);
+    const { owners } = assignment;
     const outputs = new Array(inputs.length);
-    const handedBack: number[] = [];
+    const open = new Set(inputs.keys());
     const errors: unknown[] = [];
-    let open = inputs.length;
     let wake = (): void => {};
-    const finish = (job: number, output: unknown, isElsewhere: boolean): void => {
+    const finish = (job: number, output: unknown): void => {
       outputs[job] = output;
-      open--;
-      onDone?.(inputs[job], isElsewhere);
+      open.delete(job);
+      onDone?.();
     };
-    const hear = ({ job, output, error, isBadInput }: JobReply): void => {
+    const hear = (message: JobReply | EpisodeNews): void => {
+      if ("episode" in message) return context.settings.onEpisode?.(message.episode, message.hasFailedToStart);
+      const { job, output, error, isBadInput } = message;
       if (error) errors.push(isBadInput ? badInput(error as Error) : error);
-      else if (!output) handedBack.push(job);
-      else finish(job, output, true);
+      else if (output) finish(job, output);
+      else Atomics.store(owners, job, MAIN_THREAD);
       wake();
     };
-    const passOnStop = (): void => {
-      Atomics.store(shared, STOPPED, Number(context.stop.reason !== undefined));
+    const replace = async (worker: PoolThread, late: UnfinishedEpisode): Promise<void> => {
+      await new EpisodeDriver(context).recordLate(late);
+      for (const job of open) Atomics.compareExchange(owners, job, worker.id, 0);
+      this.#startWorker().assign(assignment, hear);
     };
-    const { run: { path, manifest, namedAgents }, host } = context;
-    const assignment: Assignment = {
+    for (const worker of this.#workers) worker.assign(assignment, hear);
+    const timer = setInterval(() => wake(), checkEveryMs(context.host.settings.agentTimeoutS));
+    try {
+      while (open.size > 0 && errors.length === 0) {
+        for (const worker of [...this.#workers]) {
+          const stall = worker.check(context.stop.cancelled.aborted);
+          if (!stall) continue;
+          worker.abandon();
+          this.#workers.delete(worker);
+          if (stall.late) await replace(worker, stall.late);
+        }
+        const job = this.#nextJob(owners, open);
+        if (job < 0) await new Promise<void>((resolve) => wake = resolve);
+        else {
+          finish(job, await JOBS[kind](context, inputs[job]));
+          await yieldToEventLoop();
+        }
+      }
+    } finally {
+      clearInterval(timer);
+    }
+    if (errors.length > 0) throw errors[0];
+    return outputs;
+  }
+
+  #startWorker(): PoolThread {
+    this.#started++;
+    const worker = new PoolThread(this.#started, this.#isWatched ? this.#context.host.settings : undefined);
+    this.#workers.add(worker);
+    return worker;
+  }
+
+  #assignment(kind: keyof Jobs, inputs: readonly unknown[]): Assignment {
+    const { run: { path, manifest, namedAgents }, host, stop } = this.#context;
+    const stopped = sharedNumbers(1);
+    const passOnStop = (): void => {
+      Atomics.store(stopped, 0, Number(stop.reason !== undefined));
+    };
+    passOnStop();
+    stop.stopped.addEventListener("abort", passOnStop);
+    return {
       kind,
       inputs,
-      shared,
+      owners: sharedNumbers(inputs.length),
+      stopped,
       path,
       namedAgents,
       manifest: { ...manifest, episodes: [] },
       hostSettings: host.settings,
       divertsLogs: areLogsDiverted(),
     };
-    passOnStop();
-    context.stop.stopped.addEventListener("abort", passOnStop);
-    for (const worker of this.#workers) {
-      worker.onmessage = ({ data }) => hear(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        hear({ job: -1, error: new Error(event.message) });
-      };
-      worker.postMessage(assignment);
-    }
-    while (open > 0 && errors.length === 0) {
-      const job = handedBack.pop() ?? Atomics.add(shared, NEXT, 1);
-      if (job >= inputs.length) await new Promise<void>((resolve) => wake = resolve);
-      else {
-        finish(job, await JOBS[kind](context, inputs[job]), false);
-        await yieldToEventLoop();
-      }
-    }
-    if (errors.length > 0) throw errors[0];
-    return outputs;
+  }
+
+  /** A job for this thread, or -1. Those that a worker has handed back or left behind come first. */
+  #nextJob(owners: Int32Array, open: ReadonlySet<number>): number {
+    const others = new Set([0, ...this.#workers.values().map(({ id }) => id)]);
+    const left = open.values().find((job) => !others.has(Atomics.load(owners, job)));
+    const isWatching = this.#isWatched && this.#workers.size > 0;
+    return left ?? (isWatching ? -1 : takeJob(owners, MAIN_THREAD));
   }
 }

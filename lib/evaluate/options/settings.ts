@@ -104,7 +104,7 @@ export function refuse(problem: string): never {
 export function openHost(settings: Settings): AgentHost {
   const { python, loadTimeoutS, agentTimeoutS } = settings;
   const secretVariables = keyVariablesOf(settings);
-  return new AgentHost({ python, loadTimeoutS, agentTimeoutS, secretVariables });
+  return new AgentHost({ python, loadTimeoutS, agentTimeoutS, secretVariables }, { signal: settings.signal });
 }
 
 /** Opens a stored run whose agents are to drive again. */

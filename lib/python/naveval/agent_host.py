@@ -5,8 +5,10 @@ from __future__ import annotations
 import base64
 import contextlib
 import importlib.util
+import io
 import json
 import os
+import signal
 import sys
 import threading
 import time
@@ -65,6 +67,36 @@ def to_plain(value: Any) -> Any:
     raise TypeError(f"{type(value).__name__} cannot be sent as JSON")
 
 
+class Prints(io.RawIOBase):
+    """Standard output. Its lines go over the link, in order with the actions, so that naveval knows their case."""
+
+    name = "<stdout>"
+
+    def __init__(self, link: Link) -> None:
+        self.is_linked = True
+        self._link = link
+        self._pid = os.getpid()
+        self._unsent = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        if not self.is_linked or os.getpid() != self._pid:
+            return os.write(2, data)
+        *lines, self._unsent = (self._unsent + bytes(data)).split(b"\n")
+        for line in lines:
+            self._link.send(type="print", text=line.decode(errors="replace").rstrip("\r"))
+        return len(data)
+
+    def end_line(self) -> None:
+        if self._unsent:
+            self.write(b"\n")
+
+
 class Link:
     """The line to naveval. It takes over the real standard streams, so that nothing else can write to it."""
 
@@ -72,17 +104,22 @@ class Link:
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
         self._encode = json.JSONEncoder(default=to_plain, allow_nan=False).encode
+        self._lock = threading.RLock()
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        sys.stdout = sys.stderr
+        self.prints = Prints(self)
+        sys.stdout = io.TextIOWrapper(self.prints, encoding="utf-8", errors="replace", write_through=True)
 
     def send(self, **message: Any) -> None:
-        self._output.write(self._encode(message).encode() + b"\n")
-        self._output.flush()
+        line = self._encode(message).encode() + b"\n"
+        with self._lock:
+            self._output.write(line)
+            self._output.flush()
 
     def receive(self) -> Message:
         line = self._input.readline()
         if not line:
+            self.prints.is_linked = False
             raise RunOver
         message: Message = json.loads(line)
         return message
@@ -95,13 +132,14 @@ class Link:
         self.send(type="chat", request=request)
         return Fields(self.receive()["reply"])
 
-    def send_fault(self) -> None:
+    def send_fault(self, in_start: bool = False) -> None:
+        self.prints.end_line()
         kind, error, trace = sys.exc_info()
         frames = [frame for frame in traceback.extract_tb(trace) if frame.filename != __file__]
         own = [frame for frame in frames if not frame.filename.startswith("<frozen")]
         summary = "".join(traceback.format_exception_only(kind, error))
         stack = "Traceback (most recent call last):\n" + "".join(traceback.format_list(own[-5:])) if own else ""
-        self.send(type="fault", message=(summary + stack).strip())
+        self.send(type="fault", message=(summary + stack).strip(), inStart=in_start)
 
 
 class Episode:
@@ -122,6 +160,10 @@ class Episode:
         self._policy: Callable[[Message], Any] | None = None
         self._kept: Message = {}
         self._angles_rad: list[float] = []
+
+    @property
+    def has_started(self) -> bool:
+        return callable(self._policy)
 
     def decide(self, observation: Message) -> Any:
         if "map" in observation:
@@ -146,6 +188,8 @@ def load(path: Path) -> ModuleType:
     if spec is None or spec.loader is None:
         raise ImportError(f"{path} is not a Python file")
     agent = sys.modules[name] = importlib.util.module_from_spec(spec)
+    # A class that the file pickled when it ran as a script is looked for in __main__.
+    sys.modules["__main__"] = agent
     spec.loader.exec_module(agent)
     for required in ("needs", "start"):
         if not hasattr(agent, required):
@@ -162,10 +206,12 @@ def own_sources(folder: Path) -> list[str]:
 
 
 def exit_with_parent() -> None:
-    """Ends an agent that is stuck in a loop when naveval is killed outright."""
+    """Ends an agent that is stuck in a loop, and all that it started, when naveval is killed outright."""
     parent = os.getppid()
     while os.getppid() == parent:
         time.sleep(0.5)
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
 
@@ -175,6 +221,7 @@ def main() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     try:
         agent = load(path)
+        link.prints.end_line()
         link.send(
             type="agent",
             description=(agent.__doc__ or "").strip().split("\n")[0],
@@ -193,13 +240,17 @@ def main() -> None:
             episode = Episode(agent, link, message)
             continue
         try:
-            link.send(type="action", action=episode.decide(message["observation"]))
+            action = episode.decide(message["observation"])
+            link.prints.end_line()
+            link.send(type="action", action=action)
         except RunOver:
             raise
         except BaseException:  # noqa: BLE001 - whatever the agent raises, sys.exit too, is its own fault
-            link.send_fault()
+            link.send_fault(in_start=not episode.has_started)
 
 
 if __name__ == "__main__":
+    # The agent takes this module's place, which must not free it.
+    sys.modules["naveval_agent_host"] = sys.modules[__name__]
     with contextlib.suppress(RunOver):
         main()

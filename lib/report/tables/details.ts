@@ -122,11 +122,16 @@ export function faultTable(results: readonly Result[]): Table {
   );
   const shown = byArm.flatMap((groups) => groups.slice(0, MAX_MESSAGES_PER_ARM));
   const more = byArm.flat().length - shown.length;
+  const linesOf = ([{ message }]: Result[]): string[] => message!.trim().split(/\r?\n/);
   return {
     title: "Faults and errors",
     header: ["arm", "episodes", "message"],
-    rows: shown.map((group) => [group[0].arm, String(group.length), group[0].message!.slice(0, MAX_MESSAGE_LENGTH)]),
+    rows: shown.map((group) => [group[0].arm, String(group.length), linesOf(group)[0].slice(0, MAX_MESSAGE_LENGTH)]),
     notes: more > 0 ? [`results.jsonl has ${more} more.`] : [],
+    listings: shown.filter((group) => linesOf(group).length > 1).map((group) => {
+      const [first, ...rest] = linesOf(group);
+      return [`${group[0].arm}: ${first}`, ...rest];
+    }),
   };
 }
 

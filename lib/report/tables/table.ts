@@ -5,6 +5,8 @@ export interface Table {
   readonly rows: readonly (readonly string[])[];
   /** Sentences that go under it. */
   readonly notes?: readonly string[];
+  /** Text that goes under those, and keeps its lines. */
+  readonly listings?: readonly (readonly string[])[];
 }
 
 /** Keeps a label or a server's message from moving the cursor or breaking a row. */
@@ -13,13 +15,14 @@ export function oneLine(text: string): string {
 }
 
 export function terminalText(tables: readonly Table[]): string {
-  return tables.map(({ title, header, rows, notes = [] }) => {
+  return tables.map(({ title, header, rows, notes = [], listings = [] }) => {
     const lines = [header, ...rows].filter((row) => row.length > 0).map((row) => row.map(oneLine));
     const widths = lines[0]?.map((_, column) => Math.max(...lines.map((row) => row[column].length)));
     const padded = lines.map((row) =>
       `  ${row.map((cell, column) => cell.padEnd(widths[column])).join("  ")}`.trimEnd()
     );
-    return [oneLine(title), ...padded, ...notes.map((note) => `  ${oneLine(note)}`)].join("\n");
+    const below = [...notes, ...listings.flatMap((listing) => ["", ...listing])];
+    return [oneLine(title), ...padded, ...below.map((line) => `  ${oneLine(line)}`.trimEnd())].join("\n");
   }).join("\n\n");
 }
 
@@ -39,10 +42,11 @@ export function markdownTable({ header, rows }: Pick<Table, "header" | "rows">):
 }
 
 export function markdownText(heading: string, tables: readonly Table[]): string {
-  const sections = tables.flatMap(({ title, header, rows, notes = [] }) => [
+  const sections = tables.flatMap(({ title, header, rows, notes = [], listings = [] }) => [
     `## ${escapeMarkdown(title)}`,
     ...(rows.length > 0 ? [markdownTable({ header, rows })] : []),
     ...notes.map(escapeMarkdown),
+    ...listings.map((listing) => listing.map((line) => `    ${oneLine(line)}`).join("\n")),
   ]);
   return `${[`# ${escapeMarkdown(heading)}`, ...sections].join("\n\n")}\n`;
 }

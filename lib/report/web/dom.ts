@@ -71,10 +71,17 @@ export function notesOf(notes: readonly string[] = []): VNode[] {
   return notes.map((note) => el(note.startsWith("Warning") ? "p.warning" : "p.note", null, note));
 }
 
-export function tableSection({ title, header, rows, notes }: Table): VNode {
+export function tableSection({ title, header, rows, notes, listings = [] }: Table): VNode {
   const nameAt = (i: number): string => rows[i][0] || (i > 0 ? nameAt(i - 1) : "");
   const labelled = rows.map(([, ...rest], i) => [armLabel(nameAt(i)), ...rest]);
-  return el("section", null, el("h2", null, title), tableOf(header, labelled, "figures.cards", header), notesOf(notes));
+  return el(
+    "section",
+    null,
+    el("h2", null, title),
+    tableOf(header, labelled, "figures.cards", header),
+    notesOf(notes),
+    listings.map((lines) => el("pre", null, lines.join("\n"))),
+  );
 }
 
 export function pageHeader(title: ComponentChildren, facts: string): VNode {
