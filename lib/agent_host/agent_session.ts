@@ -24,7 +24,7 @@ import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
 import { copyOfRequest, ownOptions, withBase64Pictures, withOwnParts } from "./copies.ts";
 import type { Heartbeat } from "./heartbeat.ts";
-import { lateMessage } from "./journal.ts";
+import { lateMessage } from "./reenact.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
 import { checkEveryMs } from "./time_limit.ts";

@@ -1,4 +1,5 @@
-import { STOPPING, tellWatchdog } from "./watchdog.ts";
+import { STOPPING } from "./stopping.ts";
+import { tellWatchdog } from "./watchdog.ts";
 
 /** `deno task` and npm each pass a Ctrl-C on, so one press can come several times. */
 const ECHO_MS = 500;

@@ -1,7 +1,5 @@
 import type { WatchdogOrder } from "./watchdog_thread.ts";
 
-export const STOPPING = "Stopping. To end at once, press Ctrl-C again";
-
 let thread: Worker | undefined;
 
 /** Tells a second thread what to show and to watch for, since this one can be deep in a search for seconds. */

@@ -1,4 +1,4 @@
-import { STOPPING } from "./watchdog.ts";
+import { STOPPING } from "./stopping.ts";
 
 export interface WatchdogOrder {
   /** Null while something else shows the progress. */

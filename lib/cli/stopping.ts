@@ -1,0 +1,1 @@
+export const STOPPING = "Stopping. To end at once, press Ctrl-C again";
