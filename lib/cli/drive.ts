@@ -1,7 +1,7 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { importDrives } from "../evaluate/mod.ts";
 import { Path } from "../geometry/mod.ts";
-import type { RecordedDrive } from "../importers/mod.ts";
+import { placeText, type RecordedDrive } from "../importers/mod.ts";
 import type { Recording } from "../recording/mod.ts";
 import { count, oneLine } from "../report/mod.ts";
 import { SCENE_LIMITS } from "../scene/mod.ts";
@@ -9,16 +9,16 @@ import { numberFrom, numberList } from "./flags.ts";
 import { withProgress } from "./progress.ts";
 import { jsonOption, print, show, verboseOption } from "./show.ts";
 
-function readingText({ file, origin, samples }: RecordedDrive, { steps }: Recording): string {
+function readingText({ file, origin, originCount, samples }: RecordedDrive, { steps }: Recording): string {
   const lengthM = new Path(steps.map(({ pose }) => [pose[0], pose[1]])).lengthM;
-  const [from, to] = [samples[0], samples.at(-1)!].map(({ x, y }) => `(${x.toFixed(2)}, ${y.toFixed(2)})`);
+  const [from, to] = [samples[0], samples.at(-1)!].map(placeText);
   const extent = `${steps.at(-1)!.timeS.toFixed(1)} s and ${lengthM.toFixed(1)} m, from ${from} to ${to}`;
-  return oneLine(`Read ${file}: ${count(samples.length, "pose")} from ${origin}; ${extent}`);
+  return oneLine(`Read ${file}: ${count(originCount ?? samples.length, "pose")} from ${origin}; ${extent}`);
 }
 
 const importCommand = new Command("import")
   .description("Grade drives from ROS bags or CSV files, beside the baselines simulated from the same start")
-  .argument("<file...>", "a ROS 2 bag (its folder, .mcap or .db3), a ROS 1 .bag, or CSV with time, x, y and yaw")
+  .argument("<file...>", "a ROS 2 bag (its folder, .mcap or .db3), a ROS 1 .bag, or a CSV or TUM file of poses")
   .requiredOption("--scene <file>", "the scene or map that they were driven in")
   .requiredOption("--out <dir>", "a new or empty folder for the run")
   .addOption(

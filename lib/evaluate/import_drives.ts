@@ -6,7 +6,9 @@ import {
   readDrive,
   type RecordedDrive,
   recordingOf,
+  speedWarnings,
   summarizeNames,
+  withoutJumps,
 } from "../importers/mod.ts";
 import { pickName, quote, sha256 } from "../input/mod.ts";
 import { type Arm, caseTasks, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
@@ -73,9 +75,11 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
   const opened = await openScene(given.scene);
   for (const warning of opened.warnings) onWarning?.(`${given.scene}: ${warning}`);
   const ownCase = goal ? undefined : pickCase(opened.scene, given);
+  const { maxSpeedMps } = sceneForArm(opened.scene, {}, settings).robot;
   const drives: RecordedDrive[] = [];
   for (const file of files) {
-    const drive = await readDrive(file, topic);
+    const drive = withoutJumps(await readDrive(file, topic), maxSpeedMps);
+    for (const warning of [...drive.warnings ?? [], ...speedWarnings(drive, maxSpeedMps)]) onWarning?.(warning);
     drives.push(anchor && ownCase ? anchorAt(drive, toPose(ownCase.start)) : drive);
   }
   for (const drive of drives) checkFrame(drive, opened.scene);

@@ -1,13 +1,13 @@
 import { type Placement, placementOf, type Quaternion, type Transform, type Vector3 } from "./poses.ts";
 
-/** A chain longer than this is a loop. */
-const MAX_DEPTH = 100;
+/** Where both are linked, the scene is the map, and the world is only what holds it. */
+const MAP_NAMES = [/(^|\/)map$/i, /(^|\/)world$/i];
 
 export const IDENTITY: Placement = placementOf({ x: 0, y: 0, yawRad: 0 });
 
 /** Whether a frame has one of the usual names for the map's, perhaps in a robot's namespace. */
 export function isMapFrame(frame: string): boolean {
-  return /(^|\/)(map|world)$/i.test(frame);
+  return MAP_NAMES.some((name) => name.test(frame));
 }
 
 function multiply(a: Quaternion, b: Quaternion): Quaternion {
@@ -46,11 +46,14 @@ export function frameThatPuts({ position, orientation }: Placement, wanted: Plac
 /** The latest transform of each frame. */
 export class FrameTree {
   readonly #byChild = new Map<string, Transform>();
-  readonly #isSceneFrame: (frame: string) => boolean;
+  /** Tests for the scene's frame, the best first. */
+  readonly #sceneFrameTests: readonly ((frame: string) => boolean)[];
 
   /** The scene's frame is the map's, unless it is named. */
   constructor(sceneFrame?: string) {
-    this.#isSceneFrame = sceneFrame === undefined ? isMapFrame : (frame) => frame === sceneFrame.replace(/^\//, "");
+    this.#sceneFrameTests = sceneFrame === undefined
+      ? MAP_NAMES.map((name) => (frame) => name.test(frame))
+      : [(frame) => frame === sceneFrame.replace(/^\//, "")];
   }
 
   add(transform: Transform): void {
@@ -59,13 +62,26 @@ export class FrameTree {
 
   /** Where a frame is in the scene's; undefined if no transforms join them. */
   locate(frame: string): Placement | undefined {
-    let placement = IDENTITY;
-    for (let depth = 0; !this.#isSceneFrame(frame); depth++) {
-      const transform = this.#byChild.get(frame);
-      if (!transform || depth === MAX_DEPTH) return undefined;
-      placement = compose(transform, placement);
-      frame = transform.frame;
+    const ancestors = this.#inAncestors(frame);
+    for (const isSceneFrame of this.#sceneFrameTests) {
+      const above = ancestors.keys().find(isSceneFrame);
+      if (above !== undefined) return ancestors.get(above);
+      const beside = [...this.#byChild.keys()].filter(isSceneFrame).flatMap((sceneFrame) => {
+        const shared = this.#inAncestors(sceneFrame).entries().find(([ancestor]) => ancestors.has(ancestor));
+        return shared ? [compose(frameThatPuts(shared[1], IDENTITY), ancestors.get(shared[0])!)] : [];
+      });
+      // Of several robots' maps, none is more the scene's than another.
+      if (beside.length === 1) return beside[0];
     }
-    return placement;
+    return undefined;
+  }
+
+  /** Where a frame is in itself and in each frame above it, the nearest first. */
+  #inAncestors(frame: string): Map<string, Placement> {
+    const placements = new Map([[frame, IDENTITY]]);
+    for (let up = this.#byChild.get(frame); up && !placements.has(up.frame); up = this.#byChild.get(up.frame)) {
+      placements.set(up.frame, compose(up, placements.get(up.child)!));
+    }
+    return placements;
   }
 }

@@ -1,85 +1,125 @@
-import { parse } from "csv-parse/sync";
-import { RAD_PER_DEG, TURN_RAD } from "../../geometry/mod.ts";
-import { messageOf, quote, readText } from "../../input/mod.ts";
-import { driveError, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
+import { quote } from "../../input/mod.ts";
+import { isMapFrame, planarPose } from "../../ros_messages/mod.ts";
+import { summarizeNames } from "../summarize_names.ts";
+import { inOrderOfTime } from "./clock.ts";
+import { type Column, findColumn, hasQuaternion, isUnit, missingColumn, QUATERNION } from "./columns.ts";
+import { driveError, type RecordedDrive, type Sample } from "./drive.ts";
+import { readTable, type Row, type Table } from "./table.ts";
+import { checkRadians, checkSeconds, unixUnitS } from "./unstated_units.ts";
 
-const MAX_FILE_BYTES = 128 * 2 ** 20;
-/** The names that each column may have, in lower case and without units. */
-const COLUMNS = { time: ["time", "t", "timestamp", "stamp"], x: ["x"], y: ["y"], yaw: ["yaw", "theta", "heading"] };
-const UNIT = /[\s_]*[([]?(?<![a-z])(s|sec|seconds|m|rad|deg|degrees)[)\]]?$/;
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)([.,]\d+)? ?(Z|[+-]\d\d:?\d\d)?$/i;
+/** A time of day, or one of pandas's durations. */
+const CLOCK_TIME = /^(?:(\d+) days? )?(\d+):(\d\d):(\d\d(?:[.,]\d+)?)$/;
+/** Millimetres and milliseconds run into thousands, so their comma need not be a decimal one. */
+const THOUSANDS = /^-?[1-9]\d{0,2},\d{3}$/;
+/** What tools write in a row that has no pose. */
+const NO_VALUE = /^(nan|#?n\/?a|null)?$/i;
 
-interface Row {
-  readonly record: string[];
-  readonly info: { readonly lines: number };
+/** Spreadsheets that part cells with semicolons write a decimal comma. */
+function toNumber(cell: string): number {
+  return cell === "" ? NaN : Number(cell.replace(",", ".").replace("−", "-"));
 }
 
-function readRows(file: string): Row[] {
-  const text = readText(file, MAX_FILE_BYTES);
-  const delimiter = text.match(/[,;\t]/)?.[0] ?? ",";
-  const tidying = {
-    trim: true,
-    skip_empty_lines: true,
-    skip_records_with_empty_values: true,
-    relax_column_count: true,
-  };
-  try {
-    return parse(text, {
-      ...tidying,
-      delimiter,
-      record_delimiter: ["\r\n", "\n", "\r"],
-      info: true,
-      to: MAX_POSES + 2,
-    }) as object as Row[];
-  } catch (error) {
-    throw driveError(file, `it must be CSV: ${messageOf(error)}`);
-  }
+/** The seconds of a date or a time of day; NaN for anything else. */
+function clockS(cell: string): number {
+  const [, date, time, fraction = "0", zone = "Z"] = cell.match(DATE_TIME) ?? [];
+  if (date) return Date.parse(`${date}T${time}${zone}`) / 1000 + toNumber(fraction);
+  const [, days = 0, hours, minutes, seconds = ""] = cell.match(CLOCK_TIME) ?? [];
+  return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + toNumber(seconds);
 }
 
-function columnOf(file: string, header: readonly string[], name: keyof typeof COLUMNS): number {
-  const names = header.map((title) => title.toLowerCase().replace(/^[#%]\s*/, "").replace(UNIT, ""));
-  const found = COLUMNS[name].find((one) => names.includes(one));
-  if (found === undefined) {
+function valueAt(
+  file: string,
+  { cells, line }: Row,
+  { index, heading, unitSize = 1 }: Column,
+  read = toNumber,
+): number {
+  const cell = cells[index] ?? "";
+  if (unitSize <= 0.001 && THOUSANDS.test(cell)) {
     throw driveError(
       file,
-      `its first row must name the columns time, x, y and yaw: ${quote(name)} is not among ${quote(header.join(", "))}`,
+      `${quote(heading)} on line ${line} is ${
+        quote(cell)
+      }, whose comma may mark thousands or decimals: save it with decimal points and no thousands marks`,
     );
   }
-  if (names.indexOf(found) !== names.lastIndexOf(found)) {
-    throw driveError(file, `it must have one column ${quote(found)}: it has several`);
-  }
-  return names.indexOf(found);
+  const value = read(cell);
+  if (Number.isFinite(value)) return value;
+  const kind = read === clockS ? "a time such as 2024-01-31 12:00:00.25" : "a number";
+  throw driveError(file, `${quote(heading)} on line ${line} must be ${kind}: got ${quote(cell)}`);
 }
 
-export function readCsvDrive(file: string): RecordedDrive {
-  const [first, ...rows] = readRows(file);
-  if (!first) throw driveError(file, "it is empty");
-  const header = first.record;
-  const columns = (["time", "x", "y", "yaw"] as const).map((name) => columnOf(file, header, name));
-  const unitRad = /deg/i.test(header[columns[3]]) ? RAD_PER_DEG : 1;
-  const samples = rows.map(({ record, info }): Sample => {
-    if (record.slice(header.length).some(Boolean)) {
-      throw driveError(file, `line ${info.lines} must have ${header.length} values: it has ${record.length}`);
-    }
-    const [timeS, x, y, yaw] = columns.map((column) => {
-      const cell = record[column] ?? "";
-      // Spreadsheets that part cells with semicolons write a decimal comma.
-      const value = cell === "" ? NaN : Number(cell.replace(",", "."));
-      if (Number.isFinite(value)) return value;
-      throw driveError(file, `${quote(header[column])} on line ${info.lines} must be a number: got ${quote(cell)}`);
-    });
-    return { timeS, x, y, yawRad: yaw * unitRad };
+/** Moves a row of units into the headings, and blanks the headings of other topics. */
+function tidied(file: string, { headings: given, rows }: Table, topic?: string): Table {
+  const units = rows[0]?.cells.map((cell) => cell.replace(/^[([]|[)\]]$/g, "")) ?? [];
+  const hasUnits = units.some(isUnit);
+  const prefix = topic && `/${topic.replace(/^\/|\/$/g, "")}/`;
+  const headings = given.map((heading, i) => {
+    if (prefix && heading.startsWith("/") && !heading.startsWith(prefix)) return "";
+    return hasUnits && units[i] ? `${heading} [${units[i]}]` : heading;
   });
-  samples.slice(1).forEach(({ timeS, yawRad }, before) => {
-    const where = `on line ${rows[before + 1].info.lines}`;
-    if (timeS < samples[before].timeS) {
-      throw driveError(file, `${quote(header[columns[0]])} must not go back: it does ${where}`);
-    }
-    if (Math.abs(yawRad - samples[before].yawRad) > 1.5 * TURN_RAD) {
-      throw driveError(
-        file,
-        `${quote(header[columns[3]])} must be in radians, or be named yaw_deg: it jumps to ${yawRad} ${where}`,
-      );
-    }
-  });
-  return { file, origin: "its columns", samples };
+  const missing = missingColumn(headings);
+  if (missing) throw driveError(file, `it has no column ${quote(missing)}${topic ? ` for ${quote(topic)}` : ""}`);
+  return { headings, rows: hasUnits ? rows.slice(1) : rows };
+}
+
+/** The times in seconds, and whether the file says or shows their unit. */
+function readTimes(file: string, rows: readonly Row[], time: Column, isRostopic: boolean): [number[], boolean] {
+  const isClock = rows[0].cells[time.index]?.includes(":");
+  const values = rows.map((row) => valueAt(file, row, time, isClock ? clockS : toNumber));
+  const back = values.findIndex((value, i) => value < values[i - 1]);
+  if (back >= 0) throw driveError(file, `${quote(time.heading)} must not go back: it does on line ${rows[back].line}`);
+  if (isClock) return [values, true];
+  const unitS = time.unitSize ?? (isRostopic ? 1e-9 : unixUnitS(values[0]));
+  return [values.map((value) => value * (unitS ?? 1)), unitS !== undefined];
+}
+
+function quaternionYawRad(file: string, row: Row, columns: readonly Column[]): number {
+  const [x, y, z, w] = columns.map((column) => valueAt(file, row, column));
+  const length = Math.hypot(x, y, z, w);
+  if (Math.abs(length - 1) > 0.1) {
+    throw driveError(file, `qx, qy, qz and qw on line ${row.line} must be a unit quaternion: its length is ${length}`);
+  }
+  return planarPose({ position: { x: 0, y: 0, z: 0 }, orientation: { x, y, z, w } }).yawRad;
+}
+
+/** The one frame that a column names. An export of /tf mixes several. */
+function onlyFrame(file: string, rows: readonly Row[], column?: Column): string | undefined {
+  if (!column) return undefined;
+  const frames = [...new Set(rows.map(({ cells }) => cells[column.index]))].filter(Boolean);
+  if (frames.length <= 1) return frames[0];
+  throw driveError(
+    file,
+    `${quote(column.heading)} must name one frame: it has ${summarizeNames(frames)}. Import the bag itself`,
+  );
+}
+
+/** Reads a table of poses. `topic` picks among the series of a PlotJuggler export. */
+export function readCsvDrive(file: string, topic?: string): RecordedDrive {
+  const { headings, rows: allRows } = tidied(file, readTable(file), topic);
+  const [time, x, y] = (["time", "x", "y"] as const).map((name) => findColumn(file, headings, name)!);
+  const quaternion = hasQuaternion(headings) && QUATERNION.map((name) => findColumn(file, headings, name)!);
+  const yaw = quaternion ? undefined : findColumn(file, headings, "yaw");
+  const stamp = findColumn(file, headings, "stamp");
+  const long = allRows.find(({ cells }) => cells.slice(headings.length).some(Boolean));
+  if (long) {
+    throw driveError(file, `line ${long.line} must have ${headings.length} values: it has ${long.cells.length}`);
+  }
+  const rows = allRows.filter(({ cells }) => ![x, y].every(({ index }) => NO_VALUE.test(cells[index] ?? "0")));
+  const origin = "its columns";
+  if (rows.length === 0) return { file, origin, samples: [] };
+
+  const isRostopic = headings.some((heading) => heading.startsWith("field."));
+  const [timesS, isTimeUnitKnown] = readTimes(file, rows, time, isRostopic);
+  const samples: Sample[] = inOrderOfTime(rows.map((row, i) => ({
+    loggedS: timesS[i],
+    stampS: stamp ? valueAt(file, row, stamp) / 1e9 : timesS[i],
+    x: valueAt(file, row, x) * (x.unitSize ?? 1),
+    y: valueAt(file, row, y) * (y.unitSize ?? 1),
+    yawRad: quaternion ? quaternionYawRad(file, row, quaternion) : valueAt(file, row, yaw!) * (yaw!.unitSize ?? 1),
+  })));
+  if (!isTimeUnitKnown) checkSeconds(file, time.heading, samples);
+  const warnings = yaw && !yaw.unitSize ? checkRadians(file, yaw.heading, samples) : [];
+  const [frame] = (["frame", "child"] as const).map((name) => onlyFrame(file, rows, findColumn(file, headings, name)));
+  return { file, origin, otherFrame: frame && !isMapFrame(frame) ? frame : undefined, samples, warnings };
 }

@@ -1,10 +1,12 @@
-import type { Pose } from "../../geometry/mod.ts";
+import { norm, type Pose, toWorld } from "../../geometry/mod.ts";
 import { badInput, quote } from "../../input/mod.ts";
 import { SCENE_LIMITS } from "../../scene/mod.ts";
 
 /** Where the robot was at one time. */
 export interface Sample extends Pose {
   readonly timeS: number;
+  /** The file shows that a localizer put the robot here, and that it did not drive. */
+  readonly hasJumped?: boolean;
 }
 
 /** The poses of one recorded drive, in order of time. */
@@ -15,9 +17,45 @@ export interface RecordedDrive {
   /** The frame that they are in, if the file names one that is not the map's. */
   readonly otherFrame?: string;
   readonly samples: readonly Sample[];
+  /** How many poses the origin has, if odometry fills in between them. */
+  readonly originCount?: number;
+  readonly warnings?: readonly string[];
 }
 
 export const MAX_POSES = SCENE_LIMITS.steps;
+/** A correction of less than this is a localizer's usual work. */
+export const JUMP_M = 0.25;
+
+export function apartM(a: Pose, b: Pose): number {
+  return norm(a.x - b.x, a.y - b.y);
+}
+
+/** Zero if no time passes. */
+export function speedMps(from: Sample, to: Sample): number {
+  return apartM(from, to) / (Math.abs(to.timeS - from.timeS) || Infinity);
+}
+
+/** Carries a pose out of a frame, given where that frame is. */
+export function carried({ x, y, yawRad }: Pose, frame: Pose): Pose {
+  const point = toWorld(frame, [x, y]);
+  return { x: point[0], y: point[1], yawRad: yawRad + frame.yawRad };
+}
+
+/** The frame that carries one pose onto another. */
+export function frameBetween(from: Pose, to: Pose): Pose {
+  const yawRad = to.yawRad - from.yawRad;
+  const [x, y] = toWorld({ ...to, yawRad }, [-from.x, -from.y]);
+  return { x, y, yawRad };
+}
+
+/** NaN if there are no values. */
+export function quantile(values: readonly number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? NaN;
+}
+
+export function placeText({ x, y }: Pose): string {
+  return `(${x.toFixed(2)}, ${y.toFixed(2)})`;
+}
 
 export function driveError(file: string, problem: string): Error {
   return badInput(new RangeError(`Cannot import ${quote(file)} as ${problem}`));

@@ -1,10 +1,10 @@
 import { between, distanceM, type Point } from "../../geometry/mod.ts";
-import type { Sample } from "./drive.ts";
+import { apartM, quantile, type Sample } from "./drive.ts";
 
 /** The jitter is estimated afresh for each run of this many poses. */
 const BLOCK_POSES = 50;
-/** Less than this is left alone, so that a clean drive is graded exactly as it was recorded. */
-const LEAST_JITTER_M = 0.0005;
+/** Jitter under this share of the usual step adds nothing, and is left alone so that a clean drive stays as recorded. */
+const LEAST_JITTER_SHARE = 0.02;
 /** Poses are averaged over this long either side. Longer removes more jitter, but cuts more off corners. */
 const SMOOTHING_S = 0.15;
 /** Between points this many standard deviations apart, jitter adds under half a percent. */
@@ -22,7 +22,8 @@ function jitterM(samples: readonly Sample[]): number {
   ): Point => [x - 2 * samples[i + 1].x + samples[i].x, y - 2 * samples[i + 1].y + samples[i].y]);
   const products = bends.slice(1).map(([x, y], i) => x * bends[i][0] + y * bends[i][1]).sort((a, b) => a - b);
   const deviationM = Math.sqrt(Math.max(0, -(products[products.length >> 1] ?? 0)) / 5.5);
-  return deviationM < LEAST_JITTER_M ? 0 : deviationM;
+  const stepM = quantile(samples.slice(1).map((sample, i) => apartM(samples[i], sample)), 0.5);
+  return deviationM > LEAST_JITTER_SHARE * stepM ? deviationM : 0;
 }
 
 /** The mean of the positions round one, and how many they are. It takes as many on each side, so the ends stay put. */

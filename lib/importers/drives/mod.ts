@@ -3,4 +3,5 @@
 export { anchorAt, checkFrame } from "./frame.ts";
 export { recordingOf } from "./to_recording.ts";
 export { readDrive } from "./read_drive.ts";
-export type { RecordedDrive } from "./drive.ts";
+export { placeText, type RecordedDrive } from "./drive.ts";
+export { speedWarnings, withoutJumps } from "./jumps.ts";

@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
-import { type Pose, poseBetween, toWorld } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import {
   type FramedPlacement,
@@ -12,30 +10,24 @@ import {
 } from "../../ros_messages/mod.ts";
 import { summarizeNames } from "../summarize_names.ts";
 import type { BagMessage } from "./bag.ts";
-import { driveError, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
-
-/** A pose in its own frame, and where that frame was in the map's, if that was known. */
-interface Sighting {
-  readonly stampS: number;
-  readonly loggedS: number;
-  readonly pose: Pose;
-  readonly framePose?: Pose;
-}
+import { inOrderOfTime, type Stamped } from "./clock.ts";
+import { apartM, driveError, JUMP_M, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
+import { filledIn, posesInMap, type Sighting } from "./localization.ts";
 
 /** The poses of one topic, or of one frame of /tf. */
 interface Track {
   readonly name: string;
   readonly frame: string;
   readonly isTf: boolean;
-  readonly sightings: Sighting[];
+  readonly sightings: (Omit<Sighting, "timeS"> & Stamped)[];
 }
 
 const BASE_FRAME = /(^|\/)(base_link|base_footprint|base|body|chassis)$/;
 /** Such topics have a pose's type, but say where the robot should be. */
 const NOT_THE_ROBOT = /goal|initial_?pose|target|waypoint|setpoint/i;
-
-/** Messages can be recorded a little out of order. Stamps that go further back are no clock. */
-const MAX_DISORDER_S = 1;
+const INITIAL_POSE = /initial_?pose/i;
+/** A topic with fewer poses a second than this is filled in from odometry. */
+const SPARSE_HZ = 5;
 
 function withSlash(name: string): string {
   return `/${name.trim().replace(/^\//, "")}`;
@@ -51,24 +43,8 @@ function rankOf(track: Track): number {
   return reachesMap(track) ? 3 - Number(track.isTf) : 4 + Number(track.isTf);
 }
 
-function carried({ x, y, yawRad }: Pose, frame: Pose): Pose {
-  const point = toWorld(frame, [x, y]);
-  return { x: point[0], y: point[1], yawRad: yawRad + frame.yawRad };
-}
-
-/** Each correction of a localizer is spread over the poses since the last one, as its jump would count as travel. */
-function posesInMap(sightings: readonly Sighting[]): Pose[] {
-  const poses: Pose[] = [];
-  let before: Pose | undefined;
-  sightings.forEach(({ framePose }, at) => {
-    if (!framePose || (isDeepStrictEqual(framePose, before) && at < sightings.length - 1)) return;
-    const since = sightings.slice(poses.length, at + 1);
-    since.forEach(({ pose }, i) =>
-      poses.push(poseBetween(carried(pose, before ?? framePose), carried(pose, framePose), (i + 1) / since.length))
-    );
-    before = framePose;
-  });
-  return [...poses, ...sightings.slice(poses.length).map(({ pose }) => pose)];
+function isSparse(samples: readonly Sample[]): boolean {
+  return samples.length > 1 && samples.length < SPARSE_HZ * (samples.at(-1)!.timeS - samples[0].timeS);
 }
 
 function describe(tracks: readonly Track[]): string {
@@ -111,15 +87,37 @@ export class PoseTracks {
   pick(topics: ReadonlySet<string>): RecordedDrive {
     const track = this.#choose(topics);
     const { name, frame, sightings } = track;
-    const hasClock = sightings.at(-1)!.stampS > sightings[0].stampS &&
-      sightings.every(({ stampS }, i) => i === 0 || stampS >= sightings[i - 1].stampS - MAX_DISORDER_S);
-    const samples = posesInMap(sightings)
-      .map((pose, i): Sample => ({ ...pose, timeS: hasClock ? sightings[i].stampS : sightings[i].loggedS }))
-      .sort((a, b) => a.timeS - b.timeS);
-    const how = reachesMap(track) && !isMapFrame(frame)
-      ? "carried into the map's frame by /tf"
-      : `in the frame ${quote(frame)}`;
-    return { file: this.#file, origin: `${name}, ${how}`, otherFrame: reachesMap(track) ? undefined : frame, samples };
+    const samples = posesInMap(inOrderOfTime(sightings));
+    const isCarried = !isMapFrame(frame) || Object.values(sightings.at(-1)!.framePose ?? {}).some(Boolean);
+    const how = reachesMap(track) && isCarried ? "carried into the map's frame by /tf" : `in the frame ${quote(frame)}`;
+    const drive = { file: this.#file, origin: `${name}, ${how}`, otherFrame: reachesMap(track) ? undefined : frame };
+    if (!isMapFrame(frame)) return { ...drive, samples };
+    for (const odometry of isSparse(samples) ? this.#odometriesFor(track) : []) {
+      const filled = filledIn(samples, inOrderOfTime(odometry.sightings));
+      if (!filled) continue;
+      const origin = `${drive.origin}, filled in from ${odometry.name}`;
+      return { ...drive, origin, samples: filled, originCount: samples.length };
+    }
+    return { ...drive, samples: this.#withResets(track, samples) };
+  }
+
+  /** The tracks that have many more poses than this one, the fullest first. */
+  #odometriesFor(track: Track): Track[] {
+    return [...this.#tracks.values()]
+      .filter(({ name, frame }) => !isMapFrame(frame) && !NOT_THE_ROBOT.test(name))
+      .filter(({ sightings }) => sightings.length > 2 * track.sightings.length)
+      .sort((a, b) => b.sightings.length - a.sightings.length);
+  }
+
+  /** Marks the poses that answer /initialpose. After a silence, their speed would not show that they are jumps. */
+  #withResets({ sightings }: Track, samples: readonly Sample[]): Sample[] {
+    const timed = inOrderOfTime(sightings);
+    const resets = [...this.#tracks.values()].flatMap((track) => INITIAL_POSE.test(track.name) ? track.sightings : []);
+    const answers = new Set(resets.map((reset) => {
+      const at = timed.findIndex(({ loggedS }) => loggedS >= reset.loggedS);
+      return at > 0 && apartM(timed[at], reset) < JUMP_M && apartM(timed[at - 1], timed[at]) > JUMP_M ? at : -1;
+    }));
+    return samples.map((sample, at) => answers.has(at) ? { ...sample, hasJumped: true } : sample);
   }
 
   #extend(name: string, isTf: boolean, placement: FramedPlacement, loggedS: number): void {
@@ -131,7 +129,7 @@ export class PoseTracks {
     sightings.push({
       stampS: stampS(stamp),
       loggedS,
-      pose: planarPose(placement),
+      ...planarPose(placement),
       framePose: located && planarPose(located),
     });
   }

@@ -29,7 +29,10 @@ function filesOf(path: string): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => BAG_ENDING.test(name));
   if (names.length === 0) throw driveError(path, "the folder must hold a .mcap, .db3 or .bag file: it has none");
-  return names.sort(new Intl.Collator("en", { numeric: true }).compare).map((name) => join(folder, name));
+  const isLeftover = (name: string): boolean => /\.zstd$/i.test(name) && names.includes(name.replace(/\.zstd$/i, ""));
+  return names.filter((name) => !isLeftover(name)).sort(new Intl.Collator("en", { numeric: true }).compare).map((
+    name,
+  ) => join(folder, name));
 }
 
 async function readBag(path: string, files: readonly string[], topic?: string): Promise<RecordedDrive> {
@@ -40,7 +43,7 @@ async function readBag(path: string, files: readonly string[], topic?: string): 
     const format = FORMATS.find(({ magic }) => magic.test(start));
     if (start === "") throw driveError(file, "it is empty");
     if (/\.zstd$/i.test(file)) {
-      throw driveError(file, "the whole file is compressed: unpack it with zstd -d, and name the result");
+      throw driveError(file, "the whole file is compressed: unpack it with zstd -d, and try again");
     }
     if (!format) throw driveError(file, "it does not begin as an MCAP, SQLite or ROS 1 bag does");
     const read = await format.load();
@@ -61,7 +64,7 @@ async function readBag(path: string, files: readonly string[], topic?: string): 
 export async function readDrive(path: string, topic?: string): Promise<RecordedDrive> {
   const files = filesOf(path);
   const isBag = BAG_ENDING.test(files[0]) || FORMATS.some(({ magic }) => magic.test(startOfFile(files[0])));
-  const drive = isBag ? await readBag(path, files, topic) : (await import("./csv.ts")).readCsvDrive(path);
+  const drive = isBag ? await readBag(path, files, topic) : (await import("./csv.ts")).readCsvDrive(path, topic);
   const { length } = drive.samples;
   if (length < 2 || length > MAX_POSES) {
     throw driveError(path, `it must have from 2 to ${MAX_POSES} poses: it has ${length < 2 ? length : "more"}`);
@@ -70,6 +73,6 @@ export async function readDrive(path: string, topic?: string): Promise<RecordedD
   if (durationS > 0 && durationS <= SCENE_LIMITS.timeLimitS) return drive;
   throw driveError(
     path,
-    `its times must be seconds, and span more than 0 and at most ${SCENE_LIMITS.timeLimitS}: they span ${durationS}`,
+    `its times must span more than 0 and at most ${SCENE_LIMITS.timeLimitS} s: they span ${durationS} s`,
   );
 }

@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { zstdCompressSync } from "node:zlib";
+import { ros2humble } from "@foxglove/rosmsg-msgs-common";
+import { MessageWriter } from "@foxglove/rosmsg2-serialization";
+import { Path } from "../../lib/geometry/mod.ts";
+import { readDrive, recordingOf, speedWarnings, withoutJumps } from "../../lib/importers/mod.ts";
+import { FrameTree, placementOf, planarPose } from "../../lib/ros_messages/mod.ts";
+import { assertNear, tempDir } from "../support/files.ts";
+
+const header = (timeS, frame_id) => ({
+  stamp: { sec: Math.floor(timeS), nanosec: Math.round(timeS % 1 * 1e9) },
+  frame_id,
+});
+const pose = (topic, timeS, x, y, stampS = timeS) => ({
+  topic,
+  type: "geometry_msgs/PoseStamped",
+  timeS,
+  message: { header: header(stampS, "map"), pose: placementOf({ x, y, yawRad: 0 }) },
+});
+
+function tf(timeS, frame, child_frame_id, x, y) {
+  const { position: translation, orientation: rotation } = placementOf({ x, y, yawRad: 0 });
+  const transforms = [{ header: header(timeS, frame), child_frame_id, transform: { translation, rotation } }];
+  return { topic: "/tf", type: "tf2_msgs/TFMessage", timeS, message: { transforms } };
+}
+
+function bag(messages, pack = (bytes) => bytes) {
+  const dir = tempDir();
+  const database = new DatabaseSync(join(dir, "bag_0.db3"));
+  database.exec("BEGIN; CREATE TABLE topics(id UNIQUE, name, type); CREATE TABLE messages(topic_id, timestamp, data)");
+  const topics = new Map();
+  for (const { topic, type, timeS, message } of messages) {
+    const { id, writer } = topics.getOrInsertComputed(topic, () => ({
+      id: topics.size,
+      writer: new MessageWriter([ros2humble[type], ...Object.values(ros2humble)]),
+    }));
+    database.prepare("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)").run(id, topic, type);
+    database.prepare("INSERT INTO messages VALUES (?, ?, ?)").run(id, timeS * 1e9, pack(writer.writeMessage(message)));
+  }
+  database.exec("COMMIT");
+  database.close();
+  return dir;
+}
+
+/** The robot waits for 30 s, drives 4.2 m at 0.5 m/s, and waits again. */
+const drivenM = (timeS) => Math.min(4.2, Math.max(0, (timeS - 1030) / 2));
+const TIMES_S = Array.from({ length: 401 }, (_, i) => 1000 + i / 10);
+const ODOMETRY = TIMES_S.map((timeS) => tf(timeS, "odom", "base_link", drivenM(timeS), 0));
+const AMCL = [1031, 1032, 1033, 1034, 1035, 1036, 1037, 1038].map((timeS) =>
+  pose("/amcl_pose", timeS, 3 + drivenM(timeS), 3)
+);
+
+async function assertDrive(dir, topic, lengthM = 4.2) {
+  const drive = withoutJumps(await readDrive(dir, topic), 0.6);
+  const { steps, end } = recordingOf(drive);
+  assertNear(Math.hypot(steps[0].pose[0] - 3, steps[0].pose[1] - 3), 0, 1e-6);
+  assertNear(new Path(steps.map(({ pose }) => pose.slice(0, 2))).lengthM, lengthM, 1e-6);
+  assertNear(steps.at(-1).timeS - end.excusedS, 8, 0.5);
+  assert.ok(steps.at(-1).timeS <= 40);
+  return drive.warnings?.join() ?? "";
+}
+
+Deno.test("a latched, sparse pose gives the drive that /tf does", async () => {
+  const amcl = [pose("/amcl_pose", 1000, 3, 3, 700), ...AMCL];
+  const dir = bag([tf(999, "map", "odom", 3, 3), ...ODOMETRY, ...amcl]);
+  for (const topic of [undefined, "/tf:base_link"]) assert.equal(await assertDrive(dir, topic), "");
+  await assertDrive(bag(amcl), undefined, 4);
+  const otherRobot = TIMES_S.map((timeS) => tf(timeS, "odom", "base_link", 0, drivenM(timeS)));
+  await assertDrive(bag([...amcl, ...otherRobot]), undefined, 4);
+});
+
+Deno.test("the jump after /initialpose is named and is no travel, on any topic", async () => {
+  const amcl = [
+    pose("/amcl_pose", 1000, 0, 0),
+    pose("/initialpose", 1019.9, 3, 3),
+    pose("/amcl_pose", 1020, 3, 3),
+    ...AMCL,
+  ];
+  const dir = bag([tf(999, "map", "odom", 0, 0), tf(1019.95, "map", "odom", 3, 3), ...ODOMETRY, ...amcl]);
+  const named = /jumps 4\.24 m at 20\.0 s/;
+  for (const topic of [undefined, "/tf:base_link"]) assert.match(await assertDrive(dir, topic), named);
+  assert.match(await assertDrive(bag(amcl), undefined, 4), named);
+});
+
+Deno.test("a corrected drift or a stray pose leaves the ends in place, and a fast robot is named, not cut", () => {
+  const line = (mps, y) => ({
+    file: "f",
+    samples: Array.from({ length: 201 }, (_, i) => ({ timeS: i / 10, x: mps * i / 10, y: y(i), yawRad: 0 })),
+  });
+  for (const y of [(i) => i < 180 ? i / 360 : 0, (i) => i === 50 ? 2 : 0]) {
+    const { samples, warnings } = withoutJumps(line(0.5, y), 0.6);
+    assert.match(warnings.join(), /jumps/);
+    assertNear(Math.max(...samples.map(({ y }) => Math.abs(y))), 0, 0.01);
+    assertNear(samples.at(-1).x - samples[0].x, 10, 0.11);
+  }
+  const fast = line(5, () => 0);
+  assert.equal(withoutJumps(fast, 0.6), fast);
+  assert.match(speedWarnings(fast, 0.6).join(), /5\.00 m\/s .* top speed is 0\.6 m\/s.*--robot/);
+  assert.deepEqual(speedWarnings(fast, 5), []);
+});
+
+Deno.test("a bag is read with compressed messages, and beside the file that it was unpacked from", async () => {
+  const messages = [tf(999, "map", "odom", 3, 3), ...ODOMETRY];
+  await assertDrive(bag(messages, zstdCompressSync));
+  const dir = bag(messages);
+  Deno.writeFileSync(join(dir, "bag_0.db3.zstd"), zstdCompressSync(Deno.readFileSync(join(dir, "bag_0.db3"))));
+  await assertDrive(dir);
+  Deno.removeSync(join(dir, "bag_0.db3"));
+  await assert.rejects(readDrive(dir), /unpack it with zstd -d/);
+});
+
+Deno.test("frames with a common parent are linked, in a bag and in the tree that live links use", async () => {
+  for (const parent of ["earth", "world"]) {
+    await assertDrive(bag([tf(999, parent, "map", 10, 20), tf(999, parent, "odom", 13, 23), ...ODOMETRY]));
+  }
+  const frames = new FrameTree("site");
+  const add = (frame, child, x, y, yawRad) => frames.add({ frame, child, ...placementOf({ x, y, yawRad }) });
+  add("earth", "site", 1, 0, Math.PI / 2);
+  add("earth", "odom", 1, 2, 0);
+  add("a", "b", 0, 0, 0);
+  add("b", "a", 0, 0, 0);
+  const { x, y, yawRad } = planarPose(frames.locate("odom"));
+  assertNear(Math.hypot(x - 2, y, yawRad + Math.PI / 2), 0, 1e-9);
+  assert.equal(frames.locate("a"), undefined);
+});
