@@ -35,7 +35,7 @@ export class ExternalWorld implements World {
 
   /** Begins from where the robot stands, once the link has readied it. */
   static async open(link: RobotLink, scene: Scene, testCase: Case): Promise<ExternalWorld> {
-    await link.prepare(testCase);
+    await link.prepare(testCase, scene);
     return new ExternalWorld(link, scene);
   }
 

@@ -11,7 +11,7 @@ import {
   placementOf,
   planarPose,
 } from "../ros_messages/mod.ts";
-import type { Case } from "../scene/mod.ts";
+import type { Case, Scene } from "../scene/mod.ts";
 import type { RosSettings } from "./settings/mod.ts";
 import { WorldLost } from "./world.ts";
 
@@ -59,7 +59,7 @@ export abstract class RobotLink implements AsyncDisposable {
   }
 
   /** Connects if need be, and readies the robot for a case. It ends with a fresh pose. */
-  abstract prepare(testCase: Case): Promise<void>;
+  abstract prepare(testCase: Case, scene: Scene): Promise<void>;
   abstract send(command: Velocity): void;
   protected abstract close(): void | Promise<void>;
 

@@ -51,9 +51,27 @@ export async function dimosStack(scene, { odom = "/odom", cmd = "/nav_cmd_vel" }
   });
 }
 
-/** DimSim's bridge, with a page that holds the active control socket until it is made to let go. */
-export function dimsimBridge(scene) {
-  let active = "page";
+/**
+ * DimSim's bridge, with a page that holds the active control socket until it is made to let go. Such a page misses the
+ * next script, and connects again then or at a teleport. It gets its place back only if that is free.
+ */
+export function dimsimBridge(scene, { loaded = scene.id, isPageAway = false } = {}) {
+  let active = isPageAway ? undefined : "page";
+  let isPageConnected = !isPageAway;
+  const isFree = () => active !== "page" && active?.readyState !== WebSocket.OPEN;
+  const connectPage = () => {
+    isPageConnected = true;
+    if (isFree()) active = "page";
+  };
+  const runInPage = (socket, { id, code }) => {
+    const close = () => {
+      isPageConnected = false;
+      if (active === "page") active = undefined;
+    };
+    const window = { __dimosScene: loaded, __dimosBridge: { wsControl: { close } } };
+    const result = new Function("window", "location", "setTimeout", code)(window, { search: "" }, (run) => run());
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "execResult", id, result }));
+  };
   let multiplier = 3;
   const bridge = liveRobot(scene, ({ x, y, yawRad }) => {
     if (active?.readyState === WebSocket.OPEN) {
@@ -66,7 +84,8 @@ export function dimsimBridge(scene) {
       return socket === active && bridge.hear({ linear, angular }, multiplier);
     }
     const message = JSON.parse(data);
-    if (message.type === "exec" && active === "page" && message.code.includes("wsControl.close")) active = undefined;
+    if (message.type === "exec") isPageConnected ? runInPage(socket, message) : connectPage();
+    if (message.type === "teleport") connectPage();
     if (message.type === "embodimentConfig") multiplier = message.maxSpeed;
     if (message.type === "teleport") bridge.place([message.z, message.x, bridge.world.state.pose.yawRad]);
   };
@@ -76,6 +95,7 @@ export function dimsimBridge(scene) {
     socket.onmessage = ({ data }) => handle(socket, data);
     return response;
   });
+  bridge.isPageFrozen = () => isPageConnected && active !== "page";
   bridge.drop = () => active.close();
   return Object.assign(bridge, {
     url: `http://127.0.0.1:${server.addr.port}`,

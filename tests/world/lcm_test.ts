@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { planarPose } from "../../lib/ros_messages/mod.ts";
 import { readPacket, readPose, twistPacket } from "../../lib/world/lcm/messages.ts";
 import { dimosStack, dimsimBridge } from "../support/dimos.ts";
-import { assertNear, DATA, dataTest, readJson, readLines, tempFile } from "../support/files.ts";
+import { assertNear, DATA, dataTest, readJson, readLines, readText, ROOT, tempFile } from "../support/files.ts";
 import { cli, drive, room, run, scriptedAgent } from "../support/run.ts";
 
 const near = room({ testCase: { goal: { point: [2.2, 3.2] } } });
@@ -96,4 +96,43 @@ Deno.test("a lost link to DimSim is an error", async () => {
   const { results, stopped } = await run({ agents: ["planner"], scenes: [near], dimsim: { url: bridge.url } });
   assert.equal(results[0].outcome, "error");
   assert.match(stopped, /Lost the link to DimSim/);
+});
+
+const finishing = () => scriptedAgent([{ kind: "finish" }]);
+
+Deno.test("a silent LCM bus is blamed on dimos's transport", async () => {
+  using stack = await dimosStack(near);
+  stack.isSilent = true;
+  const { stopped } = await run({ agents: [finishing()], scenes: [near], lcm: { url: stack.url, waitS: 0.2 } });
+  assert.match(stopped, /nothing was heard .* DIMOS_TRANSPORT=lcm/);
+});
+
+Deno.test("the manual's DimSim example gets no score while DimSim shows its warehouse", async () => {
+  await using bridge = dimsimBridge(near, { loaded: "warehouse" });
+  const [, example] = readText(ROOT, "docs/external_robots.md").match(/^deno task (eval .* --dimsim) /m);
+  const { code, stderr } = await cli([...example.split(" "), bridge.url]);
+  assert.equal(code, 3, stderr);
+  assert.match(stderr, /DimSim has loaded the scene "warehouse", and the case is in "apartment"/);
+  assert.equal(bridge.isPageFrozen(), false);
+});
+
+Deno.test("a DimSim scene of another name or none is a warning, and the results say what was not checked", async () => {
+  const warningsWith = async (loaded) => {
+    await using bridge = dimsimBridge(near, { loaded });
+    const warnings = [];
+    const onWarning = (warning) => warnings.push(warning);
+    const { dir } = await run({ agents: [finishing()], scenes: [near], dimsim: { url: bridge.url }, onWarning });
+    assert.match(readText(dir, "summary.md"), /nothing checked that DimSim.*s obstacles are the same/);
+    return warnings.join("\n");
+  };
+  const [same, other, unnamed] = await Promise.all([near.id, "warehouse", null].map(warningsWith));
+  assert.doesNotMatch(same, /DimSim/);
+  assert.match(other, /has loaded the scene "warehouse".* Unless they are the same place/);
+  assert.match(unnamed, /did not name its scene, so nothing checked/);
+});
+
+Deno.test("a run that starts just as another has let DimSim's page go does not leave it frozen", async () => {
+  await using bridge = dimsimBridge(near, { isPageAway: true });
+  const { stopped } = await run({ agents: [finishing()], scenes: [near], dimsim: { url: bridge.url } });
+  assert.deepEqual([stopped, bridge.isPageFrozen()], [undefined, false]);
 });

@@ -144,8 +144,11 @@ function cautions({ arms }: Board): string[] {
       ignoredInstructions,
       unconfirmedImages,
       liveInstructions,
+      world,
     },
   ) => [
+    world === "dimsim" &&
+    `${name} was graded against the scene file, and nothing checked that DimSim's obstacles are the same.`,
     liveInstructions.length > 0 &&
     `${name} was steered from the live page, and its twin and the baselines were not. ` +
       `Its instructions were: ${quotedInstructions(liveInstructions)}.`,

@@ -1,20 +1,26 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { AT_REST, clamp, norm, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { placementOf } from "../../ros_messages/mod.ts";
-import type { Case } from "../../scene/mod.ts";
+import type { Case, Scene } from "../../scene/mod.ts";
 import { type LinkHooks, RobotLink } from "../robot_link.ts";
 import type { DimsimSettings } from "../settings/mod.ts";
 import { WorldLost } from "../world.ts";
 import { twistPacket } from "./messages.ts";
 
 /** The bridge gives poses only to the socket that opened first, which is normally its page's. */
-const EVICT_PAGE = { type: "exec", id: "naveval", code: "setTimeout(() => window.__dimosBridge.wsControl.close())" };
+const EVICT_PAGE = "setTimeout(() => window.__dimosBridge.wsControl.close())";
+const NAME_SCENE = 'return new URLSearchParams(location.search).get("scene") || window.__dimosScene';
+/** The scenes that come with DimSim. A file with any other id may be of the same place under another name. */
+const STOCK_SCENES = ["apartment", "warehouse", "empty"];
 /** These two fields multiply each command; they are no limits. */
 const TRUE_SPEEDS = { type: "embodimentConfig", maxSpeed: 1, turnRate: 1 };
 const POSE_WAIT_S = 0.3;
 /** The page connects again 2 s after it is evicted. */
 const EVICT_EVERY_MS = 3000;
+const PAGE_WAIT_MS = 5000;
+const ASK_EVERY_MS = 100;
 const PLACED_M = 0.05;
 const FACING_RAD = 0.01;
 const MAX_TURN_RADPS = 2;
@@ -25,6 +31,7 @@ const TURN_PERIOD_S = 0.04;
 const messageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("pose"), x: z.number(), y: z.number(), z: z.number(), yaw: z.number() }),
   z.object({ type: z.literal("embodimentConfig") }),
+  z.object({ type: z.literal("execResult"), id: z.string(), result: z.string().optional().catch(undefined) }),
 ]);
 
 /** DimSim, through its bridge's control socket, which carries LCM packets one way and JSON poses the other. */
@@ -33,7 +40,10 @@ export class DimsimLink extends RobotLink {
   readonly commandAdvice =
     "DimSim passes commands to its physics over its LCM bus, so check that its host has multicast on loopback";
   readonly #url: URL;
+  /** What the page has answered, by the id of the script. */
+  readonly #answers = new Map<string, string | undefined>();
   #socket: WebSocket | undefined;
+  #loadedScene: string | undefined;
   #heightM = 0;
   #sequence = 0;
   #hasEvictedPage = false;
@@ -44,9 +54,13 @@ export class DimsimLink extends RobotLink {
     this.#url.searchParams.set("ch", "control");
   }
 
-  async prepare({ id, start: [x, y, yawRad] }: Case): Promise<void> {
+  async prepare({ id, start: [x, y, yawRad] }: Case, scene: Scene): Promise<void> {
     const { waitS } = this.settings;
-    if (!this.odometry) await this.#takeControl();
+    if (!this.odometry) {
+      await this.#takeControl();
+      this.#loadedScene = await this.#askPage(NAME_SCENE, () => this.waitUntil(() => false, ASK_EVERY_MS / 1000));
+    }
+    this.#checkScene(scene.id);
     this.#tell(TRUE_SPEEDS);
     this.send(AT_REST);
     await this.awaitFreshOdometry(() => "");
@@ -68,14 +82,44 @@ export class DimsimLink extends RobotLink {
     }
   }
 
-  protected close(): void {
-    // The page gets its poses back only by connecting once more.
-    if (this.#hasEvictedPage) this.#tell(EVICT_PAGE);
+  /** A page that connected while we held its place, whoever evicted it, gets poses only by connecting once more. */
+  protected async close(): Promise<void> {
+    const hasPage = this.#answers.size > 0;
+    if (hasPage) await this.#askPage(EVICT_PAGE, () => sleep(ASK_EVERY_MS));
+    else if (this.odometry || this.#hasEvictedPage) this.#runInPage(EVICT_PAGE);
     this.#socket?.close();
   }
 
   #tell(message: object): void {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  #runInPage(code: string, id = "naveval"): void {
+    this.#tell({ type: "exec", id, code });
+  }
+
+  /** Repeats a script until it is answered, as a page that is connecting again hears nothing. */
+  async #askPage(code: string, pause: () => Promise<unknown>): Promise<string | undefined> {
+    const id = crypto.randomUUID();
+    const endMs = performance.now() + PAGE_WAIT_MS;
+    while (!this.#answers.has(id) && this.#socket?.readyState === WebSocket.OPEN && performance.now() < endMs) {
+      this.#runInPage(code, id);
+      await pause();
+    }
+    return this.#answers.get(id);
+  }
+
+  #checkScene(id: string): void {
+    const loaded = this.#loadedScene;
+    if (loaded?.toLowerCase() === id.toLowerCase()) return;
+    if (loaded === undefined) {
+      return this.warn(`DimSim's page did not name its scene, so nothing checked that it is ${quote(id)}`);
+    }
+    const mismatch = `DimSim has loaded the scene ${quote(loaded)}, and the case is in ${quote(id)}`;
+    if (STOCK_SCENES.includes(id) && STOCK_SCENES.includes(loaded)) {
+      throw new WorldLost(`${mismatch}: start DimSim with --scene ${id}, or give eval a --scene of the same place`);
+    }
+    this.warn(`${mismatch}. Unless they are the same place, the scores are wrong`);
   }
 
   /** A socket is never promoted, so it opens new ones until one is given poses. */
@@ -98,7 +142,7 @@ export class DimsimLink extends RobotLink {
       await this.waitUntil(() => socket.readyState === WebSocket.OPEN, waitS);
       if (await this.waitUntil(() => this.odometry !== undefined, POSE_WAIT_S)) return;
       if (performance.now() - evictedMs < EVICT_EVERY_MS) continue;
-      this.#tell(EVICT_PAGE);
+      this.#runInPage(EVICT_PAGE);
       this.#hasEvictedPage = true;
       evictedMs = performance.now();
     } while (performance.now() < endMs);
@@ -117,6 +161,7 @@ export class DimsimLink extends RobotLink {
     const { data } = messageSchema.safeParse(given);
     // A page that loads again sends its own multipliers.
     if (data?.type === "embodimentConfig") this.#tell(TRUE_SPEEDS);
+    if (data?.type === "execResult") this.#answers.set(data.id, data.result);
     if (data?.type !== "pose") return;
     this.#heightM = data.y;
     this.hearOdometry({ ...placementOf({ x: data.z, y: data.x, yawRad: data.yaw }), frame: "world" });

@@ -33,7 +33,9 @@ export class LcmLink extends RobotLink {
     const { url } = this.#settings;
     this.#socket ??= await openBus(url, (bytes) => this.#hear(bytes));
     await this.awaitFreshOdometry(() => {
-      if (this.#channelsHeard.size === 0) return `: nothing was heard on ${url}`;
+      if (this.#channelsHeard.size === 0) {
+        return `: nothing was heard on ${url}. dimos speaks Zenoh by default, so start it with DIMOS_TRANSPORT=lcm`;
+      }
       const channels = [...this.#channelsHeard].map(quote).join(", ");
       return `: it must carry PoseStamped or Odometry (--lcm-odom), and the bus has ${channels}`;
     });
