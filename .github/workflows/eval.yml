@@ -9,8 +9,15 @@ on:
         description: The agent
         default: typesafe_costmap
       model:
-        description: The model that it asks
-        default: jev-latest
+        description: The model that it asks; by default those of the models file, or jev-latest
+      models:
+        description: A models file
+      api:
+        description: How the server is asked, systemone or chat
+      robot:
+        description: The robot, in place of the scenes' own
+      min_success:
+        description: Fail if the success rate is below this, from 0 to 1
       suite:
         description: The suite
         default: apartment
@@ -21,7 +28,7 @@ on:
         description: The cap in USD for all shards together
         default: "3"
       accept:
-        description: Make this run the last good one, without comparing
+        description: Make this run the reference, without comparing
         type: boolean
         default: false
 
@@ -39,6 +46,8 @@ env:
   NO_COLOR: "1"
   DENO_VERSION: 2.9.6
   NAVEVAL: deno task -q
+  TYPESAFE_BASE_URL: ${{ vars.TYPESAFE_BASE_URL }}
+  MIN_SUCCESS: ${{ inputs.min_success || vars.NAVEVAL_MIN_SUCCESS }}
 
 jobs:
   plan:
@@ -49,6 +58,9 @@ jobs:
       cap: ${{ steps.plan.outputs.cap }}
       agent: ${{ steps.plan.outputs.agent }}
       model: ${{ steps.plan.outputs.model }}
+      models: ${{ steps.plan.outputs.models }}
+      api: ${{ steps.plan.outputs.api }}
+      robot: ${{ steps.plan.outputs.robot }}
       suite: ${{ steps.plan.outputs.suite }}
       series: ${{ steps.plan.outputs.series }}
     steps:
@@ -68,13 +80,19 @@ jobs:
         id: plan
         env:
           TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
+          MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }}
           AGENT: ${{ inputs.agent || 'typesafe_costmap' }}
-          MODEL: ${{ inputs.model || 'jev-latest' }}
+          MODEL: ${{ inputs.model || vars.NAVEVAL_MODEL }}
+          MODELS: ${{ inputs.models || vars.NAVEVAL_MODELS }}
+          API: ${{ inputs.api || vars.NAVEVAL_API }}
+          ROBOT: ${{ inputs.robot || vars.NAVEVAL_ROBOT }}
           SUITE: ${{ inputs.suite || 'apartment' }}
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
         run: >-
           $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
+          ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"}
+          ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"}
           --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
   shard:
@@ -103,16 +121,26 @@ jobs:
         timeout-minutes: 120
         env:
           TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
-          TYPESAFE_BASE_URL: ${{ vars.TYPESAFE_BASE_URL }}
+          MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }}
+          HF_TOKEN: ${{ secrets.HF_TOKEN }}
           AGENT: ${{ needs.plan.outputs.agent }}
           MODEL: ${{ needs.plan.outputs.model }}
+          MODELS: ${{ needs.plan.outputs.models }}
+          API: ${{ needs.plan.outputs.api }}
+          ROBOT: ${{ needs.plan.outputs.robot }}
+          INPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_INPUT }}
+          OUTPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_OUTPUT }}
           SUITE: ${{ needs.plan.outputs.suite }}
           CAP: ${{ needs.plan.outputs.cap }}
           SHARD: ${{ matrix.shard }}
         # With exec, the signal of a cancelled job reaches naveval, which then stops spending.
-        run: >-
-          exec $NAVEVAL eval ${AGENT:+--agent "$AGENT"} ${MODEL:+--model "$MODEL"} --suite "$SUITE"
-          --shard "$SHARD" --max-cost "$CAP" --out "runs/shards/${SHARD%/*}"
+        run: |
+          IFS=$'\t' read -ra names <<< "$MODEL"
+          exec $NAVEVAL eval ${AGENT:+--agent "$AGENT"} "${names[@]/#/--model=}" --suite "$SUITE" \
+            ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} \
+            ${TYPESAFE_BASE_URL:+--base-url "$TYPESAFE_BASE_URL"} \
+            ${INPUT_USD:+--usd-per-million-input "$INPUT_USD"} ${OUTPUT_USD:+--usd-per-million-output "$OUTPUT_USD"} \
+            --shard "$SHARD" --max-cost "$CAP" --out "runs/shards/${SHARD%/*}"
       - uses: actions/upload-artifact@v6
         if: always()
         with:
@@ -149,11 +177,11 @@ jobs:
           key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: good-${{ needs.plan.outputs.series }}-
       - name: Merge
-        run: $NAVEVAL merge --out runs/merged runs/shards/*
+        run: $NAVEVAL merge --out runs/merged ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} runs/shards/*
       - name: Summary
         if: ${{ !cancelled() && hashFiles('runs/merged/summary.md') != '' }}
         run: cat runs/merged/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - name: Compare with the last good run
+      - name: Compare with the reference
         if: ${{ !cancelled() && !inputs.accept && hashFiles('runs/merged/summary.md') != '' && hashFiles('runs/good/run.json') != '' }}
         run: $NAVEVAL compare runs/good runs/merged --markdown "$GITHUB_STEP_SUMMARY"
       - name: History
@@ -173,9 +201,20 @@ jobs:
             runs/merged
             runs/history.jsonl
           overwrite: true
-      - name: Keep as the last good run
-        run: rm -rf runs/good && mv runs/merged runs/good
+      # A reference that followed each passing night would let a slow decline through, one small step at a time.
+      - name: Keep as the reference
+        id: keep
+        env:
+          ACCEPT: ${{ inputs.accept }}
+        run: |
+          if [[ $ACCEPT == true || ! -f runs/good/run.json ]]; then
+            rm -rf runs/good
+            mv runs/merged runs/good
+            echo "kept=true" >> "$GITHUB_OUTPUT"
+            printf '\nThis run was compared with nothing, and is now the reference.\n' >> "$GITHUB_STEP_SUMMARY"
+          fi
       - uses: actions/cache/save@v5
+        if: steps.keep.outputs.kept == 'true'
         with:
           path: runs/good
           key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}

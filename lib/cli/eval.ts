@@ -1,12 +1,12 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { evaluate, type EvaluateOptions, type Evaluation, FLAG_GROUPS, forecast } from "../evaluate/mod.ts";
+import { evaluate, type EvaluateOptions, FLAG_GROUPS, forecast } from "../evaluate/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { MAX_SPEED } from "../live/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { linkKindOf } from "../world/settings/mod.ts";
 import { showEstimate } from "./dry_run.ts";
-import { EXIT } from "./exit.ts";
 import { numberFrom } from "./flags.ts";
+import { checkSuccess, minSuccessOption } from "./min_success.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
 import { withProgress } from "./progress.ts";
@@ -22,7 +22,7 @@ const command = withPictureFlags(
   base.optionsGroup(FLAG_GROUPS.execution)
     .option("--dry-run", "estimate the episodes, calls, tokens, cost and disk space, without running anything")
     .optionsGroup(FLAG_GROUPS.output)
-    .option("--min-success <rate>", "exit with 4 if a requested arm's success rate is below this", numberFrom(0, 1))
+    .addOption(minSuccessOption())
     .addOption(verboseOption())
     .addOption(jsonOption())
     .option("--render", "serve a live page on 127.0.0.1, and print its address")
@@ -31,14 +31,6 @@ const command = withPictureFlags(
         .argParser(numberFrom(0.01, MAX_SPEED)).implies({ render: true }),
     ),
 );
-
-function checkSuccess({ summary }: Evaluation, leastRate: number): void {
-  const short = summary.arms.filter(({ isRequested, success }) => isRequested && success!.mean < leastRate - 1e-9);
-  for (const { name, success } of short) {
-    console.error(`${name} has a success rate of ${success!.mean.toFixed(3)}, below --min-success ${leastRate}`);
-  }
-  if (short.length > 0) Deno.exitCode = EXIT.notMet;
-}
 
 function drivesRobot({ ros, lcm, dimsim, resume, out }: EvaluateOptions): boolean {
   const stored = resume && out !== undefined ? RunFolder.open(out).manifest.options : undefined;
@@ -64,5 +56,5 @@ export const evalCommand = command.action(async (flags) => {
   });
   show(evaluation, flags);
   await savePictures(evaluation, flags);
-  if (minSuccess !== undefined && Deno.exitCode === EXIT.complete) checkSuccess(evaluation, minSuccess);
+  checkSuccess(evaluation, minSuccess);
 });

@@ -1,6 +1,8 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
+import { gzipSync } from "node:zlib";
 import { Command } from "@commander-js/extra-typings";
+import { createTar } from "nanotar";
 import { ROOT, VERSION } from "../evaluate/mod.ts";
 import { badInput, readText } from "../input/mod.ts";
 import { saveFile } from "./save.ts";
@@ -9,12 +11,18 @@ import config from "../../deno.json" with { type: "json" };
 /** naveval is on no registry, so a project keeps its own copy, for the editor and for the workflow. */
 const COPY = ".naveval";
 const COPIED = ["agents", "lib", "scenes", "suites", "deno.json", "deno.lock", "mod.ts"];
-const WORKFLOW = ".github/workflows/eval.yml";
+const ARCHIVE_NAME = "naveval.tar.gz";
+const ARCHIVE = `${COPY}/${ARCHIVE_NAME}`;
+const WORKFLOWS = ".github/workflows";
 
 /** naveval's own nightly workflow, set to run the project's agent and suite with the project's copy. */
 function workflowText(agent: string): string {
-  return readText(join(ROOT, WORKFLOW))
+  return readText(join(ROOT, WORKFLOWS, "eval.yml"))
     .replace(/^( +NAVEVAL: .*)$/m, `$1 --config ${COPY}/deno.json`)
+    .replace(
+      /^( +)- uses: denoland\/setup-deno/gm,
+      `$1- name: Unpack naveval\n$1  run: tar -xzf ${ARCHIVE} -C ${COPY}\n$&`,
+    )
     .replaceAll("typesafe_costmap", `./${agent}`)
     .replaceAll("apartment", "./my_suite.ts");
 }
@@ -30,7 +38,7 @@ function starterFiles(agent: string): Map<string, string> {
     ...agent.endsWith(".py") ? [starter("naveval_types.py")] : [],
     starter("my_suite.ts"),
     ["deno.json", `${JSON.stringify(editorSettings, null, 2)}\n`],
-    [".github/workflows/naveval.yml", workflowText(agent)],
+    [`${WORKFLOWS}/naveval.yml`, workflowText(agent)],
   ]);
 }
 
@@ -40,6 +48,41 @@ function ignoreInGit(patterns: readonly string[]): void {
   if (missing.length === 0) return;
   saveFile(".gitignore", `${text}${/[^\n]$/.test(text) ? "\n" : ""}${missing.join("\n")}\n`);
   console.log(`Added ${missing.join(" and ")} to .gitignore`);
+}
+
+/** The files at or under a path in naveval, in a fixed order. */
+function ownFiles(name: string): { name: string; data: Uint8Array }[] {
+  const path = join(ROOT, name);
+  if (!statSync(path).isDirectory()) return [{ name, data: readFileSync(path) }];
+  return readdirSync(path).filter((entry) => !/^\.|^__pycache__$/.test(entry)).sort()
+    .flatMap((entry) => ownFiles(`${name}/${entry}`));
+}
+
+/** The project's workflows that run the copy without unpacking it, and so need all its files in git. */
+function workflowsWithoutArchive(): string[] {
+  const paths = readdirSync(WORKFLOWS).filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
+  return paths.filter((path) => {
+    const text = readText(path);
+    return text.includes(`${COPY}/`) && !text.includes(ARCHIVE_NAME);
+  });
+}
+
+function writeCopy(): void {
+  const files = COPIED.flatMap(ownFiles);
+  for (const name of COPIED) rmSync(join(COPY, name), { recursive: true, force: true });
+  for (const { name, data } of files) saveFile(join(COPY, name), data);
+  // With a fixed time, the same naveval gives the same bytes, and git sees no change.
+  saveFile(ARCHIVE, gzipSync(createTar(files, { attrs: { mtime: 0 } })));
+  const older = workflowsWithoutArchive().join(" and ");
+  // These rules outrank the project's own, which often hide archives and every folder called lib.
+  saveFile(join(COPY, ".gitignore"), older ? "!*\n" : `*\n!.gitignore\n!${ARCHIVE_NAME}\n`);
+  console.log(`Wrote ${COPY}, a copy of naveval ${VERSION} for the workflow and your editor`);
+  console.log(
+    older
+      ? `Commit all of it, for ${older}. For one archive, and a reference run that stays fixed, delete that, ` +
+        `run "git rm -r --cached ${COPY}", and run init again`
+      : `Commit it too: git takes only ${ARCHIVE} and its .gitignore`,
+  );
 }
 
 export const initCommand = new Command("init")
@@ -56,12 +99,6 @@ export const initCommand = new Command("init")
       console.log(exists ? `Kept your ${path}` : `Wrote ${path}`);
     }
     ignoreInGit(["runs/", ".env"]);
-    for (const name of COPIED) {
-      rmSync(join(COPY, name), { recursive: true, force: true });
-      cpSync(join(ROOT, name), join(COPY, name), { recursive: true });
-    }
-    // Python's usual .gitignore hides every folder called lib.
-    saveFile(join(COPY, ".gitignore"), "!*\n");
-    console.log(`Wrote ${COPY}, a copy of naveval ${VERSION} for the workflow and your editor; commit it too`);
+    writeCopy();
     console.log(`Next: naveval eval --agent ./${agent} --suite ./my_suite.ts`);
   });

@@ -1,7 +1,9 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, Option } from "@commander-js/extra-typings";
 import { AgentHost, asksModel } from "../agent_host/mod.ts";
-import { sha256 } from "../input/mod.ts";
-import { isTwin } from "../model/mod.ts";
+import { pickModels, readModelsFile } from "../evaluate/mod.ts";
+import { badInput, sha256 } from "../input/mod.ts";
+import { defaultModel, missingKey } from "../model/backends/mod.ts";
+import { APIS, isTwin, modelSpec, type ServerSettings } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
@@ -14,43 +16,63 @@ function singleLine(text: string): string {
   return oneLine(text).trim();
 }
 
+/** The models that can be asked with the keys that are set, and a sentence on each that cannot. */
+function splitByKey(model: string, settings: ServerSettings): { kept: string[]; leftOut: string[] } {
+  const picked = pickModels(model ? [model] : [], settings);
+  const kept: string[] = [];
+  const leftOut: string[] = [];
+  for (const name of picked.length > 0 ? picked : [defaultModel()]) {
+    const variable = isTwin({ model: name }) ? undefined : missingKey(modelSpec(name, settings));
+    if (variable === undefined) kept.push(singleLine(name));
+    else leftOut.push(`${name} is left out, as ${variable} is not set`);
+  }
+  return { kept, leftOut };
+}
+
 export const matrixCommand = new Command("matrix")
   .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
   .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
   .requiredOption("--max-cost <usd>", "the most that all jobs together may spend", numberFrom(0.001))
-  .requiredOption(
-    "--agent <name|file>",
-    "the agent; one that asks a model is left out if TYPESAFE_API_KEY is not set",
-    singleLine,
-  )
-  .requiredOption("--model <name>", "the model that it asks", singleLine)
+  .requiredOption("--agent <name|file>", "the agent; left out if its model needs a key that is not set", singleLine)
   .requiredOption("--suite <name|file>", "the suite", singleLine)
+  .option("--model <name>", "the model that it asks (default: those of --models, or eval's)", singleLine)
+  .option("--models <file>", "a models file", singleLine)
+  .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
+  .option("--robot <name|file>", "the robot", singleLine)
+  .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--markdown <file>", "also write the plan to this Markdown file")
-  .action(async ({ shards, maxCost, agent, model, suite, markdown }) => {
-    const hasKey = Boolean(Deno.env.get("TYPESAFE_API_KEY")?.trim());
+  .action(async ({ shards, maxCost, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
     await using host = new AgentHost();
     const asks = agent !== "" && asksModel((await host.load(agent)).definition);
-    const isFree = agent !== "" && (!asks || isTwin({ model }));
-    const isPaid = hasKey && asks && !isFree;
-    const chosen = { agent: isPaid || isFree ? agent : "", model: asks && (isPaid || isFree) ? model : "" };
+    const namedModels = models ? readModelsFile(models) : undefined;
+    const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
+    const runsAgent = asks ? kept.length > 0 : agent !== "";
+    const reason = leftOut.join("; ") || "No agent is named";
+    if (!runsAgent && minSuccess !== undefined) {
+      throw badInput(new RangeError(`Cannot check --min-success as no agent would run. ${reason}`));
+    }
+    // A name may hold spaces and commas, but no tab.
+    const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
+    const conditions = { ...kept.length > 0 && { api, models }, robot };
+    const givenConditions = Object.entries(conditions).filter(([, value]) => value);
+    const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
     // Rounded down, so that the parts never add up to more than the whole.
     const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
     const outputs = {
       shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
       cap: shardCostUsd,
       ...chosen,
+      ...Object.fromEntries(givenConditions),
       suite,
-      series: sha256(JSON.stringify([chosen.agent !== "" && [chosen.agent, chosen.model], suite])).slice(0, 12),
+      series: sha256(JSON.stringify(series)).slice(0, 12),
     };
-    const note = isPaid
-      ? `${agent} asks ${model}, with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard.`
-      : isFree
-      ? `${agent} runs, and needs no key.`
-      : `${
-        hasKey ? "No agent is named" : "TYPESAFE_API_KEY is not set"
-      }, so only the baselines and scripted twins run.`;
+    const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard`;
+    const asksServer = kept.some((name) => !isTwin({ model: name }));
+    const plan = asksServer ? `${agent} asks ${kept.join(", ")}, ${cap}` : `${agent} runs, and needs no key`;
+    const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
+    const notes = sentences.map((sentence) => `${sentence}.`);
     const title = `${suite} in ${count(shards, "shard")}`;
-    if (markdown) saveFile(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes: [note] }]));
-    console.error(note);
+    if (markdown) saveFile(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes }]));
+    console.error(notes.join("\n"));
     console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
   });

@@ -8,6 +8,7 @@ export { gateOffences } from "./gate.ts";
 export { ROOT } from "./plan/git.ts";
 export * from "./merge.ts";
 export { collectList, type Flag, FLAG_GROUPS, type FlagGroup, type OptionSpec } from "./options/option.ts";
+export { pickModels, readModelsFile } from "./options/models.ts";
 export { type EvaluateOptions, OPTION_SPECS, type RunProgress } from "./options/options.ts";
 export { VERSION } from "./plan/plan.ts";
 export { type Evaluation, grade, regrade } from "./regrade.ts";

@@ -13,7 +13,7 @@ const entrySchema = z.object({
   /** When the run began, which also names it. */
   createdAt: z.iso.datetime(),
   gitRevision: z.string().nullable(),
-  /** A hash of the scenes and cases: scores compare only where it is the same. */
+  /** A hash of the scenes, the cases and any `--robot`: scores compare only where it is the same. */
   casesHash: z.string(),
   arm: z.string(),
   /** The version that answered. */
@@ -35,8 +35,11 @@ export function readHistory(file: string): HistoryEntry[] {
   );
 }
 
-function entriesOf({ manifest: { createdAt, gitRevision, scenes, arms }, results }: GradedRun): HistoryEntry[] {
-  const casesHash = sha256(JSON.stringify(scenes.map((entry) => [comparableHash(entry), entry.cases]))).slice(0, 8);
+function entriesOf(
+  { manifest: { createdAt, gitRevision, scenes, arms, options }, results }: GradedRun,
+): HistoryEntry[] {
+  const cases = scenes.map((entry) => [comparableHash(entry), entry.cases]);
+  const casesHash = sha256(JSON.stringify(options.robots ? [cases, options.robots] : cases)).slice(0, 8);
   return arms.flatMap((arm) => {
     const own = results.filter((result) => result.arm === arm.name);
     const versions = [...new Set(present(own.map(({ model }) => model)))];

@@ -45,3 +45,8 @@ Deno.test("history leaves alone a file that is not a history", async () => {
   assert.deepEqual([code, readText(file)], [2, before]);
   assert.match(stderr, /line 1 of .*"createdAt"/);
 });
+
+Deno.test("history does not show a run with another robot as comparable", async () => {
+  const hashOf = ({ dir, results }) => withRun([], { manifest: readJson(dir, "run.json"), results })[0].casesHash;
+  assert.notEqual(hashOf(await run({ ...OPTIONS, robots: ["jackal"] })), hashOf(first));
+});

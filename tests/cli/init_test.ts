@@ -1,27 +1,27 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { exec } from "../support/checkout.ts";
+import { commitAll, exec } from "../support/checkout.ts";
 import { readText, tempDir, write } from "../support/files.ts";
 import { cli } from "../support/run.ts";
+import { workflowSteps } from "../support/workflow.ts";
+
+const WORKFLOW = ".github/workflows/naveval.yml";
 
 Deno.test("init --python writes a project whose workflow keeps its agent without a key, and drives it", async () => {
-  const cwd = tempDir();
-  write(join(cwd, ".gitignore"), "mine");
-  await cli(["init", "--python"], { cwd });
-  assert.equal(readText(cwd, ".gitignore"), "mine\nruns/\n.env\n");
-  const { env: { NAVEVAL }, jobs, on } = parse(readText(cwd, ".github/workflows/naveval.yml"));
-  const { agent, suite } = on.workflow_dispatch.inputs;
-  const step = (job, name, env) =>
-    exec(cwd, "bash", ["-ec", jobs[job].steps.find((one) => one.name === name).run], {
-      NAVEVAL: NAVEVAL.replace("deno", Deno.execPath()),
-      GITHUB_OUTPUT: "output",
-      GITHUB_STEP_SUMMARY: "summary",
-      TYPESAFE_API_KEY: "",
-      AGENT: agent.default,
-      SUITE: suite.default,
-      ...env,
-    });
+  const [project, cwd] = [tempDir(), tempDir()];
+  write(join(project, ".gitignore"), "*.gz");
+  await cli(["init", "--python"], { cwd: project });
+  assert.equal(readText(project, ".gitignore"), "*.gz\nruns/\n.env\n");
+  const git = await commitAll(project);
+  assert.equal((await git("ls-files", ".naveval")).stdout, ".naveval/.gitignore\n.naveval/naveval.tar.gz\n");
+  await git("clone", "-q", ".", cwd);
+  const { jobs, on: { workflow_dispatch: { inputs } } } = parse(readText(cwd, WORKFLOW));
+  for (const { steps } of Object.values(jobs)) assert.equal(steps[1].name, "Unpack naveval");
+  const run = workflowSteps(join(cwd, WORKFLOW), cwd);
+  const step = (job, name, env) => run(job, name, { AGENT: inputs.agent.default, SUITE: inputs.suite.default, ...env });
+  await step("plan", "Unpack naveval");
+  assert.equal((await exec(cwd, "diff", ["-r", ".naveval", join(project, ".naveval")])).stdout, "");
   await step("plan", "Plan", { MODEL: "jev-latest", SHARDS: "42", MAX_COST: "3" });
   assert.match(readText(cwd, "output"), /^agent=\.\/my_agent\.py\nmodel=\n/m);
   const { code, stdout } = await step("shard", "Drive", { MODEL: "", SHARD: "1/42", CAP: "1" });
@@ -34,4 +34,17 @@ Deno.test("init's TypeScript agent type-checks in the user's folder", async () =
   await cli(["init"], { cwd });
   const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "my_agent.ts", "my_suite.ts"]);
   assert.equal(code, 0, stderr);
+});
+
+Deno.test("init keeps the whole copy in git for a workflow that does not unpack it", async () => {
+  const cwd = tempDir();
+  const workflow = "env:\n  NAVEVAL: deno task -q --config .naveval/deno.json\n";
+  Deno.mkdirSync(join(cwd, ".github/workflows"), { recursive: true });
+  write(join(cwd, WORKFLOW), workflow);
+  write(join(cwd, ".gitignore"), "lib/\n");
+  const { stdout } = await cli(["init"], { cwd });
+  assert.match(stdout, /Commit all of it, for .*naveval\.yml/);
+  assert.equal(readText(cwd, WORKFLOW), workflow);
+  const git = await commitAll(cwd);
+  assert.match((await git("ls-files")).stdout, /^\.naveval\/lib\/cli\/main\.ts$/m);
 });

@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { parse } from "yaml";
-import { readText, ROOT, tempDir } from "../support/files.ts";
-import { cli } from "../support/run.ts";
+import { readText, ROOT, tempDir, tempFile, write } from "../support/files.ts";
+import { cli, room } from "../support/run.ts";
+import { workflowSteps } from "../support/workflow.ts";
 
-async function plan(env) {
+const WORKFLOW = join(ROOT, ".github/workflows/eval.yml");
+const FLAGS = "--shards 3 --max-cost 2 --agent typesafe_policy --suite traps --markdown plan.md".split(" ");
+const NO_KEY = { TYPESAFE_API_KEY: "", TYPESAFE_BASE_URL: "" };
+/** Only named: planning sends nothing. */
+const OWN_SERVER = "http://127.0.0.1:1";
+
+async function plan(env, flags = ["--model", "jev\ncap=99"]) {
   const cwd = tempDir();
-  const flags = "--shards 3 --max-cost 2 --agent typesafe_policy --suite traps --markdown plan.md";
-  const { stdout } = await cli(["matrix", ...flags.split(" "), "--model", "jev\ncap=99"], { cwd, env });
+  const { stdout } = await cli(["matrix", ...FLAGS, ...flags], { cwd, env: { ...NO_KEY, ...env } });
   return {
     ...Object.fromEntries(stdout.trim().split("\n").map((line) => line.split("="))),
     said: readText(cwd, "plan.md"),
@@ -30,4 +37,66 @@ Deno.test("the workflows only read the repository, and splice nothing into a scr
       for (const { run = "" } of steps) assert.doesNotMatch(run, /\$\{\{/);
     }
   }
+});
+
+Deno.test("matrix keeps each model that needs no key, and names the key of one that it leaves out", async () => {
+  const file = tempFile("models.json", {
+    "mine, small": { baseUrl: OWN_SERVER },
+    local: { model: "hf:org/name" },
+    hosted: {},
+    keyed: { baseUrl: OWN_SERVER, apiKeyEnv: "UNSET_KEY" },
+  });
+  const [own, ownRobot, listed] = await Promise.all([
+    plan({ TYPESAFE_BASE_URL: OWN_SERVER }, ["--model", "mine"]),
+    plan({ TYPESAFE_BASE_URL: OWN_SERVER }, ["--model", "mine", "--robot", "jackal"]),
+    plan({}, ["--models", file]),
+  ]);
+  assert.deepEqual([own.agent, own.model, ownRobot.robot], ["typesafe_policy", "mine", "jackal"]);
+  assert.notEqual(own.series, ownRobot.series);
+  assert.deepEqual([listed.model, listed.models], ["mine, small\tlocal", file]);
+  assert.match(listed.said, /hosted is left out, as TYPESAFE[^]*keyed is left out, as UNSET/);
+});
+
+Deno.test("matrix refuses a --min-success that no agent would be held to", async () => {
+  const { code, stderr } = await cli(["matrix", ...FLAGS, "--min-success", "0.5"], { env: NO_KEY });
+  assert.equal(code, 2);
+  assert.match(stderr, /no agent would run.*TYPESAFE_API_KEY is not set/);
+});
+
+Deno.test("the workflow passes each input on as one word", async () => {
+  const cwd = tempDir();
+  const step = workflowSteps(WORKFLOW, cwd);
+  const text = `my "own" $HOME *`;
+  const env = { NAVEVAL: "printf %s\\n", MODEL: `${text}\tb`, MODELS: text, API: text, ROBOT: text, MIN_SUCCESS: text };
+  await step("plan", "Plan", env);
+  const [drive, merge] = [await step("shard", "Drive", env), await step("merge", "Merge", env)];
+  for (const flag of ["--models", "--api", "--robot"]) {
+    for (const words of [readText(cwd, "output"), drive.stdout]) assert.ok(words.includes(`${flag}\n${text}\n`), words);
+  }
+  assert.ok(drive.stdout.includes(`\n--model=${text}\n--model=b\n`));
+  assert.ok(merge.stdout.includes(`--min-success\n${text}\n`));
+});
+
+Deno.test("merge holds the whole run to --min-success", async () => {
+  const cwd = tempDir();
+  const scene = tempFile("s.json", room());
+  const agent = tempFile("quits.ts", 'export default { needs: [], start: () => () => ({ kind: "finish" }) };');
+  await cli(["eval", "--agent", agent, "--scene", scene, "--no-baselines", "--out", "shard"], { cwd });
+  const { code, stderr } = await cli(["merge", "shard", "--out", "whole", "--min-success", "0.5"], { cwd });
+  assert.equal(code, 4, stderr);
+  assert.match(stderr, /quits has a success rate of 0\.000/);
+});
+
+Deno.test("the workflow's reference stays the first night's until a run is accepted", async () => {
+  const cwd = tempDir();
+  const step = workflowSteps(WORKFLOW, cwd);
+  const nights = [];
+  for (const [night, ACCEPT] of ["", "", "false", "true", ""].entries()) {
+    Deno.mkdirSync(join(cwd, "runs/merged"), { recursive: true });
+    write(join(cwd, "runs/merged/run.json"), String(night));
+    write(join(cwd, "output"), "");
+    await step("merge", "Keep as the reference", { ACCEPT });
+    nights.push(`${readText(cwd, "runs/good/run.json")} ${readText(cwd, "output")}`.trim());
+  }
+  assert.deepEqual(nights, ["0 kept=true", "0", "0", "3 kept=true", "3"]);
 });

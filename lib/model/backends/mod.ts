@@ -10,7 +10,7 @@ import { systemOneFormat } from "./systemone.ts";
 
 export { likelyCostUsd, type ModelClient } from "../client/client.ts";
 export { ModelClients } from "../client/clients.ts";
-export { defaultModel, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
+export { defaultModel, missingKey, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { chatExamples } from "./chat.ts";

@@ -82,6 +82,17 @@ function namedKey(spec: ModelSpec, name: string): string {
   throw badInput(new RangeError(`Cannot read the key as ${setting} must name an environment variable: ${problem}`));
 }
 
+/** The variable that must be set before a model can be asked, if it is unset. Only TypeSafe's own server always needs one. */
+export function missingKey({ isLocal, api, baseUrl, apiKeyEnv }: ModelSpec): string | undefined {
+  if (isLocal) return undefined;
+  const server = baseUrl ?? environmentVariable("TYPESAFE_BASE_URL") ?? TYPESAFE_URL;
+  const isTypeSafe = URL.parse(server)?.origin === TYPESAFE_URL && api !== "chat";
+  const variable = apiKeyEnv ?? (isTypeSafe ? "TYPESAFE_API_KEY" : undefined);
+  if (variable === undefined) return undefined;
+  // Users paste the key itself in place of a name. `resolveEndpoint` says so without repeating it.
+  return /^[A-Z_][A-Z0-9_]*$/.test(variable) && !environmentVariable(variable) ? variable : undefined;
+}
+
 /** Settles the server and its key. `TYPESAFE_API_KEY` goes only to TypeSafe or to `TYPESAFE_BASE_URL`. */
 export function resolveEndpoint(spec: ModelSpec): Endpoint {
   const urlSetting = settingName(spec, "baseUrl");
