@@ -1,20 +1,32 @@
 import {
   type Bounds,
   boundsOf,
+  boundsOfAll,
   boundsOfPoints,
+  centerOf,
+  CollisionGeometry,
   type Grid,
+  grow,
   insideTest,
   isWithin,
   type Point,
   toBody,
   toWorld,
 } from "../geometry/mod.ts";
-import type { Scene } from "../scene/mod.ts";
+import { blocksBody, isFurniture, type Obstacle, type Scene } from "../scene/mod.ts";
 
 /** Where starts and goals may lie. */
 export interface CaseArea {
   readonly bounds: Bounds;
   contains(x: number, y: number): boolean;
+  /** Whether a target with this centre belongs to it. One that stands against a wall does. */
+  holdsTarget(x: number, y: number): boolean;
+}
+
+/** Enclosed floor, with its size and that of all the free floor. */
+interface Enclosure extends CaseArea {
+  readonly floorM2: number;
+  readonly freeM2: number;
 }
 
 /** One byte for each cell, row by row from the bottom. */
@@ -33,9 +45,16 @@ const LEAST_ROOM_M2 = 8;
 const OPEN_EDGE_SHARE = 0.25;
 /** Walls that enclose less of the mapped floor than this were only partly seen. */
 const LEAST_WALLED_SHARE = 0.5;
+/** An enclosed place that takes up this much of a scene is no nook, however small. */
+const LEAST_ARENA_SHARE = 0.25;
+const LEAST_OUTDOORS_M2 = 1;
+
+function areaOf(bounds: Bounds, contains: CaseArea["contains"]): CaseArea {
+  return { bounds, contains, holdsTarget: contains };
+}
 
 export function rectangleArea(bounds: Bounds): CaseArea {
-  return { bounds, contains: (x, y) => isWithin(bounds, x, y) };
+  return areaOf(bounds, (x, y) => isWithin(bounds, x, y));
 }
 
 function dilated({ columns, cells }: Mask, by: number): Mask {
@@ -102,46 +121,85 @@ function enclosedCells(barriers: Mask, reach: number, leastCells: number): numbe
   return places.filter(({ length }) => length >= leastCells).flat();
 }
 
-/** The mapped floor within a map's walls, if the map has an outdoors and such floor. */
-function enclosedArea(grid: Grid, mapped: CaseArea | undefined): CaseArea | undefined {
-  if (!hasOpenEdge(grid)) return undefined;
+/** The mapped floor within a grid's walls, in places of at least `leastM2`. Gaps up to `doorM` count as closed. */
+function enclosedArea(grid: Grid, mapped: CaseArea | undefined, doorM: number, leastM2: number): Enclosure | undefined {
   const { rows, origin, cellSize, yawRad = 0 } = grid;
   const factor = Math.ceil(
     Math.max(LEAST_CELL_M / cellSize[0], rows.length / MAX_CELLS_ACROSS, rows[0].length / MAX_CELLS_ACROSS),
   );
   const [widthM, heightM] = cellSize.map((sideM) => sideM * factor);
-  const reach = Math.ceil(WIDEST_DOOR_M / 2 / widthM);
+  const reach = Math.ceil(doorM / 2 / widthM);
   const margin = reach + 1;
   const walls = coarsened(grid, factor, margin);
   const { columns } = walls;
   const frame = { x: origin[0], y: origin[1], yawRad };
-  const centerOf = (cell: number): Point =>
+  const middleOf = (cell: number): Point =>
     toWorld(frame, [(cell % columns - margin + 0.5) * widthM, (Math.floor(cell / columns) - margin + 0.5) * heightM]);
-  const isMapped = (cell: number): boolean => mapped?.contains(...centerOf(cell)) ?? true;
-  const within = (cells: Uint8Array): number[] =>
-    enclosedCells({ columns, cells }, reach, LEAST_ROOM_M2 / widthM / heightM);
+  const isMapped = (cell: number): boolean => mapped?.contains(...middleOf(cell)) ?? true;
+  const within = (cells: Uint8Array): number[] => enclosedCells({ columns, cells }, reach, leastM2 / widthM / heightM);
   const walled = within(walls.cells).filter(isMapped);
   // This also holds what the lidar saw through doors and windows.
   const bounded = mapped ? within(walls.cells.map((isWall, cell) => isWall | Number(!isMapped(cell)))) : [];
   const indoors = new Set(walled.length >= LEAST_WALLED_SHARE * bounded.length ? walled : bounded);
   if (indoors.size === 0) return undefined;
+  const cellAt = (x: number, y: number): number => {
+    const [alongM, upM] = toBody(frame, [x, y]);
+    return (Math.floor(upM / heightM) + margin) * columns + Math.floor(alongM / widthM) + margin;
+  };
+  const bounds = boundsOfPoints([...indoors].map(middleOf));
+  const nearBounds = grow(bounds, widthM);
+  const freeCells = rows.reduce((sum, row) => sum + row.replaceAll("#", "").length, 0);
   return {
-    bounds: boundsOfPoints([...indoors].map(centerOf)),
-    contains(x, y) {
-      const [alongM, upM] = toBody(frame, [x, y]);
-      return indoors.has((Math.floor(upM / heightM) + margin) * columns + Math.floor(alongM / widthM) + margin);
-    },
+    bounds,
+    floorM2: indoors.size * widthM * heightM,
+    freeM2: freeCells * cellSize[0] * cellSize[1],
+    contains: (x, y) => indoors.has(cellAt(x, y)),
+    holdsTarget: (x, y) => indoors.has(cellAt(x, y)) || (walls.cells[cellAt(x, y)] === 1 && isWithin(nearBounds, x, y)),
   };
 }
 
 function mappedArea(unmapped: Grid): CaseArea {
   const isUnmapped = insideTest(unmapped);
-  return { bounds: boundsOf(unmapped), contains: (x, y) => !isUnmapped(x, y) };
+  return areaOf(boundsOf(unmapped), (x, y) => !isUnmapped(x, y));
 }
 
-/** The floor of the building, where a scene is a map that also shows what lies round it. */
-export function indoorArea({ unmapped, obstacles }: Scene): CaseArea | undefined {
-  const mapped = unmapped && mappedArea(unmapped);
-  const grid = obstacles.find((one) => one.shape === "grid");
-  return (grid?.shape === "grid" ? enclosedArea(grid, mapped) : undefined) ?? mapped;
+/** The cells of a scene's floor that some solids touch. */
+function gridOf({ bounds: [minX, minY, maxX, maxY] }: Scene, solids: readonly Obstacle[]): Grid {
+  const geometry = new CollisionGeometry(solids);
+  const cellM = Math.max(LEAST_CELL_M, Math.max(maxX - minX, maxY - minY) / (MAX_CELLS_ACROSS - 1));
+  const centers = (fromM: number, toM: number): number[] =>
+    Array.from({ length: Math.max(1, Math.ceil((toM - fromM) / cellM)) }, (_, i) => fromM + (i + 0.5) * cellM);
+  // A thin wall along the border of two cells must block one of them.
+  const radiusM = 0.501 * cellM;
+  const columns = centers(minX, maxX);
+  const rows = centers(minY, maxY).map((y) => columns.map((x) => geometry.fits(x, y, radiusM) ? "." : "#").join(""));
+  return { shape: "grid", origin: [minX, minY], cellSize: [cellM, cellM], rows: rows.reverse() };
+}
+
+/** The floor within walls that are drawn as shapes, or else within a ring of any things that has no way out. */
+function walledArea(scene: Scene): CaseArea | undefined {
+  const solids = scene.obstacles.filter((one) => one.shape !== "grid" && blocksBody(one));
+  if (solids.length === 0) return undefined;
+  const [minX, minY, maxX, maxY] = boundsOfAll(solids);
+  const leastM2 = Math.min(LEAST_ROOM_M2, LEAST_ARENA_SHARE * (maxX - minX) * (maxY - minY));
+  const furniture = solids.filter(isFurniture).map(centerOf);
+  const within = (barriers: readonly Obstacle[], doorM: number): Enclosure | undefined =>
+    barriers.length > 0 ? enclosedArea(gridOf(scene, barriers), undefined, doorM, leastM2) : undefined;
+  const walled = within(solids.filter(({ kind }) => kind === "wall"), WIDEST_DOOR_M);
+  // Solid bounds are an outer wall, within which a small room with a door is only one of the rooms.
+  const isBuilding = walled && (scene.openBounds || walled.floorM2 >= LEAST_ARENA_SHARE * walled.freeM2);
+  const area = isBuilding ? walled : within(solids, 0);
+  if (!area || scene.openBounds) return area;
+  const held = furniture.filter((center) => area.holdsTarget(...center));
+  const hasOutdoors = area.freeM2 - area.floorM2 >= LEAST_OUTDOORS_M2;
+  return hasOutdoors && 2 * held.length >= furniture.length ? area : undefined;
+}
+
+/** The floor of the building, where a scene also shows what lies round it. */
+export function indoorArea(scene: Scene): CaseArea | undefined {
+  const mapped = scene.unmapped && mappedArea(scene.unmapped);
+  const grid = scene.obstacles.find((one) => one.shape === "grid");
+  const hasOutdoors = grid?.shape === "grid" && hasOpenEdge(grid);
+  return (hasOutdoors ? enclosedArea(grid, mapped, WIDEST_DOOR_M, LEAST_ROOM_M2) : undefined) ?? mapped ??
+    walledArea(scene);
 }

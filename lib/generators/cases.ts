@@ -8,6 +8,7 @@ import {
   layoutOf,
   type Obstacle,
   outerRadiusM,
+  pieceIdOf,
   replaceCases,
   type Scene,
   slug,
@@ -52,7 +53,8 @@ export function freePoint(scene: Scene, area: CaseArea, random: Random, within: 
 /** Labelled furniture in a seeded order that takes one of each label before any second. */
 function targetsOf(scene: Scene, random: Random): Obstacle[] {
   const labelled = scene.obstacles.filter((one) => one.label && one.kind !== "wall" && one.shape !== "grid");
-  const furniture = labelled.filter((one) => blocksBody(one) && isFurniture(one));
+  const withParts = new Set(scene.obstacles.map(({ id }) => pieceIdOf(id)));
+  const furniture = labelled.filter((one) => (blocksBody(one) && isFurniture(one)) || withParts.has(one.id));
   const groups = [
     ...Map.groupBy(shuffled(random, furniture.length > 0 ? furniture : labelled), ({ label }) => label).values(),
   ];
@@ -93,7 +95,7 @@ function bestDraft(
 /** The scene with up to `count` more valid cases, two in three of them detours where it has any to offer. */
 export function withCases(scene: Scene, count: number, seed: number, area?: CaseArea): Scene {
   const random = randomStream(seed, scene.id, scene.cases.length, "cases");
-  const targets = targetsOf(scene, random).filter((target) => area?.contains(...centerOf(target)) ?? true);
+  const targets = targetsOf(scene, random).filter((target) => area?.holdsTarget(...centerOf(target)) ?? true);
   area ??= rectangleArea(scene.bounds);
   const unique = uniqueNames(scene.cases.map(({ id }) => id));
   const cases = [...scene.cases];

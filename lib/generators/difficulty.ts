@@ -1,5 +1,5 @@
 import { boundsOf, norm } from "../geometry/mod.ts";
-import { type Case, isFurniture, layoutOf, type Obstacle, type Scene } from "../scene/mod.ts";
+import { type Case, isFurniture, layoutOf, type Obstacle, pieceIdOf, type Scene } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
 
 /** A detour is at least this much longer than the straight line, by both measures. */
@@ -9,7 +9,8 @@ const DETOUR_EXTRA_M = 1;
 /** The least distance between a target's bounds and those of other furniture. */
 function gapM(scene: Scene, target: Obstacle): number {
   const [minX, minY, maxX, maxY] = boundsOf(target);
-  return layoutOf(scene).blocking.filter((other) => other !== target && isFurniture(other)).map(boundsOf).reduce(
+  const others = layoutOf(scene).blocking.filter((other) => other !== target && pieceIdOf(other.id) !== target.id);
+  return others.filter(isFurniture).map(boundsOf).reduce(
     (leastM, other) =>
       Math.min(
         leastM,

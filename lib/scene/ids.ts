@@ -20,3 +20,13 @@ export function uniqueNames(taken: Iterable<string> = []): (name: string) => str
     return unique;
   };
 }
+
+/** The id of a part that blocks for a piece of furniture whose outline does not, such as a high table's leg. */
+export function partId(pieceId: string, number: number): string {
+  return `${pieceId}/part_${number}`;
+}
+
+/** The id of the piece that an obstacle is a part of, if any. */
+export function pieceIdOf(id: string): string | undefined {
+  return id.match(/^(.+)\/part_\d+$/)?.[1];
+}

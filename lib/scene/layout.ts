@@ -2,8 +2,8 @@ import { borderOf, CollisionGeometry, GoalRegion, type Shape } from "../geometry
 import { BOUNDS_ID, deepFreeze } from "./parse.ts";
 import type { Case, Obstacle, Scene } from "./types.ts";
 
-const BODY_BOTTOM_M = 0.1;
-const BODY_TOP_M = 0.9;
+export const BODY_BOTTOM_M = 0.1;
+export const BODY_TOP_M = 0.9;
 
 /** Whether an obstacle reaches into the heights that the robot's body takes up. */
 export function blocksBody({ z }: Pick<Obstacle, "z">): boolean {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { indoorArea, withCases } from "../../lib/generators/mod.ts";
+import { indoorArea, withCases, withSearchCases } from "../../lib/generators/mod.ts";
 import { isWithin, toBody } from "../../lib/geometry/mod.ts";
 import { openScene } from "../../lib/importers/mod.ts";
+import { parseScene } from "../../lib/scene/mod.ts";
 import { readJson, readText, tempDir, write } from "../support/files.ts";
 import { cli } from "../support/run.ts";
 
@@ -81,4 +82,42 @@ Deno.test("a stale image path and a yaw of nan are read, with warnings", async (
     assert.deepEqual([scene.bounds, warnings.length], [[0, 0, 22, 20], 2]);
     assert.match(warnings.join(), /does not exist; took.*took it as 0/);
   }
+});
+
+const sceneWith = (obstacles, more) =>
+  parseScene({ format: "naveval-scene/1", id: "arena", bounds: [-8, -8, 8, 8], obstacles, ...more }, "arena");
+const SQUARE = [[-2.5, -2.5], [2.5, -2.5], [2.5, 2.5], [-2.5, 2.5]];
+const ARENA = { id: "fence", kind: "wall", shape: "polyline", points: [...SQUARE, SQUARE[0]] };
+const isInArena = ([x, y]) => isWithin([-2.5, -2.5, 2.5, 2.5], x, y);
+
+Deno.test("cases keep within an arena of shapes, whether they are walls or things and the bounds solid or open", () => {
+  const crates = SQUARE.map(([x, y], i) => {
+    const [nextX, nextY] = SQUARE[(i + 1) % 4];
+    const size = [Math.abs(nextX - x) + 0.1, Math.abs(nextY - y) + 0.1];
+    return { id: `crate_${i}`, shape: "box", center: [(x + nextX) / 2, (y + nextY) / 2], size };
+  });
+  const withDoor = { ...ARENA, points: [...SQUARE, [-2.5, -1.5]] };
+  for (
+    const [obstacles, openBounds] of [[[ARENA], true], [[ARENA], false], [crates, true], [crates, false], [
+      [withDoor],
+      true,
+    ]]
+  ) {
+    const scene = sceneWith(obstacles, { openBounds });
+    assert.equal(endsOf(withCases(scene, 3, 0, indoorArea(scene))).filter(isInArena).length, 6);
+  }
+});
+
+Deno.test("a search starts within an arena, and a shelf against its wall is a target", () => {
+  const shelf = { id: "shelf", label: "shelf", shape: "box", center: [2.42, 1.8], size: [0.15, 1] };
+  const scene = sceneWith([ARENA, shelf], { openBounds: true, items: [{ id: "mug", label: "mug", on: "shelf" }] });
+  const { cases } = withSearchCases(scene, 2, 0, indoorArea(scene)).scene;
+  assert.ok(cases.length > 0 && cases.every(({ start }) => isInArena(start)));
+  assert.deepEqual(withCases(scene, 1, 0, indoorArea(scene)).cases[0].goal, { object: "shelf" });
+});
+
+Deno.test("a hall is used whole, though it holds an office or a closed store", () => {
+  const desk = { id: "desk", label: "desk", shape: "box", center: [6, 6], size: [1, 1] };
+  assert.equal(indoorArea(sceneWith([{ ...ARENA, points: [...SQUARE, [-2.5, -1.5]] }])), undefined);
+  assert.equal(indoorArea(sceneWith([ARENA, desk])), undefined);
 });

@@ -13,7 +13,7 @@ import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
 import { setActivity } from "../watchdog.ts";
 import { openAndWarn, outOption } from "./files.ts";
-import { describeSearches, withRandomSearches } from "./search_cases.ts";
+import { AREA_ADVICE, describeSearches, type RandomOptions, withRandomSearches } from "./search_cases.ts";
 
 /** Lists cases with their lengths, and warns of each that the blindest baseline solves. */
 async function describeCases(scene: Scene, cases: readonly Case[]): Promise<void> {
@@ -37,22 +37,17 @@ function rectangle(text: string): Bounds {
   return [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
 }
 
-function withRandomCases(given: Scene, file: string, wanted: number, seed: number, chosen: Bounds | undefined): Scene {
-  const area = chosen ? rectangleArea(chosen) : indoorArea(given);
+function withRandomCases(given: Scene, file: string, { wanted, seed, area }: RandomOptions, isChosen: boolean): Scene {
   const scene = withCases(given, wanted, seed, area);
   const added = scene.cases.length - given.cases.length;
-  const where = chosen ? " within --area" : area ? " on its mapped, enclosed floor" : "";
+  const where = isChosen ? " within --area" : area ? " on its mapped, enclosed floor" : "";
   const routes = `routes of ${LEAST_ROUTE_M} to ${MOST_ROUTE_M} m for its robot${where}`;
-  const advice = "choose another area with --area X0,Y0,X1,Y1";
   if (added === 0) {
     throw badInput(
-      new RangeError(`Cannot add cases to ${quote(file)} as it has no ${routes}${area ? `: ${advice}` : ""}`),
+      new RangeError(`Cannot add cases to ${quote(file)} as it has no ${routes}${area ? `: ${AREA_ADVICE}` : ""}`),
     );
   }
   if (added < wanted) warn(`Found only ${added} of ${wanted} cases with ${routes}`);
-  if (area && !chosen) {
-    warn(`The map shows more than the building, so cases keep to its mapped, enclosed floor; ${advice}`);
-  }
   return scene;
 }
 
@@ -93,12 +88,15 @@ export const casesCommand = new Command("cases")
     setActivity("Finding routes");
     let scene: Scene;
     if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
-    else if (task === "reach") scene = withRandomCases(given, file, wanted, seed, area);
-    else {scene = withRandomSearches(given, file, {
-        wanted,
-        seed,
-        area: area ? rectangleArea(area) : indoorArea(given),
-      });}
+    else {
+      const options = { wanted, seed, area: area ? rectangleArea(area) : indoorArea(given) };
+      scene = task === "reach"
+        ? withRandomCases(given, file, options, Boolean(area))
+        : withRandomSearches(given, file, options);
+      if (options.area && !area) {
+        warn(`The scene shows more than the building, so cases keep to its mapped, enclosed floor; ${AREA_ADVICE}`);
+      }
+    }
     // Adding to our own file in place keeps all that it held.
     saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
     const added = scene.cases.slice(given.cases.length);

@@ -5,17 +5,18 @@ import type { Case, Scene } from "../../scene/mod.ts";
 import { taskOf } from "../../task/mod.ts";
 import { warn } from "../progress.ts";
 
-/** The flags of `scene cases` for a search, with the area that they come to. */
-interface SearchOptions {
+/** The flags of `scene cases` for random cases, with the area that they come to. */
+export interface RandomOptions {
   readonly wanted: number;
   readonly seed: number;
   readonly area: CaseArea | undefined;
 }
 
+export const AREA_ADVICE = "choose another area with --area X0,Y0,X1,Y1";
 const WHY_LEFT_OUT = { by_need: "no need is known for", hinted: "the scene offers no clue for" };
 
 /** Adds the cases, and warns once of each thing that falls short. */
-export function withRandomSearches(given: Scene, file: string, { wanted, seed, area }: SearchOptions): Scene {
+export function withRandomSearches(given: Scene, file: string, { wanted, seed, area }: RandomOptions): Scene {
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot add search cases to ${quote(file)} as ${problem}`));
   };
@@ -27,7 +28,7 @@ export function withRandomSearches(given: Scene, file: string, { wanted, seed, a
     warn(`No case asks for ${labelsOnMap.map(quote).join(", ")}, as an obstacle has the same label`);
   }
   const rule = `a route of over ${LEAST_ROUTE_M} m to the nearest fitting item`;
-  const advice = area ? ": choose another area with --area X0,Y0,X1,Y1" : "";
+  const advice = area ? `: ${AREA_ADVICE}` : "";
   if (starts === 0) refuse(`no start has ${rule}${advice}`);
   if (starts < wanted) warn(`Found only ${starts} of ${wanted} starts with ${rule}`);
   for (const kind of ["by_need", "hinted"] as const) {

@@ -1,155 +1,178 @@
-import { clamp, RAD_PER_DEG } from "../../geometry/mod.ts";
-import { badInput, quote } from "../../input/mod.ts";
-import { type Obstacle, slug, uniqueNames } from "../../scene/mod.ts";
-import { rotate, uprightBox, type Vector, vectorOf } from "../upright_box.ts";
-import { attributeOf, childrenOf, textOf, type XmlElement } from "./xml.ts";
+import { type Bounds, type Chain, norm, type Point } from "../../geometry/mod.ts";
+import { messageOf } from "../../input/mod.ts";
+import { blocksBody, type Range } from "../../scene/mod.ts";
+import { roundM } from "../imported.ts";
+import { type Extent, uprightBox, type Vector, vectorOf } from "../upright_box.ts";
+import { directionOf, Frames, type Placement } from "./frames.ts";
+import type { Triangle } from "./mesh_file.ts";
+import { meshOutline } from "./mesh_outline.ts";
+import type { Model } from "./models.ts";
+import { convexHull, singleRing } from "./outlines.ts";
+import type { Part } from "./pieces.ts";
+import type { Resources } from "./resources.ts";
+import { attributeOf, childrenOf, numbersOf, type Source, textOf, type XmlElement } from "./xml.ts";
 
-/** Carries a point of an element's own frame into the world. */
-type Placement = (local: Vector) => Vector;
-
-/** A model or the world, whose named parts a pose may be relative to. */
-interface Scope {
-  readonly holder: XmlElement;
-  readonly origin: Placement;
-  readonly state: XmlElement | undefined;
+/** An upright plane, seen from above. Its size is only what Gazebo draws, for it has no end. */
+export interface Plane {
+  readonly where: string;
+  readonly center: Point;
+  readonly along: Point;
+  readonly drawnM: number;
 }
 
-const WORLD: Placement = (point) => point;
-const FRAME_TAGS = ["link", "model", "frame", "joint"];
-const MAX_FRAME_CHAIN = 100;
-const ROLL_PITCH_YAW = [0, 1, 2];
-/** These includes hold nothing that a robot can hit. */
-const HARMLESS_INCLUDE = /^(model:\/\/)?(sun|ground_plane)$|\/(Sun|Ground(%20| )Plane)$/;
+/** A collision's geometry, with where it is and how the saved state scales it. */
+interface Collision extends Source {
+  readonly shape: XmlElement;
+  readonly place: Placement;
+  readonly scale: Vector;
+}
 
-/** The collision shapes of a world, as obstacles. */
+const LEVEL_COSINE = 0.999;
+const UPRIGHT_COSINE = 0.05;
+
+function vectorIn(element: XmlElement | undefined, tag: string, usual: Vector, source: Source): Vector {
+  const numbers = textOf(element, tag) ? numbersOf(element, tag, 3, source) : usual;
+  return vectorOf((axis) => numbers[axis]);
+}
+
+/** Gazebo scales each shape about its own middle, and keeps round ones round. */
+function primitive(tag: string, collision: Collision): Part["shape"] {
+  const { shape, place, scale } = collision;
+  const widening = Math.max(...tag === "sphere" ? scale : scale.slice(0, 2));
+  const radiusM = tag === "box" ? 0 : numbersOf(shape, "radius", 1, collision)[0] * widening;
+  const lengthM = tag === "cylinder" ? numbersOf(shape, "length", 1, collision)[0] * scale[2] : 2 * radiusM;
+  const sizeM = tag === "box"
+    ? numbersOf(shape, "size", 3, collision).map((sideM, axis) => sideM * scale[axis])
+    : [2 * radiusM, 2 * radiusM, lengthM];
+  const box = uprightBox(
+    { min: vectorOf((axis) => -sizeM[axis] / 2), max: vectorOf((axis) => sizeM[axis] / 2) },
+    place,
+  );
+  const isUpright = Math.abs(directionOf(place, [0, 0, 1])[2]) > LEVEL_COSINE;
+  const isRound = tag === "sphere" || (tag === "cylinder" && isUpright);
+  return isRound ? { shape: "circle", center: box.center, radiusM, z: box.z } : box;
+}
+
+function extentOf(triangles: readonly Triangle[]): Extent {
+  const corners = triangles.flat();
+  return {
+    min: vectorOf((axis) => corners.reduce((least, corner) => Math.min(least, corner[axis]), Infinity)),
+    max: vectorOf((axis) => corners.reduce((most, corner) => Math.max(most, corner[axis]), -Infinity)),
+  };
+}
+
+/** The line of a plane from one edge of the bounds to another. */
+export function lineAcross({ center, along }: Plane, bounds: Bounds): Chain {
+  const reachM = (sign: number): number =>
+    Math.min(...[0, 1].map((axis) => {
+      const step = sign * along[axis];
+      return Math.abs((bounds[step > 0 ? axis + 2 : axis] - center[axis]) / step);
+    }));
+  const points = [-reachM(-1), reachM(1)].map((byM): Point => [
+    roundM(center[0] + byM * along[0]),
+    roundM(center[1] + byM * along[1]),
+  ]);
+  return { shape: "polyline", points };
+}
+
+/** Reads the collision shapes of a world's models. */
 export class WorldBodies {
-  readonly obstacles: Obstacle[] = [];
+  readonly planes: Plane[] = [];
   readonly leftOut: string[] = [];
-  readonly #path: string;
-  readonly #unique = uniqueNames();
+  shapesKept = 0;
+  readonly #frames = new Frames(this.leftOut);
+  readonly #resources: Resources;
+  readonly #meshes = new Map<string, Triangle[]>();
 
-  constructor(world: XmlElement, path: string) {
-    this.#path = path;
-    this.#addModels({ holder: world, origin: WORLD, state: childrenOf(world, "state").at(-1) }, "");
-    for (const tag of ["actor", "population"]) {
-      this.leftOut.push(...childrenOf(world, tag).map((one) => `the ${tag} ${attributeOf(one, "name")}`));
-    }
+  constructor(resources: Resources) {
+    this.#resources = resources;
   }
 
-  #numbers(element: XmlElement | undefined, tag: string, count: number, where: string): number[] {
-    const text = textOf(element, tag);
-    const numbers = text?.split(/\s+/).map(Number) ?? [];
-    if (text && numbers.length === count && numbers.every(Number.isFinite)) return numbers;
-    const wanted = count === 1 ? "a number" : `${count} numbers`;
-    throw badInput(
-      new RangeError(
-        `Cannot import ${quote(this.#path)} as <${tag}> of ${quote(where)} must be ${wanted}: got ${quote(text ?? "")}`,
-      ),
-    );
-  }
-
-  /** The frame that an element's pose is in, if it names one. */
-  #namedFrame(element: XmlElement, scope: Scope, where: string, depth: number): Placement | undefined {
-    const [pose] = childrenOf(element, "pose");
-    const name = attributeOf(pose, "relative_to") || attributeOf(pose, "frame") ||
-      attributeOf(element, "attached_to") || textOf(element, "child");
-    if (!name) return undefined;
-    if (name === "world") return WORLD;
-    if (name === "__model__") return scope.origin;
-    const [part, saved] = [scope.holder, scope.state].map((holder) =>
-      FRAME_TAGS.flatMap((tag) => childrenOf(holder, tag)).find((one) => attributeOf(one, "name") === name)
-    );
-    if (part && depth < MAX_FRAME_CHAIN) return this.#place(part, scope.origin, saved, scope, where, depth + 1);
-    this.leftOut.push(`the frame ${name} of ${where}, whose pose is taken from its parent`);
-    return undefined;
-  }
-
-  /** A pose in `<state>` is in the world frame, and overrides the element's own. */
-  #place(
-    element: XmlElement,
-    parent: Placement,
-    state: XmlElement | undefined,
-    scope: Scope,
-    where: string,
-    depth = 0,
-  ): Placement {
-    const isSaved = Boolean(textOf(state, "pose"));
-    const holder = isSaved ? state : element;
-    const frame = isSaved ? WORLD : this.#namedFrame(element, scope, where, depth) ?? parent;
-    if (!textOf(holder, "pose")) return frame;
-    const [pose] = childrenOf(holder, "pose");
-    const isQuaternion = attributeOf(pose, "rotation_format") === "quat_xyzw";
-    const [x, y, z, ...turn] = this.#numbers(holder, "pose", isQuaternion ? 7 : 6, where);
-    const unitRad = attributeOf(pose, "degrees") === "true" ? RAD_PER_DEG : 1;
-    const anglesRad = isQuaternion ? eulerAnglesRad(turn) : vectorOf((axis) => turn[axis] * unitRad);
-    return (local) => {
-      const turned = rotate(local, anglesRad, ROLL_PITCH_YAW);
-      return frame([turned[0] + x, turned[1] + y, turned[2] + z]);
-    };
-  }
-
-  #addModels(scope: Scope, prefix: string): void {
-    const { holder, origin, state } = scope;
-    const includes = childrenOf(holder, "include").map((one) => textOf(one, "uri") ?? "");
-    this.leftOut.push(...includes.filter((uri) => !HARMLESS_INCLUDE.test(uri)).map((uri) => `the include ${uri}`));
-    const byName = (element: XmlElement | undefined, tag: string): Map<string, XmlElement> =>
-      new Map(childrenOf(element, tag).map((one) => [attributeOf(one, "name"), one]));
-    const savedModels = byName(state, "model");
-    for (const model of childrenOf(holder, "model")) {
-      const name = attributeOf(model, "name");
-      const saved = savedModels.get(name);
-      const own = { holder: model, origin: this.#place(model, origin, saved, scope, prefix + name), state: saved };
-      const savedLinks = byName(saved, "link");
-      for (const link of childrenOf(model, "link")) {
-        const where = `${prefix}${name}/${attributeOf(link, "name")}`;
-        const linkInWorld = this.#place(link, own.origin, savedLinks.get(attributeOf(link, "name")), own, where);
-        for (const collision of childrenOf(link, "collision")) {
-          this.#addShape(
-            childrenOf(collision, "geometry")[0] ?? {},
-            this.#place(collision, linkInWorld, undefined, own, where),
-            prefix + name,
-            where,
-          );
-        }
+  async partsOf(model: Model): Promise<Part[]> {
+    const parts: Part[] = [];
+    const scale = vectorIn(model.saved, "scale", [1, 1, 1], model);
+    // A model with no links must have a sound pose too.
+    this.#frames.ofModel(model);
+    for (const link of childrenOf(model.element, "link")) {
+      const where = `${model.where}/${attributeOf(link, "name")}`;
+      const linkInWorld = this.#frames.ofLink(link, model);
+      for (const element of childrenOf(link, "collision")) {
+        const [geometry = {}] = childrenOf(element, "geometry");
+        const tag = Object.keys(geometry).find((key) => /^\w/.test(key)) ?? "empty";
+        const place = this.#frames.ofPart(element, model, linkInWorld);
+        const shapes = await this.#shapesOf(tag, {
+          file: model.file,
+          where,
+          shape: childrenOf(geometry, tag)[0],
+          place,
+          scale,
+        });
+        if (shapes.length > 0) this.shapesKept++;
+        parts.push(...shapes.map((one) => ({ ...one, isWall: /wall/i.test(where) })));
       }
-      this.#addModels(own, `${prefix}${name}/`);
     }
+    return parts;
   }
 
-  #addShape(geometry: XmlElement, place: Placement, model: string, where: string): void {
-    const tag = Object.keys(geometry).find((key) => /^\w/.test(key)) ?? "empty";
-    const [shape] = childrenOf(geometry, tag);
-    if (tag === "plane" || tag === "empty") return;
-    if (!["box", "cylinder", "sphere"].includes(tag)) {
-      this.leftOut.push(`the ${tag} ${textOf(shape, "uri") ?? `of ${where}`}`);
-      return;
+  async #shapesOf(tag: string, collision: Collision): Promise<Omit<Part, "isWall">[]> {
+    if (["box", "cylinder", "sphere"].includes(tag)) return [{ shape: primitive(tag, collision) }];
+    if (tag === "mesh") return await this.#meshShapes(collision);
+    if (tag === "plane") this.#addPlane(collision);
+    else if (tag !== "empty") {
+      this.leftOut.push(`the ${tag} ${textOf(collision.shape, "uri") ?? `of ${collision.where}`}`);
     }
-    const [radiusM] = tag === "box" ? [] : this.#numbers(shape, "radius", 1, where);
-    const sizeM = tag === "box"
-      ? this.#numbers(shape, "size", 3, where)
-      : [2 * radiusM, 2 * radiusM, tag === "sphere" ? 2 * radiusM : this.#numbers(shape, "length", 1, where)[0]];
-    const box = uprightBox(
-      { min: vectorOf((axis) => -sizeM[axis] / 2), max: vectorOf((axis) => sizeM[axis] / 2) },
-      place,
-    );
-    const isUpright = Math.abs(place([0, 0, 1])[2] - place([0, 0, 0])[2]) > 0.999;
-    const isRound = tag === "sphere" || (tag === "cylinder" && isUpright);
-    const label = model.replace(/[\W_]+/g, " ").replace(/^unit |( \d+| clone)+$/g, "").trim().slice(0, 100);
-    const facts = {
-      id: this.#unique(slug(model, "model")),
-      kind: /wall/i.test(where) ? "wall" as const : "object" as const,
-      label,
-    };
-    this.obstacles.push(
-      isRound ? { ...facts, shape: "circle", center: box.center, radiusM, z: box.z } : { ...facts, ...box },
-    );
+    return [];
   }
-}
 
-function eulerAnglesRad([x, y, z, w]: readonly number[]): Vector {
-  return [
-    Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
-    Math.asin(clamp(2 * (w * y - z * x), -1, 1)),
-    Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
-  ];
+  #addPlane(collision: Collision): void {
+    const { shape, place, where } = collision;
+    const [x, y, up] = directionOf(place, vectorIn(shape, "normal", [0, 0, 1], collision));
+    const cosine = Math.abs(up) / Math.hypot(x, y, up);
+    if (cosine < UPRIGHT_COSINE) {
+      const [centerX, centerY] = place([0, 0, 0]);
+      const drawnM = textOf(shape, "size") ? Math.max(...numbersOf(shape, "size", 2, collision)) : 1;
+      this.planes.push({ where, center: [centerX, centerY], along: [-y / norm(x, y), x / norm(x, y)], drawnM });
+      this.shapesKept++;
+    } else if (cosine < LEVEL_COSINE) this.leftOut.push(`the sloping plane of ${where}`);
+  }
+
+  async #triangles({ shape, file }: Collision): Promise<Triangle[]> {
+    const uri = textOf(shape, "uri") ?? "";
+    const found = this.#resources.find(uri, file);
+    if (!found || childrenOf(shape, "submesh").length > 0) {
+      this.leftOut.push(`the ${found ? "submesh of" : "mesh"} ${uri}`);
+      return [];
+    }
+    this.#resources.read.add(found);
+    const { readTriangles } = await import("./mesh_file.ts");
+    return this.#meshes.getOrInsertComputed(found, () => {
+      try {
+        return readTriangles(found);
+      } catch (error) {
+        this.leftOut.push(`the mesh ${uri}, which cannot be read: ${messageOf(error)}`);
+        return [];
+      }
+    });
+  }
+
+  async #meshShapes(collision: Collision): Promise<Omit<Part, "isWall">[]> {
+    const triangles = await this.#triangles(collision);
+    if (triangles.length === 0) return [];
+    const own = vectorIn(collision.shape, "scale", [1, 1, 1], collision);
+    const place: Placement = (local) =>
+      collision.place(vectorOf((axis) => local[axis] * own[axis] * collision.scale[axis]));
+    const isMirrored = own[0] * own[1] * own[2] < 0;
+    const placed = triangles.map((
+      [a, b, c],
+    ): Triangle => [place(a), place(isMirrored ? c : b), place(isMirrored ? b : c)]);
+    const { min, max } = extentOf(placed);
+    const z: Range = [roundM(min[2]), roundM(max[2])];
+    if (!blocksBody({ z })) return [{ shape: { ...uprightBox(extentOf(triangles), place), z } }];
+    const patches = meshOutline(placed);
+    if (patches.length === 0) {
+      this.leftOut.push(`the mesh of ${collision.where}, which has no face at the robot's height`);
+    }
+    const hull = convexHull(patches.flatMap(({ outer }) => outer));
+    return patches.map((patch) => ({ shape: { shape: "polygon", points: singleRing(patch), z }, patch, hull }));
+  }
 }

@@ -6,6 +6,12 @@ export interface XmlElement {
   readonly [tag: string]: unknown;
 }
 
+/** An element's file, and its path of model and link names. */
+export interface Source {
+  readonly file: string;
+  readonly where: string;
+}
+
 const MAX_DEPTH = 100;
 
 export function parseXml(text: string, path: string): XmlElement {
@@ -22,7 +28,8 @@ export function parseXml(text: string, path: string): XmlElement {
       attributeNamePrefix: "@",
       parseTagValue: false,
       alwaysCreateTextNode: true,
-      processEntities: false,
+      // Without this, references by number such as `&#233;` stay as they are written.
+      htmlEntities: true,
       maxNestedTags: MAX_DEPTH,
       stopNodes: ["*.visual", "*.surface", "*.inertial"],
       isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
@@ -43,4 +50,15 @@ export function textOf(element: XmlElement | undefined, tag: string): string | u
 
 export function attributeOf(element: XmlElement | undefined, name: string): string {
   return String(element?.[`@${name}`] ?? "").trim();
+}
+
+export function numbersOf(element: XmlElement | undefined, tag: string, count: number, source: Source): number[] {
+  const text = textOf(element, tag);
+  const numbers = text?.split(/\s+/).map(Number) ?? [];
+  if (text && numbers.length === count && numbers.every(Number.isFinite)) return numbers;
+  const wanted = count === 1 ? "a number" : `${count} numbers`;
+  const field = `<${tag}> of ${quote(source.where)}`;
+  throw badInput(
+    new RangeError(`Cannot import ${quote(source.file)} as ${field} must be ${wanted}: got ${quote(text ?? "")}`),
+  );
 }

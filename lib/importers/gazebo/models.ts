@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { badInput, quote, readText } from "../../input/mod.ts";
+import type { Resources } from "./resources.ts";
+import { attributeOf, childrenOf, parseXml, type Source, textOf, type XmlElement } from "./xml.ts";
+
+/** A model or the world, with its includes among its models. */
+export interface Model extends Source {
+  readonly name: string;
+  readonly element: XmlElement;
+  /** Its entry in `<state>`. */
+  readonly saved: XmlElement | undefined;
+  readonly parent: Model | undefined;
+  /** Whether its parts count as its parent's. */
+  readonly isMerged: boolean;
+  readonly models: Model[];
+}
+
+const MAX_MODELS = 50_000;
+const MAX_NESTING = 100;
+/** These includes hold nothing that a robot can hit. */
+const HARMLESS_INCLUDE = /^(model:\/\/)?(sun|ground_plane)\/?$|\/(sun|ground(%20| )plane)(\/\d*)?$/i;
+
+const savedEntries = new WeakMap<XmlElement, Map<string, Map<string, XmlElement>>>();
+
+/** The entry of a model or a link in its parent's state. SDFormat 1.12 renamed the tags. */
+export function savedPart(saved: XmlElement | undefined, tag: string, name: string): XmlElement | undefined {
+  if (!saved) return undefined;
+  const entries = savedEntries.getOrInsertComputed(saved, () => new Map()).getOrInsertComputed(tag, () => {
+    const parts = [...childrenOf(saved, tag), ...childrenOf(saved, `${tag}_state`)];
+    return new Map(parts.map((one) => [attributeOf(one, "name"), one]));
+  });
+  return entries.get(name);
+}
+
+/** The models of a world, with those that it includes. */
+export class ModelTree {
+  /** Each model comes before those that it holds. */
+  readonly models: Model[] = [];
+  readonly leftOut: string[] = [];
+  readonly #resources: Resources;
+  readonly #documents = new Map<string, XmlElement>();
+
+  constructor(element: XmlElement, file: string, resources: Resources) {
+    this.#resources = resources;
+    const saved = childrenOf(element, "state").at(-1);
+    const world = { name: "", where: "", element, file, saved, parent: undefined, isMerged: false, models: [] };
+    this.#addModelsOf(world, [Deno.realPathSync(file)]);
+    for (const tag of ["actor", "population"]) {
+      this.leftOut.push(...childrenOf(element, tag).map((one) => `the ${tag} ${attributeOf(one, "name")}`));
+    }
+  }
+
+  /** `chain` lists the files that led to the parent, its own last. */
+  #addModelsOf(parent: Model, chain: readonly string[]): void {
+    const refuse = (problem: string): never => {
+      throw badInput(new RangeError(`Cannot import ${quote(chain[0])} as ${problem}`));
+    };
+    const add = (element: XmlElement, file: string, files: readonly string[], isMerged = false): void => {
+      if (this.models.length >= MAX_MODELS) refuse(`it must hold at most ${MAX_MODELS} models`);
+      if (files.length > MAX_NESTING) refuse(`its includes must nest at most ${MAX_NESTING} deep`);
+      const name = attributeOf(element, "name");
+      const where = parent.parent ? `${parent.where}/${name}` : name;
+      const saved = savedPart(parent.saved, "model", name);
+      const model = { name, where, element, file, saved, parent, isMerged, models: [] };
+      parent.models.push(model);
+      this.models.push(model);
+      this.#addModelsOf(model, files);
+    };
+    for (const element of childrenOf(parent.element, "model")) add(element, parent.file, chain);
+    for (const include of childrenOf(parent.element, "include")) {
+      const uri = textOf(include, "uri") ?? "";
+      if (HARMLESS_INCLUDE.test(uri)) continue;
+      const file = this.#sdfFile(uri, parent.file);
+      if (file && chain.includes(file)) {
+        refuse(`its includes must not form a cycle: ${quote(parent.file)} includes ${quote(uri)}, which leads to it`);
+      }
+      const sdf = file ? childrenOf(this.#read(file), "sdf")[0] : undefined;
+      const [model] = childrenOf(sdf, "model");
+      if (file && model) add(overridden(model, include), file, [...chain, file], isMerge(include));
+      else if (childrenOf(sdf, "light").length === 0) this.leftOut.push(`the include ${uri}`);
+    }
+  }
+
+  #read(file: string): XmlElement {
+    this.#resources.read.add(file);
+    return this.#documents.getOrInsertComputed(file, () => parseXml(readText(file), file));
+  }
+
+  /** A model's folder lists a file for each version of SDFormat, of which the newest is taken. */
+  #sdfFile(uri: string, from: string): string | undefined {
+    const found = this.#resources.find(uri, from);
+    if (!found || Deno.statSync(found).isFile) return found && Deno.realPathSync(found);
+    const config = join(found, "model.config");
+    const versions = existsSync(config) ? childrenOf(childrenOf(this.#read(config), "model")[0], "sdf") : [];
+    const newest = versions.toSorted((a, b) =>
+      attributeOf(a, "version").localeCompare(attributeOf(b, "version"), "en", { numeric: true })
+    ).at(-1);
+    const file = join(found, String(newest?.["#text"] || "model.sdf").trim());
+    return existsSync(file) ? Deno.realPathSync(file) : undefined;
+  }
+}
+
+function isMerge(include: XmlElement): boolean {
+  return ["true", "1"].includes(attributeOf(include, "merge"));
+}
+
+function overridden(model: XmlElement, include: XmlElement): XmlElement {
+  return {
+    ...model,
+    "@name": textOf(include, "name") || model["@name"],
+    "@placement_frame": textOf(include, "placement_frame") || model["@placement_frame"],
+    pose: include.pose ?? model.pose,
+  };
+}
