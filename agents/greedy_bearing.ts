@@ -1,5 +1,5 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { headAlong, holdOptions, LatencyCompensator } from "../lib/control/mod.ts";
+import { Arrival, headAlong, holdOptions, LatencyCompensator } from "../lib/control/mod.ts";
 import { bearingRad, distanceM } from "../lib/geometry/mod.ts";
 
 const HOLD_S = 0.2;
@@ -12,8 +12,10 @@ export default defineAgent({
   start(context) {
     const { robot } = context;
     const compensator = new LatencyCompensator(context, HOLD_S);
-    return ({ pose, goal }) => {
-      if (goal.rangeM < goal.arrivalM) return { kind: "finish" };
+    let arrival: Arrival | undefined;
+    return ({ pose, goal, timeS }) => {
+      arrival ??= new Arrival(robot, goal.arrivalM);
+      if (goal.rangeM < goal.arrivalM && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
       const from = compensator.predict(pose);
       const drive = headAlong(robot, bearingRad(from, goal.center), compensator.periodS);
       // Slow down near the goal, so that one long command cannot overshoot the arrival band.

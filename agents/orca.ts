@@ -1,5 +1,5 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { strafe, turnRateRadps } from "../lib/control/mod.ts";
+import { Arrival, strafe, turnRateRadps } from "../lib/control/mod.ts";
 import { norm, orcaVelocity, type Point, type Pose, wrapRad } from "../lib/geometry/mod.ts";
 import { canStrafe, outerRadiusM } from "../lib/scene/mod.ts";
 
@@ -9,8 +9,11 @@ export default defineAgent({
   start({ robot, stepS }) {
     let last: Pose | undefined;
     let lastS = -1;
+    let arrival: Arrival | undefined;
     return ({ pose, goal, movers, timeS }) => {
-      if (goal.rangeM < goal.arrivalM && !goal.wallBetween) return { kind: "finish" };
+      arrival ??= new Arrival(robot, goal.arrivalM);
+      const isInBand = goal.rangeM < goal.arrivalM && !goal.wallBetween;
+      if (isInBand && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
       const velocityMps: Point = last
         ? [(pose.x - last.x) / (timeS - lastS), (pose.y - last.y) / (timeS - lastS)]
         : [0, 0];

@@ -1,5 +1,6 @@
 /** What agents share: steering, path following and latency compensation. Nothing here knows a route. */
 
+export { Arrival } from "./arrival.ts";
 export * from "./latency_compensator.ts";
 export { PathFollower } from "./path_follower.ts";
 export * from "./steering.ts";

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
 import { badInput, quote, sha256 } from "../input/mod.ts";
@@ -27,7 +28,10 @@ type Key = keyof EvaluateOptions;
 
 function changeIn(what: string, was: unknown, is: unknown): string[] {
   const [before, after] = [was, is].map((value) => JSON.stringify(value) ?? "not set");
-  return before === after ? [] : [`${what} changed from ${before.slice(0, 200)} to ${after.slice(0, 200)}`];
+  // A robot that is read back from a run has its keys in another order.
+  return before === after || isDeepStrictEqual(was, is)
+    ? []
+    : [`${what} changed from ${before.slice(0, 200)} to ${after.slice(0, 200)}`];
 }
 
 /** The agents whose files are no longer those that the run began with. `arms` have absolute paths. */

@@ -1,6 +1,6 @@
 import type { CollisionGeometry } from "./collision.ts";
 import { EDGE_STRIDE, fractionAlongEdge } from "./edges.ts";
-import { between, norm, type Point, type Pose, toBody, toWorld, wrapRad } from "./frames.ts";
+import { between, distanceM, norm, type Point, type Pose, toBody, toWorld, wrapRad } from "./frames.ts";
 import type { Disc } from "./lidar.ts";
 import { insideTest } from "./shapes.ts";
 
@@ -139,4 +139,20 @@ function straddles(line: Float64Array, at: number, ends: Float64Array, endsAt: n
   const side = (end: number): number =>
     (line[at + 2] - line[at]) * (ends[end + 1] - line[at + 1]) - (line[at + 3] - line[at + 1]) * (ends[end] - line[at]);
   return side(endsAt) * side(endsAt + 2) < 0;
+}
+
+/** Two edges of an outline that cross or touch, although they are not neighbours. A point may be given twice running. */
+export function crossedEdges(points: readonly Point[]): [Point, Point][] | undefined {
+  const sides = points.map((point, i): [Point, Point] => [point, points[(i + 1) % points.length]])
+    .filter(([from, to]) => distanceM(from, to) > 0);
+  const lines = sides.map(([from, to]) => Float64Array.of(...from, ...to, 0));
+  const endsOn = (i: number, j: number): boolean =>
+    sides[i].some((end) => distanceM(end, between(...sides[j], fractionAlongEdge(lines[j], 0, ...end))) < 1e-9);
+  for (let i = 0; i < sides.length; i++) {
+    for (let j = i + 2; j < sides.length - Number(i === 0); j++) {
+      const isCrossed = straddles(lines[i], 0, lines[j], 0) && straddles(lines[j], 0, lines[i], 0);
+      if (isCrossed || endsOn(i, j) || endsOn(j, i)) return [sides[i], sides[j]];
+    }
+  }
+  return undefined;
 }

@@ -17,6 +17,7 @@ export type Cause =
   | "finished_early"
   | "finished_late"
   | "never_declared"
+  | "pose_drift"
   | "struck_by_mover"
   | "searched_elsewhere"
   | "stopped_searching"

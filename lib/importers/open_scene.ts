@@ -1,5 +1,5 @@
 import { badInput, parseJson, quote, readText } from "../input/mod.ts";
-import { parseScene, replaceCases } from "../scene/mod.ts";
+import { footprintProblem, parseScene, replaceCases } from "../scene/mod.ts";
 import { caseProblem } from "../generators/check_case.ts";
 import type { Imported, ImportOptions } from "./imported.ts";
 
@@ -98,5 +98,9 @@ export async function openScene(path: string, options: ImportOptions = {}): Prom
     options[key] !== undefined && key !== format.takes
   );
   if (unused.length > 0) refuse(path, `${FLAGS[unused[0]]} does not apply to its format, ${imported.format}`);
-  return imported.format === "naveval" ? imported : withoutBadCases(imported);
+  const crossing = footprintProblem(imported.scene.robot);
+  if (imported.format !== "naveval") {
+    return crossing ? refuse(path, `its robot's shape ${crossing}`, RangeError) : withoutBadCases(imported);
+  }
+  return crossing ? { ...imported, warnings: [`"robot.footprint" ${crossing}`] } : imported;
 }

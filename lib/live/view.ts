@@ -184,8 +184,8 @@ export class LiveView implements AsyncDisposable {
   async ended(recording: Recording): Promise<void> {
     const { title, task, search } = this.#watched!;
     search?.end();
-    const { outcome, cause, durationS } = gradeLooseRecording(task, recording);
-    this.#ended = [{ title, outcome, cause, durationS }, ...this.#ended].slice(0, MAX_ENDED);
+    const { outcome, cause, driftM, durationS } = gradeLooseRecording(task, recording);
+    this.#ended = [{ title, outcome, cause, driftM, durationS }, ...this.#ended].slice(0, MAX_ENDED);
     this.#server.publish({ ended: this.#ended });
     this.#show();
     await this.#playback.linger();

@@ -35,7 +35,8 @@ export class LocalPlanner {
     this.#routeTracker ??= new RouteTracker(this.#context, observation);
     const routeTracker = this.#routeTracker;
     const pose = this.heading.toVirtualFrame(this.compensator.predict(observation.pose));
-    if (routeTracker.region.contains(pose.x, pose.y)) return finishIfInRegion(routeTracker.region, this.compensator);
+    const { destination } = routeTracker;
+    if (destination.isReached(pose, observation.timeS)) return finishIfInRegion(destination.region, this.compensator);
     routeTracker.update(observation, pose);
     const { route, alongM } = routeTracker;
     return {

@@ -1,4 +1,5 @@
 import type { Action, Context, Drive, Observation } from "../agent/mod.ts";
+import { doubtsPose } from "../control/arrival.ts";
 import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
 import { PathFollower } from "../control/path_follower.ts";
 import { standStill } from "../control/steering.ts";
@@ -9,7 +10,6 @@ import {
   type CollisionGeometry,
   distanceM,
   EDGE_STRIDE,
-  type GoalRegion,
   norm,
   Path,
   type Point,
@@ -21,10 +21,14 @@ import {
 import { addPathClearance, distanceField, extendIntoGoal } from "../route/mod.ts";
 import { layoutOfMap, nextVelocity, outerRadiusM } from "../scene/mod.ts";
 import type { Goal } from "../task/mod.ts";
+import { Destination } from "./destination.ts";
 import { DynamicWindow } from "./dynamic_window.ts";
+import { Recovery } from "./recovery.ts";
 
 /** Room kept beside the body where there is that much, since the robot does not follow a path exactly. */
 const MARGIN_M = 0.04;
+/** A noisy robot keeps more, for the error in its pose. */
+const NOISY_MARGIN_M = 0.12;
 /** Further off its path than this, it plans again. The dynamic window swerves on purpose, so it may stray further. */
 const MAX_DRIFT_M = 0.2;
 const MAX_WINDOW_DRIFT_M = 0.6;
@@ -63,7 +67,8 @@ export class MapNavigator {
   readonly #context: Context<HoldOptions>;
   readonly #compensator: LatencyCompensator;
   readonly #window: DynamicWindow;
-  #region: GoalRegion | undefined;
+  #recovery: Recovery | undefined;
+  #destination: Destination | undefined;
   #follower: PathFollower | undefined;
   #route: { readonly path: Path; alongM: number } | undefined;
 
@@ -75,32 +80,40 @@ export class MapNavigator {
 
   /** Heads for the band round a target. It finishes there, and gives up if there is no way. */
   decide(
-    { pose: now, map, movers }: Observation<"pose" | "map" | "movers">,
+    { pose: now, map, movers, timeS }: Observation<"pose" | "map" | "movers">,
     { target, arrivalM }: Pick<Goal, "target" | "arrivalM">,
   ): Action {
     const { robot, stepS } = this.#context;
     const compensator = this.#compensator;
     const layout = layoutOfMap(map);
     const { solids } = layout;
-    const region = layout.regionAround(target, arrivalM);
-    if (region !== this.#region) {
-      this.#region = region;
+    if (layout.regionAround(target, arrivalM) !== this.#destination?.region) {
+      this.#destination = new Destination(robot, layout, { target, arrivalM }, now);
       this.#follower = undefined;
       this.#route = undefined;
+      this.#recovery = undefined;
     }
     const pose = compensator.predict(now);
-    if (region.contains(pose.x, pose.y)) return finishIfInRegion(region, compensator);
+    if (this.#destination.isReached(pose, timeS)) return finishIfInRegion(this.#destination.region, compensator);
+    const region = this.#destination.aim;
 
     const outerM = outerRadiusM(robot);
+    const marginM = doubtsPose(robot) ? NOISY_MARGIN_M : MARGIN_M;
     const pathFor = (radiusM: number): Path | undefined => {
       const field = distanceField(solids, radiusM, region);
       const path = field.pathFrom(pose.x, pose.y) ?? field.pathFrom(now.x, now.y);
-      return path && addPathClearance(extendIntoGoal(path, region, solids, radiusM), solids, outerM + MARGIN_M);
+      return path && addPathClearance(extendIntoGoal(path, region, solids, radiusM), solids, outerM + marginM);
     };
     const near = movers.filter(({ x, y, radiusM, velocityMps }) =>
       norm(x - pose.x, y - pose.y) - radiusM - outerM <
         MOVER_GAP_M + MOVER_WARNING_S * (norm(...velocityMps) + robot.maxSpeedMps / 2)
     );
+    // Among movers it may be standing on purpose, and in the band it has got far enough.
+    const mayBeCaught = doubtsPose(robot) && near.length === 0 && !this.#destination.region.contains(pose.x, pose.y);
+    this.#recovery = mayBeCaught ? this.#recovery ?? new Recovery() : undefined;
+    const escape = this.#recovery?.drive(now, timeS, compensator.periodS);
+    if (escape) return compensator.issue(escape);
+
     const hasRoomToTurn = !robot.footprint || solids.outlineDistanceM(pose.x, pose.y, outerM) >= outerM;
     if (near.length > 0 || !hasRoomToTurn) this.#follower = undefined;
     else if (!this.#follower || this.#follower.track(pose) > MAX_DRIFT_M || isAtRest(compensator.velocity)) {

@@ -2,6 +2,7 @@ import type { Context, Observation } from "../agent/mod.ts";
 import { between, distanceM, type GoalRegion, hitPoints, Path, type Point, type Pose } from "../geometry/mod.ts";
 import { ClearancePlanner, distanceField } from "../route/mod.ts";
 import { type Layout, layoutOfMap } from "../scene/mod.ts";
+import { Destination } from "./destination.ts";
 
 export type PlannerObservation = Observation<"pose" | "goal" | "scan" | "map"> & Partial<Observation<"movers">>;
 
@@ -20,7 +21,7 @@ export class RouteTracker {
   route: Path;
   /** The length of route behind the robot. */
   alongM = 0;
-  readonly region: GoalRegion;
+  readonly destination: Destination;
   readonly #context: Pick<Context, "robot" | "note">;
   readonly #layout: Layout;
   #progressSamples: { timeS: number; alongM: number }[] = [];
@@ -28,7 +29,7 @@ export class RouteTracker {
   constructor(context: Pick<Context, "robot" | "note">, { pose, goal, map }: PlannerObservation) {
     this.#context = context;
     this.#layout = layoutOfMap(map);
-    this.region = this.#layout.regionAround(goal.target, goal.arrivalM);
+    this.destination = new Destination(context.robot, this.#layout, goal, pose);
     this.route = this.#plan(pose, []) ?? new Path([[pose.x, pose.y], goal.center]);
   }
 
@@ -58,7 +59,7 @@ export class RouteTracker {
   #plan({ x, y }: Pose, hits: readonly Point[]): Path | undefined {
     const { solids } = this.#layout;
     const { radiusM } = this.#context.robot;
-    const { region } = this;
+    const region = this.destination.aim;
     const planner = planners.getOrInsertComputed(region, () => new ClearancePlanner(solids, radiusM, region.bounds));
     const aroundHits = hits.length > 0 ? planner.plan([x, y], region, hits) : undefined;
     // The raster can miss a gap that the robot only just fits, and the case is still one that it must try.

@@ -1,12 +1,20 @@
 import type { PoseTuple } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import type { Case, Scene } from "../scene/mod.ts";
+import { type Case, type Robot, type Scene, withRobot } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 import { sceneForArm } from "./conditions.ts";
 import type { Arm, EpisodeKey, Manifest } from "./manifest.ts";
 
 /** Which agent to load, and with what options. `file` is its absolute path on this machine. */
 export type AgentSpec = Pick<Arm, "agent" | "file" | "command" | "options">;
+
+const legacyRobots = new WeakMap<Robot, Robot>();
+
+/** The robot under the rules of the release that began the run, where they differ from today's. */
+function pinnedRobot({ versions }: Manifest, robot: Robot): Robot | undefined {
+  if (!/^0\.[12]\./.test(versions.naveval ?? "") || !(robot.noise || robot.footprint)) return undefined;
+  return legacyRobots.getOrInsertComputed(robot, () => ({ ...robot, isLegacy: true }));
+}
 
 /** What a run is to drive, whether or not it has a folder yet. */
 export abstract class RunPlan {
@@ -32,7 +40,8 @@ export abstract class RunPlan {
 
   /** An episode's scene, with its arm's robot. */
   sceneOf(key: Pick<EpisodeKey, "scene" | "arm">): Scene {
-    return sceneForArm(this.scene(key.scene), this.arm(key.arm), this.manifest.options);
+    const scene = sceneForArm(this.scene(key.scene), this.arm(key.arm), this.manifest.options);
+    return withRobot(scene, pinnedRobot(this.manifest, scene.robot));
   }
 
   testCase(key: EpisodeKey): Case {

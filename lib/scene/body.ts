@@ -1,4 +1,5 @@
-import { clamp, footprintOf, norm, type Velocity } from "../geometry/mod.ts";
+import { clamp, crossedEdges, footprintOf, norm, type Velocity } from "../geometry/mod.ts";
+import { quote } from "../input/mod.ts";
 import type { Body, Range, Robot } from "./types.ts";
 
 export function forwardRangeMps({ limits, maxSpeedMps }: Body): Range {
@@ -78,4 +79,12 @@ const differentials = new WeakMap<Robot, Robot>();
 /** The same robot with a differential drive. It is the same object each time, since scenes are cached by their robot. */
 export function withoutStrafing(robot: Robot): Robot {
   return differentials.getOrInsertComputed(robot, () => ({ ...robot, drive: "differential" }));
+}
+
+/** Why a robot's footprint is no outline, if it is not. Stored scenes and runs may hold one, so the schema allows it. */
+export function footprintProblem({ footprint }: Robot): string | undefined {
+  const crossed = footprint && crossedEdges(footprint);
+  if (!crossed) return undefined;
+  const [one, other] = crossed.map(([from, to]) => `from ${quote(from)} to ${quote(to)}`);
+  return `must list its points in order round the outline: the edge ${one} crosses the one ${other}`;
 }

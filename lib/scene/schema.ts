@@ -64,10 +64,21 @@ const TYPICAL_NOISE: Noise = {
   driftRadPerM: 0.002,
   slipShare: 0.02,
 };
+const NOISE_PRESETS = new Map<unknown, Noise>([
+  ["typical", TYPICAL_NOISE],
+  ["localized", { ...TYPICAL_NOISE, localizedM: 0.06 }],
+]);
 const share = z.number().min(0).max(1).default(0);
 const noise = z.preprocess(
-  (given) => tidyWord(given) === "typical" ? TYPICAL_NOISE : given,
-  fields({ rangeM: share, dropoutRate: share, driftShare: share, driftRadPerM: share, slipShare: share }),
+  (given) => NOISE_PRESETS.get(tidyWord(given)) ?? given,
+  fields({
+    rangeM: share,
+    dropoutRate: share,
+    driftShare: share,
+    driftRadPerM: share,
+    slipShare: share,
+    localizedM: z.number().min(0).max(1).optional(),
+  }),
 );
 
 const footprint = listOf(z.tuple([signed.min(-50).max(50), signed.min(-50).max(50)]), 100, 3)

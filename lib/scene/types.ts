@@ -33,7 +33,7 @@ export interface Body {
   readonly limits?: AxisLimits;
 }
 
-/** How a robot's senses and wheels err. Each figure is a standard deviation, but for the dropout rate. */
+/** How a robot's senses and wheels err. Each figure is a standard deviation, but for the dropout rate and `localizedM`. */
 export interface Noise {
   /** Of each lidar range. */
   readonly rangeM: number;
@@ -45,6 +45,8 @@ export interface Noise {
   readonly driftRadPerM: number;
   /** Of the share of each step's motion that the wheels lose, unknown to the odometry. */
   readonly slipShare: number;
+  /** The most that a localizer lets its position be off. Left out, it has only odometry, which drifts without bound. */
+  readonly localizedM?: number;
 }
 
 /** The body that an agent drives. */
@@ -55,6 +57,8 @@ export interface Robot extends Body {
   readonly footprint?: readonly Point[];
   /** Left out, its senses and wheels are perfect. */
   readonly noise?: Noise;
+  /** Set only in a run that naveval 0.2 or earlier began, where movers, agents and causes keep that release's rules. */
+  readonly isLegacy?: true;
 }
 
 /** What an obstacle is, apart from its shape. */

@@ -147,7 +147,7 @@ const OPTIONS = {
       syntax: "--robot <name|file>",
       help: `drive with ${
         Object.keys(ROBOT_PRESETS).join(", ")
-      } or your own robot; add +noise for typical noise; can be repeated`,
+      } or your own robot; add +noise for typical noise, or +localized for that with a pose error of at most 6 cm; can be repeated`,
       collect: collectList,
     }],
     stored: "fixed",

@@ -1,22 +1,26 @@
 import { basename, extname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { badInput, pickName, quote, readJson, validate } from "../../input/mod.ts";
-import { canStrafe, canTurn, type Robot, ROBOT_PRESETS, robotSchema, slug } from "../../scene/mod.ts";
+import { canStrafe, canTurn, footprintProblem, type Robot, ROBOT_PRESETS, robotSchema, slug } from "../../scene/mod.ts";
 
-const NOISE_SUFFIX = /\+noise$/i;
+/** What may follow a robot's name: the noise that it gives, and how the robot's name then ends. */
+const SUFFIXES = [
+  { pattern: /\+noise$/i, noise: "typical", ending: "noisy" },
+  { pattern: /\+localized$/i, noise: "localized", ending: "localized" },
+];
 
-/** A preset, a preset with `+noise`, or a JSON file of a scene's `robot` fields. */
-function loadRobot(given: string): [name: string, robot: Robot] {
+/** A preset, or a JSON file of a scene's `robot` fields, with or without a suffix. */
+function loadRobot(given: string, isResumed: boolean): [name: string, robot: Robot] {
   const isFile = /[\\/.]/.test(given);
-  const source = given.replace(NOISE_SUFFIX, "");
+  const suffix = SUFFIXES.find(({ pattern }) => pattern.test(given));
+  const source = suffix ? given.replace(suffix.pattern, "") : given;
   const name = isFile
     ? slug(basename(source, extname(source)), "robot")
     : pickName("robot", source, Object.keys(ROBOT_PRESETS));
   const data = isFile ? readJson(source) : ROBOT_PRESETS[name as keyof typeof ROBOT_PRESETS];
-  const isNoisy = source !== given;
   const robot = validate(
     robotSchema,
-    isNoisy ? { ...data as object, noise: "typical" } : data,
+    suffix ? { ...data as object, noise: suffix.noise } : data,
     `load the robot ${quote(given)}`,
   );
   if (!canTurn(robot) && !canStrafe(robot)) {
@@ -26,12 +30,15 @@ function loadRobot(given: string): [name: string, robot: Robot] {
       ),
     );
   }
-  return [isNoisy ? `${name}_noisy` : name, robot];
+  const problem = isResumed ? undefined : footprintProblem(robot);
+  if (problem) throw badInput(new RangeError(`Cannot load the robot ${quote(given)} as "footprint" ${problem}`));
+  return [suffix ? `${name}_${suffix.ending}` : name, robot];
 }
 
-export function loadRobots(given: readonly string[]): Record<string, Robot> | undefined {
+/** A run that `isResumed` keeps the robots that it began with, even one that a new run would refuse. */
+export function loadRobots(given: readonly string[], isResumed = false): Record<string, Robot> | undefined {
   const robots = new Map<string, Robot>();
-  for (const [name, robot] of given.map(loadRobot)) {
+  for (const [name, robot] of given.map((one) => loadRobot(one, isResumed))) {
     if (!isDeepStrictEqual(robots.getOrInsert(name, robot), robot)) {
       throw badInput(
         new RangeError(`Cannot start the run as robots must have different names: two are called ${quote(name)}`),

@@ -57,7 +57,7 @@ export function parseOptions(options: EvaluateOptions): Settings {
     ...checked,
     seeds: seed === undefined ? Array.from({ length: seeds }, (_, i) => i) : [seed],
     instructions: scheduleOf(checked),
-    robots: loadRobots(checked.robots),
+    robots: loadRobots(checked.robots, checked.resume),
     loadTimeoutS: options.agentTimeoutS && Math.max(LEAST_LOAD_TIMEOUT_S, options.agentTimeoutS),
     namedModels,
     models: pickModels(checked.models, { ...checked, namedModels }),

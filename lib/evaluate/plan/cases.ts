@@ -2,7 +2,16 @@ import { caseProblem, checkCase } from "../../generators/mod.ts";
 import { pickName, quote, sha256 } from "../../input/mod.ts";
 import { caseTasks, type SceneEntry } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
-import { type Case, reachHashOf, type Scene, sceneFromText, sceneText, tagsOf, withRobot } from "../../scene/mod.ts";
+import {
+  type Case,
+  footprintProblem,
+  reachHashOf,
+  type Scene,
+  sceneFromText,
+  sceneText,
+  tagsOf,
+  withRobot,
+} from "../../scene/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
 
@@ -26,8 +35,10 @@ async function checkCases(
   scene: Scene,
   cases: readonly Case[],
   source: string,
-  { robots, ros, lcm, onWarning, signal }: Settings,
+  { robots, ros, lcm, resume, onWarning, signal }: Settings,
 ): Promise<SceneEntry["leftOut"]> {
+  const crossing = robots || resume ? undefined : footprintProblem(scene.robot);
+  if (crossing) refuse(`"robot.footprint" of ${quote(source)} ${crossing}`);
   // Such a robot starts where it stands.
   if (ros || lcm) return undefined;
   const leftOut: Record<string, string[]> = {};

@@ -8,6 +8,8 @@ import { isMover, isPushingAtGoal, symptomIn } from "./symptoms.ts";
 export interface Diagnosis {
   readonly cause: Cause | null;
   readonly causeDecision: number | null;
+  /** For `pose_drift`, how far off the robot's position was. */
+  readonly driftM?: number;
 }
 
 /** Each sample asks for a shortest path, so more of them place a stall more exactly but slow the grading. */

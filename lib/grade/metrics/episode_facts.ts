@@ -3,6 +3,7 @@ import type { Arm, EpisodeKey, RecordedCall, RunSettings, Schedule, Shadow } fro
 import { topSpeedMps } from "../../scene/mod.ts";
 import type { TaskName } from "../../task/mod.ts";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnose.ts";
+import { diagnoseDrift } from "../diagnosis/drift.ts";
 import { diagnoseSearch } from "../diagnosis/search.ts";
 import { diagnoseTools } from "../diagnosis/tools.ts";
 import { outcomeOf } from "../outcome.ts";
@@ -82,7 +83,7 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
     clearancesM: clearancesM(steps, layout.solids, scene),
     gainsM: progress.gainsM(decisions),
     dimos: dimosFacts(trajectory),
-    diagnosis: diagnoseTools(trajectory, outcome, byDrive),
+    diagnosis: diagnoseDrift(trajectory, outcome, diagnoseTools(trajectory, outcome, byDrive)),
     searched,
     guess: searched && firstGuess(task, decisions),
     orderedChoices: orderedChoices(decisions, shadows),

@@ -257,6 +257,8 @@ const METRICS = {
   badCalls: scored(0, ({ decisions }) => timesNoted(decisions, "bad_call"), { summary: SUM }),
   /** Replies that called no tool. */
   turnsWithoutCall: eventCount("no_call"),
+  /** Where the cause is `pose_drift`, how far off the robot's position was. */
+  driftM: scored(null, ({ diagnosis }) => diagnosis.driftM ?? null, { summary: MEAN }),
 };
 
 /** @internal */

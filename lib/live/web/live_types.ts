@@ -12,7 +12,7 @@ export interface ControlChanges {
   readonly skips?: true;
 }
 
-export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "durationS"> {
+export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "driftM" | "durationS"> {
   readonly title: string;
 }
 

@@ -2,6 +2,7 @@ import type { Action, Context, Goal, Observation } from "../../agent/mod.ts";
 import { between, CollisionGeometry, distanceM, hitPoints, Path, type Point } from "../../geometry/mod.ts";
 import { outerRadiusM } from "../../scene/mod.ts";
 import { DynamicWindow } from "../dynamic_window.ts";
+import { NOISY_DEPTH_M } from "../../control/arrival.ts";
 import { type HoldOptions, LatencyCompensator } from "../../control/latency_compensator.ts";
 import { standStill } from "../../control/steering.ts";
 import { LidarMap } from "./lidar_map.ts";
@@ -22,7 +23,7 @@ const STALL_S = 4;
 const STALL_M = 0.15;
 const STALL_COST = 12;
 /** It goes this far into the arrival band before it finishes, or as far as it can, since its odometry may be off. */
-const DEPTH_M = { exact: 0.02, noisy: 0.35 };
+const DEPTH_M = { exact: 0.02, noisy: NOISY_DEPTH_M };
 
 /** Drives with no map: it builds one from the lidar, plans through the unknown, and follows with a dynamic window. */
 export class MaplessNavigator {

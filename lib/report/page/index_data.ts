@@ -87,6 +87,7 @@ export function reportIndex(
     sweeps: sweepsOf(summary),
     breakdowns: breakdownsOf(byArm, isSearch(summary.arms)),
     causes: summary.arms.map(({ causes }) => Object.entries(causes) as [NonNullable<Result["cause"]>, number][]),
+    driftsM: summary.arms.map(({ driftM }) => driftM),
     tables: detailTables(grades),
     cases,
     omissions,

@@ -14,9 +14,9 @@ function share({ success }: ArmSummary): string {
   return percent(success?.mean);
 }
 
-function mainCause({ causes }: ArmSummary): string {
+function mainCause({ causes, driftM }: ArmSummary): string {
   const [cause] = Object.keys(causes) as Cause[];
-  return cause ? `; its commonest failure is "${causeText(cause)}"` : "";
+  return cause ? `; its commonest failure is "${causeText(cause, driftM)}"` : "";
 }
 
 function spending(models: readonly ArmSummary[]): string[] {

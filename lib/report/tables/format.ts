@@ -12,6 +12,7 @@ const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
   finished_early: "finished early",
   finished_late: "finished late",
   never_declared: "never declared",
+  pose_drift: "pose drift",
   struck_by_mover: "struck by a mover",
   never_called_a_tool: "never called a tool",
   only_bad_calls: "made only bad calls",
@@ -28,8 +29,9 @@ const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
   agent_fault: "agent fault",
 };
 
-export function causeText(cause: Cause): string {
-  return CAUSE_TEXTS[cause];
+/** `driftM` is the size of a drift, or the mean of an arm's. */
+export function causeText(cause: Cause, driftM?: number | null): string {
+  return cause === "pose_drift" && driftM ? `${CAUSE_TEXTS[cause]} of ${decimal(driftM)} m` : CAUSE_TEXTS[cause];
 }
 
 export function percent(share: number | null | undefined): string {

@@ -116,10 +116,10 @@ function causeTable({ arms }: Board): Table {
   return {
     title: "Main causes of failure",
     header: ["arm", "failed", "main causes"],
-    rows: ranked(arms).flatMap(({ name, causes }) => {
+    rows: ranked(arms).flatMap(({ name, causes, driftM }) => {
       const counts = Object.entries(causes) as [Cause, number][];
       const failed = (from: number): number => counts.slice(from).reduce((all, [, times]) => all + times, 0);
-      const main = counts.slice(0, MAX_CAUSES).map(([cause, times]) => `${times} ${causeText(cause)}`);
+      const main = counts.slice(0, MAX_CAUSES).map(([cause, times]) => `${times} ${causeText(cause, driftM)}`);
       if (counts.length > MAX_CAUSES) main.push(count(failed(MAX_CAUSES), "other"));
       return counts.length > 0 ? [[name, String(failed(0)), main.join(", ")]] : [];
     }),

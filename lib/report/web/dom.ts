@@ -100,12 +100,12 @@ export function pageHeader(title: ComponentChildren, facts: string): VNode {
   );
 }
 
-export function outcomeBadge({ outcome, cause }: Pick<Result, "outcome" | "cause">): VNode {
+export function outcomeBadge({ outcome, cause, driftM }: Pick<Result, "outcome" | "cause" | "driftM">): VNode {
   const text = outcome.replace("_", " ");
   const failureTone = outcome === "error" ? "none" : "bad";
   return el(
     `span.badge.${outcome === "arrived" ? "good" : failureTone}`,
     null,
-    cause && causeText(cause) !== text ? `${text}: ${causeText(cause)}` : text,
+    cause && causeText(cause) !== text ? `${text}: ${causeText(cause, driftM)}` : text,
   );
 }

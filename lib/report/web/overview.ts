@@ -49,7 +49,7 @@ function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: Board
   );
 }
 
-function causes({ arms, causes, cases }: ReportIndex): VNode | undefined {
+function causes({ arms, causes, driftsM, cases }: ReportIndex): VNode | undefined {
   const most = Math.max(...causes.flat().map(([, times]) => times));
   const rows = arms.flatMap((arm, i) =>
     causes[i].length === 0 ? [] : [[
@@ -58,7 +58,7 @@ function causes({ arms, causes, cases }: ReportIndex): VNode | undefined {
         el(
           "a.cause",
           { href: firstLink(cases, arm, i, (mark) => mark[2] === cause) },
-          el("span", null, causeText(cause)),
+          el("span", null, causeText(cause, driftsM[i])),
           el("span", null, el("i", { style: `width:${80 * times / most}%;background:${colourAt(i)}` }), ` ${times}`),
         )
       ),

@@ -95,6 +95,8 @@ export interface ReportIndex {
   readonly breakdowns: readonly Breakdown[];
   /** For each arm, its causes of failure with their counts. */
   readonly causes: readonly (readonly (readonly [NonNullable<Result["cause"]>, number])[])[];
+  /** For each arm, the mean size of the drifts that made it fail. */
+  readonly driftsM: readonly (number | null)[];
   readonly tables: readonly Table[];
   readonly cases: readonly CaseRow[];
   /** Where detail was left out. */

@@ -1,6 +1,11 @@
-import { norm, type Pose, toBody, toWorld, type Velocity, wrapRad } from "../../geometry/mod.ts";
+import { clamp, norm, type Pose, toBody, toWorld, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import { normal, type Random } from "../../random/mod.ts";
 import type { Noise } from "../../scene/mod.ts";
+
+/** A localizer forgets an error over about this much travel. */
+const CORRECTION_M = 1;
+/** Its heading errs as much as its position does at this distance. */
+const LEVER_M = 2;
 
 /** The slip of a noisy robot's wheels, and the pose that it believes in. */
 export class Odometry {
@@ -35,6 +40,24 @@ export class Odometry {
       x,
       y,
       yawRad: wrapRad(this.pose.yawRad + turnRad + this.#biasRadPerM * (norm(aheadM, leftM) + Math.abs(turnRad))),
+    };
+    const { localizedM } = this.#noise;
+    if (localizedM !== undefined) this.#localize(to, norm(aheadM, leftM) + Math.abs(turnRad), localizedM);
+  }
+
+  /** Trades some of the error for a localizer's own, whose bound is three deviations. Like AMCL, it needs motion. */
+  #localize(truth: Pose, movedM: number, boundM: number): void {
+    const kept = Math.exp(-movedM / CORRECTION_M);
+    const nextError = (errorM: number): number =>
+      kept * errorM + Math.sqrt(1 - kept ** 2) * normal(this.#random) * boundM / 3;
+    const dx = nextError(this.pose.x - truth.x);
+    const dy = nextError(this.pose.y - truth.y);
+    const turnM = nextError(wrapRad(this.pose.yawRad - truth.yawRad) * LEVER_M);
+    const share = norm(dx, dy) > boundM ? boundM / norm(dx, dy) : 1;
+    this.pose = {
+      x: truth.x + dx * share,
+      y: truth.y + dy * share,
+      yawRad: wrapRad(truth.yawRad + clamp(turnM, -boundM, boundM) / LEVER_M),
     };
   }
 }

@@ -21,10 +21,16 @@ import { SimulatedMover } from "./mover.ts";
 import { Odometry } from "./odometry.ts";
 import { slide, slideFootprint } from "./slide.ts";
 
-/** A mover that met the robot, and how far into the step. */
-interface MoverContact {
+/** The step that a mover would make, and how far into it it meets the robot: over 1 if it does not. */
+interface MoverStep {
   readonly simulatedMover: SimulatedMover;
+  readonly from: Disc;
+  readonly to: Pose;
   readonly share: number;
+}
+
+function stopOf({ from, to, share }: MoverStep): Point {
+  return share > 1 ? [to.x, to.y] : between([from.x, from.y], [to.x, to.y], share);
 }
 
 /** Where the robot ended a step, and the id of what it touched on the way. */
@@ -119,7 +125,7 @@ export class Simulator implements World {
     const body = { x: pose.x, y: pose.y, radiusM: this.#scene.robot.radiusM };
     const move: Point = [free.x - pose.x, free.y - pose.y];
     const { end, touch } = slide(solids, [], body, move, this.#stopsAtTouch);
-    const met = this.#stepMovers((from, to) =>
+    const steps = this.#proposeMoverSteps((from, to) =>
       sweepAgainstDisc(
         body.x - from.x,
         body.y - from.y,
@@ -128,6 +134,7 @@ export class Simulator implements World {
         body.radiusM + from.radiusM,
       )
     );
+    const met = this.#moveMovers(steps);
     if (met.length === 0) {
       return { end: { x: end[0], y: end[1], yawRad: free.yawRad }, contact: touch && blocking[touch.owner].id };
     }
@@ -137,22 +144,31 @@ export class Simulator implements World {
     return { end: { x, y, yawRad: free.yawRad }, contact: met[0].simulatedMover.mover.id };
   }
 
-  /** A footprint does not slide along a mover: it stays where it was for that step. */
+  /** A footprint does not slide along a mover: if one is in its way, it stays where it was for that step. */
   #moveFootprint(footprint: Footprint, pose: Pose, free: Pose): Move {
     const { solids, blocking } = this.#layout;
+    const { isLegacy } = this.#scene.robot;
     const { end, owner } = slideFootprint(solids, footprint, pose, free, this.#stopsAtTouch);
-    const [met] = this.#stepMovers((from, to) => footprint.sweepAgainstDisc(pose, end, from, [to.x, to.y]));
-    return met
-      ? { end: pose, contact: met.simulatedMover.mover.id }
-      : { end, contact: owner === undefined ? undefined : blocking[owner].id };
+    const steps = this.#proposeMoverSteps((from, to) => footprint.sweepAgainstDisc(pose, end, from, [to.x, to.y]));
+    const isInWay = (step: MoverStep): boolean => {
+      const [x, y] = stopOf(step);
+      return footprint.sweepAgainstDisc(pose, end, { ...step.from, x, y }, [x, y]) <= 1;
+    };
+    const isHeld = steps.some((step) => step.share <= 1 && (isLegacy || this.#stopsAtTouch || isInWay(step)));
+    // A mover must not walk into the room that the robot would have left.
+    const againstHeld = (step: MoverStep): MoverStep => ({
+      ...step,
+      share: Math.min(step.share, footprint.sweepAgainstDisc(pose, pose, step.from, [step.to.x, step.to.y])),
+    });
+    const [met] = this.#moveMovers(isHeld && !isLegacy ? steps.map(againstHeld) : steps);
+    const obstacle = owner === undefined ? undefined : blocking[owner].id;
+    return { end: isHeld ? pose : end, contact: met?.simulatedMover.mover.id ?? obstacle };
   }
 
-  /** Moves every mover. One that meets the robot on the way stops there, and is listed, the earliest first. */
-  #stepMovers(shareUntilRobot: (from: Disc, to: Pose) => number): MoverContact[] {
+  #proposeMoverSteps(shareUntilRobot: (from: Disc, to: Pose) => number): MoverStep[] {
     const { robot, stepS } = this.#scene;
     const { pose, movers } = this.state;
-    const met: MoverContact[] = [];
-    for (const [i, simulatedMover] of this.#simulatedMovers.entries()) {
+    return this.#simulatedMovers.map((simulatedMover, i) => {
       const { avoidance, seesRobot } = simulatedMover.mover;
       const from = movers[i];
       const seen = avoidance &&
@@ -161,13 +177,17 @@ export class Simulator implements World {
           ...seesRobot ? [{ ...pose, radiusM: outerRadiusM(robot), velocityMps: this.#robotMps }] : [],
         ];
       const to = simulatedMover.proposePose(stepS, seen);
-      const share = shareUntilRobot(from, to);
-      const [x, y] = share > 1 ? [to.x, to.y] : between([from.x, from.y], [to.x, to.y], share);
-      simulatedMover.moveTo({ x, y, yawRad: to.yawRad }, stepS);
-      if (share > 1) continue;
-      simulatedMover.onBlocked();
-      met.push({ simulatedMover, share });
+      return { simulatedMover, from, to, share: shareUntilRobot(from, to) };
+    });
+  }
+
+  /** Moves every mover. One that meets the robot on the way stops there, and is listed, the earliest first. */
+  #moveMovers(steps: readonly MoverStep[]): MoverStep[] {
+    for (const step of steps) {
+      const [x, y] = stopOf(step);
+      step.simulatedMover.moveTo({ x, y, yawRad: step.to.yawRad }, this.#scene.stepS);
+      if (step.share <= 1) step.simulatedMover.onBlocked();
     }
-    return met.sort((a, b) => a.share - b.share);
+    return steps.filter(({ share }) => share <= 1).sort((a, b) => a.share - b.share);
   }
 }

@@ -1,0 +1,29 @@
+import type { Robot } from "../scene/mod.ts";
+
+/** A noisy robot goes this far into the arrival band, or half way in, since its pose may be off. */
+export const NOISY_DEPTH_M = 0.35;
+/** It is as far in as it can get once it has gained less than `LEAST_GAIN_M` for this long. */
+const PATIENCE_S = 4;
+const LEAST_GAIN_M = 0.02;
+
+/** Whether bundled agents allow for an error in this robot's pose. */
+export function doubtsPose({ noise, isLegacy }: Robot): boolean {
+  return noise !== undefined && !isLegacy;
+}
+
+/** Says when a robot is far enough inside an arrival band to finish. With no noise, the band's edge will do. */
+export class Arrival {
+  /** The range from the target to aim for. */
+  readonly aimM: number;
+  #nearest = { rangeM: Infinity, timeS: 0 };
+
+  constructor(robot: Robot, arrivalM: number) {
+    this.aimM = doubtsPose(robot) ? arrivalM - Math.min(NOISY_DEPTH_M, arrivalM / 2) : arrivalM;
+  }
+
+  /** Call it at each decision that is made inside the band. */
+  isDeepEnough(rangeM: number, timeS: number): boolean {
+    if (rangeM < this.#nearest.rangeM - LEAST_GAIN_M) this.#nearest = { rangeM, timeS };
+    return rangeM < this.aimM || timeS - this.#nearest.timeS >= PATIENCE_S;
+  }
+}

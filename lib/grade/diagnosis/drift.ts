@@ -1,0 +1,59 @@
+import { distanceM, footprintOf, norm, type Point, toPose, toWorld } from "../../geometry/mod.ts";
+import type { Step } from "../../recording/mod.ts";
+import type { Cause, Outcome } from "../outcome.ts";
+import type { Trajectory } from "../trajectory.ts";
+import type { Diagnosis } from "./diagnose.ts";
+import { sampleEvenly } from "./span.ts";
+import { isMover } from "./symptoms.ts";
+
+const CONTACT_CAUSES: readonly Cause[] = ["stuck_in_contact", "blocked_on_straight_line", "collided"];
+/** The way must have seemed clear for this far beyond the pose's error, or the robot would have hit it anyway. */
+const CLEAR_AHEAD_M = 0.1;
+/** A smaller error is not blamed. */
+const LEAST_DRIFT_M = 0.005;
+
+function believedPosition({ pose, sensedPose = pose }: Step): Point {
+  return [sensedPose[0], sensedPose[1]];
+}
+
+function errorM(step: Step): number {
+  return distanceM(believedPosition(step), [step.pose[0], step.pose[1]]);
+}
+
+/** Whether the robot's body would have been free to carry out a step's command, had it been where it believed. */
+function seemedClear({ scene: { robot }, layout: { solids } }: Trajectory, step: Step): boolean {
+  const from = toPose(step.sensedPose!);
+  const [forwardMps, leftMps] = step.command;
+  const timeS = (errorM(step) + CLEAR_AHEAD_M) / (norm(forwardMps, leftMps) || 1);
+  const [x, y] = toWorld(from, [forwardMps * timeS, leftMps * timeS]);
+  if (!solids.fits(from.x, from.y, robot.radiusM) || !solids.isClear(from.x, from.y, x, y, robot.radiusM)) return false;
+  return !robot.footprint || !footprintOf(robot.footprint).sweep(solids, from, { ...from, x, y });
+}
+
+/** The step at which the robot's wrong pose decided the episode, if it did. */
+function misledStep(trajectory: Trajectory, outcome: Outcome, { cause, causeDecision }: Diagnosis): Step | undefined {
+  const { steps, decisions, task, scene, layout } = trajectory;
+  const last = steps.at(-1)!;
+  const seemsAtGoal = (step: Step): boolean => task.isAtGoal(...believedPosition(step));
+  if (outcome === "false_stop") return seemsAtGoal(last) ? last : undefined;
+  const since = steps.slice(decisions[causeDecision!]?.step);
+  if (cause === "never_declared") return steps.some(seemsAtGoal) ? undefined : since[0];
+  if (cause === "gave_up" || cause === "stood_still") {
+    return layout.solids.fits(...believedPosition(last), scene.robot.radiusM - LEAST_DRIFT_M) ? undefined : last;
+  }
+  if (!CONTACT_CAUSES.includes(cause!)) return undefined;
+  const touches = since.filter(({ contact }) => contact !== undefined && !isMover(trajectory, contact));
+  const sample = sampleEvenly(touches, 15);
+  const misled = sample.filter((step) => seemedClear(trajectory, step));
+  return misled.length > sample.length / 2 ? misled.at(-1) : undefined;
+}
+
+/** Where a noisy robot failed because it had its pose wrong, that replaces the cause read from the drive. */
+export function diagnoseDrift(trajectory: Trajectory, outcome: Outcome, byDrive: Diagnosis): Diagnosis {
+  const { steps, decisions, scene } = trajectory;
+  if (byDrive.cause === null || !steps[0].sensedPose || scene.robot.isLegacy) return byDrive;
+  const step = misledStep(trajectory, outcome, byDrive);
+  if (!step || errorM(step) < LEAST_DRIFT_M) return byDrive;
+  const causeDecision = outcome === "false_stop" ? Math.max(0, decisions.length - 1) : byDrive.causeDecision;
+  return { cause: "pose_drift", causeDecision, driftM: errorM(step) };
+}
