@@ -37,7 +37,8 @@ export function navigate(Navigator, { scene, region, context, observe }) {
   const drive = { ending: "time", pathM: 0, hasTouched: false };
   while (world.state.timeS < 120) {
     const { pose, timeS, movers } = world.state;
-    const action = navigator.decide(observe([pose.x, pose.y, pose.yawRad], timeS, movers));
+    const observation = observe([pose.x, pose.y, pose.yawRad], timeS, movers);
+    const action = navigator.decide(observation, observation.goal);
     if (action.kind !== "drive") {
       drive.ending = action.kind;
       break;
