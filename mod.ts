@@ -68,6 +68,7 @@ export type {
   OptionsSchema,
   Place,
   Policy,
+  ReachChannel,
   TaskName,
 } from "./lib/agent/mod.ts";
 export type { Api, Readout } from "./lib/model/mod.ts";

@@ -1,7 +1,7 @@
 import type { ChatReply, ChatRequest, ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
 import type { Robot } from "../scene/mod.ts";
-import type { Channel, Observation, TaskName } from "../task/channels.ts";
+import type { Channel, Observation, ReachChannel, TaskName } from "../task/channels.ts";
 
 /** A command in the body frame. It is clamped to the robot's limits. */
 export interface Drive {
@@ -32,7 +32,7 @@ export type Action = (Drive | { readonly kind: "finish" } | { readonly kind: "gi
 };
 
 /** Decides, again and again, through one episode. */
-export type Policy<Need extends Channel = Channel> = (observation: Observation<Need>) => Action | Promise<Action>;
+export type Policy<Need extends Channel = ReachChannel> = (observation: Observation<Need>) => Action | Promise<Action>;
 
 /** What an agent is given at the start of an episode. */
 export interface Context<Options = Record<string, unknown>> {
@@ -69,7 +69,7 @@ export interface OptionsSchema<Options> {
 }
 
 /** A way of driving. Its name is its file's. */
-export interface Agent<Need extends Channel = Channel, Options = Record<string, unknown>> {
+export interface Agent<Need extends Channel = ReachChannel, Options = Record<string, unknown>> {
   /** One line for `list`. */
   readonly description?: string;
   /** The only channels that it receives. They may depend on its options, and on the case's task. */

@@ -9,7 +9,7 @@ export interface LoadedAgent {
   readonly file?: string;
   readonly command?: string;
   /** One in another process has no `start` here. */
-  readonly definition: Omit<Agent, "start"> & Partial<Pick<Agent, "start">>;
+  readonly definition: Omit<Agent<Channel>, "start"> & Partial<Pick<Agent, "start">>;
   /** Where a user's agent drives, unless this thread is watched through a `heartbeat`. */
   readonly links?: LinkPool;
   readonly heartbeat?: Heartbeat;

@@ -45,7 +45,7 @@ export class Environment {
   }
 
   /** Begins the episode, and gives what the agent first observes. */
-  reset(): Observation {
+  reset(): Observation<Channel> {
     this.begin();
     return this.observe();
   }
@@ -65,7 +65,7 @@ export class Environment {
   }
 
   /** Carries out a move, and gives what the agent then observes. Synchronous where the world is. */
-  step(move: Move): Observation | Promise<Observation> {
+  step(move: Move): Observation<Channel> | Promise<Observation<Channel>> {
     if ("reason" in move) {
       this.#end(move);
       return this.observe();
@@ -74,7 +74,7 @@ export class Environment {
     return moving ? moving.then(() => this.observe()) : this.observe();
   }
 
-  observe(): Observation {
+  observe(): Observation<Channel> {
     return this.#senses.observe(this.world.state, this.world.scan);
   }
 

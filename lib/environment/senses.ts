@@ -49,7 +49,7 @@ export class Senses {
   }
 
   /** `ownScan` is an external robot's, and stands in for the scan that would be cast from the scene. */
-  observe(moment: Moment, ownScan?: Scan): Observation {
+  observe(moment: Moment, ownScan?: Scan): Observation<Channel> {
     const needs = this.#needs;
     const pose = moment.sensedPose ?? moment.pose;
     const observation: { -readonly [Name in Channel]?: Channels[Name] } & { timeS: number } = { timeS: moment.timeS };
@@ -66,7 +66,7 @@ export class Senses {
     if (needs.has("map")) observation.map = this.#layout.map;
     if (needs.has("request")) observation.request = this.#briefing.request;
     if (needs.has("places")) observation.places = this.#briefing.places;
-    return observation as Observation;
+    return observation as Observation<Channel>;
   }
 
   #castScan({ pose, movers, timeS }: Moment): Scan {
