@@ -14,6 +14,8 @@ export interface LoadedAgent {
   readonly links?: LinkPool;
   readonly heartbeat?: Heartbeat;
   readonly sourceHash: string;
+  /** The files that the hash covers. */
+  readonly sources: readonly string[];
   /** Whether it is a variant whose twin was written for another state or other questions. */
   readonly inheritsTwin?: boolean;
 }

@@ -62,11 +62,12 @@ export class AgentHost implements AsyncDisposable {
     );
     const stranger = specs.find(({ command }) => command !== undefined && !trusted.includes(command));
     if (stranger) throw untrustedCommand(stranger);
-    for (const spec of specs) await this.load(agentSourceOf(spec));
+    for (const spec of specs) await (spec.command === undefined ? this.agentOf(spec) : this.load(agentSourceOf(spec)));
   }
 
   /** An arm's agent. A command is never started from here, as only a run folder may name it. */
   agentOf(spec: AgentSpec): Promise<LoadedAgent> {
+    if (spec.refusal) return Promise.reject(badInput(new RangeError(spec.refusal)));
     const source = agentSourceOf(spec);
     const isStranger = spec.command !== undefined && !this.#loading.has(source);
     return isStranger ? Promise.reject(untrustedCommand(spec)) : this.load(source);

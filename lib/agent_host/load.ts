@@ -20,7 +20,7 @@ import { LinkPool } from "./remote/link_pool.ts";
 import { DEFAULT_LOAD_TIMEOUT_S, isProcessAgent, type Launch, loadProcessAgent } from "./remote/process_agent.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { threadLink } from "./remote/thread_link.ts";
-import { sourceHash } from "./source_hash.ts";
+import { readSources } from "./source_hash.ts";
 import { withTimeLimit } from "./time_limit.ts";
 
 const AGENTS: ModuleFolder = { what: "agent", folder: new URL("../../agents/", import.meta.url) };
@@ -74,7 +74,7 @@ async function loadModuleAgent(
     const prefix = message.startsWith("Cannot") ? "" : `Cannot load the agent ${quote(nameOrFile)}: `;
     throw badInput(new SyntaxError(prefix + message));
   });
-  const hash = await sourceHash(entry.path, isBundled);
+  const { sources, hash } = await readSources(entry.path, isBundled);
   const module = await (links ? importDefinition(entry, hash) : importDefault(AGENTS, entry)).catch((error) => {
     throw heartbeat ? new AgentLost(messageOf(error)) : error;
   });
@@ -89,6 +89,7 @@ async function loadModuleAgent(
     inheritsTwin: twin !== undefined && twin === agent.inheritedTwin,
     heartbeat: isBundled ? undefined : heartbeat,
     sourceHash: hash,
+    sources,
     definition: timedTwin ? { ...agent, start: agent.start.bind(agent), twin: timedTwin } : agent,
   };
 }

@@ -29,8 +29,8 @@ async function readSource(path: string): Promise<Source> {
   return { hash: sha256(text), imports: imports.filter((other) => extname(other) && existsSync(other)) };
 }
 
-/** A hash of a module and of all that it imports by relative path, wherever the files are kept. */
-export async function sourceHash(path: string, isBundled = false): Promise<string> {
+/** A module and all that it imports by relative path, with a hash of them that is the same wherever they are kept. */
+export async function readSources(path: string, isBundled = false): Promise<{ sources: string[]; hash: string }> {
   const files = new Set([path]);
   const hashes: string[] = [];
   for (const file of files) {
@@ -39,5 +39,5 @@ export async function sourceHash(path: string, isBundled = false): Promise<strin
     hashes.push(hash);
     for (const other of imports) files.add(other);
   }
-  return sha256(hashes.join()).slice(0, 16);
+  return { sources: [...files], hash: sha256(hashes.join()).slice(0, 16) };
 }

@@ -1,11 +1,14 @@
 import { Command } from "@commander-js/extra-typings";
-import { addBaselines } from "../evaluate/mod.ts";
+import { addBaselines, collectList } from "../evaluate/mod.ts";
 import { withProgress } from "./progress.ts";
 import { jsonOption, show, verboseOption } from "./show.ts";
 
 export const baselinesCommand = new Command("baselines")
   .description("Add the baselines and twins to a run that was made without them")
   .argument("<run>", "a run folder")
+  .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
   .addOption(verboseOption())
   .addOption(jsonOption())
-  .action(async (run, flags) => show(await withProgress((hooks) => addBaselines(run, hooks)), flags));
+  .action(async (run, flags) =>
+    show(await withProgress((hooks) => addBaselines(run, { agents: flags.agent, ...hooks })), flags)
+  );

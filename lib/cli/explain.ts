@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command } from "@commander-js/extra-typings";
-import { explainRun } from "../evaluate/mod.ts";
+import { collectList, explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
@@ -11,10 +11,11 @@ import { print, shellWord } from "./show.ts";
 export const explainCommand = new Command("explain")
   .description("Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called")
   .argument("<run>", "a run folder")
+  .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
   .option("--json", "print explain.json in place of the sentences")
-  .action(async (run, { json }) => {
+  .action(async (run, { json, agent: agents }) => {
     if (json) divertLogs();
-    const explanation = await withProgress(({ onProgress }) => explainRun(run, { onProgress }), {
+    const explanation = await withProgress(({ onProgress }) => explainRun(run, { agents, onProgress }), {
       stopsCleanly: false,
     });
     const explained = RunFolder.open(run).manifest.arms.filter(({ name }) =>

@@ -1,6 +1,7 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
 import { guardProcess, isBadInput, isWriteFailure, writeAdvice } from "../input/mod.ts";
+import { distrustAgentsBesideRuns } from "../recording/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -92,6 +93,7 @@ try {
   throwInsteadOfExit(program);
   warnOfRepeats(program);
   const unreadable = enterUsersFolder();
+  distrustAgentsBesideRuns(Deno.cwd());
   program.hook("preAction", (_, command) => {
     if (command.options.some(({ long }) => long === "--api-key-env")) unreadable.forEach(warn);
     setActivity("Working");

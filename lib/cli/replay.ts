@@ -7,8 +7,27 @@ import { addOptionFlags } from "./option_flags.ts";
 import { withProgress } from "./progress.ts";
 
 const MAX_DIFFERENCES_SHOWN = 20;
+const MAX_SHOWN_FOR_A_FILE = 5;
 
-function replayedText({ episodes, unscored, differences }: Replayed): string {
+const LIMITS_OF_PROOF =
+  "A replay checks that scores follow from the recordings, and recordings from the saved replies. " +
+  "It cannot show that the named model gave those replies, or that no other runs were tried. " +
+  "report.html and explain.json are not checked: grade and explain write them afresh.";
+
+function storedLines({ storedDifferences = [] }: Replayed): string[] {
+  if (storedDifferences.length === 0) return ["No stored score differs from what the recordings grade to"];
+  const byFile = [...Map.groupBy(storedDifferences, ({ file }) => file).values()];
+  return [
+    ...byFile.flatMap((own) => own.slice(0, MAX_SHOWN_FOR_A_FILE)).map(({ file, difference }) =>
+      oneLine(`${file}: ${difference}`)
+    ),
+    `The stored results differ from what the recordings grade to, in ${count(storedDifferences.length, "place")}. ` +
+    "They have been edited or are out of date: grade writes them afresh",
+  ];
+}
+
+function replayedText(replayed: Replayed): string {
+  const { episodes, unscored, differences } = replayed;
   const lines = differences.slice(0, MAX_DIFFERENCES_SHOWN).map(({ episode, difference }) =>
     oneLine(`${episode}: ${difference}`)
   );
@@ -18,6 +37,8 @@ function replayedText({ episodes, unscored, differences }: Replayed): string {
   return [
     ...lines,
     `Replayed ${count(episodes, "episode")}: ${verdict}${unscored ? `. Left out ${unscored} with no score` : ""}`,
+    ...storedLines(replayed),
+    LIMITS_OF_PROOF,
   ].join("\n");
 }
 
@@ -39,7 +60,7 @@ function askedAgainText(model: string, { dir, tallies, unanswered, stopped }: As
 }
 
 const command = new Command("replay")
-  .description("Drive a run again from its recorded replies, offline, and report any difference")
+  .description("Drive a run again from its recorded replies, offline, and check its recordings and stored results")
   .argument("<run>", "a run folder")
   .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
   .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
@@ -54,13 +75,13 @@ export const replayCommand = command.action(async (run, flags) => {
   if (model === undefined) {
     const replayed = await withProgress((hooks) => replay(run, { agents, python, ...hooks }), { stopsCleanly: false });
     console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
-    if (replayed.differences.length > 0) Deno.exitCode = EXIT.notMet;
+    if (replayed.differences.length > 0 || replayed.storedDifferences) Deno.exitCode = EXIT.notMet;
     else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
     return;
   }
   // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
   const askedAgain = await withProgress(
-    (hooks) => askAgain(run, model, { ...readOptions(), out, python, ...hooks }),
+    (hooks) => askAgain(run, model, { ...readOptions(), agents, out, python, ...hooks }),
     { stopsCleanly: usesServer({ model }) },
   );
   console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));

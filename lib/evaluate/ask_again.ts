@@ -13,7 +13,7 @@ import {
   isChatting,
   lockFolder,
   type RecordedCall,
-  RunFolder,
+  type RunFolder,
 } from "../recording/mod.ts";
 import { backendFor } from "../runner/mod.ts";
 import { freshFolder } from "./evaluate.ts";
@@ -21,7 +21,7 @@ import { runStages } from "./execute/scheduler.ts";
 import { RunStop } from "./execute/stop.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { openHost, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
 import { armName } from "./plan/arm_name.ts";
 
 export interface AskedAgain {
@@ -74,8 +74,9 @@ async function agreementWith(
 
 /** Puts the recorded requests of the requested arms to another model. The run itself is left as it is. */
 export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
-  const run = RunFolder.open(dir);
-  const settings = serverToAsk(run, parseOptions({ ...options, models: [name] }));
+  const given = parseOptions({ ...options, models: [name] });
+  const run = openWithAgents(dir, given);
+  const settings = serverToAsk(run, given);
   const [model] = settings.models;
   const spec = modelSpec(model, settings);
   const forChats = chatSpec(model, settings);

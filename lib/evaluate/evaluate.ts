@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentHost } from "../agent_host/mod.ts";
+import { type AgentHost, hasOwnProcess } from "../agent_host/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { usesServer } from "../model/mod.ts";
-import { type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
+import { canDifferFromTwin, type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
+import { planCopies, writeCopies } from "./agent_copies.ts";
 import { executeRun } from "./execute/execute.ts";
 import { isShadowed } from "./execute/shadows.ts";
 import { checkModels } from "./options/models.ts";
@@ -60,18 +61,23 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluatio
   await using host = openHost(settings);
   const { manifest, sceneTexts } = await planRun(settings, host);
   checkModels(manifest.arms.filter(usesServer), settings);
-  using run = RunFolder.create(settings.out ?? freshFolder(), manifest, sceneTexts);
+  const { agentFiles, copies } = await planCopies(manifest.arms, host, settings.onWarning);
+  const fill = agentFiles && ((run: RunFolder): void => writeCopies(run, copies));
+  using run = RunFolder.create(settings.out ?? freshFolder(), { ...manifest, agentFiles }, sceneTexts, fill);
   return await driveAndGrade(run, host, run.manifest.episodes, settings);
 }
 
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */
 export async function addBaselines(
   dir: string,
-  hooks: Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal">,
+  hooks: Pick<EvaluateOptions, "agents" | "onProgress" | "onWarning" | "signal">,
 ): Promise<Evaluation> {
   const settings = parseOptions(hooks);
   await using host = openHost(settings);
-  using run = RunFolder.open(dir).claim();
+  using run = openWithAgents(dir, settings).claim();
+  // Its twin is needed for the shadows, so a refusal must come before the run is changed.
+  const refused = run.locatedArms.find((arm) => arm.refusal && canDifferFromTwin(arm) && !hasOwnProcess(arm));
+  if (refused) throw badInput(new RangeError(refused.refusal));
   const { arms: before, scenes, options, episodes } = run.manifest;
   const candidates = await withBaselines(run.locatedArms, host, hooks.onWarning ?? (() => {}));
   const addedArms = await fitToTasks(candidates.slice(before.length), scenes, host);

@@ -4,14 +4,14 @@ import { explainArm, type TrialRunner } from "../explain/mod.ts";
 import { gradeRun, type Result, roundForOutput, sum } from "../grade/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
-import { type Arm, canDifferFromTwin, isChatting, RunFolder } from "../recording/mod.ts";
+import { type Arm, canDifferFromTwin, isChatting, type RunFolder } from "../recording/mod.ts";
 import { count, writeReports } from "../report/mod.ts";
 import { packWith } from "./execute/execute.ts";
 import { RunStop } from "./execute/stop.ts";
 import { MAX_DEFAULT_THREADS } from "./execute/threads.ts";
 import { WorkerPool } from "./execute/worker_pool.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { openHost, parseOptions } from "./options/settings.ts";
+import { openHost, openWithAgents, parseOptions } from "./options/settings.ts";
 import { changedAgents } from "./resume.ts";
 
 /** With fewer, no pattern could stand out from chance. */
@@ -47,13 +47,16 @@ async function obstacleTo(
 }
 
 /** Finds where each model of a run goes wrong and what that costs, and adds it to the report. No model is called. */
-export async function explainRun(dir: string, options: Pick<EvaluateOptions, "onProgress">): Promise<Explanation> {
+export async function explainRun(
+  dir: string,
+  options: Pick<EvaluateOptions, "agents" | "onProgress">,
+): Promise<Explanation> {
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot explain ${quote(dir)} as ${problem}`));
   };
   const settings = parseOptions(options);
   await using host = openHost(settings);
-  using run = RunFolder.open(dir).claim();
+  using run = openWithAgents(dir, settings).claim();
   const models = run.manifest.arms.filter((arm) => usesServer(arm));
   const subjects = models.length > 0 ? models : run.manifest.arms.filter(canDifferFromTwin);
   if (subjects.length === 0) refuse("it has no model whose answers could be set beside a twin's");

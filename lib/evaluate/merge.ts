@@ -1,10 +1,20 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sum } from "../grade/mod.ts";
 import { badInput, quote, readText } from "../input/mod.ts";
 import { joinChanges, type Weights, weightsChange } from "../model/mod.ts";
-import { type EpisodeFolder, type Manifest, planEpisodes, RunFolder, type Shard } from "../recording/mod.ts";
+import {
+  AGENT_COPIES,
+  type Arm,
+  type EpisodeFolder,
+  type LocatedArm,
+  type Manifest,
+  planEpisodes,
+  RunFolder,
+  type Shard,
+} from "../recording/mod.ts";
+import { copiesIn, writeCopies } from "./agent_copies.ts";
 import { type Evaluation, gradeAndReport } from "./regrade.ts";
 import { fixedSettings } from "./resume.ts";
 
@@ -94,6 +104,14 @@ function copyEpisode(from: EpisodeFolder, to: EpisodeFolder): void {
   }
 }
 
+/** A file that came with a shard must not pass for the user's own in the merged run, so only its copy is named. */
+function carriedOver(arm: LocatedArm, shard: RunFolder, out: string): Arm {
+  if (!arm.refusal || !existsSync(arm.file!)) return arm;
+  const copy = shard.manifest.agentFiles?.find(({ agent }) => agent === arm.agent)?.copy;
+  const file = copy && copiesIn(shard).has(copy) ? copy : join(AGENT_COPIES, arm.name, basename(arm.file!));
+  return { ...arm, file: resolve(out, file), projectFile: undefined };
+}
+
 /** Joins shards, given in any order, into the folder that one whole run would have written. */
 export async function merge(dirs: readonly string[], out: string): Promise<Merged> {
   const shards = dirs.map((dir) => RunFolder.open(dir)).sort((a, b) => shardOf(a).index - shardOf(b).index);
@@ -108,12 +126,13 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     options,
     weights: sharedWeights(shards),
     parameterChanges: joinChanges(shards.map(({ manifest }) => manifest.parameterChanges)),
-    arms: first.locatedArms,
+    arms: first.locatedArms.map((arm) => carriedOver(arm, first, out)),
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),
     episodes: planEpisodes(arms, scenes, options),
   };
   using run = RunFolder.create(out, manifest, sceneTexts, (merged) => {
+    writeCopies(merged, copiesIn(first));
     for (const shard of shards) {
       for (const key of shard.manifest.episodes) copyEpisode(shard.episode(key), merged.episode(key));
     }

@@ -3,14 +3,17 @@ import type { EvaluateOptions } from "./options/options.ts";
 import { loadRunAgents, openHost, openWithAgents, parseOptions, withStoredSettings } from "./options/settings.ts";
 import { replayEpisode } from "./replay_episode.ts";
 import { changedSources } from "./resume.ts";
+import { checkStoredResults, type StoredDifference } from "./stored_results.ts";
 
 export interface Replayed {
   readonly episodes: number;
   readonly unscored: number;
   readonly differences: readonly { readonly episode: string; readonly difference: string }[];
+  /** Present if a file of results differs from what the recordings grade to. */
+  readonly storedDifferences?: readonly StoredDifference[];
 }
 
-/** Drives every scored episode again, offline. */
+/** Drives every scored episode again, offline, and checks the stored results against the recordings. */
 export async function replay(dir: string, options: EvaluateOptions): Promise<Replayed> {
   const settings = parseOptions(options);
   const { onProgress, onWarning } = settings;
@@ -34,5 +37,11 @@ export async function replay(dir: string, options: EvaluateOptions): Promise<Rep
     unscored += Number(!isScored);
     onProgress?.({ done: ++done, planned: episodes.length });
   }
-  return { episodes: episodes.length - unscored, unscored, differences };
+  const storedDifferences = checkStoredResults(run, onWarning);
+  return {
+    episodes: episodes.length - unscored,
+    unscored,
+    differences,
+    ...storedDifferences.length > 0 && { storedDifferences },
+  };
 }

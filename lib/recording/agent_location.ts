@@ -1,17 +1,95 @@
-import { existsSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { quote, sha256 } from "../input/mod.ts";
 import type { Arm, Manifest } from "./manifest.ts";
+
+/** Where an arm's file is on this machine. */
+export interface AgentLocation {
+  readonly file?: string;
+  /** Why it is not to be loaded, and what the user can do about that. */
+  readonly refusal?: string;
+}
+
+export type LocatedArm = Arm & AgentLocation;
+
+let workingFolder: string | undefined;
+
+/**
+ * From now on, a file that seems to have come with a run from outside this folder is not run unless it is named.
+ * Commands ask for this. A program does not, since its working folder says nothing of where its project is.
+ */
+export function distrustAgentsBesideRuns(folder: string): void {
+  workingFolder = realpathSync(folder);
+}
 
 export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/");
 }
 
-/** Where an arm's file is on this machine: where the user has just `named` it, beside the run, or beside the user. */
-export function findAgentFile(runPath: string, arm: Arm, named: ReadonlyMap<string, string>): string | undefined {
-  if (arm.file === undefined) return undefined;
-  const besideRun = resolve(runPath, arm.file);
-  const places = [named.get(arm.agent), besideRun, arm.projectFile && resolve(arm.projectFile)];
-  return places.find((place) => place && existsSync(place)) ?? besideRun;
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** The folders that hold a path, from the nearest. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}
+
+/** Tells a file's folder from any copy of it. It survives a move, and cannot be worked out on another machine. */
+export function folderIdOf(file: string): string {
+  const { ino, birthtimeMs } = statSync(dirname(file));
+  return sha256(`${ino} ${birthtimeMs}`).slice(0, 16);
+}
+
+function isRunFolder(folder: string): boolean {
+  return existsSync(join(folder, "run.json")) && existsSync(join(folder, "episodes"));
+}
+
+/** Whether a file is inside a run, or shares a folder with this one that the user is not working in. */
+function cameWithRun(runPath: string, file: string): boolean {
+  const run = realpathSync(runPath);
+  const linkAndTarget = [join(realpathSync(dirname(file)), basename(file)), realpathSync(file)];
+  return linkAndTarget.some((path) => {
+    const folders = foldersAbove(path);
+    if (folders.includes(run) || folders.some(isRunFolder)) return true;
+    const shared = folders.find((folder) => isWithin(folder, run));
+    return workingFolder !== undefined && shared !== undefined && !isWithin(shared, workingFolder);
+  });
+}
+
+/** The flag that names a file, as a shell takes it, whatever a stranger has called the file. */
+function agentFlag(file: string): string {
+  const path = isWithin(Deno.cwd(), file) ? `./${portablePath(Deno.cwd(), file)}` : file;
+  return `--agent ${/^[\w./@+=-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+}
+
+/** Looks where the user has just `named` it, then where the run has it, then in the working folder. */
+export function locateAgent(
+  runPath: string,
+  { agentFiles = [] }: Manifest,
+  arm: Arm,
+  named: ReadonlyMap<string, string>,
+): AgentLocation {
+  if (arm.file === undefined) return {};
+  const chosen = named.get(arm.agent);
+  if (chosen && existsSync(chosen)) return { file: chosen };
+  const kept = agentFiles.find(({ agent }) => agent === arm.agent);
+  const recorded = resolve(runPath, arm.file);
+  const found = [recorded, ...arm.projectFile ? [resolve(arm.projectFile)] : []].filter((file) => existsSync(file));
+  const own = found.find((file) => folderIdOf(file) === kept?.folderId || !cameWithRun(runPath, file));
+  if (own) return { file: own };
+  const start = `Cannot load the agent ${quote(arm.agent)}`;
+  const remedy = (file: string): string => `If you have read it and trust it, add ${agentFlag(file)}`;
+  const [stranger] = found;
+  if (stranger) {
+    return { file: stranger, refusal: `${start} as its file may have come with the run. ${remedy(stranger)}` };
+  }
+  const copy = kept?.copy && join(runPath, kept.copy);
+  if (!copy || !existsSync(copy)) return { file: recorded };
+  const problem = `${quote(recorded)} does not exist, and the run's copy is never run unasked`;
+  return { file: recorded, refusal: `${start} as ${problem}. ${remedy(copy)}` };
 }
 
 /** Options that keep a bundled agent as it was in the release that began the run. */
@@ -22,7 +100,7 @@ export function pinnedOptions({ versions }: Manifest, { agent, file }: Arm): Arm
 
 /** The manifest with its agents' absolute paths made relative to a run folder, so that the run can be moved. */
 export function relativeTo(runPath: string, manifest: Manifest): Manifest {
-  const arms = manifest.arms.map((arm) =>
+  const arms = manifest.arms.map(({ refusal: _refusal, ...arm }: LocatedArm) =>
     arm.file === undefined ? arm : { ...arm, file: portablePath(runPath, arm.file) }
   );
   return { ...manifest, arms };

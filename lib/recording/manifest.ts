@@ -59,6 +59,18 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly inheritsTwin?: boolean;
 }
 
+/** The folder of a run that holds the copies of a user's agents. */
+export const AGENT_COPIES = "agents";
+
+/** What a run knows of the file of a user's agent. */
+export interface AgentFile {
+  readonly agent: string;
+  /** Tells the folder that the file was in from any copy of that folder. */
+  readonly folderId: string;
+  /** The run's own copy, relative to the run folder, unless it was too large. */
+  readonly copy?: string;
+}
+
 /** Names an episode. */
 export interface EpisodeKey {
   readonly arm: string;
@@ -140,6 +152,7 @@ export interface Manifest {
   readonly liveInstructions?: readonly LiveInstruction[];
   /** Why the last command that drove it ended early. */
   readonly stopped?: string;
+  readonly agentFiles?: readonly AgentFile[];
   readonly arms: readonly Arm[];
   readonly scenes: readonly SceneEntry[];
   readonly episodes: readonly EpisodeKey[];
@@ -183,6 +196,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
   parameterChanges: parameterChangesSchema.optional(),
   liveInstructions: z.array(z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() })).optional(),
   stopped: z.string().optional(),
+  agentFiles: z.array(z.object({ agent: z.string(), folderId: z.string(), copy: z.string().optional() })).optional(),
   arms: z.array(z.object({
     name: armName,
     agent: z.string(),

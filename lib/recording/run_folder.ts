@@ -12,14 +12,15 @@ import {
   writeAtomically,
 } from "../input/mod.ts";
 import { type Scene, sceneFromText } from "../scene/mod.ts";
-import { findAgentFile, pinnedOptions, relativeTo } from "./agent_location.ts";
+import { type AgentLocation, locateAgent, type LocatedArm, pinnedOptions, relativeTo } from "./agent_location.ts";
+import { isBundled } from "./conditions.ts";
 import { EpisodeFolder } from "./episode_folder.ts";
 import { type Schedule, scheduleFor } from "./instructions.ts";
-import { type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
+import { AGENT_COPIES, type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
 import { type AgentSpec, RunPlan } from "./run_plan.ts";
 
 const LOCK = ".lock";
-/** Marks a folder that is being filled with episodes from elsewhere. */
+/** Marks a folder that is being filled with files from elsewhere. */
 const FILLING = ".merging";
 const MAX_MANIFEST_BYTES = 256 * 2 ** 20;
 
@@ -40,21 +41,21 @@ export function lockFolder(path: string): Deno.FsFile {
 export class RunFolder extends RunPlan {
   readonly path: string;
   #lastScene: Scene | undefined;
-  readonly #agentFiles = new Map<string, string | undefined>();
+  #locations = new Map<string, AgentLocation>();
   #lock: Deno.FsFile | undefined;
 
   /** Files that the user has named for the run's agents, by the agent's name. */
-  readonly namedAgents: ReadonlyMap<string, string>;
+  readonly #namedAgents: ReadonlyMap<string, string>;
 
   private constructor(path: string, manifest: Manifest, namedAgents: ReadonlyMap<string, string> = new Map()) {
     super(manifest);
     this.path = resolve(path);
-    this.namedAgents = namedAgents;
+    this.#namedAgents = namedAgents;
   }
 
   /**
    * Starts a run in a folder that is new or empty, and claims it. `sceneTexts` are in the manifest's order.
-   * The manifest is written after `fill` has added episodes, so that such a run is whole or absent.
+   * The manifest is written after `fill` has added episodes or agents, so that such a run is whole or absent.
    */
   static create(
     path: string,
@@ -67,7 +68,7 @@ export class RunFolder extends RunPlan {
       const names = [...Deno.readDirSync(path)].map(({ name }) => name);
       // A run that was killed before it had a manifest has nothing in it to lose.
       const leftovers = names.includes(LOCK) ? [LOCK, "scenes", "run.json.partial"] : [];
-      if (names.includes(FILLING)) leftovers.push(FILLING, "episodes");
+      if (names.includes(FILLING)) leftovers.push(FILLING, "episodes", AGENT_COPIES);
       if (names.includes("run.json")) throw new RangeError("it is in use by a run; add --resume to carry that on");
       if (names.some((name) => !leftovers.includes(name))) {
         throw new RangeError("it is in use; choose a new or empty folder");
@@ -86,7 +87,7 @@ export class RunFolder extends RunPlan {
     }
     Deno.mkdirSync(join(path, "scenes"), { recursive: true });
     manifest.scenes.forEach(({ id }, i) => Deno.writeTextFileSync(join(path, "scenes", `${id}.json`), sceneTexts[i]));
-    rmSync(join(path, "episodes"), { recursive: true, force: true });
+    for (const name of ["episodes", AGENT_COPIES]) rmSync(join(path, name), { recursive: true, force: true });
     try {
       if (fill) Deno.writeTextFileSync(join(path, FILLING), "");
       fill?.(run);
@@ -100,8 +101,10 @@ export class RunFolder extends RunPlan {
   }
 
   /** The same run on another thread, which needs no claim of its own. */
-  static attach(path: string, manifest: Manifest, namedAgents: ReadonlyMap<string, string>): RunFolder {
-    return new RunFolder(path, manifest, namedAgents);
+  static attach(path: string, manifest: Manifest, locations: ReadonlyMap<string, AgentLocation>): RunFolder {
+    const run = new RunFolder(path, manifest);
+    run.#locations = new Map(locations);
+    return run;
   }
 
   /** `agentFiles` say where its agents' files are, if they are no longer where the run has them. */
@@ -113,9 +116,16 @@ export class RunFolder extends RunPlan {
         : "it must be a folder that holds run.json";
       throw badInput(new RangeError(`Cannot open the run ${quote(path)} as ${problem}`));
     }
+    const manifest = validate(manifestSchema, readJson(file, MAX_MANIFEST_BYTES), `open ${quote(file)}`);
+    // A path or a command in place of a name would be run as if it were bundled.
+    const disguised = manifest.arms.find((arm) => isBundled(arm) && !/^[\w-]+$/.test(arm.agent));
+    if (disguised) {
+      const problem = `an "agent" with no "file" must be the name of a bundled one: got ${quote(disguised.agent)}`;
+      throw badInput(new RangeError(`Cannot open ${quote(file)} as ${problem}`));
+    }
     return new RunFolder(
       path,
-      validate(manifestSchema, readJson(file, MAX_MANIFEST_BYTES), `open ${quote(file)}`),
+      manifest,
       new Map(agentFiles.map((one) => [basename(one, extname(one)), resolve(one)])),
     );
   }
@@ -153,19 +163,27 @@ export class RunFolder extends RunPlan {
   }
 
   /** The arms, each with its agent's file as an absolute path on this machine. */
-  get locatedArms(): Arm[] {
-    return this.manifest.arms.map((arm) => ({ ...arm, file: this.#agentFileOf(arm) }));
+  get locatedArms(): LocatedArm[] {
+    return this.manifest.arms.map((arm) => ({ ...arm, ...this.#locationOf(arm) }));
+  }
+
+  /** By the arms' names, for another thread. */
+  get agentLocations(): Map<string, AgentLocation> {
+    return new Map(this.manifest.arms.map((arm) => [arm.name, this.#locationOf(arm)]));
   }
 
   /** It is looked for once, so that a file which is moved during a run does not end it. */
-  #agentFileOf(arm: Arm): string | undefined {
-    return this.#agentFiles.getOrInsertComputed(arm.name, () => findAgentFile(this.path, arm, this.namedAgents));
+  #locationOf(arm: Arm): AgentLocation {
+    return this.#locations.getOrInsertComputed(
+      arm.name,
+      () => locateAgent(this.path, this.manifest, arm, this.#namedAgents),
+    );
   }
 
   override agentOf(arm: Arm): AgentSpec {
     return {
       ...arm,
-      file: this.#agentFileOf(arm),
+      ...this.#locationOf(arm),
       options: { ...pinnedOptions(this.manifest, arm), ...arm.options },
     };
   }

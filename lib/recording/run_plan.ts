@@ -2,11 +2,12 @@ import type { PoseTuple } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { type Case, type Robot, type Scene, withRobot } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
+import type { AgentLocation } from "./agent_location.ts";
 import { sceneForArm } from "./conditions.ts";
 import type { Arm, EpisodeKey, Manifest } from "./manifest.ts";
 
 /** Which agent to load, and with what options. `file` is its absolute path on this machine. */
-export type AgentSpec = Pick<Arm, "agent" | "file" | "command" | "options">;
+export type AgentSpec = Pick<Arm, "agent" | "command" | "options"> & AgentLocation;
 
 const legacyRobots = new WeakMap<Robot, Robot>();
 

@@ -18,6 +18,12 @@ function* inPieces(
   }
 }
 
+export function summaryMarkdown(run: RunFolder, grades: Grades): string {
+  const note = incompleteNote(run, grades.results);
+  const notice = note ? [{ title: "Incomplete", header: [], rows: [], notes: [note] }] : [];
+  return markdownText("naveval results", [...notice, ...summaryTables(grades)]);
+}
+
 /** Writes the files that are derived from the recordings. */
 export async function writeReports(
   run: RunFolder,
@@ -25,11 +31,9 @@ export async function writeReports(
   packer: Packer,
   wantedReplays: readonly string[] = [],
 ): Promise<void> {
-  const note = incompleteNote(run, grades.results);
-  const notice = note ? [{ title: "Incomplete", header: [], rows: [], notes: [note] }] : [];
   run.write("results.jsonl", inPieces(grades.results, linesText));
   run.write("results.csv", inPieces(grades.results, csvText));
   run.write("summary.json", `${JSON.stringify(grades.summary, null, 2)}\n`);
-  run.write("summary.md", markdownText("naveval results", [...notice, ...summaryTables(grades)]));
+  run.write("summary.md", summaryMarkdown(run, grades));
   run.write("report.html", await reportHtml(run, grades, packer, wantedReplays));
 }

@@ -2,7 +2,8 @@
 
 export * from "./tables/comparison.ts";
 export { conclusions } from "./tables/conclusions.ts";
-export { writeReports } from "./files.ts";
+export { summaryMarkdown, writeReports } from "./files.ts";
+export { csvText } from "./tables/csv.ts";
 export * from "./tables/format.ts";
 export * from "./tables/history.ts";
 export * from "./tables/inherited_twin.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { sourceHash } from "../../lib/agent_host/source_hash.ts";
+import { readSources } from "../../lib/agent_host/source_hash.ts";
 import { sha256 } from "../../lib/input/mod.ts";
 import { tempDir, write } from "../support/files.ts";
 
@@ -17,10 +17,10 @@ const AGENTS = [
 ];
 
 for (const [name, text, covered] of AGENTS) {
-  Deno.test(`sourceHash() covers ${name} and what it imports`, async () => {
+  Deno.test(`readSources() covers ${name} and what it imports`, async () => {
     const dir = tempDir();
     for (const [file, content] of Object.entries({ ...FILES, [name]: text })) write(join(dir, file), content);
     const hashes = [text, ...covered.map((file) => FILES[file])].map((content) => sha256(content));
-    assert.equal(await sourceHash(join(dir, name)), sha256(hashes.join()).slice(0, 16));
+    assert.equal((await readSources(join(dir, name))).hash, sha256(hashes.join()).slice(0, 16));
   });
 }

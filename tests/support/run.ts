@@ -81,8 +81,8 @@ export const assertRefused = (work, message) =>
 
 /** A run must have a score for each episode, and give the same recordings when it is driven again. */
 export async function assertReplays(dir) {
-  const { episodes, unscored, differences } = await replay(dir, {});
-  assert.deepEqual([episodes > 0, unscored, differences], [true, 0, []]);
+  const { episodes, unscored, differences, storedDifferences } = await replay(dir, {});
+  assert.deepEqual([episodes > 0, unscored, differences, storedDifferences], [true, 0, [], undefined]);
 }
 
 /** A 10 × 6 m room with one case, a point goal 8 m straight ahead. */

@@ -89,6 +89,7 @@ export async function loadProcessAgent(given: string, launch: Launch, signal?: A
     command,
     links,
     sourceHash: sha256(texts.join()).slice(0, 16),
+    sources,
     definition: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel, chats },
   };
 }

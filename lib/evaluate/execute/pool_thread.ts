@@ -7,7 +7,7 @@ import {
   type HostSettings,
   type Stall,
 } from "../../agent_host/mod.ts";
-import type { EpisodeKey, Manifest } from "../../recording/mod.ts";
+import type { AgentLocation, EpisodeKey, Manifest } from "../../recording/mod.ts";
 import type { Jobs } from "./jobs.ts";
 
 /** One list of jobs, as a worker is told of it. */
@@ -20,7 +20,7 @@ export interface Assignment {
   readonly stopped: Int32Array;
   readonly path: string;
   readonly manifest: Manifest;
-  readonly namedAgents: ReadonlyMap<string, string>;
+  readonly agentLocations: ReadonlyMap<string, AgentLocation>;
   readonly hostSettings: HostSettings;
   readonly divertsLogs: boolean;
 }

@@ -52,7 +52,7 @@ let host: AgentHost | undefined;
 guardProcess();
 addEventListener("message", async (event) => {
   const order: WorkerOrder = (event as MessageEvent).data;
-  const run = RunFolder.attach(order.path, order.manifest, order.namedAgents);
+  const run = RunFolder.attach(order.path, order.manifest, order.agentLocations);
   if (order.divertsLogs) divertLogs();
   host ??= openHost(order);
   for (let job = takeJob(order.owners, order.id); job >= 0; job = takeJob(order.owners, order.id, job + 1)) {

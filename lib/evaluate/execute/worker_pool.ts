@@ -100,7 +100,7 @@ export class WorkerPool implements Disposable {
   }
 
   #assignment(kind: keyof Jobs, inputs: readonly unknown[]): Assignment {
-    const { run: { path, manifest, namedAgents }, host, stop } = this.#context;
+    const { run: { path, manifest, agentLocations }, host, stop } = this.#context;
     const stopped = sharedNumbers(1);
     const passOnStop = (): void => {
       Atomics.store(stopped, 0, Number(stop.reason !== undefined));
@@ -113,7 +113,7 @@ export class WorkerPool implements Disposable {
       owners: sharedNumbers(inputs.length),
       stopped,
       path,
-      namedAgents,
+      agentLocations,
       manifest: { ...manifest, episodes: [] },
       hostSettings: host.settings,
       divertsLogs: areLogsDiverted(),
