@@ -11,32 +11,31 @@ const LINGER_MS = 1000;
 export class Playback {
   controls: NonNullable<LiveState["controls"]>;
   readonly #signal: AbortSignal | undefined;
-  #isSkipping = false;
   #lastS = 0;
   #dueMs = 0;
   #sleptMs = 0;
 
   constructor(speed: number, signal?: AbortSignal) {
-    this.controls = { isPaused: false, speed };
+    this.controls = { isPaused: false, isSkipping: false, speed };
     this.#signal = signal;
   }
 
-  /** A skip overrides a pause until the episode's end, and an interrupt does for good. */
+  /** Whether the world stands. A skip moves it on until the episode's end, and an interrupt does for good. */
   get isHolding(): boolean {
     return this.controls.isPaused && !this.#isRushing;
   }
 
   get #isRushing(): boolean {
-    return this.#isSkipping || Boolean(this.#signal?.aborted);
+    return this.controls.isSkipping || Boolean(this.#signal?.aborted);
   }
 
   change({ skips, isPaused, speed = this.controls.speed }: ControlChanges): void {
-    this.#isSkipping = skips ?? (this.#isSkipping && !isPaused);
-    this.controls = { isPaused: isPaused ?? this.controls.isPaused, speed };
+    const isSkipping = skips ?? (this.controls.isSkipping && !isPaused);
+    this.controls = { isPaused: isPaused ?? this.controls.isPaused, isSkipping, speed };
   }
 
   rewind(): void {
-    this.#isSkipping = false;
+    this.controls = { ...this.controls, isSkipping: false };
     this.#lastS = 0;
   }
 

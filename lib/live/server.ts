@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { messageOf } from "../input/mod.ts";
 import { PRESETS } from "../model/mod.ts";
 import { Viewer } from "./viewer.ts";
 import type { ControlChanges, LiveState } from "./web/live_types.ts";
@@ -8,13 +9,14 @@ import { pageHtml } from "../report/page/html.ts";
 export const MAX_SPEED = 1000;
 
 const MAX_BODY_BYTES = 16_384;
+const MAX_INSTRUCTION_LENGTH = 2000;
 /** How long the pages get to take the last message. */
 const FAREWELL_MS = 1500;
 
 const changesSchema = z.strictObject({
   isPaused: z.boolean().optional(),
   speed: z.number().min(0.01).max(MAX_SPEED).optional(),
-  instruction: z.string().max(2000).optional(),
+  instruction: z.string().max(MAX_INSTRUCTION_LENGTH).optional(),
   skips: z.literal(true).optional(),
 });
 
@@ -30,6 +32,7 @@ export class LiveServer implements AsyncDisposable {
   readonly #onChange: (changes: ControlChanges) => void;
   #state: LiveState = {};
 
+  /** What `onChange` throws is shown on the page. */
   constructor(onChange: (changes: ControlChanges) => void) {
     this.#page = pageHtml(
       "naveval live",
@@ -84,7 +87,16 @@ export class LiveServer implements AsyncDisposable {
     const isJson = headers.get("content-type")?.startsWith("application/json") &&
       Number(headers.get("content-length") ?? NaN) <= MAX_BODY_BYTES;
     const { data } = changesSchema.safeParse(isJson ? await request.json().catch(() => undefined) : undefined);
-    if (data) this.#onChange(data);
-    return new Response(null, { status: data ? 204 : 400 });
+    if (!data) {
+      const rule =
+        `It must be one of the page's controls, or an instruction of at most ${MAX_INSTRUCTION_LENGTH} characters`;
+      return new Response(rule, { status: 400 });
+    }
+    try {
+      this.#onChange(data);
+      return new Response(null, { status: 204 });
+    } catch (error) {
+      return new Response(messageOf(error), { status: 409 });
+    }
   }
 }

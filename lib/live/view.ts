@@ -1,16 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Disc,
-  distanceM,
-  hitPoints,
-  Lidar,
-  type Point,
-  type Pose,
-  round,
-  type Scan,
-  toTuple,
-} from "../geometry/mod.ts";
+import { type Disc, distanceM, type Point, type Pose, round, toTuple } from "../geometry/mod.ts";
 import { gradeLooseRecording, type Result } from "../grade/mod.ts";
 import { messageOf } from "../input/mod.ts";
 import { instructionText, type ModelRequest } from "../model/mod.ts";
@@ -28,18 +18,17 @@ import { incompleteNote } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import type { DecisionView, Evidence } from "../report/web/report_types.ts";
-import { layoutOf } from "../scene/mod.ts";
-import type { Task } from "../task/mod.ts";
+import type { Observation, Task } from "../task/mod.ts";
+import { observationView } from "./observation.ts";
 import { Playback } from "./playback.ts";
 import { LiveServer } from "./server.ts";
 import { WatchedSearch } from "./watched_search.ts";
-import type { ControlChanges, EndedEpisode, LiveState } from "./web/live_types.ts";
+import type { ControlChanges, EndedEpisode } from "./web/live_types.ts";
 
 interface WorldSnapshot {
   readonly timeS: number;
   readonly pose: Pose;
   readonly movers: readonly Disc[];
-  readonly scan?: Scan;
 }
 
 export interface LiveOptions {
@@ -53,7 +42,6 @@ interface Watched {
   readonly key: EpisodeKey;
   readonly title: string;
   readonly task: Task;
-  readonly lidar: Lidar;
   readonly isExternal: boolean;
   readonly trail: Point[];
   readonly search?: WatchedSearch;
@@ -62,8 +50,10 @@ interface Watched {
   now: WorldSnapshot;
   /** The time of the latest call. */
   askedS?: number;
-  /** The latest request for answers. */
-  request?: ModelRequest;
+  /** The answered requests of the decision under way, by attempt. */
+  readonly requests: Map<number, ModelRequest>;
+  /** The latest observation and where the robot really was, until they are shown. */
+  unshown?: { readonly observation: Observation; readonly pose: Pose };
 }
 
 const LOG_LENGTH = 11;
@@ -91,19 +81,26 @@ export class LiveView implements AsyncDisposable {
   #ended: EndedEpisode[] = [];
   #isWatchingOver = false;
   #shownMs = 0;
+  #scored = 0;
 
-  constructor(run: RunFolder, options: LiveOptions, signal?: AbortSignal) {
+  constructor(run: RunFolder, episodesLeft: number, options: LiveOptions, signal?: AbortSignal) {
     this.#run = run;
     this.#options = options;
     this.#signal = signal;
     this.#playback = new Playback(options.speed, signal);
     this.#server = new LiveServer((changes) => this.#change(changes));
     this.#server.publish({ runPath: run.path, controls: this.#playback.controls });
+    this.#showScored(run.manifest.episodes.length - episodesLeft);
     options.onListen?.(this.#server.url);
   }
 
   get isPaused(): boolean {
     return this.#playback.isHolding;
+  }
+
+  /** A pause holds every call to a server, even during a skip. */
+  get holdsCalls(): boolean {
+    return this.#playback.controls.isPaused && !this.#isWatchingOver;
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -115,14 +112,12 @@ export class LiveView implements AsyncDisposable {
   }
 
   begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldSnapshot): void {
-    const { scene } = task;
     const shown = { title: `${key.arm} on ${key.scene}/${key.case}, seed ${key.seed}`, isExternal: isExternal(arm) };
-    const lidar = new Lidar(scene.robot.lidar, layoutOf(scene).solids);
     this.#watched = {
       ...shown,
       key,
       task,
-      lidar,
+      requests: new Map(),
       trail: [[start.pose.x, start.pose.y]],
       search: task.name === "search" ? new WatchedSearch(task, start.pose) : undefined,
       log: [],
@@ -137,7 +132,14 @@ export class LiveView implements AsyncDisposable {
       asksModel: arm.model !== null,
     };
     // Sent together, or the end of the last search would give this one's item away.
-    this.#server.publish({ episode, asked: null, conversation: [], search: this.#watched.search?.progress ?? null });
+    this.#server.publish({
+      episode,
+      controls: this.#playback.controls,
+      observed: null,
+      asked: [],
+      conversation: [],
+      search: this.#watched.search?.progress ?? null,
+    });
     this.#show();
   }
 
@@ -153,11 +155,21 @@ export class LiveView implements AsyncDisposable {
     if (this.isPaused) this.#show();
   }
 
-  asked(request?: ModelRequest): void {
+  observed(observation: Observation): void {
+    const watched = this.#watched!;
+    watched.unshown = { observation, pose: watched.now.pose };
+    if (watched.log.length === 0 || performance.now() - this.#shownMs >= FRAME_MS) this.#show();
+  }
+
+  asked(): void {
     const watched = this.#watched!;
     watched.askedS = watched.now.timeS;
-    watched.request = request ?? watched.request;
     this.#server.publish({ waiting: {} });
+    this.#show();
+  }
+
+  answered(request: ModelRequest, attempt: number): void {
+    this.#watched!.requests.set(attempt, request);
   }
 
   retrying(failure: string): void {
@@ -170,13 +182,15 @@ export class LiveView implements AsyncDisposable {
     watched.log = [view, ...watched.log].slice(0, LOG_LENGTH);
     watched.search?.decided(view);
     if (watched.askedS === undefined) return;
-    const call = view.calls?.findLast(({ turn }) => !turn);
+    const asked = (view.calls ?? []).filter(({ turn }) => !turn)
+      .map((call) => ({ call, evidence: evidenceOf(watched.requests.get(call.attempt)!) }));
+    watched.requests.clear();
     const hasTurn = view.calls?.some(({ turn }) => turn);
     if (hasTurn) watched.conversation = [...watched.conversation, view].slice(-MAX_TURNS);
     this.#server.publish({
       waiting: null,
       log: watched.log,
-      ...call && { asked: { evidence: evidenceOf(watched.request!), call } },
+      ...asked.length > 0 && { asked },
       ...hasTurn && { conversation: watched.conversation },
     });
   }
@@ -184,15 +198,17 @@ export class LiveView implements AsyncDisposable {
   async ended(recording: Recording): Promise<void> {
     const { title, task, search } = this.#watched!;
     search?.end();
-    const { outcome, cause, driftM, durationS } = gradeLooseRecording(task, recording);
-    this.#ended = [{ title, outcome, cause, driftM, durationS }, ...this.#ended].slice(0, MAX_ENDED);
+    const { outcome, cause, driftM, durationS, message } = gradeLooseRecording(task, recording);
+    this.#ended = [{ title, outcome, cause, driftM, durationS, message }, ...this.#ended].slice(0, MAX_ENDED);
     this.#server.publish({ ended: this.#ended });
+    if (outcome !== "error") this.#showScored(this.#scored + 1);
     this.#show();
     await this.#playback.linger();
   }
 
-  advance(progress: NonNullable<LiveState["progress"]>): void {
-    this.#server.publish({ progress });
+  /** Is told of every episode's end. One that was watched is counted by its outcome instead. */
+  countUnwatched(): void {
+    if (this.#isWatchingOver) this.#showScored(this.#scored + 1);
   }
 
   endWatching(): void {
@@ -201,26 +217,33 @@ export class LiveView implements AsyncDisposable {
   }
 
   /** The server ends with the command, so the page is handed the report itself. */
-  finish(results: readonly Result[]): void {
+  finish(results: readonly Result[], opening = ""): void {
     const note = incompleteNote(this.#run, results);
+    const text = opening + (note ?? "The run is over: every episode has a score.");
     const reportHtml = Deno.readTextFileSync(join(this.#run.path, "report.html"));
-    this.#server.publish({
-      ending: { text: note ?? "The run is over: every episode has a score.", isComplete: !note, reportHtml },
-    });
+    this.#showScored(results.filter(({ success }) => success !== null).length);
+    this.#server.publish({ ending: { text, isComplete: !note, reportHtml } });
   }
 
-  fail(error: unknown): void {
+  /** `results` are given if a report could still be written. */
+  fail(error: unknown, results?: readonly Result[]): void {
+    if (results) return this.finish(results, "The run failed. ");
     const text = `The run failed. ${messageOf(error)}. Any finished episodes are kept in ${this.#run.path}`;
-    this.#server.publish({ ending: { text, isComplete: false }, waiting: null });
+    this.#server.publish({ ending: { text, isComplete: false } });
+  }
+
+  #showScored(scored: number): void {
+    this.#scored = scored;
+    this.#server.publish({ progress: { scored, planned: this.#run.manifest.episodes.length } });
   }
 
   #show(): void {
-    const { key, lidar, trail, search, log, now: { timeS, pose, movers, scan } } = this.#watched!;
-    const hits = hitPoints(scan ?? lidar.scan(pose, movers), pose).flatMap((hit): Point[] =>
-      hit ? [[round(hit[0], 2), round(hit[1], 2)]] : []
-    );
+    const watched = this.#watched!;
+    const { key, trail, search, log, unshown, now: { timeS, pose, movers } } = watched;
+    watched.unshown = undefined;
     this.#server.publish({
-      moment: { timeS, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]), hits },
+      moment: { timeS, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]) },
+      ...unshown && { observed: observationView(unshown.observation, unshown.pose) },
       instruction: instructionAt(this.#run.scheduleOf(key), timeS + JUST_AFTER_S),
       trail,
       search: search?.progress ?? null,
@@ -240,7 +263,7 @@ export class LiveView implements AsyncDisposable {
   }
 
   #change({ instruction, ...changes }: ControlChanges): void {
-    if (this.#isWatchingOver) return;
+    if (this.#isWatchingOver) throw new Error("The episodes to watch are over");
     const wasPaused = this.#playback.controls.isPaused;
     if (instruction !== undefined) this.#instruct(instructionText(instruction));
     this.#playback.change(changes);

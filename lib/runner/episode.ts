@@ -6,7 +6,7 @@ import { Attempts, type End, type Recording, type RecordingWriter } from "../rec
 import type { World } from "../world/mod.ts";
 import { NO_MODEL } from "./backend.ts";
 import { yieldToEventLoop } from "./event_loop.ts";
-import { showStart, showStep, type Watch } from "./observer.ts";
+import { showStart, showStep, type Watch, watchedBackend } from "./observer.ts";
 import { TimedAgent } from "./timed_agent.ts";
 
 /** All that settles an episode. With only a task, an agent and a seed, it is driven in memory with no model. */
@@ -39,15 +39,14 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
   const { task, seed, world, watch, writer, stopped, cancelled, backend = NO_MODEL, attempts = new Attempts() } = setup;
   const onStep = watch && (() => showStep(watch, environment));
   const environment: Environment = new Environment({ task, needs: setup.agent.needs, seed, world, onStep });
+  const answering = watch ? watchedBackend(watch, backend) : backend;
   const ask: Backend["ask"] = (request) => {
     attempts.priority = environment.leftS;
-    watch?.observer.asked(request);
-    return backend.ask(request);
+    return answering.ask(request);
   };
   const chat: Backend["chat"] = (request) => {
     attempts.priority = environment.leftS;
-    watch?.observer.asked();
-    return backend.chat(request);
+    return answering.chat(request);
   };
   const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });
   const agent = new TimedAgent(session, environment, task.scene.stepS, () => {
@@ -68,6 +67,7 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     return isDue ? yieldToEventLoop() : undefined;
   };
   const decide = (observation: Observation): Promise<Move> => {
+    watch?.observer.observed(observation);
     const pause = pauseIfDue();
     return pause ? decideUnlessStopped(observation, pause) : agent.decide(observation);
   };

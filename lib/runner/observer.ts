@@ -1,21 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../environment/mod.ts";
-import type { Scan } from "../geometry/mod.ts";
+import type { Backend } from "../model/backends/mod.ts";
 import type { ModelRequest } from "../model/mod.ts";
 import type { Arm, Decision, EpisodeKey, Recording } from "../recording/mod.ts";
-import type { Task } from "../task/mod.ts";
+import type { Observation, Task } from "../task/mod.ts";
 import type { WorldState } from "../world/mod.ts";
 
 const PAUSE_POLL_MS = 20;
 
 /** Watches one episode at a time. It may hold the world back. */
 export interface Observer {
-  /** While it is set, nothing moves and no model is asked. */
+  /** While it is set, nothing moves. */
   readonly isPaused: boolean;
   begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldState): void;
-  stepped(state: WorldState & { readonly scan?: Scan }): Promise<void>;
-  /** A chat has no request to show until it is answered. */
-  asked(request?: ModelRequest): void;
+  stepped(state: WorldState): Promise<void>;
+  /** What the agent is about to decide on. */
+  observed(observation: Observation): void;
+  asked(): void;
+  /** `attempt` is the number that the decision's call will have. A chat's turn is in the call itself. */
+  answered(request: ModelRequest, attempt: number): void;
   decided(decision: Decision, index: number, timeS: number): void;
   ended(recording: Recording): Promise<void>;
 }
@@ -37,12 +40,28 @@ async function waitWhilePaused(observer: Observer, environment: Environment): Pr
   }
 }
 
+export function watchedBackend({ observer }: Watch, backend: Backend): Backend {
+  return {
+    ...backend,
+    async ask(request) {
+      observer.asked();
+      const call = await backend.ask(request);
+      observer.answered(request, call.attempts[0]);
+      return call;
+    },
+    chat(request) {
+      observer.asked();
+      return backend.chat(request);
+    },
+  };
+}
+
 export async function showStart({ observer, key, arm }: Watch, task: Task, environment: Environment): Promise<void> {
   observer.begin(key, arm, task, environment.world.state);
   await waitWhilePaused(observer, environment);
 }
 
 export async function showStep({ observer }: Watch, environment: Environment): Promise<void> {
-  await observer.stepped({ ...environment.world.state, scan: environment.world.scan });
+  await observer.stepped(environment.world.state);
   if (!environment.ending) await waitWhilePaused(observer, environment);
 }

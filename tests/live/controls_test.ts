@@ -2,32 +2,13 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PRESETS } from "../../lib/model/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { grade } from "../../mod.ts";
 import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
 import { readJson, readText, tempDir, tempFile } from "../support/files.ts";
 import { rosbridge } from "../support/rosbridge.ts";
 import { cli, room, run, spawn, watchStderr } from "../support/run.ts";
-import { modelServer } from "../support/server.ts";
-
-/** Starts a watched run of typesafe_policy, and opens its page. */
-async function watch(page, options) {
-  const listening = Promise.withResolvers();
-  const done = run({
-    agents: ["typesafe_policy"],
-    scenes: [room()],
-    ...options,
-    render: { onListen: listening.resolve },
-  });
-  done.catch(listening.reject);
-  await page.goto(await listening.promise);
-  return { done };
-}
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-async function pause(page) {
-  await press(page, "Pause");
-  await page.getByRole("button", { name: "Resume" }).waitFor();
-}
+import { chatReply, modelServer, toolCall } from "../support/server.ts";
+import { isInSight, pause, press, watch } from "./support.ts";
 
 browserTest("Pause and then Skip shows a long episode's end, and the finished run leads to its report", async () => {
   await using browser = await openBrowser(PHONE);
@@ -58,40 +39,93 @@ browserTest("Pause and then Skip shows a long episode's end, and the finished ru
   assert.deepEqual([(await child.status).code, browser.errors], [0, []]);
 });
 
-browserTest("Pause during a skip stops the calls, and the page tells of waits, retries and a refused key", async () => {
-  let fault;
-  await using server = modelServer(async (request) => (await sleep(60), await fault?.() ?? twin(request)));
+const NEAR = room({ testCase: { goal: { point: [3, 3] } } });
+
+const ANSWERERS = {
+  typesafe_policy: twin,
+  llm_tools: (_, index) => chatReply(index === 0 ? toolCall("a", "go_to", { x: 3, y: 3 }) : toolCall("b", "finish")),
+};
+
+for (const [agent, answer] of Object.entries(ANSWERERS)) {
+  browserTest(
+    `Pause holds the calls of ${agent} through a skip and through retries, and keeps the episode`,
+    async () => {
+      // The first call is slow. The next fails as often as would end the episode, and slowly the last time.
+      const slow = { 0: Promise.withResolvers(), 4: Promise.withResolvers() };
+      await using server = modelServer(async (request, index) => {
+        await slow[index]?.promise;
+        const fails = index >= 1 && index <= 4;
+        return fails ? new Response("down", { status: 500, headers: { "retry-after": "0" } }) : answer(request, index);
+      });
+      await using browser = await openBrowser(PHONE);
+      const { page } = browser;
+      const { done } = await watch(page, {
+        agents: [agent],
+        models: ["m"],
+        baseUrl: server.url,
+        scenes: [NEAR],
+        speed: 20,
+      });
+      const assertHeld = async (text, calls) => {
+        await page.locator(".status", { hasText: text }).waitFor();
+        await sleep(200);
+        assert.equal(server.received.length, calls);
+        assert.ok(await isInSight(page.locator(".status")));
+      };
+      while (server.received.length < 1) await sleep(20);
+      await page.getByText("Waiting for the model").waitFor();
+      await pause(page);
+      await press(page, "Skip episode");
+      await page.getByText("The skip needs the model").waitFor();
+      slow[0].resolve();
+      await page.locator("table.log td").first().waitFor();
+      await assertHeld("Paused. The skip needs the model", 1);
+
+      await press(page, "Resume");
+      while (server.received.length < 5) await sleep(20);
+      await page.getByText("Trying the model again after: status 500").waitFor();
+      await pause(page);
+      slow[4].resolve();
+      await assertHeld("Paused. On Resume, the model is tried again", 5);
+      await press(page, "Resume");
+      assert.equal((await done).results[0].outcome, "arrived");
+    },
+  );
+}
+
+browserTest("a run that a refused key ends has its report, and gives the reason", async () => {
+  await using server = modelServer((_, index) =>
+    index === 0 ? chatReply(toolCall("a", "finish")) : new Response("no", { status: 401 })
+  );
+  await using browser = await openBrowser(PHONE);
+  const { page } = browser;
+  const out = tempDir();
+  const warnings = [];
+  const options = { agents: ["llm_tools"], models: ["m"], baseUrl: server.url, seeds: 2, out, speed: 1000 };
+  const { done } = await watch(page, { ...options, onWarning: (text) => warnings.push(text) });
+  await assert.rejects(done, /refused the key/);
+  const reason = /1 of 2 episodes have no score\. It was stopped: .*refused the key/;
+  await page.getByText(reason).waitFor();
+  await page.getByText("1 of 2 episodes scored").waitFor();
+  const link = page.getByRole("link", { name: "Open the report" });
+  await page.evaluate("scrollTo(0, document.body.scrollHeight)");
+  assert.ok(await isInSight(link));
+  const [report] = await Promise.all([page.waitForEvent("popup"), link.click()]);
+  await report.getByText(reason).waitFor();
+  assert.match(warnings.join(), /report\.html/);
+  await grade(out);
+  assert.match(readText(out, "summary.md"), reason);
+});
+
+browserTest("after a cap the counts agree, and the episode that it cut gives the reason", async () => {
+  await using server = modelServer(twin);
   await using browser = await openBrowser();
   const { page } = browser;
-  const scene = room({ bounds: [0, 0, 200, 6], testCase: { goal: { point: [199, 3] } } });
-  const { done } = await watch(page, { baseUrl: server.url, scenes: [scene] });
-  await page.locator("svg.compass").waitFor();
-  const evidenceY = async () => (await page.locator("section.evidence").boundingBox()).y;
-  const firstY = await evidenceY();
-  await press(page, "Skip episode");
-  while (server.received.length < 5) await sleep(20);
-  await pause(page);
-  await page.locator(".status", { hasText: "Paused" }).waitFor();
-  await sleep(200);
-  const calls = server.received.length;
-  await sleep(400);
-  assert.deepEqual([server.received.length, await evidenceY()], [calls, firstY]);
-  for (
-    const [status, text] of [[503, /Trying the model again after: status 503/], [
-      401,
-      /The run failed.*refused the key/,
-    ]]
-  ) {
-    const held = Promise.withResolvers();
-    fault = () => held.promise;
-    if (status === 503) {
-      await press(page, "Resume");
-      await page.getByText("Waiting for the model").waitFor();
-    }
-    held.resolve(new Response("no", { status, headers: { "retry-after": "1" } }));
-    await page.getByText(text).waitFor();
-  }
-  await assert.rejects(done, /refused the key/);
+  const { done } = await watch(page, { baseUrl: server.url, seeds: 2, maxCalls: 1, speed: 1000 });
+  await done;
+  await page.getByText("2 of 2 episodes have no score").waitFor();
+  assert.match(await page.locator(".status").innerText(), /0 of 2 episodes scored/);
+  assert.match(await page.locator("table.ended").innerText(), /the cap of 1 calls is reached/);
 });
 
 browserTest("an instruction from the page is in run.json, the summary and compare, and a resume keeps it", async () => {
@@ -103,8 +137,22 @@ browserTest("an instruction from the page is in run.json, the summary and compar
   const { done } = await watch(page, { ...options, signal: stop.signal });
   await page.getByText("In force: Mind the cat").waitFor();
   await page.getByLabel("Instruction").press("Enter");
-  await page.getByLabel("Instruction").fill("Hurry");
+  const assertKept = async (typed, problem) => {
+    await page.getByLabel("Instruction").fill(typed);
+    await page.keyboard.press("Enter");
+    await page.getByRole("alert").getByText(problem).waitFor();
+    assert.equal(await page.getByLabel("Instruction").inputValue(), typed);
+  };
+  await pause(page);
+  await assertKept("x".repeat(2001), /The instruction was refused.*at most 2000 characters/);
+  await page.route("**/control", (route) => route.abort(), { times: 2 });
+  await press(page, "Resume");
+  await page.getByText("That control may not have reached the run").waitFor();
+  await assertKept("Hurry", "The instruction may not have reached the run");
   await page.keyboard.press("Enter");
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  assert.equal(await page.getByLabel("Instruction").inputValue(), "");
+  await press(page, "Resume");
   await page.locator("table.log", { hasText: PRESETS.hurry }).waitFor();
   stop.abort();
   await page.getByText(/incomplete.*stopped: interrupted/).waitFor();

@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { browserTest, openBrowser } from "../support/browser.ts";
-import { readLines, readText, tempDir } from "../support/files.ts";
-import { room, run, spawn, watchStderr } from "../support/run.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
+import { readLines, readText, tempDir, tempFile } from "../support/files.ts";
+import { agentFile, room, run, spawn, watchStderr } from "../support/run.ts";
+import { flat } from "../support/search.ts";
+import { modelServer, pick } from "../support/server.ts";
+import { isInSight, watch } from "./support.ts";
 
 browserTest("an instruction typed into the live page is in the next request file", async () => {
   await using browser = await openBrowser();
@@ -46,6 +50,73 @@ browserTest("an instruction typed into the live page is in the next request file
   );
   assert.deepEqual(browser.errors, []);
 });
+
+const FAULTY_PYTHON = `
+needs = ["pose", "scan", "places"]
+
+def start(context):
+    def decide(observation):
+        if observation["timeS"] > 0:
+            raise ValueError(f"<b>nearest</b> {min(observation['scan']['rangesM']):.2f} x {observation['pose']['x']:.2f};")
+        return {"kind": "drive", "forwardMps": 0.5, "turnRadps": 0, "holdS": 4}
+    return decide
+`;
+
+browserTest("the page shows the noisy channels that a Python agent got, and the reason for its fault", async () => {
+  await using browser = await openBrowser(PHONE);
+  const { page } = browser;
+  const scene = flat({ robot: { noise: { rangeM: 0.3, slipShare: 0.3 } } });
+  const { done } = await watch(page, { agents: [tempFile("faulty.py", FAULTY_PYTHON)], scenes: [scene], speed: 1000 });
+  const { results: [{ message }] } = await done;
+  await page.getByText("The run is over").waitFor();
+  const [said, nearest, x] = message.match(/<b>nearest<\/b> ([\d.]+) x ([\d.]+);/);
+  assert.ok((await page.locator(".fault").innerText()).includes(said));
+  const [pose, scan, places, ...others] = await page.locator(".channel summary").allInnerTexts();
+  assert.match(pose, new RegExp(`^pose x ${x} m.*off by`));
+  assert.match(scan, new RegExp(`^scan .*the nearest at ${nearest} m`));
+  assert.match(places, /^places . of 3 places searched/);
+  assert.deepEqual([others, await page.locator(".believed, .hits").count(), browser.errors], [[], 2, []]);
+});
+
+browserTest("a baseline's page draws no lidar or belief that it does not get", async () => {
+  await using browser = await openBrowser();
+  const { page } = browser;
+  await (await watch(page, { agents: ["greedy_bearing"], speed: 1000 })).done;
+  await page.getByText("The run is over").waitFor();
+  assert.deepEqual(await page.locator(".channel b").allInnerTexts(), ["pose", "goal"]);
+  assert.equal(await page.locator(".believed, .hits").count(), 0);
+});
+
+browserTest(
+  "each call of a decision is shown whole beside its own request, with a spoke for each direction",
+  async () => {
+    const agent = agentFile(`({ ask }) => async () => {
+    const way = { type: "choice", instructions: "Which?", criteria: { left: null, ahead: null, "Back right": null, wait: null } };
+    const questions = Object.fromEntries([..."abcdef"].map((id) => [id, way]));
+    await Promise.all([ask({ state: "left", questions: { way } }), ask({ state: "ahead", questions })]);
+    return { kind: "finish" };
+  }`);
+    await using server = modelServer(async ({ state, questions }) => {
+      if (state === "left") await sleep(100);
+      return Object.fromEntries(Object.keys(questions).map((id) => [id, pick(state)]));
+    });
+    await using browser = await openBrowser(PHONE);
+    const { page } = browser;
+    await (await watch(page, { agents: [agent], models: ["m"], baseUrl: server.url, speed: 1000 })).done;
+    await page.getByText("The run is over").waitFor();
+    const states = await page.locator("pre.state").allInnerTexts();
+    assert.deepEqual(states.toSorted(), ["ahead", "left"]);
+    for (const [i, state] of states.entries()) {
+      const answers = page.locator(".answers").nth(i);
+      assert.equal(await answers.locator(".compass .chosen title").first().textContent(), `${state}: 100%`);
+      assert.equal(await answers.locator(".compass g").count(), state === "left" ? 3 : 18);
+      assert.ok(await answers.evaluate((node) => node.scrollHeight <= node.clientHeight));
+    }
+    await page.evaluate("scrollTo(0, document.body.scrollHeight)");
+    assert.ok(await isInSight(page.getByText("The run is over")));
+    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);
+  },
+);
 
 Deno.test("the live page refuses other sites, and watching changes no result", async () => {
   const options = { agents: ["typesafe_costmap"], models: ["scripted"], scenes: [room()] };

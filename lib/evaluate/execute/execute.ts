@@ -1,11 +1,14 @@
+import { join } from "node:path";
 import type { AgentHost } from "../../agent_host/mod.ts";
-import { type GradedEpisode, type Grades, gradesOf, present } from "../../grade/mod.ts";
+import { type GradedEpisode, type Grades, gradesOf, present, type Result } from "../../grade/mod.ts";
+import { messageOf } from "../../input/mod.ts";
 import { LiveView } from "../../live/mod.ts";
 import { joinChanges } from "../../model/mod.ts";
-import type { EpisodeKey, RunFolder } from "../../recording/mod.ts";
-import { type PackedReplay, replayBatches, type ReplayOrder, writeReports } from "../../report/mod.ts";
+import { type EpisodeKey, type RunFolder, unscored } from "../../recording/mod.ts";
+import { type PackedReplay, replayBatches, type ReplayOrder, shortPath, writeReports } from "../../report/mod.ts";
 import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
+import { gradeAndReport } from "../regrade.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
 import { RunStop } from "./stop.ts";
 import { batchesOf, chunks, needsMainThread, needsWatchedPool, threadsFor } from "./threads.ts";
@@ -35,15 +38,32 @@ function armsWithAll(some: readonly EpisodeKey[], episodes: readonly EpisodeKey[
 
 type Executed = Grades & { readonly stopped?: string; readonly failedToStart?: readonly string[] };
 
+/** Keeps why a failure cut a run short, and reports on what the run has. */
+async function reportFailure(
+  run: RunFolder,
+  error: unknown,
+  { onWarning }: Settings,
+): Promise<readonly Result[] | undefined> {
+  if (unscored(run).length === 0) return undefined;
+  run.update({ ...run.manifest, stopped: messageOf(error) });
+  const { results } = await gradeAndReport(run);
+  if (results.some(({ success }) => success !== null)) {
+    onWarning?.(`The run was cut short. The report of what it has: ${shortPath(join(run.path, "report.html"))}`);
+  }
+  return results;
+}
+
 /** Drives what is left of a run, grades all of it and writes its reports. A live page is told how that ends. */
 export async function executeRun(run: RunFolder, host: AgentHost, work: Work, given: Settings): Promise<Executed> {
-  await using live = given.render && new LiveView(run, given.render, given.signal);
+  await using live = given.render && new LiveView(run, work.toDrive.length, given.render, given.signal);
   try {
     const executed = await execute(run, host, work, given, live);
     live?.finish(executed.results);
     return executed;
   } catch (error) {
-    live?.fail(error);
+    // What ended the run, such as a full disk, may stop its report too, and is the error to tell of.
+    const results = await reportFailure(run, error, given).catch(() => undefined);
+    live?.fail(error, results);
     throw error;
   }
 }
@@ -62,6 +82,7 @@ async function execute(
   using stop = new RunStop(given.signal);
   await using clients = openClients(given, stop, {
     onRetry: (failure) => live?.retrying(failure),
+    isHeld: () => live?.holdsCalls ?? false,
     parameterChanges: run.manifest.parameterChanges,
     onParameterChanges: (added) =>
       run.update({ ...run.manifest, parameterChanges: joinChanges([run.manifest.parameterChanges, added]) }),
@@ -76,11 +97,9 @@ async function execute(
   const onEpisode = (key: EpisodeKey, hasFailedToStart: boolean): void => {
     if (hasFailedToStart) startFaults.push(key);
     done++;
-    const progress = { done, planned: work.toDrive.length };
-    onProgress?.(progress);
-    live?.advance(progress);
+    onProgress?.({ done, planned: work.toDrive.length });
+    live?.countUnwatched();
   };
-  live?.advance({ done, planned: work.toDrive.length });
   const settings = { ...given, clients, onEpisode };
   const { here = [], anywhere = [] } = Object.groupBy(
     work.toDrive,

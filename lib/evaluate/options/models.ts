@@ -32,6 +32,7 @@ interface CallSettings extends ServerSettings {
 
 interface RunHooks extends Pick<LocalModelOptions, "weights" | "onLoaded"> {
   readonly onRetry?: (failure: string) => void;
+  readonly isHeld?: () => boolean;
   readonly parameterChanges?: ParameterChanges;
   readonly onParameterChanges?: (changes: ParameterChanges) => void;
 }

@@ -4,21 +4,35 @@ import { el, inputValue, readBlock } from "../../report/web/dom.ts";
 import type { ControlChanges, LiveState } from "./live_types.ts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 32];
+const ANSWER_WAIT_MS = 10_000;
 
-function send(changes: ControlChanges): void {
-  fetch("/control", { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(changes) })
-    // The stream of events notices a lost server, and says so.
-    .catch(() => {});
+/** Gives whether the run took the changes. */
+export type Send = (changes: ControlChanges) => Promise<boolean>;
+
+/** Gives what went wrong, if anything did. */
+export async function post(changes: ControlChanges): Promise<string | undefined> {
+  const what = changes.instruction === undefined ? "That control" : "The instruction";
+  try {
+    const response = await fetch("/control", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(changes),
+      signal: AbortSignal.timeout(ANSWER_WAIT_MS),
+    });
+    return response.ok ? undefined : `${what} was refused. ${await response.text() || `Status ${response.status}`}`;
+  } catch {
+    return `${what} may not have reached the run, which did not answer. Try again.`;
+  }
 }
 
-export function playbackControls({ controls, moment, episode }: LiveState, disabled: boolean): VNode {
+export function playbackControls({ controls, moment, episode }: LiveState, disabled: boolean, send: Send): VNode {
   const { isPaused = false, speed = 1 } = controls ?? {};
-  const onChange = (event: Event): void => send({ speed: Number(inputValue(event)) });
+  const onChange = (event: Event): unknown => send({ speed: Number(inputValue(event)) });
   const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b).map((value) =>
     el("option", { value }, `${value}×`)
   );
   return el(
-    "div.controls.bar",
+    "div.controls",
     null,
     el(
       "button.play",
@@ -33,18 +47,18 @@ export function playbackControls({ controls, moment, episode }: LiveState, disab
   );
 }
 
-export function operator({ instruction, episode }: LiveState, disabled: boolean): VNode {
-  const onSubmit = (event: Event): void => {
+export function operator({ instruction, episode }: LiveState, disabled: boolean, send: Send): VNode {
+  const onSubmit = async (event: Event): Promise<void> => {
     event.preventDefault();
     const field = (event.target as HTMLFormElement).querySelector("input")!;
-    if (field.value.trim()) send({ instruction: field.value });
-    field.value = "";
+    const typed = field.value;
+    const isTaken = typed.trim() !== "" && await send({ instruction: typed });
+    if (isTaken && field.value === typed) field.value = "";
   };
   const field = el("input", {
     type: "text",
     name: "instruction",
     disabled,
-    maxLength: 2000,
     placeholder: "An instruction for the next question",
     "aria-label": "Instruction",
   });

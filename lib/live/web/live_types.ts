@@ -12,15 +12,27 @@ export interface ControlChanges {
   readonly skips?: true;
 }
 
-export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "driftM" | "durationS"> {
+export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "driftM" | "durationS" | "message"> {
   readonly title: string;
+}
+
+/** One observation of the agent's. What is drawn is in the world frame, and absent unless the agent got it. */
+export interface ObservationView {
+  readonly timeS: number;
+  readonly channels: readonly { readonly name: string; readonly summary: string; readonly value: unknown }[];
+  /** The beams, from where the sensor really was. */
+  readonly lidar?: { readonly from: Point; readonly hits: readonly Point[] };
+  /** Only where it is not the true one. */
+  readonly believedPose?: PoseTuple;
+  readonly seen?: readonly (readonly Point[])[];
 }
 
 /** What the live page shows. Each message replaces the parts that it holds. */
 export interface LiveState {
-  readonly controls?: { readonly isPaused: boolean; readonly speed: number };
+  readonly controls?: { readonly isPaused: boolean; readonly isSkipping: boolean; readonly speed: number };
   readonly runPath?: string;
-  readonly progress?: { readonly done: number; readonly planned: number };
+  /** Of the whole run, as its report counts. */
+  readonly progress?: { readonly scored: number; readonly planned: number };
   /** The one in force, from the command line or from the page; empty for none. */
   readonly instruction?: string;
   readonly episode?: {
@@ -35,14 +47,15 @@ export interface LiveState {
     readonly timeS: number;
     readonly pose: PoseTuple;
     readonly movers: readonly Point[];
-    readonly hits: readonly Point[];
   };
+  readonly observed?: ObservationView | null;
   /** Null unless the episode is a search. */
   readonly search?: SearchProgress | null;
   readonly trail?: readonly Point[];
   /** The latest first. */
   readonly log?: readonly DecisionView[];
-  readonly asked?: { readonly evidence: Evidence; readonly call: CallView } | null;
+  /** Every call of the latest decision that asked for answers. */
+  readonly asked?: readonly { readonly evidence: Evidence; readonly call: CallView }[];
   /** The latest decisions at which the agent chatted, in order. */
   readonly conversation?: readonly DecisionView[];
   /** Set while a call is unanswered, with the last failure if it is being tried again. */

@@ -2,26 +2,45 @@ import { h, type VNode } from "preact";
 import { el } from "../../report/web/dom.ts";
 import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
 import { placeMarks, searchTags } from "../../report/web/search_marks.ts";
+import { SEARCH_KEY } from "../../report/web/search_panel.ts";
 import type { LiveState } from "./live_types.ts";
 
-export function world({ episode, moment, search, trail = [] }: LiveState): VNode | undefined {
+export function world({ episode, moment, observed, search, trail = [] }: LiveState): VNode | undefined {
   if (!episode || !moment) return undefined;
   const { floor, plan } = episode;
-  const { pose, hits, movers } = moment;
+  const { pose, movers } = moment;
+  const { lidar, believedPose, seen } = observed ?? {};
   const tags = plan.search && search && searchTags(floor, plan.search, search);
   return h(
     PlanView,
-    { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and its lidar" },
+    { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and what it senses" },
     search && placeMarks(floor, search),
     knownMarks(floor, plan, search?.isOver ?? false),
-    el(
-      "g",
-      { opacity: 0.2 },
-      stroke(floor, hits.map((hit) => pathData([[pose[0], pose[1]], hit])).join(""), colourAt(1), 0.05),
-    ),
+    seen &&
+      el("g.seen", null, stroke(floor, seen.map((points) => `${pathData(points)}h0`).join(""), colourAt(2), 0.45)),
+    lidar &&
+      el(
+        "g",
+        { opacity: 0.2 },
+        stroke(floor, lidar.hits.map((hit) => pathData([lidar.from, hit])).join(""), colourAt(1), 0.05),
+      ),
     moverMarks(floor, movers),
-    stroke(floor, hits.map((hit) => `${pathData([hit])}h0`).join(""), colourAt(1), 0.3),
+    lidar &&
+      el("g.hits", null, stroke(floor, lidar.hits.map((hit) => `${pathData([hit])}h0`).join(""), colourAt(1), 0.3)),
     stroke(floor, pathData([...trail, [pose[0], pose[1]]]), colourAt(0), 0.25),
     robotMark(floor, pose, colourAt(0), true),
+    believedPose && el("g.believed", { "fill-opacity": 0 }, robotMark(floor, believedPose, colourAt(3), false)),
   ) as VNode;
+}
+
+export function worldKey({ episode, observed, search }: LiveState): VNode | undefined {
+  const parts = [
+    "Blue: the robot. ",
+    observed?.believedPose && "Pink ring: where it believed it was. ",
+    observed?.lidar && "Orange: the scan that it got. ",
+    observed?.seen && "Green lines: what it has seen. ",
+    Boolean(episode?.floor.moverRadiiM.length) && "Grey discs: movers. ",
+    search && SEARCH_KEY,
+  ];
+  return episode && el("p.note", null, parts);
 }

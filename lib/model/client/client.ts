@@ -46,6 +46,8 @@ export interface ClientHooks extends ParameterHooks {
   readonly cancelled?: AbortSignal;
   /** Told of each attempt that failed in a way that may pass. */
   readonly onRetry?: (failure: string) => void;
+  /** While an operator holds the run, no attempt starts. */
+  readonly isHeld?: () => boolean;
 }
 
 interface Failed extends Failure {
@@ -63,6 +65,7 @@ const MAX_FIRST_TOO_LONG = 3;
 /** A server that has answered, and then calls this many episodes' requests invalid, now refuses everything. */
 const MAX_INVALID_IN_A_ROW = 8;
 const FIRST_BACKOFF_S = 0.25;
+const HOLD_POLL_S = 0.02;
 /** A busy server gets more tries than a broken one, and more still if it says when to come back. */
 const MAX_BUSY = 6;
 const MAX_BUSY_WITH_WAIT = 12;
@@ -92,6 +95,7 @@ export class ModelClient {
   readonly #noMoreAttempts: AbortSignal;
   #endpoint: Endpoint | undefined;
   #resumeAtMs = 0;
+  #heldAtMs = -Infinity;
   #outagesInARow = 0;
   #invalidInARow = 0;
   #isPauseAnnounced = false;
@@ -164,6 +168,7 @@ export class ModelClient {
     let unsupportedReplies = 0;
     let busyReplies = 0;
     while (true) {
+      const startMs = performance.now();
       const attempting = this.#attempt(exchange, log);
       this.#inFlight.add(attempting);
       const tried = await attempting.finally(() => this.#inFlight.delete(attempting));
@@ -177,6 +182,8 @@ export class ModelClient {
       }
       const { failure, kind, retryAfterS } = tried;
       this.#hooks.onRetry?.(failure);
+      // The operator may have held the run to mend the server, so the call gets all its attempts again.
+      if (this.#hooks.isHeld?.() || this.#heldAtMs >= startMs) [failures, unsupportedReplies, busyReplies] = [0, 0, 0];
       if (kind === "busy") {
         busyReplies++;
         const isHopeless = busyReplies >= (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT);
@@ -267,6 +274,10 @@ export class ModelClient {
   /** What a call has to wait for before it may go, if anything. */
   #obstacleTo(exchange: Exchange<unknown>): Promise<void> | undefined {
     if (this.#noMoreAttempts.aborted) return undefined;
+    if (this.#hooks.isHeld?.()) {
+      this.#heldAtMs = performance.now();
+      return this.#wait(HOLD_POLL_S);
+    }
     if (this.#firstBill) return this.#firstBill.promise;
     const pauseMs = this.#resumeAtMs - performance.now();
     if (pauseMs > 0) return this.#wait(pauseMs / 1000);

@@ -17,12 +17,16 @@ type Question = Questions[string];
 const MAX_OPTIONS_SHOWN = 5;
 const INLINE_LENGTH = 110;
 const WORD_DEG: Readonly<Record<string, number>> = {
-  forward: 0,
+  ahead: 0,
+  ahead_left: 45,
   turn_left: 45,
   left: 90,
-  backward: 180,
+  behind_left: 135,
+  behind: 180,
+  behind_right: -135,
   right: -90,
   turn_right: -45,
+  ahead_right: -45,
 };
 const CELL_CLASSES: Readonly<Record<string, string>> = {
   "R": "robot",
@@ -46,12 +50,21 @@ export function commandText(action: RecordedAction | undefined): string {
   return `${parts.join(", ") || "stand still"}${action.holdS ? ` for ${Number(action.holdS.toFixed(2))} s` : ""}`;
 }
 
+/** Takes the usual words for a direction in any spelling, such as "Go straight" or "backLeft". */
+function wordDeg(key: string): number | undefined {
+  const word = key.replace(/(?<=[a-z])(?=[A-Z])|[\s-]+/g, "_").toLowerCase()
+    .replace(/^(go|move|drive|step)_/, "")
+    .replace(/^(forwards?|front|straight(_ahead|_on)?)/, "ahead")
+    .replace(/^(back(wards?)?|reverse)/, "behind");
+  return Object.hasOwn(WORD_DEG, word) ? WORD_DEG[word] : undefined;
+}
+
 /** The direction that an option's key names, to the left of straight up. */
 function directionDeg(key: string): number | undefined {
   const command = key.match(/^([FB]?)([LR]?)(\d*)$/);
   const step = key.match(/^(-?[01]),(-?[01])$/);
   if (step) return key === "0,0" ? undefined : Math.atan2(-Number(step[1]), Number(step[2])) * 180 / Math.PI;
-  if (!command || !(command[1] || command[2])) return Object.hasOwn(WORD_DEG, key) ? WORD_DEG[key] : undefined;
+  if (!command || !(command[1] || command[2])) return wordDeg(key);
   const offDeg = command[1] ? Number(command[3]) : 90;
   return (command[2] === "R" ? -1 : 1) * (command[1] === "B" ? 180 - offDeg : offDeg);
 }
@@ -143,11 +156,12 @@ export function answersPanel({ answers, twin, twinAnswered }: CallView, evidence
   return el("div.answers", null, compass(answers), el("div.questions", null, questions));
 }
 
-/** JSON that breaks only what does not fit on a line. */
-function pretty(value: unknown, indent = ""): string {
+/** JSON that breaks only what does not fit on a line, and never a list of numbers. */
+export function pretty(value: unknown, indent = ""): string {
   const flat = JSON.stringify(value, null, 1).replace(/(?<=[[{])\n *|\n *(?=[\]}])/g, "").replace(/\n */g, " ");
   if (!(value instanceof Object) || flat.length <= INLINE_LENGTH) return flat;
   const isList = Array.isArray(value);
+  if (isList && value.every((item) => typeof item === "number")) return flat;
   const inner = `${indent}  `;
   const lines = Object.entries(value).map(([key, item]) =>
     `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${pretty(item, inner)}`
