@@ -1,32 +1,35 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { decimal } from "../../report/tables/format.ts";
 import { answersPanel, evidencePanel, pretty } from "../../report/web/decision.ts";
 import { el } from "../../report/web/dom.ts";
 import type { LiveState } from "./live_types.ts";
 
-type Asked = NonNullable<LiveState["asked"]>;
+type Asked = NonNullable<LiveState["asked"]>[number];
 
-function forEachCall(asked: Asked, panel: (one: Asked[number]) => VNode): ComponentChildren {
-  return asked.map((one, i) => [asked.length > 1 && el("h3", null, `Call ${i + 1} of ${asked.length}`), panel(one)]);
-}
-
-export function answersSection({ asked = [], episode }: LiveState): VNode | undefined {
+/** A section with a panel for each call. It never shrinks in an episode, so that what is below it does not jump. */
+function callsSection(
+  name: string,
+  heading: string,
+  { asked = [], episode }: LiveState,
+  panel: (one: Asked) => VNode,
+): VNode | undefined {
   if (asked.length === 0) return undefined;
-  // It never shrinks in an episode, so that the controls below it do not jump from one decision to the next.
   const keepHeight = (section: HTMLElement | null): void =>
     section?.style.setProperty("min-height", `${section.offsetHeight}px`);
   return el(
-    "section.decision",
-    { key: episode?.title, ref: keepHeight },
-    el("h2", null, "Probabilities"),
-    forEachCall(asked, ({ call, evidence }) => answersPanel(call, evidence)),
+    `section.${name}`,
+    { key: `${name} ${episode?.title}`, ref: keepHeight },
+    el("h2", null, heading),
+    asked.map((one, i) => [asked.length > 1 && el("h3", null, `Call ${i + 1} of ${asked.length}`), panel(one)]),
   );
 }
 
-export function evidenceSection({ asked = [] }: LiveState): VNode | undefined {
-  if (asked.length === 0) return undefined;
-  const panels = forEachCall(asked, ({ evidence }) => evidencePanel(evidence));
-  return el("section.evidence", null, el("h2", null, "What the model saw"), panels);
+export function answersSection(live: LiveState): VNode | undefined {
+  return callsSection("decision", "Probabilities", live, ({ call, evidence }) => answersPanel(call, evidence));
+}
+
+export function evidenceSection(live: LiveState): VNode | undefined {
+  return callsSection("evidence", "What the model saw", live, ({ evidence }) => evidencePanel(evidence));
 }
 
 export function observationSection({ observed }: LiveState): VNode | undefined {

@@ -54,8 +54,8 @@ function draw(): void {
       "div.bar",
       null,
       notice(state, isConnected, reportUrl),
-      status(state),
       !ending && playbackControls(state, disabled, send),
+      status(state),
       !ending && controlProblem && el("p.warning", { role: "alert" }, controlProblem),
     ),
     lastFault(state),
@@ -72,6 +72,7 @@ function draw(): void {
           world(state),
           worldKey(state),
         ),
+        observationSection(state),
         decisionLog(state),
       ),
       el(
@@ -83,7 +84,6 @@ function draw(): void {
         answersSection(state),
         operator(state, disabled, send),
         evidenceSection(state),
-        observationSection(state),
       ),
     ),
   );

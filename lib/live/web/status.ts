@@ -17,7 +17,6 @@ export function notice(
   return el(
     ending.isComplete ? "p.notice" : "p.warning",
     { role: "alert" },
-    ending.text,
     reportUrl &&
       el(
         "div",
@@ -25,6 +24,7 @@ export function notice(
         el("a", { href: reportUrl, target: "_blank" }, "Open the report"),
         el("span.note", null, ` It is saved as report.html in ${runPath}`),
       ),
+    ending.text,
   );
 }
 

@@ -40,7 +40,7 @@ export function worldKey({ episode, observed, search }: LiveState): VNode | unde
     observed?.lidar && "Orange: the scan that it got. ",
     observed?.seen && "Green lines: what it has seen. ",
     Boolean(episode?.floor.moverRadiiM.length) && "Grey discs: movers. ",
-    search && SEARCH_KEY,
+    search ? SEARCH_KEY : "Dashed: the shortest path.",
   ];
   return episode && el("p.note", null, parts);
 }
