@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { withoutJumps } from "../../lib/importers/drives/jumps.ts";
 import { readDrive, recordingOf } from "../../lib/importers/mod.ts";
 import { normal, randomStream } from "../../lib/random/mod.ts";
 import { assertNear, tempFile } from "../support/files.ts";
@@ -78,4 +79,12 @@ Deno.test("jitter of any size is no travel at a motion-capture rate", async () =
     const { steps } = recordingOf(await read(["time,x,y,yaw", ...rows].join("\n")));
     assertNear(new Path(steps.map(({ pose }) => pose.slice(0, 2))).lengthM, 3, 0.01);
   }
+});
+
+Deno.test("a move during a silence is named, since it may be a reset, but a wait and sparse poses are not", async () => {
+  const warningsFor = async (rows) => withoutJumps(await read(["time,x,y,yaw", ...rows].join("\n")), 1).warnings;
+  const drive = Array.from({ length: 20 }, (_, i) => [9 + i / 10, 1 + i / 20, 2, 0]);
+  assert.match((await warningsFor([[0, 5, 5, 0], ...drive])).join(), /no pose for 9.0 s after 0.0 s.* 5.00 m away/);
+  assert.deepEqual(await warningsFor([[0, 1, 2, 0], ...drive]), []);
+  assert.deepEqual(await warningsFor([[0, 1, 2, 0], [5, 4, 2, 0], [10, 7, 2, 0]]), []);
 });
