@@ -61,7 +61,7 @@ class OneEnvironment(unittest.TestCase):
     def test_refuses_bad_input_and_carries_on(self):
         self.env.reset()
         self.assertRaisesRegex(ValueError, "NaN", self.env.step, [np.nan, 0])
-        self.assertRaisesRegex(ValueError, "1 × 2", self.env.step, [0, 0, 0])
+        self.assertRaisesRegex(ValueError, r"shape \(2,\)", self.env.step, [0, 0, 0])
         self.assertRaisesRegex(ValueError, 'mean "room/crash"', self.env.reset, options={"case": "room/crush"})
         self.assertRaisesRegex(ValueError, "held_out=True", self.env.reset, options={"case": "secret"})
         self.assertEqual(self.env.step([0, 0])[-1]["time_s"], 0.1)
@@ -85,6 +85,7 @@ class OneEnvironment(unittest.TestCase):
             self.assertEqual([column[2] for column in rest], expected)
             self.assertEqual([infos[key][2].tolist() for key in ("pose", "seed")], [info["pose"], info["seed"]])
         self.assertGreater(sum(ended), 2)
+        self.assertRaises(ValueError, envs.reset, seed=[1, 2, -3])
         masked, _ = envs.reset(options={"reset_mask": np.array([True, False, False])})
         assert_array_equal(masked[1:], observations[1:])
 
@@ -99,3 +100,7 @@ class Options(unittest.TestCase):
     def test_a_wrong_selection_is_explained(self):
         self.assertRaisesRegex(ValueError, 'did you mean "homes"', gymnasium.make, NAME, suite="home")
         self.assertRaisesRegex(ValueError, "held_out=True", gymnasium.make, NAME, scenes=ROOM, cases="secret")
+
+    def test_a_wrong_option_is_named(self):
+        for option, value in [("scenes", []), ("cases", 3), ("robot", {}), ("timeout_s", "5"), ("finish_within", None)]:
+            self.assertRaisesRegex(ValueError, f'"{option}" must', gymnasium.make, NAME, **{option: value})

@@ -31,7 +31,7 @@ def _speed_limits(robot: Mapping[str, Any]) -> list[Sequence[float]]:
 
 
 def check_finish_within(share: float) -> None:
-    if not 0 <= share <= 1:
+    if not isinstance(share, (int, float, np.number)) or not 0 <= share <= 1:
         raise ValueError(f'"finish_within" must be from 0 to 1: got {share!r}')
 
 
@@ -41,7 +41,8 @@ class Codec:
     def __init__(self, robots: Sequence[Mapping[str, Any]], sectors: int | None) -> None:
         self.beams: int = robots[0]["lidar"]["beams"]
         count = self.beams if sectors is None else sectors
-        if not isinstance(count, (int, np.integer)) or not 1 <= count <= self.beams:
+        is_whole = isinstance(count, (int, np.integer)) and not isinstance(count, bool)
+        if not is_whole or not 1 <= count <= self.beams:
             raise ValueError(f'"sectors" must be a whole number from 1 to the {self.beams} beams: got {sectors!r}')
         self.action_size = 3 if robots[0]["drive"] == "holonomic" else 2
         self.low = np.array([0] * count + [0, -1] + [-1] * self.action_size, np.float32)

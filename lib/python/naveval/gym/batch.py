@@ -42,10 +42,16 @@ SEED_COUNT = 2**31
 LOAD_TIMEOUTS = 10
 
 
-def _listed(names: Names) -> list[str]:
+def _listed(option: str, names: Names) -> list[str]:
+    """An empty list, as from a glob that matched nothing, is refused: it would silently choose the default."""
     if names is None:
         return []
-    return [os.fspath(name) for name in ([names] if isinstance(names, (str, os.PathLike)) else names)]
+    listed: list[Any] = (
+        list(names) if isinstance(names, Iterable) and not isinstance(names, (str, Mapping)) else [names]
+    )
+    if not listed or not all(isinstance(name, (str, os.PathLike)) for name in listed):
+        raise ValueError(f'"{option}" must be a name, a path or a list of at least one: got {names!r}')
+    return [os.fspath(name) for name in listed]
 
 
 @dataclass
@@ -82,8 +88,17 @@ class Batch:
         timeout_s: float = 60,
     ) -> None:
         check_finish_within(finish_within)
-        lists = {"suites": suite, "scenes": scenes, "cases": cases, "tags": tags, "robots": robot}
-        selection = {**{key: _listed(names) for key, names in lists.items()}, "limit": limit, "heldOut": held_out}
+        if not isinstance(timeout_s, (int, float, np.number)) or not timeout_s > 0:
+            raise ValueError(f'"timeout_s" must be a number above 0: got {timeout_s!r}')
+        selection = {
+            "suites": _listed("suite", suite),
+            "scenes": _listed("scenes", scenes),
+            "cases": _listed("cases", cases),
+            "tags": _listed("tags", tags),
+            "robots": _listed("robot", robot),
+            "limit": limit,
+            "heldOut": held_out,
+        }
         settings = {"size": size, "finishWithin": finish_within, "distance": distance}
         request = {**settings, "selection": selection, "parentPid": os.getpid()}
         body = json.dumps(request, default=lambda number: number.item()).encode()

@@ -45,6 +45,8 @@ class NavigateEnv(gymnasium.Env[Observations, ArrayLike]):
     def step(self, action: ArrayLike) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         if self._batch.is_over[0]:
             raise ResetNeeded("Cannot step as the episode is over: call reset")
+        if np.shape(action) != self.action_space.shape:
+            raise ValueError(f"Cannot step as the action must have the shape {self.action_space.shape}: got {action!r}")
         self._batch.order_drive(np.asarray(action)[None])
         step = self._batch.run()
         return step.observations[0], step.rewards.item(), step.terminated.item(), step.truncated.item(), step.infos()[0]

@@ -47,9 +47,10 @@ class NavigateVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             seed = [None if seed is None else int(seed) + i for i in range(self.num_envs)]
         if len(seed) != self.num_envs or len(mask) != self.num_envs:
             raise ValueError(f'Cannot reset as a list of seeds and a "reset_mask" must have {self.num_envs} entries')
+        # All are made first, so that a bad seed leaves no environment half reset.
+        randoms = [kept if one is None else np.random.default_rng(one) for kept, one in zip(self._randoms, seed)]
         for i in np.flatnonzero(mask).tolist():
-            if seed[i] is not None:
-                self._randoms[i] = np.random.default_rng(seed[i])
+            self._randoms[i] = randoms[i]
             self._batch.order_reset(i, self._randoms[i], seed[i], options)
         start = self._batch.run()
         return start.observations, _vector_info(start)
