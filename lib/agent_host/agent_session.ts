@@ -69,7 +69,7 @@ export interface SessionSetup {
   readonly cancelled?: AbortSignal;
   /** Marks what an agent in another process prints. */
   readonly label?: string;
-  /** Is called if the agent's `start` throws. */
+  /** Is called if the agent's `start` throws or is late. */
   readonly onStartFault?: () => void;
 }
 
@@ -185,6 +185,7 @@ export class AgentSession {
     const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, chat, note };
     const begin = (policy: Policy): unknown => {
       this.#policy = checkPolicy(policy);
+      this.#heartbeat?.journal.add({ hasStarted: true });
       return policy(observation);
     };
     if (!links) {
@@ -295,7 +296,8 @@ export class AgentSession {
     if (settled.status === "rejected" && settled.reason instanceof AgentLost) {
       this.#callFailure ??= { error: settled.reason };
     }
-    if (!this.#callFailure && (!this.#policy || this.#remote?.hasFailedToStart)) this.#setup.onStartFault?.();
+    const isInStart = !this.#policy || this.#remote?.isInStart;
+    if (settled.status === "rejected" && isInStart && !this.#callFailure) this.#setup.onStartFault?.();
     return settled.status === "fulfilled"
       ? this.#close(settled.value)
       : this.#result(undefined, messageOf(settled.reason));

@@ -3,6 +3,7 @@ import type { EpisodeKey, RecordedAction } from "../recording/mod.ts";
 
 /** One thing that an agent did. A request's pictures are in base64. */
 export type JournalEntry =
+  | { readonly hasStarted: true }
   | { readonly note: string }
   | { readonly ask: ModelRequest }
   | { readonly action: RecordedAction; readonly strayField?: string; readonly hasRecheck?: true };

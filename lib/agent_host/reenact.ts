@@ -15,7 +15,7 @@ export function reenact(agent: ConfiguredAgent, entries: readonly JournalEntry[]
       for (let entry = left.next().value; entry; entry = left.next().value) {
         if ("note" in entry) note(entry.note);
         else if ("ask" in entry) await ask(withPictureBytes(entry.ask));
-        else {
+        else if ("action" in entry) {
           const stray = entry.strayField === undefined ? {} : { [entry.strayField]: null };
           return { ...entry.action, ...stray, recheck: entry.hasRecheck && decide } as Action;
         }

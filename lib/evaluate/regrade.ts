@@ -14,7 +14,7 @@ export interface Evaluation {
   readonly summary: Summary;
   /** Why it stopped early, if it did: a cap, an outage or an interrupt. It can be resumed. */
   readonly stopped?: string;
-  /** The arms whose agent's `start` threw in every episode, if this call drove any such. */
+  /** The arms whose agent's `start` threw or timed out in every episode, if this call drove any such. */
   readonly failedToStart?: readonly string[];
 }
 

@@ -128,23 +128,36 @@ Deno.test("a start that fails in every episode is named, and one that fails in s
   assert.deepEqual((await run({ agents: [always, once], ...options })).failedToStart, ["always"]);
 });
 
+Deno.test("a start that always hangs is named, and a first decision that hangs is only scored", async () => {
+  const python = (name, body) => tempFile(`${name}.py`, `import time\nneeds = []\ndef start(context): ${body}`);
+  const inThreads = [agentFile(`() => ${BLOCK}`, [], "setup"), agentFile(`() => () => ${BLOCK}`, [], "first")];
+  const inProcesses = [python("setup", "time.sleep(600)"), python("first", "return lambda _: time.sleep(600)")];
+  for (const [agents, scene] of [[inThreads, room()], [inThreads, longRoom()], [inProcesses, room()]]) {
+    const { results, failedToStart } = await run({ agents, scenes: [scene], agentTimeoutS: 1 });
+    assert.deepEqual([results.map(({ outcome }) => outcome), failedToStart], [["agent_fault", "agent_fault"], [
+      "setup",
+    ]]);
+  }
+});
+
 Deno.test("Python: a class pickled from __main__ loads, prints name their case, and a traceback keeps its lines", async () => {
   const cwd = tempDir();
   write(
     join(cwd, "policy.py"),
-    `import pickle
+    `import logging, pickle; logging.basicConfig()
 needs = []
 class Actor: pass
 if __name__ == "__main__": open("ran_as_script", "w")
 actor = pickle.loads(b"c__main__\\nActor\\n)R.")
 def start(context):
-    print('{"type": "action"} 100%s', type(actor).__name__, end="")
+    print('{"type": "action"} 100%s', type(actor).__name__, end=""); logging.error("logged")
     open("weights.pt")`,
   );
   const flags = ["--scene", tempFile("room.json", room()), "--no-baselines"];
   const { code, stdout, stderr } = await cli(["eval", "--agent", "policy.py", ...flags], { cwd });
   assert.deepEqual([code, existsSync(join(cwd, "ran_as_script"))], [2, false]);
   assert.match(stderr, /^\[room\/go, seed 0\] \{"type": "action"\} 100%s Actor$/m);
+  assert.match(stderr, /^\[room\/go, seed 0\] ERROR:root:logged$/m);
   assert.match(stderr, /"start" failed in every episode: FileNotFoundError/);
   assert.match(stdout, /^ +File ".*policy\.py", line 8, in start\n +open\("weights\.pt"\)$/m);
 });

@@ -31,7 +31,8 @@ export const agentMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("action"), action: z.unknown(), hasRecheck: z.boolean().optional() }),
   z.object({ type: z.literal(["ask", "chat"]), id: z.number().optional(), request: z.unknown() }),
   z.object({ type: z.literal("note"), event: z.string() }),
-  z.object({ type: z.literal("fault"), message: z.string(), inStart: z.boolean().optional() }),
+  z.object({ type: z.literal("fault"), message: z.string() }),
+  z.object({ type: z.literal("in_start"), value: z.boolean() }),
 ]);
 
 export const AGENT_MESSAGE_TYPES: readonly unknown[] = agentMessageSchema.options.flatMap(({ shape }) => [

@@ -15,8 +15,8 @@ export function withPictureBytes(request: ModelRequest): ModelRequest {
 
 /** One episode of an agent that runs in another thread or process. */
 export class RemoteEpisode {
-  /** Whether the agent has said that its `start` failed. */
-  hasFailedToStart = false;
+  /** Whether the agent has said that its `start` has begun, and not that it is over. */
+  isInStart = false;
   readonly #pool: LinkPool;
   readonly #link: Link;
   readonly #context: ChatContext;
@@ -67,12 +67,15 @@ export class RemoteEpisode {
       this.#lost = message;
       return this.#pending?.reject(message);
     }
+    if (message.type === "in_start") {
+      this.isInStart = message.value;
+      return;
+    }
     if (message.type === "note") return this.#context.note(message.event);
     if (message.type === "ask" || message.type === "chat") {
       return void this.#answer(message).catch((error) => this.#pending?.reject(error));
     }
     this.#isReady = true;
-    if (message.type === "fault" && message.inStart) this.hasFailedToStart = true;
     if (message.type !== "action") {
       return this.#pending?.reject(
         new Error(message.type === "fault" ? message.message : "It introduced itself twice"),

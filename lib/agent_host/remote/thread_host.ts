@@ -75,9 +75,16 @@ function complete(given: Partial<Observation>): Observation {
   return { ...whole };
 }
 
+async function start(own: typeof episode): Promise<Policy> {
+  send({ type: "in_start", value: true });
+  const policy = checkPolicy(await agent.start(contextFor(own)));
+  send({ type: "in_start", value: false });
+  return policy;
+}
+
 async function decide(observation: Observation, isRecheck: boolean): Promise<AgentMessage> {
   const own = episode;
-  own.policy ??= checkPolicy(await agent.start(contextFor(own)));
+  own.policy ??= await start(own);
   const given = await (isRecheck ? own.recheck! : own.policy)(observation);
   if (!(given instanceof Object)) return { type: "action", action: given };
   const { recheck, ...action } = given;
@@ -98,7 +105,7 @@ async function hear(message: RunnerMessage | Load): Promise<void> {
       waiting.delete(message.id);
     } else send(await decide(complete(message.observation), message.type === "recheck"));
   } catch (error) {
-    send({ type: "fault", message: messageOf(error), inStart: !episode?.policy });
+    send({ type: "fault", message: messageOf(error) });
   }
 }
 

@@ -138,7 +138,7 @@ export class EpisodeDriver implements AsyncDisposable {
     const attempts = new Attempts(run.manifest.options.trace ? folder : undefined, earlier);
     const writer = folder.recordingWriter();
     const journal = setup.agent.heartbeat?.journal;
-    let hasFailedToStart = false;
+    let hasFailedToStart = entries !== undefined && !entries.some((entry) => "hasStarted" in entry);
     journal?.begin(key);
     const recording = await driveEpisode({
       ...setup,

@@ -68,12 +68,11 @@ def to_plain(value: Any) -> Any:
 
 
 class Prints(io.RawIOBase):
-    """Standard output. Its lines go over the link, in order with the actions, so that naveval knows their case."""
+    """An output stream. Its lines go over the link, in order with the actions, so that naveval knows their case."""
 
-    name = "<stdout>"
-
-    def __init__(self, link: Link) -> None:
-        self.is_linked = True
+    def __init__(self, link: Link, name: str, fileno: int) -> None:
+        self.name = name
+        self._fileno = fileno
         self._link = link
         self._pid = os.getpid()
         self._unsent = b""
@@ -82,10 +81,14 @@ class Prints(io.RawIOBase):
         return True
 
     def fileno(self) -> int:
-        return 1
+        return self._fileno
+
+    def isatty(self) -> bool:
+        return os.isatty(2)
 
     def write(self, data: Any) -> int:
-        if not self.is_linked or os.getpid() != self._pid:
+        is_progress_bar = bytes(data[:1]) == b"\r"
+        if is_progress_bar or not self._link.is_driving or os.getpid() != self._pid:
             return os.write(2, data)
         *lines, self._unsent = (self._unsent + bytes(data)).split(b"\n")
         for line in lines:
@@ -107,8 +110,15 @@ class Link:
         self._lock = threading.RLock()
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self.prints = Prints(self)
-        sys.stdout = io.TextIOWrapper(self.prints, encoding="utf-8", errors="replace", write_through=True)
+        self.is_driving = False
+        self._prints = [Prints(self, "<stdout>", 1), Prints(self, "<stderr>", 2)]
+        sys.stdout, sys.stderr = (
+            io.TextIOWrapper(prints, encoding="utf-8", errors="replace", write_through=True) for prints in self._prints
+        )
+
+    def end_lines(self) -> None:
+        for prints in self._prints:
+            prints.end_line()
 
     def send(self, **message: Any) -> None:
         line = self._encode(message).encode() + b"\n"
@@ -118,8 +128,8 @@ class Link:
 
     def receive(self) -> Message:
         line = self._input.readline()
+        self.is_driving = bool(line)
         if not line:
-            self.prints.is_linked = False
             raise RunOver
         message: Message = json.loads(line)
         return message
@@ -132,14 +142,14 @@ class Link:
         self.send(type="chat", request=request)
         return Fields(self.receive()["reply"])
 
-    def send_fault(self, in_start: bool = False) -> None:
-        self.prints.end_line()
+    def send_fault(self) -> None:
+        self.end_lines()
         kind, error, trace = sys.exc_info()
         frames = [frame for frame in traceback.extract_tb(trace) if frame.filename != __file__]
         own = [frame for frame in frames if not frame.filename.startswith("<frozen")]
         summary = "".join(traceback.format_exception_only(kind, error))
         stack = "Traceback (most recent call last):\n" + "".join(traceback.format_list(own[-5:])) if own else ""
-        self.send(type="fault", message=(summary + stack).strip(), inStart=in_start)
+        self.send(type="fault", message=(summary + stack).strip())
 
 
 class Episode:
@@ -147,6 +157,7 @@ class Episode:
 
     def __init__(self, agent: ModuleType, link: Link, start: Message) -> None:
         self._agent = agent
+        self._link = link
         self._context = Fields(
             robot=Fields(start["robot"]),
             stepS=start["stepS"],
@@ -161,10 +172,6 @@ class Episode:
         self._kept: Message = {}
         self._angles_rad: list[float] = []
 
-    @property
-    def has_started(self) -> bool:
-        return callable(self._policy)
-
     def decide(self, observation: Message) -> Any:
         if "map" in observation:
             self._kept["map"] = observation["map"]
@@ -174,9 +181,11 @@ class Episode:
             self._angles_rad = observation["scan"].get("anglesRad", self._angles_rad)
             observation["scan"]["anglesRad"] = list(self._angles_rad)
         if self._policy is None:
+            self._link.send(type="in_start", value=True)
             self._policy = self._agent.start(self._context)
             if not callable(self._policy):
                 raise TypeError(f'"start" must return a function: got {self._policy!r}')
+            self._link.send(type="in_start", value=False)
         return self._policy({**observation, **self._kept})
 
 
@@ -221,7 +230,6 @@ def main() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     try:
         agent = load(path)
-        link.prints.end_line()
         link.send(
             type="agent",
             description=(agent.__doc__ or "").strip().split("\n")[0],
@@ -241,12 +249,12 @@ def main() -> None:
             continue
         try:
             action = episode.decide(message["observation"])
-            link.prints.end_line()
+            link.end_lines()
             link.send(type="action", action=action)
         except RunOver:
             raise
         except BaseException:  # noqa: BLE001 - whatever the agent raises, sys.exit too, is its own fault
-            link.send_fault(in_start=not episode.has_started)
+            link.send_fault()
 
 
 if __name__ == "__main__":
