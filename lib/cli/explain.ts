@@ -3,8 +3,7 @@ import { Command } from "@commander-js/extra-typings";
 import { collectList, explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
-import { RunFolder } from "../recording/mod.ts";
-import { inheritedTwinNotes, oneLine, shortPath } from "../report/mod.ts";
+import { oneLine, shortPath } from "../report/mod.ts";
 import { withProgress } from "./progress.ts";
 import { print, shellWord } from "./show.ts";
 
@@ -18,10 +17,6 @@ export const explainCommand = new Command("explain")
     const explanation = await withProgress(({ onProgress }) => explainRun(run, { agents, onProgress }), {
       stopsCleanly: false,
     });
-    const explained = RunFolder.open(run).manifest.arms.filter(({ name }) =>
-      explanation.arms.some((arm) => arm.name === name)
-    );
-    for (const note of inheritedTwinNotes(explained)) console.warn(oneLine(`Warning: ${note}`));
     if (json) return print(JSON.stringify(explanation));
     const [arm] = explanation.arms;
     const [costliest] = costlyFindings(arm);

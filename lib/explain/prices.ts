@@ -106,6 +106,7 @@ export async function explainArm(
     episodes: own.length,
     questions: [...samples.keys()],
     isSearch: scored[0].task === "search",
+    inheritsTwin: arm.inheritsTwin ?? false,
     model: curvePoint(errorRate, own),
     gap,
     findings: findings.sort(bySplCost),

@@ -183,3 +183,16 @@ Deno.test("the report shows an explain.json that has none of the newer fields", 
   const report = readText(dir, "report.html");
   assert.ok(report.includes("When robot_xy[0] is at least") && !report.includes("held at its commonest"));
 });
+
+Deno.test("explain names an inherited twin in its words, its file and its page", async () => {
+  const agent = tempFile(
+    "terse.ts",
+    `import { typesafePolicy, variantOf } from "${import.meta.resolve("../../mod.ts")}";
+    export default variantOf(typesafePolicy, { state: (state) => ({ ...state, hint: "none" }) });`,
+  );
+  await using server = flawedModel(coordinatesTwin);
+  const { dir } = await drive(server, { agent, scene: OPEN }, { limit: 3 });
+  const text = (await explain(dir)).replace(/\s+/g, " ");
+  for (const words of [text, readText(dir, "report.html")]) assert.match(words, /twin of terse@m is inherited/);
+  assert.equal(readJson(dir, "explain.json").arms[0].inheritsTwin, true);
+});

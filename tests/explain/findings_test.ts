@@ -71,7 +71,8 @@ Deno.test("findPatterns() names a question that is far weaker than the others, o
 });
 
 Deno.test("findPatterns() is seldom fooled by mistakes in bursts, and still finds a fault among them", () => {
-  assert.ok(trialsWithFinding(50, { burstLength: 5 }) + trialsWithFinding(50, { burstLength: 10 }) <= 5);
+  assert.ok(trialsWithFinding(30, { burstLength: 5 }) <= 1);
+  assert.ok(trialsWithFinding(60, { burstLength: 10, drift: 0.07 }) <= 3);
   assert.ok(trialsWithFinding(10, { burstLength: 5, faultRate: 1 }) >= 8);
 });
 
@@ -174,4 +175,19 @@ Deno.test("explanationText() doubts a price that the gap cannot bear, and folds 
   assert.match(text, /1\. When .* Its price is in doubt: .* more than the whole gap/);
   assert.match(text, /no measurable cost: mistakes in turn when way is wall and door is absent; mistakes in stop\./);
   assert.doesNotMatch(text, /That costs|reproduces| 2\. /);
+});
+
+Deno.test("explanationText() says when prices overlap, so that mending one mistake wins back less", () => {
+  const together = { ...costing(0.2), successShare: 1, splShare: 1 };
+  assert.match(textWith([costing(0.2), costing(0.15)], { together }), /mending one wins back less/);
+  assert.doesNotMatch(textWith([costing(0.12), costing(0.08)], { together }), /wins back less/);
+});
+
+Deno.test("explanationText() shows a second pattern that the followed field leaves, and what the price covers", () => {
+  const mistakes = [{ twin: "no", model: "yes", count: 8 }];
+  const also = [{ question: "stop", when: [], twinPicks: ["no"], asked: 8, errorRate: 1, mistakes }];
+  const textAt = (share) =>
+    textWith([{ ...costing(0.2), questions: ["turn", "stop"], also, follows: { field: "side", share } }]);
+  assert.match(textAt(0.75), /stop is yes for no .* All the mistakes in turn and stop are priced as one/);
+  assert.doesNotMatch(textAt(1), /stop is yes/);
 });

@@ -28,6 +28,11 @@ export function exceedsGap({ successCost, splCost }: Costs, gap: Costs): boolean
   return isAbove(splCost, gap.splCost, mostSpl) || isAbove(successCost, gap.successCost, gap.successCost.high ?? 1);
 }
 
+/** Whether mistakes cost clearly more one by one than together, as when they spoil the same episodes. */
+export function overlaps(parts: readonly Costs[], whole: Costs): boolean {
+  return !addsUp(parts, whole) && sum(parts.map(({ splCost }) => splCost.mean)) > whole.splCost.mean;
+}
+
 /** Whether the prices of a mistake's parts come to that of the whole, so that each is a mistake in its own right. */
 export function addsUp(parts: readonly Costs[], { splCost: whole }: Costs): boolean {
   const total = sum(parts.map(({ splCost }) => splCost.mean));

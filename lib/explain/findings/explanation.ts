@@ -51,6 +51,8 @@ const explainedArm = z.object({
   questions: z.array(z.string()),
   /** In a search, the twin's answers are only guesses. */
   isSearch: z.boolean().default(false),
+  /** Such a twin cannot see a variant's change, so its answers may not be the right ones. */
+  inheritsTwin: z.boolean().default(false),
   /** The arm's own share of wrong answers, and its scores. */
   model: curvePoint,
   /** The twin's scores less the arm's. */

@@ -1,13 +1,16 @@
 import { round } from "../../geometry/mod.ts";
+import { inheritedTwinNote } from "../../grade/twin_agreement.ts";
 import { count, decimal, percent, withInterval } from "../../report/tables/format.ts";
 import { terminalText } from "../../report/tables/table.ts";
 import type { ExplanationView, Sweep } from "../../report/web/report_types.ts";
-import { exceedsGap, isClear, isCostless, isSlight } from "./costs.ts";
+import { exceedsGap, isClear, isCostless, isSlight, overlaps } from "./costs.ts";
 import type { Costs, CurvePoint, ExplainedArm, Explanation, Finding, PatternSummary, Worth } from "./explanation.ts";
 import type { Condition } from "./state_fields.ts";
 
 /** One kind of mistake is named alone if it makes up this share of a finding's. */
 const MAIN_MISTAKE_SHARE = 0.9;
+/** If one field predicts this share of a finding's mistakes, its other patterns are only fragments, and no second fault. */
+const ACCOUNTED_SHARE = 0.95;
 const SEARCH_CAVEAT = "A twin cannot know where an item lies: that of typesafe_search is only a table of usual " +
   'places, which reads no need and no clue. So "wrong" here means unlike the twin, and may be better.';
 
@@ -64,9 +67,9 @@ function findingText(finding: Finding, gap: Costs): string {
   if (follows) {
     sentences.push(`The model goes by ${follows.field}, which predicts ${percent(follows.share)} of these mistakes.`);
   }
-  // The patterns of a mistake that one field accounts for are only its fragments.
-  sentences.push(patternText(finding), ...follows ? [] : also.map(patternText));
-  if (questions.length === 1 && also.length > 0) sentences.push(`All the mistakes in ${names} are priced as one.`);
+  const isAccountedFor = follows !== undefined && follows.share >= ACCOUNTED_SHARE;
+  sentences.push(patternText(finding), ...isAccountedFor ? [] : also.map(patternText));
+  if (questions.length > 1 || also.length > 0) sentences.push(`All the mistakes in ${names} are priced as one.`);
   return [...sentences, priceText(finding, gap)].join(" ");
 }
 
@@ -84,11 +87,12 @@ function costlessTexts({ findings, doubt, gap }: ExplainedArm): string[] {
   return names.length > 0 ? [`These have no measurable cost: ${[...new Set(names)].join("; ")}.`] : [];
 }
 
-function gapText({ model, curve: [twin], episodes, gap, isSearch }: ExplainedArm): string {
+function gapText({ name, model, curve: [twin], episodes, gap, isSearch, inheritsTwin }: ExplainedArm): string {
   const arrivals = `it arrives in ${percent(model.success.mean)}, and its twin in ${percent(twin.success.mean)}`;
   const text = `Over ${count(episodes, "episode")} ${arrivals}. The gap is ${costText(gap)}.`;
   const lead = gap.splCost.mean < 0 && !isSlight(-gap.splCost.mean) ? " Its SPL is above its twin's." : "";
-  return `${text}${lead}${isSearch ? ` ${SEARCH_CAVEAT}` : ""}`;
+  const caveats = [...isSearch ? [SEARCH_CAVEAT] : [], ...inheritsTwin ? [inheritedTwinNote(name)] : []];
+  return [`${text}${lead}`, ...caveats].join(" ");
 }
 
 function togetherText({ findings, together, model, gap }: ExplainedArm): string {
@@ -104,6 +108,12 @@ function togetherText({ findings, together, model, gap }: ExplainedArm): string 
   ].filter(Boolean);
   const subject = findings.length > 1 ? `Together these cost ${costText(together)}` : "That is the only pattern";
   return `${subject}${shares.length > 0 ? `, which reproduces ${shares.join(" and ")}` : ""}.`;
+}
+
+function overlapTexts(arm: ExplainedArm): string[] {
+  const costly = costlyFindings(arm);
+  if (costly.length < 2 || !arm.together || !overlaps(costly, arm.together)) return [];
+  return ["Each price is for that mistake alone. They overlap, so mending one wins back less while the others remain."];
 }
 
 function doubtTexts({ doubt, gap }: ExplainedArm): string[] {
@@ -146,6 +156,7 @@ function closingTexts(arm: ExplainedArm): string[] {
   return [
     ...costlessTexts(arm),
     togetherText(arm),
+    ...overlapTexts(arm),
     ...doubtTexts(arm),
     ...arm.model.errorRate > 0 ? [curveText(arm)] : [],
     ...worthTexts(arm),
