@@ -15,7 +15,7 @@ const LIMITS_OF_PROOF =
   "report.html and explain.json are not checked: grade and explain write them afresh.";
 
 function storedLines({ storedDifferences = [] }: Replayed): string[] {
-  if (storedDifferences.length === 0) return ["No stored score differs from what the recordings grade to"];
+  if (storedDifferences.length === 0) return ["No episode's stored score differs from what the recordings grade to"];
   const byFile = [...Map.groupBy(storedDifferences, ({ file }) => file).values()];
   return [
     ...byFile.flatMap((own) => own.slice(0, MAX_SHOWN_FOR_A_FILE)).map(({ file, difference }) =>

@@ -44,6 +44,7 @@ Deno.test("replay names edited scores in each file, and lets rounding, order and
   };
   const harmless = rows.toReversed().map(({ decisions: _, ...row }) => ({ ...row, spl: row.spl - 1e-9, later: 1 }));
   assert.equal(await check("results.jsonl", jsonl(harmless)), "");
+  assert.equal(await check("summary.md", readText(dir, "summary.md").replaceAll("| greedy_bearing", "| Ours")), "");
   const summary = readJson(dir, "summary.json");
   summary.arms[0].scored = 7;
   const cases = [
