@@ -5,7 +5,8 @@ import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { oneLine, shortPath } from "../report/mod.ts";
 import { withProgress } from "./progress.ts";
-import { print, shellWord } from "./show.ts";
+import { shellWord } from "../report/mod.ts";
+import { print } from "./show.ts";
 
 export const explainCommand = new Command("explain")
   .description("Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called")

@@ -4,6 +4,7 @@ import { dirname, extname, resolve } from "node:path";
 import type { Evaluation } from "../evaluate/mod.ts";
 import { badInput, quote, reasonOf } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
+import { parseLabels } from "../report/mod.ts";
 import { saveFile } from "./save.ts";
 
 export type PictureFlags = {
@@ -56,11 +57,16 @@ export function checkPicturePaths({ saveGif, saveFrame, pictureCase }: PictureFl
   checkPath("--save-frame", saveFrame, ".png");
 }
 
-export async function savePictures({ dir, results }: Evaluation, flags: PictureFlags): Promise<void> {
+export async function savePictures(
+  { dir, results }: Evaluation,
+  flags: PictureFlags,
+  typedLabels: readonly string[] = [],
+): Promise<void> {
   const { saveGif, saveFrame, pictureCase } = flags;
   if (saveGif === undefined && saveFrame === undefined) return;
   const { drawGif, drawPng, pickSubject } = await import("../report/pictures/mod.ts");
-  const subject = pickSubject(RunFolder.open(dir), results, pictureCase);
+  const run = RunFolder.open(dir);
+  const subject = pickSubject(run, results, pictureCase, parseLabels(typedLabels, run.manifest.arms));
   if (!subject) return console.error("Saved no picture, as no episode to draw was recorded");
   for (const [path, draw] of [[saveFrame, drawPng], [saveGif, drawGif]] as const) {
     if (path === undefined) continue;

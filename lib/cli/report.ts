@@ -1,17 +1,36 @@
 import { Command } from "@commander-js/extra-typings";
 import { join } from "node:path";
-import { collectList, regrade } from "../evaluate/mod.ts";
-import { shortPath } from "../report/mod.ts";
+import { collectList, type Evaluation, regrade } from "../evaluate/mod.ts";
+import { RunFolder } from "../recording/mod.ts";
+import { parseLabels, shortPath } from "../report/mod.ts";
+import { labelOption } from "./label.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
+import { saveFile } from "./save.ts";
+
+async function saveCharts(evaluation: Evaluation, folder: string, typedLabels: readonly string[]): Promise<void> {
+  const { chartFiles } = await import("../report/pictures/chart_files.ts");
+  const run = RunFolder.open(evaluation.dir);
+  const files = chartFiles(run, evaluation, parseLabels(typedLabels, run.manifest.arms));
+  if (files.size === 0) {
+    console.error("Saved no chart, as the run has none: they come from several values of a setting, and from explain");
+  }
+  for (const [name, svg] of files) {
+    saveFile(join(folder, name), svg);
+    console.error(`Saved ${join(folder, name)}`);
+  }
+}
 
 const command = new Command("report")
-  .description("Write a stored run's report.html again, and save pictures if asked")
+  .description("Write a stored run's report.html again, and save charts and pictures if asked")
   .argument("<run>", "a run folder")
-  .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList);
+  .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList)
+  .option("--charts <dir>", "write every chart to this folder, as an SVG file")
+  .addOption(labelOption());
 
 export const reportCommand = withPictureFlags(command).action(async (run, flags) => {
   checkPicturePaths(flags);
-  const evaluation = await regrade(run, flags.replay ?? []);
-  await savePictures(evaluation, flags);
+  const evaluation = await regrade(run, flags.replay ?? [], flags.label);
+  if (flags.charts !== undefined) await saveCharts(evaluation, flags.charts, flags.label ?? []);
+  await savePictures(evaluation, flags, flags.label);
   console.log(`Report: ${shortPath(join(evaluation.dir, "report.html"))}`);
 });

@@ -1,6 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import { join } from "node:path";
-import { type Evaluation, ROOT } from "../evaluate/mod.ts";
+import type { Evaluation } from "../evaluate/mod.ts";
 import { quote } from "../input/mod.ts";
 import { isTwin, usesServer } from "../model/mod.ts";
 import {
@@ -8,7 +8,10 @@ import {
   conclusions,
   count,
   oneLine,
+  programName,
   refusedNote,
+  resumeCommand,
+  shellWord,
   shortPath,
   summaryTables,
   terminalText,
@@ -28,10 +31,7 @@ export function jsonOption(): Option<"--json"> {
 
 /** The command that a reader of this summary is likeliest to want, as it is typed where naveval was started. */
 function nextCommand({ summary: { arms }, dir }: Evaluation): string {
-  const naveval =
-    Deno.env.has("INIT_CWD") && !ROOT.endsWith(".naveval") && Deno.env.get("npm_config_user_agent")?.startsWith("deno")
-      ? "deno task"
-      : "naveval";
+  const naveval = programName();
   const requested = arms.filter(({ isRequested }) => isRequested);
   if (requested.some(({ questions }) => questions.some(({ agreement }) => agreement < 1))) {
     return `Next, to see which mistakes matter: ${naveval} explain ${shellWord(shortPath(dir))}`;
@@ -42,10 +42,6 @@ function nextCommand({ summary: { arms }, dir }: Evaluation): string {
   const twins = requested.filter((arm) => isTwin(arm));
   const agent = twins.length === 1 ? shellWord(twins[0].projectFile ?? twins[0].agent) : "typesafe_drive";
   return `Next, with a model's key or --base-url: ${naveval} doctor --agent ${agent}`;
-}
-
-export function shellWord(text: string): string {
-  return /^[\w./@+=-]+$/.test(text) ? text : JSON.stringify(text);
 }
 
 function summaryText(evaluation: Evaluation, isVerbose: boolean): string {
@@ -74,7 +70,7 @@ export function show(
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
   const unscored = `${errored} of ${count(results.length, "episode")} have no score`;
-  const advice = refusedNote(results, stopped) ?? `To continue, run eval with --resume --out ${quote(shortPath(dir))}`;
+  const advice = refusedNote(results, stopped) ?? `To continue, run: ${resumeCommand(shortPath(dir))}`;
   console.error(`Incomplete: ${unscored}. ${advice}`);
   Deno.exitCode = EXIT.incomplete;
 }

@@ -1,7 +1,14 @@
 import { gradeRun, type Result, type Summary } from "../grade/mod.ts";
 import { pickName } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
-import { packReplays, replayBatches, replayName, writeReports } from "../report/mod.ts";
+import {
+  packReplays,
+  parseLabels,
+  replayBatches,
+  replayName,
+  type ReportOptions,
+  writeReports,
+} from "../report/mod.ts";
 import { repair } from "./repair.ts";
 
 /** A graded run. */
@@ -19,13 +26,13 @@ export interface Evaluation {
 }
 
 /** Grades a run as it stands, and writes its derived files. */
-export async function gradeAndReport(run: RunFolder, wantedReplays: readonly string[] = []): Promise<Evaluation> {
+export async function gradeAndReport(run: RunFolder, options?: ReportOptions): Promise<Evaluation> {
   const grades = gradeRun(run);
   await writeReports(
     run,
     grades,
     (orders) => Promise.resolve(replayBatches(orders).flatMap((batch) => packReplays(run, batch))),
-    wantedReplays,
+    options,
   );
   return { dir: run.path, ...grades };
 }
@@ -35,11 +42,16 @@ export function grade(dir: string): Promise<Evaluation> {
   return regrade(dir, []);
 }
 
-/** The same, with some replays, each named as `SCENE/CASE/SEED`, sure to be in the report. */
-export async function regrade(dir: string, wantedReplays: readonly string[]): Promise<Evaluation> {
+/** The same, with some replays, each named as `SCENE/CASE/SEED`, sure to be in the report, and labels as `ARM=TEXT`. */
+export async function regrade(
+  dir: string,
+  wantedReplays: readonly string[],
+  typedLabels: readonly string[] = [],
+): Promise<Evaluation> {
   using run = RunFolder.open(dir).claim();
   const known = [...new Set(run.manifest.episodes.map(replayName))];
   const wanted = wantedReplays.map((name) => pickName("replay", name, known));
+  const labels = parseLabels(typedLabels, run.manifest.arms);
   await repair(run);
-  return await gradeAndReport(run, wanted);
+  return await gradeAndReport(run, { replays: wanted, labels });
 }

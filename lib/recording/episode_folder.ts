@@ -105,6 +105,15 @@ export class EpisodeFolder {
     return chat && this.#readCallFile(attempt, "request.json", chatSchema);
   }
 
+  get hasShadows(): boolean {
+    return existsSync(join(this.path, "shadows.jsonl"));
+  }
+
+  /** Whether a call was sent in another form than its state and questions, which are then kept beside it. */
+  wasReworded({ attempt }: RecordedCall): boolean {
+    return existsSync(this.#attemptPath(attempt, "asked.json"));
+  }
+
   get hasAttempts(): boolean {
     return existsSync(this.#attemptPath(0, "request.json"));
   }

@@ -1,10 +1,18 @@
 import type { Grades, Result } from "../grade/mod.ts";
 import { linesText, type RunFolder } from "../recording/mod.ts";
 import { csvText } from "./tables/csv.ts";
-import { incompleteNote } from "./tables/incomplete.ts";
+import { incompleteOf } from "./tables/incomplete.ts";
+import { type Labels, NO_LABELS } from "./tables/labels.ts";
 import { summaryTables } from "./tables/leaderboard.ts";
 import { type Packer, reportHtml } from "./page/report_html.ts";
 import { markdownText } from "./tables/table.ts";
+
+export interface ReportOptions {
+  /** Those that must be in the page, each as `SCENE/CASE/SEED`. */
+  readonly replays?: readonly string[];
+  /** Only for the page, since `replay` checks the other files against the recordings. */
+  readonly labels?: Labels;
+}
 
 const ROWS_AT_ONCE = 500;
 
@@ -19,8 +27,10 @@ function* inPieces(
 }
 
 export function summaryMarkdown(run: RunFolder, grades: Grades): string {
-  const note = incompleteNote(run, grades.results);
-  const notice = note ? [{ title: "Incomplete", header: [], rows: [], notes: [note] }] : [];
+  const { note, command } = incompleteOf(run, grades.results) ?? {};
+  const notice = note
+    ? [{ title: "Incomplete", header: [], rows: [], notes: [note], listings: command ? [[command]] : [] }]
+    : [];
   return markdownText("naveval results", [...notice, ...summaryTables(grades)]);
 }
 
@@ -29,11 +39,11 @@ export async function writeReports(
   run: RunFolder,
   grades: Grades,
   packer: Packer,
-  wantedReplays: readonly string[] = [],
+  { replays = [], labels = NO_LABELS }: ReportOptions = {},
 ): Promise<void> {
   run.write("results.jsonl", inPieces(grades.results, linesText));
   run.write("results.csv", inPieces(grades.results, csvText));
   run.write("summary.json", `${JSON.stringify(grades.summary, null, 2)}\n`);
   run.write("summary.md", summaryMarkdown(run, grades));
-  run.write("report.html", await reportHtml(run, grades, packer, wantedReplays));
+  run.write("report.html", await reportHtml(run, grades, packer, replays, labels));
 }

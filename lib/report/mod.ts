@@ -2,7 +2,7 @@
 
 export * from "./tables/comparison.ts";
 export { conclusions } from "./tables/conclusions.ts";
-export { summaryMarkdown, writeReports } from "./files.ts";
+export { type ReportOptions, summaryMarkdown, writeReports } from "./files.ts";
 export { csvText } from "./tables/csv.ts";
 export * from "./tables/format.ts";
 export * from "./tables/history.ts";
@@ -15,3 +15,5 @@ export * from "./tables/paper_table.ts";
 export { Balance } from "./exports/balance.ts";
 export { chatRows, examplesOf, requestRows, splitOf } from "./exports/training_set.ts";
 export * from "./tables/incomplete.ts";
+export * from "./tables/commands.ts";
+export { parseLabels } from "./tables/labels.ts";

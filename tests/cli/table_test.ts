@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { openGraded } from "../../lib/grade/mod.ts";
+import { paperTable, parseLabels } from "../../lib/report/mod.ts";
 import { cli, run } from "../support/run.ts";
 import { lanes } from "../support/shards.ts";
 
@@ -27,4 +29,23 @@ Deno.test("table pools runs of one arm, but never across conditions", async () =
     line.split(",").slice(2, 6).join()
   );
   assert.deepEqual(rows, ["latency,scenes,cases,planned", "0,1,6,12", "1,1,6,6"]);
+});
+
+Deno.test("table prints labels as text, and takes --by and --label twice without a warning", async () => {
+  const { dir } = await run({ agents: ["greedy_bearing", "random"], scenes: [lanes(1)], latency: [0, 1] });
+  const labels = ["--label", "greedy_bearing+latency=0==A & <b>_1", "--label", "random=Chance"];
+  const { stdout, stderr } = await cli(["table", dir, ...labels, "--by", "scene", "--by", "seed", "--format", "csv"]);
+  assert.equal(stderr, "");
+  assert.match(stdout, /^arm,kind,scene,seed,.*\n'=A & <b>_1,/);
+  assert.match(stdout, /^greedy_bearing\+latency=1,/m);
+  assert.match(stdout, /^"Chance, latency=1",/m);
+
+  const graded = openGraded(dir);
+  const parse = (typed) => parseLabels([typed], graded.manifest.arms);
+  const print = (format) => paperTable(new Map([["run", graded]]), format, [], parse("random+latency=1=a|b & <i>"));
+  assert.ok(print("md").includes("| a\\|b &amp; &lt;i&gt; |"));
+  assert.ok(print("latex").includes("a\\textbar{}b \\& \\textless{}i"));
+  assert.throws(() => parse("randon=x"), /did you mean "random"/);
+  assert.throws(() => parse("random"), /must be ARM=TEXT/);
+  assert.throws(() => parse("random= "), /1 to 200 characters/);
 });

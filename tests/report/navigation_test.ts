@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { conclusions, resumeCommand } from "../../lib/report/mod.ts";
 import { colourAt } from "../../lib/report/web/plan.ts";
-import { grade } from "../../mod.ts";
 import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
 import { readText } from "../support/files.ts";
-import { room, run } from "../support/run.ts";
-import { modelServer } from "../support/server.ts";
+import { drive, room, run, scriptedAgent } from "../support/run.ts";
+import { chatTwin, modelServer } from "../support/server.ts";
 import { lanes } from "../support/shards.ts";
 
 const urlOf = (dir) => pathToFileURL(join(dir, "report.html")).href;
@@ -18,18 +18,18 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
     agents: ["typesafe_policy"],
     scenes: [lanes(4)],
     baseUrl: server.url,
-    maxCalls: 7,
+    maxCalls: 20,
     concurrency: 1,
     baselines: true,
   });
-  await grade(dir);
   await using browser = await openBrowser(PHONE);
   const { page } = browser;
   await page.goto(urlOf(dir));
   assert.match(
     await page.locator("main > :first-child").textContent(),
-    /incomplete: \d+ of 28.*stopped: .*7.*--resume --out/,
+    /incomplete: \d+ of 28.*stopped: .*20.*twin's answers are missing from \d+ scored.*stopped first/,
   );
+  assert.equal(await page.locator("pre.command").textContent(), resumeCommand(dir));
   assert.match(readText(dir, "summary.md"), /^# .*\n\n## Incomplete/);
   assert.match(await page.locator("table.board tr", { hasText: "planner" }).textContent(), /4 \/ 0 \/ 0not started/);
   const faults = page.locator("section", { hasText: "Faults and errors" }).locator("tbody tr");
@@ -38,6 +38,9 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
     all.filter((one) => one.scrollWidth > one.clientWidth).length
   );
   assert.equal(cutOff, 0);
+  await page.getByRole("link", { name: /^typesafe_policy@jev-latest, lane\d, seed 0: arrived/ }).first().click();
+  await page.locator("svg.plan").waitFor();
+  await page.getByText("The twin's answers are missing").waitFor();
   await run({ out: dir, resume: true, baselines: true });
   assert.doesNotMatch(readText(dir, "report.html") + readText(dir, "run.json"), /is incomplete|"stopped"/);
 });
@@ -100,6 +103,89 @@ browserTest("the address always leads to what it names, and keeps the grid's fil
     await page.goto(first);
   }
   assert.deepEqual(browser.errors, []);
+});
+
+browserTest("the plan shows a robot that strays and the posts, zooms, and keeps space and the theme", async () => {
+  const obstacles = [4, 4.3, 4.6, 6].map((x, i) => ({
+    id: `p${i}`,
+    label: "post",
+    shape: "circle",
+    center: [x, 5],
+    radiusM: 0.08,
+  }));
+  const { dir } = await run({
+    agents: [scriptedAgent([drive(-0.5, 2), drive(-0.5, 2), drive(-0.5, 2), drive(-0.5, 2)], "strays")],
+    scenes: [room({ obstacles, openBounds: true })],
+  });
+  await using browser = await openBrowser(PHONE);
+  const { page } = browser;
+  const boxesOf = (selector) =>
+    page.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+  const holds = (box, { x, y, width, height }) =>
+    box.left < x + width / 2 && x + width / 2 < box.right && box.top < y + height / 2 && y + height / 2 < box.bottom;
+  await page.goto(`${urlOf(dir)}#/episode/strays/room/go/0/99`);
+  await page.getByText("the robot, in its arm's colour").waitFor();
+  const [plan, robot] = await boxesOf("svg.plan, .robot.own");
+  const [floor] = await boxesOf("svg.plan rect");
+  assert.deepEqual([holds(plan, robot), holds(floor, robot)], [true, false]);
+  const posts = await boxesOf("svg.plan path:has(title:text('post'))");
+  const labels = await boxesOf(".large-labels text");
+  assert.deepEqual([posts.length, labels.length, posts.filter((post) => holds(labels[0], post))], [4, 1, []]);
+
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  const [zoomed] = await boxesOf("svg.plan rect");
+  assert.ok(zoomed.width > 1.9 * floor.width);
+  await page.locator("svg.plan").dragTo(page.locator("svg.plan"), { targetPosition: { x: 20, y: 100 } });
+  assert.ok((await boxesOf("svg.plan rect"))[0].x < zoomed.x - 100);
+
+  await page.getByRole("slider").fill("0");
+  await page.getByRole("button", { name: "Next decision" }).click();
+  await page.keyboard.press(" ");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await page.getByRole("button", { name: "Light / dark" }).click();
+  await page.reload();
+  await page.locator("html[style*=dark]").waitFor();
+  assert.deepEqual(browser.errors, []);
+});
+
+browserTest(
+  "the jump shows the answer that was being carried out, and the file that a chat model was asked from",
+  async () => {
+    await using server = modelServer((request) => chatTwin(twin, request));
+    const { dir, results: [result] } = await run({
+      agents: ["typesafe_policy"],
+      suites: ["clutter"],
+      limit: 1,
+      models: ["m"],
+      api: "chat",
+      readout: "json",
+      baseUrl: server.url,
+    });
+    await using browser = await openBrowser();
+    const { page } = browser;
+    await page.goto(`${urlOf(dir)}#/episode/${result.arm}/${result.scene}/${result.case}/0`);
+    await page.getByRole("button", { name: "Jump to where it went wrong" }).click();
+    await page.getByText("It is carrying out the answer given at").waitFor();
+    const state = JSON.parse(await page.locator("pre.state").textContent());
+    const [file] = (await page.locator(".note.file").textContent()).match(/^\S+\.json/);
+    assert.deepEqual(state, JSON.parse(readText(dir, file)).state);
+    assert.deepEqual(browser.errors, []);
+  },
+);
+
+Deno.test("a shell takes the folder in a resume command as it is", { ignore: Deno.build.os === "windows" }, () => {
+  for (const dir of ["runs/a", "my runs/it's", '$NAME `echo x` \\ "it\'s"!']) {
+    const { stdout } = new Deno.Command("sh", { args: ["-c", `printf '%s\\n' ${resumeCommand(dir)}`] }).outputSync();
+    const words = new TextDecoder().decode(stdout).trim().split("\n");
+    assert.deepEqual(words.slice(-4), ["eval", "--resume", "--out", dir]);
+    assert.match(words.slice(0, -4).join(" "), /^(naveval|deno task)$/);
+  }
+});
+
+Deno.test("among twins, the weakest is called a twin", async () => {
+  const agents = ["typesafe_policy", "typesafe_costmap"];
+  const { summary } = await run({ agents, models: ["scripted"], cases: ["bed"] });
+  assert.match(conclusions(summary).join(" "), /The weakest twin is typesafe_policy@scripted/);
 });
 
 Deno.test("no two of fifty arms have the same colour", () => {

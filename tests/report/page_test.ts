@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explainRun } from "../../lib/evaluate/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
+import { RunFolder } from "../../lib/recording/mod.ts";
+import { chartFiles } from "../../lib/report/pictures/chart_files.ts";
 import { browserTest, openBrowser } from "../support/browser.ts";
 import { readJson, readText, tempFile } from "../support/files.ts";
 import { flawedModel } from "../support/flawed_model.ts";
@@ -126,19 +128,40 @@ browserTest("an episode that the server broke is not shown as the model's failur
   assert.deepEqual(browser.errors, []);
 });
 
-browserTest("a sweep is charted, and a chart saves as SVG", async () => {
+browserTest("a sweep is charted in its arms' colours, and a chart saves as the SVG that --charts writes", async () => {
   const { dir } = await run({ agents: ["greedy_bearing", "planner"], scenes: [room()], latency: [0, 0.5, 2] });
+  const label = `<b>A&B</b> x=1 ]]> ${"WWW long words ".repeat(8)}the end`;
+  const charts = join(dir, "charts");
+  const { code } = await cli(["report", dir, "--charts", charts, "--label", `greedy_bearing=${label}`]);
+  assert.equal(code, 0);
   await using browser = await openBrowser();
   const { page } = browser;
   await page.goto(urlOf(dir));
+  const colours = (selector, name) =>
+    page.locator(selector).evaluateAll((all, name) => all.map((one) => one.getAttribute(name)), name);
+  const points = await colours("svg.chart circle", "fill");
+  assert.deepEqual(await colours("table.board tr:has-text('planner') .key path", "stroke"), points.slice(3, 6));
+  assert.deepEqual(await colours("table.board tr:has-text('A&B') .key path", "stroke"), points.slice(0, 3));
+  assert.equal(new Set(await colours("table.board tr:has-text('planner') .key path", "stroke-dasharray")).size, 3);
+  await page.getByRole("columnheader", { name: `${label}, latency=0.5` }).waitFor();
+  assert.doesNotMatch(readText(dir, "summary.md") + readText(dir, "results.csv"), /long words/);
   assert.equal(await page.getByRole("img", { name: "SPL against latency, s" }).locator("circle").count(), 2 * (3 + 1));
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByRole("button", { name: "Save as SVG" }).first().click(),
   ]);
-  const svg = readText(await download.path());
-  assert.match(svg, /^<svg xmlns=.*>planner</);
-  assert.doesNotMatch(svg, /var\(/);
+  const drawn = async (path) => {
+    await page.goto(pathToFileURL(path).href);
+    return await page.locator("svg").evaluate((svg) => {
+      const { x, width } = svg.getBBox();
+      return { markup: svg.innerHTML, text: svg.textContent, left: x, right: x + width };
+    });
+  };
+  const clickedPath = join(dir, "clicked.svg");
+  await download.saveAs(clickedPath);
+  const written = await drawn(join(charts, download.suggestedFilename()));
+  assert.deepEqual(await drawn(clickedPath), written);
+  assert.ok(written.text.includes(label) && written.left >= 0 && written.right <= 420, JSON.stringify(written));
   assert.deepEqual(browser.errors, []);
 });
 
@@ -150,7 +173,8 @@ browserTest("a finding leads to its example, and the replay sets each answer bes
     start: [y / 5 + 0.3, y, 0],
     timeLimitS: 20,
   }));
-  const { dir } = await run({ agents: ["typesafe_policy"], scenes: [room({ cases })], baseUrl: server.url });
+  const evaluation = await run({ agents: ["typesafe_policy"], scenes: [room({ cases })], baseUrl: server.url });
+  const { dir } = evaluation;
   await explainRun(dir, {});
   await using browser = await openBrowser();
   const { page } = browser;
@@ -163,6 +187,8 @@ browserTest("a finding leads to its example, and the replay sets each answer bes
   await page.keyboard.press("d");
   await page.locator(".badge.bad", { hasText: "twin: 1,0" }).waitFor();
   assert.deepEqual(browser.errors, []);
+  const charts = chartFiles(RunFolder.open(dir), evaluation, new Map([["typesafe_policy@jev-latest", "Ours"]]));
+  assert.match(charts.get("typesafe_policy@jev-latest_spl_by_error_rate.svg"), />Ours<.*erring at random/);
 });
 
 browserTest("every call of a decision is shown, and every option's probability", async () => {

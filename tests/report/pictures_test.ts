@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { looksOf } from "../../lib/report/page/looks.ts";
 import { join } from "node:path";
 import { rasterise } from "../../lib/report/pictures/raster.ts";
 import { decode } from "fast-png";
@@ -63,15 +64,19 @@ Deno.test("the case is the one named, else the first arm's first failure, else i
   assert.throws(() => pick("near", { ...evaluation, results: twice }), /2 scenes.*"room\/near"/);
 });
 
-Deno.test("the legend names arms and outcomes as text, and an eighth arm is dashed and numbered", () => {
+Deno.test("the legend names arms and outcomes as text, whole, and later arms are dashed and numbered", () => {
   const subject = pick("near");
   const [track] = subject.tracks;
   assert.match(backgroundSvg(subject), />short<.*✓ arrived.*>long<.*✗ false stop/);
-  const tracks = Array(8).fill({ ...track, result: { ...track.result, arm: "<b>&" } });
+  const arms = Array.from(
+    { length: 8 },
+    (_, i) => ({ name: `<b>&${"x".repeat(40)}_${i}_${"y".repeat(40)}`, model: null }),
+  );
+  const tracks = [...looksOf(arms, new Map()).values()].map((look) => ({ ...track, look }));
   const many = { ...subject, tracks };
-  assert.match(backgroundSvg(many), />8 +&lt;b(>|&gt;)&amp;</);
+  assert.match(backgroundSvg(many), />8 +&lt;b(>|&gt;)&amp;x{40}_7_</);
   const dashed = (one) => foregroundSvg(one, one.endS).match(/dasharray/g).length;
-  assert.equal(dashed(many), dashed(subject) + 1);
+  assert.equal(dashed(many), dashed(subject) + 4);
   assert.match(foregroundSvg(many, 0), />8</);
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { floorPlan, taskFloor } from "../../lib/report/pictures/plan_data.ts";
 import { sceneSvg } from "../../lib/report/pictures/scene_svg.ts";
-import { wrap } from "../../lib/report/pictures/wrap.ts";
+import { wrap } from "../../lib/report/web/wrap.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
 import { taskOf } from "../../lib/task/mod.ts";
 import { browserTest, openBrowser, PHONE } from "../support/browser.ts";

@@ -79,6 +79,15 @@ function isNearCause({ causeDecision }: Result, index: number): boolean {
   return causeDecision !== null && Math.abs(index - causeDecision) <= NEAR_CAUSE;
 }
 
+/** For each decision, the one whose answer it carries out: the latest to have asked a model, or -1. */
+function answerIndices(decisions: readonly Decision[]): number[] {
+  let latest = -1;
+  return decisions.map(({ calls }, index) => {
+    if (calls?.length) latest = index;
+    return latest;
+  });
+}
+
 function isTelling(decision: Decision): boolean {
   return Boolean(chancesOf(decision) || decision.calls?.length || decision.instruction !== undefined);
 }
@@ -100,9 +109,11 @@ export function episodeView(
   const decisionS = steps.at(-1)!.timeS / decisions.length;
   const stepStride = strideFor(steps.length, MAX_FRAMES, isSearch ? SEARCH_FRAME_S / stepS : 1);
   const decisionStride = strideFor(decisions.length, MAX_DECISIONS, isSearch ? SEARCH_DECISION_S / decisionS : 1);
-  const isKept = (i: number): boolean =>
+  const isWanted = (i: number): boolean =>
     i % decisionStride === 0 || i === decisions.length - 1 || isNearCause(result, i) ||
     (isSearch && isTelling(decisions[i])) || Boolean(decisions[i].calls?.some(({ chat }) => chat));
+  const answers = new Set(answerIndices(decisions).filter((_, i) => isWanted(i)));
+  const isKept = (i: number): boolean => isWanted(i) || answers.has(i);
   // The robot should stand where it decided.
   const decidedSteps = new Set(isSearch ? decisions.filter((_, i) => isKept(i)).map(({ step }) => step) : []);
   const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1 || decidedSteps.has(i));
@@ -127,14 +138,22 @@ export function evidenceOf(
   isWhole: boolean,
 ): Record<number, Evidence> {
   const evidence: Record<number, Evidence> = {};
+  const answers = answerIndices(decisions);
+  const nearCause = new Set(answers.filter((_, index) => isNearCause(result, index)));
   decisions.forEach(({ calls = [] }, index) => {
-    if (!(isWhole || isNearCause(result, index))) return;
+    if (!(isWhole || nearCause.has(index))) return;
     for (const call of calls) {
       const { attempt, images } = call;
-      const request = folder.readRequest(call, index === (result.causeDecision ?? 0) ? images : undefined);
+      const request = folder.readRequest(call, index === answers[result.causeDecision ?? 0] ? images : undefined);
       if (!request) continue;
       const image = Object.values(request.images ?? {})[0]?.toBase64();
-      evidence[attempt] = { state: request.state, questions: request.questions, hasImage: images && true, image };
+      evidence[attempt] = {
+        state: request.state,
+        questions: request.questions,
+        isReworded: folder.wasReworded(call) || undefined,
+        hasImage: images && true,
+        image,
+      };
     }
   });
   return evidence;

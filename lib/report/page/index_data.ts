@@ -1,16 +1,17 @@
 import type { Explanation } from "../../explain/findings/mod.ts";
-import { explanationViews } from "../../explain/findings/words.ts";
 import { round } from "../../geometry/mod.ts";
 import { type Board, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
 import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.ts";
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
+import { labelled, type Labels } from "../tables/labels.ts";
 import { boardNotes, caveats, kindOf, splitTitle } from "../tables/leaderboard.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
 import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
 import { breakdownsOf } from "./breakdowns.ts";
-import { sweepsOf } from "./sweeps.ts";
+import { looksOf } from "./looks.ts";
+import { explanationsOf, sweepsOf } from "./sweeps.ts";
 
 function boardView(title: string, board: Board, notes: readonly string[]): BoardView {
   return {
@@ -52,6 +53,7 @@ export function reportIndex(
   cases: readonly CaseRow[],
   omissions: readonly string[],
   explanation: Explanation | undefined,
+  labels: Labels,
 ): ReportIndex {
   const { summary, results } = grades;
   const { createdAt, versions, gitRevision, options: { seeds, latency, instructions = [], shard } } = manifest;
@@ -74,21 +76,23 @@ export function reportIndex(
     `naveval ${versions.naveval}${gitRevision ? ` (${gitRevision.slice(0, 8)})` : ""}`,
   ];
   const requested = summary.arms.filter(({ isRequested }) => isRequested).map(({ name }) => name);
+  const looks = looksOf(summary.arms, labels);
   return {
     title: `${requested.slice(0, 3).join(", ")}, ${facts[0]}`,
     facts: facts.filter(Boolean).join(" · "),
     arms: summary.arms.map(({ name }) => name),
+    looks: summary.arms.map(({ name }) => looks.get(name)!),
     boards: [
       boardView("Leaderboard", summary, boardNotes(summary)),
       ...Object.entries(summary.splits).map(([tag, board]) => boardView(splitTitle(tag), board, caveats(board))),
     ],
     conclusions: conclusions(summary),
-    explanations: explanationViews(explanation),
-    sweeps: sweepsOf(summary),
+    explanations: explanationsOf(explanation, summary, labels),
+    sweeps: sweepsOf(summary, labels),
     breakdowns: breakdownsOf(byArm, isSearch(summary.arms)),
     causes: summary.arms.map(({ causes }) => Object.entries(causes) as [NonNullable<Result["cause"]>, number][]),
     driftsM: summary.arms.map(({ driftM }) => driftM),
-    tables: detailTables(grades),
+    tables: detailTables(grades).map((table) => labelled(table, labels)),
     cases,
     omissions,
   };

@@ -54,13 +54,10 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         whole: wantsWhole[i] ? packed(true) : undefined,
         near: result.cause ? packed(false) : undefined,
       });
+      const isCompared = canDifferFromTwin(run.arm(result.arm));
       return [{
-        ...episodeView(
-          task,
-          result,
-          recording,
-          canDifferFromTwin(run.arm(result.arm)) ? folder.readShadows(recording) : [],
-        ),
+        ...episodeView(task, result, recording, isCompared ? folder.readShadows(recording) : []),
+        lacksTwin: (isCompared && !folder.hasShadows) || undefined,
         body,
         evidence: `${id}-${i}`,
       }];

@@ -3,7 +3,8 @@ import type { Grades, Result } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
 import { count } from "../tables/format.ts";
-import { incompleteNote } from "../tables/incomplete.ts";
+import { incompleteOf } from "../tables/incomplete.ts";
+import type { Labels } from "../tables/labels.ts";
 import type { CaseRow } from "../web/report_types.ts";
 import { pageHtml, REPORT_BUNDLE } from "./html.ts";
 import { caseRows, reportIndex } from "./index_data.ts";
@@ -124,6 +125,7 @@ export async function reportHtml(
   grades: Grades,
   packer: Packer,
   wantedReplays: readonly string[],
+  labels: Labels,
 ): Promise<string> {
   const { results, summary } = grades;
   const allRows = caseRows(run, summary.arms.map(({ name }) => name), results);
@@ -142,8 +144,8 @@ export async function reportHtml(
     `For ${count(rationed, "episode")}, requests are left out except round the decision that went wrong.`,
   ].filter((omission) => omission !== false);
   const index = JSON.stringify({
-    ...reportIndex(run.manifest, grades, rows, omissions, explanation),
-    incomplete: incompleteNote(run, results),
+    ...reportIndex(run.manifest, grades, rows, omissions, explanation, labels),
+    incomplete: incompleteOf(run, results),
   });
   return pageHtml(
     "naveval report",

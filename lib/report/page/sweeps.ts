@@ -1,41 +1,41 @@
-import type { ArmSummary, Board } from "../../grade/mod.ts";
-import type { Sweep } from "../web/report_types.ts";
-
-/** What can differ between the arms of one agent and model: its options, and the conditions. */
-function settingsOf(arm: ArmSummary): Record<string, unknown> {
-  return {
-    ...arm.options,
-    ...arm.latency !== undefined && { "latency, s": arm.latency },
-    ...arm.robot !== undefined && { robot: arm.robot },
-    ...arm.errorRate !== undefined && { "error rate": arm.errorRate },
-  };
-}
-
-function sweepOver(setting: string, arms: readonly ArmSummary[]): Sweep | undefined {
-  const seriesName = (arm: ArmSummary): string => {
-    const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
-    const settings = others.map(([key, value]) =>
-      `+${key.split(",")[0]}=${value instanceof Object ? JSON.stringify(value) : value}`
-    );
-    const model = arm.model === null ? "" : `@${arm.model}`;
-    const mix = arm.twinAnswers ? " (mix)" : "";
-    return `${arm.agent}${model}${settings.join("")}${mix}`;
-  };
-  const series = [...Map.groupBy(arms.filter((arm) => setting in settingsOf(arm)), seriesName)]
-    .filter(([, { length }]) => length > 1)
-    .map(([name, own]) => ({
-      name,
-      points: own.map((arm) => {
-        const value = settingsOf(arm)[setting];
-        const x = typeof value === "number" || typeof value === "string" ? value : JSON.stringify(value);
-        return { x, success: arm.success, spl: arm.spl };
-      }),
-    }));
-  return series.length > 0 ? { setting, series } : undefined;
-}
+import type { Explanation } from "../../explain/findings/mod.ts";
+import { explanationViews } from "../../explain/findings/words.ts";
+import type { Board } from "../../grade/mod.ts";
+import type { Labels } from "../tables/labels.ts";
+import { seriesOf } from "../tables/series.ts";
+import type { ExplanationView, Sweep } from "../web/report_types.ts";
+import { looksOf } from "./looks.ts";
 
 /** A sweep for each setting of which some agent was run with several values. */
-export function sweepsOf({ arms }: Board): Sweep[] {
-  const settings = new Set(arms.flatMap((arm) => Object.keys(settingsOf(arm))));
-  return [...settings].flatMap((setting) => sweepOver(setting, arms) ?? []);
+export function sweepsOf({ arms }: Board, labels: Labels): Sweep[] {
+  const looks = looksOf(arms, labels);
+  return Array.from(Map.groupBy(seriesOf(arms), ({ setting }) => setting), ([setting, series]) => ({
+    setting,
+    series: series.map(({ name, members }) => ({
+      name: labels.get(name) ?? name,
+      dashes: looks.get(members[0].arm.name)!.dashes,
+      points: members.map(({ arm: { name, success, spl }, value }) => ({
+        x: value,
+        success,
+        spl,
+        colour: looks.get(name)!.colour,
+      })),
+    })),
+  }));
+}
+
+/** What `explain` found, with each arm drawn in its chart as it is elsewhere. */
+export function explanationsOf(
+  explanation: Explanation | undefined,
+  { arms }: Board,
+  labels: Labels,
+): ExplanationView[] {
+  const looks = looksOf(arms, labels);
+  return explanationViews(explanation).map((view) => {
+    const series = view.curve.series.map(({ name, points }) => {
+      const { label = name, colour } = looks.get(name) ?? {};
+      return { name: label, points: points.map((point) => ({ ...point, colour })) };
+    });
+    return { ...view, curve: { ...view.curve, series } };
+  });
 }

@@ -3,7 +3,7 @@ import { moversOf, type Step } from "../../recording/mod.ts";
 import { rasterSvgText } from "./svg_text.ts";
 import {
   caseMarks,
-  colourAt,
+  inLane,
   pathData,
   planText,
   PlanView,
@@ -14,7 +14,7 @@ import {
 } from "../web/plan.ts";
 import type { FloorPlan } from "../web/plan_types.ts";
 import { CHANCE_COLOUR, itemPins, placeMarks } from "../web/search_marks.ts";
-import { wrap } from "./wrap.ts";
+import { textWidth, wrap, wrapToWidth } from "../web/wrap.ts";
 import type { PictureData, Track } from "./picture_data.ts";
 
 const WIDTH_PX = 800;
@@ -22,23 +22,14 @@ const MARGIN_PX = 24;
 const HEAD_PX = 36;
 const ROW_PX = 21;
 const FONT_PX = 13;
-const LETTER_PX = 7.4;
 const NAME_X_PX = 68;
-const MAX_NAME_LETTERS = 52;
+const NAME_WIDTH_PX = 450;
 const MAX_TITLE_LETTERS = 56;
 const CAPTION_LETTERS = 72;
 const MAX_CAPTION_LINES = 3;
-/** Searchers share their driving, so their trails are drawn this many label heights apart. */
-const TRAIL_GAP = 0.26;
 const INK = "#1c1e21";
 const FAINT = "#5c6168";
 const GOAL = "#f5ec7e";
-/** Once the colours run out, they come round again with these dashes, and the robots are numbered. */
-const DASHES = [undefined, [0.7, 0.6], [0.01, 0.5], [1.2, 0.5, 0.01, 0.5]];
-
-function dashesAt(index: number): number[] | undefined {
-  return DASHES[Math.floor(index / SAFE_COLOURS) % DASHES.length];
-}
 
 function text(x: number, y: number, words: string, attributes: object = {}): VNode {
   return h("text", { x, y, fill: INK, "font-size": FONT_PX, ...attributes }, words) as VNode;
@@ -58,10 +49,17 @@ function headPx(picture: PictureData): number {
   return HEAD_PX + ROW_PX * (titleLines(picture).length - 1);
 }
 
+/** For each arm, the rows that its name takes. Where colours are too many to tell apart, the arms are numbered. */
+function nameLines({ tracks }: PictureData): string[][] {
+  return tracks.map(({ look }, i) =>
+    wrapToWidth(`${tracks.length > SAFE_COLOURS ? `${i + 1}  ` : ""}${look.label}`, NAME_WIDTH_PX / FONT_PX)
+  );
+}
+
 function svgDocument(picture: PictureData, ...children: ComponentChildren[]): string {
-  const { floor, tracks, plan } = picture;
+  const { floor, plan } = picture;
   const footPx = plan.search ? ROW_PX : 0;
-  const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (tracks.length + 2);
+  const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (nameLines(picture).flat().length + 2);
   const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
   return rasterSvgText(svg);
 }
@@ -81,13 +79,11 @@ function legend(picture: PictureData): ComponentChildren {
   const { floor, tracks, plan, name, seed } = picture;
   const topPx = headPx(picture) + planHeightPx(floor) + 8;
   const left = MARGIN_PX;
-  const names = tracks.map(({ result }, i) =>
-    `${tracks.length > SAFE_COLOURS ? `${i + 1}  ` : ""}${shorten(result.arm, MAX_NAME_LETTERS)}`
-  );
-  const outcomeXPx = NAME_X_PX + LETTER_PX * Math.max(...names.map(({ length }) => length)) + MARGIN_PX;
+  const names = nameLines(picture);
+  const outcomeXPx = NAME_X_PX + FONT_PX * Math.max(...names.flat().map(textWidth)) + MARGIN_PX / 2;
   const chanceXPx = floor.moverRadiiM.length > 0 ? 640 : 408;
-  const footYPx = topPx + 8 + ROW_PX * (tracks.length + 1);
-  const sample = (x: number, y: number, colour: string, width: number, dashes?: number[]): VNode =>
+  const footYPx = topPx + 8 + ROW_PX * (names.flat().length + 1);
+  const sample = (x: number, y: number, colour: string, width: number, dashes?: readonly number[]): VNode =>
     h("path", {
       d: `M${x} ${y - 4.5}h32`,
       stroke: colour,
@@ -113,10 +109,10 @@ function legend(picture: PictureData): ComponentChildren {
       text(chanceXPx + 30, topPx, "first arm's chances", { fill: FAINT }),
     ],
     tracks.map((track, i) => {
-      const y = topPx + 6 + ROW_PX * (i + 1);
+      const y = topPx + 6 + ROW_PX * (names.slice(0, i).flat().length + 1);
       return [
-        sample(left, y, colourAt(i), 4, dashesAt(i)),
-        text(NAME_X_PX, y, names[i]),
+        sample(left, y, track.look.colour, 4, track.look.dashes),
+        names[i].map((line, row) => text(NAME_X_PX, y + ROW_PX * row, line)),
         text(outcomeXPx, y, outcomeText(track), { fill: track.result.success ? INK : FAINT }),
       ];
     }),
@@ -157,11 +153,9 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
   const shown = tracks.map(({ steps }, i) => ({ i, steps: steps.filter((step) => step.timeS <= timeS) }))
     .filter(({ steps }) => steps.length > 0).reverse();
   const trail = (steps: readonly Step[], i: number): VNode => {
-    const line = stroke(floor, trailData(steps, floor.fontM / 8), colourAt(i), i === 0 ? 0.34 : 0.22, dashesAt(i));
-    if (!plan.search) return line;
-    const lanes = Math.min(tracks.length, SAFE_COLOURS);
-    const shiftM = (i % lanes - (lanes - 1) / 2) * TRAIL_GAP * floor.fontM;
-    return h("g", { transform: `translate(${shiftM} ${shiftM / 2})` }, line) as VNode;
+    const { colour, dashes } = tracks[i].look;
+    const line = stroke(floor, trailData(steps, floor.fontM / 8), colour, i === 0 ? 0.34 : 0.22, dashes);
+    return plan.search ? inLane(floor, line, i, tracks.length) : line;
   };
   return svgDocument(
     picture,
@@ -180,7 +174,7 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
           robotMark(
             { ...floor, radiusM: tracks[i].robot.radiusM, footprint: tracks[i].robot.footprint ?? null },
             pose,
-            colourAt(i),
+            tracks[i].look.colour,
             true,
           ),
           tracks.length > SAFE_COLOURS && planText(floor, String(i + 1), [pose[0], pose[1]]),

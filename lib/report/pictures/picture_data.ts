@@ -4,11 +4,15 @@ import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
 import { chanceShares } from "../page/episode_data.ts";
 import { casePlan, taskFloor } from "./plan_data.ts";
-import type { CasePlan, FloorPlan, SearchProgress } from "../web/plan_types.ts";
+import { looksOf } from "../page/looks.ts";
+import { NO_LABELS } from "../tables/labels.ts";
+import { widenedTo } from "../web/plan.ts";
+import type { ArmLook, CasePlan, FloorPlan, SearchProgress } from "../web/plan_types.ts";
 
 export interface Track {
   readonly result: Result;
   readonly robot: Robot;
+  readonly look: ArmLook;
   /** Empty where the episode was not recorded. */
   readonly steps: readonly Step[];
   /** The first that a searcher gave. */
@@ -43,23 +47,35 @@ function ofCase(results: readonly Result[], typed: string): Result[] {
 }
 
 /** The first arm's first failure, or else its longest route. Undefined if no episode has a score. */
-export function pickSubject(run: RunFolder, results: readonly Result[], caseName?: string): PictureData | undefined {
+export function pickSubject(
+  run: RunFolder,
+  results: readonly Result[],
+  caseName?: string,
+  labels = NO_LABELS,
+): PictureData | undefined {
   const scored = (caseName === undefined ? results : ofCase(results, caseName)).filter((one) => one.success !== null);
   const arms = run.manifest.arms.map(({ name }) => name);
   const firstArm = arms.find((name) => scored.some(({ arm }) => arm === name));
   if (firstArm === undefined) return undefined;
   const own = scored.filter(({ arm }) => arm === firstArm);
   const key = own.find(({ success }) => !success) ?? own.reduce((a, b) => b.shortestM! > a.shortestM! ? b : a);
+  const looks = looksOf(run.manifest.arms, labels);
   const tracks = results.filter((one) => fullName(one) === fullName(key) && one.seed === key.seed)
     .sort((a, b) => arms.indexOf(a.arm) - arms.indexOf(b.arm))
     .map((result) => {
       const { steps = [], decisions = [] } = run.episode(result).readRecording() ?? {};
-      return { result, robot: run.sceneOf(result).robot, steps, chances: decisions.map(chanceShares).find(Boolean) };
+      return {
+        result,
+        look: looks.get(result.arm)!,
+        robot: run.sceneOf(result).robot,
+        steps,
+        chances: decisions.map(chanceShares).find(Boolean),
+      };
     });
   return {
     name: fullName(key),
     seed: key.seed,
-    floor: taskFloor(run.taskOf(key)),
+    floor: widenedTo(taskFloor(run.taskOf(key)), tracks.flatMap(({ steps }) => steps.map(({ pose }) => pose))),
     plan: casePlan(run.taskOf(key, tracks.find(({ result }) => result === key)!.steps[0].pose)),
     tracks,
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),

@@ -26,6 +26,10 @@ const LABELS_ACROSS = 68;
 const LETTER_WIDTH = 0.6;
 const MAX_LABEL_LENGTH = 22;
 const MAX_LABELS = 300;
+/** A label may cover no more of any one thing. */
+const MOST_COVERED = 1 / 3;
+/** In label heights. A longer thing shows at the ends of its own label. */
+const SMALL_ACROSS = 3;
 const REGION_CELLS_ACROSS = 36;
 
 function loopsData(segments: readonly Segment[]): string {
@@ -77,7 +81,18 @@ function knownTargets(scene: Scene): Obstacle[] {
     .flatMap((testCase) => taskOf(scene, testCase).targets);
 }
 
-/** Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing. */
+/** The share of `thing` that lies within `box`. */
+function shareUnder(box: Bounds, thing: Bounds): number {
+  if (!overlaps(box, thing)) return 0;
+  const share = (axis: number): number =>
+    (Math.min(box[axis + 2], thing[axis + 2]) - Math.max(box[axis], thing[axis])) / (thing[axis + 2] - thing[axis]);
+  return share(0) * share(1);
+}
+
+/**
+ * Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing.
+ * One that would hide something stands beside its own thing, and then only once for all things of that name.
+ */
 function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
   const targets = new Set(knownTargets(scene));
   const taken: Bounds[] = [];
@@ -87,6 +102,8 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
   )
     .sort((a, b) => Number(targets.has(b)) - Number(targets.has(a)) || areaM2(b) - areaM2(a));
   const footprints = named.slice(0, MAX_LABELS).map(boundsOf);
+  const things = scene.obstacles.filter((one) => one.kind !== "wall" && blocksBody(one)).map(boundsOf);
+  const walls = scene.obstacles.filter(({ kind, shape }) => kind === "wall" && shape === "box").map(boundsOf);
   for (const [rank, obstacle] of named.slice(0, MAX_LABELS).entries()) {
     const own = footprints[rank];
     const holds = (host: Bounds): boolean => isWithin(host, own[0], own[1]) && isWithin(host, own[2], own[3]);
@@ -99,13 +116,28 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
     const lengthM = text.length * LETTER_WIDTH * fontM;
     const isUpright = maxY - minY > 1.3 * (maxX - minX) && lengthM > maxX - minX;
     const [halfX, halfY] = isUpright ? [fontM / 2, lengthM / 2] : [lengthM / 2, fontM / 2];
-    const center = centerOf(obstacle);
-    const x = clamp(center[0], view[0] + halfX, view[2] - halfX);
-    const y = clamp(center[1], view[1] + halfY, view[3] - halfY);
-    const box: Bounds = [x - halfX, y - halfY, x + halfX, y + halfY];
-    if (taken.some((other) => overlaps(box, other))) continue;
+    const [centerX, centerY] = centerOf(obstacle);
+    const beside: Point[] = isUpright
+      ? [[maxX + 1.2 * halfX, centerY], [minX - 1.2 * halfX, centerY]]
+      : [[centerX, maxY + 1.2 * halfY], [centerX, minY - 1.2 * halfY]];
+    const isNamed = !targets.has(obstacle) && labels.some((label) => label.text === text);
+    const boxAt = ([wantedX, wantedY]: Point): Bounds => {
+      const x = clamp(wantedX, view[0] + halfX, view[2] - halfX);
+      const y = clamp(wantedY, view[1] + halfY, view[3] - halfY);
+      return [x - halfX, y - halfY, x + halfX, y + halfY];
+    };
+    const isSmall = Math.max(maxX - minX, maxY - minY) < SMALL_ACROSS * fontM;
+    const isOffWalls = (box: Bounds): boolean => walls.every((wall) => shareUnder(wall, box) <= MOST_COVERED);
+    // What stands on its own thing, or is pushed under it, is no loss.
+    const hides = (box: Bounds, thing: Bounds): boolean =>
+      shareUnder(box, thing) > MOST_COVERED && !overlaps(own, thing);
+    const isClear = (box: Bounds): boolean =>
+      (!isSmall || shareUnder(box, own) <= MOST_COVERED) && !taken.some((other) => overlaps(box, other)) &&
+      !things.some((thing) => hides(box, thing));
+    const box = [boxAt([centerX, centerY]), ...isNamed ? [] : beside.map(boxAt).filter(isOffWalls)].find(isClear);
+    if (!box) continue;
     taken.push(box);
-    labels.push({ text, at: [round(x, 3), round(y, 3)], isUpright });
+    labels.push({ text, at: [round(box[0] + halfX, 3), round(box[1] + halfY, 3)], isUpright });
   }
   return [...labels, ...roomLabels(scene, fontM, taken)];
 }

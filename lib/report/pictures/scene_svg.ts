@@ -7,7 +7,7 @@ import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
 import { itemPins } from "../web/search_marks.ts";
 import { casePlan, floorPlan } from "./plan_data.ts";
 import { svgText } from "./svg_text.ts";
-import { wrap } from "./wrap.ts";
+import { wrap } from "../web/wrap.ts";
 
 const PLAN_PX = 900;
 const ROW_PX = 19;

@@ -35,7 +35,7 @@ function aboutTwins(twins: readonly ArmSummary[]): string[] {
   const scores = share(best) === share(worst) ? share(best) : `${share(worst)} to ${share(best)}`;
   return [
     `No model was asked. ${how}, the scripted twins arrive in ${scores} of episodes.`,
-    ...share(best) === share(worst) ? [] : [`The weakest is ${worst.name}${mainCause(worst)}.`],
+    ...share(best) === share(worst) ? [] : [`The weakest twin is ${worst.name}${mainCause(worst)}.`],
   ];
 }
 

@@ -15,6 +15,7 @@ import { comparableHash } from "../../recording/mod.ts";
 import { csvText } from "./csv.ts";
 import { decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
+import { type Labels, NO_LABELS } from "./labels.ts";
 import { latexTable } from "./latex.ts";
 import { kindOf } from "./leaderboard.ts";
 import { markdownTable, type Table } from "./table.ts";
@@ -55,7 +56,7 @@ function variesWithinArm<One extends Entry>(entries: readonly One[], valueOf: (e
 }
 
 /** Runs are pooled only where an arm is really the same in them. Otherwise a column tells its rows apart. */
-function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
+function entriesOf(runs: ReadonlyMap<string, GradedRun>, names: Labels): Entry[] {
   const entries = [...runs].flatMap(([run, { manifest, results }]) => {
     const hashes = new Map(manifest.scenes.map((entry) => [entry.id, comparableHash(entry)]));
     return manifest.arms.flatMap((arm) => {
@@ -69,7 +70,7 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>): Entry[] {
         run,
         version,
         hash: hashes.get(result.scene),
-        labels: { arm: arm.name, kind },
+        labels: { arm: names.get(arm.name) ?? arm.name, kind },
       }));
     });
   });
@@ -138,8 +139,9 @@ export function paperTable(
   runs: ReadonlyMap<string, GradedRun>,
   format: typeof TABLE_FORMATS[number],
   by: readonly string[] = [],
+  names = NO_LABELS,
 ): string {
-  const rows = rowsOf(by.reduce(splitBy, entriesOf(runs)));
+  const rows = rowsOf(by.reduce(splitBy, entriesOf(runs, names)));
   if (format === "csv") return csvText(rows.map(csvRow));
   const labels = Object.keys(rows[0]?.labels ?? {});
   const twinArms = [...runs.values()].flatMap(({ manifest }) => manifest.arms)

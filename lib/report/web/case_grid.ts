@@ -115,7 +115,7 @@ function select(cases: readonly CaseRow[], { text, failing, column, isDescending
   return isDescending ? rows.reverse() : rows;
 }
 
-export function CaseGrid({ index: { arms, cases } }: { index: ReportIndex }): VNode {
+export function CaseGrid({ index: { arms, looks, cases } }: { index: ReportIndex }): VNode {
   const [filter, setFilter] = useState(() => filterIn(location.hash, arms));
   const rows = select(cases, filter);
   const change = (changes: Partial<Filter>): void => {
@@ -167,7 +167,7 @@ export function CaseGrid({ index: { arms, cases } }: { index: ReportIndex }): VN
           onChange: (event: Event) => change({ failing: Number(inputValue(event)) }),
         },
         el("option", { value: -1 }, "All cases"),
-        arms.map((arm, i) => el("option", { value: i }, `Failed by ${arm}`)),
+        looks.map(({ label }, i) => el("option", { value: i }, `Failed by ${label}`)),
       ),
       el(
         "span.note",
@@ -176,10 +176,10 @@ export function CaseGrid({ index: { arms, cases } }: { index: ReportIndex }): VN
       ),
     ),
     tableOf(
-      [sorter("case", -2), sorter("route", -1), ...arms.map((arm, i) => sorter(armLabel(arm), i))],
+      [sorter("case", -2), sorter("route", -1), ...looks.map(({ label }, i) => sorter(armLabel(label), i))],
       body,
       "grid.cards",
-      ["", "route", ...arms],
+      ["", "route", ...looks.map(({ label }) => label)],
     ),
     rows.length > filter.shown &&
       el("button", { onClick: () => change({ shown: filter.shown + 5 * PAGE_ROWS }) }, "Show more"),

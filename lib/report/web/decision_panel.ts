@@ -28,16 +28,21 @@ export function DecisionPanel(
   const latencyS = calls.reduce((total, call) => total + (call.latencyS ?? 0), 0);
   const instruction = decisions.findLast((one, i) => i <= position && one.instruction !== undefined)?.instruction;
 
-  // Most decisions of a search ask nothing, and carry out an earlier answer.
-  const answerPosition = decisions.findLastIndex(({ chances }, i) => i <= position && chances);
+  // Many decisions ask nothing, and carry out an earlier answer.
+  const answerPosition = decisions.findLastIndex(({ chances, calls }, i) =>
+    i <= position && (chances || calls?.length)
+  );
   const carriedOut = action && calls.length === 0 && answerPosition < position ? decisions[answerPosition] : undefined;
   const shownCalls = carriedOut?.calls ?? calls;
   const thinning = result.task === "search"
     ? "Most decisions that only drive are left out."
     : "This episode is long, and some decisions are left out.";
   const isLoading = block && !evidence;
-  const fileNote = ({ attempt }: CallView): VNode =>
-    el("p.note.file", null, `${result.episode}/${String(attempt).padStart(3, "0")}-request.json`);
+  const fileNote = ({ attempt }: CallView): VNode => {
+    const stem = String(attempt).padStart(3, "0");
+    const asked = evidence?.[attempt]?.isReworded ? `${stem}-asked.json. The requests made from it start at ` : "";
+    return el("p.note.file", null, `${result.episode}/${asked}${stem}-request.json`);
+  };
   const callPanel = (call: CallView, i: number): ComponentChildren => [
     el("h3", null, shownCalls.length > 1 ? `Answers to call ${i + 1} of ${shownCalls.length}` : "Answers"),
     answersPanel(call, evidence?.[call.attempt]),

@@ -1,9 +1,13 @@
 /// <reference lib="dom" />
 import { type ComponentChildren, h, type VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Result } from "../../grade/mod.ts";
 import { causeText } from "../tables/format.ts";
+import type { Incomplete } from "../tables/incomplete.ts";
 import type { Table } from "../tables/table.ts";
+import type { ArmLook } from "./plan_types.ts";
+
+const THEME_KEY = "naveval-theme";
 
 /** An element from a tag with classes, as in `"p.note"`. Preact writes children as text, so no label becomes markup. */
 export function el(name: string, attributes?: Record<string, unknown> | null, ...children: ComponentChildren[]): VNode {
@@ -40,8 +44,14 @@ export function armLabel(name: string): VNode {
   return el("span.arm", null, name.split(/(?=[@+])/).map((part) => [part, el("wbr")]));
 }
 
-export function dot(colour: string): VNode {
-  return el("span.dot", { style: `background:${colour}` });
+/** An arm's printed name, after a sample of its trail. */
+export function armKey({ label, colour, dashes }: ArmLook): VNode {
+  const sample = el("path", {
+    d: "M2 5H32",
+    stroke: colour,
+    "stroke-dasharray": dashes?.map((dash) => 10 * dash).join(" "),
+  });
+  return el("span.key", null, el("svg", { viewBox: "0 0 34 10", "aria-hidden": true }, sample), armLabel(label));
 }
 
 export function tableOf(
@@ -84,20 +94,30 @@ export function tableSection({ title, header, rows, notes, listings = [] }: Tabl
   );
 }
 
-export function pageHeader(title: ComponentChildren, facts: string): VNode {
-  const switchTheme = (): void => {
-    const { style } = document.documentElement;
+/** A browser can be set to refuse storage. The theme then lasts until a reload. */
+function withStorage(use: (storage: Storage) => void): void {
+  try {
+    use(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
+function ThemeButton(): VNode {
+  const { style } = document.documentElement;
+  useLayoutEffect(() => withStorage((storage) => style.colorScheme = storage.getItem(THEME_KEY) ?? ""), []);
+  const onClick = (): void => {
     const isDark = style.colorScheme
       ? style.colorScheme === "dark"
       : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, style.colorScheme));
   };
-  return el(
-    "header",
-    null,
-    el("div", null, el("h1", null, title), el("p.note", null, facts)),
-    el("button", { onClick: switchTheme }, "Light / dark"),
-  );
+  return el("button", { onClick }, "Light / dark");
+}
+
+export function pageHeader(title: ComponentChildren, facts: string): VNode {
+  return el("header", null, el("div", null, el("h1", null, title), el("p.note", null, facts)), h(ThemeButton, null));
 }
 
 export function outcomeBadge({ outcome, cause, driftM }: Pick<Result, "outcome" | "cause" | "driftM">): VNode {
@@ -108,4 +128,9 @@ export function outcomeBadge({ outcome, cause, driftM }: Pick<Result, "outcome" 
     null,
     cause && causeText(cause) !== text ? `${text}: ${causeText(cause, driftM)}` : text,
   );
+}
+
+/** What a run lacks, and the command that carries it on, which one click selects. */
+export function incompleteBanner({ note, command }: Incomplete): VNode {
+  return el("div.warning", { role: "alert" }, el("p", null, note), command && el("pre.command", null, command));
 }

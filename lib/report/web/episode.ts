@@ -4,10 +4,9 @@ import { count, decimal, dollars } from "../tables/format.ts";
 import { markText } from "./case_grid.ts";
 import { conversationLog, hasTurn } from "./conversation.ts";
 import { DecisionPanel } from "./decision_panel.ts";
-import { armLabel, dot, el, outcomeBadge, usePacked } from "./dom.ts";
+import { armKey, armLabel, el, incompleteBanner, outcomeBadge, usePacked } from "./dom.ts";
 import { EpisodePlan } from "./episode_plan.ts";
-import { colourAt } from "./plan.ts";
-import type { FloorPlan, SearchProgress } from "./plan_types.ts";
+import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
 import type { CaseRow, DecisionView, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
@@ -15,7 +14,7 @@ import { type Scrubber, useScrubber } from "./scrubber.ts";
 import { requestLine, SEARCH_KEY, searchPanel } from "./search_panel.ts";
 
 interface PlayerProps {
-  readonly arms: readonly string[];
+  readonly lookOf: (episode: EpisodeView) => ArmLook;
   readonly route: EpisodeRoute;
   readonly floor: FloorPlan;
   readonly replay: Replay;
@@ -31,7 +30,7 @@ function metricsText(result: Result): string {
     finalDistanceM && `${decimal(finalDistanceM, 1)} m left`,
     collisions && count(collisions, "collision"),
     result.twinAnswers && `a mix: the twin answers ${result.twinAnswers.join(" and ")}`,
-    model && (model === "scripted" ? "a scripted twin, not a model" : `${model}, ${dollars(costUsd)}`),
+    model && (model === "scripted" ? "a scripted twin, not a model" : `${model}, cost ${dollars(costUsd)}`),
   ].filter(Boolean).join(" · ");
 }
 
@@ -58,7 +57,7 @@ function conversationPanel(decisions: readonly DecisionView[], { position, goTo 
 }
 
 function Player(props: PlayerProps): VNode {
-  const { arms, route, floor, replay, selected } = props;
+  const { lookOf, route, floor, replay, selected } = props;
   const { search } = replay.plan;
   const { result, frames } = selected;
   const decisions = stopsOf(selected);
@@ -71,12 +70,12 @@ function Player(props: PlayerProps): VNode {
   const progress = progressAt(selected, scrubber);
   const goalKey = search && !progress.isOver
     ? "The end shows where the item was, and the other arms. "
-    : "Shaded: the goal region. Dashed: the shortest path. ";
+    : "Shaded: the goal region. Dashed, in the same colour: the shortest path. ";
   const legend = replay.episodes.map((episode) =>
     el(
       `a.${episode === selected ? "own" : ""}`,
       { href: episodeLink({ ...route, arm: episode.result.arm, decision: undefined }) },
-      el("span", null, dot(colourAt(arms.indexOf(episode.result.arm))), armLabel(episode.result.arm)),
+      armKey(lookOf(episode)),
       search && episode.result.success
         ? el("span.badge.good", null, `SPL ${decimal(episode.result.spl)}`)
         : outcomeBadge(episode.result),
@@ -95,6 +94,8 @@ function Player(props: PlayerProps): VNode {
       el("span.note", null, metricsText(result)),
     ),
     result.message && el("p.warning", null, result.message),
+    selected.lacksTwin && result.success === null &&
+      el("p.note", null, "The twin's answers are not shown, as they are worked out only for an episode with a score."),
     playerControls(selected, scrubber),
     el(
       "div.pair.stage",
@@ -109,6 +110,7 @@ function Player(props: PlayerProps): VNode {
           el(
             "p.note",
             null,
+            "Filled, with a line that points ahead: the robot, in its arm's colour. Its outline: the start. ",
             search && SEARCH_KEY,
             goalKey,
             selected.movers && "Grey discs: movers. ",
@@ -169,18 +171,19 @@ export function Episode(
   const replay = usePacked<Replay>(block);
   const selected = replay?.episodes.find(({ result }) => result.arm === route.arm);
   const mark = row?.marks[index.arms.indexOf(route.arm)]?.find(([seed]) => seed === route.seed);
+  const lookOf = ({ result }: EpisodeView): ArmLook => index.looks[index.arms.indexOf(result.arm)];
+  const label = index.looks[index.arms.indexOf(route.arm)]?.label ?? route.arm;
   const isUnrun = mark?.[1] === "not_run";
-  const missingReason = !mark
-    ? "This report has no such episode."
-    : isUnrun && `This episode was not run. ${index.incomplete}`;
+  const missingReason = !mark ? "This report has no such episode." : isUnrun && "This episode was not run.";
   return el(
     "main",
     null,
     el("p", null, el("a", { href: overviewLink }, "← Leaderboard")),
-    el("h2", null, armLabel(route.arm ?? ""), ` on ${route.scene}/${route.id}, seed ${route.seed}`),
+    el("h2", null, armLabel(label ?? ""), ` on ${route.scene}/${route.id}, seed ${route.seed}`),
     missingReason && el("p.warning", null, missingReason),
+    (isUnrun || selected?.lacksTwin) && index.incomplete && incompleteBanner(index.incomplete),
     row && mark && !block && !isUnrun && leftOut(index, route, row, mark),
     floor && replay && selected &&
-      h(Player, { arms: index.arms, route, floor, replay, selected }),
+      h(Player, { lookOf, route, floor, replay, selected }),
   );
 }

@@ -1,10 +1,12 @@
 import { h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { PoseTuple } from "../../geometry/mod.ts";
 import { el } from "./dom.ts";
-import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "./plan.ts";
-import type { FloorPlan, SearchProgress } from "./plan_types.ts";
+import { inLane, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke, widenedTo } from "./plan.ts";
+import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
 import type { EpisodeView, Replay } from "./report_types.ts";
 import { placeMarks, searchTags } from "./search_marks.ts";
+import { useZoom } from "./zoom.ts";
 
 function frameAt({ frames }: EpisodeView, timeS: number): number {
   return Math.max(0, frames.findLastIndex((frame) => frame[0] <= timeS + 1e-6));
@@ -14,8 +16,17 @@ function trail({ frames }: EpisodeView, last = frames.length - 1): string {
   return pathData(frames.slice(0, last + 1).map(([, x, y]) => [x, y]));
 }
 
+function poseAt(episode: EpisodeView, timeS: number): PoseTuple {
+  const [, ...pose] = episode.frames[frameAt(episode, timeS)];
+  return pose;
+}
+
+function longSideM({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
+  return Math.max(maxX - minX, maxY - minY);
+}
+
 interface PlanProps {
-  readonly arms: readonly string[];
+  readonly lookOf: (episode: EpisodeView) => ArmLook;
   readonly floor: FloorPlan;
   readonly replay: Replay;
   readonly selected: EpisodeView;
@@ -24,31 +35,50 @@ interface PlanProps {
 }
 
 /** The floor plan at one moment, with every arm's trail. In a search those wait for the end, as they lead to the item. */
-export function EpisodePlan({ arms, floor, replay, selected, timeS, progress }: PlanProps): VNode {
-  const { search } = replay.plan;
+export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS, progress }: PlanProps): VNode {
+  const { episodes, plan: { search } } = replay;
   const isSecret = search !== undefined && !progress.isOver;
-  const colourOf = ({ result }: EpisodeView): string => colourAt(arms.indexOf(result.arm));
-  const others = replay.episodes.filter((episode) => episode !== selected);
-  const now = frameAt(selected, timeS);
-  const wholeTrails = useMemo(
-    () => replay.episodes.map((episode) => stroke(floor, trail(episode), colourOf(episode), 0.12)),
+  const whole = useMemo(
+    () => widenedTo(scenePlan, episodes.flatMap(({ frames }) => frames.map(([, ...pose]) => pose))),
     [replay],
   );
-  const robot = (episode: EpisodeView): VNode => {
-    const [, ...pose] = episode.frames[frameAt(episode, timeS)];
-    return robotMark({ ...floor, ...episode.body }, pose, colourOf(episode), true);
-  };
+  const [x, y] = poseAt(selected, timeS);
+  const { factor, view, attributes, buttons } = useZoom(whole.view, [x, y]);
+  // Labels and lines keep their size on the screen, so that zooming uncovers what lies under them.
+  const fontM = scenePlan.fontM / factor;
+  const labelled = { ...whole, view, fontM, largeLabels: factor > 1 ? whole.labels : whole.largeLabels };
+  const floor = { ...labelled, fontM: fontM * longSideM(whole) / longSideM(scenePlan) };
+  const wholeTrails = useMemo(
+    () =>
+      episodes.map((episode, i) => {
+        const { colour, dashes } = lookOf(episode);
+        const line = stroke(floor, trail(episode), colour, 0.17, dashes);
+        return search && episode !== selected ? inLane(floor, line, i, episodes.length) : line;
+      }),
+    [replay, factor],
+  );
+  const robot = (episode: EpisodeView): VNode =>
+    el(
+      `g.robot.${episode === selected ? "own" : ""}`,
+      null,
+      el("title", null, lookOf(episode).label),
+      robotMark({ ...floor, ...episode.body }, poseAt(episode, timeS), lookOf(episode).colour, true),
+    );
+  const now = frameAt(selected, timeS);
   const causeDecision = selected.decisions.find(({ index }) => index === selected.result.causeDecision);
   const causeFrame = causeDecision && selected.frames[frameAt(selected, causeDecision.timeS)];
-  const tags = search && searchTags(floor, search, progress);
-  return h(
+  const tags = [robot(selected), search && searchTags(labelled, search, progress)];
+  const plan = h(
     PlanView,
-    { floor, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail" },
+    { floor: labelled, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail", ...attributes },
     search && placeMarks(floor, progress),
     knownMarks(floor, replay.plan, progress.isOver),
-    !isSecret && el("g", { opacity: 0.5 }, wholeTrails, others.map(robot)),
+    !isSecret && [
+      el("g.trails", { opacity: 0.85 }, wholeTrails),
+      el("g", { opacity: 0.6 }, episodes.filter((episode) => episode !== selected).map(robot)),
+    ],
     moverMarks(floor, selected.movers?.[now] ?? []),
-    stroke(floor, trail(selected, now), colourOf(selected), 0.3),
+    stroke(floor, trail(selected, now), lookOf(selected).colour, 0.36),
     causeFrame && !(isSecret && causeFrame[0] > timeS) &&
       el("circle.wrong", {
         cx: causeFrame[1],
@@ -56,6 +86,6 @@ export function EpisodePlan({ arms, floor, replay, selected, timeS, progress }: 
         r: floor.radiusM + floor.fontM,
         "stroke-width": floor.fontM / 6,
       }),
-    robot(selected),
-  ) as VNode;
+  );
+  return el("div", null, plan, buttons);
 }

@@ -2,8 +2,8 @@ import { h, type VNode } from "preact";
 import type { Estimate } from "../../grade/mod.ts";
 import { causeText, decimal, NO_VALUE, percent, withInterval } from "../tables/format.ts";
 import { CaseGrid } from "./case_grid.ts";
-import { armLabel, dot, el, notesOf, tableOf, tableSection } from "./dom.ts";
-import { colourAt } from "./plan.ts";
+import { armKey, armLabel, el, incompleteBanner, notesOf, tableOf, tableSection } from "./dom.ts";
+import type { ArmLook } from "./plan_types.ts";
 import type { BoardView, Breakdown, ExplanationView, ReportIndex } from "./report_types.ts";
 import { episodeLink, firstLink } from "./routes.ts";
 import { sweepCharts } from "./sweep_chart.ts";
@@ -22,12 +22,13 @@ function intervalBar(estimate: Estimate | null, colour: string, show: (value: nu
 function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: BoardView, isWholeRun: boolean): VNode {
   const rows = arms.map(({ name, kind, success, cleanSuccess, spl, counts, notRun }) => {
     const armIndex = index.arms.indexOf(name);
-    const colour = colourAt(armIndex);
+    const look = index.looks[armIndex];
+    const { colour } = look;
     const failures = index.causes[armIndex].reduce((sum, [, times]) => sum + times, 0);
     const href = firstLink(index.cases, name, armIndex, ([, , cause]) => cause !== null);
     const scores = [intervalBar(success, colour, percent), intervalBar(spl, colour, decimal)];
     return [
-      [dot(colour), armLabel(name), el("div.note", null, kind)],
+      [armKey(look), el("div.note", null, look.label === name ? kind : [armLabel(name), `: ${kind}`])],
       ...isSearch ? scores.toReversed() : scores,
       withInterval(cleanSuccess, percent),
       [
@@ -49,17 +50,22 @@ function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: Board
   );
 }
 
-function causes({ arms, causes, driftsM, cases }: ReportIndex): VNode | undefined {
+function causes({ arms, looks, causes, driftsM, cases }: ReportIndex): VNode | undefined {
   const most = Math.max(...causes.flat().map(([, times]) => times));
   const rows = arms.flatMap((arm, i) =>
     causes[i].length === 0 ? [] : [[
-      [dot(colourAt(i)), armLabel(arm)],
+      armKey(looks[i]),
       causes[i].map(([cause, times]) =>
         el(
           "a.cause",
           { href: firstLink(cases, arm, i, (mark) => mark[2] === cause) },
           el("span", null, causeText(cause, driftsM[i])),
-          el("span", null, el("i", { style: `width:${80 * times / most}%;background:${colourAt(i)}` }), ` ${times}`),
+          el(
+            "span",
+            null,
+            el("i", { style: `width:${80 * times / most}%;background:${looks[i].colour}` }),
+            ` ${times}`,
+          ),
         )
       ),
     ]]
@@ -72,14 +78,14 @@ function causes({ arms, causes, driftsM, cases }: ReportIndex): VNode | undefine
   );
 }
 
-function breakdown(arms: readonly string[], { title, metric, bins, counts }: Breakdown): VNode {
+function breakdown(looks: readonly ArmLook[], { title, metric, bins, counts }: Breakdown): VNode {
   const show = metric === "spl" ? decimal : percent;
   const used = bins.flatMap((_, bin) => counts.some((row) => row[bin][1] > 0) ? [bin] : []);
-  const rows = arms.map((arm, i) => [
-    [dot(colourAt(i)), armLabel(arm)],
+  const rows = looks.map((look, i) => [
+    armKey(look),
     ...used.map((bin) => {
       const [total, scored] = counts[i][bin];
-      const bar = el("i.span", { style: `left:0;width:${100 * total / scored}%;background:${colourAt(i)}` });
+      const bar = el("i.span", { style: `left:0;width:${100 * total / scored}%;background:${look.colour}` });
       return scored === 0
         ? NO_VALUE
         : [el("div.track", null, bar), `${show(total / scored)} `, el("span.note", null, `of ${scored}`)];
@@ -117,7 +123,7 @@ export function Overview({ index }: { index: ReportIndex }): VNode {
   return el(
     "main",
     null,
-    index.incomplete && el("p.warning", { role: "alert" }, index.incomplete),
+    index.incomplete && incompleteBanner(index.incomplete),
     index.omissions.length > 0 &&
       el("p.warning", null, `To keep this page small: ${index.omissions.join(" ")} The run folder has everything.`),
     index.boards.map((board, i) => leaderboard(index, board, i === 0)),
@@ -126,7 +132,7 @@ export function Overview({ index }: { index: ReportIndex }): VNode {
       el("section", null, el("h2", null, `${scores} against ${sweep.setting}`), sweepCharts(sweep, isSearch))
     ),
     causes(index),
-    el("div.pair", null, index.breakdowns.map((one) => breakdown(index.arms, one))),
+    el("div.pair", null, index.breakdowns.map((one) => breakdown(index.looks, one))),
     h(CaseGrid, { index }),
     index.tables.map(tableSection),
   );

@@ -2,7 +2,7 @@ import { type ComponentChildren, h, type VNode } from "preact";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { CasePlan, FloorPlan, Label } from "./plan_types.ts";
 
-/** Okabe and Ito's colours, which stay apart under every kind of colour blindness, and then some spares. */
+/** Okabe and Ito's colours, which stay apart under every kind of colour blindness, and then some spares. None is grey, as movers are. */
 export const COLOURS = [
   "#0072b2",
   "#d55e00",
@@ -10,16 +10,20 @@ export const COLOURS = [
   "#cc79a7",
   "#e69f00",
   "#56b4e9",
-  "#8c8c8c",
   "#7b5cd6",
-  "#a8a21f",
   "#a0613a",
+  "#a8a21f",
+  "#d4145a",
 ];
 
 /** Past this many, arms need more than colour to tell them apart. */
 export const SAFE_COLOURS = 7;
 
 export const LARGE_LABELS = 2.2;
+
+const MAX_LANES = 7;
+/** In label heights. */
+const LANE_WIDTH = 0.26;
 
 /** A page can set these for its theme; a lone SVG file uses the fallbacks. */
 export const FLOOR = "var(--floor,#fcfcfa)";
@@ -36,11 +40,29 @@ export function colourAt(index: number): string {
   return COLOURS[index] ?? `hsl(${Math.round(index * 137.508) % 360},${index % 2 ? "75%,62%" : "65%,36%"})`;
 }
 
-/** Cuts the middle, as arms often differ only in the options at the end of their names. */
+/** Cuts the middle, as names often differ only at their ends. */
 export function shorten(text: string, most: number): string {
   const letters = [...text];
   const half = most / 2;
   return letters.length > most ? `${letters.slice(0, half).join("")}…${letters.slice(1 - half).join("")}` : text;
+}
+
+/** The plan, with its view widened to hold robots that left it. */
+export function widenedTo(floor: FloorPlan, poses: readonly PoseTuple[]): FloorPlan {
+  const marginM = floor.radiusM + 2 * floor.fontM;
+  let [minX, minY, maxX, maxY] = floor.view;
+  for (const [x, y] of poses) {
+    [minX, maxX] = [Math.min(minX, x - marginM), Math.max(maxX, x + marginM)];
+    [minY, maxY] = [Math.min(minY, y - marginM), Math.max(maxY, y + marginM)];
+  }
+  return { ...floor, view: [minX, minY, maxX, maxY] };
+}
+
+/** Searchers share their driving, so each one's trail is drawn in a lane of its own. */
+export function inLane({ fontM }: FloorPlan, trail: VNode, index: number, arms: number): VNode {
+  const lanes = Math.min(arms, MAX_LANES);
+  const shiftM = (index % lanes - (lanes - 1) / 2) * LANE_WIDTH * fontM;
+  return h("g", { transform: `translate(${shiftM} ${shiftM / 2})` }, trail) as VNode;
 }
 
 export function pathData(points: readonly Point[]): string {

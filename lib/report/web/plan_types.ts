@@ -7,6 +7,15 @@ export interface Outline {
   readonly title: string;
 }
 
+/** How an arm is shown, the same in every table, chart and plan. */
+export interface ArmLook {
+  /** Its printed name. */
+  readonly label: string;
+  readonly colour: string;
+  /** In label heights. */
+  readonly dashes?: readonly number[];
+}
+
 export interface Label {
   readonly text: string;
   readonly at: Point;

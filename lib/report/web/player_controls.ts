@@ -20,11 +20,6 @@ export function playerControls(
   );
   const causePosition = decisions.findIndex(({ index }) => index === result.causeDecision);
   const onInput = (event: Event): void => goTo(Number(inputValue(event)));
-  const jump = (event: Event): void => {
-    goTo(causePosition);
-    // With the focus left here, space would jump again rather than play.
-    (event.target as Element).parentElement!.querySelector("input")!.focus();
-  };
   return el(
     "div.controls.bar",
     null,
@@ -46,7 +41,7 @@ export function playerControls(
       el("div.ticks", null, ticks),
     ),
     el("span.time", null, `${decimal(timeS, 1)} s`),
-    causePosition >= 0 && el("button.primary", { onClick: jump }, "Jump to where it went wrong"),
+    causePosition >= 0 && el("button.primary", { onClick: () => goTo(causePosition) }, "Jump to where it went wrong"),
     ticks.length > 0 && el("button", { onClick: nextDisagreement }, "Next disagreement"),
   );
 }

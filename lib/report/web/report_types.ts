@@ -2,8 +2,9 @@ import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Estimate, Result } from "../../grade/mod.ts";
 import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
+import type { Incomplete } from "../tables/incomplete.ts";
 import type { Table } from "../tables/table.ts";
-import type { CasePlan, FloorPlan } from "./plan_types.ts";
+import type { ArmLook, CasePlan, FloorPlan } from "./plan_types.ts";
 
 export interface ArmRow {
   readonly name: string;
@@ -37,7 +38,10 @@ export interface Sweep {
   readonly setting: string;
   readonly series: readonly {
     readonly name: string;
+    readonly dashes?: ArmLook["dashes"];
     readonly points: readonly {
+      /** That of its arm. */
+      readonly colour?: string;
       readonly x: number | string;
       readonly success: Estimate | null;
       readonly spl: Estimate | null;
@@ -84,9 +88,10 @@ export interface CaseRow {
 export interface ReportIndex {
   readonly title: string;
   readonly facts: string;
-  /** What the run lacks, why, and how to carry it on. */
-  readonly incomplete?: string;
+  readonly incomplete?: Incomplete;
   readonly arms: readonly string[];
+  /** One for each arm. */
+  readonly looks: readonly ArmLook[];
   readonly boards: readonly BoardView[];
   /** What the leaderboard shows, in sentences. */
   readonly conclusions: readonly string[];
@@ -141,6 +146,8 @@ export interface DecisionView {
 export interface Evidence {
   readonly state: unknown;
   readonly questions: Questions;
+  /** Whether it was sent in another form, as to a chat model. */
+  readonly isReworded?: boolean;
   readonly hasImage?: boolean;
   /** A PNG as base64. */
   readonly image?: string;
@@ -156,6 +163,8 @@ export interface EpisodeView {
   readonly decisions: readonly DecisionView[];
   /** In a search, each piece that was searched, in order of time. */
   readonly searched?: readonly { readonly id: string; readonly timeS: number }[];
+  /** Whether its answers have yet to be set beside the twin's. */
+  readonly lacksTwin?: boolean;
   /** The id of the block that holds its evidence, by attempt. */
   readonly evidence?: string;
 }

@@ -60,8 +60,14 @@ export function useScrubber(
       else if (isJump) nextDisagreement();
       else setPlayback((now) => at(now.position + by * (event.shiftKey ? 10 : 1)));
     };
-    document.addEventListener("keydown", onKey);
-    return () => document.removeEventListener("keydown", onKey);
+    // With the focus left on what the pointer pressed, space would press it again rather than play.
+    const onClick = ({ detail, target }: MouseEvent): void => {
+      if (detail > 0) (target as Element).closest<HTMLElement>("button, summary")?.blur();
+    };
+    const listening = new AbortController();
+    document.addEventListener("keydown", onKey, { signal: listening.signal });
+    document.addEventListener("click", onClick, { signal: listening.signal });
+    return () => listening.abort();
   }, []);
 
   return { ...playback, goTo: (position) => setPlayback(at(position)), toggle, nextDisagreement };

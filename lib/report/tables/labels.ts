@@ -1,0 +1,56 @@
+import { badInput, pickName, quote } from "../../input/mod.ts";
+import type { Arm } from "../../recording/mod.ts";
+import { seriesOf, settingText } from "./series.ts";
+import { oneLine, type Table } from "./table.ts";
+
+/** The printed names of those arms and series that were given one, by their own names. */
+export type Labels = ReadonlyMap<string, string>;
+
+export const NO_LABELS: Labels = new Map();
+
+const MAX_LABEL_LENGTH = 200;
+
+/** Names and texts can both hold "=", so the longest name that fits decides where one ends. */
+function parseLabel(typed: string, names: readonly string[]): [string, string] {
+  const refuse = (requirement: string): Error =>
+    badInput(new RangeError(`Cannot use --label as ${requirement}: got ${quote(typed)}`));
+  const signs = Array.from(typed.matchAll(/=/g), ({ index }) => index);
+  if (signs.length === 0) throw refuse("it must be ARM=TEXT");
+  const isName = (text: string): boolean => names.some((name) => name.toLowerCase() === text.trim().toLowerCase());
+  const at = signs.findLast((sign) => isName(typed.slice(0, sign))) ?? signs.at(-1)!;
+  const name = pickName("arm to label", typed.slice(0, at), names);
+  const text = oneLine(typed.slice(at + 1)).trim();
+  if (text === "" || text.length > MAX_LABEL_LENGTH) {
+    throw refuse(`its text must have 1 to ${MAX_LABEL_LENGTH} characters`);
+  }
+  return [name, text];
+}
+
+/** Reads each `ARM=TEXT`. A series passes its label to its arms, and one that has none takes theirs. */
+export function parseLabels(typed: readonly string[], arms: readonly Arm[]): Labels {
+  const series = seriesOf(arms);
+  const names = [...new Set([...arms, ...series].map(({ name }) => name))];
+  const given = new Map(typed.map((one) => parseLabel(one, names)));
+  const labels = new Map(given);
+  for (const { name, setting, members } of series) {
+    const label = given.get(name);
+    if (label === undefined) {
+      const theirs = new Set(members.flatMap(({ arm }) => given.get(arm.name) ?? []));
+      if (theirs.size > 0) labels.set(name, [...theirs].join(" / "));
+    } else {
+      for (const { arm, value } of members) labels.getOrInsert(arm.name, `${label}, ${settingText(setting, value)}`);
+    }
+  }
+  return labels;
+}
+
+/** The table with printed names in its headings and in its columns of arms. */
+export function labelled(table: Table, labels: Labels): Table {
+  const print = (cell: string): string => labels.get(cell) ?? cell;
+  const holdsArms = table.header.map((heading) => heading === "arm" || heading === "against");
+  return {
+    ...table,
+    header: table.header.map(print),
+    rows: table.rows.map((row) => row.map((cell, i) => holdsArms[i] ? print(cell) : cell)),
+  };
+}

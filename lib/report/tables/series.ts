@@ -1,0 +1,50 @@
+import type { Arm } from "../../recording/mod.ts";
+
+/** Arms that differ only in one setting. They make one line of a chart. */
+export interface Series<One extends Arm = Arm> {
+  readonly setting: string;
+  readonly name: string;
+  readonly members: readonly { readonly arm: One; readonly value: number | string }[];
+}
+
+/** What can differ between the arms of one agent and model: its options, and the conditions. */
+function settingsOf(arm: Arm): Record<string, unknown> {
+  return {
+    ...arm.options,
+    ...arm.latency !== undefined && { "latency, s": arm.latency },
+    ...arm.robot !== undefined && { robot: arm.robot },
+    ...arm.errorRate !== undefined && { "error rate": arm.errorRate },
+  };
+}
+
+function shown(value: unknown): number | string {
+  return typeof value === "number" || typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** A setting and its value, without the unit. */
+export function settingText(setting: string, value: unknown): string {
+  return `${setting.split(",")[0]}=${shown(value)}`;
+}
+
+function seriesOver<One extends Arm>(setting: string, arms: readonly One[]): Series<One>[] {
+  const seriesName = (arm: Arm): string => {
+    const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
+    const settings = others.map(([key, value]) => `+${settingText(key, value)}`);
+    const model = arm.model === null ? "" : `@${arm.model}`;
+    const mix = arm.twinAnswers ? " (mix)" : "";
+    return `${arm.agent}${model}${settings.join("")}${mix}`;
+  };
+  return [...Map.groupBy(arms.filter((arm) => setting in settingsOf(arm)), seriesName)]
+    .filter(([, { length }]) => length > 1)
+    .map(([name, own]) => ({
+      setting,
+      name,
+      members: own.map((arm) => ({ arm, value: shown(settingsOf(arm)[setting]) })),
+    }));
+}
+
+/** A series wherever an agent was run with several values of a setting. */
+export function seriesOf<One extends Arm>(arms: readonly One[]): Series<One>[] {
+  const settings = new Set(arms.flatMap((arm) => Object.keys(settingsOf(arm))));
+  return [...settings].flatMap((setting) => seriesOver(setting, arms));
+}
