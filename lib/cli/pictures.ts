@@ -20,7 +20,7 @@ export function withPictureFlags<Args extends unknown[], Flags extends OptionVal
   command.optionsGroup("Pictures:")
     .option("--save-gif <path>", "animate every arm on one case, as a .gif file")
     .option("--save-frame <path>", "draw the end of that case, as a .png file")
-    .option("--picture-case <id>", "as CASE or SCENE/CASE (default: the first arm's first failure, or longest case)");
+    .option("--picture-case <id>", "as CASE or SCENE/CASE (default: the first arm's first failure, or longest route)");
   return command as Command<Args, Flags & PictureFlags>;
 }
 
