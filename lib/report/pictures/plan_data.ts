@@ -91,7 +91,7 @@ function shareUnder(box: Bounds, thing: Bounds): number {
 
 /**
  * Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing.
- * One that would hide something stands beside its own thing, and then only once for all things of that name.
+ * A small thing's label stands beside it rather than hide it, and then only once for all things of that name.
  */
 function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
   const targets = new Set(knownTargets(scene));
@@ -131,10 +131,12 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
     // What stands on its own thing, or is pushed under it, is no loss.
     const hides = (box: Bounds, thing: Bounds): boolean =>
       shareUnder(box, thing) > MOST_COVERED && !overlaps(own, thing);
-    const isClear = (box: Bounds): boolean =>
-      (!isSmall || shareUnder(box, own) <= MOST_COVERED) && !taken.some((other) => overlaps(box, other)) &&
-      !things.some((thing) => hides(box, thing));
-    const box = [boxAt([centerX, centerY]), ...isNamed ? [] : beside.map(boxAt).filter(isOffWalls)].find(isClear);
+    const isHarmless = (box: Bounds): boolean =>
+      isSmall
+        ? shareUnder(box, own) <= MOST_COVERED && !things.some((thing) => hides(box, thing))
+        : targets.has(obstacle) || !things.some((thing) => hides(box, thing));
+    const box = [boxAt([centerX, centerY]), ...isSmall && !isNamed ? beside.map(boxAt).filter(isOffWalls) : []]
+      .find((box) => isHarmless(box) && !taken.some((other) => overlaps(box, other)));
     if (!box) continue;
     taken.push(box);
     labels.push({ text, at: [round(box[0] + halfX, 3), round(box[1] + halfY, 3)], isUpright });
