@@ -1,6 +1,6 @@
 import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
 import { explain, messageOf, quote, suggest } from "../input/mod.ts";
-import type { Backend, Call, CallFacts } from "../model/backends/mod.ts";
+import type { Backend, CallFacts } from "../model/backends/mod.ts";
 import {
   type ChatReply,
   type ChatRequest,
@@ -16,38 +16,20 @@ import {
   actionSchema,
   instructionAt,
   type RecordedAction,
-  type RecordedAnswers,
   type RecordedCall,
   type Schedule,
 } from "../recording/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
 import { copyOfRequest, ownOptions, withBase64Pictures, withOwnParts } from "./copies.ts";
+import { AgentFault, DecisionCancelled, type DecisionResult } from "./decision.ts";
 import type { Heartbeat } from "./heartbeat.ts";
+import { recordAnswers } from "./record_answers.ts";
 import { lateMessage } from "./reenact.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
 import { checkEveryMs } from "./time_limit.ts";
 import { Transcript } from "./transcript.ts";
-
-/** The agent's own failure, as opposed to the model's or ours. */
-export class AgentFault extends Error {}
-
-/** The run has stopped, and will wait no longer for the agent. */
-export class DecisionCancelled extends Error {}
-
-/** What came of asking an agent to decide: an action or a fault, and what it did on the way. */
-export interface DecisionResult {
-  readonly action?: RecordedAction;
-  /** An {@linkcode AgentFault}, or what a call to the model failed with. */
-  readonly failure?: unknown;
-  readonly calls?: RecordedCall[];
-  readonly events?: string[];
-  readonly instruction?: string;
-  /** The simulated time that deciding took. */
-  readonly delayS: number;
-  readonly recheck?: Action["recheck"];
-}
 
 export interface SessionSetup {
   readonly task: Task;
@@ -76,21 +58,6 @@ export interface SessionSetup {
 const MAX_MESSAGE_LENGTH = 2000;
 const ACTION_FIELDS = new Set([...Object.keys(actionSchema.options[0].shape), "recheck"]);
 const MAX_CALLS_PER_DECISION = 100;
-
-export function recordAnswers(
-  { answers, withoutProbabilities }: Pick<Call, "answers" | "withoutProbabilities">,
-): RecordedAnswers {
-  return Object.fromEntries(
-    Object.entries(answers).map(([id, answer]) => {
-      const isStated = withoutProbabilities.includes(id) || undefined;
-      if (answer.type === "score") return [id, { score: answer.score }];
-      if (answer.type === "noul") return [id, { noul: answer.noul, isStated }];
-      const probabilities = Object.values(answer.probabilities).map((value) => Math.round(value * 1e6) / 1e6);
-      const options = Object.keys(answer.probabilities);
-      return [id, { choice: answer.choice, options, probabilities: isStated ? undefined : probabilities }];
-    }),
-  );
-}
 
 function strayFieldWarning(stray: string): string {
   return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;

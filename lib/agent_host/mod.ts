@@ -3,9 +3,11 @@
 export * from "./agent_session.ts";
 export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 export * from "./child_processes.ts";
+export * from "./decision.ts";
 export * from "./heartbeat.ts";
 export * from "./host.ts";
 export type { UnfinishedEpisode } from "./journal.ts";
+export { recordAnswers } from "./record_answers.ts";
 export { reenact } from "./reenact.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
 export { DEFAULT_LOAD_TIMEOUT_S, EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";

@@ -72,7 +72,7 @@ export type Observation<Need extends Channel = ReachChannel> = Pick<Channels, Ne
 export const TASK_NAMES: readonly TaskName[] = ["reach", "search"];
 
 /** Every channel, with the task in which it gives away what an agent is meant to find out. Tables mark its users. */
-export const CHANNELS: { readonly [Name in Channel]: { readonly privilegedIn?: TaskName } } = {
+const CHANNELS: { readonly [Name in Channel]: { readonly privilegedIn?: TaskName } } = {
   pose: {},
   goal: { privilegedIn: "search" },
   scan: {},

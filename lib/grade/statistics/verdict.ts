@@ -47,7 +47,7 @@ export interface Pairing {
 
 export const DEFAULT_MARGIN = 0.02;
 /** The size of the suite `fresh_homes`, and the cases in each of its scenes. */
-export const MAX_MORE_SCENES = 1000;
+const MAX_MORE_SCENES = 1000;
 export const CASES_PER_FRESH_HOME = 7;
 /** Success is saturated where both arms reach this rate, over enough cases to show it. */
 export const SATURATED_SUCCESS = 0.95;

@@ -8,7 +8,8 @@ import { chatTurn } from "./conversation.ts";
 import { serverBackend, type WireFormat } from "./server.ts";
 import { systemOneFormat } from "./systemone.ts";
 
-export { likelyCostUsd, type ModelClient } from "../client/client.ts";
+export type { ModelClient } from "../client/client.ts";
+export { likelyCostUsd } from "../client/likely_cost.ts";
 export { ModelClients } from "../client/clients.ts";
 export { defaultModel, missingKey, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";

@@ -1,4 +1,5 @@
-import type { Answered, Exchange, ModelClient } from "../client/client.ts";
+import type { ModelClient } from "../client/client.ts";
+import type { Answered, Exchange } from "../client/exchange.ts";
 import type { Connection } from "../client/http.ts";
 import {
   type AttemptLog,

@@ -1,43 +1,15 @@
 import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, quote } from "../../input/mod.ts";
-import {
-  type AttemptLog,
-  likelyTokens,
-  ModelOutage,
-  type ModelRequest,
-  type ModelSpec,
-  priceUsd,
-  REFUSES_ALL,
-  WAS_REFUSED,
-  withChanges,
-} from "../mod.ts";
+import { type AttemptLog, ModelOutage, type ModelSpec, REFUSES_ALL, WAS_REFUSED, withChanges } from "../mod.ts";
 import type { LocalModels } from "../local/local_models.ts";
 import type { Budget, Reservation } from "./budget.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
+import type { Answered, Exchange } from "./exchange.ts";
 import { cannotAsk, type Failure, readResponse, type Refusal } from "./failures.ts";
-import { attemptHttp, type Connection } from "./http.ts";
+import { attemptHttp } from "./http.ts";
+import { likelyCostUsd, unseenOutputUsd } from "./likely_cost.ts";
 import { type ParameterHooks, ParameterRepairs } from "./parameters.ts";
-import { unseenOutputUsd } from "./timeout_cost.ts";
-
-/** One HTTP request that is to be answered. */
-export interface Exchange<Reply> {
-  readonly spec: ModelSpec;
-  /** The state and questions that it carries. */
-  readonly request: ModelRequest;
-  readonly body: object;
-  send(connection: Connection): Promise<unknown>;
-  /** Throws `MalformedReply` if the body does not answer the questions. */
-  read(body: unknown): Reply;
-  /** What a body says that it cost, even if its answers are of no use. */
-  costUsd(body: unknown): number | null;
-}
-
-export interface Answered<Reply> {
-  readonly reply: Reply;
-  readonly attempt: number;
-  readonly latencyS: number;
-}
 
 export interface ClientHooks extends ParameterHooks {
   /** Once it aborts, no new attempt starts. */
@@ -73,13 +45,6 @@ const MAX_BUSY_WITH_WAIT = 12;
 const MAX_PAUSE_S = 900;
 /** After this many calls have used up their attempts, the server is taken to be down. */
 const MAX_OUTAGES_IN_A_ROW = 3;
-/** About what a chat model writes to answer one question. */
-const OUTPUT_TOKENS_PER_QUESTION = 10;
-
-/** What a request is likely to cost before any bill has been seen; null for a model with no price. */
-export function likelyCostUsd(spec: ModelSpec, request: ModelRequest): number | null {
-  return priceUsd(spec, likelyTokens(request), OUTPUT_TOKENS_PER_QUESTION * Object.keys(request.questions).length);
-}
 
 /** The way to one server: it bounds the calls in flight, retries, pauses, and gives up on a server that stays down. */
 export class ModelClient {
@@ -183,7 +148,11 @@ export class ModelClient {
       const { failure, kind, retryAfterS } = tried;
       this.#hooks.onRetry?.(failure);
       // The operator may have held the run to mend the server, so the call gets all its attempts again.
-      if (this.#hooks.isHeld?.() || this.#heldAtMs >= startMs) [failures, unsupportedReplies, busyReplies] = [0, 0, 0];
+      if (this.#hooks.isHeld?.() || this.#heldAtMs >= startMs) {
+        failures = 0;
+        unsupportedReplies = 0;
+        busyReplies = 0;
+      }
       if (kind === "busy") {
         busyReplies++;
         const isHopeless = busyReplies >= (retryAfterS === undefined ? MAX_BUSY : MAX_BUSY_WITH_WAIT);
@@ -286,7 +255,7 @@ export class ModelClient {
 
   /** Waits until the call may go, and reserves its likely cost. */
   async #admit(exchange: Exchange<unknown>): Promise<Reservation> {
-    for (let obstacle; (obstacle = this.#obstacleTo(exchange));) await obstacle;
+    for (let obstacle = this.#obstacleTo(exchange); obstacle; obstacle = this.#obstacleTo(exchange)) await obstacle;
     this.#throwIfStopped();
     const reservation = this.#reservationFor(exchange);
     this.#budget.reserve(reservation);

@@ -28,7 +28,7 @@ export function guessTable({ arms }: Board): Table {
 }
 
 /** An arm against the control that shares its conditions, if the run has one. */
-export function controlMatch({ arms }: Board, arm: ArmSummary): Match | undefined {
+function controlMatch({ arms }: Board, arm: ArmSummary): Match | undefined {
   const control = arms.find((other) => other.agent === CONTROL && other.isBaseline && sharesConditions(arm, other));
   const comparison = arm.comparisons.find(({ against }) => against === control?.name);
   return comparison && [arm, comparison];
