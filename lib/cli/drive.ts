@@ -2,7 +2,7 @@ import { Command, Option } from "@commander-js/extra-typings";
 import { importDrives } from "../evaluate/mod.ts";
 import { Path } from "../geometry/mod.ts";
 import { placeText, type RecordedDrive } from "../importers/mod.ts";
-import type { Recording } from "../recording/mod.ts";
+import { positionOf, type Recording } from "../recording/mod.ts";
 import { count, oneLine } from "../report/mod.ts";
 import { SCENE_LIMITS } from "../scene/mod.ts";
 import { numberFrom, numberList } from "./flags.ts";
@@ -10,7 +10,7 @@ import { withProgress } from "./progress.ts";
 import { jsonOption, print, show, verboseOption } from "./show.ts";
 
 function readingText({ file, origin, originCount, samples }: RecordedDrive, { steps }: Recording): string {
-  const lengthM = new Path(steps.map(({ pose }) => [pose[0], pose[1]])).lengthM;
+  const lengthM = new Path(steps.map(positionOf)).lengthM;
   const [from, to] = [samples[0], samples.at(-1)!].map(placeText);
   const extent = `${steps.at(-1)!.timeS.toFixed(1)} s and ${lengthM.toFixed(1)} m, from ${from} to ${to}`;
   return oneLine(`Read ${file}: ${count(originCount ?? samples.length, "pose")} from ${origin}; ${extent}`);

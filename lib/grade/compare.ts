@@ -4,7 +4,7 @@ import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/ep
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
 import { type SceneKind, sceneKindOf } from "./scene_kind.ts";
-import { type CaseValue, caseValues, clusteredBy } from "./statistics/cases.ts";
+import { caseKey, type CaseValue, caseValues, clusteredBy } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
 import { type Difference, difference, type Scale } from "./statistics/paired.ts";
 import {
@@ -117,10 +117,10 @@ function pairCases(
     const measured = new Set(others.filter((result) => result[measure] !== null).map(keyOf));
     return caseValues(own, (result) => measured.has(keyOf(result)) ? result[measure] : null);
   };
-  const before = new Map(values(old, next).map(({ scene, case: id, value }) => [`${scene}/${id}`, value]));
+  const before = new Map(values(old, next).map((one) => [caseKey(one), one.value]));
   return values(next, old).map(({ value, ...at }) => ({
     ...at,
-    old: before.get(`${at.scene}/${at.case}`)!,
+    old: before.get(caseKey(at))!,
     new: value,
   }));
 }
@@ -217,7 +217,7 @@ function settingNotes(old: Manifest, next: Manifest): string[] {
     "The seeds": ({ options }) => quote(options.seeds),
     "The version of naveval": ({ versions }) => versions.naveval,
   };
-  const cases = ({ episodes }: Manifest): Set<string> => new Set(episodes.map((key) => `${key.scene}/${key.case}`));
+  const cases = ({ episodes }: Manifest): Set<string> => new Set(episodes.map(caseKey));
   const { size: lone } = cases(old).symmetricDifference(cases(next));
   return [
     ...Object.entries(settings).flatMap(([subject, read]) => changeNote(subject, read(old), read(next))),
@@ -268,7 +268,7 @@ export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MA
   const pairs = matchArms(old.manifest, next.manifest);
   // Runs with no seed in common still pair by case.
   const sharesSeed = !new Set(old.manifest.options.seeds).isDisjointFrom(new Set(next.manifest.options.seeds));
-  const keyOf: KeyOf = (result) => `${result.scene}/${result.case}/${sharesSeed ? result.seed : ""}`;
+  const keyOf: KeyOf = (result) => `${caseKey(result)}/${sharesSeed ? result.seed : ""}`;
   if (new Set(old.results.map(keyOf)).isDisjointFrom(new Set(next.results.map(keyOf)))) {
     refuse("they must have a case and seed in common: they have none");
   }

@@ -7,17 +7,13 @@ import {
   sweepAgainstDisc,
   toPose,
 } from "../geometry/mod.ts";
-import { moversOf, type Step } from "../recording/mod.ts";
+import { moversOf, positionOf, type Step } from "../recording/mod.ts";
 import { type Layout, layoutOf, type Scene, topSpeedMps } from "../scene/mod.ts";
 
 /** The simulator leaves a robot a hair short of what it ran into, so a move is tested a little past its end. */
 const OVERSHOOT_M = 1e-5;
 /** A robot that slides along a wall stays within rounding error of it. */
 const TOLERANCE_M = 1e-7;
-
-function positionOf({ pose }: Step): Point {
-  return [pose[0], pose[1]];
-}
 
 function obstacleTouched(
   layout: Layout,

@@ -18,7 +18,7 @@ export type { Cause, Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";
 export * from "./run.ts";
 export type { SceneKind } from "./scene_kind.ts";
-export { caseDifferences, caseValues, cluster, LEAST_SCENES } from "./statistics/cases.ts";
+export { caseDifferences, caseKey, caseValues, cluster, LEAST_SCENES } from "./statistics/cases.ts";
 export { mean, present, sum, sumIfKnown } from "./statistics/descriptive.ts";
 export { type Clusters, type Estimate, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
 export { type Difference, difference, type Scale } from "./statistics/paired.ts";

@@ -1,5 +1,5 @@
-import { type GoalRegion, Path, type Point } from "../geometry/mod.ts";
-import type { Recording } from "../recording/mod.ts";
+import { type GoalRegion, Path } from "../geometry/mod.ts";
+import { positionOf, type Recording } from "../recording/mod.ts";
 import { type Case, type Layout, layoutOf, type Scene } from "../scene/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { Progress } from "./metrics/progress.ts";
@@ -25,7 +25,7 @@ export interface Trajectory extends Recording {
 export function alignWithScene(task: Task, given: Recording): Trajectory {
   const { scene, testCase } = task;
   const recording = applyRules(task, given);
-  const trail = new Path(recording.steps.map(({ pose }): Point => [pose[0], pose[1]]));
+  const trail = new Path(recording.steps.map(positionOf));
   const progress = new Progress(task, trail);
   const shortest = task.shortestPath(...trail.points[0]);
   const firstRegion = task.nearestRegion(...trail.points[0]);

@@ -171,6 +171,10 @@ export function moversOf({ movers }: Step): Point[] {
   return points;
 }
 
+export function positionOf({ pose: [x, y] }: Step): Point {
+  return [x, y];
+}
+
 function checkRow<T>(schema: z.ZodType<T>, row: unknown, index: number, file: string): T {
   return schema.safeParse(row).data ?? validate(schema, row, `read line ${index + 1} of ${JSON.stringify(file)}`);
 }

@@ -1,5 +1,5 @@
 import { distanceM, footprintOf, norm, type Point, toPose, toWorld } from "../../geometry/mod.ts";
-import type { Step } from "../../recording/mod.ts";
+import { positionOf, type Step } from "../../recording/mod.ts";
 import type { Cause, Outcome } from "../outcome.ts";
 import type { Trajectory } from "../trajectory.ts";
 import type { Diagnosis } from "./diagnose.ts";
@@ -17,7 +17,7 @@ function believedPosition({ pose, sensedPose = pose }: Step): Point {
 }
 
 function errorM(step: Step): number {
-  return distanceM(believedPosition(step), [step.pose[0], step.pose[1]]);
+  return distanceM(believedPosition(step), positionOf(step));
 }
 
 /** Whether the robot's body would have been free to carry out a step's command, had it been where it believed. */

@@ -20,7 +20,8 @@ export interface CaseValue {
 /** With fewer scenes than this, cases are the clusters, and a result holds for those scenes only. */
 export const LEAST_SCENES = 6;
 
-function caseKey({ scene, case: id }: EpisodeId): string {
+/** A case's full name, as SCENE/CASE. */
+export function caseKey({ scene, case: id }: Pick<EpisodeId, "scene" | "case">): string {
   return `${scene}/${id}`;
 }
 

@@ -1,6 +1,6 @@
 import type { Explanation } from "../../explain/findings/mod.ts";
 import { round } from "../../geometry/mod.ts";
-import { type Board, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
+import { type Board, caseKey, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
 import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.ts";
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
@@ -37,7 +37,7 @@ function markOf(result: Result): Mark {
 }
 
 export function caseRows(run: RunFolder, arms: readonly string[], results: readonly Result[]): CaseRow[] {
-  return [...Map.groupBy(results, (result) => `${result.scene}/${result.case}`).values()].map((own) => {
+  return [...Map.groupBy(results, caseKey).values()].map((own) => {
     const { scene, case: id, tags, task } = own[0];
     const request = task === "search" ? run.taskOf(own[0]).request : undefined;
     const shortestM = own.find((result) => result.shortestM !== null)?.shortestM ?? null;

@@ -1,5 +1,5 @@
 import { type Explanation, readExplanation } from "../../explain/findings/mod.ts";
-import type { Grades, Result } from "../../grade/mod.ts";
+import { caseKey, type Grades, type Result } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
 import { count } from "../tables/format.ts";
@@ -31,10 +31,6 @@ function within<T>(items: readonly T[], budget: number, size: (item: T) => numbe
     left -= size(item);
     return left >= 0 || i === 0;
   });
-}
-
-function caseKey({ scene, case: id }: Pick<Result, "scene" | "case">): string {
-  return `${scene}/${id}`;
 }
 
 /** A case and seed, as `report --replay` names it. */

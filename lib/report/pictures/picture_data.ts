@@ -1,4 +1,4 @@
-import type { Result } from "../../grade/mod.ts";
+import { caseKey, type Result } from "../../grade/mod.ts";
 import { badInput, pickName, quote } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
@@ -29,15 +29,11 @@ export interface PictureData {
   readonly endS: number;
 }
 
-function fullName(result: Result): string {
-  return `${result.scene}/${result.case}`;
-}
-
 function ofCase(results: readonly Result[], typed: string): Result[] {
-  const nameOf = (result: Result): string => typed.includes("/") ? fullName(result) : result.case;
+  const nameOf = (result: Result): string => typed.includes("/") ? caseKey(result) : result.case;
   const name = pickName("case to picture", typed, [...new Set(results.map(nameOf))]);
   const found = results.filter((result) => nameOf(result) === name);
-  const names = [...new Set(found.map(fullName))];
+  const names = [...new Set(found.map(caseKey))];
   if (names.length === 1) return found;
   throw badInput(
     new RangeError(
@@ -60,7 +56,7 @@ export function pickSubject(
   const own = scored.filter(({ arm }) => arm === firstArm);
   const key = own.find(({ success }) => !success) ?? own.reduce((a, b) => b.shortestM! > a.shortestM! ? b : a);
   const looks = looksOf(run.manifest.arms, labels);
-  const tracks = results.filter((one) => fullName(one) === fullName(key) && one.seed === key.seed)
+  const tracks = results.filter((one) => caseKey(one) === caseKey(key) && one.seed === key.seed)
     .sort((a, b) => arms.indexOf(a.arm) - arms.indexOf(b.arm))
     .map((result) => {
       const { steps = [], decisions = [] } = run.episode(result).readRecording() ?? {};
@@ -73,7 +69,7 @@ export function pickSubject(
       };
     });
   return {
-    name: fullName(key),
+    name: caseKey(key),
     seed: key.seed,
     floor: widenedTo(taskFloor(run.taskOf(key)), tracks.flatMap(({ steps }) => steps.map(({ pose }) => pose))),
     plan: casePlan(run.taskOf(key, tracks.find(({ result }) => result === key)!.steps[0].pose)),

@@ -1,5 +1,5 @@
 import { boundsOfPoints, centerOf, forEachEdge, type Point } from "../../../geometry/mod.ts";
-import { moversOf, type Step } from "../../../recording/mod.ts";
+import { moversOf, positionOf, type Step } from "../../../recording/mod.ts";
 import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../../scene/mod.ts";
 import type { Task } from "../../../task/mod.ts";
 import { goalOutline, searchPlan } from "../../pictures/plan_data.ts";
@@ -35,10 +35,6 @@ const ITEM_ABOVE_M = 0.5;
 const CAPTION_BEYOND_M = 0.5;
 const MIN_RADIUS_M = 0.04;
 const REGION_CELLS_ACROSS = 48;
-
-function positionOf({ pose: [x, y] }: Step): Point {
-  return [x, y];
-}
 
 function shapeParts(obstacle: Obstacle, heights: Heights, color: Rgba): Parts {
   if (obstacle.shape === "box") {
