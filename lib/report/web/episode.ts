@@ -70,7 +70,7 @@ function Player(props: PlayerProps): VNode {
   const progress = progressAt(selected, scrubber);
   const goalKey = search && !progress.isOver
     ? "The end shows where the item was, and the other arms. "
-    : "Shaded: the goal region. Dashed, in the same colour: the shortest path. ";
+    : "Shaded: the goal region. Dashed, in the goal's colour: the shortest path. ";
   const legend = replay.episodes.map((episode) =>
     el(
       `a.${episode === selected ? "own" : ""}`,
