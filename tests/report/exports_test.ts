@@ -31,10 +31,16 @@ Deno.test("a hostile message stays text in results.csv and summary.md", async ()
   const message = "=1+1 | <img src=x>\n# [a](https://example.com) `b` **c** @d";
   const { dir } = await episode(room(), agentFile(`() => () => { throw ${JSON.stringify(message)}; }`));
   assert.ok(cells(readText(dir, "results.csv")).every((cell) => !cell.startsWith("=")));
-  const row = readText(dir, "summary.md").split("\n").find((line) => line.includes("=1+1"));
-  assert.ok(
-    row.endsWith("=1+1 \\| &lt;img src=x&gt; \\# \\[a](https\\://example.com) \\`b\\` \\*\\*c\\*\\* \\@d |"),
-    row,
+  // Its first line is escaped in the table, and all its lines follow as an indented code block.
+  assert.deepEqual(readText(dir, "summary.md").trimEnd().split("\n").slice(-4), [
+    "| probe | 1 | =1+1 \\| &lt;img src=x&gt; |",
+    "",
+    "    probe: =1+1 | <img src=x>",
+    "    # [a](https://example.com) `b` **c** @d",
+  ]);
+  assert.equal(
+    escapeMarkdown(message),
+    "=1+1 \\| &lt;img src=x&gt; \\# \\[a](https\\://example.com) \\`b\\` \\*\\*c\\*\\* \\@d",
   );
 });
 
