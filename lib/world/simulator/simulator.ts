@@ -125,16 +125,15 @@ export class Simulator implements World {
     const body = { x: pose.x, y: pose.y, radiusM: this.#scene.robot.radiusM };
     const move: Point = [free.x - pose.x, free.y - pose.y];
     const { end, touch } = slide(solids, [], body, move, this.#stopsAtTouch);
-    const steps = this.#proposeMoverSteps((from, to) =>
+    const shareUntilRobot = (from: Disc, to: Pose): number =>
       sweepAgainstDisc(
         body.x - from.x,
         body.y - from.y,
         end[0] - body.x - (to.x - from.x),
         end[1] - body.y - (to.y - from.y),
         body.radiusM + from.radiusM,
-      )
-    );
-    const met = this.#moveMovers(steps);
+      );
+    const met = this.#moveMovers((index) => this.#proposeMoverStep(index, shareUntilRobot));
     if (met.length === 0) {
       return { end: { x: end[0], y: end[1], yawRad: free.yawRad }, contact: touch && blocking[touch.owner].id };
     }
@@ -149,7 +148,8 @@ export class Simulator implements World {
     const { solids, blocking } = this.#layout;
     const { isLegacy } = this.#scene.robot;
     const { end, owner } = slideFootprint(solids, footprint, pose, free, this.#stopsAtTouch);
-    const steps = this.#proposeMoverSteps((from, to) => footprint.sweepAgainstDisc(pose, end, from, [to.x, to.y]));
+    const shareUntilRobot = (from: Disc, to: Pose): number => footprint.sweepAgainstDisc(pose, end, from, [to.x, to.y]);
+    const steps = this.#simulatedMovers.map((_, index) => this.#proposeMoverStep(index, shareUntilRobot));
     const isInWay = (step: MoverStep): boolean => {
       const [x, y] = stopOf(step);
       return footprint.sweepAgainstDisc(pose, end, { ...step.from, x, y }, [x, y]) <= 1;
@@ -160,34 +160,40 @@ export class Simulator implements World {
       ...step,
       share: Math.min(step.share, footprint.sweepAgainstDisc(pose, pose, step.from, [step.to.x, step.to.y])),
     });
-    const [met] = this.#moveMovers(isHeld && !isLegacy ? steps.map(againstHeld) : steps);
+    const [met] = this.#moveMovers((index) => isHeld && !isLegacy ? againstHeld(steps[index]) : steps[index]);
     const obstacle = owner === undefined ? undefined : blocking[owner].id;
     return { end: isHeld ? pose : end, contact: met?.simulatedMover.mover.id ?? obstacle };
   }
 
-  #proposeMoverSteps(shareUntilRobot: (from: Disc, to: Pose) => number): MoverStep[] {
+  #proposeMoverStep(index: number, shareUntilRobot: (from: Disc, to: Pose) => number): MoverStep {
     const { robot, stepS } = this.#scene;
     const { pose, movers } = this.state;
-    return this.#simulatedMovers.map((simulatedMover, i) => {
-      const { avoidance, seesRobot } = simulatedMover.mover;
-      const from = movers[i];
-      const seen = avoidance &&
-        [
-          ...movers.toSpliced(i, 1),
-          ...seesRobot ? [{ ...pose, radiusM: outerRadiusM(robot), velocityMps: this.#robotMps }] : [],
-        ];
-      const to = simulatedMover.proposePose(stepS, seen);
-      return { simulatedMover, from, to, share: shareUntilRobot(from, to) };
-    });
+    const simulatedMover = this.#simulatedMovers[index];
+    const { avoidance, seesRobot } = simulatedMover.mover;
+    const from = movers[index];
+    const seen = avoidance &&
+      [
+        ...movers.toSpliced(index, 1),
+        ...seesRobot ? [{ ...pose, radiusM: outerRadiusM(robot), velocityMps: this.#robotMps }] : [],
+      ];
+    const to = simulatedMover.proposePose(stepS, seen);
+    return { simulatedMover, from, to, share: shareUntilRobot(from, to) };
   }
 
-  /** Moves every mover. One that meets the robot on the way stops there, and is listed, the earliest first. */
-  #moveMovers(steps: readonly MoverStep[]): MoverStep[] {
-    for (const step of steps) {
+  /**
+   * Moves every mover. One that meets the robot on the way stops there, and is listed, the earliest first. Steps are
+   * asked for one at a time, since holding those of a crowd keeps the garbage collector busy.
+   */
+  #moveMovers(stepOf: (index: number) => MoverStep): MoverStep[] {
+    const met: MoverStep[] = [];
+    for (let index = 0; index < this.#simulatedMovers.length; index++) {
+      const step = stepOf(index);
       const [x, y] = stopOf(step);
       step.simulatedMover.moveTo({ x, y, yawRad: step.to.yawRad }, this.#scene.stepS);
-      if (step.share <= 1) step.simulatedMover.onBlocked();
+      if (step.share > 1) continue;
+      step.simulatedMover.onBlocked();
+      met.push(step);
     }
-    return steps.filter(({ share }) => share <= 1).sort((a, b) => a.share - b.share);
+    return met.sort((a, b) => a.share - b.share);
   }
 }
