@@ -96,7 +96,7 @@ Deno.test("a corrected drift or a stray pose leaves the ends in place, and a fas
     assertNear(samples.at(-1).x - samples[0].x, 10, 0.11);
   }
   const fast = line(5, () => 0);
-  assert.equal(withoutJumps(fast, 0.6), fast);
+  assert.deepEqual(withoutJumps(fast, 0.6), { ...fast, warnings: [] });
   assert.match(speedWarnings(fast, 0.6).join(), /5\.00 m\/s .* top speed is 0\.6 m\/s.*--robot/);
   assert.deepEqual(speedWarnings(fast, 5), []);
 });
