@@ -51,7 +51,9 @@ Deno.test("cases stay indoors where the grey is noisy, has a white margin, or th
 Deno.test("scene cases says that it keeps indoors, and takes another area or one named case", async () => {
   const map = mapFile({ page: 205 });
   const out = join(tempDir(), "scene.json");
-  assert.match((await cli(["scene", "cases", map, "--count", "1", "--out", out])).stderr, /enclosed floor.*--area/);
+  const { stdout, stderr } = await cli(["scene", "cases", map, "--count", "1", "--out", out]);
+  assert.match(stdout, /^Cases keep to .* enclosed floor.*--area/m);
+  assert.doesNotMatch(stderr, /enclosed floor/);
   await cli(["scene", "cases", out, "--area", "7,7,0,0", "--count", "2", "--out", out]);
   await cli(["scene", "cases", out, "--start", "9,9,1.5", "--goal", "13,9", "--out", out]);
   const { cases: [, ...added] } = readJson(out);

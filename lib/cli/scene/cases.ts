@@ -93,9 +93,7 @@ export const casesCommand = new Command("cases")
       scene = task === "reach"
         ? withRandomCases(given, file, options, Boolean(area))
         : withRandomSearches(given, file, options);
-      if (options.area && !area) {
-        warn(`The scene shows more than the building, so cases keep to its mapped, enclosed floor; ${AREA_ADVICE}`);
-      }
+      if (options.area && !area) console.log(`Cases keep to the scene's mapped, enclosed floor; ${AREA_ADVICE}`);
     }
     // Adding to our own file in place keeps all that it held.
     saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
