@@ -45,6 +45,14 @@ Deno.test("table prints labels as text, and takes --by and --label twice without
   const print = (format) => paperTable(new Map([["run", graded]]), format, [], parse("random+latency=1=a|b & <i>"));
   assert.ok(print("md").includes("| a\\|b &amp; &lt;i&gt; |"));
   assert.ok(print("latex").includes("a\\textbar{}b \\& \\textless{}i"));
+  const grid = [0, 1].flatMap((latency) =>
+    [0, 0.2].map((errorRate) => ({ name: `${latency}/${errorRate}`, agent: "a", model: "m", latency, errorRate }))
+  );
+  const ofGrid = parseLabels(["a@m=Ours", "a@m+error rate=0=Exact"], grid);
+  assert.deepEqual(
+    ["a@m+latency=1", "a@m+error rate=0.2", "1/0.2", "1/0"].map((name) => ofGrid.get(name)),
+    ["Ours, latency=1", "Ours, error rate=0.2", "Ours, error rate=0.2, latency=1", "Exact, latency=1"],
+  );
   assert.throws(() => parse("randon=x"), /did you mean "random"/);
   assert.throws(() => parse("random"), /must be ARM=TEXT/);
   assert.throws(() => parse("random= "), /1 to 200 characters/);

@@ -26,18 +26,23 @@ function parseLabel(typed: string, names: readonly string[]): [string, string] {
   return [name, text];
 }
 
-/** Reads each `ARM=TEXT`. A series passes its label to its arms, and one that has none takes theirs. */
+/**
+ * Reads each `ARM=TEXT`. A series passes its label to its arms. One that has none takes its stem's, or else theirs.
+ */
 export function parseLabels(typed: readonly string[], arms: readonly Arm[]): Labels {
   const series = seriesOf(arms);
-  const names = [...new Set([...arms, ...series].map(({ name }) => name))];
+  const names = [...new Set([...arms.map(({ name }) => name), ...series.flatMap(({ name, stem }) => [name, stem])])];
   const given = new Map(typed.map((one) => parseLabel(one, names)));
   const labels = new Map(given);
-  for (const { name, setting, members } of series) {
-    const label = given.get(name);
+  // An arm can be in two series, and one that was labelled by its own name decides.
+  const ordered = series.toSorted((a, b) => Number(given.has(b.name)) - Number(given.has(a.name)));
+  for (const { name, stem, shared, setting, members } of ordered) {
+    const label = given.get(name) ?? (given.has(stem) ? [given.get(stem), ...shared].join(", ") : undefined);
     if (label === undefined) {
       const theirs = new Set(members.flatMap(({ arm }) => given.get(arm.name) ?? []));
       if (theirs.size > 0) labels.set(name, [...theirs].join(" / "));
     } else {
+      labels.set(name, label);
       for (const { arm, value } of members) labels.getOrInsert(arm.name, `${label}, ${settingText(setting, value)}`);
     }
   }

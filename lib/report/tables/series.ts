@@ -4,6 +4,10 @@ import type { Arm } from "../../recording/mod.ts";
 export interface Series<One extends Arm = Arm> {
   readonly setting: string;
   readonly name: string;
+  /** The agent and its model, with no settings. */
+  readonly stem: string;
+  /** The other settings, which all its arms share, as text. */
+  readonly shared: readonly string[];
   readonly members: readonly { readonly arm: One; readonly value: number | string }[];
 }
 
@@ -26,19 +30,21 @@ export function settingText(setting: string, value: unknown): string {
   return `${setting.split(",")[0]}=${shown(value)}`;
 }
 
+function namesOf(arm: Arm, setting: string): Pick<Series, "name" | "stem" | "shared"> {
+  const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
+  const shared = others.map(([key, value]) => settingText(key, value));
+  const agent = arm.model === null ? arm.agent : `${arm.agent}@${arm.model}`;
+  const mix = arm.twinAnswers ? " (mix)" : "";
+  return { name: [agent, ...shared].join("+") + mix, stem: agent + mix, shared };
+}
+
 function seriesOver<One extends Arm>(setting: string, arms: readonly One[]): Series<One>[] {
-  const seriesName = (arm: Arm): string => {
-    const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
-    const settings = others.map(([key, value]) => `+${settingText(key, value)}`);
-    const model = arm.model === null ? "" : `@${arm.model}`;
-    const mix = arm.twinAnswers ? " (mix)" : "";
-    return `${arm.agent}${model}${settings.join("")}${mix}`;
-  };
-  return [...Map.groupBy(arms.filter((arm) => setting in settingsOf(arm)), seriesName)]
-    .filter(([, { length }]) => length > 1)
-    .map(([name, own]) => ({
+  const withSetting = arms.filter((arm) => setting in settingsOf(arm));
+  return [...Map.groupBy(withSetting, (arm) => namesOf(arm, setting).name).values()]
+    .filter(({ length }) => length > 1)
+    .map((own) => ({
       setting,
-      name,
+      ...namesOf(own[0], setting),
       members: own.map((arm) => ({ arm, value: shown(settingsOf(arm)[setting]) })),
     }));
 }
