@@ -32,6 +32,9 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
   assert.equal(await page.locator("pre.command").textContent(), resumeCommand(dir));
   assert.match(readText(dir, "summary.md"), /^# .*\n\n## Incomplete/);
   assert.match(await page.locator("table.board tr", { hasText: "planner" }).textContent(), /4 \/ 0 \/ 0not started/);
+  const indentOf = (text) =>
+    page.locator("table.board .note", { hasText: text }).first().evaluate((note) => getComputedStyle(note).paddingLeft);
+  assert.deepEqual([await indentOf("baseline"), await indentOf("not started")], ["40px", "0px"]);
   const faults = page.locator("section", { hasText: "Faults and errors" }).locator("tbody tr");
   assert.deepEqual((await faults.allTextContents()).map((text) => text.includes("typesafe_policy@jev-latest")), [true]);
   const cutOff = await page.locator(".scroll").evaluateAll((all) =>
