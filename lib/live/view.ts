@@ -14,7 +14,7 @@ import {
   type Recording,
   type RunFolder,
 } from "../recording/mod.ts";
-import { incompleteNote } from "../report/mod.ts";
+import { incompleteOf } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import type { DecisionView, Evidence } from "../report/web/report_types.ts";
@@ -218,11 +218,11 @@ export class LiveView implements AsyncDisposable {
 
   /** The server ends with the command, so the page is handed the report itself. */
   finish(results: readonly Result[], opening = ""): void {
-    const note = incompleteNote(this.#run, results);
+    const { note, command } = incompleteOf(this.#run, results) ?? {};
     const text = opening + (note ?? "The run is over: every episode has a score.");
     const reportHtml = Deno.readTextFileSync(join(this.#run.path, "report.html"));
     this.#showScored(results.filter(({ success }) => success !== null).length);
-    this.#server.publish({ ending: { text, isComplete: !note, reportHtml } });
+    this.#server.publish({ ending: { text, command, isComplete: !note, reportHtml } });
   }
 
   /** `results` are given if a report could still be written. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PRESETS } from "../../lib/model/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { grade } from "../../mod.ts";
+import { resumeCommand } from "../../lib/report/mod.ts";
 import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
 import { readJson, readText, tempDir, tempFile } from "../support/files.ts";
 import { rosbridge } from "../support/rosbridge.ts";
@@ -122,10 +123,15 @@ browserTest("after a cap the counts agree, and the episode that it cut gives the
   await using browser = await openBrowser();
   const { page } = browser;
   const { done } = await watch(page, { baseUrl: server.url, seeds: 2, maxCalls: 1, speed: 1000 });
-  await done;
+  const { dir } = await done;
   await page.getByText("2 of 2 episodes have no score").waitFor();
   assert.match(await page.locator(".status").innerText(), /0 of 2 episodes scored/);
   assert.match(await page.locator("table.ended").innerText(), /the cap of 1 calls is reached/);
+  assert.equal(await page.locator(".warning").count(), 1);
+  assert.equal(await page.locator("pre.command").textContent(), resumeCommand(dir));
+  const [report] = await Promise.all([page.waitForEvent("popup"), page.getByText("Open the report").click()]);
+  await report.locator("table.board").waitFor();
+  assert.equal(await report.locator("table.bins").count(), 0);
 });
 
 browserTest("an instruction from the page is in run.json, the summary and compare, and a resume keeps it", async () => {

@@ -65,5 +65,11 @@ export interface LiveState {
   /** Whether the episodes to watch are over, and only those of the twins and baselines are left. */
   readonly isWatchingOver?: boolean;
   /** How the run ended. */
-  readonly ending?: { readonly text: string; readonly isComplete: boolean; readonly reportHtml?: string };
+  readonly ending?: {
+    readonly text: string;
+    /** What carries the run on. */
+    readonly command?: string;
+    readonly isComplete: boolean;
+    readonly reportHtml?: string;
+  };
 }

@@ -25,6 +25,7 @@ export function notice(
         el("span.note", null, ` It is saved as report.html in ${runPath}`),
       ),
     ending.text,
+    ending.command && el("pre.command", null, ending.command),
   );
 }
 
@@ -60,8 +61,10 @@ export function status(live: LiveState): VNode {
 }
 
 /** It stays through the next episode, since an end is on show too briefly to read. */
-export function lastFault({ ended: [last] = [] }: LiveState): VNode | undefined {
+export function lastFault({ ended: [last] = [], ending }: LiveState): VNode | undefined {
   if (!last?.message) return undefined;
+  // An error leaves the run incomplete, and then its ending says why.
+  if (ending && last.outcome === "error") return undefined;
   return el(
     "div.warning.fault",
     null,

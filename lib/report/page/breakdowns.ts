@@ -42,5 +42,5 @@ export function breakdownsOf(byArm: ByArm, isSearch: boolean): Breakdown[] {
   return [
     breakdown(`${name} by ${isSearch ? "distance to the item" : "route length"}`, metric, byArm, BY_LENGTH),
     breakdown(`${name} by detour (walk over straight line)`, metric, byArm, BY_DETOUR),
-  ];
+  ].filter(({ counts }) => counts.flat().some(([, scored]) => scored > 0));
 }

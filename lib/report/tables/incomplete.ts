@@ -49,9 +49,3 @@ export function incompleteOf(run: RunFolder, results: readonly Result[]): Incomp
   // The whole path, since a page is read far from where its run was started.
   return { note: sentences.filter(Boolean).join(" "), command: refusal ? undefined : resumeCommand(run.path) };
 }
-
-/** The same on one line. */
-export function incompleteNote(run: RunFolder, results: readonly Result[]): string | undefined {
-  const incomplete = incompleteOf(run, results);
-  return incomplete && [incomplete.note, incomplete.command].filter(Boolean).join(" ");
-}
