@@ -44,6 +44,7 @@ export function incompleteOf(run: RunFolder, results: readonly Result[]): Incomp
     `This run is incomplete: ${unscored.length} of ${count(results.length, "episode")} have no score.`,
     why,
     twinNote(run, results),
+    stopped?.startsWith("the cap of") && "A resume has no cap unless you give it one.",
     refusal ?? "To carry it on, run:",
   ];
   // The whole path, since a page is read far from where its run was started.
