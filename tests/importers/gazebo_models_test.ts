@@ -166,3 +166,21 @@ Deno.test("a mesh of one thick wall round a yard is a wall, and the yard is free
   assert.deepEqual(scene.obstacles.map(({ kind }) => kind), ["wall"]);
   assert.deepEqual([[4, 4], [0.5, 4]].map((at) => isFree(scene, ...at)), [true, false]);
 });
+
+Deno.test("a turn may be in degrees by any true flag, or a quaternion of any length, even one that tips a shape over", async () => {
+  const poses = [
+    'degrees="1">0 0 0 0 90 90',
+    'degrees="True">0 0 0 0 90 90',
+    'rotation_format="quat_xyzw">0 0 0 -0.5 0.5 0.5 0.5',
+    'rotation_format="quat_xyzw">0 0 0 -1 1 1 1',
+  ];
+  for (const pose of poses) {
+    const { scene } = await open(model("post", boxAt("0 0 1", "1 0.2 2"), `<pose ${pose}</pose>`));
+    assertBounds(boundsOfAll(scene.obstacles), [-0.1, 0, 0.1, 2]);
+  }
+});
+
+Deno.test("a ground that is not at the robot's height is named", async () => {
+  const { warnings } = await open(model("pit", collision("<plane/>", "0 0 -2 0 0 0")) + model("crate", CUBE));
+  assert.deepEqual(warnings, ["Left out the ground of pit/l, at z = -2: the robot drives at z = 0"]);
+});

@@ -1,6 +1,6 @@
 import { type Bounds, type Chain, norm, type Point } from "../../geometry/mod.ts";
 import { messageOf } from "../../input/mod.ts";
-import { blocksBody, type Range } from "../../scene/mod.ts";
+import { blocksBody, BODY_BOTTOM_M, type Range } from "../../scene/mod.ts";
 import { roundM } from "../imported.ts";
 import { type Extent, uprightBox, type Vector, vectorOf } from "../upright_box.ts";
 import { directionOf, Frames, type Placement } from "./frames.ts";
@@ -128,12 +128,15 @@ export class WorldBodies {
     const { shape, place, where } = collision;
     const [x, y, up] = directionOf(place, vectorIn(shape, "normal", [0, 0, 1], collision));
     const cosine = Math.abs(up) / Math.hypot(x, y, up);
+    const [centerX, centerY, heightM] = place([0, 0, 0]);
     if (cosine < UPRIGHT_COSINE) {
-      const [centerX, centerY] = place([0, 0, 0]);
       const drawnM = textOf(shape, "size") ? Math.max(...numbersOf(shape, "size", 2, collision)) : 1;
       this.planes.push({ where, center: [centerX, centerY], along: [-y / norm(x, y), x / norm(x, y)], drawnM });
       this.shapesKept++;
     } else if (cosine < LEVEL_COSINE) this.leftOut.push(`the sloping plane of ${where}`);
+    else if (up > 0 && Math.abs(heightM) > BODY_BOTTOM_M) {
+      this.leftOut.push(`the ground of ${where}, at z = ${roundM(heightM)}: the robot drives at z = 0`);
+    }
   }
 
   async #triangles({ shape, file }: Collision): Promise<Triangle[]> {

@@ -1,8 +1,8 @@
-import { clamp, RAD_PER_DEG } from "../../geometry/mod.ts";
+import { RAD_PER_DEG } from "../../geometry/mod.ts";
 import { badInput, quote } from "../../input/mod.ts";
 import { rotate, type Vector, vectorOf } from "../upright_box.ts";
 import { type Model, savedPart } from "./models.ts";
-import { attributeOf, childrenOf, numbersOf, type Source, textOf, type XmlElement } from "./xml.ts";
+import { attributeOf, childrenOf, isSet, numbersOf, type Source, textOf, type XmlElement } from "./xml.ts";
 
 /** Carries a point of an element's own frame into the world. */
 export type Placement = (local: Vector) => Vector;
@@ -23,12 +23,16 @@ function inverse(place: Placement): Placement {
   return (point) => vectorOf((axis) => axes[axis].reduce((sum, part, i) => sum + part * (point[i] - origin[i]), 0));
 }
 
-function eulerAnglesRad([x, y, z, w]: readonly number[]): Vector {
-  return [
-    Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
-    Math.asin(clamp(2 * (w * y - z * x), -1, 1)),
-    Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
-  ];
+function cross(a: readonly number[], b: Vector): Vector {
+  return vectorOf((axis) => a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3]);
+}
+
+/** As in Gazebo, the quaternion may have any length. */
+function turnedBy(quaternion: readonly number[], local: Vector): Vector {
+  const once = cross(quaternion, local);
+  const twice = cross(quaternion, once);
+  const squaredLength = Math.hypot(...quaternion) ** 2 || 1;
+  return vectorOf((axis) => local[axis] + 2 * (quaternion[3] * once[axis] + twice[axis]) / squaredLength);
 }
 
 function posed(element: XmlElement | undefined, frame: Placement, source: Source): Placement {
@@ -36,10 +40,10 @@ function posed(element: XmlElement | undefined, frame: Placement, source: Source
   const [pose] = childrenOf(element, "pose");
   const isQuaternion = attributeOf(pose, "rotation_format") === "quat_xyzw";
   const [x, y, z, ...turn] = numbersOf(element, "pose", isQuaternion ? 7 : 6, source);
-  const unitRad = attributeOf(pose, "degrees") === "true" ? RAD_PER_DEG : 1;
-  const anglesRad = isQuaternion ? eulerAnglesRad(turn) : vectorOf((axis) => turn[axis] * unitRad);
+  const unitRad = isSet(pose, "degrees") ? RAD_PER_DEG : 1;
+  const anglesRad = vectorOf((axis) => turn[axis] * unitRad);
   return (local) => {
-    const turned = rotate(local, anglesRad, ROLL_PITCH_YAW);
+    const turned = isQuaternion ? turnedBy(turn, local) : rotate(local, anglesRad, ROLL_PITCH_YAW);
     return frame([turned[0] + x, turned[1] + y, turned[2] + z]);
   };
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { badInput, quote, readText } from "../../input/mod.ts";
 import type { Resources } from "./resources.ts";
-import { attributeOf, childrenOf, parseXml, type Source, textOf, type XmlElement } from "./xml.ts";
+import { attributeOf, childrenOf, isSet, parseXml, type Source, textOf, type XmlElement } from "./xml.ts";
 
 /** A model or the world, with its includes among its models. */
 export interface Model extends Source {
@@ -77,7 +77,7 @@ export class ModelTree {
       }
       const sdf = file ? childrenOf(this.#read(file), "sdf")[0] : undefined;
       const [model] = childrenOf(sdf, "model");
-      if (file && model) add(overridden(model, include), file, [...chain, file], isMerge(include));
+      if (file && model) add(overridden(model, include), file, [...chain, file], isSet(include, "merge"));
       else if (childrenOf(sdf, "light").length === 0) this.leftOut.push(`the include ${uri}`);
     }
   }
@@ -99,10 +99,6 @@ export class ModelTree {
     const file = join(found, String(newest?.["#text"] || "model.sdf").trim());
     return existsSync(file) ? Deno.realPathSync(file) : undefined;
   }
-}
-
-function isMerge(include: XmlElement): boolean {
-  return ["true", "1"].includes(attributeOf(include, "merge"));
 }
 
 function overridden(model: XmlElement, include: XmlElement): XmlElement {

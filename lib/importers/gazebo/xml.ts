@@ -52,6 +52,10 @@ export function attributeOf(element: XmlElement | undefined, name: string): stri
   return String(element?.[`@${name}`] ?? "").trim();
 }
 
+export function isSet(element: XmlElement | undefined, attribute: string): boolean {
+  return /^(true|1)$/i.test(attributeOf(element, attribute));
+}
+
 export function numbersOf(element: XmlElement | undefined, tag: string, count: number, source: Source): number[] {
   const text = textOf(element, tag);
   const numbers = text?.split(/\s+/).map(Number) ?? [];
