@@ -71,6 +71,18 @@ Deno.test("a latched, sparse pose gives the drive that /tf does", async () => {
   await assertDrive(bag([...amcl, ...otherRobot]), undefined, 4);
 });
 
+Deno.test("a latched pose is filled in when a simulator's clock runs slow", async () => {
+  const messages = [...ODOMETRY, pose("/amcl_pose", 1000, 3, 3, 700), ...AMCL];
+  await assertDrive(bag(messages.map((one) => ({ ...one, timeS: one.timeS * 2 }))));
+});
+
+Deno.test("the poses of a dock or a look-ahead point are not taken for the robot's", async () => {
+  const others = ["/dock_pose", "/staging_pose", "/lookahead_pose"].flatMap((topic) =>
+    [1001, 1002].map((timeS) => pose(topic, timeS, 9, 9))
+  );
+  await assertDrive(bag([tf(999, "map", "odom", 3, 3), ...ODOMETRY, ...others]));
+});
+
 Deno.test("the jump after /initialpose is named and is no travel, on any topic", async () => {
   const amcl = [
     pose("/amcl_pose", 1000, 0, 0),

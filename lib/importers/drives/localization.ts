@@ -50,7 +50,8 @@ function nearestIndexes(poses: readonly Sample[], odometry: readonly Sample[]): 
  * between and after them. Gives undefined if it is not this robot's, or not of the same time.
  */
 export function filledIn(poses: readonly Sample[], odometry: readonly Sample[]): Sample[] | undefined {
-  const covers = odometry[0].timeS < poses[0].timeS + SHORTFALL_S &&
+  // A latched first pose can seem much older than the odometry, when a simulator's clock runs slow.
+  const covers = odometry[0].timeS < Math.max(poses[0].timeS + SHORTFALL_S, poses[1].timeS) &&
     odometry.at(-1)!.timeS > poses.at(-1)!.timeS - SHORTFALL_S;
   const indexes = nearestIndexes(poses, odometry);
   const disagreementsM = poses.slice(1).map(({ x, y }, i) => {

@@ -24,7 +24,7 @@ interface Track {
 
 const BASE_FRAME = /(^|\/)(base_link|base_footprint|base|body|chassis)$/;
 /** Such topics have a pose's type, but say where the robot should be. */
-const NOT_THE_ROBOT = /goal|initial_?pose|target|waypoint|setpoint/i;
+const NOT_THE_ROBOT = /goal|initial_?pose|target|waypoint|setpoint|look_?ahead|(dock|staging)_pose/i;
 const INITIAL_POSE = /initial_?pose/i;
 /** A topic with fewer poses a second than this is filled in from odometry. */
 const SPARSE_HZ = 5;
