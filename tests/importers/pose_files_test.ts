@@ -46,6 +46,14 @@ Deno.test("poses read alike as each tool writes them", async () => {
     "Unix nanoseconds": table("%time,x,y,yaw", (i, x, y) => [1.7e18 + i * 1e8, x, y, YAW]),
     "radians that add up": table("time,x,y,yaw", (i, x, y) => [i / 10, x, y, YAW + 4 * Math.PI]),
     PlotJuggler: TWO_TOPICS,
+    "PlotJuggler in simulated time": table(
+      ["__time", "/a/header/stamp", "/b/header/stamp", ...PLOTJUGGLER.slice(4)],
+      (i, x, y) => [1.7e9 + i, i, 50 + i / 10, x, y, YAW],
+    ),
+    "a stamp in two columns": table(
+      "header.stamp.sec,header.stamp.nanosec,x,y,yaw",
+      (i, x, y) => [50 + Math.floor((i + 5) / 10), (i + 5) % 10 * 1e8, x, y, YAW],
+    ),
   };
   for (const [name, text] of Object.entries(files)) {
     const drive = await read(text, "/b");
@@ -64,11 +72,19 @@ Deno.test("an ambiguous pose file is told the cause and the remedy", async () =>
     [table("time,x,y,yaw", (i, x, y) => [`01/02/2024 10:00:${10 + i}`, x, y, YAW]), /line 2 must be a time such as/],
     [table(ROSTOPIC, (i, x, y) => [i * 1e8, 0, i % 2 ? "map" : "odom", x, y, ...Q]), /must name one frame/],
     ["time;x_mm;y_mm;yaw\n0;1,250;0;0\n1;1,750;0;0", /"1,250", whose comma may mark thousands/],
+    ["time;x_mm;y_mm;yaw\n0;1.250;0;0,5\n1;1.750;0;0,5", /"1.250", whose point may mark thousands/],
     [TWO_TOPICS, /several.*--topic/],
   ];
   for (const [text, message] of refusals) await assert.rejects(read(text), message);
   const { warnings } = await read(table("time,x,y,yaw", (i) => [i / 10, i / 10, 0, 2]));
   assert.match(warnings.join(), /only as degrees.*yaw_deg/);
+});
+
+Deno.test("poses whose upright axis is not z get a warning, and a ramp does not", async () => {
+  const warningsOf = async (position) =>
+    (await read(table("", (i) => [i / 5, ...position(i / 10), ...Q], " "))).warnings;
+  assert.match((await warningsOf((m) => [m, 0, m])).join(), /moves 2\.0 m along z.*camera's frame/);
+  assert.deepEqual(await warningsOf((m) => [m, 0, m / 5]), []);
 });
 
 Deno.test("jitter of any size is no travel at a motion-capture rate", async () => {

@@ -29,13 +29,13 @@ function quaternionNames(axis: string): RegExp[] {
 const NAMES = {
   x: positionNames("x"),
   y: positionNames("y"),
+  z: positionNames("z"),
   time: [/^time$/, /^t$/, /^time_?stamp$/, /^stamp$/, /^(date_?time|elapsed(_time)?)$/, /header_stamp$/],
   yaw: [/^yaw$/, /^theta$/, /^heading$/, /(orientation|rotation|pose)_(yaw|theta)$/],
   qx: quaternionNames("x"),
   qy: quaternionNames("y"),
   qz: quaternionNames("z"),
   qw: quaternionNames("w"),
-  stamp: [/^field_header_stamp$/],
   frame: [/(^|header_)frame_id$/],
   child: [/child_frame_id$/],
 };
@@ -43,6 +43,7 @@ const UNITS: Partial<Record<ColumnName, Units>> = {
   time: TIME_UNITS,
   x: LENGTH_UNITS,
   y: LENGTH_UNITS,
+  z: LENGTH_UNITS,
   yaw: ANGLE_UNITS,
 };
 
@@ -106,4 +107,14 @@ export function findColumn(file: string, headings: readonly string[], name: Colu
     `the unit of ${quote(heading)} is not known: times are in s, ms, us or ns, lengths in m, cm or mm, ` +
       `and angles in rad or deg`,
   );
+}
+
+/** The columns that add up to the stamp of the message that `x` is from, as rostopic and PlotJuggler name them. */
+export function stampColumns(headings: readonly string[], x: Column): Required<Column>[] {
+  return headings.flatMap((heading, index) => {
+    const [, message, part] = heading.match(/^(.*)header[./]stamp(?:[./](n|nano|)secs?)?$/) ?? [];
+    if (message === undefined || !x.heading.startsWith(message)) return [];
+    if (part || message === "field.") return [{ index, heading, unitSize: 1e-9 }];
+    return part === "" || message.startsWith("/") ? [{ index, heading, unitSize: 1 }] : [];
+  });
 }

@@ -2,16 +2,19 @@ import { quote } from "../../input/mod.ts";
 import { isMapFrame, planarPose } from "../../ros_messages/mod.ts";
 import { summarizeNames } from "../summarize_names.ts";
 import { inOrderOfTime } from "./clock.ts";
-import { type Column, findColumn, hasQuaternion, isUnit, missingColumn, QUATERNION } from "./columns.ts";
-import { driveError, type RecordedDrive, type Sample } from "./drive.ts";
+import { type Column, findColumn, hasQuaternion, isUnit, missingColumn, QUATERNION, stampColumns } from "./columns.ts";
+import { driveError, quantile, type RecordedDrive, type Sample } from "./drive.ts";
 import { readTable, type Row, type Table } from "./table.ts";
 import { checkRadians, checkSeconds, unixUnitS } from "./unstated_units.ts";
 
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)([.,]\d+)? ?(Z|[+-]\d\d:?\d\d)?$/i;
 /** A time of day, or one of pandas's durations. */
 const CLOCK_TIME = /^(?:(\d+) days? )?(\d+):(\d\d):(\d\d(?:[.,]\d+)?)$/;
-/** Millimetres and milliseconds run into thousands, so their comma need not be a decimal one. */
-const THOUSANDS = /^-?[1-9]\d{0,2},\d{3}$/;
+/** Millimetres and milliseconds run into thousands, so their mark need not be a decimal one. */
+const THOUSANDS = /^-?[1-9]\d{0,2}[,.]\d{3}$/;
+const DECIMAL_COMMA = /^-?\d+,\d+$/;
+/** A drive that climbs more than this, and more than it spreads along x or y, is not on the floor that they span. */
+const MAX_CLIMB_M = 1;
 /** What tools write in a row that has no pose. */
 const NO_VALUE = /^(nan|#?n\/?a|null)?$/i;
 
@@ -35,12 +38,13 @@ function valueAt(
   read = toNumber,
 ): number {
   const cell = cells[index] ?? "";
-  if (unitSize <= 0.001 && THOUSANDS.test(cell)) {
+  if (unitSize <= 0.001 && THOUSANDS.test(cell) && cells.some((one) => DECIMAL_COMMA.test(one))) {
+    const mark = cell.includes(",") ? "comma" : "point";
     throw driveError(
       file,
       `${quote(heading)} on line ${line} is ${
         quote(cell)
-      }, whose comma may mark thousands or decimals: save it with decimal points and no thousands marks`,
+      }, whose ${mark} may mark thousands or decimals: save it with decimal points and no thousands marks`,
     );
   }
   const value = read(cell);
@@ -94,13 +98,26 @@ function onlyFrame(file: string, rows: readonly Row[], column?: Column): string 
   );
 }
 
+/** Visual SLAM and motion capture often have y for their upright axis, which would flatten the drive to a line. */
+function axisWarnings(file: string, rows: readonly Row[], axes: readonly Column[]): string[] {
+  const [xM, yM, zM] = axes.map(({ index, unitSize = 1 }) => {
+    const values = rows.map(({ cells }) => toNumber(cells[index] ?? "")).filter(Number.isFinite);
+    return (quantile(values, 1) - quantile(values, 0)) * unitSize;
+  });
+  if (!(zM > Math.max(MAX_CLIMB_M, Math.min(xM, yM)))) return [];
+  return [
+    `${quote(file)} moves ${zM.toFixed(1)} m along z, which is taken to point up and is ignored. ` +
+    `If another axis points up, as in a camera's frame, turn the poses into the map's frame`,
+  ];
+}
+
 /** Reads a table of poses. `topic` picks among the series of a PlotJuggler export. */
 export function readCsvDrive(file: string, topic?: string): RecordedDrive {
   const { headings, rows: allRows } = tidied(file, readTable(file), topic);
   const [time, x, y] = (["time", "x", "y"] as const).map((name) => findColumn(file, headings, name)!);
   const quaternion = hasQuaternion(headings) && QUATERNION.map((name) => findColumn(file, headings, name)!);
   const yaw = quaternion ? undefined : findColumn(file, headings, "yaw");
-  const stamp = findColumn(file, headings, "stamp");
+  const stamp = stampColumns(headings, x);
   const long = allRows.find(({ cells }) => cells.slice(headings.length).some(Boolean));
   if (long) {
     throw driveError(file, `line ${long.line} must have ${headings.length} values: it has ${long.cells.length}`);
@@ -113,13 +130,15 @@ export function readCsvDrive(file: string, topic?: string): RecordedDrive {
   const [timesS, isTimeUnitKnown] = readTimes(file, rows, time, isRostopic);
   const samples: Sample[] = inOrderOfTime(rows.map((row, i) => ({
     loggedS: timesS[i],
-    stampS: stamp ? valueAt(file, row, stamp) / 1e9 : timesS[i],
+    stampS: stamp.reduce((sum, { index, unitSize }) => sum + toNumber(row.cells[index] ?? "") * unitSize, 0),
     x: valueAt(file, row, x) * (x.unitSize ?? 1),
     y: valueAt(file, row, y) * (y.unitSize ?? 1),
     yawRad: quaternion ? quaternionYawRad(file, row, quaternion) : valueAt(file, row, yaw!) * (yaw!.unitSize ?? 1),
   })));
   if (!isTimeUnitKnown) checkSeconds(file, time.heading, samples);
   const warnings = yaw && !yaw.unitSize ? checkRadians(file, yaw.heading, samples) : [];
+  const z = findColumn(file, headings, "z");
+  if (z) warnings.push(...axisWarnings(file, rows, [x, y, z]));
   const [frame] = (["frame", "child"] as const).map((name) => onlyFrame(file, rows, findColumn(file, headings, name)));
   return { file, origin, otherFrame: frame && !isMapFrame(frame) ? frame : undefined, samples, warnings };
 }
