@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseOptions, refuse } from "../evaluate/options/settings.ts";
 import { selectCases } from "../evaluate/plan/cases.ts";
-import { fields, quote } from "../input/mod.ts";
+import { quote } from "../input/mod.ts";
 import { sceneFromText, tagsOf, withRobot } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 
@@ -9,15 +9,15 @@ const DEFAULT_SUITE = "apartment";
 const names = z.array(z.string());
 
 /** The options of `eval` that choose cases and a robot, and whether to take the cases tagged `held_out`. */
-export const selectionSchema = fields({
+export const SELECTION_FIELDS = {
   suites: names,
   scenes: names,
   cases: names,
   tags: names,
   robots: names.max(1),
   limit: z.int().min(1).nullable(),
-  heldOut: z.boolean(),
-});
+  held_out: z.boolean(),
+};
 
 export function nameOf({ scene, testCase }: Task): string {
   return `${scene.id}/${testCase.id}`;
@@ -29,7 +29,7 @@ function bodyText({ scene: { robot } }: Task): string {
 
 /** The cases that `eval` would drive with the same options. Their robots must fit one pair of spaces. */
 export async function selectTasks(
-  { heldOut, limit, ...options }: z.output<typeof selectionSchema>,
+  { held_out: heldOut, limit, ...options }: z.output<z.ZodObject<typeof SELECTION_FIELDS>>,
   onWarning: (message: string) => void,
 ): Promise<Task[]> {
   const settings = parseOptions({ ...options, limit: limit ?? undefined, onWarning });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { divertLogs, fields, parseJson, validate } from "../input/mod.ts";
 import { Batch, OUTCOMES } from "./batch.ts";
-import { nameOf, selectionSchema, selectTasks } from "./cases.ts";
+import { nameOf, SELECTION_FIELDS, selectTasks } from "./cases.ts";
 
 /** What a request is. Each message begins with two 32-bit numbers: this, and the length of the rest in bytes. */
 const OPEN = 0;
@@ -10,12 +10,13 @@ const DRAW = 2;
 
 const MAX_BATCH_SIZE = 65_536;
 
+/** Named as Python's keywords are, so that a message names what the user typed. */
 const openSchema = fields({
-  selection: selectionSchema,
-  size: z.int().min(1).max(MAX_BATCH_SIZE),
-  finishWithin: z.number().min(0).max(1),
+  ...SELECTION_FIELDS,
+  num_envs: z.int().min(1).max(MAX_BATCH_SIZE),
+  finish_within: z.number().min(0).max(1),
   distance: z.enum(["straight", "walkable"]),
-  parentPid: z.int(),
+  parent_pid: z.int(),
 });
 
 /** Taken before `divertLogs` points standard output away from what a suite logs. */
@@ -49,14 +50,18 @@ function reply(body: Uint8Array): void {
 /** Loads the cases, and tells the client of them. */
 async function open(body: ArrayBuffer): Promise<Batch> {
   const request = parseJson(new TextDecoder().decode(body), "the request");
-  const { selection, parentPid, ...settings } = validate(openSchema, request, "make the environment");
+  const { num_envs: size, finish_within: finishWithin, distance, parent_pid: parentPid, ...selection } = validate(
+    openSchema,
+    request,
+    "make the environment",
+  );
   new Worker(new URL("./parent_watch.ts", import.meta.url), { type: "module" }).postMessage(parentPid);
   const warnings: string[] = [];
   const tasks = await selectTasks(selection, (message) => warnings.push(message));
   const cases = tasks.map((task) => ({ name: nameOf(task), robot: task.scene.robot }));
   const { stepS } = tasks[0].scene;
   reply(new TextEncoder().encode(JSON.stringify({ cases, stepS, outcomes: OUTCOMES, warnings })));
-  return new Batch(tasks, settings);
+  return new Batch(tasks, { size, finishWithin, distance });
 }
 
 /** Answers each request with one reply, until standard input closes. naveval/gym/connection.py is the client. */

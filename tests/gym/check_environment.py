@@ -104,3 +104,4 @@ class Options(unittest.TestCase):
     def test_a_wrong_option_is_named(self):
         for option, value in [("scenes", []), ("cases", 3), ("robot", {}), ("timeout_s", "5"), ("finish_within", None)]:
             self.assertRaisesRegex(ValueError, f'"{option}" must', gymnasium.make, NAME, **{option: value})
+        self.assertRaisesRegex(ValueError, '"held_out" must be a boolean', gymnasium.make, NAME, held_out="yes")

@@ -90,17 +90,19 @@ class Batch:
         check_finish_within(finish_within)
         if not isinstance(timeout_s, (int, float, np.number)) or not timeout_s > 0:
             raise ValueError(f'"timeout_s" must be a number above 0: got {timeout_s!r}')
-        selection = {
+        request = {
             "suites": _listed("suite", suite),
             "scenes": _listed("scenes", scenes),
             "cases": _listed("cases", cases),
             "tags": _listed("tags", tags),
             "robots": _listed("robot", robot),
             "limit": limit,
-            "heldOut": held_out,
+            "held_out": held_out,
+            "num_envs": size,
+            "finish_within": finish_within,
+            "distance": distance,
+            "parent_pid": os.getpid(),
         }
-        settings = {"size": size, "finishWithin": finish_within, "distance": distance}
-        request = {**settings, "selection": selection, "parentPid": os.getpid()}
         body = json.dumps(request, default=lambda number: number.item()).encode()
         self._connection = Connection()
         self.close = weakref.finalize(self, self._connection.close)
