@@ -1,6 +1,8 @@
-import { byScene, episodePath, isExternal } from "../recording/mod.ts";
+import type { AgentHost } from "../agent_host/mod.ts";
+import { byScene, episodePath, isExternal, type RunFolder } from "../recording/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import { loadRunAgents, openHost, openWithAgents, parseOptions, withStoredSettings } from "./options/settings.ts";
+import { VERSION } from "./plan/plan.ts";
 import { replayEpisode } from "./replay_episode.ts";
 import { changedSources } from "./resume.ts";
 import { checkStoredResults, type StoredDifference } from "./stored_results.ts";
@@ -11,6 +13,14 @@ export interface Replayed {
   readonly differences: readonly { readonly episode: string; readonly difference: string }[];
   /** Present if a file of results differs from what the recordings grade to. */
   readonly storedDifferences?: readonly StoredDifference[];
+}
+
+/** An upgrade changes the source of every bundled agent, so it is named once in their place. */
+async function changesSince(run: RunFolder, host: AgentHost): Promise<string[]> {
+  const { naveval } = run.manifest.versions;
+  if (naveval === VERSION) return await changedSources(run.locatedArms, host);
+  const own = run.locatedArms.filter(({ file }) => file !== undefined);
+  return [`naveval has changed from ${naveval} to ${VERSION}`, ...await changedSources(own, host)];
 }
 
 /** Drives every scored episode again, offline, and checks the stored results against the recordings. */
@@ -25,7 +35,7 @@ export async function replay(dir: string, options: EvaluateOptions): Promise<Rep
   const differences: Replayed["differences"][number][] = [];
   let done = 0;
   let unscored = 0;
-  for (const change of await changedSources(run.locatedArms, host)) onWarning?.(`Since the run began, ${change}`);
+  for (const change of await changesSince(run, host)) onWarning?.(`Since the run began, ${change}`);
   if (episodes.length < all.length) {
     onWarning?.("Episodes on an external robot cannot be driven again, and are left out");
   }

@@ -38,7 +38,10 @@ function secondRun() {
 
 Deno.test("a stored run of every agent replays identically, and keeps every result", async () => {
   const { dir, stored } = secondRun();
-  assert.deepEqual(await replay(dir, {}), { episodes: 15, unscored: 0, differences: [] });
+  const warnings = [];
+  const replayed = await replay(dir, { onWarning: (warning) => warnings.push(warning) });
+  assert.deepEqual(replayed, { episodes: 15, unscored: 0, differences: [] });
+  assert.match(warnings.filter((warning) => warning.startsWith("Since")).join(), /^[^,]*, naveval has changed [^,]*$/);
   assertKept(stored, (await grade(dir)).results, "results");
 });
 
