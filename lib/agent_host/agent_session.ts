@@ -1,35 +1,18 @@
 import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
 import { explain, messageOf, quote, suggest } from "../input/mod.ts";
-import type { Backend, CallFacts } from "../model/backends/mod.ts";
-import {
-  type ChatReply,
-  type ChatRequest,
-  chatWithInstruction,
-  checkedChat,
-  checkRequest,
-  type ModelRequest,
-  type Reply,
-  withInstruction,
-} from "../model/mod.ts";
+import type { Backend } from "../model/backends/mod.ts";
 import { randomFromState, randomStateOf } from "../random/mod.ts";
-import {
-  actionSchema,
-  instructionAt,
-  type RecordedAction,
-  type RecordedCall,
-  type Schedule,
-} from "../recording/mod.ts";
+import { actionSchema, instructionAt, type RecordedAction, type Schedule } from "../recording/mod.ts";
 import type { Task } from "../task/mod.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
-import { copyOfRequest, ownOptions, withBase64Pictures, withOwnParts } from "./copies.ts";
+import { ownOptions, withOwnParts } from "./copies.ts";
 import { AgentFault, DecisionCancelled, type DecisionResult } from "./decision.ts";
 import type { Heartbeat } from "./heartbeat.ts";
-import { recordAnswers } from "./record_answers.ts";
+import { ModelCalls } from "./model_calls.ts";
 import { lateMessage } from "./reenact.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { RemoteEpisode } from "./remote/remote_episode.ts";
 import { checkEveryMs } from "./time_limit.ts";
-import { Transcript } from "./transcript.ts";
 
 export interface SessionSetup {
   readonly task: Task;
@@ -57,7 +40,6 @@ export interface SessionSetup {
 
 const MAX_MESSAGE_LENGTH = 2000;
 const ACTION_FIELDS = new Set([...Object.keys(actionSchema.options[0].shape), "recheck"]);
-const MAX_CALLS_PER_DECISION = 100;
 
 function strayFieldWarning(stray: string): string {
   return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;
@@ -71,18 +53,14 @@ function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
 export class AgentSession {
   readonly #setup: SessionSetup;
   readonly #inFlight = new Set<Promise<unknown>>();
-  readonly #transcript = new Transcript();
+  readonly #calls: ModelCalls;
   readonly #heartbeat: Heartbeat | undefined;
   #watchdog: ReturnType<typeof setInterval> | undefined;
   /** Ends the wait for the pending decision. */
   #giveUp: ((error: Error) => void) | undefined;
   #policy: Policy | undefined;
-  #calls: RecordedCall[] | undefined;
   #events: string[] | undefined;
-  #asked = 0;
   #timeS = 0;
-  #instruction = "";
-  #recordedInstruction = "";
   #callFailure: { readonly error: unknown } | undefined;
   #lastHeardMs = 0;
   #isOver = false;
@@ -94,6 +72,15 @@ export class AgentSession {
   constructor(setup: SessionSetup) {
     this.#setup = setup;
     this.#heartbeat = setup.agent.heartbeat;
+    this.#calls = new ModelCalls({
+      backend: setup.backend,
+      latencyS: setup.latencyS ?? 0,
+      heartbeat: this.#heartbeat,
+      isOpen: () => !this.#isOver && !this.#callFailure,
+      currentInstruction: () => instructionAt(setup.schedule?.() ?? [], this.#timeS),
+      note: (event) => this.#note(event),
+      offTheClock: (pending) => this.#offTheClock(pending),
+    });
   }
 
   /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
@@ -147,8 +134,8 @@ export class AgentSession {
       this.#note(event);
       this.#heartbeat?.journal.add({ note: this.#events!.at(-1)! });
     };
-    const ask = ((request) => this.#ask(request)) as Context["ask"];
-    const chat = (request: ChatRequest): Promise<ChatReply> => this.#chat(request);
+    const ask = ((request) => this.#calls.ask(request)) as Context["ask"];
+    const chat: Context["chat"] = (request) => this.#calls.chat(request);
     const context = { robot, stepS, latencyS, random: randomFromState(randomState), options, ask, chat, note };
     const begin = (policy: Policy): unknown => {
       this.#policy = checkPolicy(policy);
@@ -186,61 +173,6 @@ export class AgentSession {
   #note(event: string): void {
     this.#events ??= [];
     this.#events.push(String(event).slice(0, 100));
-  }
-
-  #simulatedS(realS: number): number {
-    const { latencyS = 0 } = this.#setup;
-    return latencyS === "measured" ? realS : latencyS;
-  }
-
-  /** Makes any call to the model: counts it, hands it the operator's instruction, and records it. */
-  #call<Made extends CallFacts, Given>(
-    send: (instruction: string) => Promise<Made>,
-    contentOf: (call: Made) => Pick<RecordedCall, "images" | "twinAnswered" | "answers" | "chat">,
-    replyOf: (call: Made) => Given,
-  ): Promise<Given & Pick<Reply, "model" | "latencyS">> {
-    if (this.#isOver || this.#callFailure) return new Promise(() => {});
-    this.#asked++;
-    if (this.#asked > MAX_CALLS_PER_DECISION) {
-      throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
-    }
-    const { backend, schedule } = this.#setup;
-    const instruction = instructionAt(schedule?.() ?? [], this.#timeS);
-    this.#instruction = instruction;
-    const sending = this.#heartbeat?.excuse(() => send(instruction)) ?? send(instruction);
-    const calling = sending.then((call) => {
-      const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
-      const laterAttempts = later.length > 0 ? later : undefined;
-      this.#calls ??= [];
-      this.#calls.push({ attempt, laterAttempts, model, latencyS, inputTokens, costUsd, ...contentOf(call) });
-      for (const event of call.events) this.#note(event);
-      if (instruction && backend.ignores?.(instruction)) this.#note("instruction_ignored");
-      return { model, ...replyOf(call), latencyS: this.#simulatedS(latencyS) };
-    });
-    return this.#offTheClock(calling);
-  }
-
-  #ask(given: ModelRequest): Promise<Reply> {
-    checkRequest(given);
-    const request = this.#heartbeat ? copyOfRequest(given) : given;
-    const images = request.images && Object.keys(request.images);
-    return this.#call(
-      (instruction) => {
-        this.#heartbeat?.journal.add({ ask: withBase64Pictures(request) });
-        return this.#setup.backend.ask(withInstruction(request, instruction));
-      },
-      (call) => ({ images, twinAnswered: call.twinAnswered, answers: recordAnswers(call) }),
-      ({ answers }) => ({ answers }),
-    );
-  }
-
-  #chat(given: ChatRequest): Promise<ChatReply> {
-    const request = checkedChat(given);
-    return this.#call(
-      (instruction) => this.#setup.backend.chat(chatWithInstruction(request, instruction)),
-      ({ message }) => ({ answers: {}, chat: this.#transcript.add(request.messages, message) }),
-      ({ message }) => ({ message }),
-    );
   }
 
   #checkPending(): void {
@@ -283,13 +215,9 @@ export class AgentSession {
 
   #result(action: RecordedAction | undefined, fault: string | undefined, recheck?: Action["recheck"]): DecisionResult {
     this.#heartbeat?.leave();
-    const calls = this.#calls;
+    const { calls, instruction } = this.#calls.take();
     const events = this.#events;
-    const instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;
-    this.#calls = undefined;
     this.#events = undefined;
-    this.#recordedInstruction = this.#instruction;
-    this.#asked = 0;
     if (this.#callFailure || !action) {
       const failure = this.#callFailure ? this.#callFailure.error : new AgentFault(fault?.slice(0, MAX_MESSAGE_LENGTH));
       return { failure, calls, events, instruction, delayS: 0 };
@@ -297,14 +225,14 @@ export class AgentSession {
     const hasChances = action.kind === "drive" && action.chances !== undefined;
     this.#statesChances ||= hasChances;
     const isLate = this.#setup.isAlwaysLate && (hasChances || !this.#statesChances);
-    const answeringS = calls?.reduce((sum, { latencyS }) => sum + this.#simulatedS(latencyS), 0);
+    const answeringS = calls?.reduce((sum, { latencyS }) => sum + this.#calls.simulatedS(latencyS), 0);
     return {
       action,
       calls,
       events,
       instruction,
       recheck,
-      delayS: answeringS ?? (isLate ? this.#simulatedS(0) : 0),
+      delayS: answeringS ?? (isLate ? this.#calls.simulatedS(0) : 0),
     };
   }
 }

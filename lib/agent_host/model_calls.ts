@@ -1,0 +1,113 @@
+import type { Context } from "../agent/mod.ts";
+import type { Backend, CallFacts } from "../model/backends/mod.ts";
+import {
+  type ChatReply,
+  type ChatRequest,
+  chatWithInstruction,
+  checkedChat,
+  checkRequest,
+  type ModelRequest,
+  type Reply,
+  withInstruction,
+} from "../model/mod.ts";
+import type { RecordedCall } from "../recording/mod.ts";
+import { copyOfRequest, withBase64Pictures } from "./copies.ts";
+import type { DecisionResult } from "./decision.ts";
+import type { Heartbeat } from "./heartbeat.ts";
+import { recordAnswers } from "./record_answers.ts";
+import { Transcript } from "./transcript.ts";
+
+/** What the calls need of the episode that makes them. */
+export interface CallsSetup {
+  readonly backend: Backend;
+  readonly latencyS: Context["latencyS"];
+  readonly heartbeat: Heartbeat | undefined;
+  /** Whether the episode may still spend. */
+  readonly isOpen: () => boolean;
+  readonly currentInstruction: () => string;
+  readonly note: (event: string) => void;
+  /** Stops the agent's clock until a call has settled. */
+  readonly offTheClock: <T>(pending: Promise<T>) => Promise<T>;
+}
+
+const MAX_CALLS_PER_DECISION = 100;
+
+/** An episode's `ask` and `chat`: it counts each call, hands it the operator's instruction, and records it. */
+export class ModelCalls {
+  readonly #setup: CallsSetup;
+  readonly #transcript = new Transcript();
+  #calls: RecordedCall[] | undefined;
+  #asked = 0;
+  #instruction = "";
+  #recordedInstruction = "";
+
+  constructor(setup: CallsSetup) {
+    this.#setup = setup;
+  }
+
+  ask(given: ModelRequest): Promise<Reply> {
+    checkRequest(given);
+    const { backend, heartbeat } = this.#setup;
+    const request = heartbeat ? copyOfRequest(given) : given;
+    const images = request.images && Object.keys(request.images);
+    return this.#call(
+      (instruction) => {
+        heartbeat?.journal.add({ ask: withBase64Pictures(request) });
+        return backend.ask(withInstruction(request, instruction));
+      },
+      (call) => ({ images, twinAnswered: call.twinAnswered, answers: recordAnswers(call) }),
+      ({ answers }) => ({ answers }),
+    );
+  }
+
+  chat(given: ChatRequest): Promise<ChatReply> {
+    const request = checkedChat(given);
+    return this.#call(
+      (instruction) => this.#setup.backend.chat(chatWithInstruction(request, instruction)),
+      ({ message }) => ({ answers: {}, chat: this.#transcript.add(request.messages, message) }),
+      ({ message }) => ({ message }),
+    );
+  }
+
+  /** Ends a decision, and gives its calls, with the instruction if that is new. */
+  take(): Pick<DecisionResult, "calls" | "instruction"> {
+    const calls = this.#calls;
+    const instruction = this.#instruction === this.#recordedInstruction ? undefined : this.#instruction;
+    this.#calls = undefined;
+    this.#asked = 0;
+    this.#recordedInstruction = this.#instruction;
+    return { calls, instruction };
+  }
+
+  /** How long an answer takes in the world, given how long it really took. */
+  simulatedS(realS: number): number {
+    const { latencyS } = this.#setup;
+    return latencyS === "measured" ? realS : latencyS;
+  }
+
+  #call<Made extends CallFacts, Given>(
+    send: (instruction: string) => Promise<Made>,
+    contentOf: (call: Made) => Pick<RecordedCall, "images" | "twinAnswered" | "answers" | "chat">,
+    replyOf: (call: Made) => Given,
+  ): Promise<Given & Pick<Reply, "model" | "latencyS">> {
+    const { backend, heartbeat, isOpen, currentInstruction, note, offTheClock } = this.#setup;
+    if (!isOpen()) return new Promise(() => {});
+    this.#asked++;
+    if (this.#asked > MAX_CALLS_PER_DECISION) {
+      throw new RangeError(`A decision may ask at most ${MAX_CALLS_PER_DECISION} times`);
+    }
+    const instruction = currentInstruction();
+    this.#instruction = instruction;
+    const sending = heartbeat?.excuse(() => send(instruction)) ?? send(instruction);
+    const calling = sending.then((call) => {
+      const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
+      const laterAttempts = later.length > 0 ? later : undefined;
+      this.#calls ??= [];
+      this.#calls.push({ attempt, laterAttempts, model, latencyS, inputTokens, costUsd, ...contentOf(call) });
+      for (const event of call.events) note(event);
+      if (instruction && backend.ignores?.(instruction)) note("instruction_ignored");
+      return { model, ...replyOf(call), latencyS: this.simulatedS(latencyS) };
+    });
+    return offTheClock(calling);
+  }
+}
