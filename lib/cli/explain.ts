@@ -3,19 +3,20 @@ import { Command } from "@commander-js/extra-typings";
 import { collectList, explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
-import { oneLine, shortPath } from "../report/mod.ts";
+import { oneLine, shellWord, shortPath } from "../report/mod.ts";
+import { wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
-import { shellWord } from "../report/mod.ts";
 import { print } from "./show.ts";
 
 export const explainCommand = new Command("explain")
   .description("Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called")
   .argument("<run>", "a run folder")
   .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
+  .option("--workers <n>", "how many threads to use (default: one for each core, up to 4)", wholeFrom(1, 256))
   .option("--json", "print explain.json in place of the sentences")
-  .action(async (run, { json, agent: agents }) => {
+  .action(async (run, { json, workers, agent: agents }) => {
     if (json) divertLogs();
-    const explanation = await withProgress(({ onProgress }) => explainRun(run, { agents, onProgress }), {
+    const explanation = await withProgress(({ onProgress }) => explainRun(run, { agents, workers, onProgress }), {
       stopsCleanly: false,
     });
     if (json) return print(JSON.stringify(explanation));

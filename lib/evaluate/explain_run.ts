@@ -17,6 +17,7 @@ import { changedAgents } from "./resume.ts";
 /** With fewer, no pattern could stand out from chance. */
 const LEAST_DECISIONS = 30;
 const LEAST_EPISODES = 2;
+
 async function twinOf(run: RunFolder, arm: Arm, host: AgentHost): Promise<Twin | undefined> {
   return (await host.configure(run.agentOf(arm))).definition.twin;
 }
@@ -49,7 +50,7 @@ async function obstacleTo(
 /** Finds where each model of a run goes wrong and what that costs, and adds it to the report. No model is called. */
 export async function explainRun(
   dir: string,
-  options: Pick<EvaluateOptions, "agents" | "onProgress">,
+  options: Pick<EvaluateOptions, "agents" | "workers" | "onProgress">,
 ): Promise<Explanation> {
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot explain ${quote(dir)} as ${problem}`));
@@ -64,7 +65,7 @@ export async function explainRun(
   using stop = new RunStop();
   using pool = new WorkerPool(
     { run, host, settings, stop },
-    Math.min(MAX_DEFAULT_THREADS, navigator.hardwareConcurrency),
+    settings.workers ?? Math.min(MAX_DEFAULT_THREADS, navigator.hardwareConcurrency),
   );
   const drive: TrialRunner = async (episodes, twins) => {
     let done = 0;

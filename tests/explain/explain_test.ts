@@ -62,7 +62,9 @@ const PLANTED = {
 const drive = (server, { agent, scene }, options) =>
   run({ agents: [agent], models: ["m"], baseUrl: server.url, scenes: [scene], ...options });
 
-const explain = async (dir) => explanationText(await explainRun(dir, {}));
+/** New threads would take longer to warm up than these small runs take to explain. */
+const explanationOf = (dir) => explainRun(dir, { workers: 1 });
+const explain = async (dir) => explanationText(await explanationOf(dir));
 
 for (const [name, planted] of Object.entries(PLANTED)) {
   Deno.test(`explain ranks ${name} first, at the price that --twin-answers wins back`, async () => {
@@ -88,7 +90,7 @@ Deno.test("a mistake that spoils two answers is one finding, at the price of the
   await using server = flawedModel(driveTwin, takesFirstOpening);
   const options = { agents: ["typesafe_drive"], models: ["m"], baseUrl: server.url, suites: ["homes"], limit: 8 };
   const { dir } = await run(options);
-  const { stdout } = await cli(["explain", dir]);
+  const { stdout } = await cli(["explain", dir, "--workers", "1"]);
   const [{ findings: [first, ...others], gap, worth }] = readJson(dir, "explain.json").arms;
   assert.deepEqual([first.questions.toSorted(), others], [["drive.x", "drive.yaw"], []], stdout);
   assert.equal(first.question, first.questions[0]);
@@ -108,7 +110,7 @@ Deno.test("a model that is sure of a pick that ties with the twin's has no doubt
   });
   const { dir, summary } = await drive(server, { agent: "typesafe_costmap", scene: OPEN }, { limit: 4 });
   assert.ok(summary.arms[0].questions[0].agreement < 1);
-  assert.equal((await explainRun(dir, {})).arms[0].doubt, null);
+  assert.equal((await explanationOf(dir)).arms[0].doubt, null);
 });
 
 Deno.test("a model that errs at random gets no pattern, and its agreement is what was planted", async () => {
@@ -173,7 +175,7 @@ Deno.test("a model that picks right but too shyly for the agent's threshold has 
 Deno.test("the report shows an explain.json that has none of the newer fields", async () => {
   await using server = flawedModel(coordinatesTwin, ({ state, say }) => state.robot_xy[0] >= 4 && say("reached", true));
   const { dir } = await drive(server, POLICY);
-  const { arms: [arm], ...rest } = await explainRun(dir, {});
+  const { arms: [arm], ...rest } = await explanationOf(dir);
   const older = arm.findings.map((finding) => ({ ...finding, questions: undefined, also: undefined }));
   write(
     join(dir, "explain.json"),
