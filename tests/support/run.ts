@@ -63,7 +63,8 @@ export function watchStderr(child) {
 /** Costs half a second of CPU each time, so it is for what only a command shows: flags, output, exit codes, signals. */
 export const cli = (args, options) => finish(spawn(args, options));
 
-export const run = (options) => evaluate({ out: tempDir(), baselines: false, ...options });
+/** Test files already run side by side, so more threads would only warm up the same code again. */
+export const run = (options) => evaluate({ out: tempDir(), baselines: false, workers: 1, ...options });
 
 export const resume = (out, options) => evaluate({ out, resume: true, ...options });
 
