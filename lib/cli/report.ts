@@ -24,7 +24,7 @@ const command = new Command("report")
   .description("Write a stored run's report.html again, and save charts and pictures if asked")
   .argument("<run>", "a run folder")
   .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList)
-  .option("--charts <dir>", "write every chart to this folder, as an SVG file")
+  .option("--charts <dir>", "write the charts of sweeps and of explain to this folder, as SVG files")
   .addOption(labelOption());
 
 export const reportCommand = withPictureFlags(command).action(async (run, flags) => {

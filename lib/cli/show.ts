@@ -5,6 +5,7 @@ import { quote } from "../input/mod.ts";
 import { isTwin, usesServer } from "../model/mod.ts";
 import {
   briefTables,
+  capNote,
   conclusions,
   count,
   oneLine,
@@ -69,8 +70,8 @@ export function show(
   }
   if (errored === 0 && stopped === undefined) return;
   if (stopped !== undefined) console.error(oneLine(`Stopped: ${stopped}`));
-  const unscored = `${errored} of ${count(results.length, "episode")} have no score`;
+  const unscored = `${errored} of ${count(results.length, "episode")} have no score.`;
   const advice = refusedNote(results, stopped) ?? `To continue, run: ${resumeCommand(shortPath(dir))}`;
-  console.error(`Incomplete: ${unscored}. ${advice}`);
+  console.error(["Incomplete:", unscored, capNote(stopped), advice].filter(Boolean).join(" "));
   Deno.exitCode = EXIT.incomplete;
 }

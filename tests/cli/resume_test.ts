@@ -70,7 +70,7 @@ Deno.test("caps stop a run cleanly, count for each invocation, and waste no call
   const { cwd } = world;
   const first = await cli([...world.start, "--max-calls", "10"], { cwd });
   assert.deepEqual([first.code, world.paid()], [3, 10]);
-  assert.match(first.stderr, /cap of 10 calls.*\n.*naveval eval --resume --out run/);
+  assert.match(first.stderr, /cap of 10 calls.*\n.*resume has no cap.*naveval eval --resume --out run/);
   const second = await world.resume({ maxCostUsd: 7.5 * 0.000042 + 0.00001 });
   assert.deepEqual([isComplete(second), world.paid()], [false, 17]);
   assert.ok(isComplete(await world.resume()));

@@ -20,6 +20,11 @@ export function refusedNote(results: readonly Result[], stopped: string | undefi
   return "The requests were refused, and will be again unless the server changes";
 }
 
+/** A run does not store its caps, so the command that carries it on would spend without limit. */
+export function capNote(stopped: string | undefined): string | undefined {
+  return stopped?.startsWith("the cap of") ? "A resume has no cap unless you give it one." : undefined;
+}
+
 /** A run that stops does not go on to set its episodes beside the twin and the baselines. */
 function twinNote(run: RunFolder, results: readonly Result[]): string | undefined {
   const { length } = results.filter((result) =>
@@ -44,7 +49,7 @@ export function incompleteOf(run: RunFolder, results: readonly Result[]): Incomp
     `This run is incomplete: ${unscored.length} of ${count(results.length, "episode")} have no score.`,
     why,
     twinNote(run, results),
-    stopped?.startsWith("the cap of") && "A resume has no cap unless you give it one.",
+    capNote(stopped),
     refusal ?? "To carry it on, run:",
   ];
   // The whole path, since a page is read far from where its run was started.
