@@ -40,3 +40,11 @@ Deno.test("drift is not blamed for what a true pose would not have mended", asyn
   const scene = room({ robot: { noise: "typical" }, obstacles: [wall("screen", [5, 3], [0.1, 3])] });
   assert.equal((await inMemory(scene, greedyBearing)).cause, "blocked_on_straight_line");
 });
+
+Deno.test("drift is not blamed when a footprint has no room to turn", async () => {
+  const robot = { noise: "localized", footprint: [[0.5, 0.2], [-0.5, 0.2], [-0.5, -0.2], [0.5, -0.2]] };
+  const testCase = { start: [1, 3, 0], contact: "end" };
+  const scene = room({ robot, obstacles: [wall("side", [1, 3.4], [2, 0.1])], testCase });
+  const { outcome, cause } = await inMemory(scene, [{ kind: "drive", forwardMps: 0, turnRadps: 1, holdS: 2 }]);
+  assert.deepEqual([outcome, cause], ["collided", "collided"]);
+});

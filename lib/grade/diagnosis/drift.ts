@@ -23,11 +23,14 @@ function errorM(step: Step): number {
 /** Whether the robot's body would have been free to carry out a step's command, had it been where it believed. */
 function seemedClear({ scene: { robot }, layout: { solids } }: Trajectory, step: Step): boolean {
   const from = toPose(step.sensedPose!);
-  const [forwardMps, leftMps] = step.command;
-  const timeS = (errorM(step) + CLEAR_AHEAD_M) / (norm(forwardMps, leftMps) || 1);
+  const [forwardMps, leftMps, turnRadps] = step.command;
+  // A footprint's corners move as it turns, even on the spot.
+  const swingMps = robot.footprint ? Math.abs(turnRadps) * robot.radiusM : 0;
+  const timeS = (errorM(step) + CLEAR_AHEAD_M) / (Math.max(norm(forwardMps, leftMps), swingMps) || 1);
   const [x, y] = toWorld(from, [forwardMps * timeS, leftMps * timeS]);
   if (!solids.fits(from.x, from.y, robot.radiusM) || !solids.isClear(from.x, from.y, x, y, robot.radiusM)) return false;
-  return !robot.footprint || !footprintOf(robot.footprint).sweep(solids, from, { ...from, x, y });
+  const yawRad = from.yawRad + turnRadps * timeS;
+  return !robot.footprint || !footprintOf(robot.footprint).sweep(solids, from, { x, y, yawRad });
 }
 
 /** The step at which the robot's wrong pose decided the episode, if it did. */
