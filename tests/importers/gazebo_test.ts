@@ -27,11 +27,16 @@ Deno.test("poses are composed through models and links, a saved state overrides 
       <geometry><cylinder><radius>0.3</radius><length>1</length></cylinder></geometry></collision></link></model>
     <model name="statue"><link name="l"><collision name="c"><geometry><mesh><uri>statue.dae</uri></mesh></geometry></collision></link></model>
     <include><uri>model://cafe</uri></include>
-    <state world_name="w"><model name="bin"><pose>4 5 0.5 0 0 0</pose></model></state>`));
+    <state world_name="w"><model name="bin"><pose>4 5 0.5 0 0 0</pose></model>
+      <insertions><model name="crate"/></insertions></state>`));
   const [shelf, bin] = scene.obstacles;
   boundsOf(shelf).forEach((edgeM, i) => assertNear(edgeM, [-0.5, 2, 0.5, 4][i], 1e-3));
   assert.deepEqual([bin.center, bin.radiusM], [[4, 5], 0.3]);
-  assert.deepEqual(warnings.toSorted(), ["Left out the include model://cafe", "Left out the mesh statue.dae"]);
+  assert.deepEqual(warnings.toSorted(), [
+    "Left out the include model://cafe",
+    "Left out the inserted model crate",
+    "Left out the mesh statue.dae",
+  ]);
 });
 
 Deno.test("a pose may be relative to the world, its model, a sibling or a frame", async () => {

@@ -46,6 +46,8 @@ export class ModelTree {
     const saved = childrenOf(element, "state").at(-1);
     const world = { name: "", where: "", element, file, saved, parent: undefined, isMerged: false, models: [] };
     this.#addModelsOf(world, [Deno.realPathSync(file)]);
+    const inserted = childrenOf(saved, "insertions").flatMap((one) => childrenOf(one, "model"));
+    this.leftOut.push(...inserted.map((one) => `the inserted model ${attributeOf(one, "name")}`));
     for (const tag of ["actor", "population"]) {
       this.leftOut.push(...childrenOf(element, tag).map((one) => `the ${tag} ${attributeOf(one, "name")}`));
     }
