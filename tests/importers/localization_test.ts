@@ -62,6 +62,13 @@ async function assertDrive(dir, topic, lengthM = 4.2) {
   return drive.warnings?.join() ?? "";
 }
 
+Deno.test("a topic that outranks /tf and ends far from it gets a warning, unless it was asked for", async () => {
+  const person = TIMES_S.map((timeS) => pose("/person", timeS, 9, drivenM(timeS)));
+  const dir = bag([tf(999, "map", "odom", 3, 3), ...ODOMETRY, ...person]);
+  assert.match((await readDrive(dir)).warnings.join(), /^\/person .* over 1 m from \/tf:base_link.*--topic/);
+  assert.deepEqual((await readDrive(dir, "/person")).warnings, []);
+});
+
 Deno.test("a latched, sparse pose gives the drive that /tf does", async () => {
   const amcl = [pose("/amcl_pose", 1000, 3, 3, 700), ...AMCL];
   const dir = bag([tf(999, "map", "odom", 3, 3), ...ODOMETRY, ...amcl]);

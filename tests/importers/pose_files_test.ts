@@ -73,11 +73,19 @@ Deno.test("an ambiguous pose file is told the cause and the remedy", async () =>
     [table(ROSTOPIC, (i, x, y) => [i * 1e8, 0, i % 2 ? "map" : "odom", x, y, ...Q]), /must name one frame/],
     ["time;x_mm;y_mm;yaw\n0;1,250;0;0\n1;1,750;0;0", /"1,250", whose comma may mark thousands/],
     ["time;x_mm;y_mm;yaw\n0;1.250;0;0,5\n1;1.750;0;0,5", /"1.250", whose point may mark thousands/],
+    [table("time,tx,ty,pos_x,pos_y,yaw", (i, x, y) => [i / 10, 9, 9, x, y, YAW]), /several, "tx", "pos_x"/],
     [TWO_TOPICS, /several.*--topic/],
   ];
   for (const [text, message] of refusals) await assert.rejects(read(text), message);
   const { warnings } = await read(table("time,x,y,yaw", (i) => [i / 10, i / 10, 0, 2]));
   assert.match(warnings.join(), /only as degrees.*yaw_deg/);
+});
+
+Deno.test("a compass heading, and a quaternion with w first, get a warning", async () => {
+  const compass = await read(table("time,x,y,heading_deg", (i) => [i / 10, i / 10, 0, 90]));
+  assert.match(compass.warnings.join(), /"heading_deg".*as a compass does/);
+  const wFirst = await read(table("", (i, x, y) => [i / 10, x, y, 0, Q[3], ...Q.slice(0, 3)], " "));
+  assert.match(wFirst.warnings.join(), /tip the robot over.*w comes last/);
 });
 
 Deno.test("poses whose upright axis is not z get a warning, and a ramp does not", async () => {

@@ -18,7 +18,7 @@ const ANGLE_UNITS: Units = [[/^(rad|radians?)$/, 1], [/^(deg|degrees?|[°º\uFFF
 const ALL_UNITS = [...TIME_UNITS, ...LENGTH_UNITS, ...ANGLE_UNITS];
 
 function positionNames(axis: string): RegExp[] {
-  return [new RegExp(`^[tp]?${axis}$`), new RegExp(`(^|_)(position|pos|pose|translation)_${axis}$`)];
+  return [new RegExp(`^${axis}$`), new RegExp(`^[tp]${axis}$|(^|_)(position|pos|pose|translation)_${axis}$`)];
 }
 
 function quaternionNames(axis: string): RegExp[] {

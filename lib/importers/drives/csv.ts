@@ -5,7 +5,7 @@ import { inOrderOfTime } from "./clock.ts";
 import { type Column, findColumn, hasQuaternion, isUnit, missingColumn, QUATERNION, stampColumns } from "./columns.ts";
 import { driveError, quantile, type RecordedDrive, type Sample } from "./drive.ts";
 import { readTable, type Row, type Table } from "./table.ts";
-import { checkRadians, checkSeconds, unixUnitS } from "./unstated_units.ts";
+import { checkRadians, checkSeconds, compassWarnings, unixUnitS } from "./unstated_units.ts";
 
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)([.,]\d+)? ?(Z|[+-]\d\d:?\d\d)?$/i;
 /** A time of day, or one of pandas's durations. */
@@ -15,6 +15,8 @@ const THOUSANDS = /^-?[1-9]\d{0,2}[,.]\d{3}$/;
 const DECIMAL_COMMA = /^-?\d+,\d+$/;
 /** A drive that climbs more than this, and more than it spreads along x or y, is not on the floor that they span. */
 const MAX_CLIMB_M = 1;
+/** No ground robot spends a tenth of its drive tilted by more than this. */
+const MAX_TILT_RAD = Math.PI / 4;
 /** What tools write in a row that has no pose. */
 const NO_VALUE = /^(nan|#?n\/?a|null)?$/i;
 
@@ -111,6 +113,16 @@ function axisWarnings(file: string, rows: readonly Row[], axes: readonly Column[
   ];
 }
 
+/** A level robot seems to be tipped over if w is taken for x, or if the poses are a camera's. */
+function tiltWarnings(file: string, rows: readonly Row[], [qx, qy]: readonly Column[]): string[] {
+  const halfSines = rows.map((row) => Math.hypot(valueAt(file, row, qx), valueAt(file, row, qy)));
+  if (quantile(halfSines, 0.9) <= Math.sin(MAX_TILT_RAD / 2)) return [];
+  return [
+    `The quaternions in ${quote(file)} tip the robot over, so its yaw may be wrong. ` +
+    `Check that z points up, and that w comes last in a file with no headings`,
+  ];
+}
+
 /** Reads a table of poses. `topic` picks among the series of a PlotJuggler export. */
 export function readCsvDrive(file: string, topic?: string): RecordedDrive {
   const { headings, rows: allRows } = tidied(file, readTable(file), topic);
@@ -137,6 +149,8 @@ export function readCsvDrive(file: string, topic?: string): RecordedDrive {
   })));
   if (!isTimeUnitKnown) checkSeconds(file, time.heading, samples);
   const warnings = yaw && !yaw.unitSize ? checkRadians(file, yaw.heading, samples) : [];
+  if (quaternion) warnings.push(...tiltWarnings(file, rows, quaternion));
+  else warnings.push(...compassWarnings(file, yaw!.heading, samples));
   const z = findColumn(file, headings, "z");
   if (z) warnings.push(...axisWarnings(file, rows, [x, y, z]));
   const [frame] = (["frame", "child"] as const).map((name) => onlyFrame(file, rows, findColumn(file, headings, name)));

@@ -1,3 +1,4 @@
+import type { Pose } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import {
   type FramedPlacement,
@@ -11,7 +12,7 @@ import {
 import { summarizeNames } from "../summarize_names.ts";
 import type { BagMessage } from "./bag.ts";
 import { inOrderOfTime, type Stamped } from "./clock.ts";
-import { apartM, driveError, JUMP_M, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
+import { apartM, carried, driveError, JUMP_M, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
 import { filledIn, posesInMap, type Sighting } from "./localization.ts";
 
 /** The poses of one topic, or of one frame of /tf. */
@@ -28,6 +29,8 @@ const NOT_THE_ROBOT = /goal|initial_?pose|target|waypoint|setpoint|look_?ahead|(
 const INITIAL_POSE = /initial_?pose/i;
 /** A topic with fewer poses a second than this is filled in from odometry. */
 const SPARSE_HZ = 5;
+/** Two localizers of one robot end closer together than this. */
+const AGREEING_M = 1;
 
 function withSlash(name: string): string {
   return `/${name.trim().replace(/^\//, "")}`;
@@ -41,6 +44,16 @@ function reachesMap({ sightings }: Track): boolean {
 function rankOf(track: Track): number {
   if (isMapFrame(track.frame)) return Number(track.isTf);
   return reachesMap(track) ? 3 - Number(track.isTf) : 4 + Number(track.isTf);
+}
+
+function mayBeRobot({ name, sightings }: Track): boolean {
+  return sightings.length > 1 && !NOT_THE_ROBOT.test(name);
+}
+
+/** Of a track that reaches the map. */
+function endInMap({ sightings }: Track): Pose {
+  const last = sightings.at(-1)!;
+  return carried(last, last.framePose!);
 }
 
 function isSparse(samples: readonly Sample[]): boolean {
@@ -90,7 +103,12 @@ export class PoseTracks {
     const samples = posesInMap(inOrderOfTime(sightings));
     const isCarried = !isMapFrame(frame) || Object.values(sightings.at(-1)!.framePose ?? {}).some(Boolean);
     const how = reachesMap(track) && isCarried ? "carried into the map's frame by /tf" : `in the frame ${quote(frame)}`;
-    const drive = { file: this.#file, origin: `${name}, ${how}`, otherFrame: reachesMap(track) ? undefined : frame };
+    const drive = {
+      file: this.#file,
+      origin: `${name}, ${how}`,
+      otherFrame: reachesMap(track) ? undefined : frame,
+      warnings: this.#rivalWarnings(track),
+    };
     if (!isMapFrame(frame)) return { ...drive, samples };
     for (const odometry of isSparse(samples) ? this.#odometriesFor(track) : []) {
       const filled = filledIn(samples, inOrderOfTime(odometry.sightings));
@@ -99,6 +117,19 @@ export class PoseTracks {
       return { ...drive, origin, samples: filled, originCount: samples.length };
     }
     return { ...drive, samples: this.#withResets(track, samples) };
+  }
+
+  /** A topic that outranks the robot's may follow a person, or lie in a `world` that is not the map. */
+  #rivalWarnings(chosen: Track): string[] {
+    if (this.#wanted || !reachesMap(chosen)) return [];
+    const rivals = [...this.#tracks.values()].filter((track) =>
+      mayBeRobot(track) && reachesMap(track) && apartM(endInMap(track), endInMap(chosen)) > AGREEING_M
+    );
+    if (rivals.length === 0) return [];
+    return [
+      `${chosen.name} in ${quote(this.#file)} is taken for the robot's pose, but ends over ${AGREEING_M} m from ` +
+      `${describe(rivals)}. If that is the robot's, name it with --topic`,
+    ];
   }
 
   /** The tracks that have many more poses than this one, the fullest first. */
@@ -137,8 +168,8 @@ export class PoseTracks {
   #choose(topics: ReadonlySet<string>): Track {
     const wanted = this.#wanted;
     const all = [...this.#tracks.values()];
-    const candidates = all.filter(({ name, sightings }) =>
-      wanted ? name === wanted || name.startsWith(`${wanted}:`) : sightings.length > 1 && !NOT_THE_ROBOT.test(name)
+    const candidates = all.filter((track) =>
+      wanted ? track.name === wanted || track.name.startsWith(`${wanted}:`) : mayBeRobot(track)
     );
     const best = candidates.filter((track) => candidates.every((other) => rankOf(track) <= rankOf(other)));
     if (best.length === 1) return best[0];

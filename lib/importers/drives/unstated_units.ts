@@ -30,25 +30,29 @@ export function checkSeconds(file: string, heading: string, samples: readonly Sa
   );
 }
 
-/** How far the yaw is from the line of travel, forward or backward, if its unit has this size. */
-function misfitRad(samples: readonly Sample[], unitRad: number): number {
+/** How far the yaw is from the line of travel, forward or backward, if it is read in this way. */
+function misfitRad(samples: readonly Sample[], toRad: (yaw: number) => number): number {
   let [from] = samples;
   let sumRad = 0;
   let count = 0;
   for (const to of samples) {
     if (apartM(from, to) < COURSE_M) continue;
     const courseRad = Math.atan2(to.y - from.y, to.x - from.x);
-    sumRad += Math.asin(Math.abs(Math.sin(to.yawRad * unitRad - courseRad)));
+    sumRad += Math.asin(Math.abs(Math.sin(toRad(to.yawRad) - courseRad)));
     count++;
     from = to;
   }
   return sumRad / count;
 }
 
+function fitsOnlyOtherwise(asReadRad: number, otherwiseRad: number): boolean {
+  return asReadRad > FITTING_RAD && otherwiseRad < FITTING_RAD / 3;
+}
+
 /** Refuses a yaw of no stated unit that makes no sense as radians, and gives a warning if it makes more as degrees. */
 export function checkRadians(file: string, heading: string, samples: readonly Sample[]): string[] {
-  const asRadians = misfitRad(samples, 1);
-  const asDegrees = misfitRad(samples, RAD_PER_DEG);
+  const asRadians = misfitRad(samples, (yaw) => yaw);
+  const asDegrees = misfitRad(samples, (yaw) => yaw * RAD_PER_DEG);
   const remedy = "Name the column yaw_deg or yaw_rad";
   const pastTurn = samples.find(({ yawRad }) => Math.abs(yawRad) > TURN_RAD + 0.01);
   const addsUpTurns = asRadians < Math.min(FITTING_RAD, asDegrees);
@@ -58,9 +62,18 @@ export function checkRadians(file: string, heading: string, samples: readonly Sa
       `${quote(heading)} gives no unit, and seems to be in degrees: it reaches ${pastTurn.yawRad}. ${remedy}`,
     );
   }
-  const fitsOnlyDegrees = asRadians > FITTING_RAD && asDegrees < FITTING_RAD / 3;
-  if (!fitsOnlyDegrees) return [];
+  if (!fitsOnlyOtherwise(asRadians, asDegrees)) return [];
   return [
     `${quote(heading)} in ${quote(file)} is read as radians, but follows the robot's course only as degrees. ${remedy}`,
+  ];
+}
+
+/** A compass, and an IMU whose z points down, turn clockwise from north. */
+export function compassWarnings(file: string, heading: string, samples: readonly Sample[]): string[] {
+  const asCompass = misfitRad(samples, (yaw) => TURN_RAD / 4 - yaw);
+  if (!fitsOnlyOtherwise(misfitRad(samples, (yaw) => yaw), asCompass)) return [];
+  return [
+    `${quote(heading)} in ${quote(file)} is read as turning anticlockwise from x, but follows the robot's course ` +
+    `only clockwise from y, as a compass does. Unless the robot drove sideways, give 90° minus it`,
   ];
 }
