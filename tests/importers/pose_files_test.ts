@@ -74,6 +74,7 @@ Deno.test("an ambiguous pose file is told the cause and the remedy", async () =>
     ["time;x_mm;y_mm;yaw\n0;1,250;0;0\n1;1,750;0;0", /"1,250", whose comma may mark thousands/],
     ["time;x_mm;y_mm;yaw\n0;1.250;0;0,5\n1;1.750;0;0,5", /"1.250", whose point may mark thousands/],
     [table("time,tx,ty,pos_x,pos_y,yaw", (i, x, y) => [i / 10, 9, 9, x, y, YAW]), /several, "tx", "pos_x"/],
+    ["time,x,y,yaw\n#DIV/0!,0,0,0\n1,1,0,0\n2,2,0,0", /"time" on line 2 must be a number/],
     [TWO_TOPICS, /several.*--topic/],
   ];
   for (const [text, message] of refusals) await assert.rejects(read(text), message);

@@ -9,6 +9,7 @@ const MAX_FILE_BYTES = 128 * 2 ** 20;
 const TOP_ROWS = 100;
 /** Commas come after the delimiters that go with a decimal comma. */
 const DELIMITERS = [";", "\t", ",", " "];
+const SPREADSHEET_ERROR = /^#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!)$/;
 const TUM_HEADINGS = ["timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"];
 
 export interface Row {
@@ -45,7 +46,7 @@ function split(file: string, bytes: Buffer, delimiter: string, maxRows: number):
 }
 
 function isComment({ cells }: Row): boolean {
-  return cells[0].startsWith("#");
+  return cells[0].startsWith("#") && !SPREADSHEET_ERROR.test(cells[0]);
 }
 
 /** Spaces part a comment mark from the first heading, and a unit from its name. */
