@@ -9,7 +9,7 @@ import { layoutOf } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
 import { assertNear, DATA, readLines, readText, tempFile } from "../support/files.ts";
 import { agentFile } from "../support/run.ts";
-import { measure, median, peerRun } from "./measure.ts";
+import { median, medianRun, peerRun } from "./measure.ts";
 
 const WARM_UP_STEPS = 20;
 const STEPS = 315;
@@ -133,7 +133,7 @@ async function wholeCommand(scene, peers) {
     "1",
     "--no-baselines",
   ];
-  const { wallS, cpuS, out } = await measure(["eval", ...flags]);
+  const { wallS, cpuS, out } = await medianRun(["eval", ...flags]);
   const results = readLines(out, "results.jsonl");
   for (const peer of peers) results.forEach(({ finalPose }) => checkSamePose(finalPose, peer));
   const steps = results.reduce((sum, { decisions }) => sum + decisions, 0);
