@@ -23,7 +23,8 @@ function conjugate({ x, y, z, w }: Quaternion): Quaternion {
   return { x: -x, y: -y, z: -z, w };
 }
 
-function turned(point: Vector3, by: Quaternion): Vector3 {
+/** Turns a point by a unit quaternion. */
+export function turned(point: Vector3, by: Quaternion): Vector3 {
   return multiply(multiply(by, { ...point, w: 0 }), conjugate(by));
 }
 

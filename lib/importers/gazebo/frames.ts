@@ -1,5 +1,6 @@
 import { RAD_PER_DEG } from "../../geometry/mod.ts";
 import { badInput, quote } from "../../input/mod.ts";
+import { turned } from "../../ros_messages/mod.ts";
 import { rotate, type Vector, vectorOf } from "../upright_box.ts";
 import { type Model, savedPart } from "./models.ts";
 import { attributeOf, childrenOf, isSet, numbersOf, type Source, textOf, type XmlElement } from "./xml.ts";
@@ -23,16 +24,13 @@ function inverse(place: Placement): Placement {
   return (point) => vectorOf((axis) => axes[axis].reduce((sum, part, i) => sum + part * (point[i] - origin[i]), 0));
 }
 
-function cross(a: readonly number[], b: Vector): Vector {
-  return vectorOf((axis) => a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3]);
-}
-
 /** As in Gazebo, the quaternion may have any length. */
 function turnedBy(quaternion: readonly number[], local: Vector): Vector {
-  const once = cross(quaternion, local);
-  const twice = cross(quaternion, once);
-  const squaredLength = Math.hypot(...quaternion) ** 2 || 1;
-  return vectorOf((axis) => local[axis] + 2 * (quaternion[3] * once[axis] + twice[axis]) / squaredLength);
+  const length = Math.hypot(...quaternion);
+  if (length === 0) return local;
+  const [x, y, z, w] = quaternion.map((part) => part / length);
+  const point = turned({ x: local[0], y: local[1], z: local[2] }, { x, y, z, w });
+  return [point.x, point.y, point.z];
 }
 
 function posed(element: XmlElement | undefined, frame: Placement, source: Source): Placement {
@@ -43,8 +41,8 @@ function posed(element: XmlElement | undefined, frame: Placement, source: Source
   const unitRad = isSet(pose, "degrees") ? RAD_PER_DEG : 1;
   const anglesRad = vectorOf((axis) => turn[axis] * unitRad);
   return (local) => {
-    const turned = isQuaternion ? turnedBy(turn, local) : rotate(local, anglesRad, ROLL_PITCH_YAW);
-    return frame([turned[0] + x, turned[1] + y, turned[2] + z]);
+    const point = isQuaternion ? turnedBy(turn, local) : rotate(local, anglesRad, ROLL_PITCH_YAW);
+    return frame([point[0] + x, point[1] + y, point[2] + z]);
   };
 }
 
