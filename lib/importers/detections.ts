@@ -3,8 +3,9 @@ import { type Box, round } from "../geometry/mod.ts";
 import { listOf, quote, readJson, validate } from "../input/mod.ts";
 import { blocksBody, type ObstacleFacts, parseScene, SCENE_LIMITS, slug, uniqueNames } from "../scene/mod.ts";
 import { type HabitatCases, idSchema, readHabitatCases } from "./habitat_cases.ts";
-import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
+import { boundsAround, idFromPath, type Imported, type ImportOptions, incompleteError, roundM } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
+import { isNamedWall } from "./wall_names.ts";
 
 const size = z.number().min(0);
 const detection = z.object({
@@ -25,21 +26,20 @@ const fileSchema = z.object({
 
 type Detection = z.infer<typeof detection>;
 
-/** A "wall clock" is no wall, so only the id, or a label that is just the word, makes one. */
-function isWall({ id, label }: Detection): boolean {
-  return /^walls?$/i.test(label.trim()) || /^(yard-)?wall-|^wall_?\d+$/i.test(id);
-}
-
 function toObstacle(given: Detection, id: string): ObstacleFacts & Box {
   const { center_xyz: [x, y, middleM], size_xyz: [lengthM, widthM, heightM], orientation_xyzw: [, , sin, cos] } = given;
   const yawRad = round(2 * Math.atan2(sin, cos), 6);
-  return {
-    id,
-    ...(isWall(given) ? { kind: "wall", label: "wall" } : { kind: "object", label: shortLabel(given.label) }),
+  const box: Box = {
     shape: "box",
     center: [roundM(x), roundM(y)],
     size: [roundM(lengthM), roundM(widthM)],
     ...(yawRad !== 0 && { yawRad }),
+  };
+  const isWall = isNamedWall([given.id, given.label], box);
+  return {
+    id,
+    ...(isWall ? { kind: "wall", label: "wall" } : { kind: "object", label: shortLabel(given.label) }),
+    ...box,
     z: [roundM(middleM - heightM / 2), roundM(middleM + heightM / 2)],
   };
 }
@@ -47,12 +47,17 @@ function toObstacle(given: Detection, id: string): ObstacleFacts & Box {
 /** Reads dimos's boxes, from DimSim or Habitat. Every box is kept with its height, so lintels block nothing. */
 export function importDetections(data: unknown, path: string, options: ImportOptions = {}): Imported {
   const { scene_id, count, detections, cases } = validate(fileSchema, data, `import ${quote(path)}`);
+  if (count !== undefined && count > detections.length && !options.allowMissing) {
+    const problem = `it must hold the ${count} boxes that "count" says: got ${detections.length}`;
+    throw incompleteError(path, problem, 'Correct "count" if the rest were removed on purpose');
+  }
   const unique = uniqueNames();
   const obstacles = detections.map((given) => toObstacle(given, unique(given.id)));
   const blocking = obstacles.filter(blocksBody);
   const walls = blocking.filter(({ kind }) => kind === "wall");
   const renamed = obstacles.filter(({ id }, i) => id !== detections[i].id);
-  const home = { sceneId: scene_id || undefined, objectIds: new Set(obstacles.map(({ id }) => id)) };
+  const repeatedIds = new Set(detections.filter(({ id }, i) => id !== obstacles[i].id).map(({ id }) => id));
+  const home = { sceneId: scene_id || undefined, objectIds: new Set(obstacles.map(({ id }) => id)), repeatedIds };
   let habitatCases: HabitatCases | undefined;
   if (options.cases !== undefined) habitatCases = readHabitatCases(readJson(options.cases), options.cases, home);
   else if (cases !== undefined) habitatCases = readHabitatCases({ cases }, path, home);

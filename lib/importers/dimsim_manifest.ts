@@ -96,12 +96,15 @@ export async function importDimsimManifest(
     const stands = isGuess ? seemsOnFloor(box) : box.z[0] <= MAX_STANDING_BOTTOM_M;
     return { id: unique(item.id), label: shortLabel(item.title), box, model, isGuess, stands };
   });
-  const kept = all.filter(({ stands }) => stands);
+  const standing = all.filter(({ stands }) => stands);
   const guessed = all.filter(({ isGuess }) => isGuess);
-  if (kept.length === 0) throw badInput(new RangeError(`Cannot ${action} as none of its objects stands on the floor`));
-  const footprints = kept.map(({ box }) => insideTest(box));
-  const overhanging = all.filter(({ stands, isGuess, box }) =>
-    !stands && !isGuess && blocksBody(box) && !footprints.some((covers) => covers(...box.center))
+  if (standing.length === 0) {
+    throw badInput(new RangeError(`Cannot ${action} as none of its objects stands on the floor`));
+  }
+  const footprints = standing.map(({ box }) => insideTest(box));
+  // What hangs low over free floor is in the robot's way too.
+  const kept = all.filter(({ stands, isGuess, box }) =>
+    stands || (!isGuess && blocksBody(box) && !footprints.some((covers) => covers(...box.center)))
   );
   const scene = parseScene({
     format: "naveval-scene/1",
@@ -119,16 +122,11 @@ export async function importDimsimManifest(
         `${2 * halfM} m squares (--half-extent ${halfM}): ${summarizeNames(guessed.map(({ label }) => label))}`,
     );
   }
-  if (overhanging.length > 0) {
-    warnings.push(
-      `Left out, though low enough for the robot to hit: ${summarizeNames(overhanging.map(({ label }) => label))}`,
-    );
-  }
   return {
     scene,
     format: "DimSim manifest",
     notes: [
-      `Kept ${kept.length} objects that stand on the floor, ${kept.filter(({ isGuess }) => !isGuess).length} of them ` +
+      `Kept ${kept.length} objects in the robot's way, ${kept.filter(({ isGuess }) => !isGuess).length} of them ` +
       `measured from models, and dropped ${all.length - kept.length} on walls or furniture`,
       "A manifest holds no walls, so the floor ends 1 m beyond the outermost objects",
     ],

@@ -5,6 +5,7 @@ import { layoutOf, type ObstacleFacts, parseScene, type Scene, SCENE_LIMITS, slu
 import { taskOf } from "../task/mod.ts";
 import { idFromPath, type Imported, roundM } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
+import { isNamedWall } from "./wall_names.ts";
 
 const STARTS_PER_SIDE = 24;
 /** A start with this much room beside the body beats any without. */
@@ -28,13 +29,15 @@ const fileSchema = z.object({
 function toObstacle(given: z.infer<typeof box>, unique: (name: string) => string): ObstacleFacts & Box {
   const { min_xy: [minX, minY], max_xy: [maxX, maxY] } = given;
   const label = shortLabel(given.label);
-  const isWall = /^walls?(\W*|_)\d*$|^(yard-)?wall-(north|south|east|west)\b/i.test(given.label.trim());
-  return {
-    id: unique(slug(label, "object")),
-    ...(isWall ? { kind: "wall", label: "wall" } : { kind: "object", label }),
+  const shape: Box = {
     shape: "box",
     center: [roundM((minX + maxX) / 2), roundM((minY + maxY) / 2)],
     size: [roundM(maxX - minX), roundM(maxY - minY)],
+  };
+  return {
+    id: unique(slug(label, "object")),
+    ...(isNamedWall([given.label], shape) ? { kind: "wall", label: "wall" } : { kind: "object", label }),
+    ...shape,
   };
 }
 

@@ -29,6 +29,8 @@ interface Home {
   /** The `scene_id` of the boxes, if they have one. */
   readonly sceneId?: string;
   readonly objectIds: ReadonlySet<string>;
+  /** The ids that several boxes have. */
+  readonly repeatedIds: ReadonlySet<string>;
 }
 
 export interface HabitatCases {
@@ -47,6 +49,11 @@ export function readHabitatCases(data: unknown, path: string, home: Home): Habit
   if (home.sceneId !== undefined && sceneId?.toLowerCase() !== home.sceneId.toLowerCase()) {
     const rule = `"scene_id" must be that of the boxes, ${quote(home.sceneId)}`;
     throw badInput(new RangeError(`Cannot ${action} as ${rule}: got ${quote(sceneId)}`));
+  }
+  const ambiguous = file.cases.find(({ object_id }) => home.repeatedIds.has(object_id));
+  if (ambiguous) {
+    const rule = `"object_id" must name one box: several have the id ${quote(ambiguous.object_id)}`;
+    throw badInput(new RangeError(`Cannot ${action} as ${rule}`));
   }
   const prefix = sceneId === undefined ? "" : `${slug(sceneId, "scene")}_`;
   // Ids are given before any case is left out, so that the rest keep those that dimos gives them.

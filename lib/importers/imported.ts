@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import { type Bounds, boundsOfAll, round, type Shape } from "../geometry/mod.ts";
+import { badInput, quote } from "../input/mod.ts";
 import { type Scene, slug } from "../scene/mod.ts";
 
 /** A scene from another tool's file, with notes on how it was read. */
@@ -25,6 +26,17 @@ export interface ImportOptions {
   readonly halfExtentM?: number;
   /** The seed for objects that an ir-sim world places at random. */
   readonly seed?: number;
+  /** Whether a ROS map's unmapped grey is floor. */
+  readonly greyIsFloor?: boolean;
+  /** Whether to go on without obstacles that the file names but that cannot be read. */
+  readonly allowMissing?: boolean;
+}
+
+/** The refusal of a file that would lose obstacles, since a robot would then be scored for driving through them. */
+export function incompleteError(path: string, problem: string, remedy?: string): RangeError {
+  const override = 'convert it with "scene import --allow-missing"';
+  const advice = remedy ? `${remedy}, or ${override}` : `To go on regardless, ${override}`;
+  return badInput(new RangeError(`Cannot import ${quote(path)} as ${problem}. ${advice}`));
 }
 
 export function idFromPath(path: string): string {

@@ -9,11 +9,18 @@ interface Format {
   /** Whether a file's top-level keys are this format's. */
   readonly fits: (has: (key: string) => boolean, data: unknown) => boolean;
   /** The options that it reads. */
-  readonly takes?: keyof ImportOptions;
+  readonly takes?: readonly (keyof ImportOptions)[];
   readonly load: () => Promise<Importer>;
 }
 
-const FLAGS = { cases: "--cases", assets: "--assets", halfExtentM: "--half-extent", seed: "--seed" } as const;
+const FLAGS = {
+  cases: "--cases",
+  assets: "--assets",
+  halfExtentM: "--half-extent",
+  seed: "--seed",
+  greyIsFloor: "--grey-is-floor",
+  allowMissing: "--allow-missing",
+} as const;
 
 const FORMATS: readonly Format[] = [
   {
@@ -23,28 +30,33 @@ const FORMATS: readonly Format[] = [
   },
   {
     fits: (has) => has("detections"),
-    takes: "cases",
+    takes: ["cases", "allowMissing"],
     load: async () => (await import("./detections.ts")).importDetections,
   },
-  { fits: (has) => has("sdf"), load: async () => (await import("./gazebo/mod.ts")).importGazebo },
+  {
+    fits: (has) => has("sdf"),
+    takes: ["allowMissing"],
+    load: async () => (await import("./gazebo/mod.ts")).importGazebo,
+  },
   { fits: (has) => has("room_bounds"), load: async () => (await import("./early_scene.ts")).importEarlyScene },
   {
     fits: (has) => has("rooms") && has("walls"),
-    takes: "assets",
+    takes: ["assets", "allowMissing"],
     load: async () => (await import("./procthor.ts")).importProcthor,
   },
   {
     fits: (has) => has("image") || has("resolution"),
+    takes: ["greyIsFloor"],
     load: async () => (await import("./ros_map.ts")).importRosMap,
   },
   {
     fits: (has) => ["world", "robot", "obstacle"].some(has),
-    takes: "seed",
+    takes: ["seed"],
     load: async () => (await import("./irsim/mod.ts")).importIrsim,
   },
   {
     fits: (_has, data) => Array.isArray(data) && data[0] instanceof Object && "transform" in data[0],
-    takes: "halfExtentM",
+    takes: ["halfExtentM"],
     load: async () => (await import("./dimsim_manifest.ts")).importDimsimManifest,
   },
 ];
@@ -95,7 +107,7 @@ export async function openScene(path: string, options: ImportOptions = {}): Prom
   }
   const imported = await (await format.load())(data, path, options);
   const unused = (Object.keys(FLAGS) as (keyof ImportOptions)[]).filter((key) =>
-    options[key] !== undefined && key !== format.takes
+    options[key] !== undefined && !format.takes?.includes(key)
   );
   if (unused.length > 0) refuse(path, `${FLAGS[unused[0]]} does not apply to its format, ${imported.format}`);
   const crossing = footprintProblem(imported.scene.robot);

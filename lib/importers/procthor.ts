@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { type Point, RAD_PER_DEG } from "../geometry/mod.ts";
 import { badInput, listOf, quote, readJson, validate } from "../input/mod.ts";
-import { blocksBody, type Item, parseScene, type Room, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
+import { blocksBody, BODY_TOP_M, type Item, parseScene, type Room, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
 import { knownItemLabel } from "../task/mod.ts";
-import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
+import { boundsAround, idFromPath, type Imported, type ImportOptions, incompleteError, roundM } from "./imported.ts";
 import { doorSchema, isClosed, wallBoxes, wallSchema } from "./procthor_walls.ts";
 import { summarizeNames } from "./summarize_names.ts";
 import { rotate, type UprightBox, uprightBox, type Vector, vectorOf, vectorSchema } from "./upright_box.ts";
@@ -124,6 +124,14 @@ export function importProcthor(data: unknown, path: string, options: ImportOptio
   const listed = withChildren(house.objects, path);
   const unique = uniqueNames();
   const unsized = listed.map(({ assetId }) => assetId).filter((assetId) => !assets.has(assetId));
+  // What lies high up on another object is in no robot's way.
+  const mayBlock = ({ position, topIndex }: ListedObject, i: number): boolean =>
+    topIndex === i || position[1] < BODY_TOP_M;
+  const losesObstacle = listed.some((object, i) => !assets.has(object.assetId) && mayBlock(object, i));
+  if (losesObstacle && !options.allowMissing) {
+    const problem = `every object must have a size: ${quote(assetsPath)} lacks ${summarizeNames(unsized)}`;
+    throw incompleteError(path, problem, "Give --assets a file that has them");
+  }
   const shapes = listed.map((object) => {
     const asset = assets.get(object.assetId);
     return asset && { id: unique(object.id), label: wordsOf(asset.objectType), ...boxOf(object, asset.boundingBox) };

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, win32 } from "node:path";
 import { z } from "zod";
+import { indoorArea } from "../generators/case_area.ts";
 import { cornersOf, type Grid, type Point } from "../geometry/mod.ts";
 import { quote, tidyWord, validate, word } from "../input/mod.ts";
-import { type Obstacle, parseScene } from "../scene/mod.ts";
+import { type Obstacle, parseScene, type Scene } from "../scene/mod.ts";
 import { type Image, readImage } from "./image.ts";
-import { boundsAround, idFromPath, type Imported, roundM } from "./imported.ts";
-import { unmappedGrey } from "./unmapped_grey.ts";
+import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
+import { SAVER_GREY, SHADE_TOLERANCE, unmappedGrey, withOutdoors } from "./unmapped_grey.ts";
 
 /** map_server reads a quoted number as a number. */
 function numeric<T>(schema: z.ZodType<T>): z.ZodType<T> {
@@ -47,23 +48,22 @@ const UNKNOWN = 2;
 const GRADED = 3;
 const WHITE_SUM = 3 * 255;
 
-function greyWarning(freeThreshold: number, shade: number): string {
-  const blockingThreshold = Math.floor((255 - shade) / 255 * 1000) / 1000;
-  return `"free_thresh" is ${freeThreshold}, so the unmapped grey ${shade} counts as floor; ` +
-    `to make it block, set it to ${blockingThreshold}`;
-}
-
-/** What a pixel means, from the sum of its red, green and blue. */
-function cellOf(sum: number, { mode, negate, occupied_thresh, free_thresh }: RosMap): number {
-  const occupancy = mode === "raw" ? Math.round(sum / 3) / 100 : (negate ? sum : WHITE_SUM - sum) / WHITE_SUM;
+/** What a pixel means by the file's thresholds, from the sum of its red, green and blue. */
+function cellOf(sum: number, { mode, occupied_thresh, free_thresh }: RosMap): number {
+  const occupancy = mode === "raw" ? Math.round(sum / 3) / 100 : (WHITE_SUM - sum) / WHITE_SUM;
   if (occupancy > 1) return UNKNOWN;
   if (occupancy >= occupied_thresh) return OCCUPIED;
   if (occupancy <= free_thresh) return FREE;
   return mode === "trinary" ? UNKNOWN : GRADED;
 }
 
-function readCells({ width, height, rgba }: Image, map: RosMap): { rows: string[]; counts: number[] } {
-  const cells = Uint8Array.from({ length: WHITE_SUM + 1 }, (_, sum) => cellOf(sum, map));
+/** The image with its floor light, as a map that is not negated has it. */
+function negated(image: Image): Image {
+  return { ...image, rgba: image.rgba.map((level, at) => at % 4 === 3 ? level : 255 - level) };
+}
+
+/** `cells` has the meaning of each sum of red, green and blue. */
+function readCells({ width, height, rgba }: Image, cells: Uint8Array): { rows: string[]; counts: number[] } {
   const counts = [0, 0, 0, 0];
   const line = new Uint8Array(width);
   const decoder = new TextDecoder();
@@ -92,34 +92,47 @@ function fillsAround(grid: Grid): Obstacle[] {
 }
 
 /** Reads a map_server map as one grid, in which every cell that is not known to be free blocks. */
-export async function importRosMap(data: unknown, path: string): Promise<Imported> {
+export async function importRosMap(data: unknown, path: string, options: ImportOptions = {}): Promise<Imported> {
   const map = validate(fileSchema, data, `import ${quote(path)}`);
   const [x, y, givenYawRad] = map.origin;
   const yawRad = givenYawRad ?? 0;
   const namedPath = isAbsolute(map.image) ? map.image : join(dirname(path), map.image);
   const besidePath = join(dirname(path), win32.basename(map.image));
   const imagePath = !existsSync(namedPath) && existsSync(besidePath) ? besidePath : namedPath;
-  const image = await readImage(imagePath);
-  const { rows, counts } = readCells(image, map);
+  const isRaw = map.mode === "raw";
+  const pixels = await readImage(imagePath);
+  const image = map.negate && !isRaw ? negated(pixels) : pixels;
+  const cells = Uint8Array.from({ length: WHITE_SUM + 1 }, (_, sum) => cellOf(sum, map));
+  if (options.greyIsFloor && !isRaw) cells[3 * SAVER_GREY] = FREE;
+  const byThresholds = readCells(image, cells);
   const grid: Grid = {
     shape: "grid",
     origin: [x, y],
     ...(yawRad !== 0 && { yawRad }),
     cellSize: [map.resolution, map.resolution],
-    rows,
+    rows: byThresholds.rows,
   };
   const fills = fillsAround(grid);
-  const grey = map.mode === "trinary" && !map.negate
-    ? unmappedGrey(image, grid, (shade) => cellOf(3 * shade, map) === FREE)
-    : undefined;
+  const sceneOf = (rows: string[], unmapped?: Grid): Scene =>
+    parseScene({
+      format: "naveval-scene/1",
+      id: idFromPath(path),
+      bounds: boundsAround([grid], 0),
+      unmapped,
+      obstacles: [{ id: "map", kind: "wall", ...grid, rows }, ...fills],
+    }, path);
+  const grey = isRaw ? undefined : unmappedGrey(image, grid, (shade) => cells[3 * shade] === FREE);
+  // Nav2 saves a "free_thresh" of 0.25, under which its own unknown cells would be floor.
+  const isUnmapped = (sum: number): boolean =>
+    sum === 3 * SAVER_GREY || (grey !== undefined && Math.abs(Math.round(sum / 3) - grey.shade) <= SHADE_TOLERANCE);
+  const { rows, counts } = isRaw || options.greyIsFloor
+    ? byThresholds
+    : readCells(image, cells.map((cell, sum) => cell === FREE && isUnmapped(sum) ? UNKNOWN : cell));
+  const greyCells = byThresholds.counts[FREE] - counts[FREE];
+  // Once the grey blocks, a scene cannot tell it from walls, nor the building from what the lidar saw out of its doors.
+  const indoors = grey && greyCells > 0 ? indoorArea(sceneOf(byThresholds.rows, grey.mask)) : undefined;
+  const scene = sceneOf(rows, grey && indoors ? withOutdoors(grey.mask, indoors.contains) : grey?.mask);
   const isMask = map.mode === "scale" || /keepout/i.test(basename(path));
-  const scene = parseScene({
-    format: "naveval-scene/1",
-    id: idFromPath(path),
-    bounds: boundsAround([grid], 0),
-    unmapped: grey?.mask,
-    obstacles: [{ id: "map", kind: "wall", ...grid }, ...fills],
-  }, path);
   return {
     scene,
     format: "ROS map",
@@ -134,7 +147,12 @@ export async function importRosMap(data: unknown, path: string): Promise<Importe
         ? [`"image" is ${quote(map.image)}, which does not exist; took ${quote(imagePath)} instead`]
         : []),
       ...(givenYawRad === null ? ['The yaw in "origin" is not a number (nan); took it as 0'] : []),
-      ...(grey ? [greyWarning(map.free_thresh, grey.shade)] : []),
+      ...(greyCells > 0
+        ? [
+          `Took ${greyCells} cells of unmapped grey as unknown, though "free_thresh" is ${map.free_thresh}; ` +
+          'to drive on them, convert the map with "scene import --grey-is-floor"',
+        ]
+        : []),
       ...(isMask
         ? [
           `${map.mode === "scale" ? '"mode" is "scale"' : 'The name says "keepout"'}, so this may be a filter mask ` +

@@ -1,12 +1,12 @@
-import type { Grid } from "../geometry/mod.ts";
+import { type Grid, toWorld } from "../geometry/mod.ts";
 import type { Image } from "./image.ts";
 
 /** The grey in which map_saver writes unknown cells. */
-const SAVER_GREY = 205;
+export const SAVER_GREY = 205;
 /** A shade must be this much darker than the floor to be taken for something else. */
 const LEAST_CONTRAST = 20;
 /** Resizing or compressing a map shifts its grey by up to this much. */
-const SHADE_TOLERANCE = 4;
+export const SHADE_TOLERANCE = 4;
 /** A shade that covers less of the image is taken for stray pixels. */
 const LEAST_SHARE = 0.001;
 const MASK_CELL_M = 0.2;
@@ -62,4 +62,16 @@ export function unmappedGrey(
     return Array.from(votes, (vote) => vote >= 0 ? "#" : ".").join("");
   }).reverse();
   return { shade, mask: { ...grid, cellSize: [grid.cellSize[0] * factor, grid.cellSize[1] * factor], rows } };
+}
+
+/** The mask, with every cell set whose middle is not indoors. */
+export function withOutdoors(mask: Grid, isIndoors: (x: number, y: number) => boolean): Grid {
+  const { origin: [x, y], yawRad = 0, cellSize: [widthM, heightM] } = mask;
+  const rows = mask.rows.map((cells, row) =>
+    cells.replace(/\./g, (_, column: number) => {
+      const middle = toWorld({ x, y, yawRad }, [(column + 0.5) * widthM, (mask.rows.length - row - 0.5) * heightM]);
+      return isIndoors(...middle) ? "." : "#";
+    })
+  );
+  return { ...mask, rows };
 }

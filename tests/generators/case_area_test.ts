@@ -29,8 +29,8 @@ const endsOf = ({ cases }) => cases.flatMap(({ start, goal }) => [start, goal.po
 Deno.test("cases keep to the mapped, enclosed floor, on a grey or white page and on a turned map", async () => {
   for (const [page, yaw] of [[205, 0], [216, 0.7], [254, 0], [254, 0.7]]) {
     const { scene, warnings } = await openScene(mapFile({ page, yaw }));
-    assert.equal(warnings.some((warning) => warning.includes(`grey ${page} counts as floor`)), page < 254);
-    assert.equal(scene.obstacles[0].rows[0], ".".repeat(220));
+    assert.equal(warnings.some((warning) => warning.includes("--grey-is-floor")), page < 254);
+    assert.equal(scene.obstacles[0].rows[0], (page < 254 ? "#" : ".").repeat(220));
     const ends = endsOf(withCases(scene, 8, 0, indoorArea(scene)));
     assert.equal(ends.filter((end) => isWithin(ROOM, ...toBody({ x: 0, y: 0, yawRad: yaw }, end))).length, 16);
   }
@@ -49,8 +49,9 @@ Deno.test("cases stay indoors where the grey is noisy, has a white margin, or th
 });
 
 Deno.test("scene cases says that it keeps indoors, and takes another area or one named case", async () => {
-  const map = mapFile({ page: 205 });
+  const map = join(tempDir(), "map.json");
   const out = join(tempDir(), "scene.json");
+  await cli(["scene", "import", mapFile({ page: 205 }), "--grey-is-floor", "--out", map]);
   const { stdout, stderr } = await cli(["scene", "cases", map, "--count", "1", "--out", out]);
   assert.match(stdout, /^Cases keep to .* enclosed floor.*--area/m);
   assert.doesNotMatch(stderr, /enclosed floor/);

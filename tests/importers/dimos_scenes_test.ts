@@ -47,3 +47,12 @@ Deno.test("importEarlyScene() keeps a given start, and asks for one where none f
   assert.deepEqual([testCase.start, testCase.goal, warnings], [[4, 5, 0], { point: [0.5, 0.5] }, []]);
   assert.throws(() => importEarlyScene({ ...data, room_bounds: [0, 0, 1, 1] }, "a.json"), /"start" must be given/);
 });
+
+Deno.test("importDetections() refuses a file that lost boxes, and a case whose target is ambiguous", () => {
+  const box = { id: 7, label: "chair", center_xyz: [0, 0, 0.5], size_xyz: [1, 1, 1] };
+  const short = { count: 2, detections: [box] };
+  assert.throws(() => importDetections(short, "a.json"), /2 boxes .* got 1.*--allow-missing/);
+  assert.equal(importDetections(short, "a.json", { allowMissing: true }).scene.obstacles.length, 1);
+  const cases = [{ label: "chair", object_id: 7, spawn_xyz: [3, 3, 0] }];
+  assert.throws(() => importDetections({ detections: [box, box], cases }, "a.json"), /several have the id "7"/);
+});

@@ -88,3 +88,11 @@ dataTest("importDimsimManifest() finds what stands in the apartment without its 
   // The oak and the shower are centred as high as things on walls.
   assert.deepEqual([scene.obstacles.length, standing.length], [32, 34]);
 });
+
+Deno.test("importDimsimManifest() keeps what hangs low over free floor, but not what lies on furniture", async () => {
+  const model = cube([{ mesh: 0 }]);
+  const places = { chest: xyz(0, 0, 0), cushion: xyz(0, 0.5, 0), cabinet: xyz(4, 0.5, 0), lamp: xyz(8, 2, 0) };
+  const items = Object.entries(places).map(([id, position]) => item(id, "a cube.gltf", position));
+  const { scene, warnings } = await importDimsimManifest(items, beside(model));
+  assert.deepEqual([scene.obstacles.map(({ id }) => id), warnings], [["chest", "cabinet"], []]);
+});

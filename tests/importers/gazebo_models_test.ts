@@ -21,7 +21,9 @@ function folderWith(files) {
 }
 
 const open = (body, files = {}) =>
-  openScene(join(folderWith({ "lab/worlds/a.world": worldOf(body), ...files }), "lab/worlds/a.world"));
+  openScene(join(folderWith({ "lab/worlds/a.world": worldOf(body), ...files }), "lab/worlds/a.world"), {
+    allowMissing: true,
+  });
 const assertBounds = (bounds, wanted) => bounds.forEach((edgeM, i) => assertNear(edgeM, wanted[i], 2e-3));
 const isFree = (scene, x, y) => layoutOf(scene).solids.fits(x, y, 0.2);
 

@@ -20,7 +20,8 @@ async function barnFolder(...numbers) {
 }
 
 Deno.test("poses are composed through models and links, a saved state overrides them, and what is left out is named", async () => {
-  const { scene, warnings } = await openScene(world(`
+  const { scene, warnings } = await openScene(
+    world(`
     <model name="shelf"><pose>1 2 0.5 0 0 1.5707963</pose><link name="l"><pose>1 0 0 0 0 0</pose>
       <collision name="c"><pose>0 1 0 0 0 0</pose>${box}</collision></link></model>
     <model name="bin"><pose>9 9 0 0 0 0</pose><link name="l"><collision name="c">
@@ -28,13 +29,15 @@ Deno.test("poses are composed through models and links, a saved state overrides 
     <model name="statue"><link name="l"><collision name="c"><geometry><mesh><uri>statue.dae</uri></mesh></geometry></collision></link></model>
     <include><uri>model://cafe</uri></include>
     <state world_name="w"><model name="bin"><pose>4 5 0.5 0 0 0</pose></model>
-      <insertions><model name="crate"/></insertions></state>`));
+      </state><actor name="walker"/>`),
+    { allowMissing: true },
+  );
   const [shelf, bin] = scene.obstacles;
   boundsOf(shelf).forEach((edgeM, i) => assertNear(edgeM, [-0.5, 2, 0.5, 4][i], 1e-3));
   assert.deepEqual([bin.center, bin.radiusM], [[4, 5], 0.3]);
   assert.deepEqual(warnings.toSorted(), [
+    "Left out the actor walker",
     "Left out the include model://cafe",
-    "Left out the inserted model crate",
     "Left out the mesh statue.dae",
   ]);
 });

@@ -23,7 +23,7 @@ const WORLDS = {
   grid_map: /Ackermann/,
   lidar_world: [2, 0],
   multi_objects_world: [10, 5, /several robots \(6\)/, /each other/],
-  noise_world: [1, 0, /motion noise/, /lidar noise/, /wander/],
+  noise_world: [1, 0, /motion noise/, /wander/],
   obstacle_world: [3, 0],
   path_planning: /perlin/,
   random_obstacle: /Ackermann/,
@@ -120,11 +120,19 @@ Deno.test("importIrsim() names what is wrong or ignored", async () => {
   await assert.rejects(load(`${ROBOT}obstacles: []`), /did you mean "obstacle"/);
   await assert.rejects(load(`${ROBOT}obstacle: {shape: {radius: big}}`), /obstacle\[0\] of "a.yaml" as "shape.radius"/);
   await assert.rejects(load(`${ROBOT}obstacle: [{number: 9000}, {number: 9000}]`), /at most 10000 obstacles/);
-  const { scene, warnings } = await load(
-    "robot: {kinematics: {name: diff}, gaol: [1], sensors: [{angle_range: 6.2832}]}",
-  );
-  assertNear(scene.robot.lidar.fieldRad, 0.000015, 1e-6);
-  assert.match(warnings.join("\n"), /"gaol".*"goal".*\n.*modulo 2 pi/);
+  await assert.rejects(load("robot: {kinematics: {name: diff}, gaol: [1]}"), /"gaol" of robot.*did you mean "goal"/);
+  await assert.rejects(load(`${ROBOT}obstacle: {shape: {raduis: 2}}`), /did you mean "radius"/);
+  const { warnings } = await load("robot: {kinematics: {name: diff}, colour: red, my_own_note: 1}");
+  assert.match(warnings.join("\n"), /"colour" is ignored.*\n.*"my_own_note" is ignored/);
+});
+
+Deno.test("importIrsim() keeps a lidar's full circle and its noise, and refuses degrees", async () => {
+  const withLidar = (fields) => load(`robot: {kinematics: {name: diff}, sensors: [{${fields}}]}`);
+  const { scene: { robot } } = await withLidar("angle_range: 6.2832, noise: true, std: 0.05");
+  assert.equal(robot.lidar.fieldRad, 2 * Math.PI);
+  assert.deepEqual([robot.noise.rangeM, robot.noise.slipShare, robot.noise.dropoutRate], [0.05, 0, 0]);
+  assert.equal((await withLidar("std: 0.05")).scene.robot.noise, undefined);
+  await assert.rejects(withLidar("angle_range: 270"), /2 pi radians: got 270/);
 });
 
 Deno.test("importIrsim() gives convex random outlines no spikes, as linestrings are by default", async () => {

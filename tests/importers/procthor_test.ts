@@ -104,7 +104,9 @@ Deno.test("importProcthor() keeps room types, and puts each portable object on i
       object("no_size", "unknown", object("stray", "plate")),
     ],
   };
-  const { scene } = importProcthor(house, "house.json", { assets: tempFile("sizes.json", sizes) });
+  const options = { assets: tempFile("sizes.json", sizes) };
+  assert.throws(() => importProcthor(house, "house.json", options), /lacks "unknown".*--assets.*--allow-missing/);
+  const { scene } = importProcthor(house, "house.json", { ...options, allowMissing: true });
   assert.deepEqual(scene.rooms, [{ id: "room_1", label: "living room", points: [[-9, -9], [9, -9], [9, 9], [-9, 9]] }]);
   assert.deepEqual(scene.items, [{ id: "plate", label: "plate", on: "table" }, {
     id: "ball",

@@ -13,6 +13,8 @@ export const importCommand = new Command("import")
   .option("--assets <file>", "asset sizes, for a ProcTHOR house")
   .option("--half-extent <m>", "half the side of a DimSim object with no model (default: 0.5)", numberFrom(0.001, 50))
   .option("--seed <s>", "the seed for whatever an ir-sim world places at random (default: 0)", wholeFrom(0))
+  .option("--grey-is-floor", "let the robot drive on a ROS map's unmapped grey")
+  .option("--allow-missing", "go on without obstacles that the file names but that cannot be read")
   .action(async (file, { out, halfExtent, ...options }) => {
     const { scene, format, notes, alsoRead = [] } = await openAndWarn(file, { ...options, halfExtentM: halfExtent });
     saveFile(out, sceneText(scene), { isAtomic: true, sources: [file, options.cases, ...alsoRead] });

@@ -3,10 +3,11 @@ import { messageOf } from "../../input/mod.ts";
 import { blocksBody, BODY_BOTTOM_M, type Range } from "../../scene/mod.ts";
 import { roundM } from "../imported.ts";
 import { type Extent, uprightBox, type Vector, vectorOf } from "../upright_box.ts";
+import { isNamedWall } from "../wall_names.ts";
 import { directionOf, Frames, type Placement } from "./frames.ts";
 import type { Triangle } from "./mesh_file.ts";
 import { meshOutline } from "./mesh_outline.ts";
-import type { Model } from "./models.ts";
+import { type Model, type ModelTree, movedGround } from "./models.ts";
 import { convexHull, singleRing } from "./outlines.ts";
 import type { Part } from "./pieces.ts";
 import type { Resources } from "./resources.ts";
@@ -27,6 +28,7 @@ interface Collision extends Source {
   readonly scale: Vector;
 }
 
+const PRIMITIVES = ["box", "capsule", "cone", "cylinder", "ellipsoid", "sphere"];
 const LEVEL_COSINE = 0.999;
 const UPRIGHT_COSINE = 0.05;
 
@@ -35,22 +37,29 @@ function vectorIn(element: XmlElement | undefined, tag: string, usual: Vector, s
   return vectorOf((axis) => numbers[axis]);
 }
 
-/** Gazebo scales each shape about its own middle, and keeps round ones round. */
-function primitive(tag: string, collision: Collision): Part["shape"] {
-  const { shape, place, scale } = collision;
+/** The sides of the box that holds a primitive. Gazebo scales each about its own middle, and keeps round ones round. */
+function sidesOf(tag: string, collision: Collision): number[] {
+  const { shape, scale } = collision;
+  const scaled = (field: string): number[] => numbersOf(shape, field, 3, collision).map((m, axis) => m * scale[axis]);
+  if (tag === "box") return scaled("size");
+  if (tag === "ellipsoid") return scaled("radii").map((radiusM) => 2 * radiusM);
   const widening = Math.max(...tag === "sphere" ? scale : scale.slice(0, 2));
-  const radiusM = tag === "box" ? 0 : numbersOf(shape, "radius", 1, collision)[0] * widening;
-  const lengthM = tag === "cylinder" ? numbersOf(shape, "length", 1, collision)[0] * scale[2] : 2 * radiusM;
-  const sizeM = tag === "box"
-    ? numbersOf(shape, "size", 3, collision).map((sideM, axis) => sideM * scale[axis])
-    : [2 * radiusM, 2 * radiusM, lengthM];
+  const widthM = 2 * numbersOf(shape, "radius", 1, collision)[0] * widening;
+  if (tag === "sphere") return [widthM, widthM, widthM];
+  const lengthM = numbersOf(shape, "length", 1, collision)[0] * scale[2];
+  return [widthM, widthM, tag === "capsule" ? lengthM + widthM : lengthM];
+}
+
+function primitive(tag: string, collision: Collision): Part["shape"] {
+  const { place } = collision;
+  const sizeM = sidesOf(tag, collision);
   const box = uprightBox(
     { min: vectorOf((axis) => -sizeM[axis] / 2), max: vectorOf((axis) => sizeM[axis] / 2) },
     place,
   );
   const isUpright = Math.abs(directionOf(place, [0, 0, 1])[2]) > LEVEL_COSINE;
-  const isRound = tag === "sphere" || (tag === "cylinder" && isUpright);
-  return isRound ? { shape: "circle", center: box.center, radiusM, z: box.z } : box;
+  const isRound = tag === "sphere" || (tag !== "box" && isUpright && sizeM[0] === sizeM[1]);
+  return isRound ? { shape: "circle", center: box.center, radiusM: sizeM[0] / 2, z: box.z } : box;
 }
 
 function extentOf(triangles: readonly Triangle[]): Extent {
@@ -78,28 +87,45 @@ export function lineAcross({ center, along }: Plane, bounds: Bounds): Chain {
 /** Reads the collision shapes of a world's models. */
 export class WorldBodies {
   readonly planes: Plane[] = [];
+  /** What may block a robot, but could not be read. */
   readonly leftOut: string[] = [];
-  shapesKept = 0;
+  /** The meshes that have no face at the robot's height. */
+  readonly clearMeshes = new Set<string>();
+  /** The collisions that gave a shape, by their models. */
+  readonly #kept = new Map<Model, number>();
+  readonly #tree: ModelTree;
   readonly #frames = new Frames(this.leftOut);
   readonly #resources: Resources;
   readonly #meshes = new Map<string, Triangle[]>();
 
-  constructor(resources: Resources) {
+  constructor(tree: ModelTree, resources: Resources) {
+    this.#tree = tree;
     this.#resources = resources;
   }
 
-  async partsOf(model: Model): Promise<Part[]> {
+  get shapesKept(): number {
+    return this.#kept.values().reduce((sum, count) => sum + count, this.planes.length);
+  }
+
+  /** A model's parts, after it has fallen by `dropM`. */
+  async partsOf(model: Model, dropM = 0): Promise<Part[]> {
+    let kept = 0;
     const parts: Part[] = [];
     const scale = vectorIn(model.saved, "scale", [1, 1, 1], model);
     // A model with no links must have a sound pose too.
     this.#frames.ofModel(model);
     for (const link of childrenOf(model.element, "link")) {
+      if (this.#tree.isDeleted(model, attributeOf(link, "name"))) continue;
       const where = `${model.where}/${attributeOf(link, "name")}`;
       const linkInWorld = this.#frames.ofLink(link, model);
       for (const element of childrenOf(link, "collision")) {
         const [geometry = {}] = childrenOf(element, "geometry");
         const tag = Object.keys(geometry).find((key) => /^\w/.test(key)) ?? "empty";
-        const place = this.#frames.ofPart(element, model, linkInWorld);
+        const inWorld = this.#frames.ofPart(element, model, linkInWorld);
+        const place: Placement = (local) => {
+          const [x, y, z] = inWorld(local);
+          return [x, y, z - dropM];
+        };
         const shapes = await this.#shapesOf(tag, {
           file: model.file,
           where,
@@ -107,15 +133,16 @@ export class WorldBodies {
           place,
           scale,
         });
-        if (shapes.length > 0) this.shapesKept++;
-        parts.push(...shapes.map((one) => ({ ...one, isWall: /wall/i.test(where) })));
+        if (shapes.length > 0) kept++;
+        parts.push(...shapes.map((one) => ({ ...one, isWall: isNamedWall(where.split("/"), one.shape) })));
       }
     }
+    this.#kept.set(model, kept);
     return parts;
   }
 
   async #shapesOf(tag: string, collision: Collision): Promise<Omit<Part, "isWall">[]> {
-    if (["box", "cylinder", "sphere"].includes(tag)) return [{ shape: primitive(tag, collision) }];
+    if (PRIMITIVES.includes(tag)) return [{ shape: primitive(tag, collision) }];
     if (tag === "mesh") return await this.#meshShapes(collision);
     if (tag === "plane") this.#addPlane(collision);
     else if (tag !== "empty") {
@@ -132,10 +159,9 @@ export class WorldBodies {
     if (cosine < UPRIGHT_COSINE) {
       const drawnM = textOf(shape, "size") ? Math.max(...numbersOf(shape, "size", 2, collision)) : 1;
       this.planes.push({ where, center: [centerX, centerY], along: [-y / norm(x, y), x / norm(x, y)], drawnM });
-      this.shapesKept++;
     } else if (cosine < LEVEL_COSINE) this.leftOut.push(`the sloping plane of ${where}`);
     else if (up > 0 && Math.abs(heightM) > BODY_BOTTOM_M) {
-      this.leftOut.push(`the ground of ${where}, at z = ${roundM(heightM)}: the robot drives at z = 0`);
+      this.leftOut.push(movedGround(where, roundM(heightM)));
     }
   }
 
@@ -172,9 +198,7 @@ export class WorldBodies {
     const z: Range = [roundM(min[2]), roundM(max[2])];
     if (!blocksBody({ z })) return [{ shape: { ...uprightBox(extentOf(triangles), place), z } }];
     const patches = meshOutline(placed);
-    if (patches.length === 0) {
-      this.leftOut.push(`the mesh of ${collision.where}, which has no face at the robot's height`);
-    }
+    if (patches.length === 0) this.clearMeshes.add(collision.where);
     const hull = convexHull(patches.flatMap(({ outer }) => outer));
     return patches.map((patch) => ({ shape: { shape: "polygon", points: singleRing(patch), z }, patch, hull }));
   }

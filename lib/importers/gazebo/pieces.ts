@@ -25,7 +25,7 @@ export interface Part {
 /** Parts this near to each other touch. */
 const TOUCH_M = 0.02;
 /** A larger model may be a whole room, whose things are told apart by whether they touch. */
-const WIDEST_PIECE_M = 3;
+export const WIDEST_PIECE_M = 3;
 /** What stands round this much floor is a wall, whatever its name. */
 const LEAST_ROOM_M2 = 4;
 /** A piece that blocks less of its outline than this has an overhang, such as a high table's top. */
@@ -100,14 +100,15 @@ function obstaclesOfPiece(parts: readonly Part[], facts: Pick<Obstacle, "id" | "
   ];
 }
 
-/** A model's walls as they are, and each piece of its furniture as one target. */
+/** A model's walls as they are, and each piece of its furniture as one target. What has no label is no target. */
 export function obstaclesOfModel(
   { name, where }: { readonly name: string; readonly where: string },
   parts: readonly Part[],
   unique: (id: string) => string,
+  isLabelled: boolean,
 ): Obstacle[] {
   const label = name.replace(/[^\p{L}\p{N}]+/gu, " ").replace(/^unit |( \d+| clone)+$/g, "").trim().slice(0, 100);
-  const factsOf = (kind: Obstacle["kind"]) => ({ id: unique(slug(where, "model")), kind, label });
+  const factsOf = (kind: Obstacle["kind"]) => ({ id: unique(slug(where, "model")), kind, ...isLabelled && { label } });
   const others = parts.filter(({ isWall }) => !isWall);
   const isSimple = others.length < 2 && !others[0]?.patch;
   const walls = new Set([...parts.filter(({ isWall }) => isWall), ...isSimple ? [] : fences(others)]);

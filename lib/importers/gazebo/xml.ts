@@ -56,6 +56,11 @@ export function isSet(element: XmlElement | undefined, attribute: string): boole
   return /^(true|1)$/i.test(attributeOf(element, attribute));
 }
 
+/** Whether a child such as `<static>` is there and true. */
+export function isTrue(element: XmlElement | undefined, tag: string): boolean {
+  return /^(true|1)$/i.test(textOf(element, tag) ?? "");
+}
+
 export function numbersOf(element: XmlElement | undefined, tag: string, count: number, source: Source): number[] {
   const text = textOf(element, tag);
   const numbers = text?.split(/\s+/).map(Number) ?? [];

@@ -1,4 +1,4 @@
-import { clamp, cornersOf, footprintOf, type LidarSpec, round, TURN_RAD, wrapRad } from "../../geometry/mod.ts";
+import { clamp, cornersOf, footprintOf, TURN_RAD, wrapRad } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import type { ImportLog } from "./import_log.ts";
 import type { PlacedObject } from "./objects.ts";
@@ -7,6 +7,8 @@ import { type BodyShape, discRadiusM } from "./shapes.ts";
 /** Scenes hold finite, positive rates, so these stand for "no limit" and "none". */
 const UNLIMITED = 1e6;
 const NEAR_ZERO = 1e-9;
+/** A full circle, as users round it up. */
+const ROUNDED_TURN_RAD = 6.3;
 const LIDARS = ["lidar2d", "fmcw_lidar2d"];
 
 /** Scene fields, which `parseScene` checks. */
@@ -47,25 +49,27 @@ function bodyOf(object: PlacedObject, log: ImportLog): Fields {
   };
 }
 
-function lidarOf({ sensors, where }: PlacedObject, log: ImportLog): LidarSpec | undefined {
+/** The robot's lidar, and its noise. */
+function sensesOf({ sensors, where }: PlacedObject, log: ImportLog): Fields {
   const kindOf = ({ name, type }: PlacedObject["sensors"][number]): string => name ?? type ?? "lidar2d";
   const lidar = sensors.find((sensor) => LIDARS.includes(kindOf(sensor)));
   for (const other of sensors.filter((sensor) => sensor !== lidar)) {
     log.warn(where, `only the first lidar is kept, so a ${quote(kindOf(other))} sensor is left out`);
   }
-  if (!lidar) return undefined;
+  if (!lidar) return {};
   if (kindOf(lidar) === "fmcw_lidar2d") log.warn(where, "fmcw_lidar2d becomes a plain lidar, with ranges only");
-  if (lidar.noise) log.warn(where, "lidar noise is left out");
   const givenRad = lidar.angle_range;
-  const fieldRad = givenRad - TURN_RAD * Math.floor(givenRad / TURN_RAD);
-  if (fieldRad !== givenRad) {
-    log.warn(
-      where,
-      `ir-sim takes "angle_range" modulo 2 pi, so ${givenRad} is a field of ${round(fieldRad, 6)} rad; ` +
-        "write 6.283185 for a full circle",
-    );
+  if (givenRad < 0 || givenRad > ROUNDED_TURN_RAD) {
+    throw log.importError(`the lidar's "angle_range" must be from 0 to 2 pi radians: got ${givenRad}`);
   }
-  return { beams: lidar.number, fieldRad: fieldRad || NEAR_ZERO, rangeM: lidar.range_max, mount: lidar.offset };
+  if (givenRad >= TURN_RAD) {
+    log.warn(where, `an "angle_range" of ${givenRad} is a full circle here, where ir-sim takes it modulo 2 pi`);
+  }
+  const fieldRad = clamp(givenRad, NEAR_ZERO, TURN_RAD);
+  return {
+    lidar: { beams: lidar.number, fieldRad, rangeM: lidar.range_max, mount: lidar.offset },
+    ...lidar.noise && { noise: { rangeM: lidar.std } },
+  };
 }
 
 /** A single outline round the robot's origin is its footprint. Any other body becomes a disc. */
@@ -91,7 +95,7 @@ export function robotOf(robot: PlacedObject, outlines: readonly BodyShape[], log
   if (robot.vel_max[0] === 0) throw log.importError(`the robot's "vel_max" must allow some forward speed: got 0`);
   if (robot.static) log.warn(where, '"static" is ignored, so that an agent can drive it');
   if (robot.unobstructed) log.warn(where, '"unobstructed" is ignored, so it can be hit');
-  return { ...shapeOf(outlines, log), ...bodyOf(robot, log), lidar: lidarOf(robot, log) };
+  return { ...shapeOf(outlines, log), ...bodyOf(robot, log), ...sensesOf(robot, log) };
 }
 
 export function caseOf(robot: PlacedObject, collisionMode: string, log: ImportLog): Fields {

@@ -1,5 +1,5 @@
 import { badInput, quote, suggest } from "../../input/mod.ts";
-import { KNOWN_KEYS } from "./schema.ts";
+import { KNOWN_KEYS, READ_KEYS } from "./schema.ts";
 
 const NAMES_SHOWN = 3;
 const MAX_UNKNOWN_KEYS = 20;
@@ -29,9 +29,12 @@ export class ImportLog {
     for (const key of Object.keys(given).filter((key) => !KNOWN_KEYS[kind].includes(key))) {
       const name = `${kind} key ${quote(key)}`;
       if (this.#unknownKeys.size >= MAX_UNKNOWN_KEYS && !this.#unknownKeys.has(name)) {
-        return this.warn(subject, "further unknown keys are ignored");
+        throw this.importError(`it may have at most ${MAX_UNKNOWN_KEYS} unknown keys: the ${name} is one more`);
       }
       const hint = this.#unknownKeys.getOrInsertComputed(name, () => suggest(key, KNOWN_KEYS[kind]));
+      const meant = READ_KEYS[kind].find((known) => hint === `did you mean ${quote(known)}?`);
+      // A default would take the place of what the user wrote.
+      if (meant) throw this.importError(`the ${name} of ${subject} must be one that ir-sim knows: ${hint}`);
       this.warn(subject, `the unknown ${name} is ignored; ${hint}`);
     }
   }

@@ -77,6 +77,7 @@ const SENSOR = {
   number: z.int().min(1).max(SCENE_LIMITS.beams).default(100),
   offset: pose.default([0, 0, 0]),
   noise: flag,
+  std: z.number().min(0).default(0.2),
 };
 
 const DISTRIBUTION = {
@@ -135,17 +136,29 @@ export type EntrySpec = z.output<typeof fileSchema>["obstacle"][number];
 export type ObjectSpec = z.output<typeof objectSchema>;
 export type ShapeSpec = ObjectSpec["shape"];
 
-const keys = (shape: object, unused = ""): string[] => [...Object.keys(shape), ...unused.split(" ").filter(Boolean)];
+/** The keys that are read. */
+export const READ_KEYS = {
+  file: Object.keys(FILE),
+  world: Object.keys(WORLD),
+  object: Object.keys({ ...OBJECT, ...GROUP }),
+  shape: Object.keys(SHAPE),
+  part: Object.keys(PART),
+  kinematics: Object.keys(KINEMATICS),
+  behavior: Object.keys(BEHAVIOR),
+  distribution: Object.keys(DISTRIBUTION),
+  sensor: Object.keys(SENSOR),
+} as const;
 
-/** The keys that are read, then those that change neither motion nor ranges or that another warning covers. */
+const keys = (kind: keyof typeof READ_KEYS, unused: string): string[] => [...READ_KEYS[kind], ...unused.split(" ")];
+
+/** With those that change neither motion nor ranges, or that another warning covers. */
 export const KNOWN_KEYS = {
-  file: keys(FILE, "gui"),
-  world: keys(WORLD, "name sample_time control_mode fog_map plot status"),
-  object: keys(OBJECT, "color plot description fov fov_radius state_dim vel_dim group group_name"),
-  shape: keys(SHAPE),
-  part: keys(PART, "color"),
-  kinematics: keys(KINEMATICS, "alpha"),
-  behavior: keys(BEHAVIOR, "target_roles"),
-  distribution: keys(DISTRIBUTION),
-  sensor: keys(SENSOR, "range_min std angle_std scan_time alpha color plot has_velocity motion_compensate"),
+  ...READ_KEYS,
+  file: keys("file", "gui"),
+  world: keys("world", "name sample_time control_mode fog_map plot status"),
+  object: keys("object", "color plot description fov fov_radius state_dim vel_dim group group_name"),
+  part: keys("part", "color"),
+  kinematics: keys("kinematics", "alpha"),
+  behavior: keys("behavior", "target_roles"),
+  sensor: keys("sensor", "range_min angle_std scan_time alpha color plot has_velocity motion_compensate"),
 } as const;
