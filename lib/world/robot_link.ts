@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AT_REST, type Pose, type PoseTuple, type Scan, toPose, type Velocity } from "../geometry/mod.ts";
+import {
+  AT_REST,
+  norm,
+  type Pose,
+  type PoseTuple,
+  type Scan,
+  toPose,
+  type Velocity,
+  wrapRad,
+} from "../geometry/mod.ts";
 import { quote } from "../input/mod.ts";
 import {
   compose,
@@ -32,6 +41,9 @@ interface CommonSettings extends Pick<RosSettings, "waitS" | "staleS" | "frame" 
   readonly odom: string;
 }
 
+/** Odometry that reads this near the case's start is in the scene's frame. */
+const AT_START_M = 0.1;
+const AT_START_RAD = 0.1;
 const POLL_MS = 10;
 /** A socket that is closed at once may drop the last command. */
 const FLUSH_MS = 150;
@@ -116,7 +128,7 @@ export abstract class RobotLink implements AsyncDisposable {
     return Boolean(this.odometryFrame ?? this.frames.locate(this.odometry!.message.frame));
   }
 
-  /** Ties the odometry to the scene, or warns that nothing does. Without a reset the robot stays put, and so does the anchor. */
+  /** Ties the odometry to the scene, or refuses to drive if nothing does. Without a reset the robot stays put, and so does the anchor. */
   protected settleFrame({ start }: Case, wasReset: boolean): void {
     const { odom, anchor } = this.settings;
     const { message } = this.odometry!;
@@ -124,11 +136,16 @@ export abstract class RobotLink implements AsyncDisposable {
       this.odometryFrame = frameThatPuts(message, placementOf(toPose(start)));
     }
     if (this.isInSceneFrame) return;
+    const { x, y, yawRad } = this.pose;
+    if (norm(x - start[0], y - start[1]) < AT_START_M && Math.abs(wrapRad(yawRad - start[2])) < AT_START_RAD) {
+      this.odometryFrame = IDENTITY;
+      return;
+    }
     const frameName = message.frame ? `the frame ${quote(message.frame)}` : "no named frame";
-    this.warn(
-      `The pose on ${odom} is in ${frameName}, and nothing ties ` +
-        `that to the map, so it is taken to be the scene's and the scores may be wrong. If the robot stands at the case's ` +
-        `start, add ${this.flag}-anchor. If that frame is the scene's, name it with ${this.flag}-frame`,
+    const orFrame = message.frame ? `. If that frame is the scene's, name it with ${this.flag}-frame` : "";
+    throw new WorldLost(
+      `The pose on ${odom} is in ${frameName}, and nothing ties that to the map. Start your localization and resume, ` +
+        `or begin a new run with the robot at the case's start and ${this.flag}-anchor${orFrame}`,
     );
   }
 

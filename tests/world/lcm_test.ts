@@ -116,18 +116,24 @@ Deno.test("the manual's DimSim example gets no score while DimSim shows its ware
   assert.equal(bridge.isPageFrozen(), false);
 });
 
-Deno.test("a DimSim scene of another name or none is a warning, and the results say what was not checked", async () => {
+Deno.test("a DimSim scene of another name gets no score, one of none a warning, and the results say what was not checked", async () => {
   const warningsWith = async (loaded) => {
     await using bridge = dimsimBridge(near, { loaded });
     const warnings = [];
     const onWarning = (warning) => warnings.push(warning);
-    const { dir } = await run({ agents: [finishing()], scenes: [near], dimsim: { url: bridge.url }, onWarning });
+    const { dir, stopped } = await run({
+      agents: [finishing()],
+      scenes: [near],
+      dimsim: { url: bridge.url },
+      onWarning,
+    });
+    if (stopped) return `Stopped: ${stopped}`;
     assert.match(readText(dir, "summary.md"), /nothing checked that DimSim.*s obstacles are the same/);
     return warnings.join("\n");
   };
   const [same, other, unnamed] = await Promise.all([near.id, "warehouse", null].map(warningsWith));
   assert.doesNotMatch(same, /DimSim/);
-  assert.match(other, /has loaded the scene "warehouse".* Unless they are the same place/);
+  assert.match(other, /^Stopped: .*has loaded the scene "warehouse".* the "id" "warehouse"/);
   assert.match(unnamed, /did not name its scene, so nothing checked/);
 });
 

@@ -32,12 +32,19 @@ Deno.test("odometry that is zeroed at the start is carried into the scene by /tf
   }));
 });
 
-Deno.test("a frame that nothing ties to the map draws a warning, unless it is named as the scene's", async () => {
-  await Promise.all([undefined, "odom"].map(async (frame) => {
-    await using bridge = rosbridge(scene, { zeroedAt: [0, 0, 0] });
-    const { warnings } = await driveOver(bridge, { frame, agent: scriptedAgent([]) });
-    assert.match(warnings.join(), frame ? /^$/ : /in the frame "odom".*--ros-anchor/);
-  }));
+Deno.test("a frame that nothing ties to the map gets no score, unless it is named or reads the case's start", async () => {
+  const stopOf = async (robot, frame) => {
+    await using bridge = rosbridge(scene, robot);
+    const { outcome, stopped } = await driveOver(bridge, { frame, agent: scriptedAgent([{ kind: "finish" }]) });
+    return `${outcome}: ${stopped}`;
+  };
+  const [untied, named, atStart] = await Promise.all([
+    stopOf({ zeroedAt: [0.5, 0.5, 0] }),
+    stopOf({ zeroedAt: [0, 0, 0], start: [5, 3, 0] }, "odom"),
+    stopOf({ zeroedAt: [0, 0, 0] }),
+  ]);
+  assert.match(untied, /^error: .*in the frame "odom".*--ros-anchor.*--ros-frame/);
+  assert.deepEqual([named, atStart], ["false_stop: undefined", "false_stop: undefined"]);
 });
 
 Deno.test("a reset with an anchor is refused for cases that start in different places", async () => {

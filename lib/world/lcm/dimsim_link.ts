@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AT_REST, clamp, norm, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { placementOf } from "../../ros_messages/mod.ts";
-import type { Case, Scene } from "../../scene/mod.ts";
+import { type Case, type Scene, slug } from "../../scene/mod.ts";
 import { type LinkHooks, RobotLink } from "../robot_link.ts";
 import type { DimsimSettings } from "../settings/mod.ts";
 import { WorldLost } from "../world.ts";
@@ -12,8 +12,6 @@ import { twistPacket } from "./messages.ts";
 /** The bridge gives poses only to the socket that opened first, which is normally its page's. */
 const EVICT_PAGE = "setTimeout(() => window.__dimosBridge.wsControl.close())";
 const NAME_SCENE = 'return new URLSearchParams(location.search).get("scene") || window.__dimosScene';
-/** The scenes that come with DimSim. A file with any other id may be of the same place under another name. */
-const STOCK_SCENES = ["apartment", "warehouse", "empty"];
 /** These two fields multiply each command; they are no limits. */
 const TRUE_SPEEDS = { type: "embodimentConfig", maxSpeed: 1, turnRate: 1 };
 const POSE_WAIT_S = 0.3;
@@ -111,15 +109,16 @@ export class DimsimLink extends RobotLink {
 
   #checkScene(id: string): void {
     const loaded = this.#loadedScene;
-    if (loaded?.toLowerCase() === id.toLowerCase()) return;
     if (loaded === undefined) {
       return this.warn(`DimSim's page did not name its scene, so nothing checked that it is ${quote(id)}`);
     }
-    const mismatch = `DimSim has loaded the scene ${quote(loaded)}, and the case is in ${quote(id)}`;
-    if (STOCK_SCENES.includes(id) && STOCK_SCENES.includes(loaded)) {
-      throw new WorldLost(`${mismatch}: start DimSim with --scene ${id}, or give eval a --scene of the same place`);
-    }
-    this.warn(`${mismatch}. Unless they are the same place, the scores are wrong`);
+    if (slug(loaded, loaded).toLowerCase() === slug(id, id).toLowerCase()) return;
+    throw new WorldLost(
+      `DimSim has loaded the scene ${quote(loaded)}, and the case is in ${
+        quote(id)
+      }: start DimSim with --scene ${id}. ` +
+        `If they are the same place, give the scene file the "id" ${quote(slug(loaded, loaded))}`,
+    );
   }
 
   /** A socket is never promoted, so it opens new ones until one is given poses. */
