@@ -1,7 +1,7 @@
-import { Command, Option } from "@commander-js/extra-typings";
+import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { importDrives } from "../evaluate/mod.ts";
 import { Path } from "../geometry/mod.ts";
-import { placeText, type RecordedDrive } from "../importers/mod.ts";
+import { HEADINGS, placeText, type RecordedDrive, type Where } from "../importers/mod.ts";
 import { positionOf, type Recording } from "../recording/mod.ts";
 import { count, oneLine } from "../report/mod.ts";
 import { SCENE_LIMITS } from "../scene/mod.ts";
@@ -14,6 +14,12 @@ function readingText({ file, origin, originCount, samples }: RecordedDrive, { st
   const [from, to] = [samples[0], samples.at(-1)!].map(placeText);
   const extent = `${steps.at(-1)!.timeS.toFixed(1)} s and ${lengthM.toFixed(1)} m, from ${from} to ${to}`;
   return oneLine(`Read ${file}: ${count(originCount ?? samples.length, "pose")} from ${origin}; ${extent}`);
+}
+
+function parseWhere(text: string): Where {
+  const [, column, value] = text.match(/^([^=]+)=(.+)$/s) ?? [];
+  if (!column) throw new InvalidArgumentError("It must be COLUMN=VALUE, such as robot=r1.");
+  return { column: column.trim(), value: value.trim() };
 }
 
 const importCommand = new Command("import")
@@ -32,6 +38,12 @@ const importCommand = new Command("import")
     numberFrom(0.1, SCENE_LIMITS.timeLimitS),
   )
   .option("--topic <name>", "the topic of the pose, or /tf:FRAME (default: the best one, preferring the map's frame)")
+  .option("--where <column=value>", "of several robots in one file or topic, the one to grade", parseWhere)
+  .option("--frame <name>", "the name of the scene's frame (default: map or world)")
+  .addOption(
+    new Option("--heading <kind>", "how headings turn: anticlockwise from x, clockwise from y, or clockwise from x")
+      .choices(HEADINGS),
+  )
   .addOption(new Option("--anchor", "move each drive so that it begins at the case's start").conflicts("goal"))
   .option("--robot <name|file>", "the robot that drove, in place of the scene's")
   .option("--name <arm>", "what the leaderboard calls them", "recorded")

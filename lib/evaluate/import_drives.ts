@@ -1,14 +1,18 @@
+import { basename } from "node:path";
 import { type Point, toPose, toTuple } from "../geometry/mod.ts";
 import {
   anchorAt,
   checkFrame,
+  mendDrive,
   openScene,
   readDrive,
+  type ReadOptions,
   type RecordedDrive,
   recordingOf,
   speedWarnings,
   summarizeNames,
-  withoutJumps,
+  withoutGaps,
+  withSettledFrame,
 } from "../importers/mod.ts";
 import { pickName, quote, sha256 } from "../input/mod.ts";
 import { type Arm, caseTasks, type Recording, RunFolder, sceneForArm, unscored } from "../recording/mod.ts";
@@ -23,15 +27,17 @@ import { newManifest } from "./plan/plan.ts";
 import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 
+/** A robot may still reach its goal in a dropout that is longer than this. */
+const MAX_LOST_END_S = 0.5;
+
 /** Which drives to grade, and against what. */
-export interface DriveImport extends Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal"> {
+export interface DriveImport extends ReadOptions, Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal"> {
   readonly files: readonly string[];
   readonly scene: string;
   readonly out: string;
   readonly caseId?: string;
   /** Makes a case for the drives, in place of one of the scene's. */
   readonly goal?: { readonly point: Point; readonly arrivalM: number; readonly timeLimitS?: number };
-  readonly topic?: string;
   readonly anchor?: boolean;
   readonly name: string;
   readonly robots?: readonly string[];
@@ -67,36 +73,53 @@ function checkStart({ file, samples: [{ x, y }] }: RecordedDrive, task: Task): v
   refuse(`${quote(file)} starts at (${x.toFixed(2)}, ${y.toFixed(2)}), and ${problem}`);
 }
 
+function checkEnd({ file, samples, lostEndS = 0 }: RecordedDrive, task: Task): void {
+  const { x, y } = samples.at(-1)!;
+  if (lostEndS <= MAX_LOST_END_S || task.shortestM(x, y) === 0) return;
+  refuse(`${quote(file)} ends in a dropout of ${lostEndS.toFixed(1)} s, so whether the robot arrived is not known`);
+}
+
+/** Reads a drive, mends it and puts it in the scene's frame. `scene` has the robot that drove. */
+async function driveInScene(file: string, scene: Scene, given: DriveImport, ownCase?: Case): Promise<RecordedDrive> {
+  const start = ownCase && toPose(ownCase.start);
+  const mended = mendDrive(await readDrive(file, given), scene.robot, given.heading);
+  const placed = given.anchor && start
+    ? anchorAt(mended, start)
+    : withSettledFrame(mended, { start, goal: given.goal?.point });
+  checkFrame(placed, scene);
+  const drive = withoutGaps(placed, scene);
+  return { ...drive, warnings: [...drive.warnings ?? [], ...speedWarnings(drive, scene.robot.maxSpeedMps)] };
+}
+
 /** Makes a graded run of drives that were recorded elsewhere. Each is a seed, and the baselines start where it did. */
 export async function importDrives(given: DriveImport): Promise<Evaluation> {
-  const { files, goal, topic, anchor, name, out, robots, onProgress, onWarning, signal } = given;
+  const { files, goal, name, out, robots, onProgress, onWarning, signal } = given;
   const settings = parseOptions({ seeds: files.length, robots, onProgress, onWarning, signal });
   await using host = openHost(settings);
   const opened = await openScene(given.scene);
   for (const warning of opened.warnings) onWarning?.(`${given.scene}: ${warning}`);
   const ownCase = goal ? undefined : pickCase(opened.scene, given);
-  const { maxSpeedMps } = sceneForArm(opened.scene, {}, settings).robot;
+  const drivenScene = sceneForArm(opened.scene, {}, settings);
+  const importWarnings = opened.warnings.map((text) => ({ subject: `the scene ${opened.scene.id}`, text }));
   const drives: RecordedDrive[] = [];
-  for (const file of files) {
-    const drive = withoutJumps(await readDrive(file, topic), maxSpeedMps);
-    for (const warning of [...drive.warnings ?? [], ...speedWarnings(drive, maxSpeedMps)]) onWarning?.(warning);
-    drives.push(anchor && ownCase ? anchorAt(drive, toPose(ownCase.start)) : drive);
+  for (const [seed, file] of files.entries()) {
+    const drive = await driveInScene(file, drivenScene, given, ownCase);
+    for (const warning of drive.warnings ?? []) {
+      onWarning?.(warning);
+      // A report is shared, and has no need of this machine's folders.
+      const text = warning.replaceAll(quote(file), () => quote(basename(file)));
+      importWarnings.push({ subject: `${name}, seed ${seed}`, text });
+    }
+    drives.push(drive);
   }
-  for (const drive of drives) checkFrame(drive, opened.scene);
   const scene = goal ? replaceCases(opened.scene, [caseForGoal(goal, drives[0].samples)]) : opened.scene;
   const testCase = ownCase ?? scene.cases[0];
   const task = taskOf(sceneForArm(scene, {}, settings), testCase);
   const recordings = drives.map((drive) => {
     const recording = recordingOf(drive);
     checkStart(drive, task);
+    checkEnd(drive, task);
     given.onRead(drive, recording);
-    if (drive.otherFrame !== undefined) {
-      onWarning?.(
-        `Nothing in ${quote(drive.file)} ties the frame ${
-          quote(drive.otherFrame)
-        } to the map, so it is taken to be the scene's. If the drive began at the case's start, add --anchor`,
-      );
-    }
     return recording;
   });
   const roles = { isRequested: true, isBaseline: false, isPrivileged: false };
@@ -119,7 +142,8 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     tasks: caseTasks([testCase]),
   };
   const baselines = await fitToTasks(candidates, [entry], host);
-  using run = RunFolder.create(out, newManifest(storedSettings(settings), [arm, ...baselines], [entry]), [text]);
+  const manifest = newManifest(storedSettings(settings), [arm, ...baselines], [entry], importWarnings);
+  using run = RunFolder.create(out, manifest, [text]);
   recordings.forEach((recording, seed) => {
     const folder = run.episode({ arm: arm.name, scene: scene.id, case: testCase.id, seed });
     folder.create();

@@ -99,6 +99,13 @@ export function comparableHash({ sha256, reachSha256 }: Pick<SceneEntry, "sha256
   return reachSha256 ?? sha256;
 }
 
+/** Something that was repaired, left out or doubted when another tool's scene or drive was read. */
+export interface ImportWarning {
+  /** The scene or the drive, in words. */
+  readonly subject: string;
+  readonly text: string;
+}
+
 /** One of several parts of a run. */
 export interface Shard {
   /** Which part, from 1. */
@@ -152,6 +159,7 @@ export interface Manifest {
   readonly liveInstructions?: readonly LiveInstruction[];
   /** Why the last command that drove it ended early. */
   readonly stopped?: string;
+  readonly importWarnings?: readonly ImportWarning[];
   readonly agentFiles?: readonly AgentFile[];
   readonly arms: readonly Arm[];
   readonly scenes: readonly SceneEntry[];
@@ -196,6 +204,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
   parameterChanges: parameterChangesSchema.optional(),
   liveInstructions: z.array(z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() })).optional(),
   stopped: z.string().optional(),
+  importWarnings: z.array(z.object({ subject: z.string(), text: z.string() })).optional(),
   agentFiles: z.array(z.object({ agent: z.string(), folderId: z.string(), copy: z.string().optional() })).optional(),
   arms: z.array(z.object({
     name: armName,

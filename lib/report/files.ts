@@ -1,6 +1,7 @@
 import type { Grades, Result } from "../grade/mod.ts";
 import { linesText, type RunFolder } from "../recording/mod.ts";
 import { csvText } from "./tables/csv.ts";
+import { importNotes } from "./tables/import_warnings.ts";
 import { incompleteOf } from "./tables/incomplete.ts";
 import { type Labels, NO_LABELS } from "./tables/labels.ts";
 import { summaryTables } from "./tables/leaderboard.ts";
@@ -31,7 +32,7 @@ export function summaryMarkdown(run: RunFolder, grades: Grades): string {
   const notice = note
     ? [{ title: "Incomplete", header: [], rows: [], notes: [note], listings: command ? [[command]] : [] }]
     : [];
-  return markdownText("naveval results", [...notice, ...summaryTables(grades)]);
+  return markdownText("naveval results", [...notice, ...summaryTables(grades, importNotes(run.manifest))]);
 }
 
 /** Writes the files that are derived from the recordings. */

@@ -10,6 +10,11 @@ export function isMapFrame(frame: string): boolean {
   return MAP_NAMES.some((name) => name.test(frame));
 }
 
+/** Whether a frame is the one that the user named as the scene's, or else the map's. */
+export function isSceneFrame(frame: string, named?: string): boolean {
+  return named === undefined ? isMapFrame(frame) : frame.replace(/^\//, "") === named.replace(/^\//, "");
+}
+
 function multiply(a: Quaternion, b: Quaternion): Quaternion {
   return {
     x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
@@ -54,7 +59,7 @@ export class FrameTree {
   constructor(sceneFrame?: string) {
     this.#sceneFrameTests = sceneFrame === undefined
       ? MAP_NAMES.map((name) => (frame) => name.test(frame))
-      : [(frame) => frame === sceneFrame.replace(/^\//, "")];
+      : [(frame) => isSceneFrame(frame, sceneFrame)];
   }
 
   add(transform: Transform): void {
@@ -64,10 +69,10 @@ export class FrameTree {
   /** Where a frame is in the scene's; undefined if no transforms join them. */
   locate(frame: string): Placement | undefined {
     const ancestors = this.#inAncestors(frame);
-    for (const isSceneFrame of this.#sceneFrameTests) {
-      const above = ancestors.keys().find(isSceneFrame);
+    for (const test of this.#sceneFrameTests) {
+      const above = ancestors.keys().find(test);
       if (above !== undefined) return ancestors.get(above);
-      const beside = [...this.#byChild.keys()].filter(isSceneFrame).flatMap((sceneFrame) => {
+      const beside = [...this.#byChild.keys()].filter(test).flatMap((sceneFrame) => {
         const shared = this.#inAncestors(sceneFrame).entries().find(([ancestor]) => ancestors.has(ancestor));
         return shared ? [compose(frameThatPuts(shared[1], IDENTITY), ancestors.get(shared[0])!)] : [];
       });

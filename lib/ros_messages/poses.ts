@@ -17,6 +17,8 @@ export type Stamp = Readonly<Record<string, number>>;
 export interface FramedPlacement extends Placement {
   readonly frame: string;
   readonly stamp?: Stamp;
+  /** The frame of what is placed, if the message names one. */
+  readonly child?: string;
 }
 
 /** Where one frame is in another. */
@@ -38,8 +40,14 @@ const placement = z.object({ position: vector, orientation: quaternion });
 /** Odometry, a PoseStamped or a PoseWithCovarianceStamped. */
 export const poseMessageSchema: z.ZodType<FramedPlacement> = z.object({
   header,
+  child_frame_id: frameId,
   pose: z.union([placement, z.object({ pose: placement }).transform(({ pose }) => pose)]),
-}).transform(({ header, pose }) => ({ ...pose, frame: header.frame_id, stamp: header.stamp }));
+}).transform(({ header, child_frame_id, pose }) => ({
+  ...pose,
+  frame: header.frame_id,
+  child: child_frame_id,
+  stamp: header.stamp,
+}));
 
 const transformSchema = z.object({
   header,

@@ -124,14 +124,15 @@ dataTest("the sample bags give their poses and lengths, and a cut one is refused
   assert.match(nav2.stdout, /135 poses from \/amcl_pose.* from \(4\.37, 7\.58\) to \(7\.19, 7\.79\)/);
   assert.deepEqual([nav2.results[0].outcome, nav2.results[0].collisions], ["arrived", 0]);
   assertNear(nav2.results[0].pathM, 34.5, 0.15);
-  const odom = await readDrive(bag("nav2_turtlebot.mcap"), "/odom");
+  const odom = await readDrive(bag("nav2_turtlebot.mcap"), { topic: "/odom" });
   assert.deepEqual([odom.samples.length, odom.otherFrame], [2639, undefined]);
+  const inOdom = { scene: FIELD, flags: ["--frame", "odom"] };
   // Its wheels' own speeds add up to 84.2 m too. Messages that share a record time must be put in the order of their stamps.
-  const jackal = await importedByCommand(bag("jackal_test2.bag"), { scene: FIELD });
+  const jackal = await importedByCommand(bag("jackal_test2.bag"), inOdom);
   assert.match(jackal.stdout, /3,060 poses from \/jackal_velocity_controller\/odom.* 61\.2 s and 84\.2 m/);
-  assert.match(jackal.stderr, /ties the frame "odom" to the map/);
+  assert.doesNotMatch(nav2.stderr + jackal.stderr, /dropout|jumps/);
   assert.match(
-    (await importedByCommand(bag("tf_example.bag"), { scene: FIELD })).stdout,
+    (await importedByCommand(bag("tf_example.bag"), inOdom)).stdout,
     /517 poses from \/tf:base_footprint.* 51\.6 s/,
   );
   for (const name of ["nav2_turtlebot.mcap", "tf_example.bag"]) {

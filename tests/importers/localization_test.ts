@@ -1,48 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { zstdCompressSync } from "node:zlib";
-import { ros2humble } from "@foxglove/rosmsg-msgs-common";
-import { MessageWriter } from "@foxglove/rosmsg2-serialization";
 import { Path } from "../../lib/geometry/mod.ts";
-import { readDrive, recordingOf, speedWarnings, withoutJumps } from "../../lib/importers/mod.ts";
+import { mendDrive, readDrive, recordingOf, speedWarnings } from "../../lib/importers/mod.ts";
 import { FrameTree, placementOf, planarPose } from "../../lib/ros_messages/mod.ts";
-import { assertNear, tempDir } from "../support/files.ts";
-
-const header = (timeS, frame_id) => ({
-  stamp: { sec: Math.floor(timeS), nanosec: Math.round(timeS % 1 * 1e9) },
-  frame_id,
-});
-const pose = (topic, timeS, x, y, stampS = timeS) => ({
-  topic,
-  type: "geometry_msgs/PoseStamped",
-  timeS,
-  message: { header: header(stampS, "map"), pose: placementOf({ x, y, yawRad: 0 }) },
-});
-
-function tf(timeS, frame, child_frame_id, x, y) {
-  const { position: translation, orientation: rotation } = placementOf({ x, y, yawRad: 0 });
-  const transforms = [{ header: header(timeS, frame), child_frame_id, transform: { translation, rotation } }];
-  return { topic: "/tf", type: "tf2_msgs/TFMessage", timeS, message: { transforms } };
-}
-
-function bag(messages, pack = (bytes) => bytes) {
-  const dir = tempDir();
-  const database = new DatabaseSync(join(dir, "bag_0.db3"));
-  database.exec("BEGIN; CREATE TABLE topics(id UNIQUE, name, type); CREATE TABLE messages(topic_id, timestamp, data)");
-  const topics = new Map();
-  for (const { topic, type, timeS, message } of messages) {
-    const { id, writer } = topics.getOrInsertComputed(topic, () => ({
-      id: topics.size,
-      writer: new MessageWriter([ros2humble[type], ...Object.values(ros2humble)]),
-    }));
-    database.prepare("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)").run(id, topic, type);
-    database.prepare("INSERT INTO messages VALUES (?, ?, ?)").run(id, timeS * 1e9, pack(writer.writeMessage(message)));
-  }
-  database.exec("COMMIT");
-  database.close();
-  return dir;
-}
+import { bag, pose, tf } from "../support/bags.ts";
+import { assertNear } from "../support/files.ts";
 
 /** The robot waits for 30 s, drives 4.2 m at 0.5 m/s, and waits again. */
 const drivenM = (timeS) => Math.min(4.2, Math.max(0, (timeS - 1030) / 2));
@@ -52,8 +15,10 @@ const AMCL = [1031, 1032, 1033, 1034, 1035, 1036, 1037, 1038].map((timeS) =>
   pose("/amcl_pose", timeS, 3 + drivenM(timeS), 3)
 );
 
+const ROBOT = { maxSpeedMps: 0.6, maxTurnRadps: 1 };
+
 async function assertDrive(dir, topic, lengthM = 4.2) {
-  const drive = withoutJumps(await readDrive(dir, topic), 0.6);
+  const drive = mendDrive(await readDrive(dir, { topic }), ROBOT);
   const { steps, end } = recordingOf(drive);
   assertNear(Math.hypot(steps[0].pose[0] - 3, steps[0].pose[1] - 3), 0, 1e-6);
   assertNear(new Path(steps.map(({ pose }) => pose.slice(0, 2))).lengthM, lengthM, 1e-6);
@@ -62,11 +27,11 @@ async function assertDrive(dir, topic, lengthM = 4.2) {
   return drive.warnings?.join() ?? "";
 }
 
-Deno.test("a topic that outranks /tf and ends far from it gets a warning, unless it was asked for", async () => {
+Deno.test("a topic that outranks /tf and ends far from it is refused, unless it was asked for", async () => {
   const person = TIMES_S.map((timeS) => pose("/person", timeS, 9, drivenM(timeS)));
   const dir = bag([tf(999, "map", "odom", 3, 3), ...ODOMETRY, ...person]);
-  assert.match((await readDrive(dir)).warnings.join(), /^\/person .* over 1 m from \/tf:base_link.*--topic/);
-  assert.deepEqual((await readDrive(dir, "/person")).warnings, []);
+  await assert.rejects(readDrive(dir), /\/person ends over 1 m from \/tf:base_link.*--topic/);
+  assert.deepEqual((await readDrive(dir, { topic: "/person" })).warnings, []);
 });
 
 Deno.test("a latched, sparse pose gives the drive that /tf does", async () => {
@@ -109,13 +74,14 @@ Deno.test("a corrected drift or a stray pose leaves the ends in place, and a fas
     samples: Array.from({ length: 201 }, (_, i) => ({ timeS: i / 10, x: mps * i / 10, y: y(i), yawRad: 0 })),
   });
   for (const y of [(i) => i < 180 ? i / 360 : 0, (i) => i === 50 ? 2 : 0]) {
-    const { samples, warnings } = withoutJumps(line(0.5, y), 0.6);
+    const { samples, warnings } = mendDrive(line(0.5, y), ROBOT);
     assert.match(warnings.join(), /jumps/);
     assertNear(Math.max(...samples.map(({ y }) => Math.abs(y))), 0, 0.01);
     assertNear(samples.at(-1).x - samples[0].x, 10, 0.11);
   }
   const fast = line(5, () => 0);
-  assert.deepEqual(withoutJumps(fast, 0.6), { ...fast, warnings: [] });
+  const { samples, warnings } = mendDrive(fast, ROBOT);
+  assert.deepEqual([samples, warnings], [fast.samples, []]);
   assert.match(speedWarnings(fast, 0.6).join(), /5\.00 m\/s .* top speed is 0\.6 m\/s.*--robot/);
   assert.deepEqual(speedWarnings(fast, 5), []);
 });

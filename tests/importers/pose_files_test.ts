@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { withoutJumps } from "../../lib/importers/drives/jumps.ts";
 import { readDrive, recordingOf } from "../../lib/importers/mod.ts";
 import { normal, randomStream } from "../../lib/random/mod.ts";
 import { assertNear, tempFile } from "../support/files.ts";
@@ -14,7 +13,7 @@ const table = (heading, row, delimiter = ",") =>
   [heading, ...Array.from({ length: 21 }, (_, i) => row(i, 1 + 0.03 * i, 2 + 0.04 * i).join(delimiter))].join("\n");
 const plain = (i, x, y) => [i / 10, x, y, YAW];
 const tum = (i, x, y) => [1.7e9 + i / 10, x, y, 0, ...Q];
-const read = (text, topic) => readDrive(tempFile("poses.txt", text), topic);
+const read = (text, options) => readDrive(tempFile("poses.txt", text), options);
 const ROSTOPIC = "%time,field.header.stamp,field.header.frame_id,field.pose.position.x,field.pose.position.y," +
   [..."xyzw"].map((axis) => `field.pose.orientation.${axis}`);
 const PLOTJUGGLER = [
@@ -56,7 +55,7 @@ Deno.test("poses read alike as each tool writes them", async () => {
     ),
   };
   for (const [name, text] of Object.entries(files)) {
-    const drive = await read(text, "/b");
+    const drive = await read(text, { topic: "/b" });
     const { steps } = recordingOf(drive);
     const last = [steps.at(-1).timeS, ...steps.at(-1).pose].map((value) => value.toFixed(3));
     assert.deepEqual([steps.length, drive.warnings, ...last], [21, [], "2.000", "1.600", "2.800", "0.927"], name);
@@ -75,25 +74,24 @@ Deno.test("an ambiguous pose file is told the cause and the remedy", async () =>
     ["time;x_mm;y_mm;yaw\n0;1.250;0;0,5\n1;1.750;0;0,5", /"1.250", whose point may mark thousands/],
     [table("time,tx,ty,pos_x,pos_y,yaw", (i, x, y) => [i / 10, 9, 9, x, y, YAW]), /several, "tx", "pos_x"/],
     ["time,x,y,yaw\n#DIV/0!,0,0,0\n1,1,0,0\n2,2,0,0", /"time" on line 2 must be a number/],
+    [table("time,x,y,yaw", (i) => [i / 10, i / 10, 0, 2]), /only as degrees.*yaw_deg/],
     [TWO_TOPICS, /several.*--topic/],
   ];
   for (const [text, message] of refusals) await assert.rejects(read(text), message);
-  const { warnings } = await read(table("time,x,y,yaw", (i) => [i / 10, i / 10, 0, 2]));
-  assert.match(warnings.join(), /only as degrees.*yaw_deg/);
 });
 
-Deno.test("a compass heading, and a quaternion with w first, get a warning", async () => {
-  const compass = await read(table("time,x,y,heading_deg", (i) => [i / 10, i / 10, 0, 90]));
-  assert.match(compass.warnings.join(), /"heading_deg".*as a compass does/);
-  const wFirst = await read(table("", (i, x, y) => [i / 10, x, y, 0, Q[3], ...Q.slice(0, 3)], " "));
-  assert.match(wFirst.warnings.join(), /tip the robot over.*w comes last/);
+Deno.test("quaternions that tip the robot over are refused, unless their yaw is vouched for", async () => {
+  const wFirst = table("", (i, x, y) => [i / 10, x, y, 0, Q[3], ...Q.slice(0, 3)], " ");
+  await assert.rejects(read(wFirst), /tip the robot over.*w comes last.*--heading yaw/);
+  assert.equal((await read(wFirst, { heading: "yaw" })).samples.length, 21);
 });
 
-Deno.test("poses whose upright axis is not z get a warning, and a ramp does not", async () => {
-  const warningsOf = async (position) =>
-    (await read(table("", (i) => [i / 5, ...position(i / 10), ...Q], " "))).warnings;
-  assert.match((await warningsOf((m) => [m, 0, m])).join(), /moves 2\.0 m along z.*camera's frame/);
-  assert.deepEqual(await warningsOf((m) => [m, 0, m / 5]), []);
+Deno.test("poses whose upright axis is not z are refused, and a ramp is not", async () => {
+  const climbing = (slope, options) => read(table("", (i) => [i / 5, i / 10, 0, slope * i / 10, ...Q], " "), options);
+  await assert.rejects(climbing(1), /moves 2\.0 m along z.*camera's frame.*--frame map/);
+  for (const drive of [await climbing(0.2), await climbing(1, { frame: "map" })]) {
+    assert.equal(drive.samples.length, 21);
+  }
 });
 
 Deno.test("jitter of any size is no travel at a motion-capture rate", async () => {
@@ -104,12 +102,4 @@ Deno.test("jitter of any size is no travel at a motion-capture rate", async () =
     const { steps } = recordingOf(await read(["time,x,y,yaw", ...rows].join("\n")));
     assertNear(new Path(steps.map(({ pose }) => pose.slice(0, 2))).lengthM, 3, 0.01);
   }
-});
-
-Deno.test("a move during a silence is named, since it may be a reset, but a wait and sparse poses are not", async () => {
-  const warningsFor = async (rows) => withoutJumps(await read(["time,x,y,yaw", ...rows].join("\n")), 1).warnings;
-  const drive = Array.from({ length: 20 }, (_, i) => [9 + i / 10, 1 + i / 20, 2, 0]);
-  assert.match((await warningsFor([[0, 5, 5, 0], ...drive])).join(), /no pose for 9.0 s after 0.0 s.* 5.00 m away/);
-  assert.deepEqual(await warningsFor([[0, 1, 2, 0], ...drive]), []);
-  assert.deepEqual(await warningsFor([[0, 1, 2, 0], [5, 4, 2, 0], [10, 7, 2, 0]]), []);
 });

@@ -1,6 +1,6 @@
 import { caseProblem, checkCase } from "../../generators/mod.ts";
 import { pickName, quote, sha256 } from "../../input/mod.ts";
-import { caseTasks, type SceneEntry } from "../../recording/mod.ts";
+import { caseTasks, type ImportWarning, type SceneEntry } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
 import {
   type Case,
@@ -19,6 +19,7 @@ import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
 export interface Selection {
   readonly entries: SceneEntry[];
   readonly texts: string[];
+  readonly importWarnings: ImportWarning[];
 }
 
 function suitesOf({ suites, scenes }: Settings, defaultSuite: string): Promise<LoadedSuite[]> {
@@ -58,7 +59,7 @@ async function checkCases(
 
 /** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
 export async function selectCases(settings: Settings, defaultSuite: string): Promise<Selection> {
-  const picked = new Map<string, SceneEntry & { text: string; source: string }>();
+  const picked = new Map<string, SceneEntry & { text: string; source: string; warnings: readonly string[] }>();
   const knownCases = new Set<string>();
   const knownTags = new Set<string>();
   const hasFilter = settings.cases.length + settings.tags.length > 0;
@@ -104,6 +105,7 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
         leftOut,
         text,
         source,
+        warnings: [...new Set([...earlier?.warnings ?? [], ...warnings])],
       });
       room -= ids.length;
       if (room === 0 && !hasFilter) break;
@@ -125,7 +127,8 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
     }
   }
   return {
-    entries: all.map(({ text: _text, source: _source, ...entry }) => entry),
+    entries: all.map(({ text: _text, source: _source, warnings: _warnings, ...entry }) => entry),
     texts: all.map(({ text }) => text),
+    importWarnings: all.flatMap(({ id, warnings }) => warnings.map((text) => ({ subject: `the scene ${id}`, text }))),
   };
 }

@@ -5,6 +5,7 @@ import { usesServer } from "../../model/mod.ts";
 import {
   type AgentSpec,
   type Arm,
+  type ImportWarning,
   type Manifest,
   planEpisodes,
   RUN_FORMAT,
@@ -47,7 +48,12 @@ export class UnsavedRun extends RunPlan {
   }
 }
 
-export function newManifest(options: RunSettings, arms: readonly Arm[], scenes: readonly SceneEntry[]): Manifest {
+export function newManifest(
+  options: RunSettings,
+  arms: readonly Arm[],
+  scenes: readonly SceneEntry[],
+  importWarnings: readonly ImportWarning[] = [],
+): Manifest {
   const ownAgent = arms.find(({ file }) => file !== undefined)?.file;
   return {
     format: RUN_FORMAT,
@@ -57,6 +63,7 @@ export function newManifest(options: RunSettings, arms: readonly Arm[], scenes: 
     codeHash: codeHash(),
     projectRevision: projectRevision(ownAgent === undefined ? Deno.cwd() : dirname(ownAgent)),
     options,
+    importWarnings: importWarnings.length > 0 ? importWarnings : undefined,
     arms,
     scenes,
     episodes: planEpisodes(arms, scenes, options),
@@ -86,14 +93,15 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
     ? await withBaselines(requested, host, settings.onWarning ?? (() => {}))
     : requested;
   const hasNamedAgents = settings.agents.length > 0;
-  const { entries, texts } = await selectCases(settings, await defaultSuite(hasNamedAgents ? requested : [], host));
+  const suite = await defaultSuite(hasNamedAgents ? requested : [], host);
+  const { entries, texts, importWarnings } = await selectCases(settings, suite);
   const arms = await fitToTasks(candidates, entries, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {
     refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
   }
-  const run = new UnsavedRun(newManifest(options, arms, entries), texts);
+  const run = new UnsavedRun(newManifest(options, arms, entries, importWarnings), texts);
   await checkTwinAnswers(run, host, settings);
   return run;
 }

@@ -1,11 +1,12 @@
 import { quote } from "../../input/mod.ts";
-import { isMapFrame, planarPose } from "../../ros_messages/mod.ts";
+import { isSceneFrame, planarPose } from "../../ros_messages/mod.ts";
 import { summarizeNames } from "../summarize_names.ts";
 import { inOrderOfTime } from "./clock.ts";
 import { type Column, findColumn, hasQuaternion, isUnit, missingColumn, QUATERNION, stampColumns } from "./columns.ts";
-import { driveError, quantile, type RecordedDrive, type Sample } from "./drive.ts";
+import { driveError, quantile, type ReadOptions, type RecordedDrive, type Sample } from "./drive.ts";
+import { checkRobotColumns, chosen, type Labels } from "./robot_column.ts";
 import { readTable, type Row, type Table } from "./table.ts";
-import { checkRadians, checkSeconds, compassWarnings, unixUnitS } from "./unstated_units.ts";
+import { checkRadians, checkSeconds, unixUnitS } from "./unstated_units.ts";
 
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)([.,]\d+)? ?(Z|[+-]\d\d:?\d\d)?$/i;
 /** A time of day, or one of pandas's durations. */
@@ -96,35 +97,44 @@ function onlyFrame(file: string, rows: readonly Row[], column?: Column): string 
   if (frames.length <= 1) return frames[0];
   throw driveError(
     file,
-    `${quote(column.heading)} must name one frame: it has ${summarizeNames(frames)}. Import the bag itself`,
+    `${quote(column.heading)} must name one frame: it has ${
+      summarizeNames(frames)
+    }. Choose one with --where, or import the bag itself`,
   );
 }
 
 /** Visual SLAM and motion capture often have y for their upright axis, which would flatten the drive to a line. */
-function axisWarnings(file: string, rows: readonly Row[], axes: readonly Column[]): string[] {
+function checkUpright(file: string, rows: readonly Row[], axes: readonly Column[]): void {
   const [xM, yM, zM] = axes.map(({ index, unitSize = 1 }) => {
     const values = rows.map(({ cells }) => toNumber(cells[index] ?? "")).filter(Number.isFinite);
     return (quantile(values, 1) - quantile(values, 0)) * unitSize;
   });
-  if (!(zM > Math.max(MAX_CLIMB_M, Math.min(xM, yM)))) return [];
-  return [
-    `${quote(file)} moves ${zM.toFixed(1)} m along z, which is taken to point up and is ignored. ` +
-    `If another axis points up, as in a camera's frame, turn the poses into the map's frame`,
-  ];
+  if (!(zM > Math.max(MAX_CLIMB_M, Math.min(xM, yM)))) return;
+  throw driveError(
+    file,
+    `z must point up: it moves ${zM.toFixed(1)} m along z. If another axis points up, as in a camera's frame, ` +
+      `turn the poses into the map's frame. If the robot did climb, add --frame map`,
+  );
 }
 
 /** A level robot seems to be tipped over if w is taken for x, or if the poses are a camera's. */
-function tiltWarnings(file: string, rows: readonly Row[], [qx, qy]: readonly Column[]): string[] {
+function checkLevel(file: string, rows: readonly Row[], [qx, qy]: readonly Column[]): void {
   const halfSines = rows.map((row) => Math.hypot(valueAt(file, row, qx), valueAt(file, row, qy)));
-  if (quantile(halfSines, 0.9) <= Math.sin(MAX_TILT_RAD / 2)) return [];
-  return [
-    `The quaternions in ${quote(file)} tip the robot over, so its yaw may be wrong. ` +
-    `Check that z points up, and that w comes last in a file with no headings`,
-  ];
+  if (quantile(halfSines, 0.9) <= Math.sin(MAX_TILT_RAD / 2)) return;
+  throw driveError(
+    file,
+    `its quaternions tip the robot over. Check that z points up, and that w comes last in a file with no headings. ` +
+      `If their yaw is the robot's all the same, add --heading yaw`,
+  );
+}
+
+function labelsOf(headings: readonly string[], rows: readonly Row[]): Labels[] {
+  return headings.map((heading, index) => ({ heading, valueAt: (at) => rows[at].cells[index] ?? "" }));
 }
 
 /** Reads a table of poses. `topic` picks among the series of a PlotJuggler export. */
-export function readCsvDrive(file: string, topic?: string): RecordedDrive {
+export function readCsvDrive(file: string, options: ReadOptions): RecordedDrive {
+  const { topic, where } = options;
   const { headings, rows: allRows } = tidied(file, readTable(file), topic);
   const [time, x, y] = (["time", "x", "y"] as const).map((name) => findColumn(file, headings, name)!);
   const quaternion = hasQuaternion(headings) && QUATERNION.map((name) => findColumn(file, headings, name)!);
@@ -134,9 +144,27 @@ export function readCsvDrive(file: string, topic?: string): RecordedDrive {
   if (long) {
     throw driveError(file, `line ${long.line} must have ${headings.length} values: it has ${long.cells.length}`);
   }
-  const rows = allRows.filter(({ cells }) => ![x, y].every(({ index }) => NO_VALUE.test(cells[index] ?? "0")));
-  const origin = "its columns";
+  const posed = allRows.filter(({ cells }) => ![x, y].every(({ index }) => NO_VALUE.test(cells[index] ?? "0")));
+  const own = chosen(file, posed, labelsOf(headings, posed), where);
+  const numberAt = ({ cells }: Row, { index }: Column): number => toNumber(cells[index] ?? "");
+  const areZero = (row: Row, columns: readonly Column[]): boolean => columns.every((one) => numberAt(row, one) === 0);
+  // A message that was never filled in has no rotation either, or no time.
+  const firstTimed = own.findIndex((row) => !areZero(row, [time]));
+  const hasNoTime = (row: Row, at: number): boolean => firstTimed >= 0 && at > firstTimed && areZero(row, [time]);
+  const rows = own.filter((row, at) =>
+    !(areZero(row, [x, y]) && (hasNoTime(row, at) || (quaternion && areZero(row, quaternion))))
+  );
+  const origin = where ? `its rows with ${where.column}=${where.value}` : "its columns";
   if (rows.length === 0) return { file, origin, samples: [] };
+  const poseIndexes = [time, x, y, ...quaternion || [yaw!]].map(({ index }) => index);
+  checkRobotColumns(
+    file,
+    labelsOf(headings, rows).filter(({ heading }, index) => heading && !poseIndexes.includes(index)),
+    rows.map((row) => ({
+      time: numberAt(row, time) || clockS(row.cells[time.index] ?? "") || 0,
+      point: [numberAt(row, x), numberAt(row, y)],
+    })),
+  );
 
   const isRostopic = headings.some((heading) => heading.startsWith("field."));
   const [timesS, isTimeUnitKnown] = readTimes(file, rows, time, isRostopic);
@@ -145,14 +173,22 @@ export function readCsvDrive(file: string, topic?: string): RecordedDrive {
     stampS: stamp.reduce((sum, { index, unitSize }) => sum + toNumber(row.cells[index] ?? "") * unitSize, 0),
     x: valueAt(file, row, x) * (x.unitSize ?? 1),
     y: valueAt(file, row, y) * (y.unitSize ?? 1),
+    isZero: areZero(row, [x, y]),
     yawRad: quaternion ? quaternionYawRad(file, row, quaternion) : valueAt(file, row, yaw!) * (yaw!.unitSize ?? 1),
   })));
   if (!isTimeUnitKnown) checkSeconds(file, time.heading, samples);
-  const warnings = yaw && !yaw.unitSize ? checkRadians(file, yaw.heading, samples) : [];
-  if (quaternion) warnings.push(...tiltWarnings(file, rows, quaternion));
-  else warnings.push(...compassWarnings(file, yaw!.heading, samples));
+  if (yaw && !yaw.unitSize) checkRadians(file, yaw.heading, samples.filter(({ isZero }) => !isZero));
+  if (quaternion && !options.heading) checkLevel(file, rows, quaternion);
   const z = findColumn(file, headings, "z");
-  if (z) warnings.push(...axisWarnings(file, rows, [x, y, z]));
+  if (z && options.frame === undefined) checkUpright(file, rows, [x, y, z]);
   const [frame] = (["frame", "child"] as const).map((name) => onlyFrame(file, rows, findColumn(file, headings, name)));
-  return { file, origin, otherFrame: frame && !isMapFrame(frame) ? frame : undefined, samples, warnings };
+  const blanks = own.length - rows.length;
+  return {
+    file,
+    origin,
+    otherFrame: frame && !isSceneFrame(frame, options.frame) ? frame : undefined,
+    isFrameUnnamed: !frame && options.frame === undefined,
+    samples,
+    warnings: blanks > 0 ? [`${quote(file)} has a dropout: ${blanks} of its rows are all zeros, and are left out`] : [],
+  };
 }

@@ -7,6 +7,27 @@ export interface Sample extends Pose {
   readonly timeS: number;
   /** The file shows that a localizer put the robot here, and that it did not drive. */
   readonly hasJumped?: boolean;
+  /** The file gives its position as exactly (0, 0), in whatever frame. */
+  readonly isZero?: boolean;
+}
+
+export const HEADINGS = ["yaw", "compass", "clockwise"] as const;
+export type Heading = typeof HEADINGS[number];
+
+/** Keeps the poses that have a value in a column, or in a field of their messages. */
+export interface Where {
+  readonly column: string;
+  readonly value: string;
+}
+
+/** What the user says of a file, to settle what it leaves in doubt. */
+export interface ReadOptions {
+  /** A topic, or `/tf:FRAME`. */
+  readonly topic?: string;
+  readonly where?: Where;
+  /** The name of the scene's frame. */
+  readonly frame?: string;
+  readonly heading?: Heading;
 }
 
 /** The poses of one recorded drive, in order of time. */
@@ -16,8 +37,14 @@ export interface RecordedDrive {
   readonly origin: string;
   /** The frame that they are in, if the file names one that is not the map's. */
   readonly otherFrame?: string;
+  /** Neither the file nor the user names their frame. */
+  readonly isFrameUnnamed?: boolean;
   readonly samples: readonly Sample[];
-  /** How many poses the origin has, if odometry fills in between them. */
+  /** The time of the file's first pose, which may since have been left out. */
+  readonly startS?: number;
+  /** How long the file goes on after its last true pose. */
+  readonly lostEndS?: number;
+  /** How many poses the origin has, if some were since filled in or left out. */
   readonly originCount?: number;
   readonly warnings?: readonly string[];
 }
@@ -55,6 +82,10 @@ export function quantile(values: readonly number[], share: number): number {
 
 export function placeText({ x, y }: Pose): string {
   return `(${x.toFixed(2)}, ${y.toFixed(2)})`;
+}
+
+export function timeText({ samples, startS = samples[0].timeS }: RecordedDrive, { timeS }: Sample): string {
+  return `${(timeS - startS).toFixed(1)} s`;
 }
 
 export function driveError(file: string, problem: string): Error {

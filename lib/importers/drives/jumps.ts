@@ -10,6 +10,7 @@ import {
   type RecordedDrive,
   type Sample,
   speedMps,
+  timeText,
 } from "./drive.ts";
 
 /** A step is compared with this many on each side, since the robot that drove may be faster than the scene's. */
@@ -19,11 +20,8 @@ const DRIFT_SHARE = 0.1;
 /** Speed is measured over this long, and named if it is this many times the robot's top speed. */
 const SPEED_WINDOW_S = 1;
 const SPEED_MARGIN = 1.25;
-/** A silence is named if it is this many times the usual interval, and the pose moves this far in it. */
-const GAP_INTERVALS = 5;
-const GAP_M = 1;
 
-function isJump(samples: readonly Sample[], at: number, maxSpeedMps: number): boolean {
+export function isJump(samples: readonly Sample[], at: number, maxSpeedMps: number): boolean {
   if (at === 0) return false;
   const [from, to] = [samples[at - 1], samples[at]];
   const isBeyond = (mps: number): boolean => apartM(from, to) > JUMP_M + 2 * mps * (to.timeS - from.timeS);
@@ -66,30 +64,15 @@ function joined(samples: readonly Sample[], jumps: ReadonlySet<number>): Sample[
 export function withoutJumps(drive: RecordedDrive, maxSpeedMps: number): RecordedDrive {
   const { file, samples, warnings = [] } = drive;
   const jumps = [...samples.keys()].filter((at) => isJump(samples, at, maxSpeedMps));
-  if (jumps.length === 0) return { ...drive, warnings: [...warnings, ...gapWarnings(file, samples)] };
+  if (jumps.length === 0) return { ...drive, warnings };
   const sizeM = (at: number): number => apartM(samples[at - 1], samples[at]);
   const at = jumps.reduce((largest, other) => sizeM(other) > sizeM(largest) ? other : largest);
   const times = jumps.length > 1 ? ` ${jumps.length} times, by up to` : "";
   const warning = `The pose in ${quote(file)} jumps${times} ${sizeM(at).toFixed(2)} m at ` +
-    `${(samples[at].timeS - samples[0].timeS).toFixed(1)} s, from ${placeText(samples[at - 1])} to ` +
+    `${timeText(drive, samples[at])}, from ${placeText(samples[at - 1])} to ` +
     `${placeText(samples[at])}. A jump is taken as a localizer's correction: it is not counted as travel, ` +
     `and the poses before it are moved to meet it`;
-  const mended = joined(samples, new Set(jumps));
-  return { ...drive, samples: mended, warnings: [...warnings, warning, ...gapWarnings(file, mended)] };
-}
-
-/** A localizer that is silent at rest can jump so late that the robot could have driven there. Only the user knows. */
-function gapWarnings(file: string, samples: readonly Sample[]): string[] {
-  const steps = samples.slice(1).map((to, i) => ({ from: samples[i], to, spanS: to.timeS - samples[i].timeS }));
-  const usualS = quantile(steps.map(({ spanS }) => spanS), 0.5);
-  const gap = steps.find(({ from, to, spanS }) => spanS > GAP_INTERVALS * usualS && apartM(from, to) > GAP_M);
-  if (!gap) return [];
-  const { from, to, spanS } = gap;
-  return [
-    `${quote(file)} has no pose for ${spanS.toFixed(1)} s after ${(from.timeS - samples[0].timeS).toFixed(1)} s, and ` +
-    `is then ${apartM(from, to).toFixed(2)} m away, at ${placeText(to)}. That is counted as a straight drive. If the ` +
-    `localizer was reset there, import a bag that has odometry too, or leave out the earlier poses`,
-  ];
+  return { ...drive, samples: joined(samples, new Set(jumps)), warnings: [...warnings, warning] };
 }
 
 /** Names the drive's highest speed, if the robot cannot have it. */

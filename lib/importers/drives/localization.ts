@@ -29,7 +29,7 @@ export function posesInMap(sightings: readonly Sighting[]): Sample[] {
     since.forEach((pose, i) => {
       const share = isJump ? Number(pose === sighting) : (i + 1) / since.length;
       const inMap = poseBetween(carried(pose, from), carried(pose, framePose), share);
-      samples.push({ ...inMap, timeS: pose.timeS, hasJumped: isJump && pose === sighting });
+      samples.push({ ...inMap, timeS: pose.timeS, hasJumped: isJump && pose === sighting, isZero: pose.isZero });
     });
     before = framePose;
   });

@@ -1,7 +1,9 @@
 /** Reads drives that were recorded elsewhere: ROS bags and CSV files. */
 
-export { anchorAt, checkFrame } from "./frame.ts";
+export { anchorAt, checkFrame, withSettledFrame } from "./frame.ts";
 export { recordingOf } from "./to_recording.ts";
 export { readDrive } from "./read_drive.ts";
-export { placeText, type RecordedDrive } from "./drive.ts";
-export { speedWarnings, withoutJumps } from "./jumps.ts";
+export { HEADINGS, placeText, type ReadOptions, type RecordedDrive, type Where } from "./drive.ts";
+export { withoutGaps } from "./gaps.ts";
+export { mendDrive } from "./mend.ts";
+export { speedWarnings } from "./jumps.ts";

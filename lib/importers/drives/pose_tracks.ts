@@ -3,7 +3,7 @@ import { quote } from "../../input/mod.ts";
 import {
   type FramedPlacement,
   FrameTree,
-  isMapFrame,
+  isSceneFrame,
   planarPose,
   poseMessageSchema,
   stampS,
@@ -12,15 +12,31 @@ import {
 import { summarizeNames } from "../summarize_names.ts";
 import type { BagMessage } from "./bag.ts";
 import { inOrderOfTime, type Stamped } from "./clock.ts";
-import { apartM, carried, driveError, JUMP_M, MAX_POSES, type RecordedDrive, type Sample } from "./drive.ts";
+import {
+  apartM,
+  carried,
+  driveError,
+  JUMP_M,
+  MAX_POSES,
+  type ReadOptions,
+  type RecordedDrive,
+  type Sample,
+} from "./drive.ts";
 import { filledIn, posesInMap, type Sighting } from "./localization.ts";
+import { checkRobotColumns, chosen, type Labels } from "./robot_column.ts";
 
 /** The poses of one topic, or of one frame of /tf. */
 interface Track {
   readonly name: string;
   readonly frame: string;
   readonly isTf: boolean;
-  readonly sightings: (Omit<Sighting, "timeS"> & Stamped)[];
+  readonly isInScene: boolean;
+  readonly sightings: Message[];
+}
+
+interface Message extends Omit<Sighting, "timeS">, Stamped {
+  readonly frame: string;
+  readonly child: string;
 }
 
 const BASE_FRAME = /(^|\/)(base_link|base_footprint|base|body|chassis)$/;
@@ -42,7 +58,7 @@ function reachesMap({ sightings }: Track): boolean {
 
 /** Poses in the map's frame come first, and then those that /tf can carry there. */
 function rankOf(track: Track): number {
-  if (isMapFrame(track.frame)) return Number(track.isTf);
+  if (track.isInScene) return Number(track.isTf);
   return reachesMap(track) ? 3 - Number(track.isTf) : 4 + Number(track.isTf);
 }
 
@@ -52,12 +68,20 @@ function mayBeRobot({ name, sightings }: Track): boolean {
 
 /** Of a track that reaches the map. */
 function endInMap({ sightings }: Track): Pose {
-  const last = sightings.at(-1)!;
+  const last = sightings.findLast(({ isZero, framePose }) => !isZero && framePose) ?? sightings.at(-1)!;
   return carried(last, last.framePose!);
 }
 
 function isSparse(samples: readonly Sample[]): boolean {
   return samples.length > 1 && samples.length < SPARSE_HZ * (samples.at(-1)!.timeS - samples[0].timeS);
+}
+
+/** What tells apart the robots that share a topic. */
+function labelsOf(messages: readonly Message[]): Labels[] {
+  return [
+    { heading: "child_frame_id", valueAt: (at) => messages[at].child },
+    { heading: "frame_id", valueAt: (at) => messages[at].frame },
+  ];
 }
 
 function describe(tracks: readonly Track[]): string {
@@ -71,13 +95,16 @@ export class PoseTracks {
   readonly #file: string;
   /** A topic, or `/tf:FRAME`. */
   readonly #wanted: string | undefined;
-  readonly #frames = new FrameTree();
+  readonly #options: ReadOptions;
+  readonly #frames: FrameTree;
   readonly #tracks = new Map<string, Track>();
   readonly #otherFrames = new Set<string>();
 
-  constructor(file: string, wanted?: string) {
+  constructor(file: string, options: ReadOptions) {
     this.#file = file;
-    this.#wanted = wanted && withSlash(wanted);
+    this.#options = options;
+    this.#wanted = options.topic && withSlash(options.topic);
+    this.#frames = new FrameTree(options.frame);
   }
 
   add({ topic, loggedS, message }: BagMessage): void {
@@ -98,18 +125,19 @@ export class PoseTracks {
 
   /** `topics` are all those of the bag, for the message if none has a pose. */
   pick(topics: ReadonlySet<string>): RecordedDrive {
-    const track = this.#choose(topics);
-    const { name, frame, sightings } = track;
+    const track = this.#oneRobotOf(this.#choose(topics));
+    this.#checkRivals(track);
+    const { name, frame, isInScene, sightings } = track;
     const samples = posesInMap(inOrderOfTime(sightings));
-    const isCarried = !isMapFrame(frame) || Object.values(sightings.at(-1)!.framePose ?? {}).some(Boolean);
+    const isCarried = !isInScene || Object.values(sightings.at(-1)!.framePose ?? {}).some(Boolean);
     const how = reachesMap(track) && isCarried ? "carried into the map's frame by /tf" : `in the frame ${quote(frame)}`;
     const drive = {
       file: this.#file,
       origin: `${name}, ${how}`,
       otherFrame: reachesMap(track) ? undefined : frame,
-      warnings: this.#rivalWarnings(track),
+      warnings: [],
     };
-    if (!isMapFrame(frame)) return { ...drive, samples };
+    if (!isInScene) return { ...drive, samples };
     for (const odometry of isSparse(samples) ? this.#odometriesFor(track) : []) {
       const filled = filledIn(samples, inOrderOfTime(odometry.sightings));
       if (!filled) continue;
@@ -119,23 +147,32 @@ export class PoseTracks {
     return { ...drive, samples: this.#withResets(track, samples) };
   }
 
-  /** A topic that outranks the robot's may follow a person, or lie in a `world` that is not the map. */
-  #rivalWarnings(chosen: Track): string[] {
-    if (this.#wanted || !reachesMap(chosen)) return [];
+  #oneRobotOf(track: Track): Track {
+    const sightings = [...chosen(this.#file, track.sightings, labelsOf(track.sightings), this.#options.where)];
+    const fixes = sightings.map(({ loggedS, x, y }) => ({ time: loggedS, point: [x, y] as const }));
+    checkRobotColumns(this.#file, labelsOf(sightings), fixes);
+    const [{ frame }] = sightings;
+    return { ...track, frame, isInScene: isSceneFrame(frame, this.#options.frame), sightings };
+  }
+
+  /** A topic that outranks the robot's may follow a person or another robot, or lie in a `world` that is not the map. */
+  #checkRivals(best: Track): void {
+    if (this.#wanted || !reachesMap(best)) return;
     const rivals = [...this.#tracks.values()].filter((track) =>
-      mayBeRobot(track) && reachesMap(track) && apartM(endInMap(track), endInMap(chosen)) > AGREEING_M
+      track.name !== best.name && mayBeRobot(track) && reachesMap(track) &&
+      apartM(endInMap(track), endInMap(best)) > AGREEING_M
     );
-    if (rivals.length === 0) return [];
-    return [
-      `${chosen.name} in ${quote(this.#file)} is taken for the robot's pose, but ends over ${AGREEING_M} m from ` +
-      `${describe(rivals)}. If that is the robot's, name it with --topic`,
-    ];
+    if (rivals.length === 0) return;
+    throw driveError(
+      this.#file,
+      `${best.name} ends over ${AGREEING_M} m from ${describe(rivals)}: name the robot's pose with --topic`,
+    );
   }
 
   /** The tracks that have many more poses than this one, the fullest first. */
   #odometriesFor(track: Track): Track[] {
     return [...this.#tracks.values()]
-      .filter(({ name, frame }) => !isMapFrame(frame) && !NOT_THE_ROBOT.test(name))
+      .filter(({ name, isInScene }) => !isInScene && !NOT_THE_ROBOT.test(name))
       .filter(({ sightings }) => sightings.length > 2 * track.sightings.length)
       .sort((a, b) => b.sightings.length - a.sightings.length);
   }
@@ -152,14 +189,21 @@ export class PoseTracks {
   }
 
   #extend(name: string, isTf: boolean, placement: FramedPlacement, loggedS: number): void {
-    const { frame, stamp } = placement;
-    const { sightings } = this.#tracks.getOrInsertComputed(name, () => ({ name, frame, isTf, sightings: [] }));
+    const { frame, child = "", stamp, position } = placement;
+    const isInScene = isSceneFrame(frame, this.#options.frame);
+    const { sightings } = this.#tracks.getOrInsertComputed(
+      name,
+      () => ({ name, frame, isTf, isInScene, sightings: [] }),
+    );
     const located = this.#frames.locate(frame);
     // One too many is enough to have the drive refused.
     if (sightings.length > MAX_POSES) return;
     sightings.push({
       stampS: stampS(stamp),
       loggedS,
+      frame,
+      child,
+      isZero: position.x === 0 && position.y === 0,
       ...planarPose(placement),
       framePose: located && planarPose(located),
     });

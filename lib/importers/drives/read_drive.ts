@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { badInput, isWriteFailure, messageOf, quote, reasonOf } from "../../input/mod.ts";
 import { SCENE_LIMITS } from "../../scene/mod.ts";
-import { driveError, MAX_POSES, type RecordedDrive } from "./drive.ts";
+import { driveError, MAX_POSES, type ReadOptions, type RecordedDrive } from "./drive.ts";
 import { PoseTracks } from "./pose_tracks.ts";
 
 /** Each kind of bag, by how its file begins. Their libraries are loaded only when they are needed. */
@@ -35,8 +35,8 @@ function filesOf(path: string): string[] {
   ) => join(folder, name));
 }
 
-async function readBag(path: string, files: readonly string[], topic?: string): Promise<RecordedDrive> {
-  const tracks = new PoseTracks(path, topic);
+async function readBag(path: string, files: readonly string[], options: ReadOptions): Promise<RecordedDrive> {
+  const tracks = new PoseTracks(path, options);
   const topics = new Set<string>();
   for (const file of files) {
     const start = startOfFile(file);
@@ -61,10 +61,10 @@ async function readBag(path: string, files: readonly string[], topic?: string): 
 }
 
 /** Reads the robot's poses from a bag or a CSV file. A bag is streamed, and nothing is written beside it. */
-export async function readDrive(path: string, topic?: string): Promise<RecordedDrive> {
+export async function readDrive(path: string, options: ReadOptions = {}): Promise<RecordedDrive> {
   const files = filesOf(path);
   const isBag = BAG_ENDING.test(files[0]) || FORMATS.some(({ magic }) => magic.test(startOfFile(files[0])));
-  const drive = isBag ? await readBag(path, files, topic) : (await import("./csv.ts")).readCsvDrive(path, topic);
+  const drive = isBag ? await readBag(path, files, options) : (await import("./csv.ts")).readCsvDrive(path, options);
   const { length } = drive.samples;
   if (length < 2 || length > MAX_POSES) {
     throw driveError(path, `it must have from 2 to ${MAX_POSES} poses: it has ${length < 2 ? length : "more"}`);

@@ -8,7 +8,7 @@ const UNIX_TIMES_S = [1e9, 4e9];
 /** No robot is this slow, though one seems so when its milliseconds are read as seconds. */
 const CRAWL_MPS = 0.01;
 /** The direction of travel is measured over this far, which jitter does not turn much. */
-const COURSE_M = 0.2;
+export const COURSE_M = 0.2;
 /** A yaw fits the direction of travel if it is off by less than this, on average. */
 const FITTING_RAD = 0.3;
 
@@ -30,27 +30,31 @@ export function checkSeconds(file: string, heading: string, samples: readonly Sa
   );
 }
 
-/** How far the yaw is from the line of travel, forward or backward, if it is read in this way. */
-function misfitRad(samples: readonly Sample[], toRad: (yaw: number) => number): number {
+/** How far the yaw is from the line of travel, forward or backward, at each stage, if it is read in this way. */
+function misfitsRad(samples: readonly Sample[], toRad: (yaw: number) => number): number[] {
   let [from] = samples;
-  let sumRad = 0;
-  let count = 0;
+  const misfits: number[] = [];
   for (const to of samples) {
     if (apartM(from, to) < COURSE_M) continue;
     const courseRad = Math.atan2(to.y - from.y, to.x - from.x);
-    sumRad += Math.asin(Math.abs(Math.sin(toRad(to.yawRad) - courseRad)));
-    count++;
+    misfits.push(Math.asin(Math.abs(Math.sin(toRad(to.yawRad) - courseRad))));
     from = to;
   }
-  return sumRad / count;
+  return misfits;
 }
 
-function fitsOnlyOtherwise(asReadRad: number, otherwiseRad: number): boolean {
-  return asReadRad > FITTING_RAD && otherwiseRad < FITTING_RAD / 3;
+/** The mean of those. */
+export function misfitRad(samples: readonly Sample[], toRad: (yaw: number) => number): number {
+  const misfits = misfitsRad(samples, toRad);
+  return misfits.reduce((sum, misfit) => sum + misfit, 0) / misfits.length;
 }
 
-/** Refuses a yaw of no stated unit that makes no sense as radians, and gives a warning if it makes more as degrees. */
-export function checkRadians(file: string, heading: string, samples: readonly Sample[]): string[] {
+export function fitsOnlyOtherwise(asReadRad: number, otherwiseRad: number): boolean {
+  return asReadRad > FITTING_RAD && otherwiseRad < Math.min(FITTING_RAD, asReadRad / 3);
+}
+
+/** Refuses a yaw of no stated unit that makes no sense as radians, or makes more as degrees. */
+export function checkRadians(file: string, heading: string, samples: readonly Sample[]): void {
   const asRadians = misfitRad(samples, (yaw) => yaw);
   const asDegrees = misfitRad(samples, (yaw) => yaw * RAD_PER_DEG);
   const remedy = "Name the column yaw_deg or yaw_rad";
@@ -62,18 +66,9 @@ export function checkRadians(file: string, heading: string, samples: readonly Sa
       `${quote(heading)} gives no unit, and seems to be in degrees: it reaches ${pastTurn.yawRad}. ${remedy}`,
     );
   }
-  if (!fitsOnlyOtherwise(asRadians, asDegrees)) return [];
-  return [
-    `${quote(heading)} in ${quote(file)} is read as radians, but follows the robot's course only as degrees. ${remedy}`,
-  ];
-}
-
-/** A compass, and an IMU whose z points down, turn clockwise from north. */
-export function compassWarnings(file: string, heading: string, samples: readonly Sample[]): string[] {
-  const asCompass = misfitRad(samples, (yaw) => TURN_RAD / 4 - yaw);
-  if (!fitsOnlyOtherwise(misfitRad(samples, (yaw) => yaw), asCompass)) return [];
-  return [
-    `${quote(heading)} in ${quote(file)} is read as turning anticlockwise from x, but follows the robot's course ` +
-    `only clockwise from y, as a compass does. Unless the robot drove sideways, give 90° minus it`,
-  ];
+  // A heading in radians that is wrong for only part of the way, or is measured in another way, has its own remedy.
+  if (quantile(misfitsRad(samples, (yaw) => yaw), 0.25) < FITTING_RAD / 3) return;
+  const asClockwise = Math.min(...[0, TURN_RAD / 4].map((zeroRad) => misfitRad(samples, (yaw) => zeroRad - yaw)));
+  if (!fitsOnlyOtherwise(asRadians, asDegrees) || asClockwise < asDegrees + FITTING_RAD / 3) return;
+  throw driveError(file, `${quote(heading)} gives no unit, and follows the robot's course only as degrees. ${remedy}`);
 }

@@ -5,6 +5,7 @@ import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
+import { importNotes } from "../tables/import_warnings.ts";
 import { labelled, type Labels } from "../tables/labels.ts";
 import { boardNotes, caveats, kindOf, splitTitle } from "../tables/leaderboard.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
@@ -83,7 +84,7 @@ export function reportIndex(
     arms: summary.arms.map(({ name }) => name),
     looks: summary.arms.map(({ name }) => looks.get(name)!),
     boards: [
-      boardView("Leaderboard", summary, boardNotes(summary)),
+      boardView("Leaderboard", summary, [...importNotes(manifest), ...boardNotes(summary)]),
       ...Object.entries(summary.splits).map(([tag, board]) => boardView(splitTitle(tag), board, caveats(board))),
     ],
     conclusions: conclusions(summary),

@@ -185,11 +185,11 @@ export function splitTitle(name: string): string {
   return TASK_NAMES.some((task) => task === name) ? `Task ${name}` : `Tagged ${name}`;
 }
 
-/** Every table, as `summary.md` and `--verbose` show them. */
-export function summaryTables(grades: Grades): Table[] {
+/** Every table, as `summary.md` and `--verbose` show them. `importNotes` go first under the leaderboard. */
+export function summaryTables(grades: Grades, importNotes: readonly string[] = []): Table[] {
   const { summary } = grades;
   return [
-    { ...scoreTable("Leaderboard", summary), notes: boardNotes(summary) },
+    { ...scoreTable("Leaderboard", summary), notes: [...importNotes, ...boardNotes(summary)] },
     ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(splitTitle(tag), board)),
     causeTable(summary),
     ...detailTables(grades),

@@ -1,0 +1,20 @@
+import type { Scene } from "../../scene/mod.ts";
+import type { Heading, RecordedDrive } from "./drive.ts";
+import { withoutDropouts } from "./dropouts.ts";
+import { withLatePlacing } from "./gaps.ts";
+import { checkHeadingJumps, checkHeadings, withoutHeadingJumps, withYaws } from "./headings.ts";
+import { withoutJumps } from "./jumps.ts";
+
+/** Takes a tracker's faults out of a drive, and names each in a warning. It refuses headings that are in doubt. */
+export function mendDrive(given: RecordedDrive, robot: Scene["robot"], heading?: Heading): RecordedDrive {
+  const { samples, originCount = samples.length } = given;
+  let drive = withYaws({ ...given, originCount, startS: samples[0].timeS }, heading ?? "yaw");
+  drive = withoutDropouts(drive, robot.maxSpeedMps);
+  drive = withoutJumps(withLatePlacing(drive), robot.maxSpeedMps);
+  drive = withoutHeadingJumps(drive, robot.maxTurnRadps);
+  if (heading === undefined) {
+    checkHeadings(drive);
+    checkHeadingJumps(drive, robot.maxTurnRadps);
+  }
+  return { ...drive, lostEndS: samples.at(-1)!.timeS - drive.samples.at(-1)!.timeS };
+}
