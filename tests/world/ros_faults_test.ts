@@ -62,6 +62,15 @@ Deno.test("a reset that leaves the robot far from the case's start draws a warni
   assert.match(warnings.join(), /After --ros-reset the robot is 5\.0 m .* from the start of the case "go"/);
 });
 
+Deno.test("a localizer that does not follow a reset stops the run", async () => {
+  await using bridge = rosbridge(scene, { zeroedAt: START, localizer: "/tf" });
+  const { place } = bridge;
+  bridge.place = () => place(bridge.resets === 0 ? START : [6, 3, 0.6]);
+  const agent = scriptedAgent([{ kind: "finish" }]);
+  const { stopped } = await driveOver(bridge, { reset: "/reset", agent }, { seeds: 2 });
+  assert.match(stopped, /seems 5\.0 m from where the first reset put it/);
+});
+
 Deno.test("a robot that ignores its commands is an error, however soon the agent stops", async () => {
   await Promise.all([30, 1.5].map(async (holdS) => {
     await using bridge = rosbridge(scene);

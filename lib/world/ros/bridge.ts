@@ -1,10 +1,20 @@
 import { Ros, Service, Topic } from "roslib";
-import { AT_REST, norm, type PoseTuple, RAD_PER_DEG, type Scan, type Velocity, wrapRad } from "../../geometry/mod.ts";
+import {
+  AT_REST,
+  norm,
+  type Pose,
+  type PoseTuple,
+  RAD_PER_DEG,
+  type Scan,
+  type Velocity,
+  wrapRad,
+} from "../../geometry/mod.ts";
 import { explain, messageOf, quote } from "../../input/mod.ts";
 import {
   compose,
   type FramedPlacement,
   frameThatPuts,
+  isSceneFrame,
   poseMessageSchema,
   transformsOf,
 } from "../../ros_messages/mod.ts";
@@ -35,6 +45,8 @@ export class Bridge extends RobotLink {
   #commands: Topic<object> | undefined;
   #isOpening = false;
   #odometryError = "";
+  /** Where the first reset left the robot. */
+  #resetPose: Pose | undefined;
 
   constructor(settings: RosSettings, hooks: LinkHooks) {
     super(settings, hooks);
@@ -145,6 +157,15 @@ export class Bridge extends RobotLink {
 
   #checkReset({ id, start: [x, y, yawRad] }: Case): void {
     const { pose } = this;
+    this.#resetPose ??= pose;
+    const strayM = norm(pose.x - this.#resetPose.x, pose.y - this.#resetPose.y);
+    const isLocalized = !isSceneFrame(this.odometry!.message.frame, this.settings.frame) && !this.settings.anchor;
+    if (isLocalized && strayM > RESET_TOLERANCE_M) {
+      throw new WorldLost(
+        `After --ros-reset the robot seems ${strayM.toFixed(1)} m from where the first reset put it, so its ` +
+          `localization may not have followed. Have the service reset that too, or give --ros-odom its true pose`,
+      );
+    }
     const offM = norm(pose.x - x, pose.y - y);
     const offRad = Math.abs(wrapRad(pose.yawRad - yawRad));
     if (offM <= RESET_TOLERANCE_M && offRad <= RESET_TOLERANCE_RAD) return;
