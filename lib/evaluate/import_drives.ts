@@ -82,7 +82,7 @@ function checkEnd({ file, samples, lostEndS = 0 }: RecordedDrive, task: Task): v
 /** Reads a drive, mends it and puts it in the scene's frame. `scene` has the robot that drove. */
 async function driveInScene(file: string, scene: Scene, given: DriveImport, ownCase?: Case): Promise<RecordedDrive> {
   const start = ownCase && toPose(ownCase.start);
-  const mended = mendDrive(await readDrive(file, given), scene.robot, given.heading);
+  const mended = mendDrive(await readDrive(file, given), scene.robot, { heading: given.heading, start });
   const placed = given.anchor && start
     ? anchorAt(mended, start)
     : withSettledFrame(mended, { start, goal: given.goal?.point });

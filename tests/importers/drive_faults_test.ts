@@ -65,6 +65,8 @@ Deno.test("a dropout is named and changes no score, in a CSV file or a bag", asy
     [spoilt(CLEAN, 20, 50, () => [-999, -999, 0]), /jumps away and back at 2\.0 s/],
     [spoilt(CLEAN, 20, 25, ([x, y, yaw]) => [x + 2, y, yaw]), /jumps away and back at 2\.0 s/],
     [spoilt(CLEAN, 51, 90, () => CLEAN[50].slice(1)), /freezes at 5\.1 s[^]*2\.0 m of its 6\.0 m are filled in/],
+    [spoilt(CLEAN, 1, 30, zero), /falls to \(0, 0\) at 0\.1 s/],
+    [spoilt(CLEAN, 1, 30, () => CLEAN[0].slice(1)), /freezes at 0\.1 s/],
     [CLEAN.toSpliced(51, 39), /no pose for 4\.0 s after 5\.0 s/],
   ];
   for (const [rows, warning] of faults) {

@@ -76,7 +76,7 @@ function straySpans(samples: readonly Sample[], maxSpeedMps: number): Span[] {
 }
 
 /** A pose that is repeated while the robot drives on, and that then catches up. The first of them is true. */
-function frozenSpans(samples: readonly Sample[], maxSpeedMps: number): Span[] {
+function frozenSpans(samples: readonly Sample[], maxSpeedMps: number, isStartTrue: boolean): Span[] {
   const holds = spansOf(samples, isSamePose);
   const isUnderWay = (from: Sample, to?: Sample): boolean =>
     to !== undefined && to.timeS - from.timeS <= REPEAT_S && speedMps(from, to) > UNDER_WAY_MPS;
@@ -87,7 +87,7 @@ function frozenSpans(samples: readonly Sample[], maxSpeedMps: number): Span[] {
     if (first === last || !after || after.hasJumped) return [];
     if (!isJump(samples, last + 1, maxSpeedMps) || !couldDrive(held, after, maxSpeedMps)) return [];
     // A robot that has yet to set off is being placed by its localizer.
-    if (i === 0 && after.timeS - held.timeS > REPEAT_S) return [];
+    if (i === 0 && !isStartTrue && after.timeS - held.timeS > REPEAT_S) return [];
     const before = i > 0 ? samples[holds[i - 1].first] : held;
     const wasHeadingThere = isUnderWay(before, held) &&
       Math.abs(wrapRad(courseRad(held, after) - courseRad(before, held))) < AHEAD_RAD;
@@ -126,9 +126,9 @@ function checkOneRobot({ file, samples }: RecordedDrive, maxSpeedMps: number): v
 }
 
 /** The drive without the poses that its tracker gave while it had lost the robot, and with warnings that name them. */
-export function withoutDropouts(given: RecordedDrive, maxSpeedMps: number): RecordedDrive {
+export function withoutDropouts(given: RecordedDrive, maxSpeedMps: number, isStartTrue: boolean): RecordedDrive {
   let drive = without(given, zeroSpans(given.samples, maxSpeedMps), "falls to (0, 0)");
   checkOneRobot(drive, maxSpeedMps);
   drive = without(drive, straySpans(drive.samples, maxSpeedMps), "jumps away and back");
-  return without(drive, frozenSpans(drive.samples, maxSpeedMps), "freezes");
+  return without(drive, frozenSpans(drive.samples, maxSpeedMps, isStartTrue), "freezes");
 }

@@ -17,6 +17,8 @@ const STRAY_S = 3;
 const END_S = 0.5;
 /** A jump that stays is in doubt if it is this large, and turns the robot this far onto or off its course. */
 const OFF_COURSE_RAD = 0.5;
+/** The course is not known across a longer silence. */
+const SILENCE_S = 0.5;
 
 function turnRad(from: Sample, to: Sample): number {
   return wrapRad(to.yawRad - from.yawRad);
@@ -69,11 +71,15 @@ export function withoutHeadingJumps(drive: RecordedDrive, maxTurnRadps: number):
   return { ...drive, samples, warnings: [...warnings, warning] };
 }
 
-/** How far the heading at a pose is from the course after it (`way` 1) or before it (-1). NaN if it goes nowhere. */
+/** How far the heading at a pose is from the course after it (`way` 1) or before it (-1). NaN if that is not known. */
 function offCourseRad(samples: readonly Sample[], at: number, way: 1 | -1): number {
   let other = at;
-  while (samples[other] && apartM(samples[other], samples[at]) < COURSE_M) other += way;
-  return samples[other] ? offLineRad(samples[at].yawRad, samples[at], samples[other]) : NaN;
+  while (apartM(samples[other], samples[at]) < COURSE_M) {
+    const next = samples[other + way];
+    if (!next || Math.abs(next.timeS - samples[other].timeS) > SILENCE_S) return NaN;
+    other += way;
+  }
+  return offLineRad(samples[at].yawRad, samples[at], samples[other]);
 }
 
 /** Refuses a heading that jumps onto or off the robot's course and stays there, since it is wrong on one side. */
