@@ -1,6 +1,7 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { AgentHost, asksModel } from "../agent_host/mod.ts";
-import { pickModels, readModelsFile } from "../evaluate/mod.ts";
+import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
+import { loadRobots } from "../evaluate/options/robots.ts";
 import { badInput, sha256 } from "../input/mod.ts";
 import { defaultModel, missingKey } from "../model/backends/mod.ts";
 import { APIS, isTwin, modelSpec, type ServerSettings } from "../model/mod.ts";
@@ -29,6 +30,14 @@ function splitByKey(model: string, settings: ServerSettings): { kept: string[]; 
   return { kept, leftOut };
 }
 
+/** Refuses here what every job would refuse. Scenes that a function makes are left to the jobs, as that may take minutes. */
+async function checkNames(suiteName: string, robot: string | undefined): Promise<void> {
+  if (robot) loadRobots([robot]);
+  const suite = await loadSuite(suiteName);
+  if (typeof suite.scenes === "function") return;
+  for await (const _scene of scenesOf(suite)) { /* Opening a scene checks it. */ }
+}
+
 export const matrixCommand = new Command("matrix")
   .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
   .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
@@ -42,6 +51,7 @@ export const matrixCommand = new Command("matrix")
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--markdown <file>", "also write the plan to this Markdown file")
   .action(async ({ shards, maxCost, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
+    await checkNames(suite, robot);
     await using host = new AgentHost();
     const asks = agent !== "" && asksModel((await host.load(agent)).definition);
     const namedModels = models ? readModelsFile(models) : undefined;

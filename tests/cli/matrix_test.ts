@@ -63,6 +63,20 @@ Deno.test("matrix refuses a --min-success that no agent would be held to", async
   assert.match(stderr, /no agent would run.*TYPESAFE_API_KEY is not set/);
 });
 
+Deno.test("matrix refuses a misspelt suite, robot or scene file, and plans nothing", async () => {
+  const suite = tempFile("mine.ts", 'export default { scenes: ["./no_such.json"] };');
+  const mistakes = [["--suite", "trapz", /"traps"/], ["--robot", "jakal+noise", /"jackal"/], [
+    "--suite",
+    suite,
+    /no_such/,
+  ]];
+  await Promise.all(mistakes.map(async ([flag, value, hint]) => {
+    const { code, stdout, stderr } = await cli(["matrix", ...FLAGS, flag, value], { cwd: tempDir(), env: NO_KEY });
+    assert.deepEqual([code, stdout], [2, ""]);
+    assert.match(stderr, hint);
+  }));
+});
+
 Deno.test("the workflow passes each input on as one word", async () => {
   const cwd = tempDir();
   const step = workflowSteps(WORKFLOW, cwd);
