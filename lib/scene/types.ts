@@ -59,6 +59,8 @@ export interface Robot extends Body {
   readonly noise?: Noise;
   /** Set only in a run that naveval 0.2 or earlier began, where movers, agents and causes keep that release's rules. */
   readonly isLegacy?: true;
+  /** Set only in a run that naveval 0.3 or earlier began, where movers and searchers keep that release's rules. */
+  readonly isBefore04?: true;
 }
 
 /** What an obstacle is, apart from its shape. */

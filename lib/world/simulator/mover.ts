@@ -2,6 +2,7 @@ import {
   advance,
   AT_REST,
   bearingRad,
+  between,
   type Bounds,
   type CollisionGeometry,
   type Disc,
@@ -63,6 +64,13 @@ export class SimulatedMover {
   moveTo(pose: Pose, stepS: number): void {
     this.#worldMps = [(pose.x - this.pose.x) / stepS, (pose.y - this.pose.y) / stepS];
     this.pose = pose;
+  }
+
+  /** Takes back the step that it has just made from `from`, except for the first `share` of it. */
+  stopShort(from: Disc, share: number): void {
+    const [x, y] = between([from.x, from.y], [this.pose.x, this.pose.y], share);
+    this.#worldMps = [this.#worldMps[0] * share, this.#worldMps[1] * share];
+    this.pose = { x, y, yawRad: this.pose.yawRad };
   }
 
   /** The pose that one step would bring if it met nothing on the way. `avoided` are the discs that it steers round. */

@@ -37,7 +37,12 @@ function stopOf({ from, to, share }: MoverStep): Point {
 interface Move {
   readonly end: Pose;
   readonly contact?: string;
+  /** The movers that stopped against it. */
+  readonly met?: readonly MoverStep[];
 }
+
+/** A mover that rests against the robot overlaps it by rounding. */
+const OVERLAP_M = 1e-7;
 
 /** A planar kinematic simulator with ir-sim's conventions, except that every step is swept. */
 export class Simulator implements World {
@@ -88,7 +93,7 @@ export class Simulator implements World {
     const move = robot.footprint
       ? this.#moveFootprint(footprintOf(robot.footprint), pose, free)
       : this.#moveDisc(pose, free);
-    const { end, contact } = this.#stopAtPinch(pose, move);
+    const { end, contact } = this.#keepMoversOut(pose, free, this.#stopAtPinch(pose, move));
     this.#odometry?.update(pose, end);
     this.#robotMps = [(end.x - pose.x) / stepS, (end.y - pose.y) / stepS];
     this.#steps++;
@@ -117,7 +122,41 @@ export class Simulator implements World {
     const owner = isNear ? pinchOn(solids, [from.x, from.y], [end.x, end.y], radiusM) : undefined;
     if (owner === undefined) return move;
     this.#roomM = 0;
-    return { end: this.#scene.robot.footprint ? from : { ...from, yawRad: end.yawRad }, contact: blocking[owner].id };
+    const held = this.#scene.robot.footprint ? from : { ...from, yawRad: end.yawRad };
+    return { ...move, end: held, contact: blocking[owner].id };
+  }
+
+  /** Movers were swept against the move that a disc set out on. Once it is held or turned aside, some may be inside it. */
+  #keepMoversOut(from: Pose, free: Pose, move: Move): Move {
+    const { footprint, radiusM, isBefore04 } = this.#scene.robot;
+    if (move.contact === undefined || footprint || isBefore04) return move;
+    const { end } = move;
+    const isInside = ({ pose, mover }: SimulatedMover): boolean =>
+      norm(pose.x - end.x, pose.y - end.y) < radiusM + mover.radiusM - OVERLAP_M;
+    this.#stopMoversAgainst(end, move, isInside);
+    if (!this.#simulatedMovers.some(isInside)) return move;
+
+    // It was the robot that slid into a mover. The movers keep out of where it stood, and it moves among them again.
+    this.#stopMoversAgainst(from, move, () => true);
+    const discs = this.#simulatedMovers.map(({ disc }) => disc);
+    const wanted: Point = [free.x - from.x, free.y - from.y];
+    const [x, y] = slide(this.#layout.solids, discs, { ...from, radiusM }, wanted, this.#stopsAtTouch).end;
+    this.#roomM = 0;
+    return this.#stopAtPinch(from, { ...move, end: { x, y, yawRad: end.yawRad } });
+  }
+
+  /** Cuts short the steps that some movers have just made, where they meet a robot that stands at `pose`. */
+  #stopMoversAgainst(pose: Pose, { met = [] }: Move, isChosen: (mover: SimulatedMover) => boolean): void {
+    for (const [index, simulatedMover] of this.#simulatedMovers.entries()) {
+      if (!isChosen(simulatedMover)) continue;
+      const from = this.state.movers[index];
+      const to = simulatedMover.pose;
+      const reachM = this.#scene.robot.radiusM + from.radiusM;
+      const share = sweepAgainstDisc(from.x - pose.x, from.y - pose.y, to.x - from.x, to.y - from.y, reachM);
+      if (share > 1) continue;
+      simulatedMover.stopShort(from, share);
+      if (!met.some((step) => step.simulatedMover === simulatedMover)) simulatedMover.onBlocked();
+    }
   }
 
   #moveDisc(pose: Pose, free: Pose): Move {
@@ -140,7 +179,7 @@ export class Simulator implements World {
     const [x, y] = this.#stopsAtTouch
       ? between([pose.x, pose.y], end, met[0].share)
       : slide(solids, met.map(({ simulatedMover }) => simulatedMover.disc), body, move, false).end;
-    return { end: { x, y, yawRad: free.yawRad }, contact: met[0].simulatedMover.mover.id };
+    return { end: { x, y, yawRad: free.yawRad }, contact: met[0].simulatedMover.mover.id, met };
   }
 
   /** A footprint does not slide along a mover: if one is in its way, it stays where it was for that step. */
