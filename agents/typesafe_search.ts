@@ -1,6 +1,8 @@
 import { defineAgent } from "../lib/agent/mod.ts";
 import { holdOptions } from "../lib/control/mod.ts";
 import {
+  askInRounds,
+  MAX_OPTIONS,
   optionsFor,
   placeWeights,
   questionsFor,
@@ -18,10 +20,12 @@ export default defineAgent({
   twin,
   start: (context) =>
     searchPolicy(context, async (view, left) => {
-      const options = optionsFor(left);
+      const options = optionsFor(left, context.robot.isBefore04 ? MAX_OPTIONS : Infinity);
       const questions = questionsFor(view.request, options);
       if (Object.keys(questions).length === 0) return left.map(() => 1);
-      const { answers } = await context.ask({ state: stateFor(view), questions });
+      const state = stateFor(view);
+      const answers = await askInRounds(questions, async (questions) =>
+        (await context.ask({ state, questions })).answers);
       return placeWeights(left, options, answers);
     }),
 });

@@ -29,7 +29,7 @@ function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | und
 export function caseProblem(scene: Scene, testCase: Case): string | undefined {
   const [x, y] = testCase.start;
   const task = taskOf(scene, testCase);
-  const problem = startProblem(task.scene, testCase.start);
+  const problem = startProblem(task.scene, testCase.start) ?? task.requestProblem;
   const { radiusM } = scene.robot;
   if (problem) return problem;
   if (task.isAtGoal(x, y)) {

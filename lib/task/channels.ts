@@ -35,6 +35,8 @@ export interface Place {
   readonly isSearched: boolean;
   /** The labels of what lies on it. Empty until it is searched. */
   readonly items: readonly string[];
+  /** Whether the request names one of its `items`. Only a searched place has it, and only where a search must be declared. */
+  readonly hasNamedItem?: boolean;
 }
 
 /** `reach` drives to a known goal, and `search` looks for an item. */

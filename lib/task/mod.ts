@@ -8,6 +8,8 @@ import type { Task } from "./task.ts";
 
 export * from "./channels.ts";
 export * from "./search/item_table.ts";
+export { isKindOf } from "./search/naming.ts";
+export * from "./search/needs.ts";
 export { Briefing } from "./briefing.ts";
 export { SearchedPlaces } from "./places.ts";
 export { SearchTask };

@@ -23,10 +23,12 @@ export class SearchedPlaces {
   readonly #scene: Scene;
   /** The regions of the pieces that are left, by their index. */
   readonly #left: Map<number, GoalRegion>;
+  readonly #named: ReadonlySet<string> | undefined;
 
-  constructor({ scene, testCase: { arrivalM } }: Task) {
+  constructor({ scene, testCase: { arrivalM }, labelsToDeclare }: Task) {
     const layout = layoutOf(scene);
     this.#scene = scene;
+    this.#named = labelsToDeclare;
     this.places = unsearchedPlaces(scene, arrivalM);
     this.#left = new Map(scene.obstacles.filter(isPlace).map((piece, i) => [i, layout.regionAround(piece, arrivalM)]));
   }
@@ -38,7 +40,14 @@ export class SearchedPlaces {
       if (!isWithin(region.bounds, x, y) || !region.contains(x, y)) return;
       const place = this.places[index];
       const items = (this.#scene.items ?? []).filter(({ on }) => on === place.id).map(({ label }) => label);
-      this.places = Object.freeze(this.places.with(index, deepFreeze({ ...place, isSearched: true, items })));
+      const named = this.#named;
+      const seen = {
+        ...place,
+        isSearched: true,
+        items,
+        ...named && { hasNamedItem: items.some((one) => named.has(one)) },
+      };
+      this.places = Object.freeze(this.places.with(index, deepFreeze(seen)));
       this.#left.delete(index);
       searched.push(place.id);
     });

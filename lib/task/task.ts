@@ -39,6 +39,16 @@ export abstract class Task {
     return this.testCase.request ?? this.defaultRequest;
   }
 
+  /** Why an agent that does as the request says could still fail, if it could. */
+  get requestProblem(): string | undefined {
+    return undefined;
+  }
+
+  /** The labels of the items that the request names, where an agent must declare that it has found one. */
+  get labelsToDeclare(): ReadonlySet<string> | undefined {
+    return undefined;
+  }
+
   /** The goal region of each target. */
   get regions(): readonly GoalRegion[] {
     this.#regions ??= this.targets.map((target) => layoutOf(this.scene).regionAround(target, this.testCase.arrivalM));

@@ -6,10 +6,9 @@ import {
   notInRoomWordings,
   notOnWordings,
 } from "../../lib/generators/search/clue_wordings.ts";
-import { NEEDS } from "../../lib/generators/search/needs.ts";
 import { boundsOf, centerOf } from "../../lib/geometry/mod.ts";
 import { parseScene, roomAt, sceneText } from "../../lib/scene/mod.ts";
-import { ITEM_LABELS, itemWeight, taskOf } from "../../lib/task/mod.ts";
+import { ITEM_LABELS, itemWeight, NEEDS, taskOf } from "../../lib/task/mod.ts";
 import suite from "../../suites/search.ts";
 import { readJson, ROOT } from "../support/files.ts";
 

@@ -1,9 +1,8 @@
 import type { Random } from "../../random/mod.ts";
 import type { Item, Scene } from "../../scene/mod.ts";
-import { labelKey } from "../../task/mod.ts";
+import { isKindOf, knownItemLabel, labelKey, type Need, NEEDS } from "../../task/mod.ts";
 import { pick } from "../homes/measure.ts";
 import { type Clue, cluesOf, drawClue } from "./clues.ts";
-import { type Need, NEEDS } from "./needs.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
 import { mentionsAny } from "./words.ts";
 
@@ -21,7 +20,7 @@ export interface SearchRequest {
 export class RequestWriter {
   /** The labels that can be asked for, in an order that says nothing of where they lie. */
   readonly labels: readonly string[];
-  /** Those that cannot, as an obstacle has the same label. */
+  /** Those that cannot, as an obstacle goes by the same name. */
   readonly labelsOnMap: readonly string[];
   readonly #items: readonly Item[];
   readonly #pieces: readonly Piece[];
@@ -33,18 +32,23 @@ export class RequestWriter {
     this.#pieces = piecesOf(scene);
     this.#clues = cluesOf(scene, this.#pieces);
     // A basketball on the floor is a piece of the map. It would answer the request, yet not count.
-    const pieceKeys = new Set(this.#pieces.map(({ label = "" }) => labelKey(label)));
-    const isOnMap = (label: string): boolean => pieceKeys.has(labelKey(label));
+    const pieceLabels = [...new Set(this.#pieces.map(({ label = "" }) => label))];
+    const isOnMap = (label: string): boolean => pieceLabels.some((piece) => isKindOf(piece, label));
     const spellings = this.#items.map(({ label }) => label).sort();
     const labels = [...new Map(spellings.map((label) => [labelKey(label), label])).values()];
     this.labels = labels.filter((label) => !isOnMap(label));
     this.labelsOnMap = labels.filter(isOnMap);
-    this.#needs = NEEDS.filter((need) => !need.labels.some(isOnMap) && !mentionsAny(need.request, labels));
+    // No need lists a "coffee mug", yet one may well meet a need that a mug does.
+    const unknownLabels = labels.filter((label) => !knownItemLabel(label));
+    const isInDoubt = (label: string): boolean => isOnMap(label) || unknownLabels.some((one) => isKindOf(one, label));
+    this.#needs = NEEDS.filter((need) => !need.labels.some(isInDoubt) && !mentionsAny(need.request, labels));
   }
 
   /** The named request, then the one by need and the hinted one where there are words for them. */
   draw(random: Random, label: string): SearchRequest[] {
-    const named: SearchRequest = { kind: "named", text: `Find the ${label}.`, items: this.#itemsCalled([label]) };
+    const alike = this.#itemsCalled([label]);
+    const items = this.#items.filter((item) => alike.includes(item) || isKindOf(item.label, label));
+    const named: SearchRequest = { kind: "named", text: `Find the ${label}.`, items };
     const requests = [named];
     const needs = this.#needs.filter(({ labels }) => labels.map(labelKey).includes(labelKey(label)));
     if (needs.length > 0) {

@@ -3,6 +3,7 @@
 export { SEARCH_NEEDS, searchPolicy } from "./searcher.ts";
 export * from "./table.ts";
 export { placeWeights } from "./decoder.ts";
-export { optionsFor, questionsFor } from "./questions.ts";
+export { MAX_OPTIONS, optionsFor, questionsFor } from "./questions.ts";
+export { askInRounds } from "./rounds.ts";
 export { stateFor } from "./state.ts";
 export { twin } from "./twin.ts";

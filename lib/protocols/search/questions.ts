@@ -8,8 +8,8 @@ export const ROOM_QUESTION = "room";
 export const FURNITURE_PREFIX = "furniture in ";
 /** The room of furniture that stands in none. */
 const NO_ROOM = "home";
-/** The letters that the logprobs readout has. Whatever is left over is offered once these have been searched. */
-const MAX_OPTIONS = 26;
+/** The letters that the logprobs readout has. */
+export const MAX_OPTIONS = 26;
 
 /** `__proto__` would not survive as a key. */
 function optionFor(label: string): string {
@@ -28,9 +28,9 @@ export function furnitureQuestion(room: string): string {
   return FURNITURE_PREFIX + room;
 }
 
-export function optionsFor(left: readonly Place[]): Options {
-  const rooms = [...Map.groupBy(left, roomOf)].slice(0, MAX_OPTIONS);
-  const kindsOf = (places: Place[]): string[] => [...new Set(places.map(kindOf))].slice(0, MAX_OPTIONS);
+export function optionsFor(left: readonly Place[], most = Infinity): Options {
+  const rooms = [...Map.groupBy(left, roomOf)].slice(0, most);
+  const kindsOf = (places: Place[]): string[] => [...new Set(places.map(kindOf))].slice(0, most);
   return new Map(rooms.map(([room, places]) => [room, kindsOf(places)]));
 }
 

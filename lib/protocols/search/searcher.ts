@@ -1,6 +1,7 @@
 import type { Action, Context, Observation, Place } from "../../agent/mod.ts";
 import { type HoldOptions, standStill } from "../../control/mod.ts";
 import { PlaceNavigator } from "../../planning/mod.ts";
+import { heldWhatIsAskedBefore04, holdsWhatIsAsked } from "./recognition.ts";
 
 export const SEARCH_NEEDS = ["pose", "map", "movers", "request", "places"] as const;
 
@@ -19,15 +20,6 @@ function toChances(left: readonly Place[], weights: readonly number[]): Record<s
   return Object.fromEntries(left.map(({ id }, i) => [id, Number(chanceAt(i).toPrecision(CHANCE_DIGITS))]));
 }
 
-/** Whether a request's first sentence ends by naming an item, as "Find the mug." and "Find the cup or mug." do. */
-function isNamedIn(request: string, label: string): boolean {
-  return new RegExp(`^[^.!?]* the ([^.!?]+ or )?${RegExp.escape(label)}( or [^.!?]+)?([.!?]|$)`, "i").test(request);
-}
-
-function seesNamedItem({ request, places }: View): boolean {
-  return places.some(({ items }) => items.some((label) => isNamedIn(request, label)));
-}
-
 /**
  * The driving and the rule that every search arm shares, so that only their knowledge differs. It heads for the piece
  * with the highest chance / (walk + 1 m), and chooses again whenever it has searched one, even in passing. It consults
@@ -37,24 +29,31 @@ class Searcher {
   readonly #knowledge: Knowledge;
   readonly #navigator: PlaceNavigator;
   readonly #outOfReach = new Set<string>();
+  readonly #isBefore04: boolean;
   #chances = new Map<string, number>();
   #searchedCount = -1;
   #next: Place | undefined;
+  #found: Place | undefined;
   #isMoving = false;
 
   constructor(context: Context<HoldOptions>, knowledge: Knowledge) {
     this.#knowledge = knowledge;
     this.#navigator = new PlaceNavigator(context);
+    this.#isBefore04 = context.robot.isBefore04 ?? false;
   }
 
   decide(view: View): Action | Promise<Action> {
     const searchedCount = view.places.reduce((count, { isSearched }) => count + Number(isSearched), 0);
     if (searchedCount !== this.#searchedCount) {
-      // Only a case whose arrival must be declared is still going by now.
-      if (seesNamedItem(view)) return { kind: "finish" };
+      const { request, places } = view;
+      if (this.#isBefore04 && places.some((place) => heldWhatIsAskedBefore04(request, place))) {
+        return { kind: "finish" };
+      }
+      this.#found ??= places.find((place) => holdsWhatIsAsked(request, place));
       this.#searchedCount = searchedCount;
       this.#next = this.#choose(view);
     }
+    if (this.#found) return this.#declareAt(view, this.#found);
     while (this.#next) {
       const drive = this.#navigator.driveTo(view, this.#next);
       if (drive) {
@@ -69,6 +68,12 @@ class Searcher {
     // The last command runs on until an answer comes.
     this.#isMoving = false;
     return standStill();
+  }
+
+  /** It may have seen the item in passing, and be out of reach of it again. */
+  #declareAt(view: View, place: Place): Action {
+    const isAway = this.#navigator.walkM(view, place) > 0;
+    return (isAway && this.#navigator.driveTo(view, place)) || { kind: "finish" };
   }
 
   async #consult(view: View): Promise<Action> {

@@ -1,5 +1,7 @@
+import { quote } from "../../input/mod.ts";
 import { type Case, isPlace, type Item, type Scene, type SearchGoal, withoutItemShapes } from "../../scene/mod.ts";
 import { Task } from "../task.ts";
+import { namingOf } from "./naming.ts";
 
 /** Find a small thing that is asked for in words. It is seen only from near the piece of furniture that holds it. */
 export class SearchTask extends Task {
@@ -16,6 +18,21 @@ export class SearchTask extends Task {
 
   override get label(): string {
     return [...new Set(this.items.map(({ label }) => label))].sort().join(" or ");
+  }
+
+  override get requestProblem(): string | undefined {
+    const { labels, isBare } = namingOf(this.request, this.scene);
+    const holders = new Set(this.items.map(({ on }) => on));
+    const uncounted = isBare && this.scene.items!.find(({ label, on }) => labels.has(label) && !holders.has(on));
+    if (!uncounted) return undefined;
+    const item = `${quote(uncounted.id)} (${uncounted.label})`;
+    return `"goal.items" must list every item that answers ${quote(this.request)}: ` +
+      `add ${item}, or give a "request" that tells them apart`;
+  }
+
+  override get labelsToDeclare(): ReadonlySet<string> | undefined {
+    const isTold = this.testCase.arrival === "declared" && !this.scene.robot.isBefore04;
+    return isTold ? namingOf(this.request, this.scene).labels : undefined;
   }
 
   protected override get defaultRequest(): string {

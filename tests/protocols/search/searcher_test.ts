@@ -2,19 +2,21 @@ import assert from "node:assert/strict";
 import { AgentHost } from "../../../lib/agent_host/mod.ts";
 import { chancesOf, gradeLooseRecording, searchSteps } from "../../../lib/grade/mod.ts";
 import { twinBackend } from "../../../lib/model/backends/mod.ts";
-import { sureChoice } from "../../../lib/model/mod.ts";
+import { choiceAnswer, sureChoice } from "../../../lib/model/mod.ts";
 import { twin } from "../../../lib/protocols/search/mod.ts";
 import { Attempts } from "../../../lib/recording/mod.ts";
 import { driveEpisode } from "../../../lib/runner/mod.ts";
-import { parseScene } from "../../../lib/scene/mod.ts";
+import { parseScene, withRobot } from "../../../lib/scene/mod.ts";
 import { taskOf } from "../../../lib/task/mod.ts";
+import { assertNear } from "../../support/files.ts";
 import { wall } from "../../support/run.ts";
 import { flat } from "../../support/search.ts";
 
-async function search(name, given, { answer = twin, ...setup } = {}) {
-  const scene = parseScene(flat(given));
+async function search(name, given, { answer = twin, isBefore04, options = {}, ...setup } = {}) {
+  const parsed = parseScene(flat(given));
+  const scene = withRobot(parsed, isBefore04 && { ...parsed.robot, isBefore04 });
   const task = taskOf(scene, scene.cases[0]);
-  const agent = await new AgentHost().configure({ agent: name, options: {} });
+  const agent = await new AgentHost().configure({ agent: name, options });
   const requests = [];
   const backend = twinBackend((request) => {
     requests.push(request);
@@ -65,16 +67,6 @@ Deno.test("typesafe_search asks once where it gets chances, and again after each
   ]);
 });
 
-Deno.test("typesafe_search offers no more options than the logprobs readout has letters", async () => {
-  const obstacles = Array.from({ length: 30 }, (_, i) => (
-    { id: `shelf ${i}`, shape: "circle", center: [3 + i / 5, 5.8], radiusM: 0.05 }
-  ));
-  const given = { obstacles: [...obstacles, flat().obstacles[2]], rooms: undefined };
-  const { outcome, requests } = await search("typesafe_search", given);
-  assert.equal(outcome, "arrived");
-  assert.equal(Object.keys(requests[0].questions["furniture in home"].criteria).length, 26);
-});
-
 Deno.test("under latency a baseline waits where the model is asked, and nowhere else", async () => {
   const waits = ({ recording }) =>
     recording.decisions.flatMap(({ step, appliedStep }) => appliedStep ? [appliedStep - step] : []);
@@ -115,4 +107,90 @@ Deno.test("typesafe_search copes with labels that are awkward as keys or in a li
     const given = { obstacles: relabel(obstacles, labels), rooms: relabel(rooms, labels) };
     assert.equal((await search("typesafe_search", given)).outcome, "arrived");
   }
+});
+
+const SEARCHERS = ["nearest_first", "usual_places", "item_table", "typesafe_search"];
+
+Deno.test("every searcher declares the item alike however it is asked for, and passes others by", async () => {
+  const items = [...flat().items, { id: "book", label: "book", on: "sofa" }];
+  const requests = [
+    "Find my mug.",
+    "Find the mug, please.",
+    "I am thirsty. Find the mug.",
+    "Find the mug by the sink.",
+  ];
+  for (const name of SEARCHERS) {
+    const declared = (request) => search(name, { items, testCase: { request, arrival: "declared" } });
+    const plain = await declared("Find the mug.");
+    assert.equal(plain.outcome, "arrived");
+    for (const request of requests) assert.equal((await declared(request)).spl, plain.spl, `${name}: ${request}`);
+    const need = "I'm thirsty. Find something I can fill with water and drink from.";
+    assert.equal((await declared(need)).outcome, "arrived");
+  }
+});
+
+Deno.test("no searcher declares where entering is enough", async () => {
+  const items = [...flat().items, { id: "decoy", label: "mug", on: "sofa" }];
+  const testCase = { request: "Find the mug. It is in the kitchen." };
+  for (const name of SEARCHERS) {
+    assert.equal((await search(name, { items, testCase })).recording.end.reason, "entered", name);
+  }
+});
+
+Deno.test("a searcher goes back to an item that it saw in passing, to declare it", async () => {
+  // The straight way to the counter only grazes the stool's reach.
+  const options = { holdS: 1 };
+  const stool = { id: "stool", shape: "circle", center: [5.5, 3.845], radiusM: 0.1 };
+  const given = {
+    obstacles: [stool, flat().obstacles[2]],
+    items: [{ id: "mug", label: "mug", on: "stool" }],
+    testCase: { arrival: "declared" },
+  };
+  const { outcome, order } = await search("item_table", given, { options });
+  assert.deepEqual([outcome, order], ["arrived", ["stool"]]);
+  assert.equal((await search("item_table", given, { options, isBefore04: true })).outcome, "false_stop");
+});
+
+/** The mug is on the last of many kinds of furniture, each in a room of its own or all in none. */
+function manyKinds(count, hasRooms) {
+  const obstacles = Array.from({ length: count }, (_, i) => (
+    { id: `kind ${i}`, shape: "circle", center: [3 + 6 * i / count, 5.8], radiusM: 0.02 }
+  ));
+  const rooms = obstacles.map(({ center: [x] }, i) => (
+    { id: `room ${i}`, label: `room ${i}`, points: [[x - 0.03, 5], [x + 0.03, 5], [x + 0.03, 6], [x - 0.03, 6]] }
+  ));
+  return {
+    obstacles,
+    rooms: hasRooms ? rooms : undefined,
+    items: [{ id: "mug", label: "mug", on: obstacles.at(-1).id }],
+  };
+}
+
+const weighing = (weightOf) => ({ questions }) =>
+  Object.fromEntries(
+    Object.entries(questions).map(([id, { criteria }]) => {
+      const options = Object.keys(criteria).sort((a, b) => weightOf(b) - weightOf(a));
+      return [id, choiceAnswer(options[0], Object.fromEntries(options.map((one) => [one, weightOf(one)])))];
+    }),
+  );
+
+Deno.test("typesafe_search gives any number of kinds and rooms their chances, 26 options at a time", async () => {
+  for (const [count, hasRooms] of [[30, false], [27, true], [53, false]]) {
+    const given = manyKinds(count, hasRooms);
+    const uniform = await search("typesafe_search", given, { answer: weighing(() => 1) });
+    assert.equal(uniform.placeRank, (count + 1) / 2);
+    const knowing = await search("typesafe_search", given, { answer: weighing((one) => Number(one.slice(5)) + 1) });
+    assert.equal(knowing.placeRank, 1);
+    assertNear(knowing.topPlaceChance, 2 / (count + 1), 1e-4);
+    const asked = knowing.requests.flatMap(({ questions }) => Object.values(questions));
+    assert.ok(asked.every(({ criteria }) => Object.keys(criteria).length <= 26));
+  }
+});
+
+Deno.test("searchers keep the rules of 0.3 in a run that it began", async () => {
+  const setup = { isBefore04: true, answer: weighing(() => 1) };
+  assert.equal((await search("typesafe_search", manyKinds(30, false), setup)).placeRank, 28.5);
+  const outcome = async (request) =>
+    (await search("nearest_first", { testCase: { request, arrival: "declared" } }, setup)).outcome;
+  assert.deepEqual([await outcome("Find the mug."), await outcome("Find my mug.")], ["arrived", "gave_up"]);
 });
