@@ -1,7 +1,14 @@
 import { footprintOf, isWithin } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import { BOUNDS_ID, type Case, labelOf, layoutOf, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
+import { BOUNDS_ID, type Case, labelOf, layoutOf, type Mover, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
+
+/** How far from a point a mover can start, at most. */
+function farthestStartM({ start, startWithin }: Mover, x: number, y: number): number {
+  if (start) return Math.hypot(start[0] - x, start[1] - y);
+  const [minX, minY, maxX, maxY] = startWithin!;
+  return Math.hypot(Math.max(x - minX, maxX - x), Math.max(y - minY, maxY - y));
+}
 
 function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | undefined {
   const { solids, blocking } = layoutOf(scene);
@@ -19,9 +26,7 @@ function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | und
   if (nearest) return `${rule}: ${nameOf(nearest.owner)} is ${nearest.distanceM.toFixed(2)} m away`;
   const gap = scene.robot.footprint && footprintOf(scene.robot.footprint).gapTo(solids, { x, y, yawRad });
   if (gap && gap.gapM <= 0) return `"start" must leave room for the robot's footprint: it touches ${nameOf(gap.owner)}`;
-  const mover = scene.movers.find(({ start, radiusM: ownM }) =>
-    start && Math.hypot(start[0] - x, start[1] - y) < radiusM + ownM
-  );
+  const mover = scene.movers.find((one) => farthestStartM(one, x, y) < radiusM + one.radiusM);
   return mover && `${rule}: the mover ${quote(mover.id)} starts on it`;
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { AgentHost } from "../../lib/agent_host/mod.ts";
 import { newManifest, UnsavedRun } from "../../lib/evaluate/plan/plan.ts";
+import { caseProblem } from "../../lib/generators/mod.ts";
 import { episodeSetup } from "../../lib/runner/mod.ts";
 import { parseScene, sceneText } from "../../lib/scene/mod.ts";
 import { Simulator } from "../../lib/world/mod.ts";
@@ -50,6 +51,15 @@ Deno.test("no mover of a jostling crowd ever overlaps the disc", () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+Deno.test("a case is refused if a mover can only be placed on the robot", () => {
+  const problem = (startWithin) => {
+    const scene = sceneWith([{ id: "placed", radiusM: 0.25, startWithin, goals: [[9, 3]] }]);
+    return caseProblem(scene, scene.cases[0]);
+  };
+  assert.match(problem([2.8, 2.8, 3.2, 3.2]), /the mover "placed" starts on it/);
+  assert.equal(problem([2, 2, 4, 4]), undefined);
 });
 
 Deno.test("a run that 0.3 began keeps its own rule for movers, and a new run has today's", async () => {
