@@ -16,10 +16,11 @@ export const weightsSchema: z.ZodType<Weights> = z.object({
   dtype: z.string(),
 });
 
-/** Why answers from these two cannot be in one run, if they cannot. Another precision changes only the rounding. */
+/** Why answers from these two cannot be in one run, if they cannot. */
 export function weightsChange(was: Weights, is: Weights): string | undefined {
   if (was.revision !== is.revision) {
     return `its weights changed from ${was.revision.slice(0, 12)} to ${is.revision.slice(0, 12)}`;
   }
+  if (was.dtype !== is.dtype) return `its precision changed from ${was.dtype} to ${is.dtype}`;
   return was.method === is.method ? undefined : `its scoring method changed from ${was.method} to ${is.method}`;
 }

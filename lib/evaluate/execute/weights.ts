@@ -3,15 +3,10 @@ import { type Weights, weightsChange } from "../../model/mod.ts";
 import type { RunFolder } from "../../recording/mod.ts";
 
 /** Notes in `run.json` what an `hf:` model has loaded, and refuses weights other than those that began the run. */
-export function recordWeights(run: RunFolder, model: string, loaded: Weights, warn?: (message: string) => void): void {
+export function recordWeights(run: RunFolder, model: string, loaded: Weights, _warn?: unknown): void {
   const { manifest } = run;
   const earlier = manifest.weights?.[model];
   if (!earlier) return run.update({ ...manifest, weights: { ...manifest.weights, [model]: loaded } });
   const change = weightsChange(earlier, loaded);
   if (change) throw badInput(new RangeError(`Cannot resume ${quote(run.path)} with ${quote(model)} as ${change}`));
-  if (earlier.dtype !== loaded.dtype) {
-    warn?.(
-      `${quote(model)} began the run in ${earlier.dtype} and goes on in ${loaded.dtype}, which rounds differently`,
-    );
-  }
 }

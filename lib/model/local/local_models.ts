@@ -61,7 +61,7 @@ export class LocalModels {
     if (this.#stopped?.aborted) throw new ModelOutage(`Stopped: ${this.#stopped.reason}`);
     const server = new ServerProcess(model, {
       python: python(),
-      revision: weights?.[model]?.revision,
+      earlier: weights?.[model],
       onProgress: (step) => onActivity?.(`Loading ${model}: ${step}`),
     });
     this.#server = server;

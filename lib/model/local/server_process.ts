@@ -13,8 +13,8 @@ export interface Python {
 
 export interface ServerOptions {
   readonly python: Python;
-  /** The commit to load, if not the latest. */
-  readonly revision?: string;
+  /** What the run has used so far. Its commit is loaded, in its precision unless the user names another. */
+  readonly earlier?: Weights;
   readonly onProgress: (step: string) => void;
 }
 
@@ -25,6 +25,7 @@ export interface Loaded {
 }
 
 const SCRIPT = "../../python/serve_model.py";
+const DTYPE_VARIABLE = "NAVEVAL_HF_DTYPE";
 const MAX_REASON_LENGTH = 600;
 
 const messageSchema = z.discriminatedUnion("type", [
@@ -56,17 +57,18 @@ export class ServerProcess implements AsyncDisposable {
   readonly #ended = Promise.withResolvers<void>();
   readonly #loading = Promise.withResolvers<Loaded>();
 
-  constructor(model: string, { python, revision, onProgress }: ServerOptions) {
+  constructor(model: string, { python, earlier, onProgress }: ServerOptions) {
     if (Deno.permissions.querySync({ name: "run" }).state !== "granted") {
       throw cannotLoad(model, "Deno must be started with --allow-run");
     }
     this.loaded = this.#loading.promise;
     const script = fileURLToPath(new URL(SCRIPT, import.meta.url));
-    const pin = revision === undefined ? [] : ["--revision", revision];
+    const pin = earlier ? ["--revision", earlier.revision] : [];
+    const dtype = python.env[DTYPE_VARIABLE] || earlier?.dtype;
     this.#child = spawn(python.command, ["-B", script, ...pin, "--", model.slice(HF_PREFIX.length)], {
       // In a group of its own, it is spared the terminal's Ctrl-C, and may finish the request that it has.
       detached: Deno.build.os !== "windows",
-      env: python.env,
+      env: { ...python.env, ...dtype && { [DTYPE_VARIABLE]: dtype } },
       stdio: ["pipe", "pipe", "inherit"],
     });
     const onEnd = (ending: string): void => {

@@ -92,6 +92,19 @@ Deno.test("a resume and a merge refuse other weights", async () => {
   assert.equal(readJson(dir, "run.json").weights[model.name].revision, "one");
 });
 
+Deno.test("a resume keeps to its run's precision, and neither it nor a merge mixes two", async () => {
+  const model = stubModel("one");
+  const told = (dtype) => script(`NAVEVAL_HF_DTYPE=${dtype} exec "${python}" "$@"`);
+  const { dir } = await run(optionsFor(model, { seeds: 2, maxCalls: 1, python: told("bfloat16") }));
+  await assertRefused(resume(dir, { python: told("float32") }), /its precision changed from bfloat16 to float32/);
+  const { results } = await resume(dir, { python });
+  assert.deepEqual(results.map((result) => result.model), Array(2).fill(`${model.name}@one (loglik-1, bfloat16)`));
+  const shard = async (index, python) =>
+    (await run(optionsFor(model, { seeds: 2, shard: { index, count: 2 }, python }))).dir;
+  const shards = [await shard(1, python), await shard(2, told("bfloat16"))];
+  await assertRefused(merge(shards, tempDir()), /its precision changed from float32 to bfloat16/);
+});
+
 Deno.test("what an hf: model cannot do is one error, and never a score", async () => {
   const model = stubModel("one");
   await assertRefused(run(optionsFor(model, { python: join(tempDir(), "absent") })), /does not exist.*--python/);

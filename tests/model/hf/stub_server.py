@@ -41,7 +41,7 @@ def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[st
     if revision == "hangs":
         print("hanging", flush=True)
         time.sleep(60)
-    return Model(name, revision, "float32", StubScorer(revision))
+    return Model(name, revision, os.environ.get("NAVEVAL_HF_DTYPE", "float32"), StubScorer(revision))
 
 
 if __name__ == "__main__":

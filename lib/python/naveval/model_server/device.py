@@ -18,17 +18,10 @@ def choose_device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def has_native_bfloat16(device: str) -> bool:
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    # torch has no public test for this.
-    is_supported = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    return device == "cpu" and bool(is_supported())
-
-
 def choose_dtype(device: str) -> str:
-    """bfloat16 is several times faster where the hardware has it, and slower elsewhere. float16 overflows in T5."""
-    chosen = os.environ.get(DTYPE_VARIABLE) or ("bfloat16" if has_native_bfloat16(device) else "float32")
+    """Every CPU gets float32, so that a result repeats on another machine. float16 overflows in T5."""
+    has_bfloat16_gpu = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    chosen = os.environ.get(DTYPE_VARIABLE) or ("bfloat16" if has_bfloat16_gpu else "float32")
     if chosen not in DTYPES:
         raise LoadError(f'{DTYPE_VARIABLE} must be {" or ".join(DTYPES)}: got "{chosen}"')
     return chosen
