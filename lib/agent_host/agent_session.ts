@@ -1,9 +1,10 @@
 import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
-import { explain, messageOf, quote, suggest } from "../input/mod.ts";
+import { explain, messageOf } from "../input/mod.ts";
 import type { Backend } from "../model/backends/mod.ts";
 import { randomFromState, randomStateOf } from "../random/mod.ts";
 import { actionSchema, instructionAt, type RecordedAction, type Schedule } from "../recording/mod.ts";
 import type { Task } from "../task/mod.ts";
+import { misspelling, strayFields, strayFieldWarning } from "./action_fields.ts";
 import { checkPolicy, type ConfiguredAgent } from "./agent_types.ts";
 import { ownOptions, withOwnParts } from "./copies.ts";
 import { AgentFault, DecisionCancelled, type DecisionResult } from "./decision.ts";
@@ -36,14 +37,11 @@ export interface SessionSetup {
   readonly label?: string;
   /** Is called if the agent's `start` throws or is late. */
   readonly onStartFault?: () => void;
+  /** For driving a stored episode again that went on past a misspelt field. */
+  readonly ignoresStrayFields?: boolean;
 }
 
 const MAX_MESSAGE_LENGTH = 2000;
-const ACTION_FIELDS = new Set([...Object.keys(actionSchema.options[0].shape), "recheck"]);
-
-function strayFieldWarning(stray: string): string {
-  return `its action has the field ${quote(stray)}, which is ignored: ${suggest(stray, [...ACTION_FIELDS])}`;
-}
 
 function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
   return typeof (value as PromiseLike<T> | undefined)?.then === "function";
@@ -204,10 +202,14 @@ export class AgentSession {
 
   /** Checks what the agent returned. */
   #close(given: unknown): DecisionResult {
+    const strays = strayFields(given);
+    const isChecked = strays.length > 0 && !this.#setup.ignoresStrayFields;
+    const misspelt = isChecked ? misspelling(given as Record<string, unknown>, strays) : undefined;
+    if (misspelt) return this.#result(undefined, `Invalid action: ${misspelt}`);
     const { data: action, error } = actionSchema.safeParse(given);
     if (!action) return this.#result(undefined, `Invalid action: ${explain(error, given)}`);
     const { recheck } = given as Action;
-    const strayField = Object.keys(given as Action).findLast((field) => !ACTION_FIELDS.has(field));
+    const strayField = strays.at(-1);
     if (strayField !== undefined) this.warning ??= strayFieldWarning(strayField);
     this.#heartbeat?.journal.add({ action, strayField, hasRecheck: recheck ? true : undefined });
     return this.#result(action, undefined, recheck);

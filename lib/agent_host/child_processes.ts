@@ -1,16 +1,44 @@
-import { ChildProcess } from "node:child_process";
+import { ChildProcess, type SpawnSyncReturns } from "node:child_process";
+import { createRequire } from "node:module";
 import process from "node:process";
 
 /** In a group of its own, a process is spared the terminal's Ctrl-C, and can be ended with all that it started. */
 export const HAS_PROCESS_GROUPS = Deno.build.os !== "windows";
 
-/** That an agent's child process has started or ended. */
+/** That an agent is about to start a process, or that one has started or ended. */
 export interface ChildNews {
-  readonly childPid: number;
-  readonly isRunning: boolean;
+  /** The name of a variable that is set to 1 in its environment, and so in that of all that it starts. */
+  readonly childMark: string;
+  /** Its one number is set once the agent may start no more. */
+  readonly isOver?: Int32Array;
+  /** Not known for a process that the agent waits for with a blocking call. */
+  readonly childPid?: number;
+  readonly isRunning?: boolean;
 }
 
-export function killGroup(pid: number): void {
+const SIGINT_CODE = 130;
+/** Longer than an interrupted run waits for a decision. */
+const STOP_WAIT_MS = 3000;
+
+const SHELL = "/bin/sh";
+const LIST_MARKED = Deno.build.os === "linux"
+  ? 'grep -lsF "$0=1" /proc/[0-9]*/environ | cut -d/ -f3'
+  : `ps -AEww -o pid=,command= | awk -v mark="$0" 'index($0, mark "=1") { print $1 }'`;
+/** Once its input closes, ends each process that has the mark `$0`. It looks again, as they may have started more. */
+const REAP = `read -r _; for _ in 1 2 3 4 5; do pids=$(${LIST_MARKED}); [ "$pids" ] || break; kill -9 $pids; done`;
+
+/** Taken before `reportChildren` replaces it. */
+const { Command } = Deno;
+
+export function newChildMark(): string {
+  return `NAVEVAL_AGENT_${crypto.randomUUID().replaceAll("-", "")}`;
+}
+
+function reaperOf(mark: string, stdin: "piped" | "null"): Deno.Command {
+  return new Command(SHELL, { args: ["-c", REAP, mark], stdin, stdout: "null", stderr: "null", detached: true });
+}
+
+function killGroup(pid: number): void {
   try {
     process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
   } catch {
@@ -20,30 +48,75 @@ export function killGroup(pid: number): void {
 
 const withChildren = new Set<ChildProcesses>();
 
-addEventListener("unload", () => withChildren.forEach((children) => children.kill()));
+/** Ends what the agents of this thread have started. */
+export function killAllChildren(): void {
+  withChildren.forEach((children) => children.kill());
+}
 
-/** The processes that one copy of a TypeScript agent has started. They end with naveval at the latest. */
+addEventListener("unload", killAllChildren);
+
+/**
+ * The processes that one copy of an agent has started. Those that leave their group are found by their mark, and those
+ * that clear their environment by their group.
+ */
 export class ChildProcesses {
   readonly #pids = new Set<number>();
+  #first: ChildNews | undefined;
+  /** Waits on a pipe, which closes even if naveval is killed outright. */
+  #reaper: Deno.ChildProcess | undefined;
+  #isKilled = false;
 
-  hear({ childPid, isRunning }: ChildNews): void {
-    if (isRunning) this.#pids.add(childPid);
-    else this.#pids.delete(childPid);
+  hear(news: ChildNews): void {
+    const { childMark, childPid, isRunning } = news;
+    if (childPid !== undefined && isRunning) this.#pids.add(childPid);
+    else if (childPid !== undefined) this.#pids.delete(childPid);
+    this.#first ??= news;
     withChildren.add(this);
+    if (HAS_PROCESS_GROUPS && Deno.permissions.querySync({ name: "run", command: SHELL }).state === "granted") {
+      this.#reaper ??= reaperOf(childMark, "piped").spawn();
+      this.#reaper.unref();
+    }
+    if (this.#isKilled) this.kill();
   }
 
   kill(): void {
+    this.#isKilled = true;
+    withChildren.delete(this);
+    if (this.#first?.isOver) Atomics.store(this.#first.isOver, 0, 1);
     this.#pids.forEach(killGroup);
     this.#pids.clear();
-    withChildren.delete(this);
+    if (!this.#reaper) return;
+    // The waiting reaper could not be waited for here.
+    reaperOf(this.#first!.childMark, "null").outputSync();
+    this.#reaper.stdin.close().catch(() => {});
+    this.#reaper = undefined;
   }
 }
 
-/** Has this thread report each process that it starts, since a thread in an endless loop cannot end them itself. */
+interface NodeSpawnOptions {
+  readonly env?: object;
+  readonly envPairs?: readonly string[];
+  readonly detached?: boolean;
+}
+
+type NodeSpawn = (this: ChildProcess, options: NodeSpawnOptions) => unknown;
+
+/** Has this thread mark and report each process that it starts, since a thread that hangs cannot end them itself. */
 export function reportChildren(report: (news: ChildNews) => void): Disposable {
-  const { Command } = Deno;
-  const nodeChild = ChildProcess.prototype as unknown as { spawn(this: ChildProcess, options: object): void };
-  const { spawn } = nodeChild;
+  const childMark = newChildMark();
+  const isOver = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  const marked = <Options extends NodeSpawnOptions>(options: Options, env = options.env): Options => {
+    // A thread that is busy runs on after it has been told to end.
+    if (Atomics.load(isOver, 0)) throw new Error("Cannot start a process as the agent has been stopped");
+    report({ childMark, isOver });
+    return { ...options, env: { ...env, [childMark]: "1" }, detached: HAS_PROCESS_GROUPS };
+  };
+  const tell = (childPid: number | undefined, isRunning: boolean): void => report({ childMark, childPid, isRunning });
+  // Deno gives a blocking call's process no group of its own. A Ctrl-C that ends it must not pass for a fault.
+  const waitIfInterrupted = (signal: string | null, code: number | null): void => {
+    if (signal === "SIGINT" || code === SIGINT_CODE) Atomics.wait(isOver, 0, 0, STOP_WAIT_MS);
+  };
+
   class ReportedCommand extends Command {
     readonly #command: string | URL;
     readonly #options: Deno.CommandOptions;
@@ -63,26 +136,56 @@ export function reportChildren(report: (news: ChildNews) => void): Disposable {
       return stdin === "piped" ? super.output() : this.#spawn({ ...this.#options, stdin, stdout, stderr }).output();
     }
 
+    override outputSync(): Deno.CommandOutput {
+      const output = new Command(this.#command, marked(this.#options)).outputSync();
+      waitIfInterrupted(output.signal, output.code);
+      return output;
+    }
+
     #spawn(options: Deno.CommandOptions): Deno.ChildProcess {
-      const child = new Command(this.#command, { ...options, detached: HAS_PROCESS_GROUPS }).spawn();
-      const onEnd = (): void => report({ childPid: child.pid, isRunning: false });
-      report({ childPid: child.pid, isRunning: true });
+      const child = new Command(this.#command, marked(options)).spawn();
+      const onEnd = (): void => tell(child.pid, false);
+      tell(child.pid, true);
       child.status.then(onEnd, onEnd);
       return child;
     }
   }
-  Object.assign(Deno, { Command: ReportedCommand });
-  nodeChild.spawn = function (options): void {
-    spawn.call(this, { ...options, detached: HAS_PROCESS_GROUPS });
-    const childPid = this.pid;
-    if (childPid === undefined) return;
-    report({ childPid, isRunning: true });
-    this.once("exit", () => report({ childPid, isRunning: false }));
+  const shorthand =
+    (method: "spawn" | "output" | "outputSync") =>
+    (command: string | URL, second?: string[] | Deno.CommandOptions, third?: Deno.CommandOptions): unknown =>
+      new ReportedCommand(command, Array.isArray(second) ? { ...third, args: second } : second)[method]();
+
+  // Every function of node:child_process ends in one of these two.
+  const nodeChild = ChildProcess.prototype as unknown as { spawn: NodeSpawn };
+  const nodeInternals: { spawnSync: NodeSpawn } = createRequire(import.meta.url)("internal/child_process");
+  const { spawn } = nodeChild;
+  const { spawnSync } = nodeInternals;
+
+  const replacements = new DisposableStack();
+  const replace = (target: object, members: object): void => {
+    const before = Object.fromEntries(Object.keys(members).map((name) => [name, Reflect.get(target, name)]));
+    Object.assign(target, members);
+    replacements.defer(() => void Object.assign(target, before));
   };
-  return {
-    [Symbol.dispose](): void {
-      Object.assign(Deno, { Command });
-      nodeChild.spawn = spawn;
+  replace(Deno, {
+    Command: ReportedCommand,
+    spawn: shorthand("spawn"),
+    spawnAndWait: shorthand("output"),
+    spawnAndWaitSync: shorthand("outputSync"),
+  });
+  replace(nodeChild, {
+    spawn(this: ChildProcess, options: NodeSpawnOptions): void {
+      spawn.call(this, { ...marked(options), envPairs: [...options.envPairs ?? [], `${childMark}=1`] });
+      tell(this.pid, true);
+      this.once("exit", () => tell(this.pid, false));
     },
-  };
+  });
+  replace(nodeInternals, {
+    spawnSync(this: ChildProcess, options: NodeSpawnOptions): unknown {
+      const result = spawnSync.call(this, marked(options, options.env ?? process.env)) as SpawnSyncReturns<unknown>;
+      waitIfInterrupted(result.signal, result.status);
+      return result;
+    },
+  });
+  return replacements;
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 import { Journal, type UnfinishedEpisode } from "./journal.ts";
-import { runUntilIdle } from "./time_limit.ts";
+import { beforeNextWake, runUntilIdle } from "./time_limit.ts";
 
 /** Beats count up from zero, and are odd while the time is the agent's. These two values end the count. */
 const ABANDONED = -1;
@@ -57,18 +57,19 @@ export class Heartbeat {
   /** To be awaited before a decision, so that an endless loop can be cut off. Many decisions share the cost of that. */
   beginSlice(timeoutS: number): Promise<void> | undefined {
     if (performance.now() < this.#sliceEndMs) return undefined;
-    return new Promise((resume) =>
-      setImmediate(() => {
-        this.#sliceEndMs = performance.now() + SLICE_MS;
-        if (!runUntilIdle(timeoutS, resume)) Atomics.compareExchange(this.#shared, 0, this.#beat, CUT_OFF);
-        this.#sliceEndMs = 0;
-      })
-    );
+    return new Promise((resume) => setImmediate(() => this.#runSlice(timeoutS, resume)));
   }
 
   /** To be awaited after an episode, since what follows may take any time. */
   endSlice(): Promise<void> {
     return new Promise((resume) => setImmediate(resume));
+  }
+
+  #runSlice(timeoutS: number, resume = (): void => {}): void {
+    this.#sliceEndMs = performance.now() + SLICE_MS;
+    if (!runUntilIdle(timeoutS, resume)) Atomics.compareExchange(this.#shared, 0, this.#beat, CUT_OFF);
+    else if (this.#isInAgent) beforeNextWake(() => this.#runSlice(timeoutS));
+    this.#sliceEndMs = 0;
   }
 
   get #isInAgent(): boolean {

@@ -3,6 +3,7 @@ import { badInput, quote } from "../input/mod.ts";
 import type { AgentSpec } from "../recording/mod.ts";
 import type { TaskName } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
+import { killAllChildren } from "./child_processes.ts";
 import { configureAgent, loadAgent } from "./load.ts";
 import { EXEC_PREFIX, isProcessAgent, type Launch } from "./remote/process_agent.ts";
 
@@ -24,6 +25,9 @@ function untrustedCommand(spec: AgentSpec): Error {
   );
 }
 
+/** Hosts share this thread's copy of an agent's module, so what that copy started ends with the last of them. */
+const openHosts = new Set<AgentHost>();
+
 /** The agents of one piece of work. Each is loaded once, and its threads and processes end with the host. */
 export class AgentHost implements AsyncDisposable {
   readonly settings: HostSettings;
@@ -41,10 +45,12 @@ export class AgentHost implements AsyncDisposable {
     const close = (loading: Promise<LoadedAgent>): Promise<void> =>
       loading.then(({ links }) => links?.closeIdle(), () => {});
     await Promise.all([...this.#loading.values()].map(close));
+    if (openHosts.delete(this) && openHosts.size === 0) killAllChildren();
   }
 
   /** Loads what the user has named: a bundled agent, a file, or an `exec:` command. */
   async load(given: string): Promise<LoadedAgent> {
+    openHosts.add(this);
     const loading = this.#loading.get(resolve(given)) ??
       this.#loading.getOrInsertComputed(given, () => loadAgent(given, this.settings, this.#thread));
     const loaded = await loading.catch((error) => {

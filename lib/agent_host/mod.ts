@@ -1,5 +1,6 @@
 /** Loads agents, runs a user's own on a thread or in a process, and keeps their faults from reaching the run. */
 
+export { ignoredStrayFields } from "./action_fields.ts";
 export * from "./agent_session.ts";
 export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 export * from "./child_processes.ts";
@@ -12,4 +13,5 @@ export { reenact } from "./reenact.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
 export { DEFAULT_LOAD_TIMEOUT_S, EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";
+export * from "./threads.ts";
 export { checkEveryMs } from "./time_limit.ts";

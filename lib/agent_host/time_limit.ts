@@ -1,3 +1,5 @@
+import { nextTick } from "node:process";
+import v8 from "node:v8";
 import { Script } from "node:vm";
 import type { Twin } from "../model/mod.ts";
 
@@ -40,4 +42,19 @@ export function runUntilIdle(timeoutS: number, begin: () => void): boolean {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     return false;
   }
+}
+
+let onWake: (() => void) | undefined;
+/** The hook slows every promise, so a thread gets it only once its agent has waited for something. */
+let isHooked = false;
+
+/** Calls `wake` once, when a promise next settles and before what awaits it runs, so that it can time that too. */
+export function beforeNextWake(wake: () => void): void {
+  onWake = wake;
+  if (isHooked) return;
+  isHooked = true;
+  v8.promiseHooks.onSettled(() => {
+    if (onWake) nextTick(onWake);
+    onWake = undefined;
+  });
 }

@@ -8,7 +8,7 @@ const process = require("node:process");
 
 const config = join(__dirname, "../../deno.json");
 // Left alone, V8 lets each thread's heap grow to several times what it holds, and keeps a crowd's short-lived positions
-// among its long-lived objects. The eval task has the flags that stop it.
+// among its long-lived objects. The eval task has the flags that stop it, and that count typed arrays as memory.
 const heap = require(config).tasks.eval.split(" ").find((word) => word.startsWith("--v8-flags="));
 const args = ["run", "-q", "-P=drive", heap, "--config", config, join(__dirname, "main.ts"), ...process.argv.slice(2)];
 // Deno's own launcher passes no signal on, so the binary is started directly.

@@ -1,4 +1,4 @@
-import { AgentSession, recordAnswers } from "../agent_host/mod.ts";
+import { AgentSession, ignoredStrayFields, recordAnswers } from "../agent_host/mod.ts";
 import { standStill } from "../control/mod.ts";
 import { Environment, RecordedWorld } from "../environment/mod.ts";
 import { twinBackend } from "../model/backends/mod.ts";
@@ -28,10 +28,11 @@ export function twinAnswersTo(twin: Twin, request: ModelRequest): RecordedAnswer
  */
 export async function shadowActions(
   { task, agent, seed }: EpisodeSetup,
-  { steps, decisions }: Recording,
+  { steps, decisions, end }: Recording,
 ): Promise<RecordedAction[]> {
   const { twin } = agent.definition;
-  const session = new AgentSession({ task, agent, seed, backend: twin ? twinBackend(twin, new Attempts()) : NO_MODEL });
+  const backend = twin ? twinBackend(twin, new Attempts()) : NO_MODEL;
+  const session = new AgentSession({ task, agent, seed, backend, ignoresStrayFields: ignoredStrayFields(end) });
   const world = new RecordedWorld(task.scene, steps);
   const environment = new Environment({ task, needs: agent.needs, seed, world });
   environment.begin();

@@ -152,17 +152,17 @@ Deno.test("an endless loop in TypeScript costs one episode, wherever it is", asy
   );
 });
 
-Deno.test("nothing that an agent writes corrupts --json, and a misspelt field draws one warning", async () => {
+Deno.test("nothing that an agent writes corrupts --json, and a field of its own draws one warning", async () => {
   const agent = tempFile(
     "noisy.ts",
     `import process from "node:process";
     const shout = () => { console.log("a"); process.stdout.write("b"); Deno.stdout.writeSync(new Uint8Array([99])); };
     shout();
-    export default { needs: [], start: () => ({ timeS }) => (shout(), timeS > 0.3 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0, turnRadps: 0, holds: 1 }) };`,
+    export default { needs: [], start: () => ({ timeS }) => (shout(), timeS > 0.3 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0, turnRadps: 0, debug: 1 }) };`,
   );
   const { stdout, stderr } = await cli(["eval", "--agent", agent, "--limit", "3", "--no-baselines", "--json"]);
   assert.equal(JSON.parse(stdout).arms[0].scored, 3);
-  assert.deepEqual(stderr.match(/"holds".*/g), ['"holds", which is ignored: did you mean "holdS"?']);
+  assert.deepEqual(stderr.match(/"debug".*/g), ['"debug", which is ignored']);
 });
 
 Deno.test("a run resumes after its project has moved, and alone beside a named agent", async () => {

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines, readText, tempDir, tempFile, write } from "../support/files.ts";
+import { hasEnded } from "../support/processes.ts";
 import { agentFile, assertRefused, cli, resume, room, run, spawn, watchStderr } from "../support/run.ts";
 
 const LATE = "The agent did not settle on an action within 1 s";
@@ -11,15 +12,6 @@ const BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)";
 
 /** Long enough to be driven on a watched worker. A short run keeps the agent on a thread apart from its episode. */
 const longRoom = () => room({ testCase: { timeLimitS: 600 } });
-
-async function hasEnded(pid) {
-  const isRunning = () =>
-    /^\s*[^Z\s]/.test(
-      new TextDecoder().decode(new Deno.Command("ps", { args: ["-o", "stat=", "-p", pid] }).outputSync().stdout),
-    );
-  for (let tries = 0; tries < 200 && isRunning(); tries++) await sleep(50);
-  return !isRunning();
-}
 
 /** It asks its twin, notes and rechecks, and runs `fail` in the third recheck of its first episode. */
 const busyAgent = (fail) =>
@@ -31,7 +23,7 @@ const busyAgent = (fail) =>
     start: ({ ask, note }) => { let made = 0; return async () => {
       note("asking");
       await ask({ state: { made }, questions: { go: { type: "noul", instructions: "Go?" } } });
-      const action = { kind: "drive", forwardMps: 0.3, turnRadps: 0.1, holdS: 0.2, overlaps: true, holds: 1 };
+      const action = { kind: "drive", forwardMps: 0.3, turnRadps: 0.1, holdS: 0.2, overlaps: true, debug: 1 };
       const recheck = async () => { if (++made === 3 && isFirst()) { note("last"); ${fail} } return action; };
       return made > 4 ? { kind: "give_up" } : { ...action, recheck };
     }; } };`,
@@ -60,6 +52,28 @@ Deno.test("the processes that an agent starts end when it is late", async () => 
   const { results } = await run({ agents: [agent], scenes: [longRoom()], agentTimeoutS: 2 });
   assert.equal(results[0].outcome, "agent_fault");
   assert.deepEqual(await Promise.all(readText(pids).trim().split("\n").map(hasEnded)), [true, true]);
+});
+
+Deno.test("an endless loop is cut off, though it follows a wait for a timer and a file", async () => {
+  await Promise.all([room(), longRoom()].map(async (scene) => {
+    const turns = tempFile("turns", "");
+    const agent = agentFile(`() => async () => {
+      await new Promise((go) => setTimeout(go, 5));
+      await Deno.stat(".");
+      for (;;) {
+        Deno.writeTextFileSync(${JSON.stringify(turns)}, ".", { append: true });
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }`);
+    assert.equal((await run({ agents: [agent], scenes: [scene], agentTimeoutS: 1 })).results[0].message, LATE);
+    let seen = "";
+    for (let tries = 0; seen !== readText(turns); tries++) {
+      assert.ok(tries < 30, "it is still looping");
+      seen = readText(turns);
+      await sleep(500);
+    }
+    assert.notEqual(seen, "");
+  }));
 });
 
 Deno.test("a later run or resume in the same process sees an edit to the agent", async () => {

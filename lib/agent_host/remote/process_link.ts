@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { spawn } from "node:child_process";
 import { z } from "zod";
 import { explain, messageOf, quote } from "../../input/mod.ts";
-import { HAS_PROCESS_GROUPS, killGroup } from "../child_processes.ts";
+import { ChildProcesses, HAS_PROCESS_GROUPS, newChildMark } from "../child_processes.ts";
 import { AGENT_MESSAGE_TYPES, AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./protocol.ts";
 
 /** A request with pictures fits many times over. */
@@ -20,10 +20,6 @@ export interface Program {
   readonly args?: readonly string[];
   readonly secretVariables: readonly string[];
 }
-
-const running = new Set<Link>();
-
-addEventListener("unload", () => running.forEach((link) => link.close()));
 
 export function environmentWithout(secretVariables: readonly string[]): Record<string, string> {
   const secrets = secretVariables.map((name) => Deno.env.get(name)).filter(Boolean);
@@ -52,12 +48,16 @@ function readLine(line: string): AgentMessage | string | undefined {
 
 /** Starts a program that speaks JSON lines on its standard input and output. */
 export function processLink({ command, args, secretVariables }: Program): Link {
+  const childMark = newChildMark();
   const child = spawn(command, args ?? [], {
     shell: !args,
     detached: HAS_PROCESS_GROUPS,
-    env: environmentWithout(secretVariables),
+    env: { ...environmentWithout(secretVariables), [childMark]: "1" },
     stdio: ["pipe", "pipe", "inherit"],
   });
+  const children = new ChildProcesses();
+  children.hear({ childMark, childPid: child.pid, isRunning: true });
+  let isClosed = false;
   const link: Link = {
     listener: () => {},
     send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
@@ -66,24 +66,25 @@ export function processLink({ command, args, secretVariables }: Program): Link {
       await once(child, "exit", { signal: AbortSignal.timeout(EXIT_WAIT_MS) }).catch(() => {});
     },
     close() {
-      if (!running.delete(link) || child.pid === undefined) return;
-      child.stdin.destroy();
-      child.stdout.destroy();
-      killGroup(child.pid);
+      isClosed = true;
+      child.stdin?.destroy();
+      child.stdout?.destroy();
+      children.kill();
     },
   };
   const lose = (reason: string): void => {
-    if (running.has(link)) link.listener(new AgentLost(reason));
+    if (!isClosed) link.listener(new AgentLost(reason));
     link.close();
   };
   let unread = "";
-  running.add(link);
   child.on("error", (error) => {
     const reason = "code" in error && error.code === "ENOENT" ? "it does not exist" : error.message;
     lose(`${quote(command)} cannot be started: ${reason}`);
   });
-  const onEnd = (code: number | null, signal: string | null): void =>
-    lose(`its process ended with ${signal ?? `exit code ${code}`}`);
+  const onEnd = (code: number | null, signal: string | null): void => {
+    const hint = signal === "SIGKILL" ? ", as it does when memory runs out" : "";
+    lose(`its process ended with ${signal ?? `exit code ${code}`}${hint}`);
+  };
   child.on("close", onEnd);
   child.on("exit", (code, signal) => Deno.unrefTimer(setTimeout(() => onEnd(code, signal), LAST_OUTPUT_MS)));
   child.stdin?.on("error", () => {});

@@ -7,7 +7,8 @@ import { deepFreeze } from "../../scene/mod.ts";
 import { checkPolicy } from "../agent_types.ts";
 import { type ChildNews, reportChildren } from "../child_processes.ts";
 import { copyOfRequest, ownOptions } from "../copies.ts";
-import { runUntilIdle } from "../time_limit.ts";
+import { limitMemory, onParentMessage, sendToParent } from "../threads.ts";
+import { beforeNextWake, runUntilIdle } from "../time_limit.ts";
 import type { AgentMessage, RunnerMessage } from "./protocol.ts";
 
 type Load = { readonly type: "load"; readonly path: string; readonly timeoutS: number; readonly divertsLogs: boolean };
@@ -18,9 +19,10 @@ let episode: { start: Start; policy?: Policy; recheck?: Action["recheck"]; last?
 const waiting = new Map<number | undefined, (reply: Reply | ChatReply) => void>();
 let asked = 0;
 let timeoutS = Infinity;
+let isDeciding = false;
 
 function send(message: AgentMessage | ChildNews): void {
-  (globalThis as unknown as Worker).postMessage(message);
+  sendToParent(message);
 }
 
 function contextFor(own: typeof episode): Context {
@@ -89,6 +91,10 @@ async function decide(observation: Observation, isRecheck: boolean): Promise<Age
   if (!(given instanceof Object)) return { type: "action", action: given };
   const { recheck, ...action } = given;
   own.recheck = recheck;
+  for (const [field, value] of Object.entries(action)) {
+    // A function cannot be sent, and its field's name may be a misspelling.
+    if (typeof value === "function") Reflect.set(action, field, null);
+  }
   return { type: "action", action, hasRecheck: recheck !== undefined };
 }
 
@@ -103,16 +109,25 @@ async function hear(message: RunnerMessage | Load): Promise<void> {
     else if (message.type === "reply") {
       waiting.get(message.id)?.(message.reply);
       waiting.delete(message.id);
-    } else send(await decide(complete(message.observation), message.type === "recheck"));
+    } else {
+      isDeciding = true;
+      send(await decide(complete(message.observation), message.type === "recheck").finally(() => isDeciding = false));
+    }
   } catch (error) {
     send({ type: "fault", message: messageOf(error) });
   }
 }
 
+function runTimed(begin = (): void => {}): void {
+  const isIdle = runUntilIdle(timeoutS, begin);
+  // A model's reply comes as a message, and is timed as one.
+  if (isIdle && isDeciding && waiting.size === 0) beforeNextWake(runTimed);
+}
+
 guardProcess();
 reportChildren(send);
-addEventListener("message", (event) => {
-  const { data } = event as MessageEvent;
+limitMemory();
+onParentMessage((message: RunnerMessage | Load) => {
   // Messages may be delivered from within a promise's callback.
-  setImmediate(() => runUntilIdle(timeoutS, () => hear(data)));
+  setImmediate(() => runTimed(() => hear(message)));
 });

@@ -1,11 +1,11 @@
 import {
   type ChildNews,
-  ChildProcesses,
   DEFAULT_LOAD_TIMEOUT_S,
   type HeartbeatMemory,
   HeartbeatWatcher,
   type HostSettings,
   type Stall,
+  Thread,
 } from "../../agent_host/mod.ts";
 import type { AgentLocation, EpisodeKey, Manifest } from "../../recording/mod.ts";
 import type { Jobs } from "./jobs.ts";
@@ -23,6 +23,8 @@ export interface Assignment {
   readonly agentLocations: ReadonlyMap<string, AgentLocation>;
   readonly hostSettings: HostSettings;
   readonly divertsLogs: boolean;
+  /** What a watched worker may hold. Past it, its jobs go to the main thread, which can tell whose memory it is. */
+  readonly memoryLimitMb: number;
 }
 
 /** With a heartbeat, the worker runs users' TypeScript agents on its own thread. */
@@ -54,8 +56,13 @@ export function takeJob(owners: Int32Array, id: number, from = 0): number {
 /** One worker of a pool, as the main thread sees it. */
 export class PoolThread {
   readonly id: number;
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  readonly #children = new ChildProcesses();
+  readonly #thread = new Thread<JobReply | EpisodeNews>(new URL("./worker.ts", import.meta.url), {
+    onMessage: (message) => this.#hear?.(message),
+    onError: (error) => this.#hear?.({ job: -1, error }),
+    onOutOfMemory: () => this.#isOutOfMemory = true,
+  });
+  #hear: ((message: JobReply | EpisodeNews) => void) | undefined;
+  #isOutOfMemory = false;
   readonly #watcher: HeartbeatWatcher | undefined;
 
   /** @param limits Given for a thread that is to be watched. */
@@ -68,28 +75,15 @@ export class PoolThread {
   }
 
   assign(assignment: Assignment, hear: (message: JobReply | EpisodeNews) => void): void {
-    this.#worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) =>
-      "childPid" in data ? this.#children.hear(data) : hear(data);
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      hear({ job: -1, error: new Error(event.message) });
-    };
-    this.#worker.postMessage({ ...assignment, id: this.id, heartbeat: this.#watcher?.memory } satisfies WorkerOrder);
+    this.#hear = hear;
+    this.#thread.send({ ...assignment, id: this.id, heartbeat: this.#watcher?.memory } satisfies WorkerOrder);
   }
 
   check(isCancelled: boolean): Stall | undefined {
-    return this.#watcher?.check(isCancelled);
+    return this.#isOutOfMemory ? {} : this.#watcher?.check(isCancelled);
   }
 
-  /** Ends an idle thread. */
   close(): void {
-    this.#worker.terminate();
-    this.#children.kill();
-  }
-
-  /** Ends a thread that has stalled. */
-  abandon(): void {
-    this.#worker.onmessage = null;
-    this.close();
+    this.#thread.close();
   }
 }

@@ -1,4 +1,12 @@
-import { AgentHost, AgentLost, Heartbeat, reportChildren } from "../../agent_host/mod.ts";
+import {
+  AgentHost,
+  AgentLost,
+  Heartbeat,
+  limitMemory,
+  onParentMessage,
+  reportChildren,
+  sendToParent,
+} from "../../agent_host/mod.ts";
 import { divertLogs, guardProcess, isBadInput, messageOf } from "../../input/mod.ts";
 import { type EpisodeKey, RunFolder } from "../../recording/mod.ts";
 import { NeedsServer, type RunContext } from "./episode_driver.ts";
@@ -9,7 +17,7 @@ import { RunStop } from "./stop.ts";
 const TICK_MS = 50;
 
 function send(message: WorkerMessage): void {
-  (globalThis as unknown as Worker).postMessage(message);
+  sendToParent(message);
 }
 
 async function doJob(
@@ -37,12 +45,13 @@ async function doJob(
   }
 }
 
-function openHost({ hostSettings, heartbeat: memory }: WorkerOrder): AgentHost {
+function openHost({ hostSettings, heartbeat: memory, memoryLimitMb }: WorkerOrder): AgentHost {
   if (!memory) return new AgentHost(hostSettings);
   const heartbeat = new Heartbeat(memory);
   heartbeat.tick();
   setInterval(() => heartbeat.tick(), TICK_MS);
   reportChildren(send);
+  limitMemory(memoryLimitMb);
   return new AgentHost(hostSettings, { heartbeat });
 }
 
@@ -50,8 +59,7 @@ function openHost({ hostSettings, heartbeat: memory }: WorkerOrder): AgentHost {
 let host: AgentHost | undefined;
 
 guardProcess();
-addEventListener("message", async (event) => {
-  const order: WorkerOrder = (event as MessageEvent).data;
+onParentMessage(async (order: WorkerOrder) => {
   const run = RunFolder.attach(order.path, order.manifest, order.agentLocations);
   if (order.divertsLogs) divertLogs();
   host ??= openHost(order);

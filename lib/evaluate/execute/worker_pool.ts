@@ -1,4 +1,4 @@
-import { checkEveryMs, type UnfinishedEpisode } from "../../agent_host/mod.ts";
+import { checkEveryMs, MEMORY_LIMIT_MB, type UnfinishedEpisode } from "../../agent_host/mod.ts";
 import { areLogsDiverted, badInput } from "../../input/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
 import { EpisodeDriver, type RunContext } from "./episode_driver.ts";
@@ -16,7 +16,8 @@ function sharedNumbers(count: number): Int32Array {
  *
  * In a watched pool, workers run users' TypeScript agents as they do bundled ones, and this thread only watches them.
  * If an agent is late, this thread records its episode from the journal, and a new worker takes over. The jobs of a
- * worker that stalls in any other way are done here, where the agent is given a thread apart from its episode.
+ * worker that stalls in any other way, or runs out of memory, are done here, where each agent is given a thread apart
+ * from its episode.
  */
 export class WorkerPool implements Disposable {
   readonly threads: number;
@@ -74,7 +75,7 @@ export class WorkerPool implements Disposable {
         for (const worker of [...this.#workers]) {
           const stall = worker.check(context.stop.cancelled.aborted);
           if (!stall) continue;
-          worker.abandon();
+          worker.close();
           this.#workers.delete(worker);
           if (stall.late) await replace(worker, stall.late);
         }
@@ -117,6 +118,7 @@ export class WorkerPool implements Disposable {
       manifest: { ...manifest, episodes: [] },
       hostSettings: host.settings,
       divertsLogs: areLogsDiverted(),
+      memoryLimitMb: MEMORY_LIMIT_MB / this.threads,
     };
   }
 
