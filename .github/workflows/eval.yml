@@ -27,6 +27,8 @@ on:
       max_cost:
         description: The cap in USD for all shards together
         default: "3"
+      max_tokens:
+        description: The same in tokens, for remote models with no price; by default a million
       accept:
         description: Make this run the reference, without comparing
         type: boolean
@@ -56,6 +58,7 @@ jobs:
     outputs:
       shards: ${{ steps.plan.outputs.shards }}
       cap: ${{ steps.plan.outputs.cap }}
+      tokens: ${{ steps.plan.outputs.tokens }}
       agent: ${{ steps.plan.outputs.agent }}
       model: ${{ steps.plan.outputs.model }}
       models: ${{ steps.plan.outputs.models }}
@@ -89,10 +92,11 @@ jobs:
           SUITE: ${{ inputs.suite || 'apartment' }}
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
+          MAX_TOKENS: ${{ inputs.max_tokens }}
         run: >-
           $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
           ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"}
-          ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"}
+          ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"}
           --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
   shard:
@@ -132,6 +136,7 @@ jobs:
           OUTPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_OUTPUT }}
           SUITE: ${{ needs.plan.outputs.suite }}
           CAP: ${{ needs.plan.outputs.cap }}
+          TOKENS: ${{ needs.plan.outputs.tokens }}
           SHARD: ${{ matrix.shard }}
         # With exec, the signal of a cancelled job reaches naveval, which then stops spending.
         run: |
@@ -140,7 +145,7 @@ jobs:
             ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} \
             ${TYPESAFE_BASE_URL:+--base-url "$TYPESAFE_BASE_URL"} \
             ${INPUT_USD:+--usd-per-million-input "$INPUT_USD"} ${OUTPUT_USD:+--usd-per-million-output "$OUTPUT_USD"} \
-            --shard "$SHARD" --max-cost "$CAP" --out "runs/shards/${SHARD%/*}"
+            --shard "$SHARD" --max-cost "$CAP" ${TOKENS:+--max-tokens "$TOKENS"} --out "runs/shards/${SHARD%/*}"
       - uses: actions/upload-artifact@v6
         if: always()
         with:

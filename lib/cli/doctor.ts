@@ -9,9 +9,7 @@ import { warn } from "./progress.ts";
 import { setActivity } from "./watchdog.ts";
 
 const WARNINGS: Readonly<Record<string, string>> = {
-  request_truncated: "Warning: The server counted too few tokens for this request, so it seems to have cut it short.",
-  image_unconfirmed:
-    "Warning: The server counted too few tokens for the picture, or gave no count. Check --image-form.",
+  image_unconfirmed: "Warning: The server counts no tokens, so nothing shows that it read the picture.",
 };
 
 const TOOL_ADVICE = "For tool calls, start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and " +

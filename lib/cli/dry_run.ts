@@ -10,7 +10,7 @@ const DISK_FIELDS = ["files", "diskBytes"] as const;
 
 const BOUND_NOTE = "≤ marks an upper bound, for an agent that chats and so has no twin; the total includes it. Each " +
   "episode takes as many calls as the agent's maxTurns, or without that option one for every step. No reply is taken " +
-  `to be over ${REPLY_TOKENS} tokens. A model that thinks for longer costs more, so set --max-cost.`;
+  `to be over ${REPLY_TOKENS} tokens. A model that thinks for longer costs more, up to the cap.`;
 
 export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
   const sums = [...FIELDS, ...DISK_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
@@ -28,7 +28,7 @@ export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | und
     `The episodes would take at least ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
     "Calls are counted by driving a sample with the twin, and tokens from the requests' length.",
     ...hasBound ? [BOUND_NOTE] : [],
-    "Costs are at the prices in --models, or else at TypeSafe's list price. A chat model has no default price.",
+    "Costs are at the prices that you gave, or for hosted Jev at its list price. A server on this machine is free.",
   ];
   print(
     asJson

@@ -1,7 +1,6 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
-import { guardProcess, isBadInput, isWriteFailure, writeAdvice } from "../input/mod.ts";
-import { distrustAgentsBesideRuns } from "../recording/mod.ts";
+import { badInput, guardProcess, isBadInput, isWriteFailure, writeAdvice } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -61,12 +60,15 @@ function throwInsteadOfExit(command: CommandUnknownOpts): void {
   command.commands.forEach(throwInsteadOfExit);
 }
 
-/** A parser with a second parameter collects its values; any other flag with a value keeps only the last. */
+/** A parser with a second parameter collects its values; any other flag with a value keeps only the last. No cap may. */
 function warnOfRepeats(command: CommandUnknownOpts): void {
   for (const option of command.options.filter(({ required, parseArg }) => required && parseArg?.length !== 2)) {
     let times = 0;
     command.on(`option:${option.name()}`, () => {
       times++;
+      if (times === 2 && option.long?.startsWith("--max-")) {
+        throw badInput(new RangeError(`Cannot use ${option.long} as a cap must be given once: it is there twice`));
+      }
       if (times === 2) warn(`${option.long} takes one value and was given more than once; the last one counts`);
     });
   }
@@ -93,7 +95,6 @@ try {
   throwInsteadOfExit(program);
   warnOfRepeats(program);
   const unreadable = enterUsersFolder();
-  distrustAgentsBesideRuns(Deno.cwd());
   program.hook("preAction", (_, command) => {
     if (command.options.some(({ long }) => long === "--api-key-env")) unreadable.forEach(warn);
     setActivity("Working");

@@ -14,6 +14,7 @@ import {
   type RunFolder,
 } from "../recording/mod.ts";
 import { ROOT } from "./plan/git.ts";
+import { mayHoldKey } from "./secrets.ts";
 
 const MAX_FILES = 200;
 const MAX_MEGABYTES = 5;
@@ -56,18 +57,22 @@ export async function planCopies(
     }
     const top = foldersAbove(files[0]).find((folder) => files.every((file) => isWithin(folder, file)))!;
     const pathOf = (file: string): string => `${AGENT_COPIES}/${arm.name}/${portablePath(top, file)}`;
-    for (const file of files) copies.set(pathOf(file), file);
-    agentFiles.push({ agent, folderId, copy: pathOf(files[0]) });
+    for (const file of files) {
+      if (!mayHoldKey(file, host.settings.secretVariables ?? [])) copies.set(pathOf(file), file);
+      else warn?.(`The run keeps no copy of ${quote(file)}, which may hold a key`);
+    }
+    const copy = pathOf(files[0]);
+    agentFiles.push({ agent, folderId, copy: copies.has(copy) ? copy : undefined });
   }
   return { agentFiles: agentFiles.length > 0 ? agentFiles : undefined, copies };
 }
 
-/** The copies that a run holds. Links are left out, as they could lead to any file of this machine. */
+/** The copies that a run holds. Links are left out, as they could lead to any file of this machine, and so are keys. */
 export function copiesIn(run: RunFolder): Copies {
   const filesAt = (path: string): string[] => {
     const found = lstatSync(path);
     if (found.isDirectory()) return readdirSync(path).flatMap((name) => filesAt(join(path, name)));
-    return found.isFile() ? [path] : [];
+    return found.isFile() && !mayHoldKey(path, []) ? [path] : [];
   };
   const folder = join(run.path, AGENT_COPIES);
   return new Map((existsSync(folder) ? filesAt(folder) : []).map((file) => [portablePath(run.path, file), file]));

@@ -3,8 +3,17 @@ import { join } from "node:path";
 import { recordAnswers } from "../agent_host/mod.ts";
 import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import { type Backend, resolveEndpoint } from "../model/backends/mod.ts";
-import { type AssistantMessage, chatSpec, isTwin, ModelOutage, type ModelSpec, modelSpec } from "../model/mod.ts";
+import { type Backend, likelyCharge, resolveEndpoint, wireFormat } from "../model/backends/mod.ts";
+import {
+  type AssistantMessage,
+  chatSpec,
+  isFree,
+  isTwin,
+  ModelOutage,
+  type ModelSpec,
+  modelSpec,
+  ofLikeSize,
+} from "../model/mod.ts";
 import {
   Attempts,
   EpisodeFolder,
@@ -23,6 +32,9 @@ import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.
 import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
 import { armName } from "./plan/arm_name.ts";
+import type { Usage } from "./plan/estimate.ts";
+import { spendingNotice } from "./spending.ts";
+import { checkKeys } from "./trust.ts";
 
 export interface AskedAgain {
   /** Where the new requests and replies are. */
@@ -35,6 +47,7 @@ export interface AskedAgain {
 /** The model is asked as the run's own was, wherever the options do not say otherwise. A new server gets no old key. */
 function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
   const own = given.baseUrl ? given : withStoredSettings(manifest, given);
+  const { maxCalls, maxCostUsd, maxTokens } = given;
   const readout = given.readout ?? manifest.options.readout;
   // The run's prices are those of its own models.
   const isRunsModel = manifest.arms.some(({ model }) => model === given.models[0]);
@@ -44,6 +57,9 @@ function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
   return {
     ...own,
     ...prices,
+    maxCalls,
+    maxCostUsd,
+    maxTokens,
     api: given.api ?? manifest.options.api,
     readout,
     imageForm: given.imageForm ?? own.imageForm,
@@ -72,6 +88,23 @@ async function agreementWith(
   return ownAnswers(call).map(([question, answer]) => [question, isSameAnswer(answer, fresh[question])]);
 }
 
+function callsOf(folder: EpisodeFolder): RecordedCall[] {
+  return folder.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? [];
+}
+
+/** What an episode's requests are likely to cost, taking each to be like its middle one. */
+function usagesOf(folder: EpisodeFolder, spec: ModelSpec): Usage[] {
+  const calls = callsOf(folder);
+  const middle = calls.at(calls.length / 2);
+  const chat = middle && folder.readChat(middle);
+  const request = chat ? ofLikeSize(chat) : middle && folder.readRequest(middle, middle.images);
+  if (!request) return [];
+  return (chat ? [request] : wireFormat(spec).split(request)).map((part) => {
+    const { usd, tokens } = likelyCharge(spec, part);
+    return { spec, calls: calls.length, inputTokens: tokens * calls.length, costUsd: usd && usd * calls.length };
+  });
+}
+
 /** Puts the recorded requests of the requested arms to another model. The run itself is left as it is. */
 export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
   const given = parseOptions({ ...options, models: [name] });
@@ -91,10 +124,13 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
     settings.onWarning?.(`Left out the conversations, as ${quote(model)} is no chat model`);
   }
   warnOfUnusedReadout([model], settings);
-  if (!isTwin(spec)) checkModels(episodes.map((key) => ({ model, api: specOf(key).api })), settings);
+  const asked = [...new Set(episodes.map((key) => specOf(key).api))].map((api) => ({ model, api }));
+  checkKeys(run, asked, given, settings);
+  if (!isTwin(spec)) checkModels(asked, settings);
+  const usages = episodes.flatMap((key) => isFree(specOf(key)) ? [] : usagesOf(run.episode(key), specOf(key)));
   using stop = new RunStop(settings.signal);
   await using host = openHost(settings);
-  await using clients = openClients(settings, stop);
+  await using clients = openClients(settings, stop, { onSpending: spendingNotice(settings, usages) });
   const out = isTwin(spec) ? undefined : settings.out ?? freshFolder("replay-");
   const replyFolder = out && join(out, replyFolderName(model, specOf(episodes[0])));
   if (out && existsSync(join(out, "run.json"))) {
@@ -120,7 +156,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
       new Attempts(folder, folder?.readAttempts()),
       () => clients.clientFor(specOf(key)),
     );
-    for (const call of source.readRecording()?.decisions.flatMap(({ calls = [] }) => calls) ?? []) {
+    for (const call of callsOf(source)) {
       try {
         for (const [question, agrees] of await agreementWith(call, source, backend)) {
           const tally = tallies.getOrInsert(`${key.arm} ${question}`, { arm: key.arm, question, asked: 0, agreed: 0 });

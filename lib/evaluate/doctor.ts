@@ -22,7 +22,8 @@ import { RunStop } from "./execute/stop.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import { parseOptions, type Settings } from "./options/settings.ts";
-import { type ArmEstimate, forecast } from "./plan/estimate.ts";
+import { forecast } from "./evaluate.ts";
+import type { ArmEstimate } from "./plan/estimate.ts";
 
 /** What came of sending one request to one model. */
 export interface Checkup {

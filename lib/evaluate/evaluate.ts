@@ -2,20 +2,39 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type AgentHost, hasOwnProcess } from "../agent_host/mod.ts";
 import { badInput } from "../input/mod.ts";
+import { defaultModel } from "../model/backends/mod.ts";
 import { usesServer } from "../model/mod.ts";
-import { canDifferFromTwin, type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
+import {
+  canDifferFromTwin,
+  type EpisodeKey,
+  isBundled,
+  planEpisodes,
+  relativeTo,
+  RunFolder,
+  unscored,
+} from "../recording/mod.ts";
 import { planCopies, writeCopies } from "./agent_copies.ts";
 import { executeRun } from "./execute/execute.ts";
 import { isShadowed } from "./execute/shadows.ts";
-import { checkModels } from "./options/models.ts";
+import { checkModels, checkPrices, keyVariablesOf } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import {
+  openHost,
+  openWithAgents,
+  parseOptions,
+  refuse,
+  type Settings,
+  withChangedOptions,
+} from "./options/settings.ts";
 import { withBaselines } from "./plan/arms.ts";
+import { type Forecast, forecastArms } from "./plan/estimate.ts";
 import { planRun } from "./plan/plan.ts";
 import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 import { lacksShadows } from "./repair.ts";
 import { checkResume } from "./resume.ts";
+import { holdsKnownKey } from "./secrets.ts";
+import { beganHere, checkKeys, checkRobot, resumedSettings, seal } from "./trust.ts";
 
 export function freshFolder(prefix = ""): string {
   const stem = join("runs", prefix + new Date().toISOString().replace(/[:.]/g, "-"));
@@ -36,7 +55,7 @@ async function driveAndGrade(
   return { dir: run.path, ...await executeRun(run, host, { toDrive, needsShadows }, settings) };
 }
 
-export function openToResume(settings: Settings): RunFolder {
+function openToResume(settings: Settings): RunFolder {
   const { out } = settings;
   if (out === undefined) {
     throw badInput(new TypeError("Cannot resume as --out must name the run's folder: it is missing"));
@@ -46,11 +65,19 @@ export function openToResume(settings: Settings): RunFolder {
 
 async function resume(options: EvaluateOptions, given: Settings): Promise<Evaluation> {
   using run = openToResume(given).claim();
-  const settings = withStoredSettings(run.manifest, given);
+  const settings = resumedSettings(run, given);
   await using host = openHost(settings);
   await checkResume(run, host, options, given);
   const episodes = unscored(run);
-  checkModels(episodes.map(({ arm }) => run.arm(arm)).filter(usesServer), settings);
+  const arms = [...new Set(episodes.map(({ arm }) => run.arm(arm)))];
+  // An agent may ask the default model without having said that it would.
+  const mayAsk = arms.map((arm) => isBundled(arm) ? arm : { ...arm, model: arm.model ?? defaultModel() });
+  checkKeys(run, mayAsk, given, settings);
+  if (episodes.length > 0) checkRobot(run, given);
+  checkModels(arms.filter(usesServer), settings);
+  const isOwn = beganHere(run);
+  run.update({ ...run.manifest, options: withChangedOptions(run.manifest, settings) });
+  if (isOwn) seal(run);
   return await driveAndGrade(run, host, episodes, settings);
 }
 
@@ -61,10 +88,26 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluatio
   await using host = openHost(settings);
   const { manifest, sceneTexts } = await planRun(settings, host);
   checkModels(manifest.arms.filter(usesServer), settings);
+  if (holdsKnownKey(JSON.stringify([manifest.options, manifest.arms]), keyVariablesOf(settings))) {
+    refuse("run.json would hold a key: keep it out of commands, options and models files, and in the environment");
+  }
   const { agentFiles, copies } = await planCopies(manifest.arms, host, settings.onWarning);
   const fill = agentFiles && ((run: RunFolder): void => writeCopies(run, copies));
   using run = RunFolder.create(settings.out ?? freshFolder(), { ...manifest, agentFiles }, sceneTexts, fill);
+  seal(run);
   return await driveAndGrade(run, host, run.manifest.episodes, settings);
+}
+
+/** Plans a run and drives a sample of it with the twins. It needs no key, calls no server and writes nothing. */
+export async function forecast(options: EvaluateOptions): Promise<{ settings: Settings; arms: Forecast[] }> {
+  const given = parseOptions(options);
+  const stored = given.resume ? openToResume(given) : undefined;
+  const settings = stored ? resumedSettings(stored, given) : given;
+  await using host = openHost(settings);
+  if (stored) await checkResume(stored, host, options, given);
+  const run = stored ?? await planRun(settings, host);
+  checkPrices(run.manifest.arms.filter(usesServer), settings);
+  return { settings, arms: await forecastArms(run, stored ? unscored(stored) : run.manifest.episodes, host, settings) };
 }
 
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */

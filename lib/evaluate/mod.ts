@@ -3,7 +3,7 @@
 export * from "./analysis.ts";
 export * from "./doctor.ts";
 export * from "./plan/estimate.ts";
-export { addBaselines, evaluate } from "./evaluate.ts";
+export { addBaselines, evaluate, forecast } from "./evaluate.ts";
 export { gateOffences } from "./gate.ts";
 export { ROOT } from "./plan/git.ts";
 export * from "./merge.ts";

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
 import { badInput, quote, sha256 } from "../input/mod.ts";
-import type { ModelSettings } from "../model/mod.ts";
+import { armSpec, type ModelSettings, usesServer } from "../model/mod.ts";
 import {
   type Arm,
   byScene,
@@ -17,7 +17,7 @@ import {
 } from "../recording/mod.ts";
 import { reachHashOf, sceneText } from "../scene/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
+import { defaultHostOf, loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
 import { requestedArms } from "./plan/arms.ts";
 import { selectCases } from "./plan/cases.ts";
 import { VERSION } from "./plan/plan.ts";
@@ -127,9 +127,18 @@ async function changedCases(run: RunFolder, host: AgentHost, settings: Settings)
 
 /** An entry of a models file without what may change between the parts of a run. */
 export function fixedSettings(
-  { apiKeyEnv: _key, concurrency: _calls, timeoutS: _timeout, ...fixed }: ModelSettings,
+  { model, api, readout, baseUrl, imageForm, extraBody }: ModelSettings,
 ): object {
-  return fixed;
+  return { model, api, readout, baseUrl, imageForm, extraBody };
+}
+
+/** `TYPESAFE_BASE_URL` is no flag, but picks the server all the same. */
+function changedDefaultServer(run: RunFolder, settings: Settings): string[] {
+  const { arms, options } = run.manifest;
+  const stored = withStoredSettings(run.manifest, settings);
+  const usesIt = arms.filter(usesServer).map((arm) => armSpec(arm, stored)).some((one) => !one.baseUrl && !one.isLocal);
+  if (!usesIt || !("defaultHost" in options)) return [];
+  return changeIn("the host of TYPESAFE_BASE_URL", options.defaultHost, defaultHostOf(stored));
 }
 
 function changedModels({ options: { namedModels = {} } }: Manifest, settings: Settings): string[] {
@@ -151,6 +160,7 @@ export async function checkResume(
   const hasAny = (...keys: Key[]): boolean => keys.some((key) => given[key] !== undefined);
   const changes = STORED_OPTIONS.filter(({ name, isFixed }) => isFixed && hasAny(name))
     .flatMap(({ field, flag }) => changeIn(flag, manifest.options[field], settings[field]));
+  changes.push(...changedDefaultServer(run, settings));
   if (hasAny("modelsFile")) changes.push(...changedModels(manifest, settings));
   changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
   if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, given, settings));

@@ -2,8 +2,20 @@ import type { ModelRequest } from "./types.ts";
 
 /** What came back from one HTTP attempt, as its response file holds it. */
 export type AttemptResponse =
-  | { readonly status: number; readonly latencyS: number; readonly body: unknown; readonly retryAfterS?: number }
-  | { readonly error: string; readonly latencyS: number; readonly isTimeout?: boolean };
+  | {
+    readonly status: number;
+    readonly latencyS: number;
+    readonly body: unknown;
+    readonly retryAfterS?: number;
+    /** Set unless the server was shown to have read the whole request. Such a reply is never used. */
+    readonly isDoubted?: boolean;
+  }
+  | {
+    readonly error: string;
+    readonly latencyS: number;
+    readonly isTimeout?: boolean;
+    readonly receivedBytes?: number;
+  };
 
 /** A request body as it was sent, with what came back. */
 export interface RecordedAttempt {

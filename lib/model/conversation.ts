@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { explain } from "../input/mod.ts";
 import { toJson } from "./request.ts";
-import type { ChatMessage, ChatRequest, ModelRequest } from "./types.ts";
+import { chatPictureTokens, type SizedRequest } from "./tokens.ts";
+import type { ChatMessage, ChatRequest, ContentPart } from "./types.ts";
 
 const MAX_TEXT_LENGTH = 4000;
 
@@ -37,8 +38,15 @@ export function shortened(text: string): string {
   return `${text.slice(0, MAX_TEXT_LENGTH / 2)}\n…\n${text.slice(-MAX_TEXT_LENGTH / 2)}`.toWellFormed();
 }
 
+function pictureTokensOf({ type, image_url: picture }: ContentPart): number {
+  if (!type.includes("image")) return 0;
+  return chatPictureTokens(String((picture as { url?: unknown } | undefined)?.url ?? picture));
+}
+
 /** A request for answers that is about as long as a chat request, to estimate its tokens and its cost by. */
-export function ofLikeSize({ messages, tools }: ChatRequest): ModelRequest {
+export function ofLikeSize({ messages, tools }: ChatRequest): SizedRequest {
   const words = messages.map((message) => ({ ...message, content: textOf(message) }));
-  return { state: { messages: words, tools }, questions: {} };
+  const parts = messages.flatMap(({ content }) => typeof content === "string" ? [] : content ?? []);
+  const pictureTokens = parts.reduce((sum, part) => sum + pictureTokensOf(part), 0);
+  return { state: { messages: words, tools }, questions: {}, pictureTokens };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { fields, word } from "../input/mod.ts";
+import { defaultServerUrl, isLoopback, isOpenRouter, isTypeSafe } from "./address.ts";
 import { IMAGE_FORMS, type ImageForm } from "./images.ts";
 
 /** The model name that runs an agent's twin. */
@@ -51,6 +52,8 @@ export interface ModelSpec extends ModelSettings {
   readonly entry?: string;
   /** Whether naveval starts its server, as it does for an `hf:` model. */
   readonly isLocal?: boolean;
+  /** Whether its server is on this machine, and so is free unless it is priced or reports a cost. */
+  readonly isOnThisMachine?: boolean;
 }
 
 export const DEFAULT_CONCURRENCY = 8;
@@ -112,14 +115,19 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   if (model.startsWith(HF_PREFIX) && own.baseUrl === undefined) return localSpec(model, entry, own, settings);
   const api = name === SCRIPTED ? "systemone" : own.api ?? settings.api ?? "systemone";
   const ofSameServer = (own.baseUrl ?? settings.baseUrl) === settings.baseUrl ? settings : {};
-  const listPrice = api === "systemone" ? JEV_USD_PER_MILLION_INPUT : undefined;
+  const baseUrl = own.baseUrl ?? settings.baseUrl;
+  const server = baseUrl ?? (api === "systemone" ? defaultServerUrl() : "");
+  const isOnThisMachine = isLoopback(server);
+  const isHostedJev = api === "systemone" && !isOnThisMachine && (isTypeSafe(server) || isOpenRouter(server));
+  const listPrice = isHostedJev ? JEV_USD_PER_MILLION_INPUT : undefined;
   return {
     ...own,
     entry,
     model,
     api,
     readout: api === "chat" ? own.readout ?? settings.readout ?? "json" : undefined,
-    baseUrl: own.baseUrl ?? settings.baseUrl,
+    baseUrl,
+    isOnThisMachine,
     apiKeyEnv: own.apiKeyEnv ?? ofSameServer.apiKeyEnv,
     imageForm: own.imageForm ?? settings.imageForm,
     concurrency: own.concurrency ?? settings.concurrency ?? DEFAULT_CONCURRENCY,
@@ -143,19 +151,4 @@ export function chatSpec(name: string, settings: ServerSettings): ModelSpec {
   const spec = modelSpec(name, settings);
   const isOpen = spec.entry === undefined && spec.baseUrl !== undefined && settings.api === undefined;
   return { ...isOpen ? modelSpec(name, { ...settings, api: "chat" }) : spec, readout: undefined };
-}
-
-/** What some tokens cost at a model's prices; null if it has no price, or if a priced count is unknown. */
-export function priceUsd(
-  spec: ModelSpec,
-  inputTokens: number | null,
-  outputTokens: number | null,
-  cachedTokens = 0,
-): number | null {
-  const { usdPerMillionInput: input, usdPerMillionOutput: output } = spec;
-  if (input === undefined && output === undefined) return null;
-  if ((input && inputTokens === null) || (output && outputTokens === null)) return null;
-  const fullUsd = (inputTokens ?? 0) * ((input ?? 0) / 1e6) + (outputTokens ?? 0) * ((output ?? 0) / 1e6);
-  const savedPerMillion = (input ?? 0) - (spec.usdPerMillionCachedInput ?? input ?? 0);
-  return fullUsd - Math.min(cachedTokens, inputTokens ?? 0) * (savedPerMillion / 1e6);
 }

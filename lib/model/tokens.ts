@@ -1,4 +1,10 @@
+import { Buffer } from "node:buffer";
 import type { ModelRequest } from "./types.ts";
+
+/** A request as its size is judged. A conversation's pictures are not among `images`, and are given as tokens. */
+export interface SizedRequest extends ModelRequest {
+  readonly pictureTokens?: number;
+}
 
 /** Even a tiny request to the hosted model bills about this. */
 const BASE_TOKENS = 300;
@@ -8,6 +14,12 @@ const CHARACTERS_PER_TOKEN = 4;
 const MOST_CHARACTERS_PER_TOKEN = 5;
 /** The thriftiest vision model that we know of bills one token for 32 × 32 pixels; this allows a third fewer. */
 const PIXELS_PER_TOKEN = 1300;
+/** Jev, the dearest by area, bills this many times as much. */
+const LIKELY_TO_LEAST_IMAGE_TOKENS = 3.4;
+/** Gemini bills this for a picture of any size, and other chat models less for a small one. */
+const LEAST_CHAT_PICTURE_TOKENS = 1120;
+/** About the most that a service bills, as it scales larger pictures down. */
+const UNSIZED_PICTURE_TOKENS = 1600;
 /** Tokenizers cut text into words, short numbers and runs of signs first, and each piece is at least one token. */
 const PIECE = /[^\s\p{L}\p{N}]?\p{L}+|\p{N}{1,3}|[^\s\p{L}\p{N}]+/gu;
 /** Servers leave out some keys, such as the questions' ids. */
@@ -18,12 +30,13 @@ function pixelsOf(png: Uint8Array): number {
   return header.getUint32(16) * header.getUint32(20);
 }
 
-function characters({ state, questions }: ModelRequest): number {
+/** The characters of a request's text. */
+export function lengthOf({ state, questions }: ModelRequest): number {
   return JSON.stringify({ state, questions }).length;
 }
 
 function textTokens(request: ModelRequest): number {
-  return Math.ceil(characters(request) / CHARACTERS_PER_TOKEN);
+  return Math.ceil(lengthOf(request) / CHARACTERS_PER_TOKEN);
 }
 
 function imageTokens({ images = {} }: ModelRequest): number {
@@ -38,8 +51,22 @@ function countPieces(value: unknown): number {
 }
 
 /** The tokens that a request is likely to bill. Jev's tokenizer is not published. */
-export function likelyTokens(request: ModelRequest): number {
-  return Math.round(BASE_TOKENS + 1.3 * textTokens(request) + 3.4 * imageTokens(request));
+export function likelyTokens(request: SizedRequest): number {
+  const forPictures = LIKELY_TO_LEAST_IMAGE_TOKENS * imageTokens(request) + (request.pictureTokens ?? 0);
+  return Math.round(BASE_TOKENS + 1.3 * textTokens(request) + forPictures);
+}
+
+/** The tokens that a chat model is likely to bill for the picture at an address. Only a PNG's data shows its size. */
+export function chatPictureTokens(url: string): number {
+  const header = url.match(/^data:image\/png;base64,([\w+/]{32})/)?.[1];
+  if (!header) return UNSIZED_PICTURE_TOKENS;
+  const byArea = LIKELY_TO_LEAST_IMAGE_TOKENS * pixelsOf(Buffer.from(header, "base64")) / PIXELS_PER_TOKEN;
+  return Math.max(LEAST_CHAT_PICTURE_TOKENS, Math.round(byArea));
+}
+
+/** No tokenizer takes more than a token for each character, beside its template's. */
+export function mostTextTokens(request: ModelRequest): number {
+  return BASE_TOKENS + lengthOf(request);
 }
 
 /** Some servers ignore fields that they do not know. A bill too small for the images is the only sign of it. */
@@ -49,8 +76,8 @@ export function mayHaveDroppedImages(request: ModelRequest, inputTokens: number 
 }
 
 /** Whether a server counted fewer tokens than any tokenizer would need for the request's text. */
-export function wasTruncated(request: ModelRequest, inputTokens: number | null): boolean {
-  if (!inputTokens || inputTokens >= characters(request) / MOST_CHARACTERS_PER_TOKEN) return false;
+export function seemsCut(request: ModelRequest, inputTokens: number | null): boolean {
+  if (!inputTokens || inputTokens >= lengthOf(request) / MOST_CHARACTERS_PER_TOKEN) return false;
   const questions = Object.values(request.questions).map(({ instructions, criteria }) => [instructions, criteria]);
   return inputTokens < LEAST_SHARE_OF_PIECES * countPieces([request.state, questions]);
 }

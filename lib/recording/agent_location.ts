@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { quote, sha256 } from "../input/mod.ts";
 import type { Arm, Manifest } from "./manifest.ts";
 
@@ -11,16 +11,6 @@ export interface AgentLocation {
 }
 
 export type LocatedArm = Arm & AgentLocation;
-
-let workingFolder: string | undefined;
-
-/**
- * From now on, a file that seems to have come with a run from outside this folder is not run unless it is named.
- * Commands ask for this. A program does not, since its working folder says nothing of where its project is.
- */
-export function distrustAgentsBesideRuns(folder: string): void {
-  workingFolder = realpathSync(folder);
-}
 
 export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/");
@@ -43,29 +33,13 @@ export function folderIdOf(file: string): string {
   return sha256(`${ino} ${birthtimeMs}`).slice(0, 16);
 }
 
-function isRunFolder(folder: string): boolean {
-  return existsSync(join(folder, "run.json")) && existsSync(join(folder, "episodes"));
-}
-
-/** Whether a file is inside a run, or shares a folder with this one that the user is not working in. */
-function cameWithRun(runPath: string, file: string): boolean {
-  const run = realpathSync(runPath);
-  const linkAndTarget = [join(realpathSync(dirname(file)), basename(file)), realpathSync(file)];
-  return linkAndTarget.some((path) => {
-    const folders = foldersAbove(path);
-    if (folders.includes(run) || folders.some(isRunFolder)) return true;
-    const shared = folders.find((folder) => isWithin(folder, run));
-    return workingFolder !== undefined && shared !== undefined && !isWithin(shared, workingFolder);
-  });
-}
-
 /** The flag that names a file, as a shell takes it, whatever a stranger has called the file. */
 function agentFlag(file: string): string {
   const path = isWithin(Deno.cwd(), file) ? `./${portablePath(Deno.cwd(), file)}` : file;
   return `--agent ${/^[\w./@+=-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
 }
 
-/** Looks where the user has just `named` it, then where the run has it, then in the working folder. */
+/** An agent is trusted where the user has just `named` it, or in the very folder that held it when the run began. */
 export function locateAgent(
   runPath: string,
   { agentFiles = [] }: Manifest,
@@ -78,7 +52,7 @@ export function locateAgent(
   const kept = agentFiles.find(({ agent }) => agent === arm.agent);
   const recorded = resolve(runPath, arm.file);
   const found = [recorded, ...arm.projectFile ? [resolve(arm.projectFile)] : []].filter((file) => existsSync(file));
-  const own = found.find((file) => folderIdOf(file) === kept?.folderId || !cameWithRun(runPath, file));
+  const own = found.find((file) => folderIdOf(file) === kept?.folderId);
   if (own) return { file: own };
   const start = `Cannot load the agent ${quote(arm.agent)}`;
   const remedy = (file: string): string => `If you have read it and trust it, add ${agentFlag(file)}`;

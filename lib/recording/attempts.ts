@@ -16,7 +16,9 @@ export class Attempts implements AttemptLog {
     this.#folder = folder;
     this.isResumed = earlier.some(({ response }) => "status" in response);
     this.#numbers = new Set(earlier.map(({ number }) => number));
-    this.#answered = earlier.filter(({ response }) => "status" in response && response.status < 300);
+    this.#answered = earlier.filter(({ response }) =>
+      "status" in response && response.status < 300 && !response.isDoubted
+    );
   }
 
   get count(): number {

@@ -26,7 +26,7 @@ const chatSchema: z.ZodType<ChatRequest> = z.object({
 });
 const sentSchema = z.custom<object>((body) => body instanceof Object);
 const responseSchema: z.ZodType<AttemptResponse> = z.union([
-  z.object({ status: z.int(), latencyS: z.number(), body: z.unknown() }),
+  z.object({ status: z.int(), latencyS: z.number(), body: z.unknown(), isDoubted: z.boolean().optional() }),
   z.object({ error: z.string(), latencyS: z.number() }),
 ]);
 

@@ -121,7 +121,7 @@ Deno.test("nothing runs a file that a run holds, however run.json points to it",
   assert.ok(!existsSync(mark));
 });
 
-Deno.test("a command runs a file beside a run for its owner, and not for someone who was sent both", async () => {
+Deno.test("the command and the library run a file beside a run for its owner, and not for someone who was sent both", async () => {
   const project = write(tempDir(), AGENT);
   const { dir } = await runOwn(project);
   assert.equal((await cli(["replay", dir])).code, 0);
@@ -129,7 +129,8 @@ Deno.test("a command runs a file beside a run for its owner, and not for someone
   const cwd = tempDir();
   const mark = join(cwd, "ran");
   cpSync(project, join(cwd, "sent"), { recursive: true });
-  assert.equal((await cli(["replay", "run"], { cwd: join(cwd, "sent") })).code, 0);
+  assert.equal((await cli(["replay", "run"], { cwd: join(cwd, "sent") })).code, 2);
+  await assertRefused(resume(join(cwd, "sent/run")), /may have come with the run/);
   write(cwd, { "sent/src/mine.ts": marking(mark) });
   editManifest(join(cwd, "sent/run"), ({ arms }) => arms[0].projectFile = "sent/src/mine.ts");
   const dryRun = await cli(["eval", "--resume", "--dry-run", "--out", "sent/run"], { cwd });
@@ -138,7 +139,7 @@ Deno.test("a command runs a file beside a run for its owner, and not for someone
   await cli(["merge", "sent/run", "--out", "merged"], { cwd });
   assert.match(
     (await cli(["replay", "merged"], { cwd })).stderr,
-    /add --agent \.\/merged\/agents\/mine\/src\/mine\.ts/,
+    /add --agent \.\/sent\/src\/mine\.ts/,
   );
   assert.ok(!existsSync(mark));
 });

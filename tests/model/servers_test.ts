@@ -91,13 +91,10 @@ Deno.test("a key from the flags does not go to an entry's own server", async () 
   assert.deepEqual([server.received[0].body.model, server.received[0].headers.get("authorization")], ["Mine", null]);
 });
 
-Deno.test("--max-cost refuses a chat model with no price, before anything is sent or written", async () => {
+Deno.test("a dry run counts a call for each question that is read by its log-probabilities", async () => {
   await using world = twoServers();
-  const { code, stderr } = await cli([...START, "--max-cost", "1"], world);
-  assert.deepEqual([code, world.systemOne.received.length, existsSync(join(world.cwd, "run"))], [2, 0, false]);
-  assert.match(stderr, /"llm" has no price/);
   const [llm, one] = JSON.parse((await cli([...START, "--dry-run", "--json"], world)).stdout).arms;
-  assert.deepEqual([llm.costUsd, llm.calls, one.costUsd > 0], [null, 2 * one.calls, true]);
+  assert.deepEqual([llm.calls, world.systemOne.received.length, existsSync(join(world.cwd, "run"))], [2 * one.calls, 0, false]);
 });
 
 Deno.test("a bad or changed models file names the file and the field", async () => {
@@ -146,17 +143,7 @@ Deno.test("descriptions go as strings, while the twin still gets the agent's own
   assert.equal(results[0].twinAgreement, 1);
 });
 
-Deno.test("a request that is cut, or refused as too long, is reported as such", async () => {
-  for (const isCut of [true, false]) {
-    await using server = modelServer((body, _, { text }) =>
-      Response.json({ answers: twin(body), usage: { input_tokens: isCut ? 512 : Math.ceil(text.length / 4) } })
-    );
-    const out = tempDir();
-    const args = "eval --agent typesafe_policy --case couch --no-baselines".split(" ");
-    const { stdout } = await cli([...args, "--base-url", server.url, "--out", out]);
-    assert.equal(/Warning: .*cut short/.test(stdout), isCut);
-    assert.equal(readLines(out, "results.jsonl")[0].truncatedRequests > 0, isCut);
-  }
+Deno.test("a request that is refused as too long is reported as such", async () => {
   const message = "input (1900 tokens) is too large to process. increase the physical batch size";
   await using server = modelServer(() => Response.json({ error: { message } }, { status: 500 }));
   await assertRefused(

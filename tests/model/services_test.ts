@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readModelsFile } from "../../lib/evaluate/options/models.ts";
 import { chatBody } from "../../lib/model/backends/chat.ts";
-import { usageOf } from "../../lib/model/backends/usage.ts";
+import { billOf } from "../../lib/model/client/usage.ts";
 import { waitInBodyS } from "../../lib/model/client/error_body.ts";
 import { modelSpec } from "../../lib/model/mod.ts";
 import { refusedNote } from "../../lib/report/mod.ts";
@@ -31,7 +31,7 @@ Deno.test("cost and cap count a provider's own bill, thinking and cached tokens"
 });
 
 Deno.test("a provider's bill is added only with the user's own key, and is never taken to be 0", () => {
-  const costOf = (usage) => usageOf({ usage }, modelSpec("m", { api: "chat" })).costUsd;
+  const costOf = (usage) => billOf({ usage }, modelSpec("m", { api: "chat" })).costUsd;
   assert.equal(costOf({ cost: 1, is_byok: false, cost_details: { upstream_inference_cost: 1 } }), 1);
   assert.equal(costOf({ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 1 } }), 1.25);
   assert.equal(costOf({ cost: 0, is_byok: true }), null);

@@ -64,9 +64,9 @@ export function watchStderr(child) {
 export const cli = (args, options) => finish(spawn(args, options));
 
 /** Test files already run side by side, so more threads would only warm up the same code again. */
-export const run = (options) => evaluate({ out: tempDir(), baselines: false, workers: 1, ...options });
+export const run = (options) => evaluate({ out: tempDir(), baselines: false, workers: 1, onSpending() {}, ...options });
 
-export const resume = (out, options) => evaluate({ out, resume: true, ...options });
+export const resume = (out, options) => evaluate({ out, resume: true, onSpending() {}, ...options });
 
 /** Whether a run has all that it planned. A command exits with 3 if not. */
 export const isComplete = ({ results, stopped }) =>

@@ -1,3 +1,6 @@
+/** A round figure, unless that would show the request to have been cut or to have lost its pictures. */
+const tokensIn = (text) => text.length < 4000 ? 1000 : text.length;
+
 /** A loopback `/v1/systemone` server. `respond` gives a Response, or the answers to wrap in a usual reply. */
 export function modelServer(respond) {
   const received = [];
@@ -15,7 +18,7 @@ export function modelServer(respond) {
     const closed = new Promise((resolve) => closing.signal.addEventListener("abort", () => resolve(new Response())));
     const given = await Promise.race([respond(call.body, index, call), closed]);
     if (given instanceof Response) return given;
-    call.reply = { model: "loopback-1", answers: given, usage: { input_tokens: 1000, output_tokens: 10 } };
+    call.reply = { model: "loopback-1", answers: given, usage: { input_tokens: tokensIn(text), output_tokens: 10 } };
     return Response.json(call.reply);
   });
   return {

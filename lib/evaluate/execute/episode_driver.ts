@@ -23,6 +23,8 @@ export interface DriverSettings extends ServerSettings {
   readonly observer?: Observer;
   /** Without them, an agent that asks a model throws {@linkcode NeedsServer}. */
   readonly clients?: ModelClients;
+  /** Whether a cap is likely to stop the run. */
+  readonly isCapTight?: boolean;
   readonly onWarning?: (message: string) => void;
   readonly onEpisode?: (key: EpisodeKey, hasFailedToStart: boolean) => void;
 }
@@ -61,7 +63,7 @@ export class EpisodeDriver implements AsyncDisposable {
     const { clients, observer, workers = 1 } = this.#settings;
     const stages = planStages(this.#run, episodes, {
       clientOf: (key) => this.#clientOf(key),
-      isCapped: clients?.budget.isCapped ?? false,
+      isCapped: this.#settings.isCapTight ?? false,
       processes: workers,
       takesTurns: Boolean(observer ?? linkKindOf(this.#run.manifest.options)),
     });

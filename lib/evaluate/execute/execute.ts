@@ -9,6 +9,8 @@ import { type PackedReplay, replayBatches, type ReplayOrder, shortPath, writeRep
 import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
 import { gradeAndReport } from "../regrade.ts";
+import { likelyUsage } from "../plan/estimate.ts";
+import { isCapTight, spendingNotice } from "../spending.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
 import { RunStop } from "./stop.ts";
 import { batchesOf, chunks, needsMainThread, needsWatchedPool, threadsFor } from "./threads.ts";
@@ -80,7 +82,9 @@ async function execute(
   live: LiveView | undefined,
 ): Promise<Executed> {
   using stop = new RunStop(given.signal);
+  const usages = await likelyUsage(run, work.toDrive, host, given);
   await using clients = openClients(given, stop, {
+    onSpending: spendingNotice(given, usages),
     onRetry: (failure) => live?.retrying(failure),
     isHeld: () => live?.holdsCalls ?? false,
     parameterChanges: run.manifest.parameterChanges,
@@ -100,7 +104,7 @@ async function execute(
     onProgress?.({ done, planned: work.toDrive.length });
     live?.countUnwatched();
   };
-  const settings = { ...given, clients, onEpisode };
+  const settings = { ...given, clients, onEpisode, isCapTight: isCapTight(given, usages) };
   const { here = [], anywhere = [] } = Object.groupBy(
     work.toDrive,
     (key) => needsMainThread(run, key, given) ? "here" : "anywhere",

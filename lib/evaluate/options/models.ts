@@ -3,6 +3,7 @@ import { pythonWithoutKeys } from "../../agent_host/mod.ts";
 import { present } from "../../grade/mod.ts";
 import { badInput, parseJson, quote, readText, validate } from "../../input/mod.ts";
 import {
+  type Caps,
   type LocalModelOptions,
   ModelClients,
   parseBaseUrl,
@@ -13,8 +14,10 @@ import {
   armSpec,
   HF_PREFIX,
   isTwin,
+  missingPrice,
   type ModelSettings,
   modelSettingsSchema,
+  type ModelSpec,
   modelSpec,
   type ParameterChanges,
   priceUsd,
@@ -22,9 +25,7 @@ import {
 } from "../../model/mod.ts";
 import type { RunStop } from "../execute/stop.ts";
 
-interface CallSettings extends ServerSettings {
-  readonly maxCalls?: number;
-  readonly maxCostUsd?: number;
+interface CallSettings extends ServerSettings, Caps {
   readonly python?: string;
   readonly onActivity?: (activity: string) => void;
   readonly onWarning?: (message: string) => void;
@@ -33,6 +34,7 @@ interface CallSettings extends ServerSettings {
 interface RunHooks extends Pick<LocalModelOptions, "weights" | "onLoaded"> {
   readonly onRetry?: (failure: string) => void;
   readonly isHeld?: () => boolean;
+  readonly onSpending?: (spec: ModelSpec) => void;
   readonly parameterChanges?: ParameterChanges;
   readonly onParameterChanges?: (changes: ParameterChanges) => void;
 }
@@ -110,12 +112,18 @@ export function checkModels(arms: readonly Asked[], settings: CallSettings): voi
 export function checkPrices(arms: readonly Asked[], settings: CallSettings): void {
   for (const arm of new Set(arms)) {
     const spec = armSpec(arm, settings);
-    if (settings.maxCostUsd === undefined || priceUsd(spec, 0, 0) !== null) continue;
+    const missing = missingPrice(spec);
+    if (missing) {
+      const problem = `it has only some of its prices: set ${settingName(spec, missing)} too, to 0 if that is free`;
+      throw badInput(new RangeError(`Cannot count the cost of ${quote(arm.model!)} as ${problem}`));
+    }
+    const isPriced = priceUsd(spec, { input: 0, output: 0 }) !== null;
+    if (isPriced || typeof settings.maxCostUsd !== "number" || settings.maxTokens !== undefined) continue;
     throw badInput(
       new RangeError(
-        `Cannot keep to --max-cost as the chat model ${quote(arm.model!)} has no price: set ` +
+        `Cannot keep to --max-cost as the model ${quote(arm.model!)} has no price: set ` +
           `${settingName(spec, "usdPerMillionInput")} and ${settingName(spec, "usdPerMillionOutput")} ` +
-          "(0 for a free server), or use --max-calls",
+          "(0 for a free server), or cap it with --max-tokens",
       ),
     );
   }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { fields, word } from "../../input/mod.ts";
 import { MAX_SPEED } from "../../live/mod.ts";
-import { parseBaseUrl } from "../../model/backends/mod.ts";
+import { DEFAULT_MAX_COST_USD, DEFAULT_MAX_TOKENS, parseBaseUrl } from "../../model/backends/mod.ts";
 import { APIS, DEFAULT_CONCURRENCY, IMAGE_FORMS, PRESETS, READOUTS } from "../../model/mod.ts";
 import { ROBOT_PRESETS, type Suite } from "../../scene/mod.ts";
+import { CAP_SCHEMAS } from "./caps.ts";
 import { LINK_OPTIONS } from "./link_options.ts";
 import {
   collectCommaList,
@@ -348,7 +349,7 @@ const OPTIONS = {
     schema: z.number().min(0).optional(),
     group: "server",
     flags: [{ syntax: "--usd-per-million-input <usd>", help: "the price of a million input tokens", read: readNumber }],
-    stored: "fixed",
+    stored: "changeable",
   },
   /** The price of a million output tokens, in US dollars. */
   usdPerMillionOutput: {
@@ -359,7 +360,7 @@ const OPTIONS = {
       help: "the price of a million output tokens, thinking included",
       read: readNumber,
     }],
-    stored: "fixed",
+    stored: "changeable",
   },
   /** The price of a million cached input tokens, in US dollars. */
   usdPerMillionCachedInput: {
@@ -370,27 +371,36 @@ const OPTIONS = {
       help: "the price of a million cached input tokens (default: as other input)",
       read: readNumber,
     }],
-    stored: "fixed",
+    stored: "changeable",
   },
-  /** Stops, resumably, rather than send more requests than this. */
-  maxCalls: {
-    schema: z.int().min(0).optional(),
-    group: "server",
-    flags: [{
-      syntax: "--max-calls <n>",
-      help: "stop after this many requests; the run can be resumed",
-      read: readNumber,
-    }],
-  },
-  /** Stops, resumably, rather than spend more than this. */
+  /** Stops, resumably, rather than spend more than this. By default $5; `none` lifts the default caps. */
   maxCostUsd: {
-    schema: z.number().min(0).optional(),
+    schema: CAP_SCHEMAS.maxCostUsd,
     group: "server",
     flags: [{
-      syntax: "--max-cost <usd>",
-      help: "stop before spending more than this; the run can be resumed",
+      syntax: "--max-cost <usd|none>",
+      help: `stop before spending more than this; the run can be resumed (default: ${DEFAULT_MAX_COST_USD})`,
       read: readNumber,
     }],
+    stored: "changeable",
+  },
+  /** The same in tokens, for models with no price. By default a million, unless the server is on this machine. */
+  maxTokens: {
+    schema: CAP_SCHEMAS.maxTokens,
+    group: "server",
+    flags: [{
+      syntax: "--max-tokens <n|none>",
+      help: `the same in tokens, for models with no price (default: ${DEFAULT_MAX_TOKENS} for a remote one)`,
+      read: readNumber,
+    }],
+    stored: "changeable",
+  },
+  /** The same in requests. */
+  maxCalls: {
+    schema: CAP_SCHEMAS.maxCalls,
+    group: "server",
+    flags: [{ syntax: "--max-calls <n|none>", help: "the same in requests", read: readNumber }],
+    stored: "changeable",
   },
   ...LINK_OPTIONS,
   /** A new or empty folder; by default `runs/<time>`. */
@@ -431,6 +441,8 @@ const OPTIONS = {
   onActivity: { schema: callback<(activity: string) => void>() },
   /** Called after each episode. */
   onProgress: { schema: callback<(progress: RunProgress) => void>() },
+  /** Given the line that says the caps and the estimate, before the first paid call. By default it is printed. */
+  onSpending: { schema: callback<(line: string) => void>() },
   /** Called with what the user should know, but that does not stop the run. */
   onWarning: { schema: callback<(message: string) => void>() },
 } satisfies Record<string, OptionSpec>;

@@ -1,9 +1,10 @@
 import type { z } from "zod";
 import { AgentHost, EXEC_PREFIX, type Launch } from "../../agent_host/mod.ts";
 import { badInput, fields, validate } from "../../input/mod.ts";
-import { instructionText } from "../../model/mod.ts";
+import { defaultServerUrl, instructionText } from "../../model/mod.ts";
 import { hasAgent, type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
+import { capsOf } from "./caps.ts";
 import { keyVariablesOf, pickModels, readModelsFile } from "./models.ts";
 import { type EvaluateOptions, OPTION_SPECS, type Options } from "./options.ts";
 import { loadRobots } from "./robots.ts";
@@ -78,6 +79,11 @@ function withoutPastedKey<Holder extends { readonly apiKeyEnv?: string }>(holder
   return /^\w+$/.test(apiKeyEnv) && Deno.env.has(apiKeyEnv) ? holder : { ...holder, apiKeyEnv: undefined };
 }
 
+/** The host that the environment picks for models with no server of their own. */
+export function defaultHostOf({ baseUrl }: Pick<Settings, "baseUrl">): string | undefined {
+  return baseUrl === undefined ? URL.parse(defaultServerUrl())?.hostname : undefined;
+}
+
 /** What `run.json` keeps. Of a models file, that is the entries that the run uses. */
 export function storedSettings(settings: Settings): RunSettings {
   const used = Object.entries(settings.namedModels ?? {}).filter(([name]) => settings.models.includes(name));
@@ -85,11 +91,20 @@ export function storedSettings(settings: Settings): RunSettings {
     ? Object.fromEntries(used.map(([name, entry]) => [name, withoutPastedKey(entry)]))
     : undefined;
   const safe = withoutPastedKey({ ...settings, namedModels });
-  return Object.fromEntries(STORED_OPTIONS.map(({ field }) => [field, safe[field]])) as object as RunSettings;
+  const stored = Object.fromEntries(STORED_OPTIONS.map(({ field }) => [field, safe[field]]));
+  return { ...stored, defaultHost: defaultHostOf(settings) } as object as RunSettings;
+}
+
+/** A run's stored options, with those that may change taken from the settings of a resume. */
+export function withChangedOptions({ options, arms }: Manifest, settings: Settings): RunSettings {
+  const now = storedSettings({ ...settings, models: arms.flatMap(({ model }) => model ?? []) });
+  const changeable = STORED_OPTIONS.filter(({ isFixed }) => !isFixed).map(({ field }) => [field, now[field]]);
+  return { ...options, ...Object.fromEntries(changeable) };
 }
 
 /** The settings with a run's stored ones in their place, but for those that were given and may change. */
-export function withStoredSettings({ options }: Manifest, settings: Settings): Settings {
+export function withStoredSettings(manifest: Manifest, settings: Settings): Settings {
+  const options = { ...manifest.options, ...capsOf(manifest.options) };
   const stored = STORED_OPTIONS.map(({ field, isFixed }) => {
     const given = isFixed ? undefined : settings[field];
     return [field, given ?? options[field]];

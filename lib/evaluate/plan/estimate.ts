@@ -1,9 +1,10 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { sumIfKnown } from "../../grade/mod.ts";
-import { likelyCostUsd, wireFormat } from "../../model/backends/mod.ts";
+import { likelyCharge, wireFormat } from "../../model/backends/mod.ts";
 import {
   armSpec,
   type ChatRequest,
+  isFree,
   likelyTokens,
   type ModelRequest,
   type ModelSpec,
@@ -11,17 +12,12 @@ import {
   priceUsd,
   usesServer,
 } from "../../model/mod.ts";
-import { type Arm, type EpisodeKey, isBundled, type RunPlan, unscored } from "../../recording/mod.ts";
+import { type Arm, type EpisodeKey, isBundled, type RunPlan } from "../../recording/mod.ts";
 import { type DryRun, dryRun, type EpisodeSetup, episodeSetup } from "../../runner/mod.ts";
-import { openToResume } from "../evaluate.ts";
 import { isShadowed, shadowingArmsOf } from "../execute/shadows.ts";
-import { checkPrices } from "../options/models.ts";
-import type { EvaluateOptions } from "../options/options.ts";
-import { openHost, parseOptions, type Settings, withStoredSettings } from "../options/settings.ts";
-import { checkResume } from "../resume.ts";
+import type { Settings } from "../options/settings.ts";
 import { type ChatBound, chatBound, highestBound } from "./chat_bound.ts";
 import { type DiskUse, episodeDiskUse } from "./disk_use.ts";
-import { planRun } from "./plan.ts";
 import { STAND_INS } from "./tasks.ts";
 
 /** What an arm is likely to use, and what it would if every episode ran to its time limit. */
@@ -45,10 +41,17 @@ export interface Forecast {
   readonly firstRequest?: ModelRequest | ChatRequest;
 }
 
+/** What a command is likely to use of one model. */
+export interface Usage extends Pick<ArmEstimate, "calls" | "inputTokens" | "costUsd" | "isBound"> {
+  readonly spec: ModelSpec;
+}
+
 /** More would steady the estimate little, and keep the user waiting. */
 const MAX_DRY_RUNS = 24;
 /** An arm that calls no server has dry runs only for the size of its files. */
 const MAX_FREE_DRY_RUNS = 6;
+/** Before a real run, a rough figure is enough. */
+const QUICK_DRY_RUNS = 3;
 
 async function dryRunOf(arm: Arm, setup: EpisodeSetup, host: AgentHost): Promise<DryRun> {
   if (arm.model !== null || isBundled(arm)) return await dryRun(setup);
@@ -61,7 +64,7 @@ function withChats(estimate: ArmEstimate, spec: ModelSpec, bound: ChatBound): Ar
   const { episodes } = estimate;
   const calls = episodes * bound.calls;
   const inputTokens = episodes * bound.inputTokens;
-  const costUsd = priceUsd(spec, inputTokens, episodes * bound.outputTokens);
+  const costUsd = priceUsd(spec, { input: inputTokens, output: episodes * bound.outputTokens });
   return {
     ...estimate,
     calls: estimate.calls + calls,
@@ -79,10 +82,11 @@ async function forecastArm(
   episodes: readonly EpisodeKey[],
   host: AgentHost,
   settings: Settings,
+  mostSamples: number,
 ): Promise<Forecast> {
   const { manifest } = run;
   const own = episodes.filter((key) => key.arm === arm.name);
-  const samples = Math.min(own.length, usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS);
+  const samples = Math.min(own.length, mostSamples);
   const shadowingArms = isShadowed(manifest, arm) ? shadowingArmsOf(manifest, arm).length : undefined;
   const spec = armSpec(arm, settings);
   const sums = { calls: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
@@ -107,7 +111,7 @@ async function forecastArm(
       sums.calls += weight;
       sums.mostCalls += weight * stretch;
       sums.inputTokens += weight * likelyTokens(sent);
-      sums.costUsd += weight * (likelyCostUsd(spec, sent) ?? NaN);
+      sums.costUsd += weight * (likelyCharge(spec, sent).usd ?? NaN);
     }
   }
   const costUsd = Number.isNaN(sums.costUsd) ? null : sums.costUsd;
@@ -126,17 +130,33 @@ async function forecastArm(
   return { arm, estimate: withChats(estimate, spec, highestBound(chatBounds)), firstRequest };
 }
 
-/** Plans a run and drives a sample of it with the twins. It needs no key, calls no server and writes nothing. */
-export async function forecast(options: EvaluateOptions): Promise<{ settings: Settings; arms: Forecast[] }> {
-  const given = parseOptions(options);
-  const stored = given.resume ? openToResume(given) : undefined;
-  const settings = stored ? withStoredSettings(stored.manifest, given) : given;
-  await using host = openHost(settings);
-  if (stored) await checkResume(stored, host, options, given);
-  const run = stored ?? await planRun(settings, host);
-  const episodes = stored ? unscored(stored) : run.manifest.episodes;
-  checkPrices(run.manifest.arms.filter(usesServer), settings);
-  const arms: Forecast[] = [];
-  for (const arm of run.manifest.arms) arms.push(await forecastArm(run, arm, episodes, host, settings));
-  return { settings, arms };
+/** Estimates each arm's share of some episodes, by driving a sample of them with the twins. */
+export async function forecastArms(
+  run: RunPlan,
+  episodes: readonly EpisodeKey[],
+  host: AgentHost,
+  settings: Settings,
+): Promise<Forecast[]> {
+  const forecasts: Forecast[] = [];
+  for (const arm of run.manifest.arms) {
+    const mostSamples = usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS;
+    forecasts.push(await forecastArm(run, arm, episodes, host, settings, mostSamples));
+  }
+  return forecasts;
+}
+
+/** The same, roughly, for the arms that cost money. */
+export async function likelyUsage(
+  run: RunPlan,
+  episodes: readonly EpisodeKey[],
+  host: AgentHost,
+  settings: Settings,
+): Promise<Usage[]> {
+  const usages: Usage[] = [];
+  for (const arm of run.manifest.arms.filter(usesServer)) {
+    const spec = armSpec(arm, settings);
+    if (isFree(spec)) continue;
+    usages.push({ spec, ...(await forecastArm(run, arm, episodes, host, settings, QUICK_DRY_RUNS)).estimate });
+  }
+  return usages;
 }

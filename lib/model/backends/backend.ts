@@ -9,7 +9,7 @@ export interface CallFacts {
   readonly latencyS: number;
   readonly inputTokens: number | null;
   readonly costUsd: number | null;
-  /** What the recording should note about it, such as `request_truncated`. */
+  /** What the recording should note about it, such as `image_unconfirmed`. */
   readonly events: readonly string[];
 }
 

@@ -1,9 +1,10 @@
 import type { OpenAI } from "openai";
 import { z } from "zod";
-import { chatAddress, isOpenRouter } from "../client/endpoint.ts";
+import { chatAddress } from "../client/endpoint.ts";
 import type { Connection } from "../client/http.ts";
 import {
   asString,
+  isOpenRouter,
   type ModelRequest,
   type ModelSpec,
   parseReply,

@@ -9,7 +9,8 @@ import { serverBackend, type WireFormat } from "./server.ts";
 import { systemOneFormat } from "./systemone.ts";
 
 export type { ModelClient } from "../client/client.ts";
-export { likelyCostUsd } from "../client/likely_cost.ts";
+export { Budget, type Cap, type Caps, DEFAULT_MAX_COST_USD, DEFAULT_MAX_TOKENS } from "../client/budget.ts";
+export { likelyCharge } from "../client/charges.ts";
 export { ModelClients } from "../client/clients.ts";
 export { defaultModel, missingKey, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";

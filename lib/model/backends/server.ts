@@ -5,15 +5,16 @@ import {
   type AttemptLog,
   type ChatRequest,
   MalformedReply,
-  mayHaveDroppedImages,
+  ModelOutage,
   type ModelRequest,
   type ModelSpec,
   parseReply,
   type Questions,
-  wasTruncated,
+  WAS_REFUSED,
 } from "../mod.ts";
+import { billOf, envelope } from "../client/usage.ts";
+import { Audit } from "./audit.ts";
 import type { Backend, Call, ChatCall } from "./backend.ts";
-import { envelope, usageOf } from "./usage.ts";
 
 /** The answers in one reply. */
 export type Reading = Pick<Call, "answers" | "withoutProbabilities">;
@@ -39,7 +40,8 @@ type Billed<Content> = Content & Pick<Call, "model" | "inputTokens" | "costUsd">
 export function readReply<Content>(spec: ModelSpec, body: unknown, read: (body: object) => Content): Billed<Content> {
   if (typeof body !== "object" || body === null) throw new MalformedReply("the body is not a JSON object");
   const { model } = parseReply(envelope, body, "the body");
-  return { model: model || spec.model, ...read(body), ...usageOf(body, spec) };
+  const { input: inputTokens, costUsd } = billOf(body, spec);
+  return { model: model || spec.model, ...read(body), inputTokens, costUsd };
 }
 
 /** The reply that this episode has already paid for, if it sent just this before. Each serves once. */
@@ -52,7 +54,7 @@ function recall<Reply>(
   for (let earlier; (earlier = log.takeAnswered(() => format.keyOf(body), format.keyOf));) {
     const { number: attempt, response } = earlier;
     try {
-      if ("body" in response) return { reply: read(response.body), attempt, latencyS: response.latencyS };
+      if ("body" in response) return { reply: read(response.body), attempt, response };
     } catch (error) {
       if (!(error instanceof MalformedReply)) throw error;
     }
@@ -64,11 +66,11 @@ function sumKnown(values: readonly (number | null)[]): number | null {
   return values.includes(null) ? null : (values as number[]).reduce((sum, value) => sum + value);
 }
 
-function eventsOf(request: ModelRequest, inputTokens: number | null): string[] {
-  return [
-    ...mayHaveDroppedImages(request, inputTokens) ? ["image_unconfirmed"] : [],
-    ...wasTruncated(request, inputTokens) ? ["request_truncated"] : [],
-  ];
+/** What each client has learnt of how its models read requests. */
+const audits = new WeakMap<ModelClient, Map<string, Audit>>();
+
+function auditOf(client: ModelClient, { model }: ModelSpec): Audit {
+  return audits.getOrInsertComputed(client, () => new Map()).getOrInsertComputed(model, () => new Audit());
 }
 
 /** Answers from the episode's earlier replies where it can. Only otherwise does it call `connect` for a client. */
@@ -79,38 +81,55 @@ export function serverBackend(
   log: AttemptLog,
   connect: () => ModelClient,
 ): Backend {
-  const call = async <Content>(part: Part<Content>): Promise<Answered<Billed<Content>>> => {
-    const read = (reply: unknown): Billed<Content> => readReply(spec, reply, part.read);
-    const costUsd = (reply: unknown): number | null => usageOf(reply, spec).costUsd;
-    return recall(format, part.body, read, log) ?? await connect().exchange({ ...part, spec, read, costUsd }, log);
-  };
+  const billed = <Content>(part: Part<Content>): Exchange<Billed<Content>> => ({
+    ...part,
+    spec,
+    read: (reply) => readReply(spec, reply, part.read),
+  });
   const partFor = (request: ModelRequest): Part<Reading> => ({
     request,
     body: format.bodyOf(request),
     send: (connection) => format.send(request, connection),
     read: (body) => format.read(body as object, request.questions),
   });
+  const probe = async (request: ModelRequest): Promise<number | null> =>
+    (await connect().exchange(billed({ ...partFor(request), read: () => ({}) }), log)).reply.inputTokens;
+  /** A reply is marked until it is cleared, so that a resume cannot take it up unchecked. */
+  const askAndAudit = async (exchange: Exchange<Billed<Reading>>): Promise<Answered<Billed<Reading>>> => {
+    const answered = await connect().exchange(exchange, log);
+    const { attempt, response, reply: { inputTokens } } = answered;
+    const audit = auditOf(connect(), spec);
+    if (spec.isLocal || !audit.doubts(exchange.request, inputTokens)) return answered;
+    log.received(attempt, { ...response, isDoubted: true });
+    const fault = await audit.faultIn(exchange.request, inputTokens!, probe);
+    if (fault) throw new ModelOutage((log.requestFile(attempt) ?? "The request") + WAS_REFUSED + fault);
+    log.received(attempt, response);
+    return answered;
+  };
   return {
     async chat(request) {
-      const { reply, attempt, latencyS } = await call(turnFor(request));
-      return { ...reply, attempts: [attempt], latencyS, events: [] };
+      const turn = billed(turnFor(request));
+      const { reply, attempt, response } = recall(format, turn.body, turn.read, log) ??
+        await connect().exchange(turn, log);
+      return { ...reply, attempts: [attempt], latencyS: response.latencyS, events: [] };
     },
     async ask(request) {
-      const parts = format.split(request).map(partFor);
+      const parts = format.split(request).map(partFor).map(billed);
       const answered: Answered<Billed<Reading>>[] = [];
       // One after another, so that the server finds the state in its cache for every question but the first.
-      for (const part of parts) answered.push(await call(part));
+      for (const part of parts) answered.push(recall(format, part.body, part.read, log) ?? await askAndAudit(part));
       if (!format.isVerbatim(request)) log.asked(answered[0].attempt, request);
       const replies = answered.map(({ reply }) => reply);
+      const isUncounted = replies.some(({ inputTokens }) => !inputTokens);
       return {
         model: replies[0].model,
         answers: Object.fromEntries(replies.flatMap(({ answers }) => Object.entries(answers))),
         withoutProbabilities: replies.flatMap(({ withoutProbabilities }) => withoutProbabilities),
         attempts: answered.map(({ attempt }) => attempt),
-        latencyS: sumKnown(answered.map(({ latencyS }) => latencyS))!,
+        latencyS: sumKnown(answered.map(({ response }) => response.latencyS))!,
         inputTokens: sumKnown(replies.map(({ inputTokens }) => inputTokens)),
         costUsd: sumKnown(replies.map(({ costUsd }) => costUsd)),
-        events: [...new Set(parts.flatMap((one, i) => eventsOf(one.request, replies[i].inputTokens)))],
+        events: isUncounted && Object.keys(request.images ?? {}).length > 0 ? ["image_unconfirmed"] : [],
       };
     },
   };

@@ -1,14 +1,22 @@
 import PQueue from "p-queue";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, quote } from "../../input/mod.ts";
-import { type AttemptLog, ModelOutage, type ModelSpec, REFUSES_ALL, WAS_REFUSED, withChanges } from "../mod.ts";
+import {
+  type AttemptLog,
+  type AttemptResponse,
+  ModelOutage,
+  type ModelSpec,
+  REFUSES_ALL,
+  WAS_REFUSED,
+  withChanges,
+} from "../mod.ts";
 import type { LocalModels } from "../local/local_models.ts";
 import type { Budget, Reservation } from "./budget.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
 import type { Answered, Exchange } from "./exchange.ts";
 import { cannotAsk, type Failure, readResponse, type Refusal } from "./failures.ts";
 import { attemptHttp } from "./http.ts";
-import { likelyCostUsd, unseenOutputUsd } from "./likely_cost.ts";
+import { Meter, type MeteredCall } from "./meter.ts";
 import { type ParameterHooks, ParameterRepairs } from "./parameters.ts";
 
 export interface ClientHooks extends ParameterHooks {
@@ -20,6 +28,8 @@ export interface ClientHooks extends ParameterHooks {
   readonly onRetry?: (failure: string) => void;
   /** While an operator holds the run, no attempt starts. */
   readonly isHeld?: () => boolean;
+  /** Called before each call that has a cost. */
+  readonly onSpending?: (spec: ModelSpec) => void;
 }
 
 interface Failed extends Failure {
@@ -67,10 +77,7 @@ export class ModelClient {
   readonly #modelsThatAnswered = new Set<string>();
   readonly #firstRefusals: { readonly refusal: string; readonly file?: string }[] = [];
   readonly #inFlight = new Set<Promise<unknown>>();
-  #highestCostUsd: number | undefined;
-  /** If the last call timed out, the next may do the same. */
-  #hasJustTimedOut = false;
-  #firstBill: PromiseWithResolvers<void> | undefined;
+  readonly #meter: Meter;
 
   constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks, localModels: LocalModels) {
     this.isLocal = spec.isLocal ?? false;
@@ -78,6 +85,7 @@ export class ModelClient {
     this.concurrency = spec.concurrency;
     this.#spec = spec;
     this.#budget = budget;
+    this.#meter = new Meter(budget, hooks.onSpending);
     this.#hooks = hooks;
     this.#repairs = new ParameterRepairs(hooks);
     this.#queue = new PQueue({ concurrency: spec.concurrency });
@@ -182,37 +190,27 @@ export class ModelClient {
     const { spec, request } = exchange;
     const { cancelled: signal } = this.#hooks;
     const endpoint = this.isLocal ? await this.#localEndpoint() : this.#remoteEndpoint();
-    const reservation = await this.#admit(exchange);
-    const { estimateUsd, riskUsd } = reservation;
+    const metered = { spec, request, body: withChanges(exchange.body, this.#repairs.changesOf(spec)) };
+    const reservation = await this.#admit(metered);
     let attempt = -1;
     let sent = "";
-    let costUsd: number | null = null;
-    let isAnswered = false;
+    let response: AttemptResponse | undefined;
     try {
       const changes = this.#repairs.changesOf(spec);
       const connection = { endpoint, timeoutMs: spec.timeoutS * 1000, signal, changes };
-      const response = await attemptHttp(exchange.send, connection, (body) => {
+      response = await attemptHttp(exchange.send, connection, (body) => {
         sent = body;
         attempt = log.sent(body, request);
       });
       // Left without a response, as after a kill, so that a resumed run sends it under the same number.
       if ("error" in response && signal?.aborted) this.#throwIfStopped();
       log.received(attempt, response);
-      if ("status" in response) costUsd = response.status >= 300 ? 0 : exchange.costUsd(response.body);
-      this.#hasJustTimedOut = "error" in response && response.isTimeout === true;
-      if (this.#hasJustTimedOut) costUsd = estimateUsd + riskUsd;
       const verdict = readResponse(sent, response, exchange.read, spec, endpoint);
-      isAnswered = "reply" in verdict;
-      if (isAnswered) this.#modelsThatAnswered.add(spec.model);
+      if ("reply" in verdict) this.#modelsThatAnswered.add(spec.model);
       if ("change" in verdict && this.#repairs.adopt(spec, verdict.change!, changes)) return "repaired";
-      return { ...response, ...verdict, attempt };
+      return { ...response, ...verdict, attempt, response };
     } finally {
-      this.#budget.charge(reservation, costUsd ?? estimateUsd);
-      if (isAnswered || (costUsd && !this.#hasJustTimedOut)) {
-        this.#highestCostUsd = Math.max(this.#highestCostUsd ?? 0, costUsd ?? estimateUsd);
-      }
-      this.#firstBill?.resolve();
-      this.#firstBill = undefined;
+      this.#meter.settle(metered, reservation, response);
     }
   }
 
@@ -232,37 +230,24 @@ export class ModelClient {
     }
   }
 
-  #reservationFor({ spec, request, body }: Exchange<unknown>): Reservation {
-    if (this.#budget.caps.maxCostUsd === undefined) return { estimateUsd: 0, riskUsd: 0 };
-    const likelyUsd = this.#highestCostUsd ?? likelyCostUsd(spec, request) ?? 0;
-    const timeoutUsd = likelyUsd + unseenOutputUsd(spec, withChanges(body, this.#repairs.changesOf(spec)));
-    const estimateUsd = this.#hasJustTimedOut ? timeoutUsd : likelyUsd;
-    return { estimateUsd, riskUsd: timeoutUsd - estimateUsd };
-  }
-
   /** What a call has to wait for before it may go, if anything. */
-  #obstacleTo(exchange: Exchange<unknown>): Promise<void> | undefined {
+  #obstacleTo(call: MeteredCall): Promise<void> | undefined {
     if (this.#noMoreAttempts.aborted) return undefined;
     if (this.#hooks.isHeld?.()) {
       this.#heldAtMs = performance.now();
       return this.#wait(HOLD_POLL_S);
     }
-    if (this.#firstBill) return this.#firstBill.promise;
     const pauseMs = this.#resumeAtMs - performance.now();
     if (pauseMs > 0) return this.#wait(pauseMs / 1000);
-    return this.#budget.isAtRisk(this.#reservationFor(exchange)) ? this.#budget.nextCharge : undefined;
+    return this.#meter.obstacleTo(call);
   }
 
   /** Waits until the call may go, and reserves its likely cost. */
-  async #admit(exchange: Exchange<unknown>): Promise<Reservation> {
-    for (let obstacle = this.#obstacleTo(exchange); obstacle; obstacle = this.#obstacleTo(exchange)) await obstacle;
+  async #admit(call: MeteredCall): Promise<Reservation> {
+    for (let obstacle = this.#obstacleTo(call); obstacle; obstacle = this.#obstacleTo(call)) await obstacle;
     this.#throwIfStopped();
-    const reservation = this.#reservationFor(exchange);
-    this.#budget.reserve(reservation);
-    this.#throwIfStopped();
-    // Under a cost cap, calls go one at a time until a bill has shown what one costs.
-    const hasCostCap = this.#budget.caps.maxCostUsd !== undefined;
-    if (hasCostCap && this.#highestCostUsd === undefined) this.#firstBill = Promise.withResolvers();
+    const reservation = this.#meter.reserve(call);
+    if (!reservation) throw new ModelOutage(`Stopped: ${this.#budget.exhausted}`);
     return reservation;
   }
 

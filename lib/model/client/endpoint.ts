@@ -1,8 +1,14 @@
 import { badInput, quote } from "../../input/mod.ts";
-import type { ImageForm, ModelSpec } from "../mod.ts";
-
-const TYPESAFE_URL = "https://api.typesafe.ai";
-const OPENROUTER_URL = "https://openrouter.ai";
+import {
+  defaultServerUrl,
+  environmentVariable,
+  type ImageForm,
+  isOpenRouter,
+  isTypeSafe,
+  type ModelSpec,
+  originOf,
+  TYPESAFE_URL,
+} from "../mod.ts";
 
 /** A path that already names a version of an API, such as `/v1beta/openai`. */
 const VERSIONED_PATH = /\/v\d+\w*(\/|$)/;
@@ -16,10 +22,6 @@ export interface Endpoint {
   /** The environment variable that the key came from. */
   readonly keyVariable?: string;
   readonly imageForm: ImageForm;
-}
-
-export function environmentVariable(name: string): string | undefined {
-  return Deno.env.get(name)?.trim() || undefined;
 }
 
 export function defaultModel(): string {
@@ -68,10 +70,6 @@ export function keyHeader({ baseUrl }: Endpoint, apiKey: string): [string, strin
   return isAzureDeployment ? ["api-key", apiKey] : ["authorization", `Bearer ${apiKey}`];
 }
 
-export function isOpenRouter(baseUrl: string | undefined): boolean {
-  return URL.parse(baseUrl ?? "")?.origin === OPENROUTER_URL;
-}
-
 function namedKey(spec: ModelSpec, name: string): string {
   const isName = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/.test(name);
   const key = isName ? environmentVariable(name) : undefined;
@@ -85,9 +83,8 @@ function namedKey(spec: ModelSpec, name: string): string {
 /** The variable that must be set before a model can be asked, if it is unset. Only TypeSafe's own server always needs one. */
 export function missingKey({ isLocal, api, baseUrl, apiKeyEnv }: ModelSpec): string | undefined {
   if (isLocal) return undefined;
-  const server = baseUrl ?? environmentVariable("TYPESAFE_BASE_URL") ?? TYPESAFE_URL;
-  const isTypeSafe = URL.parse(server)?.origin === TYPESAFE_URL && api !== "chat";
-  const variable = apiKeyEnv ?? (isTypeSafe ? "TYPESAFE_API_KEY" : undefined);
+  const needsKey = originOf(baseUrl ?? defaultServerUrl()) === TYPESAFE_URL && api !== "chat";
+  const variable = apiKeyEnv ?? (needsKey ? "TYPESAFE_API_KEY" : undefined);
   if (variable === undefined) return undefined;
   // Users paste the key itself in place of a name. `resolveEndpoint` says so without repeating it.
   return /^[A-Z_][A-Z0-9_]*$/.test(variable) && !environmentVariable(variable) ? variable : undefined;
@@ -99,7 +96,7 @@ export function resolveEndpoint(spec: ModelSpec): Endpoint {
   if (spec.api === "chat" && spec.baseUrl === undefined) {
     throw badInput(new RangeError(`Cannot ask a chat model as ${urlSetting} must name its server: it is missing`));
   }
-  const configured = parseBaseUrl(environmentVariable("TYPESAFE_BASE_URL") ?? TYPESAFE_URL, "TYPESAFE_BASE_URL");
+  const configured = parseBaseUrl(defaultServerUrl(), "TYPESAFE_BASE_URL");
   const baseUrl = spec.baseUrl === undefined ? configured : parseBaseUrl(spec.baseUrl, urlSetting);
   const { origin, search } = new URL(baseUrl);
   if (search && spec.api !== "chat") {
@@ -107,8 +104,7 @@ export function resolveEndpoint(spec: ModelSpec): Endpoint {
       new RangeError(`Cannot use an api-version in ${urlSetting} as ${settingName(spec, "api")} must be chat`),
     );
   }
-  const isTypeSafe = [TYPESAFE_URL, new URL(configured).origin].includes(origin);
-  const typeSafeKey = isTypeSafe ? environmentVariable("TYPESAFE_API_KEY") : undefined;
+  const typeSafeKey = isTypeSafe(baseUrl) ? environmentVariable("TYPESAFE_API_KEY") : undefined;
   const apiKey = spec.apiKeyEnv === undefined ? typeSafeKey : namedKey(spec, spec.apiKeyEnv);
   const keyVariable = apiKey && (spec.apiKeyEnv ?? "TYPESAFE_API_KEY");
   if (apiKey === undefined && origin === TYPESAFE_URL) {
@@ -122,6 +118,6 @@ export function resolveEndpoint(spec: ModelSpec): Endpoint {
   if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
     throw badInput(new RangeError(`Cannot use ${keyVariable} as a key must be printable ASCII with no spaces`));
   }
-  const isHostedJev = isTypeSafe || isOpenRouter(baseUrl);
+  const isHostedJev = isTypeSafe(baseUrl) || isOpenRouter(baseUrl);
   return { baseUrl, apiKey, keyVariable, imageForm: spec.imageForm ?? (isHostedJev ? "assets" : "images") };
 }

@@ -27,11 +27,12 @@ function retryAfterS({ headers, ok }: Response, body: unknown): number | undefin
   return waitS === undefined ? undefined : Math.min(Math.max(0, waitS), 1e9);
 }
 
-async function readCapped(response: Response): Promise<string> {
+async function readCapped(response: Response, onBytes: (total: number) => void): Promise<string> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.length;
+    onBytes(bytes);
     if (bytes > MAX_REPLY_BYTES) throw new RangeError(`the reply is over ${MAX_REPLY_BYTES} bytes`);
     chunks.push(chunk);
   }
@@ -71,6 +72,7 @@ export async function attemptHttp(
   const { apiKey, baseUrl } = connection.endpoint;
   let startMs = performance.now();
   let received: AttemptResponse | undefined;
+  let receivedBytes: number | undefined;
   let writeError: unknown;
   let clientSignal: AbortSignal | null | undefined;
   const latencyS = (): number => Math.round((performance.now() - startMs) * 1000) / 1e6;
@@ -89,7 +91,7 @@ export async function attemptHttp(
     // A redirect could carry the key, or the state, to another host.
     const client = directClientFor(new URL(baseUrl));
     const response = await fetch(url, { ...init, headers, redirect: "manual", client } as RequestInit);
-    const text = await readCapped(response);
+    const text = await readCapped(response, (total) => receivedBytes = total);
     const { status } = response;
     const elapsedS = latencyS();
     const body = parseBody(text, apiKey);
@@ -102,7 +104,8 @@ export async function attemptHttp(
     if (writeError) throw writeError;
     if (isBadInput(error)) throw error;
     const isTimeout = clientSignal?.aborted && !connection.signal?.aborted;
-    received ??= { error: redact(failureText(error), apiKey), latencyS: latencyS(), isTimeout: isTimeout || undefined };
+    const failure = redact(failureText(error), apiKey);
+    received ??= { error: failure, latencyS: latencyS(), isTimeout: isTimeout || undefined, receivedBytes };
   }
   return received!;
 }

@@ -1,4 +1,4 @@
-import { environmentVariable } from "./endpoint.ts";
+import { environmentVariable, isLoopback } from "../mod.ts";
 
 let directClient: Deno.HttpClient | undefined;
 
@@ -10,10 +10,6 @@ function firstSet(...names: string[]): [string, string] | undefined {
 
 function proxyVariable({ protocol }: URL): [string, string] | undefined {
   return firstSet(protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY", "ALL_PROXY");
-}
-
-function isLoopback({ hostname }: URL): boolean {
-  return /^(127(\.\d+){3}|0\.0\.0\.0|\[::1\]|(.+\.)?localhost)$/.test(hostname);
 }
 
 function isExempt({ hostname }: URL): boolean {
@@ -33,13 +29,13 @@ function createDirectClient(): Deno.HttpClient {
 
 /** A client that goes round the proxy, for a server on this machine, which no proxy could reach. */
 export function directClientFor(url: URL): Deno.HttpClient | undefined {
-  if (!isLoopback(url) || !proxyVariable(url)) return undefined;
+  if (!isLoopback(url.href) || !proxyVariable(url)) return undefined;
   directClient ??= createDirectClient();
   return directClient;
 }
 
 /** Names the proxy that a request to this address goes through, without its password. */
 export function describeProxy(url: URL): string | undefined {
-  const proxy = isLoopback(url) || isExempt(url) ? undefined : proxyVariable(url);
+  const proxy = isLoopback(url.href) || isExempt(url) ? undefined : proxyVariable(url);
   return proxy && `the proxy ${proxy[1].replace(/^(\w+:\/\/)?.*@/, "$1")}, which ${proxy[0]} sets`;
 }

@@ -20,9 +20,11 @@ export function refusedNote(results: readonly Result[], stopped: string | undefi
   return "The requests were refused, and will be again unless the server changes";
 }
 
-/** A run does not store its caps, so the command that carries it on would spend without limit. */
+/** What the command that carries a capped run on may spend. */
 export function capNote(stopped: string | undefined): string | undefined {
-  return stopped?.startsWith("the cap of") ? "A resume has no cap unless you give it one." : undefined;
+  return stopped?.startsWith("the cap of")
+    ? "A resume has the same allowance again, unless you give it another."
+    : undefined;
 }
 
 /** A run that stops does not go on to set its episodes beside the twin and the baselines. */

@@ -92,8 +92,8 @@ Deno.test("the picture in each request form, and beside its file, has the grid's
   }
 });
 
-Deno.test("a bill too small for the image is reported", async () => {
-  for (const [input_tokens, unconfirmed] of [[1800, 2], [3600, 0], [undefined, 2]]) {
+Deno.test("a reply that counts no tokens leaves its image unconfirmed", async () => {
+  for (const [input_tokens, unconfirmed] of [[3600, 0], [undefined, 2]]) {
     await using server = modelServer(() => Response.json({ answers: { command: pick("F") }, usage: { input_tokens } }));
     const { unconfirmedImages, dir } = await twinEpisode("image", { models: ["m"], baseUrl: server.url });
     assert.equal(unconfirmedImages, unconfirmed);

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { badInput, quote, readText, sha256 } from "../input/mod.ts";
+import { armSpec, modelSpec, originOf, type ServerSettings, usesServer } from "../model/mod.ts";
+import { folderIdOf, type RunFolder } from "../recording/mod.ts";
+import { shellWord } from "../report/mod.ts";
+import { LINK_KINDS, linkKindOf } from "../world/settings/mod.ts";
+import { capsOf, withoutRaisedCaps } from "./options/caps.ts";
+import { type Settings, withStoredSettings } from "./options/settings.ts";
+
+const SEAL = ".seal";
+
+/** Fits only this very folder, and only while `run.json` names the same servers, keys, robot and caps. */
+function sealOf({ path, manifest: { options } }: RunFolder): string {
+  const servers = [options, ...Object.values(options.namedModels ?? {})];
+  const keys = servers.map(({ baseUrl, apiKeyEnv }) => [baseUrl, apiKeyEnv]);
+  const robots = LINK_KINDS.map((kind) => options[kind]?.url);
+  return sha256(JSON.stringify([folderIdOf(join(path, SEAL)), keys, robots, capsOf(options)]));
+}
+
+/** Marks a run's settings as this user's own. */
+export function seal(run: RunFolder): void {
+  run.write(SEAL, sealOf(run));
+}
+
+export function beganHere(run: RunFolder): boolean {
+  const file = join(run.path, SEAL);
+  return existsSync(file) && readText(file) === sealOf(run);
+}
+
+function refuse({ path }: RunFolder, what: string, remedy: string): never {
+  const problem = `the run did not begin in this very folder: if you trust it, ${remedy}`;
+  throw badInput(new RangeError(`Cannot ${what} for ${quote(path)} as ${problem}`));
+}
+
+/** Refuses to send a key anywhere that only a copied run names. `settings` are `given` with the run's filled in. */
+export function checkKeys(
+  run: RunFolder,
+  asked: readonly Parameters<typeof armSpec>[0][],
+  given: ServerSettings,
+  settings: ServerSettings,
+): void {
+  if (beganHere(run)) return;
+  for (const arm of asked.filter(usesServer)) {
+    const { apiKeyEnv, baseUrl, entry } = armSpec(arm, settings);
+    const told = modelSpec(arm.model!, given);
+    if (apiKeyEnv === undefined || (told.apiKeyEnv === apiKeyEnv && originOf(told.baseUrl) === originOf(baseUrl))) {
+      continue;
+    }
+    const flags = `${baseUrl ? `--base-url ${shellWord(baseUrl)} ` : ""}--api-key-env ${shellWord(apiKeyEnv)}`;
+    const remedy = entry === undefined ? `add ${flags}` : `add --models with an entry ${quote(entry)} that says so`;
+    refuse(run, `send ${quote(apiKeyEnv)} to ${baseUrl ?? "the default server"}`, remedy);
+  }
+}
+
+/** The settings to go on with a stored run. A copied run cannot raise a cap above its default. */
+export function resumedSettings(run: RunFolder, given: Settings): Settings {
+  if (beganHere(run)) return withStoredSettings(run.manifest, given);
+  return withStoredSettings({ ...run.manifest, options: withoutRaisedCaps(run.manifest.options) }, given);
+}
+
+/** Refuses to move a robot that only a copied run names. */
+export function checkRobot(run: RunFolder, given: Settings): void {
+  const kind = linkKindOf(run.manifest.options);
+  if (!kind || given[kind] || beganHere(run)) return;
+  refuse(run, `drive the robot at ${run.manifest.options[kind]!.url}`, `repeat --${kind} and its flags`);
+}

@@ -1,0 +1,98 @@
+import {
+  asString,
+  lengthOf,
+  mayHaveDroppedImages,
+  type ModelRequest,
+  mostTextTokens,
+  type Questions,
+  seemsCut,
+  type Text,
+} from "../mod.ts";
+
+/** Sends a request only to learn how many tokens the server counts in it. */
+export type Probe = (request: ModelRequest) => Promise<number | null>;
+
+/** No model's context is this small, so a count below it is a placeholder. */
+const LEAST_CONTEXT_TOKENS = 128;
+/** Half of the least that any vision model that we know of takes for a picture. */
+const LEAST_PICTURE_TOKENS = 32;
+/** Requests this much longer than one that was read whole are not probed again. */
+const LENGTH_SLACK = 1.1;
+
+/** The request with something new at the start of each of its texts, so that no cache can hold any of them. */
+function uncached({ state, questions, images }: ModelRequest): ModelRequest {
+  const mark = crypto.randomUUID().slice(0, 8);
+  const marked = (text: Text | null | undefined): string | null => text ? `${mark} ${asString(text)}` : null;
+  const entries = Object.entries(questions).map(([id, { instructions, criteria, type }]) => {
+    const options = Object.entries(criteria ?? {}).map(([key, text]) => [key, marked(text as Text | null)]);
+    const own = type === "choice" ? Object.fromEntries(options) : criteria;
+    return [id, { type, instructions: marked(instructions) ?? mark, criteria: own }];
+  });
+  return { state: marked(state) ?? mark, questions: Object.fromEntries(entries) as Questions, images };
+}
+
+/**
+ * Finds out whether one model read all that it was sent. Too low a count of tokens is the only sign that a server cut a
+ * request or dropped its pictures, but some servers count only what they had not cached. So a doubt is settled by
+ * sending the request again in a form that no cache holds.
+ */
+export class Audit {
+  #highestCount = 0;
+  #wholeUpToLength = 0;
+  #cutFromLength = Infinity;
+  #seesPictures: boolean | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+
+  /** Whether a reply with this count must wait for {@linkcode faultIn} before it is used. */
+  doubts(request: ModelRequest, count: number | null): boolean {
+    this.#highestCount = Math.max(this.#highestCount, count ?? 0);
+    return this.#doubtsText(request, count) || this.#doubtsPictures(request, count);
+  }
+
+  /** What the server left out, if anything. Doubts are settled one at a time, since one may settle the next. */
+  faultIn(request: ModelRequest, count: number, probe: Probe): Promise<string | undefined> {
+    const checking = this.#last.then(async () => {
+      if (this.#doubtsText(request, count) && await this.#isCut(request, probe)) {
+        return `the server cut the request, and counted only ${count} tokens of it: give the server a larger context`;
+      }
+      if (this.#doubtsPictures(request, count) && await this.#dropsPictures(request, count, probe)) {
+        return "the server counted no tokens for its pictures, so the model did not see them: " +
+          "choose a model that sees, or check --image-form";
+      }
+      return undefined;
+    });
+    this.#last = checking.catch(() => {});
+    return checking;
+  }
+
+  #doubtsText(request: ModelRequest, count: number | null): boolean {
+    // A cut leaves the whole context, or in Ollama half of it, so a far lower count than before comes from a cache.
+    const couldBeContext = count !== null && count >= Math.max(LEAST_CONTEXT_TOKENS, 0.4 * this.#highestCount);
+    return couldBeContext && seemsCut(request, count) && lengthOf(request) > this.#wholeUpToLength;
+  }
+
+  #doubtsPictures(request: ModelRequest, count: number | null): boolean {
+    if (!count || Object.keys(request.images ?? {}).length === 0) return false;
+    if (count > mostTextTokens(request)) this.#seesPictures ??= true;
+    return this.#seesPictures !== true;
+  }
+
+  async #isCut(request: ModelRequest, probe: Probe): Promise<boolean> {
+    const length = lengthOf(request);
+    if (length >= this.#cutFromLength) return true;
+    const isCut = seemsCut(request, await probe(uncached(request)));
+    if (isCut) this.#cutFromLength = length;
+    else this.#wholeUpToLength = length * LENGTH_SLACK;
+    return isCut;
+  }
+
+  async #dropsPictures(request: ModelRequest, count: number, probe: Probe): Promise<boolean> {
+    if (this.#seesPictures !== undefined) return !this.#seesPictures;
+    const without = await probe(uncached({ ...request, images: undefined })) ?? 0;
+    // A count that other text does not move can be judged only by its size.
+    if (without === count) this.#seesPictures = !mayHaveDroppedImages(request, count);
+    else if (count - without >= LEAST_PICTURE_TOKENS) this.#seesPictures = true;
+    else this.#seesPictures = (await probe(uncached(request)) ?? 0) - without >= LEAST_PICTURE_TOKENS;
+    return !this.#seesPictures;
+  }
+}
