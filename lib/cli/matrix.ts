@@ -3,8 +3,8 @@ import { AgentHost, asksModel } from "../agent_host/mod.ts";
 import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
 import { loadRobots } from "../evaluate/options/robots.ts";
 import { badInput, sha256 } from "../input/mod.ts";
-import { defaultModel, missingKey } from "../model/backends/mod.ts";
-import { APIS, isTwin, modelSpec, type ServerSettings } from "../model/mod.ts";
+import { DEFAULT_MAX_TOKENS, defaultModel, missingKey } from "../model/backends/mod.ts";
+import { APIS, defaultServerUrl, hasPrice, isFree, isTwin, modelSpec, type ServerSettings } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
@@ -42,6 +42,7 @@ export const matrixCommand = new Command("matrix")
   .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
   .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
   .requiredOption("--max-cost <usd>", "the most that all jobs together may spend", numberFrom(0.001))
+  .option("--max-tokens <n>", "the same in tokens, for remote models with no price", wholeFrom(1), DEFAULT_MAX_TOKENS)
   .requiredOption("--agent <name|file>", "the agent; left out if its model needs a key that is not set", singleLine)
   .requiredOption("--suite <name|file>", "the suite", singleLine)
   .option("--model <name>", "the model that it asks (default: those of --models, or eval's)", singleLine)
@@ -50,39 +51,45 @@ export const matrixCommand = new Command("matrix")
   .option("--robot <name|file>", "the robot", singleLine)
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--markdown <file>", "also write the plan to this Markdown file")
-  .action(async ({ shards, maxCost, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
-    await checkNames(suite, robot);
-    await using host = new AgentHost();
-    const asks = agent !== "" && asksModel((await host.load(agent)).definition);
-    const namedModels = models ? readModelsFile(models) : undefined;
-    const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
-    const runsAgent = asks ? kept.length > 0 : agent !== "";
-    const reason = leftOut.join("; ") || "No agent is named";
-    if (!runsAgent && minSuccess !== undefined) {
-      throw badInput(new RangeError(`Cannot check --min-success as no agent would run. ${reason}`));
-    }
-    // A name may hold spaces and commas, but no tab.
-    const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
-    const conditions = { ...kept.length > 0 && { api, models }, robot };
-    const givenConditions = Object.entries(conditions).filter(([, value]) => value);
-    const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
-    // Rounded down, so that the parts never add up to more than the whole.
-    const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
-    const outputs = {
-      shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
-      cap: shardCostUsd,
-      ...chosen,
-      ...Object.fromEntries(givenConditions),
-      suite,
-      series: sha256(JSON.stringify(series)).slice(0, 12),
-    };
-    const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard`;
-    const asksServer = kept.some((name) => !isTwin({ model: name }));
-    const plan = asksServer ? `${agent} asks ${kept.join(", ")}, ${cap}` : `${agent} runs, and needs no key`;
-    const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
-    const notes = sentences.map((sentence) => `${sentence}.`);
-    const title = `${suite} in ${count(shards, "shard")}`;
-    if (markdown) saveFile(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes }]));
-    console.error(notes.join("\n"));
-    console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
-  });
+  .action(
+    async ({ shards, maxCost, maxTokens, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
+      await checkNames(suite, robot);
+      await using host = new AgentHost();
+      const asks = agent !== "" && asksModel((await host.load(agent)).definition);
+      const namedModels = models ? readModelsFile(models) : undefined;
+      const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
+      const runsAgent = asks ? kept.length > 0 : agent !== "";
+      const reason = leftOut.join("; ") || "No agent is named";
+      if (!runsAgent && minSuccess !== undefined) {
+        throw badInput(new RangeError(`Cannot check --min-success as no agent would run. ${reason}`));
+      }
+      // A name may hold spaces and commas, but no tab.
+      const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
+      const conditions = { ...kept.length > 0 && { api, models }, robot };
+      const givenConditions = Object.entries(conditions).filter(([, value]) => value);
+      const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
+      // Rounded down, so that the parts never add up to more than the whole.
+      const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
+      const specs = kept.filter((name) => !isTwin({ model: name }))
+        .map((name) => modelSpec(name, { api, namedModels, baseUrl: defaultServerUrl() }));
+      const needsTokenCap = specs.some((spec) => !hasPrice(spec) && !isFree(spec));
+      const outputs = {
+        shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
+        cap: shardCostUsd,
+        ...needsTokenCap && { tokens: Math.floor(maxTokens / shards) },
+        ...chosen,
+        ...Object.fromEntries(givenConditions),
+        suite,
+        series: sha256(JSON.stringify(series)).slice(0, 12),
+      };
+      const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard` +
+        (needsTokenCap ? `, or of ${maxTokens} tokens in all where there is no price` : "");
+      const plan = specs.length > 0 ? `${agent} asks ${kept.join(", ")}, ${cap}` : `${agent} runs, and needs no key`;
+      const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
+      const notes = sentences.map((sentence) => `${sentence}.`);
+      const title = `${suite} in ${count(shards, "shard")}`;
+      if (markdown) saveFile(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes }]));
+      console.error(notes.join("\n"));
+      console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
+    },
+  );

@@ -1,22 +1,15 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sum } from "../grade/mod.ts";
 import { badInput, quote, readText } from "../input/mod.ts";
 import { joinChanges, type Weights, weightsChange } from "../model/mod.ts";
-import {
-  AGENT_COPIES,
-  type Arm,
-  type EpisodeFolder,
-  type LocatedArm,
-  type Manifest,
-  planEpisodes,
-  RunFolder,
-  type Shard,
-} from "../recording/mod.ts";
+import { type EpisodeFolder, type Manifest, planEpisodes, RunFolder, type Shard } from "../recording/mod.ts";
 import { copiesIn, writeCopies } from "./agent_copies.ts";
 import { type Evaluation, gradeAndReport } from "./regrade.ts";
+import { CAP_SCHEMAS } from "./options/caps.ts";
 import { fixedSettings } from "./resume.ts";
+import { beganHere, seal } from "./trust.ts";
 
 /** Joined shards. The episodes of a missing one are planned, and have no score. */
 export interface Merged extends Evaluation {
@@ -27,12 +20,14 @@ function shardOf({ manifest }: RunFolder): Shard {
   return manifest.options.shard ?? { index: 1, count: 1 };
 }
 
-/** What shards must agree on, by name. Paths, times and the name of the key vary between machines. */
+/** What shards must agree on, by name. Paths, times, caps and the name of the key vary between machines. */
 function facts(run: RunFolder): Map<string, unknown> {
   const { options: { shard: _shard, apiKeyEnv: _apiKeyEnv, namedModels = {}, ...options }, arms, scenes, versions } =
     run.manifest;
   const named = (fields: object, label: (field: string) => string): [string, unknown][] =>
-    Object.entries(fields).map(([field, value]) => [label(quote(field)), value]);
+    Object.entries(fields).filter(([field]) => !(field in CAP_SCHEMAS)).map((
+      [field, value],
+    ) => [label(quote(field)), value]);
   return new Map([
     ["the shard count", shardOf(run).count],
     ["the version of naveval", versions.naveval],
@@ -104,14 +99,6 @@ function copyEpisode(from: EpisodeFolder, to: EpisodeFolder): void {
   }
 }
 
-/** A file that came with a shard must not pass for the user's own in the merged run, so only its copy is named. */
-function carriedOver(arm: LocatedArm, shard: RunFolder, out: string): Arm {
-  if (!arm.refusal || !existsSync(arm.file!)) return arm;
-  const copy = shard.manifest.agentFiles?.find(({ agent }) => agent === arm.agent)?.copy;
-  const file = copy && copiesIn(shard).has(copy) ? copy : join(AGENT_COPIES, arm.name, basename(arm.file!));
-  return { ...arm, file: resolve(out, file), projectFile: undefined };
-}
-
 /** Joins shards, given in any order, into the folder that one whole run would have written. */
 export async function merge(dirs: readonly string[], out: string): Promise<Merged> {
   const shards = dirs.map((dir) => RunFolder.open(dir)).sort((a, b) => shardOf(a).index - shardOf(b).index);
@@ -126,7 +113,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     options,
     weights: sharedWeights(shards),
     parameterChanges: joinChanges(shards.map(({ manifest }) => manifest.parameterChanges)),
-    arms: first.locatedArms.map((arm) => carriedOver(arm, first, out)),
+    arms: first.locatedArms,
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),
     episodes: planEpisodes(arms, scenes, options),
@@ -137,6 +124,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
       for (const key of shard.manifest.episodes) copyEpisode(shard.episode(key), merged.episode(key));
     }
   });
+  if (shards.every(beganHere)) seal(run);
   // Shards past the number of cases and seeds are empty, so nothing of theirs can be missing.
   const { count } = shardOf(first);
   const given = new Set(shards.map((shard) => shardOf(shard).index));

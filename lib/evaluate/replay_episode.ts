@@ -1,5 +1,5 @@
 import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
-import type { AgentHost } from "../agent_host/mod.ts";
+import { type AgentHost, ignoredStrayFields } from "../agent_host/mod.ts";
 import { type Backend, modelBackend } from "../model/backends/mod.ts";
 import { armSpec, isTwin, ModelOutage, type RecordedAttempt } from "../model/mod.ts";
 import { Attempts } from "../recording/attempts.ts";
@@ -77,6 +77,7 @@ export async function replayEpisode(
     backend: recordedBackend(run, key, setup.agent, attempts),
     attempts,
     schedule: () => instructions,
+    ignoresStrayFields: ignoredStrayFields(recording.end),
     latencyS: latencyOf(run, key) ?? 0,
   });
   return firstDifference(recording, again);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
-import { badInput, quote, sha256 } from "../input/mod.ts";
+import { badInput, quote, readText, sha256 } from "../input/mod.ts";
 import { armSpec, type ModelSettings, usesServer } from "../model/mod.ts";
 import {
   type Arm,
@@ -77,9 +77,11 @@ function armsThatMustNotChange(run: RunFolder): readonly Arm[] {
 }
 
 /** A file that is gone is no change, as the run has its own copy. */
-async function changedSceneFile(entry: SceneEntry): Promise<string[]> {
+async function changedSceneFile({ versions }: Manifest, entry: SceneEntry): Promise<string[]> {
   const { id, file } = entry;
   if (file === undefined || !existsSync(file)) return [];
+  // Another release may import the same map or world in another way.
+  if (versions.naveval !== VERSION && !readText(file, Infinity).includes("naveval-scene/")) return [];
   const { scene } = await openScene(file);
   const hash = comparableHash({ sha256: sha256(sceneText(scene)), reachSha256: reachHashOf(scene) });
   return hash === comparableHash(entry) ? [] : [`the scene ${quote(id)} has changed in ${quote(file)}`];
@@ -165,7 +167,7 @@ export async function checkResume(
   changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
   if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, given, settings));
   if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, settings));
-  else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(entry));
+  else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(manifest, entry));
   if (changes.length > 0) {
     throw badInput(new RangeError(`Cannot resume ${quote(path)} as ${[...new Set(changes)].slice(0, 5).join("; ")}`));
   }

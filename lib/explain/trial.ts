@@ -1,4 +1,4 @@
-import { type AgentHost, recordAnswers } from "../agent_host/mod.ts";
+import { type AgentHost, ignoredStrayFields, recordAnswers } from "../agent_host/mod.ts";
 import { ownAnswers, pickOf, probabilityOf, scoresOf } from "../grade/mod.ts";
 import { twinBackend } from "../model/backends/mod.ts";
 import {
@@ -147,11 +147,18 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
   const isMeasured = latencyOfArm(run.arm(key.arm), options) === "measured";
   const latencyS = isMeasured ? medianLatencyS([recording]) : setup.latencyS;
   const replies: Replies = twins.some(({ faults }) => faults) ? repliesIn(run, key, recording) : new Map();
+  const ignoresStrayFields = ignoredStrayFields(recording.end);
   const scores: TrialScore[] = [];
   for (const flaws of twins) {
     const flawed = flawedTwin(twin, flaws, key.seed, replies);
     const backend = twinBackend(flawed, new Attempts());
-    const driven = await driveEpisode({ ...setup, backend, latencyS, schedule: () => instructions });
+    const driven = await driveEpisode({
+      ...setup,
+      backend,
+      latencyS,
+      ignoresStrayFields,
+      schedule: () => instructions,
+    });
     scores.push({ ...key, ...scoresOf(setup.task, driven), picks: flawed === twin ? picksIn(driven) : undefined });
   }
   return scores;

@@ -4,7 +4,6 @@ import { type EpisodeKey, latencyOfArm, type RunPlan } from "../recording/mod.ts
 import { type Robot, withRobot } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 import type { EpisodeSetup } from "./episode.ts";
-import config from "../../deno.json" with { type: "json" };
 
 const earlierRobots = new WeakMap<Robot, Robot>();
 
@@ -12,7 +11,7 @@ const earlierRobots = new WeakMap<Robot, Robot>();
 function pinnedTask(run: RunPlan, key: EpisodeKey, start?: PoseTuple): Task {
   const task = run.taskOf(key, start);
   const { naveval = "" } = run.manifest.versions;
-  const isEarlier = naveval !== config.version && /^0\.[123]\./.test(naveval);
+  const isEarlier = /^0\.[123]\./.test(naveval);
   const scene = run.sceneOf(key);
   if (!isEarlier || (task.name === "reach" && scene.movers.length === 0)) return task;
   const robot = earlierRobots.getOrInsertComputed(scene.robot, () => ({ ...scene.robot, isBefore04: true }));

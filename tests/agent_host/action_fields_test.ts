@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { misspelling, strayFields } from "../../lib/agent_host/action_fields.ts";
-import { tempFile } from "../support/files.ts";
+import { readText, tempFile, write } from "../support/files.ts";
 import { agentFile, assertReplays, drive, room, run, scriptedAgent } from "../support/run.ts";
 
 const DRIVE = { kind: "drive", forwardMps: 1, turnRadps: 0 };
@@ -48,4 +48,12 @@ Deno.test("a misspelt field is a fault wherever the agent runs, and replays as o
   }
   const checksAgain = agentFile('() => () => ({ kind: "finish", reCheck() {} })');
   assert.match((await run({ agents: [checksAgain], scenes: [room()] })).results[0].message, /mean "recheck"/);
+});
+
+Deno.test("an episode that was stored when a misspelt field only drew a warning still replays", async () => {
+  const agent = scriptedAgent([drive(1, 1, { debug: 1 }), drive(1, undefined, { debug: 6.4 })]);
+  const { dir } = await run({ agents: [agent], scenes: [room()] });
+  // Its recording is the one that 0.3.0 made of the agent below, but for the warning's words.
+  write(agent, readText(agent).replaceAll("debug", "holdSec"));
+  await assertReplays(dir);
 });

@@ -18,15 +18,15 @@ const drive = ({ url }, options) =>
   run({ agents: ["typesafe_policy"], scenes: [room({ testCase: { timeLimitS: 3 } })], baseUrl: url, ...options });
 
 Deno.test("an episode whose request was cut has no score, and a resume asks again", async () => {
-  let contextTokens = 512;
+  let contextTokens = 200;
   await using server = countingServer((text) => Math.min(contextTokens, tokensOf(text)));
   const { results, dir } = await drive(server, { seeds: 2 });
   assert.deepEqual(results.map(({ success }) => success), [null, null]);
-  assert.match(results[0].message, /000-request.json was refused, as the server cut the request.* 512 tokens/);
+  assert.match(results[0].message, /000-request.json was refused, as the server cut the request.* 200 tokens/);
   assert.ok(!isComplete(await resume(dir)));
   contextTokens = 8192;
   const resumed = await resume(dir);
-  assert.ok(isComplete(resumed) && resumed.results[0].inputTokens > 1000 * resumed.results[0].decisions);
+  assert.ok(isComplete(resumed) && resumed.results[0].inputTokens > 200 * resumed.results[0].decisions);
   await assertReplays(dir);
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
-import { assertNear, readJson, readLines, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
+import { assertNear, readJson, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, finish, isComplete, room, run, spawn } from "../support/run.ts";
 import { chatTwin, modelServer, never, pick } from "../support/server.ts";
 
@@ -94,7 +94,11 @@ Deno.test("a key from the flags does not go to an entry's own server", async () 
 Deno.test("a dry run counts a call for each question that is read by its log-probabilities", async () => {
   await using world = twoServers();
   const [llm, one] = JSON.parse((await cli([...START, "--dry-run", "--json"], world)).stdout).arms;
-  assert.deepEqual([llm.calls, world.systemOne.received.length, existsSync(join(world.cwd, "run"))], [2 * one.calls, 0, false]);
+  assert.deepEqual([llm.calls, world.systemOne.received.length, existsSync(join(world.cwd, "run"))], [
+    2 * one.calls,
+    0,
+    false,
+  ]);
 });
 
 Deno.test("a bad or changed models file names the file and the field", async () => {

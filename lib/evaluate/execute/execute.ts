@@ -91,7 +91,7 @@ async function execute(
     onParameterChanges: (added) =>
       run.update({ ...run.manifest, parameterChanges: joinChanges([run.manifest.parameterChanges, added]) }),
     weights: run.manifest.weights,
-    onLoaded: (model, weights) => recordWeights(run, model, weights, given.onWarning),
+    onLoaded: (model, weights) => recordWeights(run, model, weights),
   });
   const { episodes } = run.manifest;
   const { signal, onProgress } = given;
