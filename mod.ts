@@ -74,6 +74,9 @@ export type {
 export type { Api, Readout } from "./lib/model/mod.ts";
 export type * from "./lib/model/types.ts";
 
+export { defineTask } from "./lib/task/mod.ts";
+export type { CasePlan, Measure, PreparedCase, Referee, TaskCase, TaskDefinition, TaskStep } from "./lib/task/mod.ts";
+
 export { generateHome } from "./lib/generators/mod.ts";
 export { defineSuite } from "./lib/scene/mod.ts";
 export type {
@@ -92,6 +95,8 @@ export type {
   SceneSource,
   SearchGoal,
   Suite,
+  Target,
+  TaskGoal,
 } from "./lib/scene/mod.ts";
 export type { Random } from "./lib/random/mod.ts";
 export type { DimsimOptions, LcmOptions, RosOptions } from "./lib/world/settings/mod.ts";
@@ -109,4 +114,5 @@ export type {
   PoseTuple,
   Scan,
   Shape,
+  Velocity,
 } from "./lib/geometry/mod.ts";

@@ -3,9 +3,8 @@ import { channelsFor, toolOptions, toolPolicy } from "../lib/protocols/tools/mod
 
 export default defineAgent({
   description: "Lets a chat model drive by calling tools: go_to and search, or velocity commands",
-  tasks: ["reach", "search"],
   options: toolOptions,
-  needs: ({ tools }, task) => channelsFor(tools, task),
+  needs: ({ tools }, _task, privileged) => channelsFor(tools, privileged),
   chats: true,
   start: toolPolicy,
 });

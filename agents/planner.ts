@@ -5,7 +5,7 @@ import { holdOptions } from "../lib/control/mod.ts";
 export default defineAgent({
   description: "Follows the shortest path with the full map, and steers round movers: the ceiling",
   isBaseline: true,
-  tasks: ["reach", "search"],
+  isCeiling: true,
   needs: ["pose", "goal", "map", "movers"],
   options: holdOptions,
   start(context) {

@@ -11,7 +11,8 @@ const IMPORTS = {
   model: ["input"],
   scene: ["geometry", "input"],
   route: ["geometry"],
-  task: ["scene", "route"],
+  sensors: ["scene", "random"],
+  task: ["sensors", "route"],
   agent: ["task", "model", "random"],
   control: ["agent"],
   planning: ["control"],
@@ -66,7 +67,7 @@ Deno.test("each folder imports only what the design allows", () => {
 });
 
 Deno.test("nothing that a state may import leads to a route", () => {
-  const knowsNoRoute = ["geometry", "random", "scene", "model", "agent", "control"];
+  const knowsNoRoute = ["geometry", "random", "scene", "sensors", "model", "agent", "control"];
   const reached = new Set(graph.keys().filter((file) => knowsNoRoute.includes(folderOf(file))));
   for (const file of reached) graph.get(file).forEach((other) => reached.add(other));
   assert.deepEqual([...reached].map(pathOf).filter((path) => /^(route|planning)\//.test(path)), []);

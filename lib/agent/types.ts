@@ -1,7 +1,10 @@
 import type { ChatReply, ChatRequest, ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
 import type { Robot } from "../scene/mod.ts";
-import type { Channel, Observation, ReachChannel, TaskName } from "../task/channels.ts";
+import type { Channel, Observation, ReachChannel } from "../sensors/mod.ts";
+
+/** The name of a bundled task, such as `reach`, or of a user's task's file. */
+export type TaskName = string;
 
 /** A command in the body frame. It is clamped to the robot's limits. */
 export interface Drive {
@@ -72,14 +75,19 @@ export interface OptionsSchema<Options> {
 export interface Agent<Need extends Channel = ReachChannel, Options = Record<string, unknown>> {
   /** One line for `list`. */
   readonly description?: string;
-  /** The only channels that it receives. They may depend on its options, and on the case's task. */
-  readonly needs: readonly Need[] | ((options: Options, task?: TaskName) => readonly Need[]);
+  /** The only channels that it receives. They may depend on its options, on the case's task, and on which channels give that task's answer away. */
+  readonly needs:
+    | readonly Need[]
+    | ((options: Options, task: TaskName, privileged: readonly Channel[]) => readonly Need[]);
   /** A `z.object` of what `--set` may change. */
   readonly options?: OptionsSchema<Options>;
   /** Makes a file in `agents/` run beside every other agent. */
   readonly isBaseline?: boolean;
+  /** Makes a baseline drive every task, even one whose answer it must be told. */
+  readonly isCeiling?: boolean;
   /**
-   * The tasks that it can do. Left out, it drives any case that it is asked to, and as a baseline only those of `reach`.
+   * The tasks that it can do. Left out, it drives any case that it is asked to, and as a baseline those of each task
+   * whose `goal` channel is not privileged.
    */
   readonly tasks?: readonly TaskName[];
   /** Says that it calls `ask`. An agent with a twin need not. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { badInput, quote } from "../input/mod.ts";
 import type { AgentSpec } from "../recording/mod.ts";
-import type { TaskName } from "../task/mod.ts";
+import type { Task } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
 import { killAllChildren } from "./child_processes.ts";
 import { configureAgent, loadAgent } from "./load.ts";
@@ -80,9 +80,9 @@ export class AgentHost implements AsyncDisposable {
   }
 
   /** The same agent with its options settled, and the channels that it needs for a task. */
-  configure(spec: AgentSpec, task: TaskName = "reach"): Promise<ConfiguredAgent> {
+  configure(spec: AgentSpec, task?: Pick<Task, "name" | "privileged">): Promise<ConfiguredAgent> {
     return this.#configured.getOrInsertComputed(
-      JSON.stringify([agentSourceOf(spec), spec.options, task]),
+      JSON.stringify([agentSourceOf(spec), spec.options, task?.name]),
       async () => configureAgent(await this.agentOf(spec), spec.options, this.settings.agentTimeoutS, task),
     );
   }

@@ -13,7 +13,7 @@ import {
 } from "../input/mod.ts";
 import type { Twin } from "../model/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
-import { CHANNEL_NAMES, TASK_NAMES, type TaskName } from "../task/mod.ts";
+import { bundledTask, CHANNEL_NAMES, DEFAULT_TASK, type Task } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
 import { ChildProcesses, reportChildren } from "./child_processes.ts";
 import { LinkPool } from "./remote/link_pool.ts";
@@ -34,7 +34,7 @@ const agentSchema = z.object({
   needs: z.custom((value) => Array.isArray(value) || typeof value === "function", "must be a list of channels"),
   options: z.custom((value) => value instanceof z.ZodObject, "must be a zod object").optional(),
   isBaseline: z.boolean().optional(),
-  tasks: z.array(z.enum(TASK_NAMES)).min(1).optional(),
+  tasks: z.array(z.string().lowercase()).min(1).optional(),
   asksModel: z.boolean().optional(),
   chats: z.boolean().optional(),
   twin: aFunction.optional(),
@@ -113,13 +113,13 @@ export function configureAgent(
   { name, definition: agent, links, heartbeat }: LoadedAgent,
   given: Readonly<Record<string, unknown>>,
   timeoutS = Infinity,
-  task: TaskName = "reach",
+  task: Pick<Task, "name" | "privileged"> = { name: DEFAULT_TASK, privileged: bundledTask(DEFAULT_TASK)!.privileged! },
 ): ConfiguredAgent {
   const schema = agent.options as z.ZodType<Record<string, unknown>> | undefined;
   const options = deepFreeze(schema ? validate(schema, given, `set the options of ${quote(name)}`) : {});
   let needs;
   try {
-    needs = typeof agent.needs === "function" ? agent.needs(options, task) : agent.needs;
+    needs = typeof agent.needs === "function" ? agent.needs(options, task.name, task.privileged) : agent.needs;
   } catch (error) {
     throw badInput(new TypeError(`Cannot load the agent ${quote(name)} as its "needs" threw: ${messageOf(error)}`));
   }

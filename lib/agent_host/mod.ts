@@ -15,3 +15,5 @@ export { DEFAULT_LOAD_TIMEOUT_S, EXEC_PREFIX, type Launch, pythonWithoutKeys } f
 export { AgentLost } from "./remote/protocol.ts";
 export * from "./threads.ts";
 export { checkEveryMs } from "./time_limit.ts";
+export { readSources } from "./source_hash.ts";
+export { withTimeLimit } from "./time_limit.ts";

@@ -1,7 +1,6 @@
 import { nextTick } from "node:process";
 import v8 from "node:v8";
 import { Script } from "node:vm";
-import type { Twin } from "../model/mod.ts";
 
 const CALL = new Script("globalThis[Symbol.for('naveval.timed')]()");
 
@@ -22,8 +21,11 @@ function callWithin<T>(limitS: number, work: () => T): T {
   return CALL.runInThisContext({ timeout: Math.min(Math.ceil(limitS * 1000), 2 ** 31 - 1) });
 }
 
-export function withTimeLimit(twin: Twin, limitS: number): Twin {
-  return (request) => callWithin(limitS, () => twin(request));
+export function withTimeLimit<Args extends unknown[], T>(
+  work: (...args: Args) => T,
+  limitS: number,
+): (...args: Args) => T {
+  return (...args) => callWithin(limitS, () => work(...args));
 }
 
 /**

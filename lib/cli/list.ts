@@ -4,7 +4,8 @@ import { AgentHost, asksModel, configureAgent, loadBundledAgents, type LoadedAge
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
 import { inheritedTwinNotes, terminalText } from "../report/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
-import { isPrivilegedIn, TASK_NAMES } from "../task/mod.ts";
+import { privilegedIn } from "../recording/mod.ts";
+import { DEFAULT_TASK } from "../task/mod.ts";
 
 interface OptionInfo {
   readonly name: string;
@@ -38,8 +39,8 @@ function kindOf({ definition: agent, inheritsTwin }: LoadedAgent): string {
 
 function describeAgent(loaded: LoadedAgent): AgentInfo {
   const { name, definition: agent } = loaded;
-  const [task] = agent.tasks ?? TASK_NAMES;
-  const { needs } = configureAgent(loaded, {}, Infinity, task);
+  const [task] = agent.tasks ?? [DEFAULT_TASK];
+  const { needs } = configureAgent(loaded, {}, Infinity, { name: task, privileged: privilegedIn(task) });
   const { properties = {} } = agent.options
     ? z.toJSONSchema(agent.options as z.ZodObject, { io: "input", unrepresentable: "any" })
     : {};
@@ -52,7 +53,7 @@ function describeAgent(loaded: LoadedAgent): AgentInfo {
   const kind = kindOf(loaded);
   return {
     name,
-    kind: isPrivilegedIn(task, needs) ? `${kind}, privileged` : kind,
+    kind: needs.some((channel) => privilegedIn(task).includes(channel)) ? `${kind}, privileged` : kind,
     needs,
     description: agent.description ?? "",
     options,

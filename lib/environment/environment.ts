@@ -1,12 +1,10 @@
 import type { Drive } from "../agent/mod.ts";
-import { AT_REST } from "../geometry/mod.ts";
+import { AT_REST, type PoseTuple } from "../geometry/mod.ts";
 import type { End, Step } from "../recording/mod.ts";
 import { limitSpeed, SCENE_LIMITS } from "../scene/mod.ts";
-import type { Channel, Observation, Task } from "../task/mod.ts";
-import { Simulator, type World, WorldLost } from "../world/mod.ts";
-import { stopAtEntry } from "./entry.ts";
+import { type Channel, type Observation, type Referee, Senses, type Task, toTaskStep } from "../task/mod.ts";
+import { Simulator, type World, WorldLost, type WorldState } from "../world/mod.ts";
 import { rampToward } from "./ramp.ts";
-import { Senses } from "./senses.ts";
 import { StepLog } from "./step_log.ts";
 
 export type Ending = Pick<End, "reason" | "message">;
@@ -33,7 +31,10 @@ export class Environment {
   world!: World;
   /** Set once the episode is over, after which nothing moves. */
   ending: Ending | undefined;
+  /** The leg of its task that the robot is on. */
+  leg = 0;
   readonly #setup: EnvironmentSetup;
+  #referee: Referee | undefined;
   #senses!: Senses;
   #log!: StepLog;
   #limitS = 0;
@@ -55,12 +56,13 @@ export class Environment {
     const { task, needs, seed, world } = this.#setup;
     this.world = world ?? new Simulator(task.scene, task.testCase, seed);
     this.ending = undefined;
-    this.#senses = new Senses(task, needs, seed);
+    this.#senses = new Senses({ task, seed }, needs);
+    this.#referee = task.plan.referee?.();
+    this.leg = 0;
     this.#log = new StepLog();
     this.#excusedS = 0;
     this.#command = AT_REST;
-    const start = this.#log.add(this.world.state, this.world.scan);
-    this.#senses.visit(start.pose);
+    const start = this.#record(this.world.state);
     this.#limitS = task.timeLimitS(start.pose) - ROUNDING_S;
   }
 
@@ -75,7 +77,8 @@ export class Environment {
   }
 
   observe(): Observation<Channel> {
-    return this.#senses.observe(this.world.state, this.world.scan);
+    const { state: { timeS, pose, sensedPose, movers }, scan: ownScan } = this.world;
+    return this.#senses.observe({ timeS, pose, believedPose: sensedPose ?? pose, movers, ownScan });
   }
 
   /** Lets steps pass under a command, unobserved. It stops short if the episode ends. */
@@ -92,6 +95,11 @@ export class Environment {
   /** Every step so far. Step 0 is the start. */
   get steps(): readonly Step[] {
     return this.#log.steps;
+  }
+
+  /** Whether the episode would be a success if it finished now. */
+  get isSolved(): boolean {
+    return this.#setup.task.isSolvedAt(this.steps.at(-1)!, this.leg);
   }
 
   /** The time until the limit. */
@@ -125,13 +133,33 @@ export class Environment {
     await this.#setup.onStep?.();
   }
 
+  /** Adds a step, and shows it to the task and the senses. */
+  #record(state: WorldState, from?: PoseTuple): Step {
+    const step = this.#log.add(state, this.world.scan);
+    this.leg = this.#setup.task.legAfter(this.leg, from ?? step.pose, step.pose);
+    const isVetoed = this.#referee ? !this.#referee(toTaskStep(step, this.leg)) : this.world.isVetoed;
+    if (isVetoed) step.isVetoed = true;
+    this.#senses.visit(step.pose[0], step.pose[1], this.leg);
+    return step;
+  }
+
+  /** Where entering is enough, a step that goes right through the goal region ends inside it. A referee might veto that. */
+  #stopAtEntry([fromX, fromY]: PoseTuple, state: WorldState): WorldState {
+    const { testCase, legs, lastLeg, plan } = this.#setup.task;
+    if (testCase.arrival !== "entered" || state.contact !== undefined || this.leg < lastLeg || plan.referee) {
+      return state;
+    }
+    const { x, y, yawRad } = state.pose;
+    const entry = legs[lastLeg].entryOn([fromX, fromY], [x, y]);
+    return entry ? { ...state, pose: { x: entry[0], y: entry[1], yawRad } } : state;
+  }
+
   #takeStep(): void {
     const { task } = this.#setup;
-    const state = stopAtEntry(task, this.steps.at(-1)!.pose, this.world.state);
-    const step = this.#log.add(state, this.world.scan);
-    this.#senses.visit(step.pose);
+    const from = this.steps.at(-1)!.pose;
+    const step = this.#record(this.#stopAtEntry(from, this.world.state), from);
     const isOutOfTime = this.leftS <= 0 || this.steps.length > SCENE_LIMITS.steps;
-    const reason = task.endingAt(step) ?? (isOutOfTime ? "time_limit" : undefined);
+    const reason = task.endingAt(step, this.leg) ?? (isOutOfTime ? "time_limit" : undefined);
     if (reason) this.ending = { reason };
   }
 }

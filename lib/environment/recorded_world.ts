@@ -18,6 +18,10 @@ export class RecordedWorld implements World {
     this.state = this.#read();
   }
 
+  get isVetoed(): boolean {
+    return this.#steps[this.#index].isVetoed === true;
+  }
+
   step(): void {
     this.#index++;
     this.state = this.#read();

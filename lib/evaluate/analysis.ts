@@ -64,7 +64,7 @@ export async function gradeRecording(
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot grade the recording as ${problem}`));
   };
-  if (task.isAtGoal(x, y)) refuse("it must start outside the goal region");
+  if (task.legs.every((leg) => leg.contains(x, y))) refuse("it must start outside the goal region");
   if (drive.steps.at(-1)!.timeS === 0) refuse("it must take some time");
   return gradeLooseRecording(task, drive);
 }

@@ -13,6 +13,7 @@ import {
   RunFolder,
   unscored,
 } from "../recording/mod.ts";
+import { loadRunTasks } from "../runner/mod.ts";
 import { planCopies, writeCopies } from "./agent_copies.ts";
 import { executeRun } from "./execute/execute.ts";
 import { isShadowed } from "./execute/shadows.ts";
@@ -113,7 +114,7 @@ export async function forecast(options: EvaluateOptions): Promise<{ settings: Se
 /** Drives the baselines and twins that a run lacks, on the run's own copies of its scenes. */
 export async function addBaselines(
   dir: string,
-  hooks: Pick<EvaluateOptions, "agents" | "onProgress" | "onWarning" | "signal">,
+  hooks: Pick<EvaluateOptions, "agents" | "tasks" | "onProgress" | "onWarning" | "signal">,
 ): Promise<Evaluation> {
   const settings = parseOptions(hooks);
   await using host = openHost(settings);
@@ -121,9 +122,10 @@ export async function addBaselines(
   // Its twin is needed for the shadows, so a refusal must come before the run is changed.
   const refused = run.locatedArms.find((arm) => arm.refusal && canDifferFromTwin(arm) && !hasOwnProcess(arm));
   if (refused) throw badInput(new RangeError(refused.refusal));
+  await loadRunTasks(run);
   const { arms: before, scenes, options, episodes } = run.manifest;
   const candidates = await withBaselines(run.locatedArms, host, hooks.onWarning ?? (() => {}));
-  const addedArms = await fitToTasks(candidates.slice(before.length), scenes, host);
+  const addedArms = await fitToTasks(candidates.slice(before.length), run.manifest, host);
   const arms = [...candidates.slice(0, before.length), ...addedArms];
   const added = planEpisodes(addedArms, scenes, options);
   run.update(

@@ -141,7 +141,7 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     cases: [testCase.id],
     tasks: caseTasks([testCase]),
   };
-  const baselines = await fitToTasks(candidates, [entry], host);
+  const baselines = await fitToTasks(candidates, { scenes: [entry] }, host);
   const manifest = newManifest(storedSettings(settings), [arm, ...baselines], [entry], importWarnings);
   using run = RunFolder.create(out, manifest, [text]);
   recordings.forEach((recording, seed) => {

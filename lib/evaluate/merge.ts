@@ -40,6 +40,7 @@ function facts(run: RunFolder): Map<string, unknown> {
     ...arms.flatMap(({ file: _file, projectFile: _projectFile, ...arm }) =>
       named(arm, (field) => `${field} of the arm ${quote(arm.name)}`)
     ),
+    ["the tasks", run.manifest.tasks?.map(({ name, sourceHash }) => `${name} ${sourceHash}`).join(", ")],
     ["the scenes", scenes.map(({ id }) => id).join(", ")],
     ...scenes.flatMap(({ file: _file, ...scene }) =>
       named(scene, (field) => `${field} of the scene ${quote(scene.id)}`)
@@ -114,6 +115,7 @@ export async function merge(dirs: readonly string[], out: string): Promise<Merge
     weights: sharedWeights(shards),
     parameterChanges: joinChanges(shards.map(({ manifest }) => manifest.parameterChanges)),
     arms: first.locatedArms,
+    tasks: first.manifest.tasks?.map((entry) => ({ ...entry, file: first.locateTask(entry).file! })),
     liveInstructions: liveInstructions.length > 0 ? liveInstructions : undefined,
     stopped: shards.map(({ manifest }) => manifest.stopped).find(Boolean),
     episodes: planEpisodes(arms, scenes, options),

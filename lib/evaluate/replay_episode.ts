@@ -29,6 +29,9 @@ function firstDifference(before: Recording, after: Recording): string | undefine
       : `at decision ${at}: ${after.end.message}`;
   }
   if (step >= 0) return `step ${step} was ${show(before.steps[step])}, and is now ${show(after.steps[step])}`;
+  if (!isSame(before.end.measures, after.end.measures)) {
+    return `its measures were ${show(before.end.measures)}, and are now ${show(after.end.measures)}`;
+  }
   const [was, is] = [before, after].map(({ end, steps }) => `${end.reason} after ${steps.length - 1} steps`);
   return was === is ? undefined : `it ended with ${was}, and now with ${is}`;
 }

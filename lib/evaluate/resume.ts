@@ -118,7 +118,8 @@ async function changedArms(
 async function changedCases(run: RunFolder, host: AgentHost, settings: Settings): Promise<string[]> {
   const { scenes } = run.manifest;
   const requested = run.locatedArms.filter((arm) => arm.isRequested && hasAgent(arm));
-  const { entries } = await selectCases(settings, await defaultSuite(requested, host));
+  const tasks = run.manifest.tasks?.map((entry) => run.locateTask(entry).file!) ?? [];
+  const { entries } = await selectCases({ ...settings, tasks }, await defaultSuite(requested, host, settings.tasks));
   const hashes = new Map(scenes.map((entry) => [entry.id, comparableHash(entry)]));
   const [was, is] = [scenes, entries].map((list) =>
     list.flatMap(({ id, cases }) => cases.map((one) => `${id}/${one}`))

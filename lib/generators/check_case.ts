@@ -1,7 +1,7 @@
 import { footprintOf, isWithin } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { BOUNDS_ID, type Case, labelOf, layoutOf, type Mover, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
-import { taskOf } from "../task/mod.ts";
+import { type TaskDefinitions, taskOf } from "../task/mod.ts";
 
 /** How far from a point a mover can start, at most. */
 function farthestStartM({ start, startWithin }: Mover, x: number, y: number): number {
@@ -31,13 +31,13 @@ function startProblem(scene: Scene, [x, y, yawRad]: Case["start"]): string | und
 }
 
 /** Why a case cannot be driven, if it cannot. */
-export function caseProblem(scene: Scene, testCase: Case): string | undefined {
+export function caseProblem(scene: Scene, testCase: Case, definitions?: TaskDefinitions): string | undefined {
   const [x, y] = testCase.start;
-  const task = taskOf(scene, testCase);
+  const task = taskOf(scene, testCase, { definitions });
   const problem = startProblem(task.scene, testCase.start) ?? task.requestProblem;
   const { radiusM } = scene.robot;
   if (problem) return problem;
-  if (task.isAtGoal(x, y)) {
+  if (task.legs.every((leg) => leg.contains(x, y))) {
     const rangeM = task.nearestRegion(x, y).rangeM(x, y).toFixed(2);
     return `"start" must be outside the goal region: the target is ${rangeM} m away, and "arrivalM" is ${testCase.arrivalM}`;
   }
@@ -52,8 +52,8 @@ export function caseProblem(scene: Scene, testCase: Case): string | undefined {
   return `its movers times its steps must be at most ${SCENE_LIMITS.moverPositions}: got ${scene.movers.length} × ${steps}; shorten "timeLimitS"`;
 }
 
-export function checkCase(scene: Scene, testCase: Case, source: string): void {
-  const problem = caseProblem(scene, testCase);
+export function checkCase(scene: Scene, testCase: Case, source: string, definitions?: TaskDefinitions): void {
+  const problem = caseProblem(scene, testCase, definitions);
   if (problem) {
     throw badInput(new RangeError(`Cannot load case ${quote(testCase.id)} of ${quote(source)} as ${problem}`));
   }

@@ -1,6 +1,4 @@
-import type { Point } from "../geometry/mod.ts";
 import type { End } from "../recording/mod.ts";
-import type { Task } from "../task/mod.ts";
 import type { Trajectory } from "./trajectory.ts";
 
 /** How an episode ended. Only `arrived` is a success, and only `error` is not scored. */
@@ -25,6 +23,8 @@ export type Cause =
   | "never_called_a_tool"
   | "only_bad_calls"
   | "out_of_turns"
+  | "skipped_a_leg"
+  | "vetoed"
   | "slow_replies"
   | "too_slow"
   | "stood_still"
@@ -33,13 +33,13 @@ export type Cause =
   | "gave_up"
   | "agent_fault";
 
-/** The grader decides arrival from the last pose, whatever the runner or the agent believed. */
-export function outcomeOf({ end, task, trail }: Trajectory): Outcome {
-  return outcomeAt(task, end.reason, trail.points.at(-1)!);
+/** The grader decides arrival from the poses and the referee's verdicts, whatever the runner or the agent believed. */
+export function outcomeOf({ end, steps, isSolvedAt }: Trajectory): Outcome {
+  return outcomeAt(end.reason, isSolvedAt(steps.length - 1));
 }
 
-export function outcomeAt(task: Task, reason: End["reason"], last: Point): Outcome {
-  if (reason === "finish" || reason === "entered") return task.isAtGoal(...last) ? "arrived" : "false_stop";
+export function outcomeAt(reason: End["reason"], isSolved: boolean): Outcome {
+  if (reason === "finish" || reason === "entered") return isSolved ? "arrived" : "false_stop";
   const others = {
     give_up: "gave_up",
     contact: "collided",

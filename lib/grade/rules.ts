@@ -8,7 +8,9 @@ const TOLERANCE_S = 1e-6;
 /** Drops what follows the step at which the task was over because the robot had entered a goal region. */
 function cutAtEntry(task: Task, recording: Recording): Recording {
   const { steps, decisions, end } = recording;
-  const entry = steps.findIndex((step) => task.endingAt(step) === "entered");
+  if (task.testCase.arrival !== "entered") return recording;
+  const legs = task.legsAlong(steps);
+  const entry = steps.findIndex((step, i) => task.isSolvedAt(step, legs[i]));
   if (entry < 0) return recording;
   return {
     steps: steps.slice(0, entry + 1),
@@ -30,9 +32,10 @@ export function applyRules(task: Task, given: Recording): Recording {
   // The simulator's last step may begin before the limit and end after it.
   const graceS = end.reason === "finish" ? TOLERANCE_S : scene.stepS + TOLERANCE_S;
   const limitS = task.timeLimitS(steps[0].pose) + (end.excusedS ?? 0) + graceS;
+  const legs = task.legsAlong(steps);
   const isFatalContact = (i: number): boolean =>
     steps[i].contact !== undefined &&
-    (task.endingAt(steps[i]) === "contact" || passesThrough(scene, steps[i - 1], steps[i]));
+    (task.endingAt(steps[i], legs[i]) === "contact" || passesThrough(scene, steps[i - 1], steps[i]));
   const broken = steps.findIndex(({ timeS }, i) => i > 0 && (timeS > limitS || isFatalContact(i)));
   if (broken < 0) return { ...recording, steps };
   return { ...recording, steps, end: { ...end, reason: isFatalContact(broken) ? "contact" : "time_limit" } };

@@ -11,7 +11,11 @@ export interface Trajectory extends Recording {
   readonly scene: Scene;
   readonly testCase: Case;
   readonly layout: Layout;
-  /** The goal region that it ended in, or nearest to. */
+  /** The leg that it was on at each step. */
+  readonly legs: readonly number[];
+  /** Whether a finish at a step would have been a success. */
+  readonly isSolvedAt: (step: number) => boolean;
+  /** The goal region of its last leg so far that it ended in, or nearest to. */
   readonly region: GoalRegion;
   /** The one that was nearest at the start. */
   readonly firstRegion: GoalRegion;
@@ -26,16 +30,19 @@ export function alignWithScene(task: Task, given: Recording): Trajectory {
   const { scene, testCase } = task;
   const recording = applyRules(task, given);
   const trail = new Path(recording.steps.map(positionOf));
-  const progress = new Progress(task, trail);
+  const legs = task.legsAlong(recording.steps);
+  const progress = new Progress(task, trail, legs);
   const shortest = task.shortestPath(...trail.points[0]);
   const firstRegion = task.nearestRegion(...trail.points[0]);
-  const region = task.nearestRegion(...trail.points.at(-1)!);
+  const region = task.nearestRegion(...trail.points.at(-1)!, legs.at(-1));
   return {
     ...recording,
     task,
     scene,
     testCase,
     layout: layoutOf(scene),
+    legs,
+    isSolvedAt: (step) => task.isSolvedAt(recording.steps[step], legs[step]),
     region,
     firstRegion,
     trail,

@@ -1,6 +1,6 @@
 import { Environment } from "../environment/mod.ts";
 import { type Outcome, outcomeAt } from "../grade/outcome.ts";
-import type { Observation, Task } from "../task/mod.ts";
+import type { Leg, Observation, Task } from "../task/mod.ts";
 
 /** An order is `[kind, a, b, c]`: `[0]` waits, `[1, forwardMps, turnRadps, leftMps]` drives, `[2, case, seed]` resets. */
 const ORDER_SIZE = 4;
@@ -28,7 +28,7 @@ export interface BatchSettings {
   readonly distance: "straight" | "walkable";
 }
 
-function straightM({ regions }: Task, x: number, y: number): number {
+function straightM({ regions }: Leg, x: number, y: number): number {
   let leastM = Infinity;
   for (const region of regions) leastM = Math.min(leastM, region.rangeM(x, y) - region.arrivalM);
   return Math.max(0, leastM);
@@ -81,11 +81,13 @@ export class Batch {
   }
 
   #report(i: number, { timeS, pose: sensed, goal, scan }: Observation): void {
-    const { task, environment: { steps, ending } } = this.episodes[i];
+    const { task, environment } = this.episodes[i];
+    const { steps, ending } = environment;
+    const leg = task.legs[environment.leg];
     const { pose, contact } = steps[steps.length - 1];
     const states = this.#states;
     const at = i * STATE_SIZE;
-    const distanceM = this.#isWalkable ? task.shortestM(pose[0], pose[1]) : straightM(task, pose[0], pose[1]);
+    const distanceM = this.#isWalkable ? leg.shortestM(pose[0], pose[1]) : straightM(leg, pose[0], pose[1]);
     states[at] = sensed.x;
     states[at + 1] = sensed.y;
     states[at + 2] = sensed.yawRad;
@@ -98,7 +100,7 @@ export class Batch {
     // A robot that is wedged in a gap may have no route for a moment, and then keeps its last distance.
     if (distanceM < Infinity) states[at + 9] = distanceM;
     states[at + 10] = contact === undefined ? 0 : 1;
-    states[at + 11] = ending ? OUTCOMES.indexOf(outcomeAt(task, ending.reason, [pose[0], pose[1]])) : 0;
+    states[at + 11] = ending ? OUTCOMES.indexOf(outcomeAt(ending.reason, environment.isSolved)) : 0;
     this.#rangesM.set(scan.rangesM, i * scan.rangesM.length);
   }
 }

@@ -52,7 +52,7 @@ function farthestStart(scene: Scene): Point | undefined {
     round(minY + (maxY - minY) * (Math.floor(i / STARTS_PER_SIDE) + 0.5) / STARTS_PER_SIDE, 2),
   ]);
   const starts = lattice
-    .filter(([x, y]) => solids.ownerAt(x, y) < 0 && !solids.nearest(x, y, radiusM) && !task.isAtGoal(x, y))
+    .filter(([x, y]) => solids.ownerAt(x, y) < 0 && !solids.nearest(x, y, radiusM) && !task.legs[0].contains(x, y))
     .map((at) => ({
       at,
       geodesicM: task.shortestM(...at),

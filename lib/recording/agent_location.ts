@@ -34,33 +34,34 @@ export function folderIdOf(file: string): string {
 }
 
 /** The flag that names a file, as a shell takes it, whatever a stranger has called the file. */
-function agentFlag(file: string): string {
+function flagFor(what: string, file: string): string {
   const path = isWithin(Deno.cwd(), file) ? `./${portablePath(Deno.cwd(), file)}` : file;
-  return `--agent ${/^[\w./@+=-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+  return `--${what} ${/^[\w./@+=-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
 }
 
-/** An agent is trusted where the user has just `named` it, or in the very folder that held it when the run began. */
-export function locateAgent(
-  runPath: string,
-  { agentFiles = [] }: Manifest,
-  arm: Arm,
-  named: ReadonlyMap<string, string>,
-): AgentLocation {
-  if (arm.file === undefined) return {};
-  const chosen = named.get(arm.agent);
-  if (chosen && existsSync(chosen)) return { file: chosen };
-  const kept = agentFiles.find(({ agent }) => agent === arm.agent);
-  const recorded = resolve(runPath, arm.file);
-  const found = [recorded, ...arm.projectFile ? [resolve(arm.projectFile)] : []].filter((file) => existsSync(file));
-  const own = found.find((file) => folderIdOf(file) === kept?.folderId);
+/** What a run has kept of one of a user's files. */
+export interface KeptFile {
+  readonly name: string;
+  readonly file: string;
+  readonly projectFile?: string;
+  readonly folderId?: string;
+  readonly copy?: string;
+}
+
+/** A file is trusted where the user has just `named` it, or in the very folder that held it when the run began. */
+export function locateFile(runPath: string, what: "agent" | "task", kept: KeptFile, named?: string): AgentLocation {
+  if (named && existsSync(named)) return { file: named };
+  const recorded = resolve(runPath, kept.file);
+  const found = [recorded, ...kept.projectFile ? [resolve(kept.projectFile)] : []].filter((file) => existsSync(file));
+  const own = found.find((file) => folderIdOf(file) === kept.folderId);
   if (own) return { file: own };
-  const start = `Cannot load the agent ${quote(arm.agent)}`;
-  const remedy = (file: string): string => `If you have read it and trust it, add ${agentFlag(file)}`;
+  const start = `Cannot load the ${what} ${quote(kept.name)}`;
+  const remedy = (file: string): string => `If you have read it and trust it, add ${flagFor(what, file)}`;
   const [stranger] = found;
   if (stranger) {
     return { file: stranger, refusal: `${start} as its file may have come with the run. ${remedy(stranger)}` };
   }
-  const copy = kept?.copy && join(runPath, kept.copy);
+  const copy = kept.copy && join(runPath, kept.copy);
   if (!copy || !existsSync(copy)) return { file: recorded };
   const problem = `${quote(recorded)} does not exist, and the run's copy is never run unasked`;
   return { file: recorded, refusal: `${start} as ${problem}. ${remedy(copy)}` };
@@ -77,5 +78,6 @@ export function relativeTo(runPath: string, manifest: Manifest): Manifest {
   const arms = manifest.arms.map(({ refusal: _refusal, ...arm }: LocatedArm) =>
     arm.file === undefined ? arm : { ...arm, file: portablePath(runPath, arm.file) }
   );
-  return { ...manifest, arms };
+  const tasks = manifest.tasks?.map((task) => ({ ...task, file: portablePath(runPath, resolve(runPath, task.file)) }));
+  return { ...manifest, arms, tasks };
 }

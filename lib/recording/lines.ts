@@ -85,6 +85,8 @@ const step = z.object({
   /** Forward, left and turn, within the robot's limits. */
   command: triple.default([0, 0, 0]),
   contact: z.string().optional(),
+  /** Set where the task's referee said that success may not count. */
+  isVetoed: z.literal(true).optional(),
   /** Held as each mover's x and y in turn, which takes a quarter of the memory. */
   movers: z.array(point).transform(packPoints).optional(),
   /** An external robot's own scan. Its angles are given only where they change. */
@@ -113,6 +115,8 @@ const end = z.object({
   attempts: z.int().min(0).default(0),
   /** Something that the agent's author should know, and that changed no outcome. */
   warning: z.string().optional(),
+  /** The values of the task's own measures. */
+  measures: z.record(z.string(), z.union([z.number(), z.boolean()]).nullable()).optional(),
   /** On an external robot, the time that was lost to outages and does not count toward the limit. */
   excusedS: z.number().min(0).optional(),
 });
@@ -160,7 +164,7 @@ function isPlainStep(given: unknown): given is z.input<typeof step> {
   const row = given as Partial<z.input<typeof step>> | null;
   return row?.type === "step" && Number.isFinite(row.timeS) && isTuple(row.pose, 3) && isTuple(row.command, 3) &&
     (row.movers === undefined || (Array.isArray(row.movers) && row.movers.every((mover) => isTuple(mover, 2)))) &&
-    row.scan === undefined && row.sensedPose === undefined &&
+    (row.isVetoed ?? true) === true && row.scan === undefined && row.sensedPose === undefined &&
     (row.contact === undefined || typeof row.contact === "string");
 }
 

@@ -14,10 +14,11 @@ import {
   weightsSchema,
 } from "../model/mod.ts";
 import { type Case, folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
-import { TASK_NAMES, type TaskName, taskNameOf } from "../task/mod.ts";
+import { BUNDLED_TASKS, type CasePlan, DEFAULT_TASK, taskNameOf } from "../task/mod.ts";
 import { dimsimSchema, lcmSchema, type LinkSettings, rosSchema } from "../world/settings/mod.ts";
 import { type Answerer, type Conditions, type InWorld, type Latency, robotNameOf, WORLDS } from "./conditions.ts";
 import type { LiveInstruction, Schedule } from "./instructions.ts";
+import { casePlanSchema, type TaskEntry, taskEntrySchema } from "./task_entry.ts";
 
 export const RUN_FORMAT = "naveval-run/1";
 
@@ -47,12 +48,12 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly isRequested: boolean;
   /** Whether other arms are compared with it. */
   readonly isBaseline: boolean;
-  /** Whether it is given the full map to reach a goal, or the answer to a search. */
+  /** Whether it is given a channel that gives a task's answer away. */
   readonly isPrivileged: boolean;
-  /** Whether it is told where the item of a search is. */
+  /** Whether that channel is `goal`, as in a search. */
   readonly isToldAnswer?: boolean;
   /** In a run of several tasks, those whose cases it drives, if not all. */
-  readonly tasks?: readonly TaskName[];
+  readonly tasks?: readonly string[];
   /** The arm that is its scripted twin. */
   readonly twin?: string;
   /** Whether its agent is a variant that changed the state or the questions, and kept the original's twin. */
@@ -89,7 +90,9 @@ export interface SceneEntry {
   /** The cases of the whole run, across all its shards. */
   readonly cases: readonly string[];
   /** The task of each of them that is no `reach`. */
-  readonly tasks?: Readonly<Record<string, TaskName>>;
+  readonly tasks?: Readonly<Record<string, string>>;
+  /** What each case of a user's task asks. */
+  readonly plans?: Readonly<Record<string, CasePlan>>;
   /** For each robot of `--robot`, the cases that it cannot start or reach. */
   readonly leftOut?: Readonly<Record<string, readonly string[]>>;
 }
@@ -161,6 +164,8 @@ export interface Manifest {
   readonly stopped?: string;
   readonly importWarnings?: readonly ImportWarning[];
   readonly agentFiles?: readonly AgentFile[];
+  /** The user's own tasks. */
+  readonly tasks?: readonly TaskEntry[];
   readonly arms: readonly Arm[];
   readonly scenes: readonly SceneEntry[];
   readonly episodes: readonly EpisodeKey[];
@@ -206,6 +211,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
   stopped: z.string().optional(),
   importWarnings: z.array(z.object({ subject: z.string(), text: z.string() })).optional(),
   agentFiles: z.array(z.object({ agent: z.string(), folderId: z.string(), copy: z.string().optional() })).optional(),
+  tasks: z.array(taskEntrySchema).optional(),
   arms: z.array(z.object({
     name: armName,
     agent: z.string(),
@@ -221,7 +227,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     isBaseline: z.boolean(),
     isPrivileged: z.boolean(),
     isToldAnswer: z.boolean().optional(),
-    tasks: z.array(z.enum(TASK_NAMES)).optional(),
+    tasks: z.array(z.string()).optional(),
     world: z.enum(WORLDS).optional(),
     twin: armName.optional(),
     inheritsTwin: z.boolean().optional(),
@@ -237,7 +243,8 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
       reachSha256: z.string().optional(),
       file: z.string().optional(),
       cases: z.array(folderIdSchema),
-      tasks: z.record(z.string(), z.enum(TASK_NAMES)).optional(),
+      tasks: z.record(z.string(), z.string()).optional(),
+      plans: z.record(z.string(), casePlanSchema).optional(),
       leftOut: z.record(z.string(), z.array(z.string())).optional(),
     }),
   ),
@@ -271,19 +278,20 @@ export function planEpisodes(
   });
 }
 
-function taskOfCase({ tasks = {} }: SceneEntry, id: string): TaskName {
-  return Object.hasOwn(tasks, id) ? tasks[id] : "reach";
+function taskOfCase({ tasks = {} }: SceneEntry, id: string): string {
+  return Object.hasOwn(tasks, id) ? tasks[id] : DEFAULT_TASK;
 }
 
 /** A scene entry's `tasks`, for its cases. */
 export function caseTasks(cases: readonly Case[]): SceneEntry["tasks"] {
-  const others = cases.map((one) => [one.id, taskNameOf(one)]).filter(([, task]) => task !== "reach");
+  const others = cases.map((one) => [one.id, taskNameOf(one)]).filter(([, task]) => task !== DEFAULT_TASK);
   return others.length > 0 ? Object.fromEntries(others) : undefined;
 }
 
-/** The tasks that a run's cases set. */
-export function tasksOf(scenes: readonly SceneEntry[]): TaskName[] {
-  return TASK_NAMES.filter((task) => scenes.some((entry) => entry.cases.some((id) => taskOfCase(entry, id) === task)));
+/** The tasks that a run's cases set, with the bundled ones first. */
+export function tasksOf(scenes: readonly SceneEntry[]): string[] {
+  const used = new Set(scenes.flatMap((entry) => entry.cases.map((id) => taskOfCase(entry, id))));
+  return [...new Set([...BUNDLED_TASKS, ...[...used].sort()])].filter((task) => used.has(task));
 }
 
 /** The manifest with one arm, scene or episode to a line. */

@@ -12,3 +12,4 @@ export * from "./damage.ts";
 export * from "./instructions.ts";
 export * from "./attempts.ts";
 export * from "./run_plan.ts";
+export * from "./task_entry.ts";

@@ -12,12 +12,13 @@ import {
   writeAtomically,
 } from "../input/mod.ts";
 import { type Scene, sceneFromText } from "../scene/mod.ts";
-import { type AgentLocation, locateAgent, type LocatedArm, pinnedOptions, relativeTo } from "./agent_location.ts";
+import { type AgentLocation, type LocatedArm, locateFile, pinnedOptions, relativeTo } from "./agent_location.ts";
 import { isBundled } from "./conditions.ts";
 import { EpisodeFolder } from "./episode_folder.ts";
 import { type Schedule, scheduleFor } from "./instructions.ts";
 import { AGENT_COPIES, type Arm, type EpisodeKey, type Manifest, manifestSchema, manifestText } from "./manifest.ts";
 import { type AgentSpec, RunPlan } from "./run_plan.ts";
+import type { TaskEntry } from "./task_entry.ts";
 
 const LOCK = ".lock";
 /** Marks a folder that is being filled with files from elsewhere. */
@@ -37,6 +38,17 @@ export function lockFolder(path: string): Deno.FsFile {
   throw badInput(new RangeError(`Cannot write to ${quote(path)} as another process is using it`));
 }
 
+/** The files that a user has named for a run's agents and tasks. */
+export interface NamedFiles {
+  readonly agents?: readonly string[];
+  readonly tasks?: readonly string[];
+}
+
+function fileNamed(name: string, files: readonly string[] = []): string | undefined {
+  const file = files.findLast((one) => basename(one, extname(one)).toLowerCase() === name.toLowerCase());
+  return file && resolve(file);
+}
+
 /** A run on disk. Everything that follows a run reads it through here. */
 export class RunFolder extends RunPlan {
   readonly path: string;
@@ -44,13 +56,12 @@ export class RunFolder extends RunPlan {
   #locations = new Map<string, AgentLocation>();
   #lock: Deno.FsFile | undefined;
 
-  /** Files that the user has named for the run's agents, by the agent's name. */
-  readonly #namedAgents: ReadonlyMap<string, string>;
+  readonly #named: NamedFiles;
 
-  private constructor(path: string, manifest: Manifest, namedAgents: ReadonlyMap<string, string> = new Map()) {
+  private constructor(path: string, manifest: Manifest, named: NamedFiles = {}) {
     super(manifest);
     this.path = resolve(path);
-    this.#namedAgents = namedAgents;
+    this.#named = named;
   }
 
   /**
@@ -107,8 +118,7 @@ export class RunFolder extends RunPlan {
     return run;
   }
 
-  /** `agentFiles` say where its agents' files are, if they are no longer where the run has them. */
-  static open(path: string, agentFiles: readonly string[] = []): RunFolder {
+  static open(path: string, named?: NamedFiles): RunFolder {
     const file = join(path, "run.json");
     if (!existsSync(file)) {
       const problem = existsSync(join(path, FILLING))
@@ -123,11 +133,7 @@ export class RunFolder extends RunPlan {
       const problem = `an "agent" with no "file" must be the name of a bundled one: got ${quote(disguised.agent)}`;
       throw badInput(new RangeError(`Cannot open ${quote(file)} as ${problem}`));
     }
-    return new RunFolder(
-      path,
-      manifest,
-      new Map(agentFiles.map((one) => [basename(one, extname(one)), resolve(one)])),
-    );
+    return new RunFolder(path, manifest, named);
   }
 
   /** Takes the sole right to write here, until this is disposed of. The system frees it if the process dies. */
@@ -167,17 +173,25 @@ export class RunFolder extends RunPlan {
     return this.manifest.arms.map((arm) => ({ ...arm, ...this.#locationOf(arm) }));
   }
 
-  /** By the arms' names, for another thread. */
+  /** Where all its users' files are, for another thread. */
   get agentLocations(): Map<string, AgentLocation> {
-    return new Map(this.manifest.arms.map((arm) => [arm.name, this.#locationOf(arm)]));
+    this.manifest.arms.forEach((arm) => this.#locationOf(arm));
+    this.manifest.tasks?.forEach((entry) => this.locateTask(entry));
+    return this.#locations;
   }
 
   /** It is looked for once, so that a file which is moved during a run does not end it. */
-  #locationOf(arm: Arm): AgentLocation {
-    return this.#locations.getOrInsertComputed(
-      arm.name,
-      () => locateAgent(this.path, this.manifest, arm, this.#namedAgents),
-    );
+  #locationOf({ name, agent, file, projectFile }: Arm): AgentLocation {
+    if (file === undefined) return {};
+    return this.#locations.getOrInsertComputed(name, () => {
+      const kept = { ...this.manifest.agentFiles?.find((one) => one.agent === agent), name: agent, file, projectFile };
+      return locateFile(this.path, "agent", kept, fileNamed(agent, this.#named.agents));
+    });
+  }
+
+  override locateTask(entry: TaskEntry): AgentLocation {
+    const locate = (): AgentLocation => locateFile(this.path, "task", entry, fileNamed(entry.name, this.#named.tasks));
+    return this.#locations.getOrInsertComputed(`task ${entry.name}`, locate);
   }
 
   override agentOf(arm: Arm): AgentSpec {

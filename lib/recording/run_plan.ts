@@ -1,10 +1,11 @@
 import type { PoseTuple } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
 import { type Case, type Robot, type Scene, withRobot } from "../scene/mod.ts";
-import { type Task, taskOf } from "../task/mod.ts";
+import { type Task, type TaskDefinition, type TaskDefinitions, taskOf } from "../task/mod.ts";
 import type { AgentLocation } from "./agent_location.ts";
 import { sceneForArm } from "./conditions.ts";
 import type { Arm, EpisodeKey, Manifest } from "./manifest.ts";
+import type { TaskEntry } from "./task_entry.ts";
 
 /** Which agent to load, and with what options. `file` is its absolute path on this machine. */
 export type AgentSpec = Pick<Arm, "agent" | "command" | "options"> & AgentLocation;
@@ -15,6 +16,15 @@ const legacyRobots = new WeakMap<Robot, Robot>();
 function pinnedRobot({ versions }: Manifest, robot: Robot): Robot | undefined {
   if (!/^0\.[12]\./.test(versions.naveval ?? "") || !(robot.noise || robot.footprint)) return undefined;
   return legacyRobots.getOrInsertComputed(robot, () => ({ ...robot, isLegacy: true }));
+}
+
+const earlierRobots = new WeakMap<Robot, Robot>();
+const standIns = new WeakMap<TaskEntry, TaskDefinition>();
+
+/** Stands in for a user's task, whose plans the run has stored. */
+function standInFor(entry: TaskEntry): TaskDefinition {
+  const { privileged } = entry;
+  return standIns.getOrInsertComputed(entry, () => ({ privileged, prepare: () => ({ request: "", legs: [] }) }));
 }
 
 /** What a run is to drive, whether or not it has a folder yet. */
@@ -35,6 +45,9 @@ export abstract class RunPlan {
 
   abstract agentOf(arm: Arm): AgentSpec;
 
+  /** Where the file of a user's task is on this machine. */
+  abstract locateTask(entry: TaskEntry): AgentLocation;
+
   arm(name: string): Arm {
     return this.manifest.arms.find((arm) => arm.name === name)!;
   }
@@ -51,9 +64,30 @@ export abstract class RunPlan {
     throw badInput(new RangeError(`Cannot open ${this.description} as its scene has no case ${quote(key.case)}`));
   }
 
-  /** `start` is where the episode starts, if not where its case does. */
+  /**
+   * An episode's task as it is graded and drawn, with none of a user's code. Its verdicts are in the recording.
+   *
+   * @param start Where the episode starts, if not where its case does.
+   */
   taskOf(key: EpisodeKey, start?: PoseTuple): Task {
+    const definitions = new Map(this.manifest.tasks?.map((entry) => [entry.name, standInFor(entry)]));
+    return this.#task(key, this.sceneOf(key), definitions, start);
+  }
+
+  /** The same with its referee and measures, and under the rules of the release that began the run. */
+  taskToDrive(key: EpisodeKey, definitions: TaskDefinitions, start?: PoseTuple): Task {
+    const scene = this.sceneOf(key);
+    const isEarlier = /^0\.[123]\./.test(this.manifest.versions.naveval ?? "") &&
+      (scene.movers.length > 0 || scene.items !== undefined);
+    const pin = (robot: Robot): Robot => ({ ...robot, isBefore04: true });
+    const robot = isEarlier ? earlierRobots.getOrInsertComputed(scene.robot, pin) : undefined;
+    return this.#task(key, withRobot(scene, robot), definitions, start);
+  }
+
+  #task(key: EpisodeKey, scene: Scene, definitions: TaskDefinitions, start: PoseTuple | undefined): Task {
     const testCase = this.testCase(key);
-    return taskOf(this.sceneOf(key), start ? { ...testCase, start } : testCase);
+    const plans = testCase.task && this.manifest.scenes.find(({ id }) => id === key.scene)!.plans;
+    const stored = plans && Object.hasOwn(plans, key.case) ? plans[key.case] : undefined;
+    return taskOf(scene, testCase, { definitions, stored, start });
   }
 }

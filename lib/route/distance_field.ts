@@ -35,6 +35,10 @@ export class DistanceField {
   readonly #roadmap: Roadmap;
   readonly #region: GoalRegion;
   readonly #entrances: readonly Point[];
+  readonly #onwardM: ((x: number, y: number) => number) | undefined;
+  /** What a route costs from each entrance on, and the least of those. */
+  readonly #entranceCostsM: readonly number[];
+  readonly #leastOnwardM: number;
   readonly #nodes: (SearchNode[] | undefined)[];
   /** The directed arcs that the search has reached, and the least cost at which it has reached each arc. */
   readonly #reached: number[] = [];
@@ -48,17 +52,21 @@ export class DistanceField {
   readonly #frontier = new FlatQueue<SearchNode | number>();
   readonly #candidates = new FlatQueue<number>();
 
-  constructor(roadmap: Roadmap, region: GoalRegion) {
+  /** @param onwardM For a region that is only a stop on the way, the distance that is left from a point in it. */
+  constructor(roadmap: Roadmap, region: GoalRegion, onwardM?: (x: number, y: number) => number) {
     this.#roadmap = roadmap;
     this.#region = region;
     this.#entrances = findEntrances(roadmap, region);
+    this.#onwardM = onwardM;
+    this.#entranceCostsM = this.#entrances.map(([x, y]) => onwardM?.(x, y) ?? 0);
+    this.#leastOnwardM = onwardM ? this.#entranceCostsM.reduce((a, b) => Math.min(a, b), Infinity) : 0;
     this.#nodes = new Array(roadmap.directedArcCount);
     this.#leastM = new Float64Array(roadmap.directedArcCount).fill(Infinity);
   }
 
   /** The walkable distance from a position: 0 inside the region, Infinity if there is no route within `maxM`. */
   distanceM(x: number, y: number, maxM = Infinity): number {
-    if (this.#region.contains(x, y)) return 0;
+    if (this.#region.contains(x, y)) return this.#onwardM?.(x, y) ?? 0;
     const start = this.#roadmap.nudgeFree([x, y]);
     const costM = (start && this.#bestRoute(start, maxM)?.costM) ?? Infinity;
     return costM <= maxM ? costM : Infinity;
@@ -87,8 +95,9 @@ export class DistanceField {
     const roadmap = this.#roadmap;
     const legs: SearchNode[] = [];
     const kept: SearchNode[] = [];
-    for (const entrance of this.#entrances) {
-      const costM = roadmap.tangentM(directedArc, entrance[0], entrance[1], -1);
+    for (let i = 0; i < this.#entrances.length; i++) {
+      const entrance = this.#entrances[i];
+      const costM = roadmap.tangentM(directedArc, entrance[0], entrance[1], -1) + this.#entranceCostsM[i];
       if (costM === Infinity || !roadmap.isClear(roadmap.touchPoint(directedArc), entrance)) continue;
       legs.push({ directedArc, arcOffsetM: roadmap.arcOffsetM(directedArc), costM, parent: { entrance } });
     }
@@ -112,7 +121,7 @@ export class DistanceField {
   #queue(item: SearchNode | number): void {
     const roadmap = this.#roadmap;
     const leastM = typeof item === "number"
-      ? roadmap.gapM(item, this.#region.bounds) + roadmap.gapToPointM(item, this.#focus!)
+      ? this.#leastOnwardM + roadmap.gapM(item, this.#region.bounds) + roadmap.gapToPointM(item, this.#focus!)
       : item.costM + distanceM(roadmap.pointAt(item.directedArc, item.arcOffsetM), this.#focus!);
     this.#frontier.push(item, leastM);
   }
@@ -164,7 +173,7 @@ export class DistanceField {
   #bestRoute(start: Point, maxM = Infinity): Route | undefined {
     const rangeM = this.#region.rangeM(...start);
     const straightM = rangeM - this.#region.arrivalM + INSIDE_M;
-    if (straightM > 0) {
+    if (straightM > 0 && !this.#onwardM) {
       const entrance = between(start, this.#region.nearestPoint(...start), straightM / rangeM);
       if (this.#roadmap.isClear(start, entrance) && this.#region.contains(...entrance)) {
         return { costM: straightM, first: { entrance } };
@@ -200,7 +209,7 @@ export class DistanceField {
     if (gapToBoundsM(this.#region.bounds, x, y) >= (best?.costM ?? Infinity)) return best;
     for (let i = 0; i < entrances.length; i++) {
       const entrance = entrances[i];
-      const costM = norm(entrance[0] - x, entrance[1] - y) + i * TIE_BREAK_M;
+      const costM = norm(entrance[0] - x, entrance[1] - y) + this.#entranceCostsM[i] + i * TIE_BREAK_M;
       if (costM < (best?.costM ?? Infinity) && this.#roadmap.isClear(start, entrance)) {
         best = { costM, first: { entrance } };
       }

@@ -81,5 +81,7 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     session.end();
     if (heartbeat) await heartbeat.endSlice();
   }
-  return { steps: environment.steps, decisions: agent.decisions, end: endOf(environment, attempts, session) };
+  const end = endOf(environment, attempts, session);
+  if (end.reason !== "error") end.measures = task.measure(environment.steps);
+  return { steps: environment.steps, decisions: agent.decisions, end };
 }

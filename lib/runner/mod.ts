@@ -6,5 +6,6 @@ export * from "./episode.ts";
 export { yieldToEventLoop } from "./event_loop.ts";
 export { fallibleTwin, requestStream, withPick, wrongAnswer } from "./fallible_twin.ts";
 export type { Observer } from "./observer.ts";
-export { episodeSetup } from "./setup.ts";
+export { episodeSetup, loadRunTasks } from "./setup.ts";
 export * from "./shadows.ts";
+export { loadTask } from "./user_task.ts";

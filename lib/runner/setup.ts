@@ -1,21 +1,30 @@
+import { existsSync } from "node:fs";
 import type { AgentHost } from "../agent_host/mod.ts";
 import type { PoseTuple } from "../geometry/mod.ts";
+import { badInput, quote } from "../input/mod.ts";
 import { type EpisodeKey, latencyOfArm, type RunPlan } from "../recording/mod.ts";
-import { type Robot, withRobot } from "../scene/mod.ts";
-import { type Task, taskOf } from "../task/mod.ts";
+import type { TaskDefinitions } from "../task/mod.ts";
 import type { EpisodeSetup } from "./episode.ts";
+import { loadTask } from "./user_task.ts";
 
-const earlierRobots = new WeakMap<Robot, Robot>();
+const tasksByRun = new WeakMap<RunPlan, Promise<TaskDefinitions>>();
 
-/** The task under the rules of the release that began the run, so that it replays and resumes as it was driven. */
-function pinnedTask(run: RunPlan, key: EpisodeKey, start?: PoseTuple): Task {
-  const task = run.taskOf(key, start);
-  const { naveval = "" } = run.manifest.versions;
-  const isEarlier = /^0\.[123]\./.test(naveval);
-  const scene = run.sceneOf(key);
-  if (!isEarlier || (task.name === "reach" && scene.movers.length === 0)) return task;
-  const robot = earlierRobots.getOrInsertComputed(scene.robot, () => ({ ...scene.robot, isBefore04: true }));
-  return taskOf(withRobot(scene, robot), task.testCase);
+/** Loads the user's tasks that a run has, and refuses any that has changed since the run began. */
+export function loadRunTasks(run: RunPlan): Promise<TaskDefinitions> {
+  return tasksByRun.getOrInsertComputed(run, async () => {
+    const tasks = await Promise.all((run.manifest.tasks ?? []).map(async (entry) => {
+      const { file, refusal } = run.locateTask(entry);
+      const refuse = (problem: string): never => {
+        throw badInput(new RangeError(`Cannot load the task ${quote(entry.name)} as ${quote(file)} ${problem}`));
+      };
+      if (refusal) throw badInput(new RangeError(refusal));
+      if (!existsSync(file!)) refuse("does not exist: say where it is now with --task");
+      const { definition, sourceHash } = await loadTask(entry.name, file!);
+      if (sourceHash !== entry.sourceHash) refuse("has changed since the run began");
+      return [entry.name, definition] as const;
+    }));
+    return new Map(tasks);
+  });
 }
 
 /**
@@ -32,9 +41,9 @@ export async function episodeSetup(
   const { options } = run.manifest;
   const arm = run.arm(key.arm);
   const latency = latencyOfArm(arm, options);
-  const task = pinnedTask(run, key, start);
+  const task = run.taskToDrive(key, await loadRunTasks(run), start);
   return {
-    agent: await host.configure(run.agentOf(arm), task.name),
+    agent: await host.configure(run.agentOf(arm), task),
     task,
     seed: key.seed,
     latencyS: latency === "measured" ? 0 : latency,

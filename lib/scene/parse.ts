@@ -1,4 +1,4 @@
-import { boundsOf, forEachEdge } from "../geometry/mod.ts";
+import { boundsOf, forEachEdge, type Point } from "../geometry/mod.ts";
 import { badInput, quote, suggest, validate } from "../input/mod.ts";
 import { canStrafe, canTurn } from "./body.ts";
 import { SCENE_LIMITS } from "./limits.ts";
@@ -18,6 +18,11 @@ export function deepFreeze<T>(value: T): T {
 /** Whether an item can lie on it. That is so of any object, or the list of places would give the item away. */
 export function isPlace({ kind, shape }: Obstacle): boolean {
   return kind !== "wall" && shape !== "grid";
+}
+
+/** The goal of a case that names no task; for any other, an empty one. */
+export function plainGoalOf({ task, goal }: Case): { object?: string; point?: Point; items?: readonly string[] } {
+  return task === undefined ? goal : {};
 }
 
 function* repeatedIds({ obstacles, movers, cases }: Scene): Generator<string> {
@@ -77,8 +82,9 @@ function* itemProblems({ obstacles, rooms = [], items = [], cases }: Scene): Gen
       isObstacle ? `${quote(on)} is a wall or a grid` : `got ${quote(on)}; ${suggest(on, [...furniture])}`
     }`;
   }
-  for (const [i, { id, goal }] of cases.entries()) {
-    const unknown = "items" in goal ? goal.items.find((item) => !itemIds.has(item)) : undefined;
+  for (const [i, testCase] of cases.entries()) {
+    const { id } = testCase;
+    const unknown = plainGoalOf(testCase).items?.find((item) => !itemIds.has(item));
     if (unknown === undefined) continue;
     const hint = items.length > 0 ? suggest(unknown, [...itemIds]) : 'the scene has no "items"';
     yield `"cases[${i}].goal.items" of case ${quote(id)} must be items' ids: got ${quote(unknown)}; ${hint}`;
@@ -93,9 +99,10 @@ function* problems(scene: Scene): Generator<string> {
     yield `"robot.limits" must let the robot turn both ways or strafe both ways: got ${quote(scene.robot.limits)}`;
   }
   const shapes = new Map(scene.obstacles.map(({ id, shape }) => [id, shape]));
-  for (const [i, { id, goal }] of scene.cases.entries()) {
-    if (!("object" in goal)) continue;
-    const field = `"cases[${i}].goal.object" of case ${quote(id)}`;
+  for (const [i, testCase] of scene.cases.entries()) {
+    const goal = plainGoalOf(testCase);
+    if (goal.object === undefined) continue;
+    const field = `"cases[${i}].goal.object" of case ${quote(testCase.id)}`;
     const shape = shapes.get(goal.object);
     if (shape === "grid") yield `${field} must be an object with an edge: ${quote(goal.object)} is a grid`;
     if (!shape) {

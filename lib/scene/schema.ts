@@ -2,7 +2,7 @@ import { z } from "zod";
 import { footprintOf, type Point, TURN_RAD } from "../geometry/mod.ts";
 import { fields, listOf, tidyWord, word } from "../input/mod.ts";
 import { SCENE_LIMITS } from "./limits.ts";
-import type { AxisLimits, Case, Noise, Robot, Scene, SearchGoal } from "./types.ts";
+import type { AxisLimits, Case, Noise, Robot, Scene, Target } from "./types.ts";
 
 /** JSON has no negative zero, and a scene must be the same as its copy. */
 const signed = z.number().overwrite((value) => value + 0);
@@ -172,6 +172,10 @@ const mover = fields({
 const room = fields({ id: name, label: name, points: listOf(point, SCENE_LIMITS.roomPoints, 3) });
 const item = fields({ id: name, label: name, on: name });
 
+export const targetSchema: z.ZodType<Target> = fields({ object: name.optional(), point: point.optional() })
+  .refine(({ object, point }) => !object !== !point, 'must have either "object" or "point"')
+  .transform(({ object, point }) => point ? { point } : { object: object! });
+
 const goal = fields({
   object: name.optional(),
   point: point.optional(),
@@ -182,14 +186,27 @@ const goal = fields({
     'must have either "object" or "point", or else "items"',
   )
   .transform(({ object, point, items }): Case["goal"] => {
-    if (items) return { items } as Pick<SearchGoal, "items"> as SearchGoal;
+    if (items) return { items };
     return point ? { point } : { object: object! };
   });
 
-const testCase = fields({
+function isShallow(value: unknown, depth: number): boolean {
+  return !(value instanceof Object) || (depth > 0 && Object.values(value).every((one) => isShallow(one, depth - 1)));
+}
+
+/** Its task checks it. It is copied through JSON, as a scene must be the same as its text. */
+const taskGoal = z.record(z.string(), z.unknown()).default(() => ({}))
+  .refine((given) => isShallow(given, SCENE_LIMITS.goalDepth), {
+    error: `must be nested at most ${SCENE_LIMITS.goalDepth} deep`,
+    abort: true,
+  })
+  .transform((given): Case["goal"] => JSON.parse(JSON.stringify(given)));
+
+const caseFields = fields({
   id: folderIdSchema,
   start: pose,
   request: z.string().trim().min(1).max(SCENE_LIMITS.requestLength).optional(),
+  task: z.undefined().optional(),
   goal,
   arrivalM: z.number().min(0.001).max(SCENE_LIMITS.sideM).default(1),
   arrival: word(["declared", "entered"]).optional(),
@@ -197,7 +214,22 @@ const testCase = fields({
   timeLimitS: z.number().positive().max(SCENE_LIMITS.timeLimitS).optional(),
   barnReferenceM: lengthM.optional(),
   tags,
-}).transform((given) => ({ ...given, arrival: given.arrival ?? ("items" in given.goal ? "entered" : "declared") }));
+});
+const caseWithTask = caseFields.extend({ task: name.toLowerCase(), goal: taskGoal });
+
+/** The two tasks that a goal's form tells apart need no name, and a case that gives one is the same without it. */
+const testCase = z.looseObject({}).transform((given, context): Case => {
+  const { task, ...rest } = given;
+  const implied = given.goal instanceof Object && "items" in given.goal ? "search" : "reach";
+  const isPlain = task === undefined || tidyWord(task) === implied;
+  const isMisnamed = !isPlain && ["reach", "search"].includes(tidyWord(task) as string);
+  if (isMisnamed) context.addIssue({ code: "custom", path: ["task"], message: `must be "${implied}" for such a goal` });
+  const { data, error } = isPlain ? caseFields.safeParse(rest) : caseWithTask.safeParse(given);
+  for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+  return data
+    ? { ...data, arrival: data.arrival ?? (isPlain && "items" in data.goal ? "entered" : "declared") }
+    : z.NEVER;
+});
 
 export const casesSchema: z.ZodType<Case[]> = listOf(testCase, SCENE_LIMITS.cases);
 

@@ -36,8 +36,8 @@ export function withoutRoomsAndItems({ rooms: _rooms, items: _items, ...rest }: 
 /** The hash of a scene without its rooms and items, where it has some and no case searches for them. */
 export function reachHashOf(scene: Scene): string | undefined {
   const { rooms, items, ...rest } = scene;
-  const hasSearch = scene.cases.some(({ goal }) => "items" in goal);
-  return (rooms || items) && !hasSearch ? sha256(sceneText(rest)) : undefined;
+  const mayUseThem = scene.cases.some(({ task, goal }) => task !== undefined || "items" in goal);
+  return (rooms || items) && !mayUseThem ? sha256(sceneText(rest)) : undefined;
 }
 
 /** Parses scene text, giving the same object again for text that was parsed lately. `known` saves parsing it. */

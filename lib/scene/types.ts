@@ -128,8 +128,15 @@ export interface Item {
 export interface SearchGoal {
   /** The ids of the items, of which any one will do. */
   readonly items: readonly string[];
-  /** Never set. It keeps code that knows only of objects and points type-correct. */
-  readonly object: never;
+}
+
+/** An obstacle by its id, or a point. */
+export type Target = { readonly object: string } | { readonly point: Point };
+
+/** The goal of a case that names its task, in the form that the task asks for. */
+export interface TaskGoal {
+  /** Any JSON. */
+  readonly [field: string]: unknown;
 }
 
 /** One navigation problem in a scene: a start and a goal. */
@@ -138,8 +145,10 @@ export interface Case {
   readonly id: string;
   /** `[x, y, yawRad]`. */
   readonly start: PoseTuple;
-  /** An obstacle's id, a point, or the items to search for. */
-  readonly goal: { readonly object: string } | { readonly point: Point } | SearchGoal;
+  /** The name of its task. Left out, it is `reach` for a target and `search` for items. */
+  readonly task?: string;
+  /** An obstacle's id, a point, the items to search for, or what its task asks for. */
+  readonly goal: Target | SearchGoal | TaskGoal;
   /** What the agent is asked, in words. */
   readonly request?: string;
   /** The width of the band round the target's edge. */

@@ -27,6 +27,8 @@ export interface World {
   readonly lostS?: number;
   /** Why the episode so far must not be scored, if it must not. */
   readonly doubt?: string;
+  /** In a recorded world, whether the task's referee vetoed success at this step. */
+  readonly isVetoed?: boolean;
   /** Stops the robot at once. */
   halt?(): void;
   /** Lets one step pass under a command. */

@@ -51,7 +51,7 @@ export async function writeShadows(run: RunFolder, key: EpisodeKey, host: AgentH
   const task = run.taskOf(key);
   for (const other of shadowingArmsOf(run.manifest, arm)) {
     if (other.tasks && !other.tasks.includes(task.name)) continue;
-    const agent = await host.configure(run.agentOf(other), task.name);
+    const agent = await host.configure(run.agentOf(other), task);
     const actions = await shadowActions({ task, agent, seed: key.seed }, recording);
     for (const shadow of shadows) shadow.actions[other.name] = actions[shadow.decision] ?? null;
   }

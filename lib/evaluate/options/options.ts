@@ -82,6 +82,12 @@ const OPTIONS = {
       collect: collectKeyValues,
     }],
   },
+  /** Files of the user's own tasks, which cases name by the file's name. A bundled task's name picks its suite. */
+  tasks: {
+    schema: texts,
+    group: "selection",
+    flags: [{ syntax: "--task <file>", help: "a task of your own, which the cases name", collect: collectList }],
+  },
   /** Names, files or suites. With no suite and no scene, `apartment`, or `search` for an agent that only searches. */
   suites: {
     schema: z.array(source<string | Suite>()).readonly().default([]),

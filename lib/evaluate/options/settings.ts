@@ -3,6 +3,7 @@ import { AgentHost, EXEC_PREFIX, type Launch } from "../../agent_host/mod.ts";
 import { badInput, fields, validate } from "../../input/mod.ts";
 import { defaultServerUrl, instructionText } from "../../model/mod.ts";
 import { hasAgent, type Manifest, RunFolder, type RunSettings } from "../../recording/mod.ts";
+import { loadRunTasks } from "../../runner/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
 import { capsOf } from "./caps.ts";
 import { keyVariablesOf, pickModels, readModelsFile } from "./models.ts";
@@ -123,13 +124,13 @@ export function openHost(settings: Settings): AgentHost {
 }
 
 /** Opens a stored run whose agents are to drive again. */
-export function openWithAgents(dir: string, { agents }: Settings): RunFolder {
-  return RunFolder.open(
-    dir,
-    agents.filter((agent) => /\.(py|[cm]?[jt]sx?)$/i.test(agent) && !agent.startsWith(EXEC_PREFIX)),
-  );
+export function openWithAgents(dir: string, { agents, tasks }: Settings): RunFolder {
+  const files = agents.filter((agent) => /\.(py|[cm]?[jt]sx?)$/i.test(agent) && !agent.startsWith(EXEC_PREFIX));
+  return RunFolder.open(dir, { agents: files, tasks });
 }
 
-export function loadRunAgents(run: RunFolder, host: AgentHost, { agents }: Settings): Promise<void> {
-  return host.loadAll(run.locatedArms.filter(hasAgent), agents);
+/** Loads all of a user's code that a stored run needs in order to drive. */
+export async function loadRunAgents(run: RunFolder, host: AgentHost, { agents }: Settings): Promise<void> {
+  await loadRunTasks(run);
+  await host.loadAll(run.locatedArms.filter(hasAgent), agents);
 }

@@ -23,7 +23,6 @@ import {
   portablePath,
   sharesConditions,
 } from "../../recording/mod.ts";
-import { isPrivilegedIn } from "../../task/mod.ts";
 import { warnOfUnusedReadout } from "../options/models.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { armName } from "./arm_name.ts";
@@ -39,6 +38,8 @@ function toArm(
   conditions: Conditions & Answerer,
   isRequested: boolean,
 ): Arm {
+  // This refuses options that the agent does not take.
+  configureAgent(loaded, options);
   return {
     name: armName(loaded.name, model, options, conditions),
     agent: loaded.name,
@@ -52,8 +53,8 @@ function toArm(
     ...loaded.inheritsTwin && { inheritsTwin: true },
     isRequested,
     isBaseline: loaded.file === undefined && loaded.definition.isBaseline === true,
-    // It depends on the run's tasks too, which `fitToTasks` allows for.
-    isPrivileged: isPrivilegedIn("reach", configureAgent(loaded, options).needs),
+    // It depends on the run's tasks, and `fitToTasks` settles it.
+    isPrivileged: false,
   };
 }
 

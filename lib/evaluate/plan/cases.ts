@@ -1,6 +1,6 @@
 import { caseProblem, checkCase } from "../../generators/mod.ts";
 import { pickName, quote, sha256 } from "../../input/mod.ts";
-import { caseTasks, type ImportWarning, type SceneEntry } from "../../recording/mod.ts";
+import { caseTasks, type ImportWarning, type SceneEntry, type TaskEntry, tasksOf } from "../../recording/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
 import {
   type Case,
@@ -12,14 +12,28 @@ import {
   tagsOf,
   withRobot,
 } from "../../scene/mod.ts";
+import { type TaskDefinitions, taskOf } from "../../task/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
+import { loadTaskFiles } from "./task_files.ts";
 
 /** The scenes of a run. They are held as text, which takes little memory however many there are. */
 export interface Selection {
   readonly entries: SceneEntry[];
   readonly texts: string[];
   readonly importWarnings: ImportWarning[];
+  /** The user's own tasks, as a run keeps them, and with their code. */
+  readonly tasks: readonly TaskEntry[] | undefined;
+  readonly definitions: TaskDefinitions;
+}
+
+/** What a run stores of the cases of users' tasks, so that grading needs none of their code. */
+export function plansOf(scene: Scene, cases: readonly Case[], definitions: TaskDefinitions): SceneEntry["plans"] {
+  const plans = cases.filter(({ task = "" }) => definitions.has(task)).map((testCase) => {
+    const { referee: _referee, ...plan } = taskOf(scene, testCase, { definitions }).plan;
+    return [testCase.id, plan];
+  });
+  return plans.length > 0 ? Object.fromEntries(plans) : undefined;
 }
 
 function suitesOf({ suites, scenes }: Settings, defaultSuite: string): Promise<LoadedSuite[]> {
@@ -36,6 +50,7 @@ async function checkCases(
   scene: Scene,
   cases: readonly Case[],
   source: string,
+  definitions: TaskDefinitions,
   { robots, ros, lcm, resume, onWarning, signal }: Settings,
 ): Promise<SceneEntry["leftOut"]> {
   const crossing = robots || resume ? undefined : footprintProblem(scene.robot);
@@ -46,9 +61,9 @@ async function checkCases(
   for (const testCase of cases) {
     await yieldToEventLoop();
     signal?.throwIfAborted();
-    if (!robots) checkCase(scene, testCase, source);
+    if (!robots) checkCase(scene, testCase, source, definitions);
     for (const [name, robot] of Object.entries(robots ?? {})) {
-      const problem = caseProblem(withRobot(scene, robot), testCase);
+      const problem = caseProblem(withRobot(scene, robot), testCase, definitions);
       if (!problem) continue;
       leftOut[name] = [...Object.hasOwn(leftOut, name) ? leftOut[name] : [], testCase.id];
       onWarning?.(`Left out ${scene.id}/${testCase.id} for the robot ${name}, as ${problem}`);
@@ -60,6 +75,7 @@ async function checkCases(
 /** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
 export async function selectCases(settings: Settings, defaultSuite: string): Promise<Selection> {
   const picked = new Map<string, SceneEntry & { text: string; source: string; warnings: readonly string[] }>();
+  const { definitions, entries: tasks } = await loadTaskFiles(settings.tasks);
   const knownCases = new Set<string>();
   const knownTags = new Set<string>();
   const hasFilter = settings.cases.length + settings.tags.length > 0;
@@ -94,7 +110,7 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
       const scene = sceneFromText(text, source, given);
       const chosen = [...earlier?.cases ?? [], ...ids];
       const cases = scene.cases.filter(({ id }) => chosen.includes(id));
-      const leftOut = await checkCases(scene, cases, source, settings);
+      const leftOut = await checkCases(scene, cases, source, definitions, settings);
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,
@@ -102,6 +118,7 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
         file,
         cases: chosen,
         tasks: caseTasks(cases),
+        plans: plansOf(scene, cases, definitions),
         leftOut,
         text,
         source,
@@ -121,6 +138,13 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
   for (const tag of settings.tags) pickName("tag", tag, [...knownTags]);
   if (picked.size === 0) refuse("no case is left once the suites, cases and tags are all applied");
   const all = [...picked.values()];
+  const used = tasks.filter(({ name }) => tasksOf(all).includes(name));
+  if (tasks.length > 0 && used.length === 0) {
+    const { name } = tasks[0];
+    refuse(
+      `no case that was chosen has the task ${quote(name)}: add --scene with cases that say "task": ${quote(name)}`,
+    );
+  }
   for (const robot of Object.keys(settings.robots ?? {})) {
     if (all.every(({ cases, leftOut }) => leftOut?.[robot]?.length === cases.length)) {
       refuse(`the robot ${quote(robot)} can start or reach none of the cases`);
@@ -129,6 +153,8 @@ export async function selectCases(settings: Settings, defaultSuite: string): Pro
   return {
     entries: all.map(({ text: _text, source: _source, warnings: _warnings, ...entry }) => entry),
     texts: all.map(({ text }) => text),
+    tasks: used.length > 0 ? used : undefined,
+    definitions,
     importWarnings: all.flatMap(({ id, warnings }) => warnings.map((text) => ({ subject: `the scene ${id}`, text }))),
   };
 }

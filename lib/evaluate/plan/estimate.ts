@@ -14,11 +14,11 @@ import {
 } from "../../model/mod.ts";
 import { type Arm, type EpisodeKey, isBundled, type RunPlan } from "../../recording/mod.ts";
 import { type DryRun, dryRun, type EpisodeSetup, episodeSetup } from "../../runner/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { isShadowed, shadowingArmsOf } from "../execute/shadows.ts";
 import type { Settings } from "../options/settings.ts";
 import { type ChatBound, chatBound, highestBound } from "./chat_bound.ts";
 import { type DiskUse, episodeDiskUse } from "./disk_use.ts";
-import { STAND_INS } from "./tasks.ts";
 
 /** What an arm is likely to use, and what it would if every episode ran to its time limit. */
 export interface ArmEstimate extends DiskUse {
@@ -55,7 +55,7 @@ const QUICK_DRY_RUNS = 3;
 
 async function dryRunOf(arm: Arm, setup: EpisodeSetup, host: AgentHost): Promise<DryRun> {
   if (arm.model !== null || isBundled(arm)) return await dryRun(setup);
-  const standIn = await host.configure({ agent: STAND_INS[setup.task.name], options: {} }, setup.task.name);
+  const standIn = await host.configure({ agent: traitsOf(setup.task.name).standIn, options: {} }, setup.task);
   return await dryRun({ ...setup, agent: standIn });
 }
 

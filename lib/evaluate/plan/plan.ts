@@ -3,6 +3,7 @@ import { VERSION as SDK_VERSION } from "@typesafe-ai/sdk";
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import {
+  type AgentLocation,
   type AgentSpec,
   type Arm,
   type ImportWarning,
@@ -12,6 +13,7 @@ import {
   RunPlan,
   type RunSettings,
   type SceneEntry,
+  type TaskEntry,
 } from "../../recording/mod.ts";
 import { requireTrace } from "../../runner/mod.ts";
 import { type Scene, sceneFromText } from "../../scene/mod.ts";
@@ -41,6 +43,10 @@ export class UnsavedRun extends RunPlan {
 
   override scene(id: string): Scene {
     return sceneFromText(this.sceneTexts[this.manifest.scenes.findIndex((entry) => entry.id === id)], id);
+  }
+
+  override locateTask({ file }: TaskEntry): AgentLocation {
+    return { file };
   }
 
   override agentOf(arm: Arm): AgentSpec {
@@ -93,15 +99,15 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
     ? await withBaselines(requested, host, settings.onWarning ?? (() => {}))
     : requested;
   const hasNamedAgents = settings.agents.length > 0;
-  const suite = await defaultSuite(hasNamedAgents ? requested : [], host);
-  const { entries, texts, importWarnings } = await selectCases(settings, suite);
-  const arms = await fitToTasks(candidates, entries, host, hasNamedAgents);
+  const suite = await defaultSuite(hasNamedAgents ? requested : [], host, settings.tasks);
+  const { entries, texts, importWarnings, tasks } = await selectCases(settings, suite);
+  const arms = await fitToTasks(candidates, { scenes: entries, tasks }, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
   if (planned > MAX_EPISODES) {
     refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
   }
-  const run = new UnsavedRun(newManifest(options, arms, entries, importWarnings), texts);
+  const run = new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), tasks }, texts);
   await checkTwinAnswers(run, host, settings);
   return run;
 }

@@ -1,19 +1,15 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
-import { type Arm, type SceneEntry, tasksOf } from "../../recording/mod.ts";
-import { isPrivilegedIn, TASK_NAMES, type TaskName } from "../../task/mod.ts";
+import { type Arm, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
+import { BUNDLED_TASKS, type Channel, DEFAULT_TASK, traitsOf } from "../../task/mod.ts";
 import { refuse } from "../options/settings.ts";
 
-const SUITES_BY_TASK = { reach: "apartment", search: "search" };
-
-/** A user's own agent may be slow, so one that asks no model is taken to drive like one of these. */
-export const STAND_INS = { reach: "heuristic", search: "nearest_first" };
-
-/** The suite of a run that names none: the first that all its agents can drive. */
-export async function defaultSuite(arms: readonly Arm[], host: AgentHost): Promise<string> {
+/** The suite of a run that names none: that of the first task that all its agents can drive, of those that it names. */
+export async function defaultSuite(arms: readonly Arm[], host: AgentHost, named: readonly string[]): Promise<string> {
   const agents = await Promise.all(arms.map((arm) => host.agentOf(arm)));
-  const task = TASK_NAMES.find((task) => agents.every(({ definition }) => definition.tasks?.includes(task) ?? true));
-  return SUITES_BY_TASK[task ?? "reach"];
+  const task = named.map((name) => name.toLowerCase()).find((name) => BUNDLED_TASKS.includes(name)) ??
+    BUNDLED_TASKS.find((task) => agents.every(({ definition }) => definition.tasks?.includes(task) ?? true));
+  return traitsOf(task ?? DEFAULT_TASK).suite!;
 }
 
 /**
@@ -24,32 +20,35 @@ export async function defaultSuite(arms: readonly Arm[], host: AgentHost): Promi
  */
 export async function fitToTasks(
   arms: readonly Arm[],
-  scenes: readonly SceneEntry[],
+  run: Pick<Manifest, "scenes" | "tasks">,
   host: AgentHost,
   hasNamedAgents = true,
 ): Promise<Arm[]> {
-  const runTasks = tasksOf(scenes);
+  const runTasks = tasksOf(run.scenes).map((name) => ({ name, privileged: privilegedIn(name, run.tasks) }));
   const fitted: Arm[] = [];
   for (const arm of arms) {
-    const { definition } = await host.agentOf(arm);
+    const { definition: { tasks: own, isCeiling } } = await host.agentOf(arm);
     const isChosen = hasNamedAgents && (arm.isRequested || !arm.isBaseline);
-    const able = definition.tasks ?? (isChosen ? TASK_NAMES : ["reach"] as const);
-    const tasks = runTasks.filter((task) => able.includes(task));
+    // Those that follow the goal are no yardstick where it is the answer.
+    const tasks = runTasks.filter(({ name, privileged }) =>
+      own?.includes(name) ?? (isChosen || isCeiling || !privileged.includes("goal"))
+    );
     if (tasks.length === 0 && isChosen) {
-      const remedy = `try --suite ${SUITES_BY_TASK[able[0]]}`;
-      refuse(`${quote(arm.agent)} drives only ${able[0]} cases, and none was chosen: ${remedy}`);
+      const { suite } = traitsOf(own![0]);
+      const remedy = suite ? `: try --suite ${suite}` : "";
+      refuse(`${quote(arm.agent)} drives only ${own![0]} cases, and none was chosen${remedy}`);
     }
     if (tasks.length === 0) continue;
-    const privilegedIn: TaskName[] = [];
+    const given: Channel[] = [];
     for (const task of tasks) {
       const { needs } = await host.configure(arm, task);
-      if (isPrivilegedIn(task, needs)) privilegedIn.push(task);
+      given.push(...needs.filter((channel) => task.privileged.includes(channel)));
     }
     fitted.push({
       ...arm,
-      isPrivileged: privilegedIn.length > 0,
-      ...privilegedIn.includes("search") && { isToldAnswer: true },
-      ...tasks.length < runTasks.length && { tasks },
+      isPrivileged: given.length > 0,
+      ...given.includes("goal") && { isToldAnswer: true },
+      ...tasks.length < runTasks.length && { tasks: tasks.map(({ name }) => name) },
     });
   }
   return fitted;

@@ -97,8 +97,7 @@ function turningPoint({ progress, steps }: Trajectory, { from, to }: Span): numb
 
 /** The decision that should have been a finish: the first made in the goal region, or the one that drove through. */
 export function missedFinish(trajectory: Trajectory): number | undefined {
-  const { decisions, task, trail: { points } } = trajectory;
-  const isInside = (step: number): boolean => task.isAtGoal(...points[step]);
+  const { decisions, isSolvedAt: isInside, trail: { points } } = trajectory;
   const entry = points.findIndex((_, step) => isInside(step));
   if (entry < 0) return undefined;
   const missed = decisions.findIndex(({ step }) => step >= entry && isInside(step));
@@ -109,7 +108,7 @@ export function missedFinish(trajectory: Trajectory): number | undefined {
 /** Why an episode failed, and the decision at which it went wrong. docs/metrics.md gives the rules. */
 export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "arrived" || outcome === "error") return { cause: null, causeDecision: null };
-  const { steps, decisions, region, trail } = trajectory;
+  const { task, steps, legs, decisions, region, trail } = trajectory;
   const last = steps.length - 1;
   const end = trail.points[last];
   const crash = steps.findLastIndex(({ contact }) => contact !== undefined);
@@ -123,6 +122,8 @@ export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "collided" && isMover(trajectory, steps[last].contact)) {
     return at({ cause: "struck_by_mover", step: last });
   }
+  if (outcome === "false_stop" && legs[last] < task.lastLeg) return atEnd("skipped_a_leg");
+  if (steps[last].isVetoed && task.isSolvedAt({ pose: steps[last].pose }, legs[last])) return atEnd("vetoed");
   if (outcome === "false_stop" && region.rangeM(...end) < region.arrivalM) return atEnd("finished_behind_wall");
   const missed = missedFinish(trajectory);
   if (missed !== undefined) {

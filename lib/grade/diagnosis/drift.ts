@@ -37,7 +37,7 @@ function seemedClear({ scene: { robot }, layout: { solids } }: Trajectory, step:
 function misledStep(trajectory: Trajectory, outcome: Outcome, { cause, causeDecision }: Diagnosis): Step | undefined {
   const { steps, decisions, task, scene, layout } = trajectory;
   const last = steps.at(-1)!;
-  const seemsAtGoal = (step: Step): boolean => task.isAtGoal(...believedPosition(step));
+  const seemsAtGoal = (step: Step): boolean => task.legs[task.lastLeg].contains(...believedPosition(step));
   if (outcome === "false_stop") return seemsAtGoal(last) ? last : undefined;
   const since = steps.slice(decisions[causeDecision!]?.step);
   if (cause === "never_declared") return steps.some(seemsAtGoal) ? undefined : since[0];

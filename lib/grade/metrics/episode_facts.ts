@@ -1,7 +1,6 @@
 import { bearingRad, type PoseTuple, toPose } from "../../geometry/mod.ts";
 import type { Arm, EpisodeKey, RecordedCall, RunSettings, Schedule, Shadow } from "../../recording/mod.ts";
 import { topSpeedMps } from "../../scene/mod.ts";
-import type { TaskName } from "../../task/mod.ts";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnose.ts";
 import { diagnoseDrift } from "../diagnosis/drift.ts";
 import { diagnoseSearch } from "../diagnosis/search.ts";
@@ -20,7 +19,7 @@ export interface PlannedEpisode {
   readonly options: Pick<RunSettings, "latency" | "instructions" | "robots">;
   /** The instructions that it had, if the live page made them differ from the run's own. */
   readonly liveInstructions?: Schedule;
-  readonly taskName: TaskName;
+  readonly taskName: string;
   readonly tags: readonly string[];
   /** Undefined until it has a whole recording. */
   readonly trajectory?: Trajectory;
@@ -67,7 +66,7 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
   const { task, steps, decisions, scene, trail, progress, layout } = trajectory;
   const outcome = outcomeOf(trajectory);
   const last = steps.at(-1)!;
-  const searched = task.name === "search" ? searchSteps(task, trajectory) : undefined;
+  const searched = task.items ? searchSteps(task, trajectory) : undefined;
   const byDrive = searched ? diagnoseSearch(trajectory, outcome, searched) : diagnose(trajectory, outcome);
   return {
     ...trajectory,

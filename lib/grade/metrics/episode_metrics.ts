@@ -112,14 +112,15 @@ const METRICS = {
   /** When it first stood in the goal region. */
   timeToGoalS: scored(
     null,
-    ({ steps, task }) => steps.find(({ pose }) => task.isAtGoal(pose[0], pose[1]))?.timeS ?? null,
+    ({ steps, isSolvedAt }) => steps.find((_, step) => isSolvedAt(step))?.timeS ?? null,
   ),
   /** Success weighted by completion time. A lower bound, as the best time ignores turning. */
   sct: scored(null, sct, { summary: SCORE }),
-  /** The shortest walk to the target's edge over the straight line to it. */
+  /** The shortest walk to the target's edge over the straight line to it; null for several legs. */
   detourRatio: scored(
     null,
-    ({ shortestM, firstRegion, trail }) => (shortestM + firstRegion.arrivalM) / firstRegion.rangeM(...trail.points[0]),
+    ({ task, shortestM, firstRegion, trail }) =>
+      task.legCount > 1 ? null : (shortestM + firstRegion.arrivalM) / firstRegion.rangeM(...trail.points[0]),
   ),
   /** The least walkable distance to the goal region. */
   minDistanceM: scored(null, ({ minDistanceM }) => minDistanceM),

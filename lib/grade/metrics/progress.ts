@@ -11,8 +11,11 @@ export class Progress {
   readonly #task: Task;
   readonly #trail: Path;
   readonly #distancesM: Float64Array;
+  readonly #legs: readonly number[];
 
-  constructor(task: Task, trail: Path) {
+  /** @param legs The leg at each point of the trail. */
+  constructor(task: Task, trail: Path, legs: readonly number[]) {
+    this.#legs = legs;
     this.#task = task;
     this.#trail = trail;
     this.#distancesM = new Float64Array(trail.points.length).fill(NaN);
@@ -34,7 +37,7 @@ export class Progress {
     const { points, marksM } = this.#trail;
     for (let from = step; from >= 0 && marksM[step] - marksM[from] <= MAX_WEDGE_M; from--) {
       const isRepeat = from < step && marksM[from] === marksM[from + 1];
-      const leftM = isRepeat ? Infinity : this.#task.shortestM(points[from][0], points[from][1]);
+      const leftM = isRepeat ? Infinity : this.#task.legs[this.#legs[step]].shortestM(points[from][0], points[from][1]);
       if (leftM < Infinity) return leftM + distanceM(points[from], points[step]);
     }
     return Infinity;

@@ -1,5 +1,5 @@
 import type { Action, Observation } from "../../agent/mod.ts";
-import type { Channel, TaskName } from "../../task/mod.ts";
+import type { Channel } from "../../task/mod.ts";
 
 export const TOOL_SETS = ["planner", "velocity"] as const;
 
@@ -13,7 +13,7 @@ export type View =
 /** Work that takes several decisions. It yields each action, and is resumed with what the robot then observes. */
 export type Activity<Result> = Generator<Action, Result, View>;
 
-export function channelsFor(tools: ToolSet, task?: TaskName): Channel[] {
+export function channelsFor(tools: ToolSet, privileged: readonly Channel[]): Channel[] {
   const forDriving = tools === "planner" ? ["map", "movers"] as const : [];
-  return ["pose", "scan", "request", task === "search" ? "places" : "goal", ...forDriving];
+  return ["pose", "scan", "request", privileged.includes("goal") ? "places" : "goal", ...forDriving];
 }

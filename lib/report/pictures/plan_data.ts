@@ -17,7 +17,7 @@ import {
   type Shape,
 } from "../../geometry/mod.ts";
 import { blocksBody, isPlace, labelOf, layoutOf, type Obstacle, roomAt, type Scene } from "../../scene/mod.ts";
-import { SearchTask, type Task, taskNameOf, taskOf } from "../../task/mod.ts";
+import { type Task, taskNameOf, taskOf } from "../../task/mod.ts";
 import { LARGE_LABELS, pathData } from "../web/plan.ts";
 import type { CasePlan, FloorPlan, Label, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
 import { overlaps, roomLabels } from "./room_labels.ts";
@@ -190,9 +190,10 @@ export function taskFloor({ name, scene }: Task): FloorPlan {
 }
 
 export function searchPlan(task: Task): SearchPlan | undefined {
-  if (!(task instanceof SearchTask)) return undefined;
+  const wanted = task.items;
+  if (!wanted) return undefined;
   const items = task.targets.map((piece) => {
-    const labels = new Set(task.items.filter(({ on }) => on === piece.id).map(({ label }) => label));
+    const labels = new Set(wanted.filter(({ on }) => on === piece.id).map(({ label }) => label));
     const { name, center } = placePlan(task.scene, piece);
     return { label: [...labels].join(", "), place: name, at: center };
   });

@@ -1,7 +1,7 @@
 import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
-import { TASK_NAMES } from "../../task/mod.ts";
+import { BUNDLED_TASKS } from "../../task/mod.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
@@ -182,7 +182,7 @@ export function boardNotes(board: Board): string[] {
 }
 
 export function splitTitle(name: string): string {
-  return TASK_NAMES.some((task) => task === name) ? `Task ${name}` : `Tagged ${name}`;
+  return BUNDLED_TASKS.some((task) => task === name) ? `Task ${name}` : `Tagged ${name}`;
 }
 
 /** Every table, as `summary.md` and `--verbose` show them. `importNotes` go first under the leaderboard. */

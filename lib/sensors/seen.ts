@@ -1,5 +1,7 @@
-import { distanceM, type Point } from "../geometry/mod.ts";
-import { deepFreeze, type Obstacle } from "../scene/mod.ts";
+import { distanceM, hitPoints, type Point } from "../geometry/mod.ts";
+import { deepFreeze, layoutOf, type Obstacle } from "../scene/mod.ts";
+import { sweeperOf } from "./scan.ts";
+import type { Sensor } from "./sensor.ts";
 
 /** One hit is kept for each obstacle in each cell of this size. */
 const CELL_M = 0.1;
@@ -55,3 +57,13 @@ export class SeenParts {
     });
   }
 }
+
+export const seen: Sensor<readonly Obstacle[]> = (setup) => {
+  const { blocking } = layoutOf(setup.task.scene);
+  const sweeper = sweeperOf(setup);
+  const parts = new SeenParts();
+  return {
+    read: (moment) =>
+      parts.add(hitPoints(sweeper.scanAt(moment), moment.believedPose), (beam) => blocking[sweeper.owners[beam]]),
+  };
+};

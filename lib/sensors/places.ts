@@ -1,7 +1,26 @@
-import { centerOf, type GoalRegion, isWithin } from "../geometry/mod.ts";
+import { centerOf, type GoalRegion, isWithin, type Point } from "../geometry/mod.ts";
 import { deepFreeze, isPlace, labelOf, layoutOf, roomAt, type Scene } from "../scene/mod.ts";
-import type { Place } from "./channels.ts";
-import type { Task } from "./task.ts";
+import type { SensedTask, Sensor } from "./sensor.ts";
+
+/** A piece of furniture, and what the robot has seen on it. */
+export interface Place {
+  /** Its obstacle's id. */
+  readonly id: string;
+  /** What it is called. */
+  readonly label: string;
+  /** The label of the room that holds its centre; null for none. */
+  readonly room: string | null;
+  /** In the world frame. */
+  readonly center: Point;
+  /** It is searched once the robot has been this near to its edge, with no wall between. */
+  readonly arrivalM: number;
+  /** Whether the robot has been that near. */
+  readonly isSearched: boolean;
+  /** The labels of what lies on it. Empty until it is searched. */
+  readonly items: readonly string[];
+  /** Whether the request names one of its `items`. Only a searched place has it, and only where a search must be declared. */
+  readonly hasNamedItem?: boolean;
+}
 
 const unsearchedLists = new WeakMap<Scene, Map<number, readonly Place[]>>();
 
@@ -25,7 +44,7 @@ export class SearchedPlaces {
   readonly #left: Map<number, GoalRegion>;
   readonly #named: ReadonlySet<string> | undefined;
 
-  constructor({ scene, testCase: { arrivalM }, labelsToDeclare }: Task) {
+  constructor({ scene, testCase: { arrivalM }, labelsToDeclare }: SensedTask) {
     const layout = layoutOf(scene);
     this.#scene = scene;
     this.#named = labelsToDeclare;
@@ -54,3 +73,8 @@ export class SearchedPlaces {
     return searched;
   }
 }
+
+export const places: Sensor<readonly Place[]> = ({ task }) => {
+  const searched = new SearchedPlaces(task);
+  return { visit: (x, y) => searched.visit(x, y), read: () => searched.places };
+};

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { basename, extname, resolve } from "node:path";
+import { METRIC_NAMES } from "../../grade/mod.ts";
+import { badInput, quote } from "../../input/mod.ts";
+import { folderIdOf, portablePath, type TaskEntry } from "../../recording/mod.ts";
+import { loadTask } from "../../runner/mod.ts";
+import { bundledTask, PRIVILEGED_BY_DEFAULT, type TaskDefinition, type TaskDefinitions } from "../../task/mod.ts";
+
+/** The tasks that a user has named. */
+export interface UserTasks {
+  readonly definitions: TaskDefinitions;
+  /** Each with its file as an absolute path. */
+  readonly entries: readonly TaskEntry[];
+}
+
+/** Loads tasks' files. The name of a bundled task needs no loading, and is passed over. */
+export async function loadTaskFiles(given: readonly string[]): Promise<UserTasks> {
+  const definitions = new Map<string, TaskDefinition>();
+  const entries: TaskEntry[] = [];
+  for (const file of new Set(given.filter((one) => !bundledTask(one.toLowerCase())).map((one) => resolve(one)))) {
+    const refuse = (problem: string): never => {
+      throw badInput(new RangeError(`Cannot load the task ${quote(file)} as ${problem}`));
+    };
+    const name = basename(file, extname(file)).toLowerCase();
+    if (!existsSync(file) || !Deno.statSync(file).isFile) refuse("it must be a file that exists");
+    if (bundledTask(name) || definitions.has(name)) refuse(`another task is also ${quote(name)}: rename the file`);
+    const { definition, sourceHash } = await loadTask(name, file);
+    const measures = Object.keys(definition.measures ?? {});
+    const taken = measures.find((measure) => METRIC_NAMES.some((column) => column === measure) || measure in {});
+    if (taken) refuse(`its measures must have names of their own: ${quote(taken)} is taken`);
+    definitions.set(name, definition);
+    entries.push({
+      name,
+      file,
+      projectFile: portablePath(Deno.cwd(), file),
+      folderId: folderIdOf(file),
+      sourceHash,
+      privileged: definition.privileged ?? PRIVILEGED_BY_DEFAULT,
+      measures,
+    });
+  }
+  return { definitions, entries };
+}

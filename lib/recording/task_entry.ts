@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { fields, listOf } from "../input/mod.ts";
+import { SCENE_LIMITS, targetSchema } from "../scene/mod.ts";
+import { bundledTask, type CasePlan, type Channel, PRIVILEGED_BY_DEFAULT } from "../task/mod.ts";
+
+/** What a run knows of a user's task. With each case's plan and each episode's verdicts, grading needs no more. */
+export interface TaskEntry {
+  readonly name: string;
+  /** Its file, relative to the run folder. */
+  readonly file: string;
+  /** The same file, relative to the folder in which the run was started. */
+  readonly projectFile: string;
+  /** Tells the folder that the file was in from any copy of that folder. */
+  readonly folderId: string;
+  /** A hash of its file and of the files that it imports. */
+  readonly sourceHash: string;
+  readonly privileged: readonly Channel[];
+  /** The names of its measures. */
+  readonly measures: readonly string[];
+}
+
+export const taskEntrySchema: z.ZodType<TaskEntry> = z.object({
+  name: z.string(),
+  file: z.string(),
+  projectFile: z.string(),
+  folderId: z.string(),
+  sourceHash: z.string(),
+  privileged: z.array(z.custom<Channel>((name) => typeof name === "string")),
+  measures: z.array(z.string()),
+});
+
+export const casePlanSchema = fields({
+  request: z.string().trim().min(1).max(SCENE_LIMITS.requestLength),
+  legs: listOf(listOf(targetSchema, SCENE_LIMITS.targets, 1), SCENE_LIMITS.legs, 1),
+  label: z.string().trim().min(1).max(300).optional(),
+  allowedM: z.number().min(0).optional(),
+  items: z.array(z.string()).optional(),
+}) satisfies z.ZodType<CasePlan>;
+
+/** The channels that give a task's answer away. */
+export function privilegedIn(task: string, entries: readonly TaskEntry[] = []): readonly Channel[] {
+  return (entries.find(({ name }) => name === task) ?? bundledTask(task))?.privileged ?? PRIVILEGED_BY_DEFAULT;
+}

@@ -1,0 +1,45 @@
+import { goal } from "./goal.ts";
+import { map } from "./map.ts";
+import { movers } from "./movers.ts";
+import { places } from "./places.ts";
+import { pose } from "./pose.ts";
+import { request } from "./request.ts";
+import { scan } from "./scan.ts";
+import { seen } from "./seen.ts";
+
+/** Every channel. Its type, its name in `needs` and its way to threads and processes all follow from this table. */
+export const SENSORS = {
+  /** The robot's pose. A noisy robot gets its odometry's. */
+  pose,
+  /** The target of the current leg. In a search, that is the answer: the nearest piece that holds a fitting item. */
+  goal,
+  /** The lidar's sweep. */
+  scan,
+  /** The parts of static obstacles that the lidar has hit so far. Each is a polyline with its obstacle's id and label. */
+  seen,
+  /** Every mover, with its velocity, in the world frame. */
+  movers,
+  /** Every static obstacle, with solid bounds as one more wall. */
+  map,
+  /** What the case asks, in words. */
+  request,
+  /** Every piece of furniture, in the scene's order. */
+  places,
+};
+
+/** @internal */
+export type Sensors = typeof SENSORS;
+
+/** Everything that an agent can ask to be told. */
+export type Channels = { readonly [Name in keyof Sensors]: ReturnType<ReturnType<Sensors[Name]>["read"]> };
+
+/** The name of a channel. */
+export type Channel = keyof Channels;
+
+/** The channels that a type means when it names none. A new channel must not break code that builds an observation. */
+export type ReachChannel = "pose" | "goal" | "scan" | "seen" | "movers" | "map";
+
+/** The channels that an agent needs, and the simulated time. */
+export type Observation<Need extends Channel = ReachChannel> = Pick<Channels, Need> & { readonly timeS: number };
+
+export const CHANNEL_NAMES = Object.keys(SENSORS) as readonly Channel[];

@@ -1,0 +1,7 @@
+/** What an agent can be told: one file for each channel, and one table of them. */
+
+export * from "./channels.ts";
+export type { Goal } from "./goal.ts";
+export { type Place, SearchedPlaces } from "./places.ts";
+export { Senses } from "./senses.ts";
+export type * from "./sensor.ts";
