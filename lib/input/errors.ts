@@ -7,6 +7,11 @@ export function badInput<E extends Error>(error: E): E {
   return Object.assign(error, { code: BAD_INPUT });
 }
 
+/** Throws "Cannot ACTION as PROBLEM". A wrong shape is a `TypeError`, and text that cannot be parsed a `SyntaxError`. */
+export function refuse(action: string, problem: string, Kind: new (message: string) => Error = RangeError): never {
+  throw badInput(new Kind(`Cannot ${action} as ${problem}`));
+}
+
 export function isBadInput(error: unknown): error is Error {
   return error instanceof Error && "code" in error && error.code === BAD_INPUT;
 }

@@ -1,4 +1,4 @@
-import { badInput, messageOf, quote } from "./errors.ts";
+import { badInput, messageOf, quote, refuse } from "./errors.ts";
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 const PIECE_BYTES = 2 ** 20;
@@ -30,7 +30,7 @@ function decoding(path: string, decode: () => string): string {
   try {
     return decode();
   } catch {
-    throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be UTF-8 text: save it with that encoding`));
+    refuse(`read ${quote(path)}`, "it must be UTF-8 text: save it with that encoding", SyntaxError);
   }
 }
 
@@ -65,7 +65,7 @@ export function parseJson(text: string, source: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const reason = text.trim() ? messageOf(error).replace(/\s+/g, " ") : "it is empty";
-    throw badInput(new SyntaxError(`Cannot read ${quote(source)} as it must be JSON: ${reason}`));
+    refuse(`read ${quote(source)}`, `it must be JSON: ${reason}`, SyntaxError);
   }
 }
 

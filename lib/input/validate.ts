@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badInput, quote, suggest } from "./errors.ts";
+import { quote, refuse, suggest } from "./errors.ts";
 
 function fieldName(path: readonly PropertyKey[]): string {
   return path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("").replace(/^\./, "");
@@ -58,7 +58,7 @@ export function validate<T>(schema: z.ZodType<T>, data: unknown, action: string)
   const result = schema.safeParse(data);
   if (result.success) return result.data;
   const isShape = ["invalid_type", "unrecognized_keys"].includes(result.error.issues[0].code);
-  throw badInput(new (isShape ? TypeError : RangeError)(`Cannot ${action} as ${explain(result.error, data)}`));
+  refuse(action, explain(result.error, data), isShape ? TypeError : RangeError);
 }
 
 /** An object that refuses unknown keys and suggests the near one. */

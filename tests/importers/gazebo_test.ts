@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { barnScore } from "../../lib/grade/metrics/scores.ts";
 import { boundsOf } from "../../lib/geometry/mod.ts";
+import { childrenOf, parseXml, textOf } from "../../lib/importers/gazebo/xml.ts";
 import { openScene } from "../../lib/importers/mod.ts";
 import { exec } from "../support/checkout.ts";
 import { assertNear, DATA, dataTest, readText, tempDir, tempFile } from "../support/files.ts";
@@ -54,6 +55,15 @@ Deno.test("a pose may be relative to the world, its model, a sibling or a frame"
       ${link("c", '<pose relative_to="b"/>', "<pose>0 3 0 0 0 0</pose>")}
       ${link("d", pose("world", 1, 1))}</model>`));
   assert.deepEqual(scene.obstacles.map(({ center }) => center), [[10, 23], [16, 20], [16, 23], [1, 1]]);
+});
+
+Deno.test("a world may hold what Gazebo allows and XML does not", () => {
+  const text = `<!-- a -- b -->\n<?xml version="1.0"?><sdf><visual/><gz:x gz:y="1"/><visual a="1"><a/></visual>
+    <name>caf&#233; & <![CDATA[<!-- bar]]></name></sdf>`;
+  const [sdf] = childrenOf(parseXml(text, "lab.world"), "sdf");
+  assert.deepEqual([textOf(sdf, "name"), childrenOf(sdf, "gz:x").length], ["café & <!-- bar", 1]);
+  assert.throws(() => parseXml("<sdf><!--\n-->\n<1a/></sdf>", "lab.world"), /must be XML.*1a.*line 3/);
+  assert.throws(() => parseXml("<a>".repeat(200) + "</a>".repeat(200), "lab.world"), /nested over 100 deep/);
 });
 
 Deno.test("a bad world is refused with its file and field", async () => {

@@ -1,5 +1,5 @@
-import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { badInput, messageOf, quote } from "../../input/mod.ts";
+import { DOMParser, type Element, type ErrorHandlerFunction, type Node } from "@xmldom/xmldom";
+import { messageOf, quote, refuse } from "../../input/mod.ts";
 
 /** An element: its text, its attributes under `@name`, and a list of children for each tag. */
 export interface XmlElement {
@@ -13,29 +13,37 @@ export interface Source {
 }
 
 const MAX_DEPTH = 100;
+/** Gazebo allows what XML does not: text before the declaration, and `--` in a comment. Looks are most of a file. */
+const UNREAD =
+  /(<!\[CDATA\[.*?(?:\]\]>|$))|<\?xml[^<>]*>|<!--.*?(?:-->|$)|<(visual|surface|inertial)(?:\s[^<>]*)?(?<!\/)>.*?(?:<\/\2\s*>|$)/gs;
+
+function toElement(node: Node, depth: number): XmlElement {
+  if (depth > MAX_DEPTH) throw new RangeError(`its tags are nested over ${MAX_DEPTH} deep`);
+  const { attributes = [] } = node as Element;
+  const nodes = [...node.childNodes];
+  const texts = nodes.filter(({ nodeName }) => nodeName === "#text" || nodeName === "#cdata-section");
+  const byTag = Map.groupBy(nodes.filter(({ nodeType }) => nodeType === node.ELEMENT_NODE), ({ nodeName }) => nodeName);
+  return Object.fromEntries([
+    ["#text", texts.map(({ nodeValue }) => nodeValue).join("").trim()],
+    ...[...attributes].map(({ name, value }) => [`@${name}`, value]),
+    ...byTag.entries().map(([tag, children]) => [tag, children.map((child) => toElement(child, depth + 1))]),
+  ]);
+}
 
 export function parseXml(text: string, path: string): XmlElement {
-  const refuse = (problem: string): never => {
-    throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be XML: ${problem}`));
+  const body = text.replace(UNREAD, (unread, cdata) => cdata ?? unread.replace(/.+/g, ""));
+  // Nor need a prefix such as `gz:` be declared.
+  const xmlns = Object.fromEntries(body.matchAll(/[<\s]([\w.-]+):/g).map(([, prefix]) => [prefix, prefix]));
+  let fault: string | undefined;
+  const onError: ErrorHandlerFunction = (level, message, { locator }) => {
+    if (level === "warning" || /^entity/i.test(message)) return;
+    fault ??= `${message} (line ${locator.lineNumber})`;
+    throw new SyntaxError(message);
   };
-  // Gazebo's own files put comments and blank lines before the declaration, which XML does not allow.
-  const body = text.replace(/<\?xml[^>]*\?>/, "");
-  const validity = XMLValidator.validate(body);
-  if (validity !== true) refuse(`${validity.err.msg} (line ${validity.err.line})`);
   try {
-    return new XMLParser({
-      ignoreAttributes: false,
-      attributeNamePrefix: "@",
-      parseTagValue: false,
-      alwaysCreateTextNode: true,
-      // Without this, references by number such as `&#233;` stay as they are written.
-      htmlEntities: true,
-      maxNestedTags: MAX_DEPTH,
-      stopNodes: ["*.visual", "*.surface", "*.inertial"],
-      isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
-    }).parse(body);
+    return toElement(new DOMParser({ xmlns, onError }).parseFromString(body, "text/xml"), 0);
   } catch (error) {
-    return refuse(messageOf(error));
+    refuse(`read ${quote(path)}`, `it must be XML: ${fault ?? messageOf(error)}`, SyntaxError);
   }
 }
 
@@ -67,7 +75,5 @@ export function numbersOf(element: XmlElement | undefined, tag: string, count: n
   if (text && numbers.length === count && numbers.every(Number.isFinite)) return numbers;
   const wanted = count === 1 ? "a number" : `${count} numbers`;
   const field = `<${tag}> of ${quote(source.where)}`;
-  throw badInput(
-    new RangeError(`Cannot import ${quote(source.file)} as ${field} must be ${wanted}: got ${quote(text ?? "")}`),
-  );
+  refuse(`import ${quote(source.file)}`, `${field} must be ${wanted}: got ${quote(text ?? "")}`);
 }
