@@ -8,6 +8,7 @@ from typing import Any, Callable
 import huggingface_hub
 import torch
 import transformers
+from packaging.version import Version
 
 from .causal import CausalScorer
 from .device import choose_device, choose_dtype
@@ -17,15 +18,16 @@ from .revision import find_revision
 from .score_cache import CachedScorer
 from .seq2seq import Seq2SeqScorer
 
-MIN_TRANSFORMERS_MAJOR = 5
+# Earlier releases may call the `cache` argument `past_key_values`, and would ignore it.
+MIN_TRANSFORMERS = "5.27"
 # For a model with no limit of its own, such as T5. Attention's memory grows with the square of the length.
 DEFAULT_MAX_TOKENS = 4096
 
 
 def check_version() -> None:
-    if int(transformers.__version__.split(".")[0]) < MIN_TRANSFORMERS_MAJOR:
+    if Version(transformers.__version__) < Version(MIN_TRANSFORMERS):
         raise LoadError(
-            f"transformers must be version {MIN_TRANSFORMERS_MAJOR} or later, and is {transformers.__version__}: "
+            f"transformers must be version {MIN_TRANSFORMERS} or later, and is {transformers.__version__}: "
             f"run: {sys.executable} -m pip install --upgrade transformers"
         )
 

@@ -8,7 +8,6 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel, PreTrainedTokenizerBase
 
-from .compatibility import cache_arguments
 from .errors import RequestTooLong
 from .prompts import Prompt
 
@@ -31,7 +30,7 @@ class Seq2SeqScorer:
         rows = [torch.tensor(tokens, device=self.network.device) for tokens in options]
         labels = pad_sequence(rows, batch_first=True, padding_value=PADDING_LABEL)
         cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        caching = cache_arguments(self.network, cache)
+        caching = {"cache": cache, "use_cache": True}
         # The first step is the same for every option, and works out the prompt's keys and values once.
         first = self.network(encoder_outputs=(encoded,), decoder_input_ids=self.start_input(), **caching)
         logits = first.logits.expand(len(options), -1, -1)

@@ -9,7 +9,6 @@ from typing import Sequence
 import torch
 from transformers import DynamicCache, PreTrainedModel
 
-from .compatibility import cache_arguments
 from .prefix_cache import PrefixCache
 from .token_tree import Continuation, TokenTree, common_length
 
@@ -43,7 +42,8 @@ def run_pass(
         position_ids=torch.tensor([tree.positions[span.start : span.stop]], device=device),
         attention_mask=mask[None, None].to(device),
         logits_to_keep=torch.tensor([node - span.start for node in nodes], dtype=torch.long, device=device),
-        **cache_arguments(network, cache),
+        cache=cache,
+        use_cache=True,
     ).logits
     return logits[0].float().log_softmax(dim=-1)
 
