@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { declineIn, errorIn } from "../client/error_body.ts";
 import {
   type AssistantMessage,
@@ -45,11 +45,9 @@ function readMessage(body: unknown, { messages }: ChatRequest): AssistantMessage
 /** One turn of an agent's own conversation: the body to send, and how to send it and read the reply. */
 export function chatTurn(spec: ModelSpec, request: ChatRequest): Part<{ message: AssistantMessage }> {
   if (spec.api !== "chat") {
-    throw badInput(
-      new RangeError(
-        `Cannot chat with ${quote(spec.entry ?? spec.model)} as it is asked as a System One model: ` +
-          "have the agent say that it chats (chats: true), or add --api chat",
-      ),
+    refuse(
+      `chat with ${quote(spec.entry ?? spec.model)}`,
+      "it is asked as a System One model: have the agent say that it chats (chats: true), or add --api chat",
     );
   }
   const body = chatBody(spec, request);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { UnsupportedReadout } from "../client/failures.ts";
 import { type Answers, choiceAnswer, MalformedReply, parseReply, type Questions } from "../mod.ts";
 import { alternativesOf, type ChatReadout, questionText } from "./chat_readout.ts";
@@ -31,7 +31,7 @@ function checkSize(id: string, question: Question): void {
   const { length } = alternativesOf(question);
   if (length <= most) return;
   const problem = `a question may have at most ${most} options: ${quote(id)} has ${length}`;
-  throw badInput(new RangeError(`Cannot read log-probabilities as ${problem}; use --readout json`));
+  refuse("read log-probabilities", `${problem}; use --readout json`);
 }
 
 /** The likeliest first tokens of the reply, with their probabilities. */

@@ -1,6 +1,6 @@
 import { APIError, TypeSafeClient, TypeSafeError } from "@typesafe-ai/sdk";
 import { z } from "zod";
-import { badInput } from "../../input/mod.ts";
+import { refuse } from "../../input/mod.ts";
 import type { Connection } from "../client/http.ts";
 import {
   asString,
@@ -77,7 +77,7 @@ async function send(model: string, request: ModelRequest, connection: Connection
   } catch (error) {
     const isRequestFault = error instanceof TypeSafeError && !(error instanceof APIError) && !/^API/.test(error.name);
     if (!isRequestFault) throw error;
-    throw badInput(new TypeError(`Cannot ask the model as the SDK refuses the request: ${error.message}`));
+    refuse("ask the model", `the SDK refuses the request: ${error.message}`, TypeError);
   }
 }
 

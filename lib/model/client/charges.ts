@@ -8,7 +8,7 @@ export interface Charge {
   readonly tokens: number;
 }
 
-export const NO_CHARGE: Charge = { usd: 0, tokens: 0 };
+const NO_CHARGE: Charge = { usd: 0, tokens: 0 };
 
 /** A fast hosted model writes about this many. */
 const TOKENS_PER_S = 100;

@@ -1,4 +1,4 @@
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import {
   defaultServerUrl,
   environmentVariable,
@@ -39,17 +39,13 @@ export function settingName({ entry }: Pick<ModelSpec, "entry">, field: string):
 export function parseBaseUrl(given: string, field: string): string {
   const url = URL.parse(given.trim());
   if (url && (url.username || url.password || url.search.replace(AZURE_QUERY, ""))) {
-    throw badInput(
-      new RangeError(
-        `Cannot use ${field} as it must hold no password or query, apart from Azure's api-version: ` +
-          `pass a key with --api-key-env`,
-      ),
+    refuse(
+      `use ${field}`,
+      "it must hold no password or query, apart from Azure's api-version: pass a key with --api-key-env",
     );
   }
   if (!url || !["http:", "https:"].includes(url.protocol)) {
-    throw badInput(
-      new SyntaxError(`Cannot use ${field} as it must start with http:// or https://: got ${quote(given)}`),
-    );
+    refuse(`use ${field}`, `it must start with http:// or https://: got ${quote(given)}`, SyntaxError);
   }
   const path = url.pathname.replace(/\/+$/, "").replace(/(?<=\/v1)\/systemone$|\/chat\/completions$/, "");
   const root = path.replace(/\/v1$/, "");
@@ -77,7 +73,7 @@ function namedKey(spec: ModelSpec, name: string): string {
   // The name is not repeated unless it looks like one: users paste the key itself here.
   const problem = isName && name === name.toUpperCase() ? `${quote(name)} is not set` : "no such variable is set";
   const setting = settingName(spec, "apiKeyEnv");
-  throw badInput(new RangeError(`Cannot read the key as ${setting} must name an environment variable: ${problem}`));
+  refuse("read the key", `${setting} must name an environment variable: ${problem}`);
 }
 
 /** The variable that must be set before a model can be asked, if it is unset. Only TypeSafe's own server always needs one. */
@@ -94,29 +90,26 @@ export function missingKey({ isLocal, api, baseUrl, apiKeyEnv }: ModelSpec): str
 export function resolveEndpoint(spec: ModelSpec): Endpoint {
   const urlSetting = settingName(spec, "baseUrl");
   if (spec.api === "chat" && spec.baseUrl === undefined) {
-    throw badInput(new RangeError(`Cannot ask a chat model as ${urlSetting} must name its server: it is missing`));
+    refuse("ask a chat model", `${urlSetting} must name its server: it is missing`);
   }
   const configured = parseBaseUrl(defaultServerUrl(), "TYPESAFE_BASE_URL");
   const baseUrl = spec.baseUrl === undefined ? configured : parseBaseUrl(spec.baseUrl, urlSetting);
   const { origin, search } = new URL(baseUrl);
   if (search && spec.api !== "chat") {
-    throw badInput(
-      new RangeError(`Cannot use an api-version in ${urlSetting} as ${settingName(spec, "api")} must be chat`),
-    );
+    refuse(`use an api-version in ${urlSetting}`, `${settingName(spec, "api")} must be chat`);
   }
   const typeSafeKey = isTypeSafe(baseUrl) ? environmentVariable("TYPESAFE_API_KEY") : undefined;
   const apiKey = spec.apiKeyEnv === undefined ? typeSafeKey : namedKey(spec, spec.apiKeyEnv);
   const keyVariable = apiKey && (spec.apiKeyEnv ?? "TYPESAFE_API_KEY");
   if (apiKey === undefined && origin === TYPESAFE_URL) {
-    throw badInput(
-      new RangeError(
-        "Cannot ask the model as there is no key: set TYPESAFE_API_KEY in the environment or in .env, " +
-          "name your own server with --base-url, or run the agent's twin with --model scripted",
-      ),
+    refuse(
+      "ask the model",
+      "there is no key: set TYPESAFE_API_KEY in the environment or in .env, " +
+        "name your own server with --base-url, or run the agent's twin with --model scripted",
     );
   }
   if (apiKey !== undefined && !/^[!-~]+$/.test(apiKey)) {
-    throw badInput(new RangeError(`Cannot use ${keyVariable} as a key must be printable ASCII with no spaces`));
+    refuse(`use ${keyVariable}`, "a key must be printable ASCII with no spaces");
   }
   const isHostedJev = isTypeSafe(baseUrl) || isOpenRouter(baseUrl);
   return { baseUrl, apiKey, keyVariable, imageForm: spec.imageForm ?? (isHostedJev ? "assets" : "images") };

@@ -19,6 +19,7 @@ export interface Failure {
   readonly failure: string;
   /** `busy` asks for a wait. `unsupported` lacks what the readout needs. */
   readonly kind?: "busy" | "unsupported";
+  readonly retryAfterS?: number;
 }
 
 /** An attempt brought a reply, failed in a way that may pass, or was refused for what this one request holds. */

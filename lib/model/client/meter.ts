@@ -21,6 +21,8 @@ export class Meter {
   #dearest: Amount | undefined;
   /** If the last call was given up, the next may be too. */
   #lastAbandoned: Amount | undefined;
+  /** A reply that is no use, such as a gateway's page, does not show what a call costs. */
+  #hasValidReply = false;
   #firstBill: PromiseWithResolvers<void> | undefined;
 
   /** @param onSpending Called before each call that has a cost, and after one that was thought to have none. */
@@ -42,8 +44,12 @@ export class Meter {
     this.#budget.reserve(reservation);
     if (this.#budget.exhausted) return undefined;
     const { usd, tokens } = this.#budget.limits;
-    if (Math.min(usd, tokens) < Infinity && !this.#dearest) this.#firstBill = Promise.withResolvers();
+    if (Math.min(usd, tokens) < Infinity && !this.#hasValidReply) this.#firstBill = Promise.withResolvers();
     return reservation;
+  }
+
+  noteAnswer(): void {
+    this.#hasValidReply = true;
   }
 
   /** Charges a call that has ended, with no response if it was interrupted. */
