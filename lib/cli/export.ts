@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { Command } from "@commander-js/extra-typings";
-import { badInput, pickName, quote } from "../input/mod.ts";
+import { pickName, quote, refuse } from "../input/mod.ts";
 import { type Readout, READOUTS } from "../model/mod.ts";
 import { byScene, episodePath, linesText, RunFolder } from "../recording/mod.ts";
 import {
@@ -27,7 +27,7 @@ function checkFree(run: RunFolder, path: string): void {
   const isInRun = `${realAncestor(path)}${sep}`.startsWith(`${Deno.realPathSync(run.path)}${sep}`);
   if (!isInRun && !existsSync(path)) return;
   const reason = isInRun ? "it is inside the run" : "it exists";
-  throw badInput(new RangeError(`Cannot write ${quote(path)} as ${reason}: choose another --out`));
+  refuse(`write ${quote(path)}`, `${reason}: choose another --out`);
 }
 
 async function exportMcap(run: RunFolder, out: string): Promise<void> {
@@ -57,18 +57,15 @@ interface TrainingOptions {
   readonly readout?: Readout;
 }
 
-function refuseExport(run: RunFolder, problem: string): never {
-  throw badInput(new RangeError(`Cannot export ${quote(shortPath(run.path))} as ${problem}`));
-}
-
 function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOut, readout }: TrainingOptions): void {
   const path = /\.jsonl$/i.test(out) ? out : join(out, isChat ? "chat.jsonl" : "requests.jsonl");
   const asking = byScene(run.manifest.episodes).flat().filter((key) =>
     run.arm(key.arm).isRequested && run.episode(key).hasAttempts
   );
   const episodes = asking.filter((key) => includesHeldOut || splitOf(run, key) === "train");
-  if (asking.length === 0) refuseExport(run, "it has no recorded requests");
-  if (episodes.length === 0) refuseExport(run, "all its cases are held_out: add --held-out to take them");
+  const action = `export ${quote(shortPath(run.path))}`;
+  if (asking.length === 0) refuse(action, "it has no recorded requests");
+  if (episodes.length === 0) refuse(action, "all its cases are held_out: add --held-out to take them");
   checkFree(run, path);
   const balance = new Balance();
   const written = { train: 0, test: 0 };
@@ -84,7 +81,7 @@ function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOu
       }
     }
     if (unanswered > 0 && written.train + written.test === 0) {
-      refuseExport(run, "no twin gives its requests a right answer: --format jsonl has the model's own replies");
+      refuse(action, "no twin gives its requests a right answer: --format jsonl has the model's own replies");
     }
   }
   saveFile(path, lines());
@@ -120,7 +117,7 @@ export const exportCommand = new Command("export")
   .action(async (dir, { out, heldOut = false, ...typed }) => {
     const format = pickName("format", typed.format, ["mcap", "jsonl", "chat"]);
     const readout = typed.readout === undefined ? undefined : pickName("readout", typed.readout, READOUTS);
-    if (readout && format !== "chat") throw badInput(new RangeError("Cannot use --readout as it needs --format chat"));
+    if (readout && format !== "chat") refuse("use --readout", "it needs --format chat");
     const run = RunFolder.open(dir);
     if (format === "mcap") await exportMcap(run, out);
     else exportTrainingSet(run, out, { isChat: format === "chat", includesHeldOut: heldOut, readout });

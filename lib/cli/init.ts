@@ -58,31 +58,16 @@ function ownFiles(name: string): { name: string; data: Uint8Array }[] {
     .flatMap((entry) => ownFiles(`${name}/${entry}`));
 }
 
-/** The project's workflows that run the copy without unpacking it, and so need all its files in git. */
-function workflowsWithoutArchive(): string[] {
-  const paths = readdirSync(WORKFLOWS).filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
-  return paths.filter((path) => {
-    const text = readText(path);
-    return text.includes(`${COPY}/`) && !text.includes(ARCHIVE_NAME);
-  });
-}
-
 function writeCopy(): void {
   const files = COPIED.flatMap(ownFiles);
   for (const name of COPIED) rmSync(join(COPY, name), { recursive: true, force: true });
   for (const { name, data } of files) saveFile(join(COPY, name), data);
   // With a fixed time, the same naveval gives the same bytes, and git sees no change.
   saveFile(ARCHIVE, gzipSync(createTar(files, { attrs: { mtime: 0 } })));
-  const older = workflowsWithoutArchive().join(" and ");
   // These rules outrank the project's own, which often hide archives and every folder called lib.
-  saveFile(join(COPY, ".gitignore"), older ? "!*\n" : `*\n!.gitignore\n!${ARCHIVE_NAME}\n`);
+  saveFile(join(COPY, ".gitignore"), `*\n!.gitignore\n!${ARCHIVE_NAME}\n`);
   console.log(`Wrote ${COPY}, a copy of naveval ${VERSION} for the workflow and your editor`);
-  console.log(
-    older
-      ? `Commit all of it, for ${older}. For one archive, and a reference run that stays fixed, delete that, ` +
-        `run "git rm -r --cached ${COPY}", and run init again`
-      : `Commit it too: git takes only ${ARCHIVE} and its .gitignore`,
-  );
+  console.log(`Commit it too: git takes only ${ARCHIVE} and its .gitignore`);
 }
 
 export const initCommand = new Command("init")

@@ -1,6 +1,6 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { VERSION } from "../evaluate/mod.ts";
-import { badInput, guardProcess, isBadInput, isWriteFailure, writeAdvice } from "../input/mod.ts";
+import { guardProcess, isBadInput, isWriteFailure, refuse, writeAdvice } from "../input/mod.ts";
 import { oneLine } from "../report/mod.ts";
 import { baselinesCommand } from "./baselines.ts";
 import { compareCommand } from "./compare.ts";
@@ -67,7 +67,7 @@ function warnOfRepeats(command: CommandUnknownOpts): void {
     command.on(`option:${option.name()}`, () => {
       times++;
       if (times === 2 && option.long?.startsWith("--max-")) {
-        throw badInput(new RangeError(`Cannot use ${option.long} as a cap must be given once: it is there twice`));
+        refuse(`use ${option.long}`, "a cap must be given once: it is there twice");
       }
       if (times === 2) warn(`${option.long} takes one value and was given more than once; the last one counts`);
     });

@@ -7,7 +7,7 @@ import {
   OPTION_SPECS,
   type OptionSpec,
 } from "../evaluate/mod.ts";
-import { badInput, messageOf, requirement } from "../input/mod.ts";
+import { messageOf, refuse, requirement } from "../input/mod.ts";
 
 type AnyCommand = Command<unknown[], OptionValues>;
 
@@ -47,7 +47,7 @@ export function addOptionFlags(given: object, groups: readonly FlagGroup[]): () 
       const value = command.getOptionValue(option.attributeName());
       const [main] = spec.flags!;
       if (!typed.some((other) => other.flag === main)) {
-        throw badInput(new TypeError(`Cannot use ${option.long} as it needs ${main.syntax}: that is missing`));
+        refuse(`use ${option.long}`, `it needs ${main.syntax}: that is missing`, TypeError);
       }
       options[name] = flag.field === undefined ? value : { ...options[name] as object, [flag.field]: value };
     }

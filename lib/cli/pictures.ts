@@ -2,7 +2,7 @@ import type { Command, OptionValues } from "@commander-js/extra-typings";
 import { existsSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import type { Evaluation } from "../evaluate/mod.ts";
-import { badInput, quote, reasonOf } from "../input/mod.ts";
+import { badInput, quote, reasonOf, refuse } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { parseLabels } from "../report/mod.ts";
 import { saveFile } from "./save.ts";
@@ -39,7 +39,7 @@ function tryWriting(path: string): void {
 function checkPath(flag: string, path: string | undefined, ending: string): void {
   if (path === undefined) return;
   if (extname(path).toLowerCase() !== ending || /[\\/]$/.test(path)) {
-    throw badInput(new RangeError(`Cannot save a picture as ${flag} must name a ${ending} file: got ${quote(path)}`));
+    refuse("save a picture", `${flag} must name a ${ending} file: got ${quote(path)}`);
   }
   try {
     tryWriting(resolve(path));
@@ -51,7 +51,7 @@ function checkPath(flag: string, path: string | undefined, ending: string): void
 /** Refuses a picture that could not be saved, before a run spends anything. */
 export function checkPicturePaths({ saveGif, saveFrame, pictureCase }: PictureFlags): void {
   if (pictureCase !== undefined && saveGif === undefined && saveFrame === undefined) {
-    throw badInput(new TypeError("Cannot use --picture-case as it needs --save-gif or --save-frame: got neither"));
+    refuse("use --picture-case", "it needs --save-gif or --save-frame: got neither", TypeError);
   }
   checkPath("--save-gif", saveGif, ".gif");
   checkPath("--save-frame", saveFrame, ".png");

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { badInput, messageOf, quote, readText } from "../input/mod.ts";
+import { messageOf, quote, readText, refuse } from "../input/mod.ts";
 import { importsIn, syntaxNodes, type Visit } from "../agent_host/syntax.ts";
 import { git, ROOT } from "./plan/git.ts";
 
@@ -31,9 +31,7 @@ const PLAIN_WORDS = ["open", "crossing"];
 
 function listFiles(...args: string[]): string[] {
   const listing = git(args[0], "-z", ...args.slice(1));
-  if (listing === undefined) {
-    throw badInput(new RangeError(`Cannot run the gate as "git ${args[0]}" failed in ${quote(ROOT)}`));
-  }
+  if (listing === undefined) refuse("run the gate", `"git ${args[0]}" failed in ${quote(ROOT)}`);
   return listing.split("\0").filter(Boolean);
 }
 
@@ -114,13 +112,7 @@ async function contentProblems(file: string, sceneIds: readonly string[]): Promi
 /** Each way in which the checkout differs from a revision by more than a search for a better state may change. */
 export async function gateOffences(base: string): Promise<string[]> {
   const commit = git("rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`)?.trim();
-  if (!commit) {
-    throw badInput(
-      new RangeError(
-        `Cannot run the gate as --base must be a commit of the checkout ${quote(ROOT)}: got ${quote(base)}`,
-      ),
-    );
-  }
+  if (!commit) refuse("run the gate", `--base must be a commit of the checkout ${quote(ROOT)}: got ${quote(base)}`);
   const changed = changedFiles(commit);
   const tracked = listFiles("ls-files");
   const sceneIds = tracked.filter((file) => /^scenes\/.*\/?\w+\.json$/.test(file)).map((file) =>

@@ -35,16 +35,3 @@ Deno.test("init's TypeScript agent type-checks in the user's folder", async () =
   const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "my_agent.ts", "my_suite.ts"]);
   assert.equal(code, 0, stderr);
 });
-
-Deno.test("init keeps the whole copy in git for a workflow that does not unpack it", async () => {
-  const cwd = tempDir();
-  const workflow = "env:\n  NAVEVAL: deno task -q --config .naveval/deno.json\n";
-  Deno.mkdirSync(join(cwd, ".github/workflows"), { recursive: true });
-  write(join(cwd, WORKFLOW), workflow);
-  write(join(cwd, ".gitignore"), "lib/\n");
-  const { stdout } = await cli(["init"], { cwd });
-  assert.match(stdout, /Commit all of it, for .*naveval\.yml/);
-  assert.equal(readText(cwd, WORKFLOW), workflow);
-  const git = await commitAll(cwd);
-  assert.match((await git("ls-files")).stdout, /^\.naveval\/lib\/cli\/main\.ts$/m);
-});
