@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
@@ -99,9 +100,11 @@ async function changedArms(
   for (const [key, value] of own.flatMap(({ options }) => Object.entries(options))) {
     set[key] = [...set[key] ?? [], value];
   }
+  // Naming the run's own files says where they are, or that they are trusted. It drops no other arm.
+  const namesOthers = given.agents && settings.agents.some((agent) => !own.some(({ file }) => file === resolve(agent)));
   const asked = await requestedArms({
     ...withStoredSettings(manifest, settings),
-    agents: given.agents ? settings.agents : own.map(agentSourceOf),
+    agents: namesOthers ? settings.agents : own.map(agentSourceOf),
     models: given.models ? settings.models : own.flatMap(({ model }) => model ?? []),
     set: given.set ? settings.set : set,
   }, host);

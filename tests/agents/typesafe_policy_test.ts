@@ -11,12 +11,13 @@ Deno.test("typesafe_policy reaches the couch through the SDK, and its trace is w
   );
   const out = tempDir();
   const env = { TYPESAFE_API_KEY: "secret-key-123", TYPESAFE_BASE_URL: server.url };
-  const { code, stdout } = await cli(["eval", "--agent", "typesafe_policy", "--case", "couch", "--out", out], { env });
+  const args = ["eval", "--agent", "typesafe_policy", "--case", "couch", "--usd-per-million-input", "0.042"];
+  const { code, stdout } = await cli([...args, "--out", out], { env });
   assert.equal(code, 0);
   const [model, ...others] = readLines(out, "results.jsonl");
   const calls = server.received;
   assert.deepEqual([model.outcome, model.model, model.requestAttempts], ["arrived", "loopback-1", calls.length]);
-  assert.equal(model.inputTokens, 1000 * (calls.length - 1));
+  assert.equal(model.inputTokens, calls.reduce((sum, { reply }) => sum + (reply?.usage.input_tokens ?? 0), 0));
   assertNear(model.costUsd, model.inputTokens * 0.042e-6, 1e-12);
   assert.deepEqual(others.map(({ arm }) => arm), [
     "typesafe_policy@scripted",

@@ -20,12 +20,18 @@ function setUp(disturb = () => false) {
   write(join(cwd, "room.json"), room());
   const start = `eval --agent typesafe_policy --scene room.json --seeds 6 --concurrency ${CONCURRENCY} --out run`;
   const out = join(cwd, "run");
-  const options = { agents: ["typesafe_policy"], scenes: [join(cwd, "room.json")], seeds: 6, baselines: true };
+  const options = {
+    agents: ["typesafe_policy"],
+    scenes: [join(cwd, "room.json")],
+    seeds: 6,
+    baselines: true,
+    usdPerMillionInput: 1,
+  };
   return {
     ...server,
     cwd,
     out,
-    start: [...start.split(" "), "--base-url", server.url],
+    start: [...start.split(" "), "--base-url", server.url, "--usd-per-million-input", "1"],
     run: (more) => run({ ...options, concurrency: CONCURRENCY, baseUrl: server.url, out, ...more }),
     resume: (more) => resume(out, { concurrency: CONCURRENCY, ...more }),
     paid: () => server.received.length,
@@ -70,10 +76,13 @@ Deno.test("caps stop a run cleanly, count for each invocation, and waste no call
   const { cwd } = world;
   const first = await cli([...world.start, "--max-calls", "10"], { cwd });
   assert.deepEqual([first.code, world.paid()], [3, 10]);
-  assert.match(first.stderr, /cap of 10 calls.*\n.*resume has no cap.*naveval eval --resume --out run/);
-  const second = await world.resume({ maxCostUsd: 7.5 * 0.000042 + 0.00001 });
-  assert.deepEqual([isComplete(second), world.paid()], [false, 17]);
-  assert.ok(isComplete(await world.resume()));
+  assert.match(first.stderr, /cap of 10 calls.*\n.*resume has the same allowance.*naveval eval --resume --out run/);
+  const bare = await world.resume();
+  assert.deepEqual([isComplete(bare), world.paid()], [false, 20]);
+  const usdPerCall = world.received[0].reply.usage.input_tokens / 1e6;
+  const cheap = await world.resume({ maxCostUsd: 7.5 * usdPerCall });
+  assert.deepEqual([isComplete(cheap), world.paid()], [false, 27]);
+  assert.ok(isComplete(await world.resume({ maxCalls: "none", maxCostUsd: "none" })));
   assert.equal(world.paid(), whole.calls);
   assert.deepEqual(resultsOf(cwd, "run"), resultsOf(whole.dir));
 });
@@ -89,7 +98,7 @@ Deno.test("a resume that fails, and a file cut short, lose nothing that was paid
   status = 500;
   assert.ok(!isComplete(await world.resume()));
   status = 0;
-  assert.ok(isComplete(await world.resume()));
+  assert.ok(isComplete(await world.resume({ maxCalls: "none" })));
   assert.equal(world.received.filter(({ reply }) => reply).length, whole.calls + 1);
   const scores = (...path) => resultsOf(...path).map(({ requestAttempts: _attempts, ...rest }) => rest);
   assert.deepEqual(scores(cwd, "run"), scores(whole.dir));

@@ -129,6 +129,8 @@ Deno.test("the command and the library run a file beside a run for its owner, an
   const cwd = tempDir();
   const mark = join(cwd, "ran");
   cpSync(project, join(cwd, "sent"), { recursive: true });
+  // The owner's folder is on another machine.
+  Deno.removeSync(project, { recursive: true });
   assert.equal((await cli(["replay", "run"], { cwd: join(cwd, "sent") })).code, 2);
   await assertRefused(resume(join(cwd, "sent/run")), /may have come with the run/);
   write(cwd, { "sent/src/mine.ts": marking(mark) });

@@ -145,7 +145,7 @@ Deno.test("an outage is an error with no score, even if the agent catches it", a
 
 Deno.test("doctor makes one call and prints the model, latency and cost", async () => {
   await using server = modelServer(() => ({ way: pick("ahead") }));
-  const { code, stdout } = await cli(["doctor", "--base-url", server.url]);
+  const { code, stdout } = await cli(["doctor", "--base-url", server.url, "--usd-per-million-input", "0.042"]);
   assert.deepEqual([code, server.received.length], [0, 1]);
   assert.match(stdout, /model +loopback-1\n +latency +\d+ ms\n.*\n +cost +\$0.000042/);
 });
@@ -154,10 +154,11 @@ Deno.test("the concurrency bounds the calls in flight, even where an agent asks 
   const filled = Promise.withResolvers();
   let inFlight = 0;
   let most = 0;
-  await using server = modelServer(async () => {
+  await using server = modelServer(async (_, index) => {
     most = Math.max(most, ++inFlight);
     if (inFlight === 4) filled.resolve();
-    await filled.promise.then(() => sleep(20));
+    // The first call goes alone, to show what one costs.
+    if (index > 0) await filled.promise.then(() => sleep(20));
     inFlight--;
     return { q: { noul: 1 } };
   });

@@ -36,7 +36,7 @@ Deno.test("logprobs asks each question alone, and scales its labels' probabiliti
   assertNear(answers.done.noul, 0.25);
   assertNear(answers.risk.score, 1.25);
   assert.match(received[0].body.messages[1].content, /^State:\nA corridor\n.*A\. ahead: On\nB\. back: .*\nC\. stay\n/s);
-  assert.deepEqual([result.api, result.readout, result.requestAttempts, result.costUsd], ["chat", "logprobs", 3, null]);
+  assert.deepEqual([result.api, result.readout, result.requestAttempts, result.costUsd], ["chat", "logprobs", 3, 0]);
   assert.deepEqual([received[2].path, received[2].body], [
     "/v1/chat/completions",
     readJson(folder, "002-request.json"),

@@ -93,6 +93,9 @@ Deno.test("episodes share one announced pause, and honour Retry-After", async ()
     "8",
     "--concurrency",
     "4",
+    // Under a cap the first call goes alone.
+    "--max-cost",
+    "none",
   );
   assert.deepEqual([code, timesMs.length, stderr.match(/Pausing all calls for 1 s/g).length], [0, 12, 1]);
   assert.ok(timesMs[4] - timesMs[3] > 950);

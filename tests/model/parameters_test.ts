@@ -26,7 +26,13 @@ Deno.test("first calls that are all refused at once change each parameter once, 
     return reasoningModel(body);
   });
   const warnings = [];
-  const evaluation = await runChat(server, { readout: "logprobs", seeds: 8, onWarning: (one) => warnings.push(one) });
+  // Under a cap the first call goes alone.
+  const evaluation = await runChat(server, {
+    readout: "logprobs",
+    seeds: 8,
+    maxCostUsd: "none",
+    onWarning: (one) => warnings.push(one),
+  });
   assert.ok(isComplete(evaluation));
   assert.deepEqual(changesIn(evaluation.dir), [
     { parameter: "max_tokens", renamedTo: "max_completion_tokens" },

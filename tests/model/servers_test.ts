@@ -184,9 +184,14 @@ Deno.test("doctor --agent sends the agent's first request, and estimates the sui
     "couch",
     "--base-url",
     server.url,
+    "--usd-per-million-input",
+    "1",
   ]);
   assert.deepEqual([code, server.received.length, server.received[0].body.state.goal_label.length > 0], [0, 1, true]);
-  assert.match(stdout, /input tokens +1000\n.*1 episode.* about 9 calls, [\d.]+ s and \$0\.000378/s);
+  const [tokens, usd] = stdout.match(/input tokens +(\d+)\n.*1 episode.* about 9 calls, [\d.]+ s and \$([\d.]+)\.\n/s)
+    .slice(1);
+  assert.equal(Number(tokens), server.received[0].reply.usage.input_tokens);
+  assert.equal(Number(usd).toFixed(2), (9 * tokens / 1e6).toFixed(2));
 });
 
 Deno.test("doctor names the entry that refuses, and goes on to the next", async () => {

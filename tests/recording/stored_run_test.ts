@@ -33,22 +33,24 @@ Deno.test("a run that an earlier release left unfinished resumes, and keeps its 
 function secondRun() {
   const dir = tempDir();
   cpSync(join(ROOT, "tests/recording/run_2"), dir, { recursive: true });
-  return { dir: join(dir, "run"), stored: readLines(dir, "run/results.jsonl") };
+  // A copy's own agent runs only if it is named.
+  return { dir: join(dir, "run"), agents: [join(dir, "steady.py")], stored: readLines(dir, "run/results.jsonl") };
 }
 
 Deno.test("a stored run of every agent replays identically, and keeps every result", async () => {
-  const { dir, stored } = secondRun();
+  const { dir, agents, stored } = secondRun();
   const warnings = [];
-  const replayed = await replay(dir, { onWarning: (warning) => warnings.push(warning) });
+  const replayed = await replay(dir, { agents, onWarning: (warning) => warnings.push(warning) });
   assert.deepEqual(replayed, { episodes: 15, unscored: 0, differences: [] });
   assert.match(warnings.filter((warning) => warning.startsWith("Since")).join(), /^[^,]*, naveval has changed [^,]*$/);
   assertKept(stored, (await grade(dir)).results, "results");
 });
 
 Deno.test("the same run resumes from its replies, and drives and shadows as it did", async () => {
-  const { dir, stored } = secondRun();
+  const { dir, agents, stored } = secondRun();
   const lost = stored.filter(({ arm }) => ["typesafe_drive@m", "steady", "dwa"].includes(arm));
   for (const { episode } of lost) Deno.removeSync(join(dir, episode, "recording.jsonl"));
-  // With no call allowed, its old server is never contacted.
-  assertKept(stored, (await evaluate({ resume: true, out: dir, maxCalls: 0 })).results, "results");
+  // With no call allowed, its old server is never contacted. Its release assumed this price for any server.
+  const { results } = await evaluate({ resume: true, out: dir, agents, maxCalls: 0, usdPerMillionInput: 0.042 });
+  assertKept(stored, results, "results");
 });

@@ -27,7 +27,7 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
   await page.goto(urlOf(dir));
   assert.match(
     await page.locator("main > :first-child").textContent(),
-    /incomplete: \d+ of 28.*stopped: .*20.*twin's answers are missing from \d+ scored.*stopped first.*resume has no cap/,
+    /incomplete: \d+ of 28.*stopped: .*20.*twin's answers are missing from \d+ scored.*stopped first.*resume has the same allowance/,
   );
   assert.equal(await page.locator("pre.command").textContent(), resumeCommand(dir));
   assert.match(readText(dir, "summary.md"), /^# .*\n\n## Incomplete/);

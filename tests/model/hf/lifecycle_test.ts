@@ -43,7 +43,7 @@ Deno.test("modelSpec() gives an hf: model none of the server flags, unless its e
 Deno.test("hf: models run beside a server, each loaded once, free, with no key, and ended with the run", async () => {
   await using server = modelServer(() => ({ way: pick("bed"), done: { noul: 1 }, speed: { score: 0 } }));
   const models = [stubModel("one"), stubModel("two")];
-  const modelsFile = tempFile("models.json", { second: { model: models[1].name }, far: {} });
+  const modelsFile = tempFile("models.json", { second: { model: models[1].name }, far: { usdPerMillionInput: 1 } });
   const out = tempDir();
   const { code, stderr } = await cli([
     ...flagsFor(models[0]),
