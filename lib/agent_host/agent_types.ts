@@ -1,6 +1,7 @@
-import type { Agent, Channel, Policy } from "../agent/mod.ts";
-import type { Heartbeat } from "./heartbeat.ts";
+import type { Agent, Channel } from "../agent/mod.ts";
+import type { HostContext, RunningAgent } from "./hosting.ts";
 import type { LinkPool } from "./remote/link_pool.ts";
+import type { Heartbeat } from "./watched/heartbeat.ts";
 
 /** An agent with where it came from. */
 export interface LoadedAgent {
@@ -29,16 +30,11 @@ export interface HostThread {
 }
 
 /** An agent with its options settled: all that an episode needs of it. */
-export interface ConfiguredAgent extends Pick<LoadedAgent, "definition" | "links" | "heartbeat"> {
+export interface ConfiguredAgent extends Pick<LoadedAgent, "definition"> {
   readonly options: Readonly<Record<string, unknown>>;
-  /** The options as they were set. A thread checks them itself, since their checked form may not survive the trip. */
-  readonly setOptions: Readonly<Record<string, unknown>>;
   readonly needs: readonly Channel[];
-  /** How long a decision may stay pending while no call is in flight. */
+  /** How long a decision may stay pending while no call is in flight. Infinite where its host keeps the time. */
   readonly timeoutS: number;
-}
-
-export function checkPolicy(policy: Policy): Policy {
-  if (typeof policy !== "function") throw new TypeError(`"start" must return a function: got ${typeof policy}`);
-  return policy;
+  /** Begins an episode, wherever the agent runs. */
+  start(context: HostContext): RunningAgent;
 }

@@ -101,6 +101,15 @@ interface NodeSpawnOptions {
 
 type NodeSpawn = (this: ChildProcess, options: NodeSpawnOptions) => unknown;
 
+/** In a Deno without it, a process that a blocking call of Node's starts is not marked. */
+function privateChildModule(): { spawnSync?: NodeSpawn } {
+  try {
+    return createRequire(import.meta.url)("internal/child_process");
+  } catch {
+    return {};
+  }
+}
+
 /** Has this thread mark and report each process that it starts, since a thread that hangs cannot end them itself. */
 export function reportChildren(report: (news: ChildNews) => void): Disposable {
   const childMark = newChildMark();
@@ -157,7 +166,7 @@ export function reportChildren(report: (news: ChildNews) => void): Disposable {
 
   // Every function of node:child_process ends in one of these two.
   const nodeChild = ChildProcess.prototype as unknown as { spawn: NodeSpawn };
-  const nodeInternals: { spawnSync: NodeSpawn } = createRequire(import.meta.url)("internal/child_process");
+  const nodeInternals = privateChildModule();
   const { spawn } = nodeChild;
   const { spawnSync } = nodeInternals;
 
@@ -182,7 +191,7 @@ export function reportChildren(report: (news: ChildNews) => void): Disposable {
   });
   replace(nodeInternals, {
     spawnSync(this: ChildProcess, options: NodeSpawnOptions): unknown {
-      const result = spawnSync.call(this, marked(options, options.env ?? process.env)) as SpawnSyncReturns<unknown>;
+      const result = spawnSync!.call(this, marked(options, options.env ?? process.env)) as SpawnSyncReturns<unknown>;
       waitIfInterrupted(result.signal, result.status);
       return result;
     },

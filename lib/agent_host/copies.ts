@@ -13,11 +13,6 @@ export function copyOfRequest({ images, ...asJson }: ModelRequest): ModelRequest
   return { ...JSON.parse(toJson(asJson)), images };
 }
 
-export function withBase64Pictures(request: ModelRequest): ModelRequest {
-  const images = request.images && Object.entries(request.images).map(([name, png]) => [name, png.toBase64()]);
-  return { ...request, images: images && Object.fromEntries(images) };
-}
-
 /** A user's agent may sort or edit these parts, wherever it runs. The senses share them, frozen. */
 export function withOwnParts(observation: Observation & Partial<Channels>): Observation {
   const { scan, places } = observation;

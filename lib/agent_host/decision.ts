@@ -7,6 +7,10 @@ export class AgentFault extends Error {}
 /** The run has stopped, and will wait no longer for the agent. */
 export class DecisionCancelled extends Error {}
 
+export function lateMessage(timeoutS: number): string {
+  return `The agent did not settle on an action within ${timeoutS} s`;
+}
+
 /** What came of asking an agent to decide: an action or a fault, and what it did on the way. */
 export interface DecisionResult {
   readonly action?: RecordedAction;
@@ -15,7 +19,5 @@ export interface DecisionResult {
   readonly calls?: RecordedCall[];
   readonly events?: string[];
   readonly instruction?: string;
-  /** The simulated time that deciding took. */
-  readonly delayS: number;
   readonly recheck?: Action["recheck"];
 }

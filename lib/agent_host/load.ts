@@ -16,12 +16,16 @@ import { deepFreeze } from "../scene/mod.ts";
 import { bundledTask, CHANNEL_NAMES, DEFAULT_TASK, type Task } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
 import { ChildProcesses, reportChildren } from "./child_processes.ts";
+import { ownOptions } from "./copies.ts";
+import { InlineAgent } from "./hosting.ts";
 import { LinkPool } from "./remote/link_pool.ts";
 import { DEFAULT_LOAD_TIMEOUT_S, isProcessAgent, type Launch, loadProcessAgent } from "./remote/process_agent.ts";
 import { AgentLost } from "./remote/protocol.ts";
+import { RemoteAgent } from "./remote/remote_agent.ts";
 import { threadLink } from "./remote/thread_link.ts";
 import { readSources } from "./source_hash.ts";
 import { withTimeLimit } from "./time_limit.ts";
+import { watchedAgent } from "./watched/watched_agent.ts";
 
 const AGENTS: ModuleFolder = { what: "agent", folder: new URL("../../agents/", import.meta.url) };
 
@@ -123,13 +127,22 @@ export function configureAgent(
   } catch (error) {
     throw badInput(new TypeError(`Cannot load the agent ${quote(name)} as its "needs" threw: ${messageOf(error)}`));
   }
+  const start: ConfiguredAgent["start"] = (host) => {
+    // A thread checks the options itself, since their checked form may not survive the trip.
+    if (links) return new RemoteAgent(links, host, agent.start ? given : options);
+    if (!heartbeat) return new InlineAgent(() => agent.start!({ ...host.context, options }));
+    return watchedAgent(
+      (own) => agent.start!({ ...own, options: ownOptions(agent, given) }),
+      host,
+      heartbeat,
+      timeoutS,
+    );
+  };
   return {
     definition: agent,
-    links,
-    heartbeat,
-    timeoutS,
+    start,
+    timeoutS: heartbeat ? Infinity : timeoutS,
     options,
-    setOptions: given,
     needs: validate(z.object({ needs: channels }), { needs }, `load the agent ${quote(name)}`).needs,
   };
 }

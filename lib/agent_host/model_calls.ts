@@ -11,9 +11,7 @@ import {
   withInstruction,
 } from "../model/mod.ts";
 import type { RecordedCall } from "../recording/mod.ts";
-import { copyOfRequest, withBase64Pictures } from "./copies.ts";
 import type { DecisionResult } from "./decision.ts";
-import type { Heartbeat } from "./heartbeat.ts";
 import { recordAnswers } from "./record_answers.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -21,7 +19,6 @@ import { Transcript } from "./transcript.ts";
 export interface CallsSetup {
   readonly backend: Backend;
   readonly latencyS: Context["latencyS"];
-  readonly heartbeat: Heartbeat | undefined;
   /** Whether the episode may still spend. */
   readonly isOpen: () => boolean;
   readonly currentInstruction: () => string;
@@ -45,16 +42,11 @@ export class ModelCalls {
     this.#setup = setup;
   }
 
-  ask(given: ModelRequest): Promise<Reply> {
-    checkRequest(given);
-    const { backend, heartbeat } = this.#setup;
-    const request = heartbeat ? copyOfRequest(given) : given;
+  ask(request: ModelRequest): Promise<Reply> {
+    checkRequest(request);
     const images = request.images && Object.keys(request.images);
     return this.#call(
-      (instruction) => {
-        heartbeat?.journal.add({ ask: withBase64Pictures(request) });
-        return backend.ask(withInstruction(request, instruction));
-      },
+      (instruction) => this.#setup.backend.ask(withInstruction(request, instruction)),
       (call) => ({ images, twinAnswered: call.twinAnswered, answers: recordAnswers(call) }),
       ({ answers }) => ({ answers }),
     );
@@ -79,18 +71,12 @@ export class ModelCalls {
     return { calls, instruction };
   }
 
-  /** How long an answer takes in the world, given how long it really took. */
-  simulatedS(realS: number): number {
-    const { latencyS } = this.#setup;
-    return latencyS === "measured" ? realS : latencyS;
-  }
-
   #call<Made extends CallFacts, Given>(
     send: (instruction: string) => Promise<Made>,
     contentOf: (call: Made) => Pick<RecordedCall, "images" | "twinAnswered" | "answers" | "chat">,
     replyOf: (call: Made) => Given,
   ): Promise<Given & Pick<Reply, "model" | "latencyS">> {
-    const { backend, heartbeat, isOpen, currentInstruction, note, offTheClock } = this.#setup;
+    const { backend, latencyS: worldS, isOpen, currentInstruction, note, offTheClock } = this.#setup;
     if (!isOpen()) return new Promise(() => {});
     this.#asked++;
     if (this.#asked > MAX_CALLS_PER_DECISION) {
@@ -98,15 +84,14 @@ export class ModelCalls {
     }
     const instruction = currentInstruction();
     this.#instruction = instruction;
-    const sending = heartbeat?.excuse(() => send(instruction)) ?? send(instruction);
-    const calling = sending.then((call) => {
+    const calling = send(instruction).then((call) => {
       const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
       const laterAttempts = later.length > 0 ? later : undefined;
       this.#calls ??= [];
       this.#calls.push({ attempt, laterAttempts, model, latencyS, inputTokens, costUsd, ...contentOf(call) });
       for (const event of call.events) note(event);
       if (instruction && backend.ignores?.(instruction)) note("instruction_ignored");
-      return { model, ...replyOf(call), latencyS: this.simulatedS(latencyS) };
+      return { model, ...replyOf(call), latencyS: worldS === "measured" ? latencyS : worldS };
     });
     return offTheClock(calling);
   }

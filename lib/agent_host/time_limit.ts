@@ -2,10 +2,18 @@ import { nextTick } from "node:process";
 import v8 from "node:v8";
 import { Script } from "node:vm";
 
+const TIMED = Symbol.for("naveval.timed");
 const CALL = new Script("globalThis[Symbol.for('naveval.timed')]()");
 
-/** Runs the callbacks of settled promises now. Deno has no public way to do that. */
-const runMicrotasks: () => void = Reflect.get(Deno, Reflect.get(Deno, "internal")).core.runMicrotasks;
+/** Deno has no public way to run the callbacks of settled promises now, and a later one may lack this. */
+function privateCore(): { runMicrotasks?(): void } | undefined {
+  return Reflect.get(Deno, Reflect.get(Deno, "internal"))?.core;
+}
+
+/** If not, a late agent is still judged and replaced, but its loop keeps a core busy until the command ends. */
+export function canRunUntilIdle(): boolean {
+  return privateCore()?.runMicrotasks !== undefined;
+}
 
 /** Time for a watcher to judge a late agent, before its loop is ended. */
 const MARGIN_S = 2;
@@ -17,15 +25,29 @@ export function checkEveryMs(timeoutS = Infinity): number {
 
 /** Only the engine can end an endless loop: `terminate` leaves a busy thread running. */
 function callWithin<T>(limitS: number, work: () => T): T {
-  Object.assign(globalThis, { [Symbol.for("naveval.timed")]: work });
+  Reflect.set(globalThis, TIMED, work);
   return CALL.runInThisContext({ timeout: Math.min(Math.ceil(limitS * 1000), 2 ** 31 - 1) });
 }
 
-export function withTimeLimit<Args extends unknown[], T>(
-  work: (...args: Args) => T,
+let isLimited = false;
+
+/**
+ * Makes synchronous code throw once a call has taken `limitS`. The engine starts a thread to time each call, so wrap a
+ * loop of many calls too: those within it cost nothing, and share its limit.
+ */
+export function withTimeLimit<Args extends unknown[], Result>(
+  work: (...args: Args) => Result,
   limitS: number,
-): (...args: Args) => T {
-  return (...args) => callWithin(limitS, () => work(...args));
+): (...args: Args) => Result {
+  return (...args) => {
+    if (isLimited) return work(...args);
+    isLimited = true;
+    try {
+      return callWithin(limitS, () => work(...args));
+    } finally {
+      isLimited = false;
+    }
+  };
 }
 
 /**
@@ -37,11 +59,13 @@ export function runUntilIdle(timeoutS: number, begin: () => void): boolean {
   try {
     callWithin(timeoutS + MARGIN_S, () => {
       begin();
-      runMicrotasks();
+      privateCore()?.runMicrotasks?.();
     });
     return true;
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    // Code that is cut off runs no `finally`.
+    isLimited = false;
     return false;
   }
 }

@@ -6,3 +6,4 @@ export * from "./files.ts";
 export * from "./validate.ts";
 export * from "./guards.ts";
 export * from "./hash.ts";
+export * from "./shaped.ts";

@@ -7,10 +7,10 @@ import type { World } from "../world/mod.ts";
 import { NO_MODEL } from "./backend.ts";
 import { yieldToEventLoop } from "./event_loop.ts";
 import { showStart, showStep, type Watch, watchedBackend } from "./observer.ts";
-import { TimedAgent } from "./timed_agent.ts";
+import { TimedAgent, type Timing } from "./timed_agent.ts";
 
 /** All that settles an episode. With only a task, an agent and a seed, it is driven in memory with no model. */
-export interface EpisodeSetup extends Omit<SessionSetup, "backend"> {
+export interface EpisodeSetup extends Omit<SessionSetup, "backend">, Timing {
   readonly backend?: Backend;
   /** Where the backend keeps its attempts. */
   readonly attempts?: Attempts;
@@ -49,37 +49,35 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     return answering.chat(request);
   };
   const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });
-  const agent = new TimedAgent(session, environment, task.scene.stepS, () => {
+  const agent = new TimedAgent(session, environment, setup, () => {
     const decision = agent.decisions.at(-1)!;
     writer?.catchUp(environment.steps, agent.decisions);
     watch?.observer.decided(decision, agent.decisions.length - 1, environment.steps[decision.step].timeS);
   });
 
-  const { heartbeat, timeoutS } = setup.agent;
   const decideUnlessStopped = async (observation: Observation, pause: Promise<void>): Promise<Move> => {
     await pause;
     return stopped?.aborted ? { reason: "error", message: `Stopped: ${stopped.reason}` } : agent.decide(observation);
   };
-  const pauseIfDue = (): Promise<void> | undefined => {
-    if (heartbeat) return heartbeat.beginSlice(timeoutS);
+  const yieldIfDue = (): Promise<void> | undefined => {
     const made = agent.decisions.length;
     const isDue = cancelled?.aborted || (made > 0 && made % DECISIONS_PER_STOP_CHECK === 0);
     return isDue ? yieldToEventLoop() : undefined;
   };
+  const pauseIfDue = session.pause ?? yieldIfDue;
   const decide = (observation: Observation): Promise<Move> => {
     watch?.observer.observed(observation);
     const pause = pauseIfDue();
     return pause ? decideUnlessStopped(observation, pause) : agent.decide(observation);
   };
 
-  let observation = environment.reset();
   try {
+    let observation = environment.reset();
     if (watch) await showStart(watch, task, environment);
     while (!environment.ending) observation = await environment.step(await decide(observation));
   } finally {
     environment.world.halt?.();
-    session.end();
-    if (heartbeat) await heartbeat.endSlice();
+    await session.end();
   }
   const end = endOf(environment, attempts, session);
   if (end.reason !== "error") end.measures = task.measure(environment.steps);

@@ -1,6 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import type { Drive, Observation } from "../agent/mod.ts";
-import { AgentFault, AgentLost, type AgentSession, DecisionCancelled, type DecisionResult } from "../agent_host/mod.ts";
+import {
+  AgentFault,
+  AgentLost,
+  type AgentSession,
+  DecisionCancelled,
+  type DecisionResult,
+  type SessionSetup,
+} from "../agent_host/mod.ts";
 import { standStill } from "../control/mod.ts";
 import type { Ending, Environment, Move } from "../environment/mod.ts";
 import { stepsIn } from "../geometry/mod.ts";
@@ -10,6 +17,19 @@ import type { Decision } from "../recording/mod.ts";
 
 /** How long a real robot keeps a command past its hold. Longer rides out a slow answer, and drives further blind. */
 const LATE_AFTER_S = 0.5;
+
+/** What settles how long a decision takes in the world. */
+export interface Timing extends Pick<SessionSetup, "task" | "latencyS"> {
+  /**
+   * For an agent with no model: each decision takes as long as an answer would. One that states its `chances` is late
+   * only where it does, since that is where a model would be asked.
+   */
+  readonly isAlwaysLate?: boolean;
+}
+
+function hasChances({ action }: DecisionResult): boolean {
+  return action?.kind === "drive" && action.chances !== undefined;
+}
 
 /** It throws only what must stop the whole run. */
 function endingOf({ action, failure }: DecisionResult): Ending {
@@ -32,16 +52,19 @@ export class TimedAgent {
   readonly decisions: Decision[] = [];
   readonly #session: AgentSession;
   readonly #environment: Environment;
+  readonly #timing: Timing;
   readonly #stepS: number;
   readonly #onDecision: () => void;
   #running: Drive = standStill();
   /** The steps of an overlapping command's hold, which pass while the agent decides. */
   #owedSteps = 0;
+  #statesChances = false;
 
-  constructor(session: AgentSession, environment: Environment, stepS: number, onDecision: () => void) {
+  constructor(session: AgentSession, environment: Environment, timing: Timing, onDecision: () => void) {
     this.#session = session;
     this.#environment = environment;
-    this.#stepS = stepS;
+    this.#timing = timing;
+    this.#stepS = timing.task.scene.stepS;
     this.#onDecision = onDecision;
   }
 
@@ -52,17 +75,27 @@ export class TimedAgent {
     let result = this.#session.decide(observation);
     if (result instanceof Promise) result = await (isLive ? this.#driveOnUntil(result) : result);
 
-    const lateSteps = result.delayS > 0 && !isLive ? stepsIn(result.delayS, this.#stepS) : 0;
+    const delayS = this.#delayS(result);
+    const lateSteps = delayS > 0 && !isLive ? stepsIn(delayS, this.#stepS) : 0;
     const dueStep = seenStep + Math.max(lateSteps, this.#owedSteps);
     if (result.action && dueStep > this.#step) await environment.advance(this.#running, dueStep - this.#step);
     if (result.recheck && !environment.ending) result = await this.#session.recheck(result, environment.observe());
 
+    this.#statesChances ||= hasChances(result);
     this.#record(result, seenStep);
     return result.action?.kind === "drive" ? this.#hold(result.action) : endingOf(result);
   }
 
   get #step(): number {
     return this.#environment.steps.length - 1;
+  }
+
+  #delayS(result: DecisionResult): number {
+    const { latencyS = 0, isAlwaysLate } = this.#timing;
+    const inWorldS = (realS: number): number => latencyS === "measured" ? realS : latencyS;
+    this.#statesChances ||= hasChances(result);
+    if (result.calls) return result.calls.reduce((sum, call) => sum + inWorldS(call.latencyS), 0);
+    return isAlwaysLate && (hasChances(result) || !this.#statesChances) ? inWorldS(0) : 0;
   }
 
   #hold(drive: Drive): Move {

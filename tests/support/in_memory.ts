@@ -1,3 +1,4 @@
+import { configureAgent } from "../../lib/agent_host/mod.ts";
 import { gradeLooseRecording } from "../../lib/grade/mod.ts";
 import { driveEpisode } from "../../lib/runner/episode.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
@@ -21,8 +22,7 @@ export async function inMemory(given, agent) {
   const scene = parseScene(given);
   const task = taskOf(scene, scene.cases[0]);
   const definition = Array.isArray(agent) ? looping(agent, [{ kind: "finish" }]) : agent;
-  const options = definition.options?.parse({}) ?? {};
-  const configured = { definition, needs: definition.needs, options, setOptions: {}, timeoutS: 60 };
+  const configured = configureAgent({ name: "inline", definition }, {}, 60);
   const recording = await driveEpisode({ task, agent: configured, seed: 0 });
   return { ...gradeLooseRecording(task, recording), steps: recording.steps };
 }

@@ -56,7 +56,10 @@ export class LinkPool {
     const message = await first.promise;
     clearTimeout(timer);
     this.#signal?.removeEventListener("abort", interrupt);
-    if (!(message instanceof AgentLost) && message.type === "agent") return { link, introduction: message };
+    if (!(message instanceof AgentLost) && message.type === "agent") {
+      link.readsConstants = message.readsConstants;
+      return { link, introduction: message };
+    }
     link.close();
     if (message instanceof AgentLost) throw message;
     throw new AgentLost(message.type === "fault" ? message.message : 'its first message must have the type "agent"');

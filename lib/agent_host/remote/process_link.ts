@@ -3,10 +3,8 @@ import { spawn } from "node:child_process";
 import { z } from "zod";
 import { explain, messageOf, quote } from "../../input/mod.ts";
 import { ChildProcesses, HAS_PROCESS_GROUPS, newChildMark } from "../child_processes.ts";
+import { type Frame, frameReader, toFrame } from "../codec/frames.ts";
 import { AGENT_MESSAGE_TYPES, AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./protocol.ts";
-
-/** A request with pictures fits many times over. */
-const MAX_LINE_LENGTH = 64 * 2 ** 20;
 
 /** Time for an agent to save its logs. One that hangs keeps the command waiting this long. */
 const EXIT_WAIT_MS = 3000;
@@ -30,14 +28,9 @@ export function environmentWithout(secretVariables: readonly string[]): Record<s
 const printSchema = z.strictObject({ type: z.literal("print"), text: z.string() });
 
 /** Anything that is not meant for the runner, such as a banner from ssh or a JSON log, is given back as text. */
-function readLine(line: string): AgentMessage | string | undefined {
-  let given: unknown;
-  try {
-    given = JSON.parse(line);
-  } catch (error) {
-    if (AGENT_MESSAGE_TYPES.includes(line.match(/^\s*\{\s*"type"\s*:\s*"(\w+)"/)?.[1])) {
-      return { type: "fault", message: `It wrote a message that is not JSON: ${messageOf(error)}` };
-    }
+function readFrame({ line, json: given, error: jsonError }: Frame): AgentMessage | string | undefined {
+  if (jsonError && AGENT_MESSAGE_TYPES.includes(line.match(/^\s*\{\s*"type"\s*:\s*"(\w+)"/)?.[1])) {
+    return { type: "fault", message: `It wrote a message that is not JSON: ${messageOf(jsonError)}` };
   }
   if (!(given instanceof Object && "type" in given && AGENT_MESSAGE_TYPES.includes(given.type))) {
     return printSchema.safeParse(given).data?.text ?? (line.trim() ? line : undefined);
@@ -60,7 +53,10 @@ export function processLink({ command, args, secretVariables }: Program): Link {
   let isClosed = false;
   const link: Link = {
     listener: () => {},
-    send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    send(message) {
+      const { line, bytes } = toFrame(message);
+      for (const part of [line, ...bytes]) child.stdin.write(part);
+    },
     async finish() {
       child.stdin.end();
       await once(child, "exit", { signal: AbortSignal.timeout(EXIT_WAIT_MS) }).catch(() => {});
@@ -76,7 +72,6 @@ export function processLink({ command, args, secretVariables }: Program): Link {
     if (!isClosed) link.listener(new AgentLost(reason));
     link.close();
   };
-  let unread = "";
   child.on("error", (error) => {
     const reason = "code" in error && error.code === "ENOENT" ? "it does not exist" : error.message;
     lose(`${quote(command)} cannot be started: ${reason}`);
@@ -88,13 +83,16 @@ export function processLink({ command, args, secretVariables }: Program): Link {
   child.on("close", onEnd);
   child.on("exit", (code, signal) => Deno.unrefTimer(setTimeout(() => onEnd(code, signal), LAST_OUTPUT_MS)));
   child.stdin?.on("error", () => {});
-  child.stdout?.setEncoding("utf8").on("data", (text: string) => {
-    const lines = (unread + text).split("\n");
-    unread = lines.pop()!;
-    if (unread.length > MAX_LINE_LENGTH) lose(`it wrote a line of over ${MAX_LINE_LENGTH} characters`);
-    for (const said of lines.map(readLine)) {
-      if (typeof said === "string") console.error("%s", link.label === undefined ? said : `[${link.label}] ${said}`);
-      else if (said) link.listener(said);
+  const read = frameReader((frame) => {
+    const said = readFrame(frame);
+    if (typeof said === "string") console.error("%s", link.label === undefined ? said : `[${link.label}] ${said}`);
+    else if (said) link.listener(said);
+  });
+  child.stdout?.on("data", (chunk) => {
+    try {
+      read(chunk);
+    } catch (error) {
+      lose(`its output cannot be read: ${messageOf(error)}`);
     }
   });
   return link;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Context, Observation } from "../../agent/mod.ts";
 import type { ChatReply, Reply } from "../../model/mod.ts";
 import type { RandomState } from "../../random/mod.ts";
+import type { Changes } from "../codec/changes.ts";
 
 const optionDefault = z.union([
   z.string(),
@@ -21,6 +22,8 @@ const introduction = z.object({
   options: z.record(z.string(), optionDefault).default({}),
   asksModel: z.boolean().optional(),
   chats: z.boolean().optional(),
+  /** Whether it can put an observation together from its `constants`. */
+  readsConstants: z.boolean().optional(),
   /** The files whose change should stop a resume. */
   sources: z.array(z.string()).default([]),
 });
@@ -46,8 +49,24 @@ export type AgentMessage = z.infer<typeof agentMessageSchema>;
 export type RunnerMessage =
   | { readonly type: "start"; readonly randomState: RandomState }
     & Pick<Context, "robot" | "stepS" | "latencyS" | "options">
-  | { readonly type: "observation" | "recheck"; readonly observation: Partial<Observation> }
+  | { readonly type: "observation" | "recheck" } & Changes
   | { readonly type: "reply"; readonly id?: number; readonly reply: Reply | ChatReply };
+
+/** Leaves out the three parts that docs/protocol.md names, for a program that does not read constants. */
+export function plainEncoder(): (observation: Observation) => Changes {
+  let last: Partial<Observation> = {};
+  return (whole) => {
+    const { map, seen, scan } = whole;
+    const observation = {
+      ...whole,
+      map: last.map ? undefined : map,
+      seen: seen?.slice(last.seen?.length),
+      scan: scan && scan.anglesRad === last.scan?.anglesRad ? { ...scan, anglesRad: undefined } : scan,
+    };
+    last = whole;
+    return { observation };
+  };
+}
 
 /** The agent could not be had. Its episode is missing data, never a score. */
 export class AgentLost extends Error {}
@@ -58,6 +77,8 @@ export interface Link {
   listener: (message: AgentMessage | AgentLost) => void;
   /** Marks what the copy prints: the episode that it is driving. */
   label?: string;
+  /** As its introduction says. */
+  readsConstants?: boolean;
   send(message: RunnerMessage): void;
   /** Lets an idle copy end by itself, so that it can save its logs. */
   finish?(): Promise<void>;

@@ -1,12 +1,13 @@
 import { setImmediate } from "node:timers";
-import type { Action, Agent, Context, Observation, Policy } from "../../agent/mod.ts";
+import type { Action, Agent, Context, Observation } from "../../agent/mod.ts";
 import { divertLogs, guardProcess, importDefault, messageOf } from "../../input/mod.ts";
 import { type ChatReply, checkedChat, checkRequest, type ModelRequest, type Reply } from "../../model/mod.ts";
 import { randomFromState } from "../../random/mod.ts";
 import { deepFreeze } from "../../scene/mod.ts";
-import { checkPolicy } from "../agent_types.ts";
 import { type ChildNews, reportChildren } from "../child_processes.ts";
+import { changeDecoder, type Changes } from "../codec/changes.ts";
 import { copyOfRequest, ownOptions } from "../copies.ts";
+import { InlineAgent } from "../hosting.ts";
 import { limitMemory, onParentMessage, sendToParent } from "../threads.ts";
 import { beforeNextWake, runUntilIdle } from "../time_limit.ts";
 import type { AgentMessage, RunnerMessage } from "./protocol.ts";
@@ -15,7 +16,7 @@ type Load = { readonly type: "load"; readonly path: string; readonly timeoutS: n
 type Start = Extract<RunnerMessage, { type: "start" }>;
 
 let agent: Agent;
-let episode: { start: Start; policy?: Policy; recheck?: Action["recheck"]; last?: Observation };
+let episode: { running: InlineAgent; decode: (changes: Changes) => object; recheck?: Action["recheck"] };
 const waiting = new Map<number | undefined, (reply: Reply | ChatReply) => void>();
 let asked = 0;
 let timeoutS = Infinity;
@@ -25,8 +26,7 @@ function send(message: AgentMessage | ChildNews): void {
   sendToParent(message);
 }
 
-function contextFor(own: typeof episode): Context {
-  const { robot, stepS, latencyS, options, randomState } = own.start;
+function contextFor(own: typeof episode, { robot, stepS, latencyS, options, randomState }: Start): Context {
   const call = (type: "ask" | "chat", request: object): Promise<Reply | ChatReply> =>
     new Promise((resolve) => {
       if (own !== episode) return;
@@ -53,41 +53,20 @@ function contextFor(own: typeof episode): Context {
   };
 }
 
-/** Puts back what was left out as unchanged. Agents cache by the map's and the target's identity. */
-function complete(given: Partial<Observation>): Observation {
-  const { last } = episode;
-  const whole = { ...given } as { -readonly [Name in keyof Observation]: Observation[Name] };
-  if (last?.map ?? given.map) whole.map = last?.map ?? deepFreeze(given.map!);
-  if (given.seen) {
-    whole.seen = last?.seen && given.seen.length === 0
-      ? last.seen
-      : Object.freeze([...last?.seen ?? [], ...deepFreeze(given.seen)]);
-  }
-  if (given.scan) {
-    whole.scan = { ...given.scan, anglesRad: Object.freeze(given.scan.anglesRad ?? last!.scan.anglesRad) };
-  }
-  if (given.goal) {
-    const { target } = given.goal;
-    whole.goal = {
-      ...given.goal,
-      target: last?.goal.target ?? whole.map?.find(({ id }) => id === target.id) ?? deepFreeze(target),
-    };
-  }
-  episode.last = whole;
-  return { ...whole };
+function begin(start: Start): void {
+  const running = new InlineAgent(() => {
+    send({ type: "in_start", value: true });
+    return agent.start(contextFor(episode, start));
+  }, () => send({ type: "in_start", value: false }));
+  episode = { running, decode: changeDecoder() };
 }
 
-async function start(own: typeof episode): Promise<Policy> {
-  send({ type: "in_start", value: true });
-  const policy = checkPolicy(await agent.start(contextFor(own)));
-  send({ type: "in_start", value: false });
-  return policy;
-}
-
-async function decide(observation: Observation, isRecheck: boolean): Promise<AgentMessage> {
+async function decide(changes: Changes, isRecheck: boolean): Promise<AgentMessage> {
   const own = episode;
-  own.policy ??= await start(own);
-  const given = await (isRecheck ? own.recheck! : own.policy)(observation);
+  const given = await own.running.decide(
+    own.decode(changes) as Observation,
+    isRecheck ? own.recheck : undefined,
+  ) as Action;
   if (!(given instanceof Object)) return { type: "action", action: given };
   const { recheck, ...action } = given;
   own.recheck = recheck;
@@ -104,22 +83,22 @@ async function hear(message: RunnerMessage | Load): Promise<void> {
       timeoutS = message.timeoutS;
       if (message.divertsLogs) divertLogs();
       agent = (await importDefault({ what: "agent" }, message)).default as Agent;
-      send({ type: "agent", needs: [], options: {}, sources: [] });
-    } else if (message.type === "start") episode = { start: message };
+      send({ type: "agent", needs: [], options: {}, sources: [], readsConstants: true });
+    } else if (message.type === "start") begin(message);
     else if (message.type === "reply") {
       waiting.get(message.id)?.(message.reply);
       waiting.delete(message.id);
     } else {
       isDeciding = true;
-      send(await decide(complete(message.observation), message.type === "recheck").finally(() => isDeciding = false));
+      send(await decide(message, message.type === "recheck").finally(() => isDeciding = false));
     }
   } catch (error) {
     send({ type: "fault", message: messageOf(error) });
   }
 }
 
-function runTimed(begin = (): void => {}): void {
-  const isIdle = runUntilIdle(timeoutS, begin);
+function runTimed(work = (): void => {}): void {
+  const isIdle = runUntilIdle(timeoutS, work);
   // A model's reply comes as a message, and is timed as one.
   if (isIdle && isDeciding && waiting.size === 0) beforeNextWake(runTimed);
 }

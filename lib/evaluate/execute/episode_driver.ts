@@ -1,5 +1,4 @@
-import type { ConfiguredAgent } from "../../agent_host/agent_types.ts";
-import { type AgentHost, reenact, type UnfinishedEpisode } from "../../agent_host/mod.ts";
+import type { AgentHost, ConfiguredAgent } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
 import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
 import { Attempts } from "../../recording/attempts.ts";
@@ -68,14 +67,9 @@ export class EpisodeDriver implements AsyncDisposable {
       takesTurns: Boolean(observer ?? linkKindOf(this.#run.manifest.options)),
     });
     await runStages(stages, async (key) => {
-      if (this.#stop.reason === undefined && !this.#clientOf(key)?.closedReason) await this.#driveOne(key);
+      if (this.#stop.reason === undefined && !this.#clientOf(key)?.closedReason) await this.driveOne(key);
       if (clients?.areAllUnavailable) this.#stop.request(clients.problem!);
     }, this.#stop);
-  }
-
-  /** Records the episode of an agent that hung on another thread, as that thread would have. */
-  recordLate({ key, entries }: UnfinishedEpisode): Promise<void> {
-    return this.#driveOne(key, entries);
   }
 
   /** An agent may ask without having said that it would, and then gets the default model. */
@@ -128,7 +122,8 @@ export class EpisodeDriver implements AsyncDisposable {
     return world && { ...setup, world, latencyS: usesServer(this.#run.arm(key.arm)) ? "measured" : 0 };
   }
 
-  async #driveOne(key: EpisodeKey, entries?: UnfinishedEpisode["entries"]): Promise<void> {
+  /** @param standInFor Gives what drives in the place of the arm's agent. */
+  async driveOne(key: EpisodeKey, standInFor?: (agent: ConfiguredAgent) => ConfiguredAgent): Promise<void> {
     const run = this.#run;
     const { observer, onEpisode } = this.#settings;
     const arm = run.arm(key.arm);
@@ -139,12 +134,10 @@ export class EpisodeDriver implements AsyncDisposable {
     const earlier = isTwin(arm) ? [] : folder.readAttempts();
     const attempts = new Attempts(run.manifest.options.trace ? folder : undefined, earlier);
     const writer = folder.recordingWriter();
-    const journal = setup.agent.heartbeat?.journal;
-    let hasFailedToStart = entries !== undefined && !entries.some((entry) => "hasStarted" in entry);
-    journal?.begin(key);
+    let hasFailedToStart = false;
     const recording = await driveEpisode({
       ...setup,
-      agent: entries ? reenact(setup.agent, entries) : setup.agent,
+      agent: standInFor?.(setup.agent) ?? setup.agent,
       backend: this.#backend(arm, setup.agent, attempts, key.seed),
       attempts,
       schedule: () => run.scheduleOf(key),
@@ -152,9 +145,9 @@ export class EpisodeDriver implements AsyncDisposable {
       writer,
       stopped: this.#stop.stopped,
       cancelled: this.#stop.cancelled,
-      label: `${key.scene}/${key.case}, seed ${key.seed}`,
+      key,
       onStartFault: () => hasFailedToStart = true,
-    }).finally(() => journal?.clear());
+    });
     writer.finish(recording);
     const isError = recording.end.reason === "error";
     if (isError && isExternal(arm)) this.#stop.request(recording.end.message!);

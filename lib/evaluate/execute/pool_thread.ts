@@ -45,15 +45,7 @@ export interface EpisodeNews {
 
 export type WorkerMessage = JobReply | EpisodeNews | ChildNews;
 
-/** Takes the first job from `from` on that no thread has; -1 if there is none. */
-export function takeJob(owners: Int32Array, id: number, from = 0): number {
-  for (let job = from; job < owners.length; job++) {
-    if (Atomics.compareExchange(owners, job, 0, id) === 0) return job;
-  }
-  return -1;
-}
-
-/** One worker of a pool, as the main thread sees it. */
+/** One worker of a pool, as the main thread sees it. It tells when the worker has stalled. */
 export class PoolThread {
   readonly id: number;
   readonly #thread = new Thread<JobReply | EpisodeNews>(new URL("./worker.ts", import.meta.url), {

@@ -10,8 +10,9 @@ import {
 import { divertLogs, guardProcess, isBadInput, messageOf } from "../../input/mod.ts";
 import { type EpisodeKey, RunFolder } from "../../recording/mod.ts";
 import { NeedsServer, type RunContext } from "./episode_driver.ts";
+import { takeJob } from "./job_board.ts";
 import { JOBS } from "./jobs.ts";
-import { type Assignment, type JobReply, takeJob, type WorkerMessage, type WorkerOrder } from "./pool_thread.ts";
+import type { Assignment, JobReply, WorkerMessage, WorkerOrder } from "./pool_thread.ts";
 import { RunStop } from "./stop.ts";
 
 const TICK_MS = 50;

@@ -1,18 +1,14 @@
-import { checkEveryMs, MEMORY_LIMIT_MB, type UnfinishedEpisode } from "../../agent_host/mod.ts";
+import { checkEveryMs, MEMORY_LIMIT_MB } from "../../agent_host/mod.ts";
 import { areLogsDiverted, badInput } from "../../input/mod.ts";
 import { yieldToEventLoop } from "../../runner/mod.ts";
-import { EpisodeDriver, type RunContext } from "./episode_driver.ts";
+import type { RunContext } from "./episode_driver.ts";
+import { JobBoard, sharedNumbers } from "./job_board.ts";
 import { JOBS, type Jobs } from "./jobs.ts";
-import { type Assignment, type EpisodeNews, type JobReply, PoolThread, takeJob } from "./pool_thread.ts";
-
-const MAIN_THREAD = -1;
-
-function sharedNumbers(count: number): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(count * Int32Array.BYTES_PER_ELEMENT));
-}
+import { recordLate } from "./late_episode.ts";
+import { type Assignment, type EpisodeNews, type JobReply, PoolThread } from "./pool_thread.ts";
 
 /**
- * This thread and some workers. Each takes the next job as it comes free, so none waits on another.
+ * This thread and some workers, which share lists of jobs.
  *
  * In a watched pool, workers run users' TypeScript agents as they do bundled ones, and this thread only watches them.
  * If an agent is late, this thread records its episode from the journal, and a new worker takes over. The jobs of a
@@ -44,15 +40,14 @@ export class WorkerPool implements Disposable {
     onDone?: () => void,
   ): Promise<Jobs[Kind]["output"][]> {
     const context = this.#context;
-    const assignment = this.#assignment(kind, inputs);
-    const { owners } = assignment;
+    const board = new JobBoard(inputs.length);
+    const assignment = this.#assignment(kind, inputs, board.owners);
     const outputs = new Array(inputs.length);
-    const open = new Set(inputs.keys());
     const errors: unknown[] = [];
     let wake = (): void => {};
     const finish = (job: number, output: unknown): void => {
       outputs[job] = output;
-      open.delete(job);
+      board.open.delete(job);
       onDone?.();
     };
     const hear = (message: JobReply | EpisodeNews): void => {
@@ -60,26 +55,17 @@ export class WorkerPool implements Disposable {
       const { job, output, error, isBadInput } = message;
       if (error) errors.push(isBadInput ? badInput(error as Error) : error);
       else if (output) finish(job, output);
-      else Atomics.store(owners, job, MAIN_THREAD);
+      else board.handToMain(job);
       wake();
     };
-    const replace = async (worker: PoolThread, late: UnfinishedEpisode): Promise<void> => {
-      await new EpisodeDriver(context).recordLate(late);
-      for (const job of open) Atomics.compareExchange(owners, job, worker.id, 0);
-      this.#startWorker().assign(assignment, hear);
-    };
-    for (const worker of this.#workers) worker.assign(assignment, hear);
+    const assign = (worker: PoolThread): void => worker.assign(assignment, hear);
+    this.#workers.forEach(assign);
     const timer = setInterval(() => wake(), checkEveryMs(context.host.settings.agentTimeoutS));
     try {
-      while (open.size > 0 && errors.length === 0) {
-        for (const worker of [...this.#workers]) {
-          const stall = worker.check(context.stop.cancelled.aborted);
-          if (!stall) continue;
-          worker.close();
-          this.#workers.delete(worker);
-          if (stall.late) await replace(worker, stall.late);
-        }
-        const job = this.#nextJob(owners, open);
+      while (board.open.size > 0 && errors.length === 0) {
+        await this.#dropStalled(board, assign);
+        const workerIds = [...this.#workers].map(({ id }) => id);
+        const job = board.nextForMain(workerIds, !this.#isWatched || workerIds.length === 0);
         if (job < 0) await new Promise<void>((resolve) => wake = resolve);
         else {
           finish(job, await JOBS[kind](context, inputs[job]));
@@ -93,6 +79,19 @@ export class WorkerPool implements Disposable {
     return outputs;
   }
 
+  /** One whose agent was late is replaced. The jobs of any other fall to this thread. */
+  async #dropStalled(board: JobBoard, assign: (worker: PoolThread) => void): Promise<void> {
+    for (const worker of [...this.#workers]) {
+      const stall = worker.check(this.#context.stop.cancelled.aborted);
+      if (!stall) continue;
+      worker.close();
+      this.#workers.delete(worker);
+      if (!stall.late || !await recordLate(this.#context, stall.late)) continue;
+      board.release(worker.id);
+      assign(this.#startWorker());
+    }
+  }
+
   #startWorker(): PoolThread {
     this.#started++;
     const worker = new PoolThread(this.#started, this.#isWatched ? this.#context.host.settings : undefined);
@@ -100,7 +99,7 @@ export class WorkerPool implements Disposable {
     return worker;
   }
 
-  #assignment(kind: keyof Jobs, inputs: readonly unknown[]): Assignment {
+  #assignment(kind: keyof Jobs, inputs: readonly unknown[], owners: Int32Array): Assignment {
     const { run: { path, manifest, agentLocations }, host, stop } = this.#context;
     const stopped = sharedNumbers(1);
     const passOnStop = (): void => {
@@ -111,7 +110,7 @@ export class WorkerPool implements Disposable {
     return {
       kind,
       inputs,
-      owners: sharedNumbers(inputs.length),
+      owners,
       stopped,
       path,
       agentLocations,
@@ -120,13 +119,5 @@ export class WorkerPool implements Disposable {
       divertsLogs: areLogsDiverted(),
       memoryLimitMb: MEMORY_LIMIT_MB / this.threads,
     };
-  }
-
-  /** A job for this thread, or -1. Those that a worker has handed back or left behind come first. */
-  #nextJob(owners: Int32Array, open: ReadonlySet<number>): number {
-    const others = new Set([0, ...this.#workers.values().map(({ id }) => id)]);
-    const left = open.values().find((job) => !others.has(Atomics.load(owners, job)));
-    const isWatching = this.#isWatched && this.#workers.size > 0;
-    return left ?? (isWatching ? -1 : takeJob(owners, MAIN_THREAD));
   }
 }

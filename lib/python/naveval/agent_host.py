@@ -7,8 +7,11 @@ import contextlib
 import importlib.util
 import io
 import json
+import marshal
+import math
 import os
 import signal
+import struct
 import sys
 import threading
 import time
@@ -20,6 +23,7 @@ from typing import Any, Callable, Dict
 Message = Dict[str, Any]
 
 MASK_64 = 2**64 - 1
+FORMATS = {"float16": "e", "float32": "f", "float64": "d", "int8": "b", "int16": "h", "int32": "i", "int64": "q"}
 
 
 class RunOver(BaseException):
@@ -59,12 +63,60 @@ class RandomStream:
 
 
 def to_plain(value: Any) -> Any:
-    """Lets NumPy and PyTorch values, and a picture's bytes, into JSON."""
+    """Lets NumPy and PyTorch values, and bytes, into JSON."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"{type(value).__name__} cannot be sent as JSON")
+
+
+def holder_of(whole: Any, path: list[Any]) -> Any:
+    for key in path[:-1]:
+        whole = whole[key]
+    return whole
+
+
+def new_array(dtype: str, shape: list[int]) -> tuple[bytearray, memoryview]:
+    """Bytes to fill, and a view of them that `numpy.asarray` takes with no copy."""
+    code: Any = FORMATS[dtype[1:]].upper() if dtype.startswith("u") else FORMATS[dtype]
+    # A view cannot be cast to an empty shape, but can be cut to one.
+    sides = [max(side, 1) for side in shape]
+    data = bytearray(struct.calcsize(code) * math.prod(sides))
+    view = memoryview(data).cast(code, sides)
+    return (data, view) if all(shape) else (bytearray(), view[:0])
+
+
+class ChangeDecoder:
+    """Puts back the parts of an episode's observations that naveval sends only once."""
+
+    def __init__(self) -> None:
+        # Each constant as it was sent, and as the agent has it, which may edit it.
+        self._last: list[tuple[Any, Any]] = []
+
+    def decode(self, message: Message) -> Message:
+        observation: Message = message["observation"]
+        constants = []
+        for constant in message["constants"]:
+            path = constant["path"]
+            holder = holder_of(observation, path)
+            value, shared = self._resolve(constant, holder[path[-1]])
+            constants.append((value, shared))
+            # A whole channel can be too large to copy at each decision.
+            holder[path[-1]] = shared if len(path) == 1 else marshal.loads(marshal.dumps(value))
+        self._last = constants
+        return observation
+
+    def _resolve(self, constant: Message, value: Any) -> tuple[Any, Any]:
+        if "from" in constant:
+            before = self._last[constant["from"]]
+            if "item" in constant:
+                value = before[0][constant["item"]]
+            elif value is None:
+                return before
+            else:
+                value = before[0] + value
+        return value, value.copy()
 
 
 class Prints(io.RawIOBase):
@@ -120,10 +172,10 @@ class Link:
         for prints in self._prints:
             prints.end_line()
 
-    def send(self, **message: Any) -> None:
+    def send(self, *arrays: bytes, **message: Any) -> None:
         line = self._encode(message).encode() + b"\n"
         with self._lock:
-            self._output.write(line)
+            self._output.writelines((line, *arrays))
             self._output.flush()
 
     def receive(self) -> Message:
@@ -132,10 +184,23 @@ class Link:
         if not line:
             raise RunOver
         message: Message = json.loads(line)
+        for array in message.get("arrays", ()):
+            data, view = new_array(array["dtype"], array["shape"])
+            if self._input.readinto(data) < len(data):
+                raise RunOver
+            holder_of(message, array["path"])[array["path"][-1]] = view
         return message
 
     def ask(self, request: Message) -> Fields:
-        self.send(type="ask", request=request)
+        images = request.get("images") if isinstance(request, dict) else None
+        named = images.items() if isinstance(images, dict) else ()
+        pngs = {name: bytes(png) for name, png in named if isinstance(png, (bytes, bytearray, memoryview))}
+        if pngs:
+            request = {**request, "images": {**request["images"], **dict.fromkeys(pngs)}}
+        arrays = [
+            {"path": ["request", "images", name], "dtype": "uint8", "shape": [len(png)]} for name, png in pngs.items()
+        ]
+        self.send(*pngs.values(), type="ask", request=request, arrays=arrays)
         return Fields(self.receive()["reply"])
 
     def chat(self, request: Message) -> Fields:
@@ -153,7 +218,7 @@ class Link:
 
 
 class Episode:
-    """Starts the agent at its first observation, and puts back what naveval sends only once."""
+    """Starts the agent at its first observation."""
 
     def __init__(self, agent: ModuleType, link: Link, start: Message) -> None:
         self._agent = agent
@@ -169,24 +234,16 @@ class Episode:
             note=lambda event: link.send(type="note", event=str(event)),
         )
         self._policy: Callable[[Message], Any] | None = None
-        self._kept: Message = {}
-        self._angles_rad: list[float] = []
+        self._decoder = ChangeDecoder()
 
-    def decide(self, observation: Message) -> Any:
-        if "map" in observation:
-            self._kept["map"] = observation["map"]
-        if "seen" in observation:
-            self._kept["seen"] = self._kept.get("seen", []) + observation["seen"]
-        if "scan" in observation:
-            self._angles_rad = observation["scan"].get("anglesRad", self._angles_rad)
-            observation["scan"]["anglesRad"] = list(self._angles_rad)
+    def decide(self, message: Message) -> Any:
         if self._policy is None:
             self._link.send(type="in_start", value=True)
             self._policy = self._agent.start(self._context)
             if not callable(self._policy):
                 raise TypeError(f'"start" must return a function: got {self._policy!r}')
             self._link.send(type="in_start", value=False)
-        return self._policy({**observation, **self._kept})
+        return self._policy(self._decoder.decode(message))
 
 
 def load(path: Path) -> ModuleType:
@@ -237,6 +294,7 @@ def main() -> None:
             options=getattr(agent, "options", {}),
             asksModel=getattr(agent, "asks_model", getattr(agent, "asksModel", False)),
             chats=getattr(agent, "chats", False),
+            readsConstants=True,
             sources=own_sources(path.parent),
         )
     except BaseException:  # noqa: BLE001 - whatever the agent raises, sys.exit too, is its own fault
@@ -248,7 +306,7 @@ def main() -> None:
             episode = Episode(agent, link, message)
             continue
         try:
-            action = episode.decide(message["observation"])
+            action = episode.decide(message)
             link.end_lines()
             link.send(type="action", action=action)
         except RunOver:

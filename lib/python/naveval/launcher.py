@@ -75,11 +75,18 @@ def _find_app() -> Path:
     raise SimulatorError(f"Cannot start naveval as {package / 'app'} is missing: install the package again with pip")
 
 
+@functools.lru_cache(maxsize=None)
+def _accepts(deno: str, flag: str) -> bool:
+    """A V8 flag that a later Deno has dropped would be fatal."""
+    probe = [deno, "eval", "--no-config", flag, "0"]
+    return subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, check=False).returncode == 0
+
+
 def naveval_command() -> list[str]:
     """The words that start naveval's command line."""
     app = _find_app()
     config = app / "deno.json"
     eval_task = json.loads(config.read_text(encoding="utf-8"))["tasks"]["eval"]
-    heap_flags = [word for word in eval_task.split() if word.startswith("--v8-flags=")]
     deno = _find_deno(os.environ.get("NAVEVAL_DENO"))
+    heap_flags = [word for word in eval_task.split() if word.startswith("--v8-flags=") and _accepts(deno, word)]
     return [deno, "run", "-q", "-P=drive", *heap_flags, "--config", str(config), str(app / "lib/cli/main.ts")]

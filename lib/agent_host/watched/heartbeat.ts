@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 import { Journal, type UnfinishedEpisode } from "./journal.ts";
-import { beforeNextWake, runUntilIdle } from "./time_limit.ts";
+import { beforeNextWake, canRunUntilIdle, runUntilIdle } from "../time_limit.ts";
 
 /** Beats count up from zero, and are odd while the time is the agent's. These two values end the count. */
 const ABANDONED = -1;
@@ -69,7 +69,8 @@ export class Heartbeat {
     this.#sliceEndMs = performance.now() + SLICE_MS;
     if (!runUntilIdle(timeoutS, resume)) Atomics.compareExchange(this.#shared, 0, this.#beat, CUT_OFF);
     else if (this.#isInAgent) beforeNextWake(() => this.#runSlice(timeoutS));
-    this.#sliceEndMs = 0;
+    // Otherwise the slice's work is still to come.
+    if (canRunUntilIdle()) this.#sliceEndMs = 0;
   }
 
   get #isInAgent(): boolean {
