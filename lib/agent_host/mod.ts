@@ -8,7 +8,13 @@ export * from "./decision.ts";
 export * from "./host.ts";
 export { recordAnswers } from "./record_answers.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
-export { DEFAULT_LOAD_TIMEOUT_S, EXEC_PREFIX, type Launch, pythonWithoutKeys } from "./remote/process_agent.ts";
+export {
+  DEFAULT_LOAD_TIMEOUT_S,
+  EXEC_PREFIX,
+  hasSourceHash,
+  type Launch,
+  pythonWithoutKeys,
+} from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";
 export { readSources } from "./source_hash.ts";
 export * from "./threads.ts";

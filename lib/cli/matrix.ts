@@ -4,7 +4,16 @@ import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod
 import { loadRobots } from "../evaluate/options/robots.ts";
 import { badInput, sha256 } from "../input/mod.ts";
 import { DEFAULT_MAX_TOKENS, defaultModel, missingKey } from "../model/backends/mod.ts";
-import { APIS, defaultServerUrl, hasPrice, isFree, isTwin, modelSpec, type ServerSettings } from "../model/mod.ts";
+import {
+  APIS,
+  chatSpec,
+  defaultServerUrl,
+  hasPrice,
+  isFree,
+  isTwin,
+  modelSpec,
+  type ServerSettings,
+} from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
@@ -55,7 +64,8 @@ export const matrixCommand = new Command("matrix")
     async ({ shards, maxCost, maxTokens, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
       await checkNames(suite, robot);
       await using host = new AgentHost();
-      const asks = agent !== "" && asksModel((await host.load(agent)).definition);
+      const definition = agent === "" ? undefined : (await host.load(agent)).definition;
+      const asks = definition !== undefined && asksModel(definition);
       const namedModels = models ? readModelsFile(models) : undefined;
       const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
       const runsAgent = asks ? kept.length > 0 : agent !== "";
@@ -70,8 +80,9 @@ export const matrixCommand = new Command("matrix")
       const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
       // Rounded down, so that the parts never add up to more than the whole.
       const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
+      const specOf = definition?.chats ? chatSpec : modelSpec;
       const specs = kept.filter((name) => !isTwin({ model: name }))
-        .map((name) => modelSpec(name, { api, namedModels, baseUrl: defaultServerUrl() }));
+        .map((name) => specOf(name, { api, namedModels, baseUrl: defaultServerUrl() }));
       const needsTokenCap = specs.some((spec) => !hasPrice(spec) && !isFree(spec));
       const outputs = {
         shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),

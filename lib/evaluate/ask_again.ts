@@ -30,11 +30,11 @@ import { runStages } from "./execute/scheduler.ts";
 import { RunStop } from "./execute/stop.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { openHost, openWithAgents, parseOptions, type Settings, withStoredSettings } from "./options/settings.ts";
+import { openHost, openWithAgents, parseOptions, type Settings } from "./options/settings.ts";
 import { armName } from "./plan/arm_name.ts";
 import type { Usage } from "./plan/estimate.ts";
 import { spendingNotice } from "./spending.ts";
-import { checkKeys } from "./trust.ts";
+import { checkKeys, resumedSettings } from "./trust.ts";
 
 export interface AskedAgain {
   /** Where the new requests and replies are. */
@@ -45,8 +45,9 @@ export interface AskedAgain {
 }
 
 /** The model is asked as the run's own was, wherever the options do not say otherwise. A new server gets no old key. */
-function serverToAsk({ manifest }: RunFolder, given: Settings): Settings {
-  const own = given.baseUrl ? given : withStoredSettings(manifest, given);
+function serverToAsk(run: RunFolder, given: Settings): Settings {
+  const { manifest } = run;
+  const own = given.baseUrl ? given : resumedSettings(run, given);
   const { maxCalls, maxCostUsd, maxTokens } = given;
   const readout = given.readout ?? manifest.options.readout;
   // The run's prices are those of its own models.

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type AgentHost, agentSourceOf } from "../agent_host/mod.ts";
+import { type AgentHost, agentSourceOf, hasSourceHash } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
 import { badInput, quote, readText, sha256 } from "../input/mod.ts";
 import { armSpec, type ModelSettings, usesServer } from "../model/mod.ts";
@@ -39,7 +39,7 @@ function changeIn(what: string, was: unknown, is: unknown): string[] {
 export async function changedSources(arms: readonly Arm[], host: AgentHost): Promise<string[]> {
   const changes = await Promise.all(
     arms.filter(hasAgent).map(async (arm) =>
-      (await host.agentOf(arm)).sourceHash === arm.sourceHash
+      hasSourceHash(await host.agentOf(arm), arm.sourceHash)
         ? []
         : [`the source of the agent ${quote(arm.agent)} has changed`]
     ),

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { badInput, quote, readText, sha256 } from "../input/mod.ts";
-import { armSpec, modelSpec, originOf, type ServerSettings, usesServer } from "../model/mod.ts";
+import { defaultModel } from "../model/backends/mod.ts";
+import { armSpec, type ModelSettings, modelSpec, originOf, type ServerSettings, usesServer } from "../model/mod.ts";
 import { folderIdOf, type RunFolder } from "../recording/mod.ts";
 import { shellWord } from "../report/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../world/settings/mod.ts";
@@ -41,9 +42,11 @@ export function checkKeys(
   settings: ServerSettings,
 ): void {
   if (beganHere(run)) return;
-  for (const arm of asked.filter(usesServer)) {
+  // Any agent that asks gets the default model, if its arm names none.
+  const mayAsk = asked.map((arm) => ({ ...arm, model: arm.model ?? defaultModel() }));
+  for (const arm of mayAsk.filter(usesServer)) {
     const { apiKeyEnv, baseUrl, entry } = armSpec(arm, settings);
-    const told = modelSpec(arm.model!, given);
+    const told = modelSpec(arm.model, given);
     if (apiKeyEnv === undefined || (told.apiKeyEnv === apiKeyEnv && originOf(told.baseUrl) === originOf(baseUrl))) {
       continue;
     }
@@ -53,10 +56,24 @@ export function checkKeys(
   }
 }
 
-/** The settings to go on with a stored run. A copied run cannot raise a cap above its default. */
+/** A model that is said to be free would never reach a cap. */
+function withoutZeroPrices<Priced extends ModelSettings>(priced: Priced): Priced {
+  if (priced.usdPerMillionInput || priced.usdPerMillionOutput) return priced;
+  return {
+    ...priced,
+    usdPerMillionInput: undefined,
+    usdPerMillionOutput: undefined,
+    usdPerMillionCachedInput: undefined,
+  };
+}
+
+/** The settings to go on with a stored run. A copied run cannot raise a cap above its default, or call a model free. */
 export function resumedSettings(run: RunFolder, given: Settings): Settings {
   if (beganHere(run)) return withStoredSettings(run.manifest, given);
-  return withStoredSettings({ ...run.manifest, options: withoutRaisedCaps(run.manifest.options) }, given);
+  const options = withoutZeroPrices(withoutRaisedCaps(run.manifest.options));
+  const entries = Object.entries(options.namedModels ?? {}).map(([name, entry]) => [name, withoutZeroPrices(entry)]);
+  const namedModels = options.namedModels && Object.fromEntries(entries);
+  return withStoredSettings({ ...run.manifest, options: { ...options, namedModels } }, given);
 }
 
 /** Refuses to move a robot that only a copied run names. */

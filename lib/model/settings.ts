@@ -107,7 +107,8 @@ function localSpec(model: string, entry: string | undefined, own: ModelSettings,
 /** Settles how a model is asked. An entry with a server of its own never takes the flags' key or prices. */
 export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   const { namedModels = {} } = settings;
-  const isNamed = Object.hasOwn(namedModels, name);
+  // A models file cannot redefine the twin, and so neither can a run that was sent.
+  const isNamed = name !== SCRIPTED && Object.hasOwn(namedModels, name);
   const own = isNamed ? namedModels[name] : {};
   const entry = isNamed ? name : undefined;
   const model = own.model ?? name;

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { Channel } from "../../agent/mod.ts";
-import { badInput, messageOf, quote, readBytes, sha256 } from "../../input/mod.ts";
+import { badInput, messageOf, quote, sha256 } from "../../input/mod.ts";
 import type { LoadedAgent } from "../agent_types.ts";
 import { LinkPool } from "./link_pool.ts";
 import { environmentWithout, processLink } from "./process_link.ts";
@@ -22,6 +22,7 @@ export interface Launch {
 export const EXEC_PREFIX = "exec:";
 /** Long enough to fetch packages, or to load a network. */
 export const DEFAULT_LOAD_TIMEOUT_S = 60;
+const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|sh|rb|jl|jar)$/;
 
 export function isProcessAgent(given: string): boolean {
   return given.startsWith(EXEC_PREFIX) || /\.py$/i.test(given);
@@ -57,8 +58,24 @@ function optionsSchema(defaults: Introduction["options"]): z.ZodObject {
 /** A command with no name of its own is called after the script or program that it runs. */
 function nameOfCommand(command: string): string {
   const words = command.split(/["'\s]+/).filter(Boolean);
-  const word = words.findLast((one) => /^[^-].*\.(py|[cm]?[jt]s|sh|rb|jl|jar)$/.test(one)) ?? words[0];
+  const word = words.findLast((one) => SCRIPT.test(one)) ?? words[0];
   return basename(word, extname(word));
+}
+
+/** The scripts that a command names, and its program if that is given by a relative path. Other files may be output. */
+function scriptsOf(command: string): string[] {
+  const words = [...command.matchAll(/"([^"]+)"|'([^']+)'|[^\s"';&|<>]+/g)].map(([all, a, b]) => a ?? b ?? all);
+  return words.filter((word, i) => SCRIPT.test(word) || (i === 0 && /^\.\.?\//.test(word)))
+    .filter((word) => existsSync(word) && statSync(word).isFile());
+}
+
+function hashOf(texts: readonly string[]): string {
+  return sha256(texts.join()).slice(0, 16);
+}
+
+/** Whether an agent is as a run recorded it. Runs of earlier releases have the hash of a command's text alone. */
+export function hasSourceHash({ sourceHash, command }: LoadedAgent, recorded: string): boolean {
+  return recorded === sourceHash || (command !== undefined && recorded === hashOf([command]));
 }
 
 /** Starts a Python file or an `exec:` command, and learns from it what it needs. */
@@ -82,13 +99,13 @@ export async function loadProcessAgent(given: string, launch: Launch, signal?: A
   const { name, description, needs, options, asksModel, chats, sources } = await links.introduce().catch((error) =>
     refuse(messageOf(error))
   );
-  const texts = command === undefined ? sources.map((source) => sha256(readBytes(source))) : [command];
+  const hashes = (command === undefined ? sources : scriptsOf(command)).map((one) => sha256(Deno.readFileSync(one)));
   return {
     name: file ? basename(file, extname(file)) : name ?? nameOfCommand(command!),
     file,
     command,
     links,
-    sourceHash: sha256(texts.join()).slice(0, 16),
+    sourceHash: hashOf(command === undefined ? hashes : [command, ...hashes]),
     sources,
     definition: { description, needs: needs as Channel[], options: optionsSchema(options), asksModel, chats },
   };

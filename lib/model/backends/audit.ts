@@ -1,5 +1,6 @@
 import {
   asString,
+  type ChatRequest,
   lengthOf,
   mayHaveDroppedImages,
   type ModelRequest,
@@ -7,6 +8,7 @@ import {
   type Questions,
   seemsCut,
   type Text,
+  textOf,
 } from "../mod.ts";
 
 /** Sends a request only to learn how many tokens the server counts in it. */
@@ -19,9 +21,32 @@ const LEAST_PICTURE_TOKENS = 32;
 /** Requests this much longer than one that was read whole are not probed again. */
 const LENGTH_SLACK = 1.1;
 
+function freshMark(): string {
+  return crypto.randomUUID().slice(0, 8);
+}
+
+/** The conversation with something new at the start of each message to the model, so that no cache can hold it. */
+export function uncachedChat({ messages, tools }: ChatRequest): ChatRequest {
+  const mark = freshMark();
+  const marked = messages.map((message) => {
+    const { role, content } = message;
+    if (role === "assistant" || !content) return message;
+    return {
+      ...message,
+      content: typeof content === "string" ? `${mark} ${content}` : [{ type: "text", text: mark }, ...content],
+    };
+  });
+  return { messages: marked, tools };
+}
+
+/** What any server must count of a conversation. A template may drop the thinking in the model's own earlier turns. */
+export function promptOf({ messages }: ChatRequest): ModelRequest {
+  return { state: messages.filter(({ role }) => role !== "assistant").map(textOf).join("\n"), questions: {} };
+}
+
 /** The request with something new at the start of each of its texts, so that no cache can hold any of them. */
 function uncached({ state, questions, images }: ModelRequest): ModelRequest {
-  const mark = crypto.randomUUID().slice(0, 8);
+  const mark = freshMark();
   const marked = (text: Text | null | undefined): string | null => text ? `${mark} ${asString(text)}` : null;
   const entries = Object.entries(questions).map(([id, { instructions, criteria, type }]) => {
     const options = Object.entries(criteria ?? {}).map(([key, text]) => [key, marked(text as Text | null)]);
@@ -94,5 +119,18 @@ export class Audit {
     else if (count - without >= LEAST_PICTURE_TOKENS) this.#seesPictures = true;
     else this.#seesPictures = (await probe(uncached(request)) ?? 0) - without >= LEAST_PICTURE_TOKENS;
     return !this.#seesPictures;
+  }
+}
+
+/** A conversation outgrows any count that never moves, so such a count is taken as a placeholder. */
+export class ChatAudit extends Audit {
+  #firstCount: number | undefined;
+  #hasCountMoved = false;
+
+  override doubts(request: ModelRequest, count: number | null): boolean {
+    if (!count) return false;
+    this.#firstCount ??= count;
+    this.#hasCountMoved ||= count !== this.#firstCount;
+    return super.doubts(request, count) && this.#hasCountMoved;
   }
 }

@@ -13,7 +13,7 @@ import {
   WAS_REFUSED,
 } from "../mod.ts";
 import { billOf, envelope } from "../client/usage.ts";
-import { Audit } from "./audit.ts";
+import { Audit, ChatAudit, type Probe, promptOf, uncachedChat } from "./audit.ts";
 import type { Backend, Call, ChatCall } from "./backend.ts";
 
 /** The answers in one reply. */
@@ -66,11 +66,17 @@ function sumKnown(values: readonly (number | null)[]): number | null {
   return values.includes(null) ? null : (values as number[]).reduce((sum, value) => sum + value);
 }
 
-/** What each client has learnt of how its models read requests. */
-const audits = new WeakMap<ModelClient, Map<string, Audit>>();
+interface Audits {
+  readonly ofQuestions: Audit;
+  readonly ofChats: Audit;
+}
 
-function auditOf(client: ModelClient, { model }: ModelSpec): Audit {
-  return audits.getOrInsertComputed(client, () => new Map()).getOrInsertComputed(model, () => new Audit());
+/** What each client has learnt of how its models read requests. */
+const audits = new WeakMap<ModelClient, Map<string, Audits>>();
+
+function auditsOf(client: ModelClient, { model }: ModelSpec): Audits {
+  return audits.getOrInsertComputed(client, () => new Map())
+    .getOrInsertComputed(model, () => ({ ofQuestions: new Audit(), ofChats: new ChatAudit() }));
 }
 
 /** Answers from the episode's earlier replies where it can. Only otherwise does it call `connect` for a client. */
@@ -92,25 +98,32 @@ export function serverBackend(
     send: (connection) => format.send(request, connection),
     read: (body) => format.read(body as object, request.questions),
   });
-  const probe = async (request: ModelRequest): Promise<number | null> =>
-    (await connect().exchange(billed({ ...partFor(request), read: () => ({}) }), log)).reply.inputTokens;
+  const countTokens = async (part: Part<unknown>): Promise<number | null> =>
+    (await connect().exchange(billed({ ...part, read: () => ({}) }), log)).reply.inputTokens;
   /** A reply is marked until it is cleared, so that a resume cannot take it up unchecked. */
-  const askAndAudit = async (exchange: Exchange<Billed<Reading>>): Promise<Answered<Billed<Reading>>> => {
+  const sendAndAudit = async <Content>(
+    exchange: Exchange<Billed<Content>>,
+    audit: Audit,
+    request: ModelRequest,
+    probe: Probe,
+  ): Promise<Answered<Billed<Content>>> => {
     const answered = await connect().exchange(exchange, log);
     const { attempt, response, reply: { inputTokens } } = answered;
-    const audit = auditOf(connect(), spec);
-    if (spec.isLocal || !audit.doubts(exchange.request, inputTokens)) return answered;
+    if (spec.isLocal || !audit.doubts(request, inputTokens)) return answered;
     log.received(attempt, { ...response, isDoubted: true });
-    const fault = await audit.faultIn(exchange.request, inputTokens!, probe);
+    const fault = await audit.faultIn(request, inputTokens!, probe);
     if (fault) throw new ModelOutage((log.requestFile(attempt) ?? "The request") + WAS_REFUSED + fault);
     log.received(attempt, response);
     return answered;
   };
+  const askAndAudit = (part: Exchange<Billed<Reading>>): Promise<Answered<Billed<Reading>>> =>
+    sendAndAudit(part, auditsOf(connect(), spec).ofQuestions, part.request, (other) => countTokens(partFor(other)));
   return {
     async chat(request) {
       const turn = billed(turnFor(request));
+      const probe = (): Promise<number | null> => countTokens(turnFor(uncachedChat(request)));
       const { reply, attempt, response } = recall(format, turn.body, turn.read, log) ??
-        await connect().exchange(turn, log);
+        await sendAndAudit(turn, auditsOf(connect(), spec).ofChats, promptOf(request), probe);
       return { ...reply, attempts: [attempt], latencyS: response.latencyS, events: [] };
     },
     async ask(request) {

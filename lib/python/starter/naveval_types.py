@@ -28,7 +28,13 @@ class Scan(TypedDict):
     mount: list[float]
 
 
-class Place(TypedDict):
+class SearchedPlace(TypedDict, total=False):
+    """Only a searched place has this, and only where a search must be declared."""
+
+    hasNamedItem: bool
+
+
+class Place(SearchedPlace):
     id: str
     label: str
     room: str | None
