@@ -16,20 +16,31 @@ import costmap from "./agents/typesafe_costmap.ts";
 import drive from "./agents/typesafe_drive.ts";
 import policy from "./agents/typesafe_policy.ts";
 import search from "./agents/typesafe_search.ts";
-import type { StateOf } from "./lib/control/mod.ts";
-import type { RelativeState } from "./lib/protocols/relative/mod.ts";
+import type { HoldOptions, StateOf } from "./lib/control/mod.ts";
+import type { CoordinateOptions } from "./lib/protocols/coordinates/mod.ts";
+import type { CostmapOptions } from "./lib/protocols/costmap/mod.ts";
+import type { RelativeOptions, RelativeState } from "./lib/protocols/relative/mod.ts";
 
 /** The agent `typesafe_drive`, with its twin, to build a variant on. */
-export const typesafeDrive: Agent<"pose" | "goal" | "scan"> & StateOf<RelativeState> = drive as never;
+export const typesafeDrive:
+  & Agent<"pose" | "goal" | "scan" | "movers" | "map" | "seen", RelativeOptions>
+  & StateOf<RelativeState> = drive;
 /** The agent `typesafe_policy`, with its twin, to build a variant on. */
-export const typesafePolicy: Agent<"pose" | "goal" | "map"> & StateOf<Readonly<Record<string, unknown>>> =
-  policy as never;
+export const typesafePolicy:
+  & Agent<"pose" | "goal" | "map" | "movers", CoordinateOptions>
+  & StateOf<Readonly<Record<string, unknown>>> = policy;
 /** The agent `typesafe_costmap`, with its twin, to build a variant on. */
-export const typesafeCostmap: Agent<"pose" | "goal" | "scan" | "map"> & StateOf<string> = costmap as never;
+export const typesafeCostmap: Agent<"pose" | "goal" | "scan" | "map" | "movers", CostmapOptions> & StateOf<string> =
+  costmap;
 /** The agent `typesafe_search`, with its twin, to build a variant on. */
-export const typesafeSearch: Agent<"pose" | "map" | "request" | "places"> & StateOf<string> = search as never;
+export const typesafeSearch: Agent<"pose" | "map" | "movers" | "request" | "places", HoldOptions> & StateOf<string> =
+  search;
 
-export type { StateOf, Variation } from "./lib/control/mod.ts";
+export type { CoordinateOptions, CostmapOptions, HoldOptions, RelativeOptions, StateOf };
+export type { ControllerOptions, Variation } from "./lib/control/mod.ts";
+export { MapNavigator, type NavigationGoal } from "./lib/planning/mod.ts";
+export { SEARCH_NEEDS, searchPolicy, tableWeights, usualWeight } from "./lib/protocols/search/mod.ts";
+export type { Knowledge, SearchView } from "./lib/protocols/search/mod.ts";
 export type * from "./lib/protocols/relative/state/types.ts";
 export { estimate, evaluate, grade, gradeRecording, readEpisodes } from "./lib/evaluate/mod.ts";
 export type { Episode, EvaluateOptions, Evaluation, PoseSample, RunProgress } from "./lib/evaluate/mod.ts";
@@ -60,7 +71,6 @@ export type {
   Agent,
   Channel,
   Channels,
-  ChatContext,
   Context,
   Drive,
   Goal,
@@ -68,7 +78,6 @@ export type {
   OptionsSchema,
   Place,
   Policy,
-  ReachChannel,
   TaskName,
 } from "./lib/agent/mod.ts";
 export type { Api, Readout } from "./lib/model/mod.ts";

@@ -15,7 +15,8 @@ export default defineAgent({
     let arrival: Arrival | undefined;
     return ({ pose, goal, timeS }) => {
       arrival ??= new Arrival(robot, goal.arrivalM);
-      if (goal.rangeM < goal.arrivalM && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
+      const isInLastBand = !goal.legsAfter && goal.rangeM < goal.arrivalM;
+      if (isInLastBand && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
       const from = compensator.predict(pose);
       const drive = headAlong(robot, bearingRad(from, goal.center), compensator.periodS);
       // Slow down near the goal, so that one long command cannot overshoot the arrival band.

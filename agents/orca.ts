@@ -12,8 +12,8 @@ export default defineAgent({
     let arrival: Arrival | undefined;
     return ({ pose, goal, movers, timeS }) => {
       arrival ??= new Arrival(robot, goal.arrivalM);
-      const isInBand = goal.rangeM < goal.arrivalM && !goal.wallBetween;
-      if (isInBand && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
+      const isInLastBand = !goal.legsAfter && goal.rangeM < goal.arrivalM && !goal.wallBetween;
+      if (isInLastBand && arrival.isDeepEnough(goal.rangeM, timeS)) return { kind: "finish" };
       const velocityMps: Point = last
         ? [(pose.x - last.x) / (timeS - lastS), (pose.y - last.y) / (timeS - lastS)]
         : [0, 0];

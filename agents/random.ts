@@ -14,7 +14,7 @@ export default defineAgent({
     let directionRad = 0;
     let nextDrawS = 0;
     return ({ pose, goal, timeS }) => {
-      if (goal.rangeM < goal.arrivalM) return { kind: "finish" };
+      if (!goal.legsAfter && goal.rangeM < goal.arrivalM) return { kind: "finish" };
       if (timeS >= nextDrawS) {
         directionRad = 2 * Math.PI * random();
         nextDrawS = Math.floor(timeS) + 1;

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { defineAgent } from "../lib/agent/mod.ts";
-import { controllerOption } from "../lib/control/controller_option.ts";
-import { asDisc } from "../lib/control/mod.ts";
+import { asDisc, controllerOption } from "../lib/control/mod.ts";
 import { minProbability, relativePolicy, twin } from "../lib/protocols/relative/mod.ts";
 
 export default defineAgent({

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { defineAgent } from "../lib/agent/mod.ts";
-import { controllerOption } from "../lib/control/controller_option.ts";
-import { asDisc } from "../lib/control/mod.ts";
+import { asDisc, controllerOption } from "../lib/control/mod.ts";
 import { buildState, CoordinateDecoder, QUESTIONS, TICK_S, twin } from "../lib/protocols/coordinates/mod.ts";
 
 export default defineAgent({
@@ -32,7 +31,7 @@ export default defineAgent({
         stood_still_s: stillS,
       };
       const { answers } = await ask({ state, questions: QUESTIONS });
-      return decoder.decode(answers, observation.pose, observation.timeS);
+      return decoder.decode(answers, observation);
     };
   },
 });

@@ -11,6 +11,7 @@ import {
   stateFor,
   twin,
 } from "../lib/protocols/search/mod.ts";
+import { marksOf } from "../lib/scene/mod.ts";
 
 export default defineAgent({
   description: "Asks the model in which room and on which furniture the item lies, and searches by its chances",
@@ -20,7 +21,7 @@ export default defineAgent({
   twin,
   start: (context) =>
     searchPolicy(context, async (view, left) => {
-      const options = optionsFor(left, context.robot.isBefore04 ? MAX_OPTIONS : Infinity);
+      const options = optionsFor(left, marksOf(context.robot).isBefore04 ? MAX_OPTIONS : Infinity);
       const questions = questionsFor(view.request, options);
       if (Object.keys(questions).length === 0) return left.map(() => 1);
       const state = stateFor(view);

@@ -1,7 +1,7 @@
 import type { ChatReply, ChatRequest, ModelRequest, Questions, Reply, Twin } from "../model/mod.ts";
 import type { Random } from "../random/mod.ts";
 import type { Robot } from "../scene/mod.ts";
-import type { Channel, Observation, ReachChannel } from "../sensors/mod.ts";
+import type { Channel, Observation } from "../sensors/mod.ts";
 
 /** The name of a bundled task, such as `reach`, or of a user's task's file. */
 export type TaskName = string;
@@ -35,7 +35,7 @@ export type Action = (Drive | { readonly kind: "finish" } | { readonly kind: "gi
 };
 
 /** Decides, again and again, through one episode. */
-export type Policy<Need extends Channel = ReachChannel> = (observation: Observation<Need>) => Action | Promise<Action>;
+export type Policy<Need extends Channel = Channel> = (observation: Observation<Need>) => Action | Promise<Action>;
 
 /** What an agent is given at the start of an episode. */
 export interface Context<Options = Record<string, unknown>> {
@@ -51,16 +51,10 @@ export interface Context<Options = Record<string, unknown>> {
   readonly options: Options;
   /** Asks the model. The runner owns the key, the retries and the trace files. */
   readonly ask: <const Asked extends Questions>(request: ModelRequest<Asked>) => Promise<Reply<Asked>>;
-  /** The runner always gives it. A context that is built by hand, for an agent that does not chat, needs none. */
-  readonly chat?: ChatContext["chat"];
-  /** Marks the present decision in the recording with a word, such as `replan`. */
-  readonly note: (event: string) => void;
-}
-
-/** The context as the runner gives it, and as `defineAgent` types it. */
-export interface ChatContext<Options = Record<string, unknown>> extends Context<Options> {
   /** One turn with a chat model, in OpenAI's shapes. It shares the key, retries, caps and trace files of `ask`. */
   readonly chat: (request: ChatRequest) => Promise<ChatReply>;
+  /** Marks the present decision in the recording with a word, such as `replan`. */
+  readonly note: (event: string) => void;
 }
 
 /** The part of a zod object schema that naveval uses. */
@@ -72,7 +66,7 @@ export interface OptionsSchema<Options> {
 }
 
 /** A way of driving. Its name is its file's. */
-export interface Agent<Need extends Channel = ReachChannel, Options = Record<string, unknown>> {
+export interface Agent<Need extends Channel = Channel, Options = Record<string, unknown>> {
   /** One line for `list`. */
   readonly description?: string;
   /** The only channels that it receives. They may depend on its options, on the case's task, and on which channels give that task's answer away. */
@@ -106,9 +100,7 @@ export interface Agent<Need extends Channel = ReachChannel, Options = Record<str
 
 /** Adds types to an agent and changes nothing. */
 export function defineAgent<const Need extends Channel, Options = Record<string, unknown>>(
-  agent: Omit<Agent<Need, Options>, "start"> & {
-    start(context: ChatContext<Options>): Policy<Need> | Promise<Policy<Need>>;
-  },
+  agent: Agent<Need, Options>,
 ): Agent<Need, Options> {
   return agent;
 }

@@ -1,10 +1,10 @@
-import type { Action, ChatContext, Observation, Policy } from "../agent/mod.ts";
+import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
 import type { RandomState } from "../random/mod.ts";
 import type { EpisodeKey, RecordedAction } from "../recording/mod.ts";
 
 /** What a host is given for an episode. It adds the agent's options. */
 export interface HostContext {
-  readonly context: Omit<ChatContext, "options">;
+  readonly context: Omit<Context, "options">;
   /** Where `context.random` starts. */
   readonly randomState: RandomState;
   /** Given for an episode that is being recorded. */

@@ -11,7 +11,6 @@ import {
   quote,
   validate,
 } from "../input/mod.ts";
-import type { Twin } from "../model/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
 import { bundledTask, CHANNEL_NAMES, DEFAULT_TASK, type Task } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
@@ -84,7 +83,7 @@ async function loadModuleAgent(
   });
   validate(agentSchema, module.default, `load the agent ${quote(nameOrFile)}`);
   const agent = module.default as Agent;
-  const twin = agent.twin ?? (typeof module.twin === "function" ? module.twin as Twin : undefined);
+  const { twin } = agent;
   const timedTwin = twin && !isBundled ? withTimeLimit(twin, loadTimeoutS ?? DEFAULT_TWIN_TIMEOUT_S) : undefined;
   return {
     name: entry.name,

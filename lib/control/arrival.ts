@@ -1,4 +1,4 @@
-import type { Robot } from "../scene/mod.ts";
+import { marksOf, type Robot } from "../scene/mod.ts";
 
 /** A noisy robot goes this far into the arrival band, or half way in, since its pose may be off. */
 export const NOISY_DEPTH_M = 0.35;
@@ -7,8 +7,8 @@ const PATIENCE_S = 4;
 const LEAST_GAIN_M = 0.02;
 
 /** Whether bundled agents allow for an error in this robot's pose. */
-export function doubtsPose({ noise, isLegacy }: Robot): boolean {
-  return noise !== undefined && !isLegacy;
+export function doubtsPose(robot: Robot): boolean {
+  return robot.noise !== undefined && !marksOf(robot).isLegacy;
 }
 
 /** Says when a robot is far enough inside an arrival band to finish. With no noise, the band's edge will do. */

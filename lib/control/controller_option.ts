@@ -1,6 +1,8 @@
 import { z } from "zod";
 
+/** How an agent acts on its answers. */
 export interface ControllerOptions {
+  /** `upstream` acts on every answer at once, as dimos does. */
   readonly controller: "robust" | "upstream";
 }
 

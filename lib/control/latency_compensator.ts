@@ -1,12 +1,14 @@
 import { z } from "zod";
-import { advance, AT_REST, type GoalRegion, type Pose, stepsIn, type Velocity } from "../geometry/mod.ts";
+import { advance, AT_REST, type Pose, stepsIn, type Velocity } from "../geometry/mod.ts";
 import { nextVelocity } from "../scene/mod.ts";
-import { standStill } from "./steering.ts";
-import type { Action, Context, Drive } from "../agent/mod.ts";
+import type { Context, Drive } from "../agent/mod.ts";
 
+/** How long an agent holds its commands. */
 export interface HoldOptions {
+  /** How long each command runs; with an adaptive hold, its floor. */
   readonly holdS?: number;
-  readonly hold?: "fixed" | "adaptive";
+  /** `adaptive` holds for 1.2 × the latency. */
+  readonly hold: "fixed" | "adaptive";
 }
 
 /** JevNav's rule: a hold outlasts the recent latency by a fifth, so that the next answer is seldom late. */
@@ -29,14 +31,14 @@ export const holdOptions: z.ZodObject<
  * and predicts where the robot will be when that decision takes effect.
  */
 export class LatencyCompensator {
-  readonly #context: Context<HoldOptions>;
+  readonly #context: Context<Partial<HoldOptions>>;
   readonly #defaultHoldS: number;
   #latenciesS: number[];
   #running: Drive | undefined;
   #velocity: Velocity = AT_REST;
 
   /** `defaultHoldS` applies unless the options set `holdS`. */
-  constructor(context: Context<HoldOptions>, defaultHoldS: number) {
+  constructor(context: Context<Partial<HoldOptions>>, defaultHoldS: number) {
     this.#context = context;
     this.#defaultHoldS = defaultHoldS;
     this.#latenciesS = context.latencyS === "measured" ? [] : [context.latencyS];
@@ -102,12 +104,4 @@ export class LatencyCompensator {
     this.#running = { ...drive, holdS, overlaps: this.#context.latencyS !== 0 || undefined };
     return this.#running;
   }
-}
-
-/** Finishes only if the real pose confirms the prediction. The agent needs the `pose` channel. */
-export function finishIfInRegion(region: GoalRegion, compensator: LatencyCompensator): Action {
-  return {
-    kind: "finish",
-    recheck: ({ pose }) => region.contains(pose.x, pose.y) ? { kind: "finish" } : compensator.issue(standStill()),
-  };
 }

@@ -5,6 +5,6 @@ export * from "./latency_compensator.ts";
 export { PathFollower } from "./path_follower.ts";
 export * from "./steering.ts";
 export { VirtualHeading } from "./virtual_heading.ts";
-export { type ControllerOptions } from "./controller_option.ts";
+export * from "./controller_option.ts";
 export * from "./variant.ts";
 export { scoreRollouts } from "./costmap/scorer.ts";

@@ -3,11 +3,12 @@ import { commandsFor, nominalHoldS } from "../control/costmap/commands.ts";
 import { buildCostmap } from "../control/costmap/costmap.ts";
 import type { PlanningContext } from "../control/costmap/planning_context.ts";
 import type { Rollout } from "../control/costmap/scorer.ts";
-import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
+import { type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
 import { moversInRange } from "../control/steering.ts";
 import { VirtualHeading } from "../control/virtual_heading.ts";
 import { toBody, type Velocity } from "../geometry/mod.ts";
 import { shuffled } from "../random/mod.ts";
+import { layoutOfMap } from "../scene/mod.ts";
 import { type PlannerObservation, RouteTracker } from "./route_tracker.ts";
 
 /** A late command covers at most the ground of this many holds. */
@@ -28,15 +29,17 @@ export class LocalPlanner {
     this.heading = new VirtualHeading(context.robot, context.stepS);
   }
 
-  /** Builds the planning context at the predicted pose, or returns a finish action if that is in the goal region. */
+  /** Builds the planning context at the predicted pose, or says what to do instead if that is in the goal region. */
   prepare(observation: PlannerObservation): PlanningContext | Action {
     const { robot, random } = this.#context;
     const { holdS } = this.compensator;
-    this.#routeTracker ??= new RouteTracker(this.#context, observation);
+    if (!this.#routeTracker?.destination.isFor(layoutOfMap(observation.map), observation.goal)) {
+      this.#routeTracker = new RouteTracker(this.#context, observation);
+    }
     const routeTracker = this.#routeTracker;
     const pose = this.heading.toVirtualFrame(this.compensator.predict(observation.pose));
-    const { destination } = routeTracker;
-    if (destination.isReached(pose, observation.timeS)) return finishIfInRegion(destination.region, this.compensator);
+    const arrival = routeTracker.destination.arrive(observation.pose, pose, observation.timeS, this.compensator);
+    if (arrival) return arrival;
     routeTracker.update(observation, pose);
     const { route, alongM } = routeTracker;
     return {

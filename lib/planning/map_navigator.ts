@@ -1,6 +1,6 @@
 import type { Action, Context, Drive, Observation } from "../agent/mod.ts";
 import { doubtsPose } from "../control/arrival.ts";
-import { finishIfInRegion, type HoldOptions, LatencyCompensator } from "../control/latency_compensator.ts";
+import { LatencyCompensator } from "../control/latency_compensator.ts";
 import { PathFollower } from "../control/path_follower.ts";
 import { standStill } from "../control/steering.ts";
 import {
@@ -20,8 +20,7 @@ import {
 } from "../geometry/mod.ts";
 import { addPathClearance, distanceField, extendIntoGoal } from "../route/mod.ts";
 import { layoutOfMap, nextVelocity, outerRadiusM } from "../scene/mod.ts";
-import type { Goal } from "../task/mod.ts";
-import { Destination } from "./destination.ts";
+import { Destination, type NavigationGoal } from "./destination.ts";
 import { DynamicWindow } from "./dynamic_window.ts";
 import { Recovery } from "./recovery.ts";
 
@@ -62,9 +61,19 @@ function outlinePoints({ edges, index }: CollisionGeometry, { x, y }: Pose, reac
 /**
  * Drives the shortest path on the full map. A dynamic window takes over among movers, and where a footprint has to pass
  * a gap that is too narrow for it to turn in.
+ *
+ * ```ts
+ * export default defineAgent({
+ *   needs: ["pose", "goal", "map", "movers"],
+ *   start(context) {
+ *     const navigator = new MapNavigator(context);
+ *     return (observation) => navigator.decide(observation, observation.goal);
+ *   },
+ * });
+ * ```
  */
 export class MapNavigator {
-  readonly #context: Context<HoldOptions>;
+  readonly #context: Context<object>;
   readonly #compensator: LatencyCompensator;
   readonly #window: DynamicWindow;
   #recovery: Recovery | undefined;
@@ -72,7 +81,8 @@ export class MapNavigator {
   #follower: PathFollower | undefined;
   #route: { readonly path: Path; alongM: number } | undefined;
 
-  constructor(context: Context<HoldOptions>) {
+  /** Make one for each episode, in `start`. It allows for the latency of the context. */
+  constructor(context: Context<object>) {
     this.#context = context;
     this.#compensator = new LatencyCompensator(context, context.stepS);
     this.#window = new DynamicWindow(context.robot, context.stepS);
@@ -81,21 +91,24 @@ export class MapNavigator {
   /** Heads for the band round a target. It finishes there, and gives up if there is no way. */
   decide(
     { pose: now, map, movers, timeS }: Observation<"pose" | "map" | "movers">,
-    { target, arrivalM }: Pick<Goal, "target" | "arrivalM">,
+    goal: NavigationGoal,
   ): Action {
     const { robot, stepS } = this.#context;
     const compensator = this.#compensator;
     const layout = layoutOfMap(map);
     const { solids } = layout;
-    if (layout.regionAround(target, arrivalM) !== this.#destination?.region) {
-      this.#destination = new Destination(robot, layout, { target, arrivalM }, now);
+    if (!this.#destination?.isFor(layout, goal)) {
+      this.#destination = new Destination(robot, layout, goal, now);
       this.#follower = undefined;
       this.#route = undefined;
       this.#recovery = undefined;
     }
     const pose = compensator.predict(now);
-    if (this.#destination.isReached(pose, timeS)) return finishIfInRegion(this.#destination.region, compensator);
+    const lastAim = this.#destination.aim;
+    const arrival = this.#destination.arrive(now, pose, timeS, compensator);
     const region = this.#destination.aim;
+    if (region !== lastAim) [this.#follower, this.#route] = [undefined, undefined];
+    if (arrival) return arrival;
 
     const outerM = outerRadiusM(robot);
     const marginM = doubtsPose(robot) ? NOISY_MARGIN_M : MARGIN_M;
@@ -108,8 +121,8 @@ export class MapNavigator {
       norm(x - pose.x, y - pose.y) - radiusM - outerM <
         MOVER_GAP_M + MOVER_WARNING_S * (norm(...velocityMps) + robot.maxSpeedMps / 2)
     );
-    // Among movers it may be standing on purpose, and in the band it has got far enough.
-    const mayBeCaught = doubtsPose(robot) && near.length === 0 && !this.#destination.region.contains(pose.x, pose.y);
+    // Among movers it may be standing on purpose, and in the last band it has got far enough.
+    const mayBeCaught = doubtsPose(robot) && near.length === 0 && !this.#destination.isFinalAt(pose);
     this.#recovery = mayBeCaught ? this.#recovery ?? new Recovery() : undefined;
     const escape = this.#recovery?.drive(now, timeS, compensator.periodS);
     if (escape) return compensator.issue(escape);

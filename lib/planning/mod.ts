@@ -1,5 +1,6 @@
 /** What finds routes for agents: the map navigator, the mapless navigator and the local planners. */
 
+export type { NavigationGoal } from "./destination.ts";
 export { LocalPlanner } from "./local_planner.ts";
 export { MapNavigator } from "./map_navigator.ts";
 export { MaplessNavigator } from "./mapless/navigator.ts";

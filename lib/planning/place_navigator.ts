@@ -1,14 +1,12 @@
 import type { Context, Drive, Observation, Place } from "../agent/mod.ts";
-import type { HoldOptions } from "../control/mod.ts";
 import type { GoalRegion } from "../geometry/mod.ts";
 import { distanceField } from "../route/mod.ts";
 import { layoutOfMap, type Obstacle, type Robot } from "../scene/mod.ts";
+import { CLOSER_SHARE } from "./destination.ts";
 import { MapNavigator } from "./map_navigator.ts";
 
 type View = Observation<"pose" | "map" | "movers">;
 
-/** A robot that has its pose wrong may believe that it is near enough when it is not, and then comes this much nearer. */
-const CLOSER_SHARE = 0.7;
 /** A trip is given up after this long, and this many times its time at top speed. Less would give up in a crowd. */
 const SPARE_S = 20;
 const SLOWDOWN = 4;
@@ -26,12 +24,12 @@ interface Trip {
 
 /** Drives up to pieces of furniture, on the full map. */
 export class PlaceNavigator {
-  readonly #context: Context<HoldOptions>;
+  readonly #context: Context<object>;
   readonly #navigator: MapNavigator;
   #obstacles: ReadonlyMap<string, Obstacle> | undefined;
   #trip: Trip | undefined;
 
-  constructor(context: Context<HoldOptions>) {
+  constructor(context: Context<object>) {
     this.#context = context;
     // Code drives, so no command waits for an answer.
     this.#navigator = new MapNavigator({ ...context, latencyS: 0 });

@@ -24,6 +24,7 @@ export class RouteTracker {
   readonly destination: Destination;
   readonly #context: Pick<Context, "robot" | "note">;
   readonly #layout: Layout;
+  #plannedTo: GoalRegion | undefined;
   #progressSamples: { timeS: number; alongM: number }[] = [];
 
   constructor(context: Pick<Context, "robot" | "note">, { pose, goal, map }: PlannerObservation) {
@@ -44,7 +45,7 @@ export class RouteTracker {
     }
     const [oldest] = this.#progressSamples;
     const hasStalled = oldest && timeS - oldest.timeS >= STALL_WINDOW_S && alongM - oldest.alongM < STALL_PROGRESS_M;
-    if (offsetM > MAX_DRIFT_M || hasStalled) {
+    if (offsetM > MAX_DRIFT_M || hasStalled || this.#plannedTo !== this.destination.aim) {
       this.#context.note("replan");
       const route = this.#plan(pose, hitPoints(scan, scannedAt).filter((hit) => hit !== undefined));
       if (route) {
@@ -60,6 +61,7 @@ export class RouteTracker {
     const { solids } = this.#layout;
     const { radiusM } = this.#context.robot;
     const region = this.destination.aim;
+    this.#plannedTo = region;
     const planner = planners.getOrInsertComputed(region, () => new ClearancePlanner(solids, radiusM, region.bounds));
     const aroundHits = hits.length > 0 ? planner.plan([x, y], region, hits) : undefined;
     // The raster can miss a gap that the robot only just fits, and the case is still one that it must try.

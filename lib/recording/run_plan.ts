@@ -1,6 +1,6 @@
 import type { PoseTuple } from "../geometry/mod.ts";
 import { badInput, quote } from "../input/mod.ts";
-import { type Case, type Robot, type Scene, withRobot } from "../scene/mod.ts";
+import { type Case, type Robot, type Scene, type StoredRobot, withRobot } from "../scene/mod.ts";
 import { type Task, type TaskDefinition, type TaskDefinitions, taskOf } from "../task/mod.ts";
 import type { AgentLocation } from "./agent_location.ts";
 import { sceneForArm } from "./conditions.ts";
@@ -79,7 +79,7 @@ export abstract class RunPlan {
     const scene = this.sceneOf(key);
     const isEarlier = /^0\.[123]\./.test(this.manifest.versions.naveval ?? "") &&
       (scene.movers.length > 0 || scene.items !== undefined);
-    const pin = (robot: Robot): Robot => ({ ...robot, isBefore04: true });
+    const pin = (robot: Robot): StoredRobot => ({ ...robot, isBefore04: true });
     const robot = isEarlier ? earlierRobots.getOrInsertComputed(scene.robot, pin) : undefined;
     return this.#task(key, withRobot(scene, robot), definitions, start);
   }

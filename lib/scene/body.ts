@@ -2,6 +2,18 @@ import { clamp, crossedEdges, footprintOf, norm, type Velocity } from "../geomet
 import { quote } from "../input/mod.ts";
 import type { Body, Range, Robot } from "./types.ts";
 
+/** The robot of a stored run may be marked with the release whose rules it keeps. */
+export interface StoredRobot extends Robot {
+  /** Set only in a run that naveval 0.2 or earlier began, where movers, agents and causes keep that release's rules. */
+  readonly isLegacy?: true;
+  /** Set only in a run that naveval 0.3 or earlier began, where movers and searchers keep that release's rules. */
+  readonly isBefore04?: true;
+}
+
+export function marksOf(robot: StoredRobot): Omit<StoredRobot, keyof Robot> {
+  return robot;
+}
+
 export function forwardRangeMps({ limits, maxSpeedMps }: Body): Range {
   return limits?.forwardMps ?? [-maxSpeedMps, maxSpeedMps];
 }

@@ -57,10 +57,6 @@ export interface Robot extends Body {
   readonly footprint?: readonly Point[];
   /** Left out, its senses and wheels are perfect. */
   readonly noise?: Noise;
-  /** Set only in a run that naveval 0.2 or earlier began, where movers, agents and causes keep that release's rules. */
-  readonly isLegacy?: true;
-  /** Set only in a run that naveval 0.3 or earlier began, where movers and searchers keep that release's rules. */
-  readonly isBefore04?: true;
 }
 
 /** What an obstacle is, apart from its shape. */

@@ -36,10 +36,7 @@ export type Channels = { readonly [Name in keyof Sensors]: ReturnType<ReturnType
 /** The name of a channel. */
 export type Channel = keyof Channels;
 
-/** The channels that a type means when it names none. A new channel must not break code that builds an observation. */
-export type ReachChannel = "pose" | "goal" | "scan" | "seen" | "movers" | "map";
-
 /** The channels that an agent needs, and the simulated time. */
-export type Observation<Need extends Channel = ReachChannel> = Pick<Channels, Need> & { readonly timeS: number };
+export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> & { readonly timeS: number };
 
 export const CHANNEL_NAMES = Object.keys(SENSORS) as readonly Channel[];

@@ -3,6 +3,7 @@ import {
   type Case,
   type Item,
   labelOf,
+  marksOf,
   type Obstacle,
   type Scene,
   SCENE_LIMITS,
@@ -114,7 +115,7 @@ export class Task implements SensedTask {
   }
 
   get labelsToDeclare(): ReadonlySet<string> | undefined {
-    const isTold = this.plan.items && this.testCase.arrival === "declared" && !this.scene.robot.isBefore04;
+    const isTold = this.plan.items && this.testCase.arrival === "declared" && !marksOf(this.scene.robot).isBefore04;
     return isTold ? namingOf(this.request, this.scene).labels : undefined;
   }
 

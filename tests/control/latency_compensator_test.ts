@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { finishIfInRegion, LatencyCompensator } from "../../lib/control/mod.ts";
+import { LatencyCompensator } from "../../lib/control/mod.ts";
 import { assertNear } from "../support/files.ts";
 import { planningRoom } from "../support/planning.ts";
 import { drive } from "../support/run.ts";
@@ -70,13 +70,4 @@ Deno.test("with no latency nothing overlaps, and predict() tracks only the veloc
   assert.equal(compensator.issue(drive(0.5)).overlaps, undefined);
   assert.deepEqual(compensator.predict(ORIGIN), ORIGIN);
   assert.equal(compensator.velocity.forwardMps, 0.5);
-});
-
-Deno.test("finishIfInRegion() stands still if the real pose has not arrived", () => {
-  const { region, observe } = planningRoom();
-  const { kind, recheck } = finishIfInRegion(region, compensatorFor(0.5));
-  assert.equal(kind, "finish");
-  assert.deepEqual(recheck(observe([8.6, 3, 0])), { kind: "finish" });
-  const short = recheck(observe([8.4, 3, 0]));
-  assert.deepEqual([short.kind, short.forwardMps, short.turnRadps], ["drive", 0, 0]);
 });

@@ -8,7 +8,7 @@ export default defineAgent({
   needs: ["goal", "scan"],
   start({ robot }) {
     return ({ goal, scan }) => {
-      if (goal.rangeM < goal.arrivalM && !goal.wallBetween) return { kind: "finish" };
+      if (!goal.legsAfter && goal.rangeM < goal.arrivalM && !goal.wallBetween) return { kind: "finish" };
       const near = scan.rangesM.map((rangeM, i) => [rangeM, scan.anglesRad[i]]).filter(([rangeM]) => rangeM < GAP_M);
       const isClear = (wayRad: number): boolean =>
         near.every(([rangeM, angleRad]) =>

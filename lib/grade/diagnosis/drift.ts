@@ -1,5 +1,6 @@
 import { distanceM, footprintOf, norm, type Point, toPose, toWorld } from "../../geometry/mod.ts";
 import { positionOf, type Step } from "../../recording/mod.ts";
+import { marksOf } from "../../scene/mod.ts";
 import type { Cause, Outcome } from "../outcome.ts";
 import type { Trajectory } from "../trajectory.ts";
 import type { Diagnosis } from "./diagnose.ts";
@@ -54,7 +55,7 @@ function misledStep(trajectory: Trajectory, outcome: Outcome, { cause, causeDeci
 /** Where a noisy robot failed because it had its pose wrong, that replaces the cause read from the drive. */
 export function diagnoseDrift(trajectory: Trajectory, outcome: Outcome, byDrive: Diagnosis): Diagnosis {
   const { steps, decisions, scene } = trajectory;
-  if (byDrive.cause === null || !steps[0].sensedPose || scene.robot.isLegacy) return byDrive;
+  if (byDrive.cause === null || !steps[0].sensedPose || marksOf(scene.robot).isLegacy) return byDrive;
   const step = misledStep(trajectory, outcome, byDrive);
   if (!step || errorM(step) < LEAST_DRIFT_M) return byDrive;
   const causeDecision = outcome === "false_stop" ? Math.max(0, decisions.length - 1) : byDrive.causeDecision;

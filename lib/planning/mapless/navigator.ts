@@ -35,6 +35,7 @@ export class MaplessNavigator {
   /** Places in the arrival band from which a wall hid the target. */
   #behindWall: Point[] = [];
   #moved = { at: [Infinity, Infinity] as Point, timeS: 0 };
+  #legsAfter: number | undefined;
 
   constructor(context: Context<HoldOptions>) {
     this.#context = context;
@@ -53,7 +54,7 @@ export class MaplessNavigator {
     const hasStalled = timeS - this.#moved.timeS > STALL_S + 2 * compensator.periodS;
     const depthM = Math.min(DEPTH_M[robot.noise ? "noisy" : "exact"], goal.arrivalM / 2);
     const hasArrived = (now: Goal): boolean =>
-      now.rangeM < now.arrivalM - (hasStalled ? 0 : depthM) && !now.wallBetween;
+      !now.legsAfter && now.rangeM < now.arrivalM - (hasStalled ? 0 : depthM) && !now.wallBetween;
     if (hasArrived(goal)) {
       return {
         kind: "finish",
@@ -61,7 +62,12 @@ export class MaplessNavigator {
       };
     }
 
-    if (!this.#map || this.#map.cellAt(position) < 0) {
+    if (goal.legsAfter !== this.#legsAfter) {
+      this.#legsAfter = goal.legsAfter;
+      this.#plan = undefined;
+      this.#behindWall = [];
+    }
+    if (!this.#map || this.#map.cellAt(position) < 0 || this.#map.cellAt(goal.center) < 0) {
       [this.#map, this.#plan] = [new LidarMap(robot, [position, goal.center]), undefined];
     }
     const map = this.#map;

@@ -1,4 +1,4 @@
-import type { Action, Context } from "../../agent/mod.ts";
+import type { Action, Context, Observation } from "../../agent/mod.ts";
 import { type ControllerOptions, standStill, strafe, turnRateRadps } from "../../control/mod.ts";
 import { type Pose, round, wrapRad } from "../../geometry/mod.ts";
 import type { Answers } from "../../model/mod.ts";
@@ -9,20 +9,27 @@ export const TICK_S = 1;
 
 const ALIGNED_RAD = 0.02;
 
-export interface Thresholds extends ControllerOptions {
+/** The options of `typesafe_policy`. */
+export interface CoordinateOptions extends ControllerOptions {
+  /** Adds bearing words and the clearance of each step. */
+  readonly facts: boolean;
+  /** It holds still when the step's confidence is lower. */
   readonly minConfidence: number;
+  /** It finishes when `reached` is higher. */
   readonly finishAbove: number;
+  /** Tells the model what is moving, and where to. */
+  readonly movers: boolean;
 }
 
 /** Turns answers into motion. A step is a world direction, which a robot that cannot strafe must face first. */
 export class CoordinateDecoder {
-  readonly #context: Context<Thresholds>;
+  readonly #context: Context<CoordinateOptions>;
   #turningToRad: number | undefined;
   #isRolling = false;
   #saidReached = false;
   #stillSinceS: number | undefined;
 
-  constructor(context: Context<Thresholds>) {
+  constructor(context: Context<CoordinateOptions>) {
     this.#context = context;
   }
 
@@ -49,9 +56,9 @@ export class CoordinateDecoder {
     return { kind: "drive", forwardMps: robot.maxSpeedMps, turnRadps: 0, holdS: TICK_S };
   }
 
-  decode({ step, reached }: Answers<typeof QUESTIONS>, pose: Pose, timeS: number): Action {
+  decode({ step, reached }: Answers<typeof QUESTIONS>, { pose, goal, timeS }: Observation<"pose" | "goal">): Action {
     const { robot, options, note } = this.#context;
-    const saysReached = reached.noul > options.finishAbove;
+    const saysReached = !goal.legsAfter && reached.noul > options.finishAbove;
     const isConfirmed = step.choice === "0,0" || this.#saidReached || options.controller === "upstream";
     this.#saidReached = saysReached;
     if (saysReached && isConfirmed) return { kind: "finish" };

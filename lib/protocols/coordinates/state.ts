@@ -175,7 +175,8 @@ export function buildState(
     goal_label: goal.label,
     goal_xy: [round(goal.center[0], 2), round(goal.center[1], 2)],
     goal_box: toBox(boundsOf(goal.target)),
-    arrival_m: goal.arrivalM,
+    // A leg that is still current has not been reached, however near it seems.
+    arrival_m: goal.legsAfter ? 0 : goal.arrivalM,
     room_bounds: boundsOfBox(room),
     obstacles: boxes.length > MAX_BOXES ? boxes.toSorted((a, b) => gapM(a) - gapM(b)).slice(0, MAX_BOXES) : boxes,
     movers: moving.length > 0 ? moving : undefined,

@@ -7,12 +7,14 @@ import type { HoldOptions } from "../../control/mod.ts";
 import { AT_REST, type CollisionGeometry, hitPoints, type Pose, toBody } from "../../geometry/mod.ts";
 import type { ChoiceAnswer } from "../../model/mod.ts";
 import { layoutOfMap } from "../../scene/mod.ts";
-import type { EvidenceKind } from "./evidence.ts";
 import { isSafe, ORIGIN, surfacesFromHits } from "./safety.ts";
 import { buildRequest } from "./state/mod.ts";
 
+/** The options of `typesafe_costmap`. */
 export interface CostmapOptions extends HoldOptions {
-  readonly evidence: EvidenceKind;
+  /** What the model is shown. */
+  readonly evidence: "grid" | "text" | "simulation" | "image";
+  /** The gap that `simulation` and `image` must keep. */
   readonly clearanceM: number;
 }
 
@@ -68,7 +70,9 @@ export function costmapPolicy(context: Context<CostmapOptions>): (observation: P
     const { solids } = layoutOfMap(observation.map);
     // The robot stands still for these, and their answers are not run.
     for (let left = planner.compensator.needsWarmUp ? WARM_UP_CALLS : 0; left > 0; left--) {
-      await choose(planner.prepare(observation) as PlanningContext, solids);
+      const planning = planner.prepare(observation);
+      if ("kind" in planning) return planning;
+      await choose(planning, solids);
     }
     const planning = planner.prepare(observation);
     return "kind" in planning ? planning : await choose(planning, solids);

@@ -1,7 +1,12 @@
 import type { Command } from "../../control/costmap/commands.ts";
 import { RAD_PER_DEG, round } from "../../geometry/mod.ts";
 import type { ChoiceQuestion } from "../../model/mod.ts";
-import type { EvidenceKind } from "./evidence.ts";
+
+/** The four formats in which the model can be shown the robot's surroundings. */
+export const EVIDENCE = ["grid", "text", "simulation", "image"] as const;
+
+/** One of those formats. */
+export type EvidenceKind = typeof EVIDENCE[number];
 
 interface RuleParameters {
   readonly durationS: number;

@@ -13,6 +13,16 @@ import { type Guidance, type RelativeObservation, StateBuilder, type Surrounding
 export { twin } from "./twin.ts";
 export type * from "./state/types.ts";
 
+/** The options of `typesafe_drive`. */
+export interface RelativeOptions extends ControllerOptions {
+  /** `bearing` leaves out `way_to_target`. */
+  readonly state: "way" | "bearing";
+  /** The agent gets the one channel that this names, and not the other. */
+  readonly sight: "map" | "seen";
+  /** A pick with a lower probability reads as `none`. */
+  readonly minProbability: number;
+}
+
 export const minProbability: z.ZodDefault<z.ZodNumber> = z.number().min(0).max(1).default(0)
   .describe("A pick with a lower probability reads as `none`");
 
@@ -31,7 +41,8 @@ export function relativePolicy(
     const around = controller.surroundings(observation);
     const state = builder.build(around, last?.drive, lookAhead?.(around));
     const { answers, latencyS } = await context.ask({ state, questions: questionsFor(state) });
-    last = readPicks(answers, state, context);
+    const picks = readPicks(answers, state, context);
+    last = observation.goal.legsAfter ? { ...picks, isFinished: false } : picks;
     return controller.act(last, state, around, latencyS);
   };
 }

@@ -1,6 +1,6 @@
 /** Object search: the driving that all its arms share, and the ways of knowing where to look. */
 
-export { SEARCH_NEEDS, searchPolicy } from "./searcher.ts";
+export * from "./searcher.ts";
 export * from "./table.ts";
 export { placeWeights } from "./decoder.ts";
 export { MAX_OPTIONS, optionsFor, questionsFor } from "./questions.ts";

@@ -1,20 +1,34 @@
 import type { Action, Context, Observation, Place } from "../../agent/mod.ts";
-import { type HoldOptions, standStill } from "../../control/mod.ts";
+import { standStill } from "../../control/mod.ts";
+import { quote } from "../../input/mod.ts";
 import { PlaceNavigator } from "../../planning/mod.ts";
+import { marksOf } from "../../scene/mod.ts";
 import { heldWhatIsAskedBefore04, holdsWhatIsAsked } from "./recognition.ts";
 
+/** The channels that `searchPolicy` reads. */
 export const SEARCH_NEEDS = ["pose", "map", "movers", "request", "places"] as const;
 
-type View = Observation<typeof SEARCH_NEEDS[number]>;
+/** What a searcher observes. */
+export type SearchView = Observation<typeof SEARCH_NEEDS[number]>;
 
 /** Weighs each of the places that are left, in their order. Only the ratios count. */
-export type Knowledge = (view: View, left: readonly Place[]) => readonly number[] | Promise<readonly number[]>;
+export type Knowledge = (view: SearchView, left: readonly Place[]) => readonly number[] | Promise<readonly number[]>;
 
 /** Added to every walk, so that a piece at hand does not win whatever its chance. */
 const NEAR_M = 1;
 const CHANCE_DIGITS = 4;
 
 function toChances(left: readonly Place[], weights: readonly number[]): Record<string, number> {
+  if (weights?.length !== left.length) {
+    throw new TypeError(
+      `Cannot search as each of the ${left.length} places left needs a weight: got ${quote(weights)}`,
+    );
+  }
+  const bad = weights.findIndex((weight) => !Number.isFinite(weight) || weight < 0);
+  if (bad >= 0) {
+    const rule = `the weight of ${quote(left[bad].id)} must be a finite number from 0 up`;
+    throw new RangeError(`Cannot search as ${rule}: got ${weights[bad]}`);
+  }
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const chanceAt = (i: number): number => total > 0 ? weights[i] / total : 1 / left.length;
   return Object.fromEntries(left.map(({ id }, i) => [id, Number(chanceAt(i).toPrecision(CHANCE_DIGITS))]));
@@ -36,13 +50,13 @@ class Searcher {
   #found: Place | undefined;
   #isMoving = false;
 
-  constructor(context: Context<HoldOptions>, knowledge: Knowledge) {
+  constructor(context: Context<object>, knowledge: Knowledge) {
     this.#knowledge = knowledge;
     this.#navigator = new PlaceNavigator(context);
-    this.#isBefore04 = context.robot.isBefore04 ?? false;
+    this.#isBefore04 = marksOf(context.robot).isBefore04 ?? false;
   }
 
-  decide(view: View): Action | Promise<Action> {
+  decide(view: SearchView): Action | Promise<Action> {
     const searchedCount = view.places.reduce((count, { isSearched }) => count + Number(isSearched), 0);
     if (searchedCount !== this.#searchedCount) {
       const { request, places } = view;
@@ -71,12 +85,12 @@ class Searcher {
   }
 
   /** It may have seen the item in passing, and be out of reach of it again. */
-  #declareAt(view: View, place: Place): Action {
+  #declareAt(view: SearchView, place: Place): Action {
     const isAway = this.#navigator.walkM(view, place) > 0;
     return (isAway && this.#navigator.driveTo(view, place)) || { kind: "finish" };
   }
 
-  async #consult(view: View): Promise<Action> {
+  async #consult(view: SearchView): Promise<Action> {
     const left = this.#left(view);
     const chances = toChances(left, await this.#knowledge(view, left));
     this.#chances = new Map(Object.entries(chances));
@@ -84,12 +98,12 @@ class Searcher {
     return { ...standStill(), chances };
   }
 
-  #left({ places }: View): Place[] {
+  #left({ places }: SearchView): Place[] {
     return places.filter(({ id, isSearched }) => !isSearched && !this.#outOfReach.has(id));
   }
 
   /** Tries the most promising first, since a straight line rules most pieces out before any route is found. */
-  #choose(view: View): Place | undefined {
+  #choose(view: SearchView): Place | undefined {
     const candidates = this.#left(view).map((place) => {
       const chance = this.#chances.get(place.id) ?? 0;
       return { place, chance, mostWorth: chance / (this.#navigator.leastWalkM(view, place) + NEAR_M) };
@@ -108,10 +122,20 @@ class Searcher {
   }
 }
 
+/**
+ * Drives a search as every bundled searcher does, by your own knowledge of where things lie.
+ *
+ * ```ts
+ * export default defineAgent({
+ *   needs: SEARCH_NEEDS,
+ *   start: (context) => searchPolicy(context, (_view, left) => left.map(({ room }) => room === "kitchen" ? 5 : 1)),
+ * });
+ * ```
+ */
 export function searchPolicy(
-  context: Context<HoldOptions>,
+  context: Context<object>,
   knowledge: Knowledge,
-): (view: View) => Action | Promise<Action> {
+): (view: SearchView) => Action | Promise<Action> {
   const searcher = new Searcher(context, knowledge);
   return (view) => searcher.decide(view);
 }

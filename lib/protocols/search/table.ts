@@ -1,18 +1,16 @@
 import type { Place } from "../../agent/mod.ts";
 import { ITEM_LABELS, itemWeight } from "../../task/search/item_table.ts";
 
-type Spot = Pick<Place, "label" | "room">;
-
 /** Longer labels come first, so that "butter knife" is not read as "knife". */
 const ITEM_PATTERN = new RegExp(`\\b(${ITEM_LABELS.toSorted((a, b) => b.length - a.length).join("|")})s?\\b`);
 
 /** How usual it is for anything at all to lie on a piece. */
-export function usualWeight({ label, room }: Spot): number {
+export function usualWeight({ label, room }: Pick<Place, "label" | "room">): number {
   return ITEM_LABELS.reduce((sum, item) => sum + itemWeight(item, label, room), 0);
 }
 
 /** The table's weight of each piece for the first item that a request names. If it names none, the usual weights. */
-export function tableWeights(request: string, spots: readonly Spot[]): number[] {
+export function tableWeights(request: string, spots: readonly Pick<Place, "label" | "room">[]): number[] {
   const item = request.toLowerCase().match(ITEM_PATTERN)?.[1];
   const weights = spots.map(({ label, room }) => item ? itemWeight(item, label, room) : 0);
   return weights.some((weight) => weight > 0) ? weights : spots.map(usualWeight);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Action, ChatContext } from "../../agent/mod.ts";
+import type { Action, Context } from "../../agent/mod.ts";
 import { standStill } from "../../control/mod.ts";
 import type { ChatMessage } from "../../model/mod.ts";
 import { History } from "./history.ts";
@@ -25,14 +25,14 @@ type Call = Prepared & { readonly id: string };
 
 /** Asks the model, carries out its calls, and asks again. A turn is one reply, and no decision takes more than one. */
 class ToolLoop {
-  readonly #context: ChatContext<ToolOptions>;
+  readonly #context: Context<ToolOptions>;
   readonly #tools: readonly Tool[];
   readonly #history: History;
   readonly #reader = new ReplyReader();
   #turns = 0;
   #turn: Activity<void> | undefined;
 
-  constructor(context: ChatContext<ToolOptions>, start: View) {
+  constructor(context: Context<ToolOptions>, start: View) {
     const { robot, options: { tools, maxTurns, historyTurns } } = context;
     this.#context = context;
     this.#tools = toolsFor(context, tools, start.places);
@@ -82,7 +82,7 @@ class ToolLoop {
   }
 }
 
-export function toolPolicy(context: ChatContext<ToolOptions>): (view: View) => Action | Promise<Action> {
+export function toolPolicy(context: Context<ToolOptions>): (view: View) => Action | Promise<Action> {
   let loop: ToolLoop | undefined;
   return (view) => {
     loop ??= new ToolLoop(context, view);

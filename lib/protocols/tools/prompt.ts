@@ -14,7 +14,15 @@ export function systemPrompt(robot: Robot, maxTurns: number): string {
   ].join("\n");
 }
 
-function taskLines({ request, goal, places = [] }: View): string[] {
+function taskLines({ request, goal, places }: View): string[] {
+  if (goal?.legsAfter) {
+    return [
+      `Request: ${request}`,
+      "There are several goals, to be reached in order. You are told of one at a time, and of the next as you reach it.",
+      `A goal is reached once the robot is within ${metres(goal.arrivalM)} of its edge, with no wall between.`,
+      "Call finish only at the last goal.",
+    ];
+  }
   if (goal) {
     return [
       `Request: ${request}`,
@@ -22,6 +30,7 @@ function taskLines({ request, goal, places = [] }: View): string[] {
       `Call finish once the robot is within ${metres(goal.arrivalM)} of its edge, with no wall between.`,
     ];
   }
+  if (!places) return [`Request: ${request}`, "Call finish once the robot has done that."];
   const near = places.length > 0 ? `within ${metres(places[0].arrivalM)} of its edge` : "near it";
   return [
     // The places come first, so that the cases of a scene share a server's prompt cache.

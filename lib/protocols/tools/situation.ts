@@ -36,9 +36,11 @@ function lidarLine({ scan, pose }: View): string {
   return `Nearest obstacle, in metres from the robot's centre: ${readings.join(", ")}.`;
 }
 
-function goalLine({ rangeM, bearingRad, wallBetween }: Goal): string {
+function goalLine({ label, center, rangeM, bearingRad, wallBetween, legsAfter }: Goal): string {
   const where = `${metres(rangeM)} to its edge, at ${round(bearingRad, 2)} rad from the heading`;
-  return `Goal: ${where}, with ${wallBetween ? "a" : "no"} wall between.`;
+  const left = legsAfter ? `${legsAfter} more after it` : "the last";
+  const which = legsAfter === undefined ? "" : ` (${left}) is the ${label}, whose centre is at ${pointText(center)}`;
+  return `Goal${which}: ${where}, with ${wallBetween ? "a" : "no"} wall between.`;
 }
 
 /** All of them each time, so that trimming the history forgets none. */
@@ -49,10 +51,11 @@ function searchedLine(places: readonly Place[]): string {
 
 /** Where the robot is, and what is around it. */
 export function situation(view: View): string {
-  const { timeS, pose, goal, places = [] } = view;
+  const { timeS, pose, goal, places } = view;
   return [
     `At ${round(timeS, 1)} s the robot is at ${pointText([pose.x, pose.y])}, heading ${round(pose.yawRad, 2)} rad.`,
-    goal ? goalLine(goal) : searchedLine(places),
+    ...goal ? [goalLine(goal)] : [],
+    ...places ? [searchedLine(places)] : [],
     lidarLine(view),
   ].join("\n");
 }

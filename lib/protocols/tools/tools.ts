@@ -77,7 +77,8 @@ const FINISH = defineTool(
   "finish",
   "Declare that the robot has arrived. This ends the task, whether or not it has.",
   z.object({}),
-  function* () {
+  function* (view) {
+    if (view.goal?.legsAfter) return { text: "The robot did not finish, as it has goals left to reach.", view };
     return { text: "Finished.", view: yield { kind: "finish" } };
   },
 );

@@ -5,7 +5,7 @@ export const TOOL_SETS = ["planner", "velocity"] as const;
 
 export type ToolSet = typeof TOOL_SETS[number];
 
-/** It has `goal` or `places`, by its task. It has `map` and `movers` only with the planner's tools. */
+/** It has `goal`, or else `places`, unless they give its task's answer away. It has `map` and `movers` only with the planner's tools. */
 export type View =
   & Observation<"pose" | "scan" | "request" | "map" | "movers">
   & Partial<Observation<"goal" | "places">>;
@@ -15,5 +15,6 @@ export type Activity<Result> = Generator<Action, Result, View>;
 
 export function channelsFor(tools: ToolSet, privileged: readonly Channel[]): Channel[] {
   const forDriving = tools === "planner" ? ["map", "movers"] as const : [];
-  return ["pose", "scan", "request", privileged.includes("goal") ? "places" : "goal", ...forDriving];
+  const hints = (["goal", "places"] as const).filter((channel) => !privileged.includes(channel));
+  return ["pose", "scan", "request", ...hints.slice(0, 1), ...forDriving];
 }

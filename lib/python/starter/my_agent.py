@@ -12,7 +12,7 @@ def start(context: Context) -> Policy:
     def decide(observation: Observation) -> Action:
         goal = observation["goal"]
         scan = observation["scan"]
-        if goal["rangeM"] < goal["arrivalM"] and not goal["wallBetween"]:
+        if not goal.get("legsAfter") and goal["rangeM"] < goal["arrivalM"] and not goal["wallBetween"]:
             return {"kind": "finish"}
         near = [beam for beam in zip(scan["rangesM"], scan["anglesRad"]) if beam[0] < context.options["gapM"]]
 

@@ -11,7 +11,13 @@ class Pose(TypedDict):
     yawRad: float
 
 
-class Goal(TypedDict):
+class _Legs(TypedDict, total=False):
+    legsAfter: int
+
+
+class Goal(_Legs):
+    """Only a task of several legs has `legsAfter`. Finish only once it is 0."""
+
     label: str
     rangeM: float
     bearingRad: float

@@ -15,7 +15,7 @@ import {
   type Velocity,
 } from "../../geometry/mod.ts";
 import { randomStream } from "../../random/mod.ts";
-import { type Case, type Layout, layoutOf, nextVelocity, outerRadiusM, type Scene } from "../../scene/mod.ts";
+import { type Case, type Layout, layoutOf, marksOf, nextVelocity, outerRadiusM, type Scene } from "../../scene/mod.ts";
 import type { World, WorldState } from "../world.ts";
 import { SimulatedMover } from "./mover.ts";
 import { Odometry } from "./odometry.ts";
@@ -128,8 +128,8 @@ export class Simulator implements World {
 
   /** Movers were swept against the move that a disc set out on. Once it is held or turned aside, some may be inside it. */
   #keepMoversOut(from: Pose, free: Pose, move: Move): Move {
-    const { footprint, radiusM, isBefore04 } = this.#scene.robot;
-    if (move.contact === undefined || footprint || isBefore04) return move;
+    const { footprint, radiusM } = this.#scene.robot;
+    if (move.contact === undefined || footprint || marksOf(this.#scene.robot).isBefore04) return move;
     const { end } = move;
     const isInside = ({ pose, mover }: SimulatedMover): boolean =>
       norm(pose.x - end.x, pose.y - end.y) < radiusM + mover.radiusM - OVERLAP_M;
@@ -185,7 +185,7 @@ export class Simulator implements World {
   /** A footprint does not slide along a mover: if one is in its way, it stays where it was for that step. */
   #moveFootprint(footprint: Footprint, pose: Pose, free: Pose): Move {
     const { solids, blocking } = this.#layout;
-    const { isLegacy } = this.#scene.robot;
+    const { isLegacy } = marksOf(this.#scene.robot);
     const { end, owner } = slideFootprint(solids, footprint, pose, free, this.#stopsAtTouch);
     const shareUntilRobot = (from: Disc, to: Pose): number => footprint.sweepAgainstDisc(pose, end, from, [to.x, to.y]);
     const steps = this.#simulatedMovers.map((_, index) => this.#proposeMoverStep(index, shareUntilRobot));

@@ -14,8 +14,15 @@ import {
   toWorld,
 } from "../../../geometry/mod.ts";
 import type { ModelRequest } from "../../../model/mod.ts";
-import type { EvidenceKind } from "../evidence.ts";
-import { COLOUR_KEY, commandText, GRID_LEGEND, IMAGE_NAME, question, SIMULATION_RULES } from "../questions.ts";
+import {
+  COLOUR_KEY,
+  commandText,
+  type EvidenceKind,
+  GRID_LEGEND,
+  IMAGE_NAME,
+  question,
+  SIMULATION_RULES,
+} from "../questions.ts";
 import { symbolRows } from "./grid.ts";
 import { picture } from "./picture.ts";
 

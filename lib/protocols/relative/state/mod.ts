@@ -36,7 +36,8 @@ function blockerOf(around: Surroundings): string | undefined {
 export class StateBuilder {
   readonly #guidance: Guidance;
   readonly #history = new MotionHistory();
-  readonly #openings = new Openings();
+  #openings = new Openings();
+  #legsAfter: number | undefined;
 
   constructor(guidance: Guidance) {
     this.#guidance = guidance;
@@ -45,6 +46,9 @@ export class StateBuilder {
   /** `routeAhead` is the oracle's look-ahead point. */
   build(around: Surroundings, lastDrive?: DrivePicks, routeAhead?: Point): RelativeState {
     const { pose, observation: { goal, timeS } } = around;
+    // The openings are ranked by the way to one target.
+    if (goal.legsAfter !== this.#legsAfter) this.#openings = new Openings();
+    this.#legsAfter = goal.legsAfter;
     const recent = this.#history.update(pose, timeS, lastDrive);
     return {
       task: LEGENDS[this.#guidance],

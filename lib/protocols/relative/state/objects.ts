@@ -61,7 +61,8 @@ export function targetObject({ region, position, pose, observation: { goal } }: 
     ...describeBearing(bearingRad(pose, region.center)),
     distance_m: round(rangeM, 2),
     distance: distanceWord(rangeM),
-    within_reach: rangeM < region.arrivalM,
+    // A leg that is still current has not been reached, however near it seems.
+    within_reach: !goal.legsAfter && rangeM < region.arrivalM,
     wall_between: !region.hasSight(...position),
   };
 }

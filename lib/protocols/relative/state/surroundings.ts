@@ -33,7 +33,8 @@ const PART_OF_M = 0.1;
 /** Furniture this near to the target leaves no room for a wall behind it. */
 const BESIDE_M = 0.15;
 
-const seenRegions = new WeakMap<Layout, GoalRegion>();
+/** By what has been seen, and by the leg. */
+const seenRegions = new WeakMap<Layout, Map<number | undefined, GoalRegion>>();
 
 /** Without the map, furniture may hide a wall, so it hides the target as a wall would. A raised target may stand on it. */
 function regionInSight(seen: readonly Obstacle[], { target, arrivalM }: Goal): GoalRegion {
@@ -78,7 +79,8 @@ export class Surroundings {
     this.layout = layoutOfMap(map ?? seen);
     this.region = map
       ? this.layout.regionAround(goal.target, goal.arrivalM)
-      : seenRegions.getOrInsertComputed(this.layout, () => regionInSight(seen, goal));
+      : seenRegions.getOrInsertComputed(this.layout, () => new Map())
+        .getOrInsertComputed(goal.legsAfter, () => regionInSight(seen, goal));
     const { solids } = this.layout;
     this.strayHits = hitPoints(scan, observation.pose)
       .filter((hit): hit is Point =>
