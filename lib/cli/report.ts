@@ -1,11 +1,11 @@
 import { Command } from "@commander-js/extra-typings";
 import { join } from "node:path";
-import { collectList, type Evaluation, regrade } from "../evaluate/mod.ts";
+import { collectList, type Evaluation, grade, regrade } from "../evaluate/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { parseLabels, shortPath } from "../report/mod.ts";
-import { labelOption } from "./label.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
 import { saveFile } from "./save.ts";
+import { jsonOption, labelOption, show, verboseOption } from "./show.ts";
 
 async function saveCharts(evaluation: Evaluation, folder: string, typedLabels: readonly string[]): Promise<void> {
   const { chartFiles } = await import("../report/pictures/chart_files.ts");
@@ -19,6 +19,13 @@ async function saveCharts(evaluation: Evaluation, folder: string, typedLabels: r
     console.error(`Saved ${join(folder, name)}`);
   }
 }
+
+export const gradeCommand = new Command("grade")
+  .description("Grade a stored run again, and rewrite its results and its report")
+  .argument("<run>", "a run folder")
+  .addOption(verboseOption())
+  .addOption(jsonOption())
+  .action(async (run, flags) => show(await grade(run), flags));
 
 const command = new Command("report")
   .description("Write a stored run's report.html again, and save charts and pictures if asked")

@@ -1,6 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import { join } from "node:path";
-import type { Evaluation } from "../evaluate/mod.ts";
+import { collectList, type Evaluation } from "../evaluate/mod.ts";
 import { quote } from "../input/mod.ts";
 import { isTwin, usesServer } from "../model/mod.ts";
 import {
@@ -28,6 +28,11 @@ export function verboseOption(): Option<"--verbose"> {
 
 export function jsonOption(): Option<"--json"> {
   return new Option("--json", "print the summary as JSON, in place of the tables");
+}
+
+export function labelOption(): Option<"--label <arm=text>", undefined, undefined, string[]> {
+  return new Option("--label <arm=text>", "an arm's printed name in charts and tables; can be repeated")
+    .argParser(collectList);
 }
 
 /** The command that a reader of this summary is likeliest to want, as it is typed where naveval was started. */

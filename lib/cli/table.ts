@@ -4,8 +4,8 @@ import { collectList } from "../evaluate/mod.ts";
 import { openGraded } from "../grade/mod.ts";
 import { pickName } from "../input/mod.ts";
 import { paperTable, parseLabels, shortPath, TABLE_FORMATS } from "../report/mod.ts";
-import { labelOption } from "./label.ts";
 import { saveFile } from "./save.ts";
+import { labelOption } from "./show.ts";
 
 export const tableCommand = new Command("table")
   .description("Print a table for a paper, with one row for each arm of some runs")

@@ -1,29 +1,23 @@
 import { z } from "zod";
 
 /** What was done about a parameter that a chat server refused. With neither optional field, it was dropped. */
-export interface ParameterChange {
+const parameterChange = z.object({
   /** Its name in the request. */
-  readonly parameter: string;
+  parameter: z.string(),
   /** The name that it is sent under. */
-  readonly renamedTo?: string;
+  renamedTo: z.string().optional(),
   /** The value that is sent. */
-  readonly loweredTo?: number;
+  loweredTo: z.number().optional(),
   /** What the server said. */
-  readonly reason: string;
-}
+  reason: z.string(),
+});
+
+export type ParameterChange = Readonly<z.infer<typeof parameterChange>>;
 
 /** The changes to each model's requests, in the order in which they apply. */
 export type ParameterChanges = Readonly<Record<string, readonly ParameterChange[]>>;
 
-export const parameterChangesSchema: z.ZodType<ParameterChanges> = z.record(
-  z.string(),
-  z.array(z.object({
-    parameter: z.string(),
-    renamedTo: z.string().optional(),
-    loweredTo: z.number().optional(),
-    reason: z.string(),
-  })),
-);
+export const parameterChangesSchema: z.ZodType<ParameterChanges> = z.record(z.string(), z.array(parameterChange));
 
 export function withChanges(body: object, changes: readonly ParameterChange[]): Record<string, unknown> {
   const changed: Record<string, unknown> = { ...body };

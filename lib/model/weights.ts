@@ -1,20 +1,16 @@
 import { z } from "zod";
 
 /** What decides the answers of an `hf:` model. */
-export interface Weights {
+export const weightsSchema = z.object({
   /** The commit on huggingface.co, or a hash of a folder's files. */
-  readonly revision: string;
-  /** How options are scored. */
-  readonly method: string;
-  /** The precision that it runs in. */
-  readonly dtype: string;
-}
-
-export const weightsSchema: z.ZodType<Weights> = z.object({
   revision: z.string().regex(/^\w+$/),
+  /** How options are scored. */
   method: z.string(),
+  /** The precision that it runs in. */
   dtype: z.string(),
 });
+
+export type Weights = Readonly<z.infer<typeof weightsSchema>>;
 
 /** Why answers from these two cannot be in one run, if they cannot. */
 export function weightsChange(was: Weights, is: Weights): string | undefined {

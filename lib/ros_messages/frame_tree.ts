@@ -6,7 +6,7 @@ const MAP_NAMES = [/(^|\/)map$/i, /(^|\/)world$/i];
 export const IDENTITY: Placement = placementOf({ x: 0, y: 0, yawRad: 0 });
 
 /** Whether a frame has one of the usual names for the map's, perhaps in a robot's namespace. */
-export function isMapFrame(frame: string): boolean {
+function isMapFrame(frame: string): boolean {
   return MAP_NAMES.some((name) => name.test(frame));
 }
 

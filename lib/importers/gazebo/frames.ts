@@ -1,5 +1,5 @@
 import { RAD_PER_DEG } from "../../geometry/mod.ts";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { turned } from "../../ros_messages/mod.ts";
 import { rotate, type Vector, vectorOf } from "../upright_box.ts";
 import { type Model, savedPart } from "./models.ts";
@@ -79,7 +79,12 @@ export class Frames {
       const name = attributeOf(element, "placement_frame");
       if (!name) return place;
       const within = new Frames(this.leftOut, model, this.#depth).#named(name, model);
-      if (!within) refuse(model, `the placement_frame of ${quote(model.where)} must be its own: got ${quote(name)}`);
+      if (!within) {
+        refuse(
+          `import ${quote(model.file)}`,
+          `the placement_frame of ${quote(model.where)} must be its own: got ${quote(name)}`,
+        );
+      }
       const toPlacementFrame = inverse(within);
       return (local) => place(toPlacementFrame(local));
     });
@@ -92,7 +97,10 @@ export class Frames {
       attributeOf(element, "attached_to") || textOf(element, "child");
     if (!name) return undefined;
     if (++this.#depth > MAX_FRAME_CHAIN) {
-      refuse(scope, `its poses must not be relative to each other in a cycle: got one through ${quote(name)}`);
+      refuse(
+        `import ${quote(scope.file)}`,
+        `its poses must not be relative to each other in a cycle: got one through ${quote(name)}`,
+      );
     }
     const frame = name === "world" ? WORLD : this.#named(name, scope);
     this.#depth--;
@@ -116,8 +124,4 @@ export class Frames {
     }
     return undefined;
   }
-}
-
-function refuse({ file }: Source, problem: string): never {
-  throw badInput(new RangeError(`Cannot import ${quote(file)} as ${problem}`));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { badInput, quote, readText } from "../../input/mod.ts";
+import { quote, readText, refuse } from "../../input/mod.ts";
 import { BODY_BOTTOM_M } from "../../scene/mod.ts";
 import type { Resources } from "./resources.ts";
 import { attributeOf, childrenOf, isSet, parseXml, type Source, textOf, type XmlElement } from "./xml.ts";
@@ -56,7 +56,7 @@ export class ModelTree {
     this.#resources = resources;
     const saved = childrenOf(given, "state").at(-1);
     const deletions = childrenOf(saved, "deletions").flatMap((one) => childrenOf(one, "name"));
-    this.#deleted = new Set(deletions.map((one) => String(one["#text"] ?? "").trim()));
+    this.#deleted = new Set(deletions.map((one) => String(one["#text"])));
     const element = withInsertions(given, saved);
     const world = { name: "", where: "", element, file, saved, parent: undefined, isMerged: false, models: [] };
     this.#addModelsOf(world, [Deno.realPathSync(file)]);
@@ -75,13 +75,11 @@ export class ModelTree {
 
   /** `chain` lists the files that led to the parent, its own last. */
   #addModelsOf(parent: Model, chain: readonly string[]): void {
-    const refuse = (problem: string): never => {
-      throw badInput(new RangeError(`Cannot import ${quote(chain[0])} as ${problem}`));
-    };
+    const action = `import ${quote(chain[0])}`;
     const add = (element: XmlElement, file: string, files: readonly string[], isMerged = false): void => {
       this.#count++;
-      if (this.#count > MAX_MODELS) refuse(`it must hold at most ${MAX_MODELS} models`);
-      if (files.length > MAX_NESTING) refuse(`its includes must nest at most ${MAX_NESTING} deep`);
+      if (this.#count > MAX_MODELS) refuse(action, `it must hold at most ${MAX_MODELS} models`);
+      if (files.length > MAX_NESTING) refuse(action, `its includes must nest at most ${MAX_NESTING} deep`);
       const name = attributeOf(element, "name");
       const where = parent.parent ? `${parent.where}/${name}` : name;
       const saved = savedPart(parent.saved, "model", name);
@@ -103,7 +101,10 @@ export class ModelTree {
       }
       const file = this.#sdfFile(uri, parent.file);
       if (file && chain.includes(file)) {
-        refuse(`its includes must not form a cycle: ${quote(parent.file)} includes ${quote(uri)}, which leads to it`);
+        refuse(
+          action,
+          `its includes must not form a cycle: ${quote(parent.file)} includes ${quote(uri)}, which leads to it`,
+        );
       }
       const sdf = file ? childrenOf(this.#read(file), "sdf")[0] : undefined;
       const [model] = childrenOf(sdf, "model");
@@ -128,7 +129,7 @@ export class ModelTree {
     const newest = versions.toSorted((a, b) =>
       attributeOf(a, "version").localeCompare(attributeOf(b, "version"), "en", { numeric: true })
     ).at(-1);
-    const file = join(found, String(newest?.["#text"] || "model.sdf").trim());
+    const file = join(found, String(newest?.["#text"] || "model.sdf"));
     return existsSync(file) ? Deno.realPathSync(file) : undefined;
   }
 }

@@ -53,7 +53,7 @@ export function childrenOf(element: XmlElement | undefined, tag: string): XmlEle
 
 export function textOf(element: XmlElement | undefined, tag: string): string | undefined {
   const [child] = childrenOf(element, tag);
-  return child && String(child["#text"] ?? "").trim();
+  return child && String(child["#text"]);
 }
 
 export function attributeOf(element: XmlElement | undefined, name: string): string {
