@@ -55,6 +55,7 @@ export type {
   Estimate,
   JudgedDifference,
   Judgement,
+  MeasureEstimate,
   MetricSummaries,
   Outcome,
   QuestionSummary,

@@ -1,12 +1,13 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { evaluate, type EvaluateOptions, FLAG_GROUPS, forecast } from "../evaluate/mod.ts";
+import { evaluate, type EvaluateOptions, FLAG_GROUPS, forecast, loadTaskFiles } from "../evaluate/mod.ts";
+import { measureNamesOf } from "../grade/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { MAX_SPEED } from "../live/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { linkKindOf } from "../world/settings/mod.ts";
+import { checkBounds, readBounds, withBoundFlags } from "./bounds.ts";
 import { showEstimate } from "./dry_run.ts";
 import { numberFrom } from "./flags.ts";
-import { checkSuccess, minSuccessOption } from "./min_success.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
 import { withProgress } from "./progress.ts";
@@ -19,10 +20,11 @@ const base = new Command("eval").description(
 const readOptions = addOptionFlags(base, ["selection", "conditions", "execution", "server", "link", "output"]);
 
 const command = withPictureFlags(
-  base.optionsGroup(FLAG_GROUPS.execution)
-    .option("--dry-run", "estimate the episodes, calls, tokens, cost and disk space, without running anything")
-    .optionsGroup(FLAG_GROUPS.output)
-    .addOption(minSuccessOption())
+  withBoundFlags(
+    base.optionsGroup(FLAG_GROUPS.execution)
+      .option("--dry-run", "estimate the episodes, calls, tokens, cost and disk space, without running anything")
+      .optionsGroup(FLAG_GROUPS.output),
+  )
     .addOption(verboseOption())
     .addOption(jsonOption())
     .option("--render", "serve a live page on 127.0.0.1, and print its address")
@@ -37,6 +39,11 @@ function drivesRobot({ ros, lcm, dimsim, resume, out }: EvaluateOptions): boolea
   return Boolean(ros ?? lcm ?? dimsim ?? (stored && linkKindOf(stored)));
 }
 
+async function measuresOf({ tasks = [], resume, out }: EvaluateOptions): Promise<string[]> {
+  if (resume && out !== undefined) return measureNamesOf(RunFolder.open(out).manifest);
+  return measureNamesOf({ tasks: (await loadTaskFiles([tasks].flat())).entries });
+}
+
 export const evalCommand = command.action(async (flags) => {
   const onListen = (url: string): void => console.error(`Live view: ${url}`);
   const onPause = (isPaused: boolean): void => {
@@ -44,9 +51,10 @@ export const evalCommand = command.action(async (flags) => {
     setActivity(isPaused ? null : "Driving");
   };
   const options = { ...readOptions(), render: flags.render && { speed: flags.speed, onListen, onPause } };
-  const { json, dryRun, minSuccess } = flags;
+  const { json, dryRun } = flags;
   checkPicturePaths(flags);
   if (json) divertLogs();
+  const bounds = await readBounds(flags, () => measuresOf(options));
   if (dryRun) {
     const { arms } = await withProgress((hooks) => forecast({ ...options, ...hooks }), { stopsCleanly: false });
     return showEstimate(arms.map(({ estimate }) => estimate), json);
@@ -56,5 +64,5 @@ export const evalCommand = command.action(async (flags) => {
   });
   show(evaluation, flags);
   await savePictures(evaluation, flags);
-  checkSuccess(evaluation, minSuccess);
+  checkBounds(evaluation, bounds);
 });

@@ -14,6 +14,7 @@ export { VERSION } from "./plan/plan.ts";
 export { type Evaluation, grade, regrade } from "./regrade.ts";
 export * from "./replay.ts";
 export * from "./plan/suites.ts";
+export { loadTaskFiles } from "./plan/task_files.ts";
 export { explainRun } from "./explain_run.ts";
 export { importDrives } from "./import_drives.ts";
 export * from "./ask_again.ts";

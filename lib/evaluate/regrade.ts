@@ -15,8 +15,8 @@ import { repair } from "./repair.ts";
 export interface Evaluation {
   /** The run folder's absolute path. */
   readonly dir: string;
-  /** One for each planned episode, as in `results.jsonl`. */
-  readonly results: readonly Result[];
+  /** One for each planned episode, as in `results.jsonl`. The tasks' own measures follow the built-in fields. */
+  readonly results: readonly (Result & { readonly [measure: string]: unknown })[];
   /** As in `summary.json`. */
   readonly summary: Summary;
   /** Why it stopped early, if it did: a cap, an outage or an interrupt. It can be resumed. */

@@ -31,7 +31,8 @@ function differencesIn(stored: unknown, graded: unknown, where: string): string[
     return Math.abs(stored - graded) <= SAME_WITHIN * Math.max(1, Math.abs(graded)) ? [] : difference();
   }
   if (!(stored instanceof Object && graded instanceof Object)) return stored === graded ? [] : difference();
-  if ((stored as unknown[]).length !== (graded as unknown[]).length) return difference();
+  const [was, is] = [stored, graded].map((one) => Array.isArray(one) ? one.length : undefined);
+  if (was !== is) return difference();
   return Object.entries(graded).filter(([key, value]) => value !== undefined && key in stored)
     .flatMap(([key, value]) => differencesIn((stored as Row)[key], value, where ? `${where}.${key}` : key));
 }

@@ -1,5 +1,6 @@
 import { badInput, quote, sha256 } from "../input/mod.ts";
 import { type Arm, comparableHash, latencyText, type Manifest } from "../recording/mod.ts";
+import { isRateIn, measuresIn, valueIn } from "./measures.ts";
 import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/episode_metrics.ts";
 import { roundForOutput } from "./rounding.ts";
 import type { GradedRun } from "./run.ts";
@@ -53,6 +54,8 @@ export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null
   readonly isSaturated: boolean;
   /** Whether the verdict is `worse`. */
   readonly isDrop: boolean;
+  /** Each measure of the runs' tasks, if they have any. None has a verdict, as its good direction is unknown. */
+  readonly measures?: Readonly<Record<string, (Change & { readonly isRate: boolean }) | null>>;
   /** The cases whose success changed. */
   readonly flipped: readonly CasePair[];
 }
@@ -94,6 +97,13 @@ function checkScenes(old: Manifest, next: Manifest): void {
   refuse(`their scenes must be the same: ${quote(id)} ${how}`);
 }
 
+function checkTasks(old: Manifest, next: Manifest): void {
+  const changed = old.tasks?.find(({ name, sourceHash }) =>
+    next.tasks?.some((task) => task.name === name && task.sourceHash !== sourceHash)
+  );
+  if (changed) refuse(`their tasks must be the same: the file of ${quote(changed.name)} has changed`);
+}
+
 function matchArms(old: Manifest, next: Manifest): [Arm, Arm][] {
   const [before, after] = [old, next].map(({ arms }) => arms.filter(({ isRequested }) => isRequested));
   const pairs = next.arms.flatMap((arm): [Arm, Arm][] => {
@@ -110,12 +120,12 @@ function matchArms(old: Manifest, next: Manifest): [Arm, Arm][] {
 function pairCases(
   old: readonly Result[],
   next: readonly Result[],
-  measure: ComparedMetric | "twinAgreement",
+  measure: string,
   keyOf: KeyOf,
 ): CasePair[] {
   const values = (own: readonly Result[], others: readonly Result[]) => {
-    const measured = new Set(others.filter((result) => result[measure] !== null).map(keyOf));
-    return caseValues(own, (result) => measured.has(keyOf(result)) ? result[measure] : null);
+    const measured = new Set(others.filter((result) => valueIn(result, measure) !== null).map(keyOf));
+    return caseValues(own, (result) => measured.has(keyOf(result)) ? valueIn(result, measure) : null);
   };
   const before = new Map(values(old, next).map((one) => [caseKey(one), one.value]));
   return values(next, old).map(({ value, ...at }) => ({
@@ -138,6 +148,15 @@ function changeOf(pairs: readonly CasePair[], scale: Scale): Change | null {
 function pairAgreement({ before, after, old, next }: MatchedArm, keyOf: KeyOf): CasePair[] {
   if (!canCompareAgreement(before, after)) return [];
   return pairCases(withOwnAgreement(before, old), withOwnAgreement(after, next), "twinAgreement", keyOf);
+}
+
+function measureChanges({ old, next }: MatchedArm, keyOf: KeyOf): Pick<ArmChange, "measures"> {
+  const changes = measuresIn(next).map((name) => {
+    const isRate = isRateIn(old, name) && isRateIn(next, name);
+    const change = changeOf(pairCases(old, next, name, keyOf), isRate ? "rate" : "amount");
+    return [name, change && { ...change, isRate }];
+  });
+  return changes.length > 0 ? { measures: Object.fromEntries(changes) } : {};
 }
 
 function compareArm(arm: MatchedArm, keyOf: KeyOf, judgement?: Judgement): ArmChange {
@@ -167,6 +186,7 @@ function compareArm(arm: MatchedArm, keyOf: KeyOf, judgement?: Judgement): ArmCh
     success: changes.success && { ...changes.success, ...judgement?.success },
     spl: changes.spl && { ...changes.spl, ...judgement?.spl },
     twinAgreement: agreement && { ...agreement, ...judgement?.twinAgreement },
+    ...measureChanges(arm, keyOf),
     flipped: cases.filter((pair) => pair.old !== pair.new),
   });
 }
@@ -265,6 +285,7 @@ function armNotes(old: GradedRun, next: GradedRun, pairs: readonly [Arm, Arm][])
 /** Sets a new run against an old one, over the episodes that both scored. */
 export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MARGIN): RunComparison {
   checkScenes(old.manifest, next.manifest);
+  checkTasks(old.manifest, next.manifest);
   const pairs = matchArms(old.manifest, next.manifest);
   // Runs with no seed in common still pair by case.
   const sharesSeed = !new Set(old.manifest.options.seeds).isDisjointFrom(new Set(next.manifest.options.seeds));

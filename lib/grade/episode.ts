@@ -9,12 +9,14 @@ import {
 } from "../recording/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
 import type { Task } from "../task/mod.ts";
+import { measureNamesOf, withMeasures } from "./measures.ts";
 import { type AnswerTally, tallyAnswers } from "./metrics/answer_tally.ts";
 import { answerPairs } from "./metrics/answers.ts";
 import { type PlannedEpisode, type ScoredEpisode, scoreEpisode } from "./metrics/episode_facts.ts";
 import { type Result, resultOf } from "./metrics/episode_metrics.ts";
 import { spl } from "./metrics/scores.ts";
 import { outcomeOf } from "./outcome.ts";
+import { roundForOutput } from "./rounding.ts";
 import { alignWithScene } from "./trajectory.ts";
 
 /** An episode's result, and what only its arm's summary needs. */
@@ -62,8 +64,9 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): GradedEpisode {
   const recording = stored && withExcusedTime(stored, arm);
   const liveInstructions = stored && liveInstructionsOf(stored, run.manifest.options.instructions);
   const facts = factsOf(run.taskOf(key), recording, () => folder.readShadows(stored!));
+  const result = resultOf({ key, arm, options: run.manifest.options, ...facts, liveInstructions });
   return {
-    result: resultOf({ key, arm, options: run.manifest.options, ...facts, liveInstructions }),
+    result: withMeasures(result, measureNamesOf(run.manifest), roundForOutput(facts.scored?.end.measures)),
     warning: stored?.end.warning && `In ${arm.agent}, ${stored.end.warning}`,
     answers: facts.scored && answersOf(run, arm, facts.scored),
   };
@@ -73,12 +76,14 @@ export function gradeEpisode(run: RunFolder, key: EpisodeKey): GradedEpisode {
 export function gradeLooseRecording(task: Task, recording: Recording): Result {
   const name = "recording";
   const roles = { isRequested: true, isBaseline: false, isPrivileged: false };
-  return resultOf({
+  const result = resultOf({
     key: { arm: name, scene: task.scene.id, case: task.testCase.id, seed: 0 },
     arm: { name, agent: name, sourceHash: "", model: null, options: {}, ...roles },
     options: {},
     ...factsOf(task, recording, () => []),
   });
+  const { measures = {} } = recording.end;
+  return withMeasures(result, Object.keys(measures), roundForOutput(measures));
 }
 
 /** The two main scores of a recording, without the cost of the other metrics. */

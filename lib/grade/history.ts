@@ -13,7 +13,7 @@ const entrySchema = z.object({
   /** When the run began, which also names it. */
   createdAt: z.iso.datetime(),
   gitRevision: z.string().nullable(),
-  /** A hash of the scenes, the cases and any `--robot`: scores compare only where it is the same. */
+  /** A hash of the scenes, the cases, any `--robot` and any task's file: scores compare only where it is the same. */
   casesHash: z.string(),
   arm: z.string(),
   /** The version that answered. */
@@ -36,10 +36,12 @@ export function readHistory(file: string): HistoryEntry[] {
 }
 
 function entriesOf(
-  { manifest: { createdAt, gitRevision, scenes, arms, options }, results }: GradedRun,
+  { manifest: { createdAt, gitRevision, scenes, arms, options, tasks = [] }, results }: GradedRun,
 ): HistoryEntry[] {
   const cases = scenes.map((entry) => [comparableHash(entry), entry.cases]);
-  const casesHash = sha256(JSON.stringify(options.robots ? [cases, options.robots] : cases)).slice(0, 8);
+  const taskHashes = tasks.map(({ name, sourceHash }) => `${name} ${sourceHash}`).sort();
+  const conditions = [...options.robots ? [options.robots] : [], ...taskHashes];
+  const casesHash = sha256(JSON.stringify(conditions.length > 0 ? [cases, ...conditions] : cases)).slice(0, 8);
   return arms.flatMap((arm) => {
     const own = results.filter((result) => result.arm === arm.name);
     const versions = [...new Set(present(own.map(({ model }) => model)))];

@@ -14,6 +14,8 @@ export {
   type Result,
   summarizeMetrics,
 } from "./metrics/episode_metrics.ts";
+export { type MeasureEstimate, measureNamesOf, measuresIn, summarizeMeasures, valueIn } from "./measures.ts";
+export { splitTitle } from "./splits.ts";
 export type { Cause, Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";
 export * from "./run.ts";

@@ -1,12 +1,14 @@
 import { type Arm, canDifferFromTwin, type SceneEntry } from "../recording/mod.ts";
 import type { GradedEpisode } from "./episode.ts";
 import { type Comparison, headToHead } from "./head_to_head.ts";
+import { type MeasureEstimate, measuresIn, summarizeMeasures } from "./measures.ts";
 import { type AnswerTally, ignoresState } from "./metrics/answer_tally.ts";
 import { type MetricSummaries, type Result, summarizeMetrics } from "./metrics/episode_metrics.ts";
 import { favoursFirstOption } from "./metrics/first_option.ts";
 import { type QuestionSummary, summarizeQuestions } from "./metrics/question_summary.ts";
 import { type Cause, isNotRun, type Outcome } from "./outcome.ts";
-import { sceneKindOf } from "./scene_kind.ts";
+import { type SceneKind, sceneKindOf } from "./scene_kind.ts";
+import { splitsOf } from "./splits.ts";
 import { binOf, type Calibration, calibrationOf } from "./statistics/calibration.ts";
 import { caseValues } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
@@ -42,6 +44,8 @@ export interface ArmSummary extends Arm, MetricSummaries {
   readonly leadMetric: "success" | "spl";
   /** In a search, whether the chance of its likeliest place says how often the item is there. */
   readonly placeCalibration: Calibration | null;
+  /** Each measure of the run's tasks, if they have any; null where no episode has a value. */
+  readonly measures?: Readonly<Record<string, MeasureEstimate | null>>;
   /** Its twin first, then the baselines, then the other requested arms. */
   readonly comparisons: readonly Comparison[];
 }
@@ -75,7 +79,7 @@ export interface Board {
   /** How many scenes. With fewer than 6, intervals cluster by case and hold for these scenes only. */
   readonly scenes: number;
   /** The bundled family that the scenes all belong to; `other` for your own, for one-off scenes and for a mixture. */
-  readonly sceneKind?: "homes" | "clutter" | "crowds" | "search" | "other";
+  readonly sceneKind?: SceneKind;
   /** How many cases. */
   readonly cases: number;
   /** In the run's order. */
@@ -91,17 +95,6 @@ export interface Summary extends Board {
   /** The leaderboards of `tuning`, `held_out`, each task and each kind of request, where the run has other cases too. */
   readonly splits: Readonly<Record<string, Board>>;
 }
-
-/** The parts of a run that get a leaderboard of their own, each with the test of its episodes. */
-const SPLITS: Readonly<Record<string, (result: Result) => boolean>> = {
-  tuning: ({ tags }) => tags.includes("tuning"),
-  held_out: ({ tags }) => tags.includes("held_out"),
-  reach: ({ task }) => task === "reach",
-  search: ({ task }) => task === "search",
-  named: ({ task, tags }) => task === "search" && tags.includes("named"),
-  by_need: ({ task, tags }) => task === "search" && tags.includes("by_need"),
-  hinted: ({ task, tags }) => task === "search" && tags.includes("hinted"),
-};
 
 function countBy<Key extends string>(keys: readonly Key[]): Partial<Record<Key, number>> {
   const counts = [...Map.groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length] as const);
@@ -140,6 +133,7 @@ function summarizeArm(
   const rateIfErrors = (succeed: boolean): number =>
     mean(caseValues(results, ({ success }) => success ?? succeed).map(({ value }) => value))!;
   const metrics = summarizeMetrics(results);
+  const measureNames = measuresIn(results);
   return {
     ...asAnswered(arm, results),
     planned: results.length,
@@ -158,6 +152,7 @@ function summarizeArm(
     questions: canDifferFromTwin(arm) ? summarizeQuestions(answersOf(arm.name)) : [],
     leadMetric: leadMetricOf(results),
     placeCalibration: placeCalibration(results),
+    ...measureNames.length > 0 && { measures: summarizeMeasures(results, measureNames) },
   };
 }
 
@@ -188,9 +183,8 @@ export function summarize(
   margin = DEFAULT_MARGIN,
   scenes: readonly SceneEntry[] = [],
 ): Summary {
-  const splits = Object.entries(SPLITS).map(([name, has]) =>
-    [name, episodes.filter(({ result }) => has(result))] as const
-  )
+  const splits = splitsOf(episodes.map(({ result }) => result))
+    .map(([key, has]) => [key, episodes.filter(({ result }) => has(result))] as const)
     .filter(([, { length }]) => length > 0 && length < episodes.length)
     .map(([tag, tagged]) => [tag, board(arms, tagged, margin, scenes)]);
   return {

@@ -17,6 +17,7 @@ import {
 import { incompleteOf } from "../report/mod.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
+import { measuresText } from "../report/tables/measures.ts";
 import type { DecisionView, Evidence } from "../report/web/report_types.ts";
 import type { Observation, Task } from "../task/mod.ts";
 import { observationView } from "./observation.ts";
@@ -48,6 +49,7 @@ interface Watched {
   log: DecisionView[];
   conversation: DecisionView[];
   now: WorldSnapshot;
+  leg: number;
   /** The time of the latest call. */
   askedS?: number;
   /** The answered requests of the decision under way, by attempt. */
@@ -119,10 +121,11 @@ export class LiveView implements AsyncDisposable {
       task,
       requests: new Map(),
       trail: [[start.pose.x, start.pose.y]],
-      search: task.name === "search" ? new WatchedSearch(task, start.pose) : undefined,
+      search: task.items ? new WatchedSearch(task, start.pose) : undefined,
       log: [],
       conversation: [],
       now: start,
+      leg: task.legAfter(0, toTuple(start.pose), toTuple(start.pose)),
     };
     this.#playback.rewind();
     const episode = {
@@ -147,6 +150,7 @@ export class LiveView implements AsyncDisposable {
   async stepped(now: WorldSnapshot): Promise<void> {
     const watched = this.#watched!;
     const here: Point = [round(now.pose.x, 2), round(now.pose.y, 2)];
+    watched.leg = watched.task.legAfter(watched.leg, toTuple(watched.now.pose), toTuple(now.pose));
     watched.now = now;
     watched.search?.visit(now.pose);
     if (distanceM(watched.trail.at(-1)!, here) > TRAIL_SPACING_M) watched.trail.push(here);
@@ -198,8 +202,10 @@ export class LiveView implements AsyncDisposable {
   async ended(recording: Recording): Promise<void> {
     const { title, task, search } = this.#watched!;
     search?.end();
-    const { outcome, cause, driftM, durationS, message } = gradeLooseRecording(task, recording);
-    this.#ended = [{ title, outcome, cause, driftM, durationS, message }, ...this.#ended].slice(0, MAX_ENDED);
+    const result = gradeLooseRecording(task, recording);
+    const { outcome, cause, driftM, durationS, message } = result;
+    const measures = measuresText(result);
+    this.#ended = [{ title, outcome, cause, driftM, durationS, message, measures }, ...this.#ended].slice(0, MAX_ENDED);
     this.#server.publish({ ended: this.#ended });
     if (outcome !== "error") this.#showScored(this.#scored + 1);
     this.#show();
@@ -239,10 +245,10 @@ export class LiveView implements AsyncDisposable {
 
   #show(): void {
     const watched = this.#watched!;
-    const { key, trail, search, log, unshown, now: { timeS, pose, movers } } = watched;
+    const { key, trail, search, log, unshown, leg, now: { timeS, pose, movers } } = watched;
     watched.unshown = undefined;
     this.#server.publish({
-      moment: { timeS, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]) },
+      moment: { timeS, leg, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]) },
       ...unshown && { observed: observationView(unshown.observation, unshown.pose) },
       instruction: instructionAt(this.#run.scheduleOf(key), timeS + JUST_AFTER_S),
       trail,

@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { collectList } from "../../evaluate/mod.ts";
+import { collectList, loadTaskFiles } from "../../evaluate/mod.ts";
 import { pickName } from "../../input/mod.ts";
 import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
@@ -12,7 +12,9 @@ export const drawCommand = new Command("draw")
   .argument("<file>", "a scene, in any format that `scene import` reads")
   .addOption(outOption("SVG file"))
   .option("--case <id>", "only this case", collectList)
-  .action(async (file, { out, case: wanted }) => {
+  .option("--task <file>", "a task of your own; without it, only its cases' starts are drawn", collectList)
+  .action(async (file, { out, case: wanted, task: taskFiles = [] }) => {
+    const { definitions } = await loadTaskFiles(taskFiles);
     const { scene, alsoRead = [] } = await openAndWarn(file);
     const { sceneSvg } = await import("../../report/pictures/scene_svg.ts");
     const ids = wanted?.map((id) => pickName("case", id, scene.cases.map(({ id }) => id)));
@@ -20,6 +22,7 @@ export const drawCommand = new Command("draw")
     if (cases.length > MAX_CASES_DRAWN) {
       warn(`Drew the first ${MAX_CASES_DRAWN} of ${cases.length} cases; choose others with --case`);
     }
-    saveFile(out, sceneSvg(scene, cases.slice(0, MAX_CASES_DRAWN)), { isAtomic: true, sources: [file, ...alsoRead] });
+    const svg = sceneSvg(scene, cases.slice(0, MAX_CASES_DRAWN), definitions);
+    saveFile(out, svg, { isAtomic: true, sources: [file, ...alsoRead, ...taskFiles] });
     console.log(`Wrote ${out}`);
   });

@@ -25,6 +25,17 @@ export function decisionForStep({ decisions }: Trajectory, step: number): number
   return Math.max(0, decisions.findLastIndex((decision) => appliedStepOf(decision) < step));
 }
 
+/** What the task asked for beyond standing at its last target, if the episode failed for want of that. */
+export function unmetDemand({ task, steps, legs, isSolvedAt }: Trajectory, outcome: Outcome): Cause | undefined {
+  const last = steps.length - 1;
+  if (outcome === "false_stop" && legs[last] < task.lastLeg) return "skipped_a_leg";
+  if (outcome === "collided" || !steps[last].isVetoed) return undefined;
+  const isAtGoal = (step: number): boolean => task.isSolvedAt({ pose: steps[step].pose }, legs[step]);
+  if (isAtGoal(last)) return "vetoed";
+  // One that has left the goal again is blamed for that only if it could have succeeded there.
+  return steps.some((_, step) => isAtGoal(step)) && !steps.some((_, step) => isSolvedAt(step)) ? "vetoed" : undefined;
+}
+
 /** The spans in which the robot got no nearer to the goal. The last runs to the end, and may be empty. */
 function stalls(trajectory: Trajectory): Span[] {
   const { steps, progress } = trajectory;
@@ -108,7 +119,7 @@ export function missedFinish(trajectory: Trajectory): number | undefined {
 /** Why an episode failed, and the decision at which it went wrong. docs/metrics.md gives the rules. */
 export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "arrived" || outcome === "error") return { cause: null, causeDecision: null };
-  const { task, steps, legs, decisions, region, trail } = trajectory;
+  const { steps, decisions, region, trail } = trajectory;
   const last = steps.length - 1;
   const end = trail.points[last];
   const crash = steps.findLastIndex(({ contact }) => contact !== undefined);
@@ -122,8 +133,8 @@ export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "collided" && isMover(trajectory, steps[last].contact)) {
     return at({ cause: "struck_by_mover", step: last });
   }
-  if (outcome === "false_stop" && legs[last] < task.lastLeg) return atEnd("skipped_a_leg");
-  if (steps[last].isVetoed && task.isSolvedAt({ pose: steps[last].pose }, legs[last])) return atEnd("vetoed");
+  const unmet = unmetDemand(trajectory, outcome);
+  if (unmet) return atEnd(unmet);
   if (outcome === "false_stop" && region.rangeM(...end) < region.arrivalM) return atEnd("finished_behind_wall");
   const missed = missedFinish(trajectory);
   if (missed !== undefined) {

@@ -39,7 +39,11 @@ function misledStep(trajectory: Trajectory, outcome: Outcome, { cause, causeDeci
   const { steps, decisions, task, scene, layout } = trajectory;
   const last = steps.at(-1)!;
   const seemsAtGoal = (step: Step): boolean => task.legs[task.lastLeg].contains(...believedPosition(step));
-  if (outcome === "false_stop") return seemsAtGoal(last) ? last : undefined;
+  if (outcome === "false_stop") {
+    // The finish must have been a success, had the robot been where it believed all along.
+    const believed = steps.map(({ pose, sensedPose = pose, isVetoed }) => ({ pose: sensedPose, isVetoed }));
+    return task.isSolvedAt(believed.at(-1)!, task.legsAlong(believed).at(-1)!) ? last : undefined;
+  }
   const since = steps.slice(decisions[causeDecision!]?.step);
   if (cause === "never_declared") return steps.some(seemsAtGoal) ? undefined : since[0];
   if (cause === "gave_up" || cause === "stood_still") {

@@ -1,6 +1,6 @@
 import type { Cause, Outcome } from "../outcome.ts";
 import type { Trajectory } from "../trajectory.ts";
-import { decisionForStep, type Diagnosis, missedFinish, STALL_SHARE } from "./diagnose.ts";
+import { decisionForStep, type Diagnosis, missedFinish, STALL_SHARE, unmetDemand } from "./diagnose.ts";
 import { isMover, symptomIn } from "./symptoms.ts";
 
 /**
@@ -22,6 +22,8 @@ export function diagnoseSearch(
     const crash = steps.findLastIndex(({ contact }) => contact !== undefined);
     return at(isMover(trajectory, steps[crash]?.contact) ? "struck_by_mover" : "collided", crash < 0 ? last : crash);
   }
+  const unmet = unmetDemand(trajectory, outcome);
+  if (unmet) return atEnd(unmet);
   const missed = missedFinish(trajectory);
   if (missed !== undefined) {
     return { cause: outcome === "false_stop" ? "finished_late" : "never_declared", causeDecision: missed };

@@ -1,3 +1,4 @@
+import { traitsOf } from "../../task/mod.ts";
 import { type CaseValue, cluster, clusteredBy, LEAST_SCENES } from "./cases.ts";
 import { clusteredMean } from "./intervals.ts";
 import { type Difference, difference, differenceError, type Scale } from "./paired.ts";
@@ -57,7 +58,7 @@ const POWER_Z = 0.84;
 
 /** Nearly every search ends in success, so there it is SPL that tells arms apart. */
 export function leadMetricOf(results: readonly { readonly task: string }[]): Judgement["verdictOn"] {
-  return results.length > 0 && results.every(({ task }) => task === "search") ? "spl" : "success";
+  return results.length > 0 && results.every(({ task }) => traitsOf(task).leadMetric === "spl") ? "spl" : "success";
 }
 
 /** Holm's correction for several comparisons. */

@@ -30,7 +30,11 @@ function decisionLog({ log = [], ended = [] }: LiveState): VNode {
     [commandText(action), el("span.note", null, [...events, instruction].filter(Boolean).map((note) => ` · ${note}`))],
   ]);
   const outcomes = ended.map((one) => [
-    [one.title, one.message && el("div.note.reason", null, one.message)],
+    [
+      one.title,
+      one.measures && el("div.note", null, one.measures),
+      one.message && el("div.note.reason", null, one.message),
+    ],
     outcomeBadge(one),
     one.durationS === null ? "" : `${decimal(one.durationS, 1)} s`,
   ]);
@@ -68,7 +72,7 @@ function draw(): void {
         el(
           "section.world",
           null,
-          episode?.plan.search && requestLine(episode.plan.search),
+          episode && requestLine(episode.plan),
           world(state),
           worldKey(state),
         ),

@@ -14,6 +14,8 @@ export interface ControlChanges {
 
 export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "driftM" | "durationS" | "message"> {
   readonly title: string;
+  /** The task's own, as text. */
+  readonly measures?: string;
 }
 
 /** One observation of the agent's. What is drawn is in the world frame, and absent unless the agent got it. */
@@ -45,6 +47,7 @@ export interface LiveState {
   };
   readonly moment?: {
     readonly timeS: number;
+    readonly leg: number;
     readonly pose: PoseTuple;
     readonly movers: readonly Point[];
   };

@@ -1,5 +1,6 @@
 import { h, type VNode } from "preact";
 import { el } from "../../report/web/dom.ts";
+import { legNumbers, LEGS_KEY, legText } from "../../report/web/leg_marks.ts";
 import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
 import { placeMarks, searchTags } from "../../report/web/search_marks.ts";
 import { SEARCH_KEY } from "../../report/web/search_panel.ts";
@@ -10,7 +11,10 @@ export function world({ episode, moment, observed, search, trail = [] }: LiveSta
   const { floor, plan } = episode;
   const { pose, movers } = moment;
   const { lidar, believedPose, seen } = observed ?? {};
-  const tags = plan.search && search && searchTags(floor, plan.search, search);
+  const tags = [
+    (search?.isOver ?? true) && legNumbers(floor, plan, moment.leg),
+    plan.search && search && searchTags(floor, plan.search, search),
+  ];
   return h(
     PlanView,
     { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and what it senses" },
@@ -33,9 +37,11 @@ export function world({ episode, moment, observed, search, trail = [] }: LiveSta
   ) as VNode;
 }
 
-export function worldKey({ episode, observed, search }: LiveState): VNode | undefined {
+export function worldKey({ episode, moment, observed, search }: LiveState): VNode | undefined {
   const parts = [
+    episode && moment && !search && legText(episode.plan, moment.leg),
     "Blue: the robot. ",
+    episode?.plan.legs && LEGS_KEY,
     observed?.believedPose && "Pink ring: where it believed it was. ",
     observed?.lidar && "Orange: the scan that it got. ",
     observed?.seen && "Green lines: what it has seen. ",

@@ -44,7 +44,7 @@ function whereItWas(task: Task, { questions }: ModelRequest): AnswerList {
 
 /** A twin can only guess where an item lies, so there the scene gives the answer. */
 function rightAnswersTo(task: Task, request: ModelRequest, twinAnswers: AnswerList): AnswerList {
-  if (task.name !== "search") return twinAnswers;
+  if (!task.items) return twinAnswers;
   return [...whereItWas(task, request), ...twinAnswers.filter(([id]) => !asksWhere(id))];
 }
 

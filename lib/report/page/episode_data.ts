@@ -10,6 +10,7 @@ import {
   type Shadow,
 } from "../../recording/mod.ts";
 import type { Task } from "../../task/mod.ts";
+import { measuresText } from "../tables/measures.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
 import { turnView } from "./conversation_data.ts";
 
@@ -97,6 +98,12 @@ function strideFor(length: number, most: number, wanted: number): number {
   return Math.max(Math.ceil(length / most), Number.isFinite(wanted) ? Math.round(wanted) : 1);
 }
 
+/** When each leg after the first began, as far as the robot got. */
+export function legStartsS(task: Task, steps: Recording["steps"]): number[] {
+  const legs = task.legsAlong(steps);
+  return Array.from({ length: legs.at(-1) ?? 0 }, (_, done) => steps[legs.findIndex((leg) => leg > done)].timeS);
+}
+
 /** A long episode is thinned evenly, but keeps its end, a searcher's answers, a conversation and the decisions round the wrong one. */
 export function episodeView(
   task: Task,
@@ -104,7 +111,7 @@ export function episodeView(
   { steps, decisions }: Recording,
   shadows: readonly Shadow[] = [],
 ): EpisodeView {
-  const isSearch = task.name === "search";
+  const isSearch = task.items !== undefined;
   const stepS = steps.at(-1)!.timeS / steps.length;
   const decisionS = steps.at(-1)!.timeS / decisions.length;
   const stepStride = strideFor(steps.length, MAX_FRAMES, isSearch ? SEARCH_FRAME_S / stepS : 1);
@@ -124,7 +131,9 @@ export function episodeView(
     decisions: decisions.flatMap((decision, i) =>
       isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS, shadows[i])] : []
     ),
-    searched: task.name === "search"
+    legStartsS: task.legCount > 1 ? legStartsS(task, steps) : undefined,
+    measures: measuresText(result),
+    searched: isSearch
       ? Array.from(searchSteps(task, { steps }), ([id, step]) => ({ id, timeS: steps[step].timeS }))
       : undefined,
   };

@@ -1,13 +1,23 @@
 import type { Explanation } from "../../explain/findings/mod.ts";
 import { round } from "../../geometry/mod.ts";
-import { type Board, caseKey, type Grades, isNotRun, type Result, sum } from "../../grade/mod.ts";
+import {
+  type Board,
+  caseKey,
+  type Grades,
+  isNotRun,
+  leadMetricOf,
+  type Result,
+  splitTitle,
+  sum,
+} from "../../grade/mod.ts";
 import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.ts";
 import { conclusions } from "../tables/conclusions.ts";
 import { detailTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
 import { importNotes } from "../tables/import_warnings.ts";
 import { labelled, type Labels } from "../tables/labels.ts";
-import { boardNotes, caveats, kindOf, splitTitle } from "../tables/leaderboard.ts";
+import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
+import { allMeasureTables } from "../tables/measures.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
 import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
 import { breakdownsOf } from "./breakdowns.ts";
@@ -32,15 +42,19 @@ function boardView(title: string, board: Board, notes: readonly string[]): Board
 }
 
 function markOf(result: Result): Mark {
-  const { seed, cause, task, spl } = result;
+  const { seed, cause, spl } = result;
   const outcome = isNotRun(result) ? "not_run" : result.outcome;
-  return task === "search" && spl !== null ? [seed, outcome, cause, round(spl, 3)] : [seed, outcome, cause];
+  return leadMetricOf([result]) === "spl" && spl !== null
+    ? [seed, outcome, cause, round(spl, 3)]
+    : [seed, outcome, cause];
 }
 
 export function caseRows(run: RunFolder, arms: readonly string[], results: readonly Result[]): CaseRow[] {
+  const listedTasks = new Map(run.manifest.scenes.map(({ id, tasks }) => [id, tasks]));
   return [...Map.groupBy(results, caseKey).values()].map((own) => {
-    const { scene, case: id, tags, task } = own[0];
-    const request = task === "search" ? run.taskOf(own[0]).request : undefined;
+    const { scene, case: id, tags } = own[0];
+    // Opening every scene of a large run is slow, so it is done only for cases that the run lists with a task.
+    const request = listedTasks.get(scene)?.[id] ? run.taskOf(own[0]).request : undefined;
     const shortestM = own.find((result) => result.shortestM !== null)?.shortestM ?? null;
     const byArm = Map.groupBy(own, ({ arm }) => arm);
     const marks = arms.map((arm) => (byArm.get(arm) ?? []).map(markOf));
@@ -87,6 +101,7 @@ export function reportIndex(
       boardView("Leaderboard", summary, [...importNotes(manifest), ...boardNotes(summary)]),
       ...Object.entries(summary.splits).map(([tag, board]) => boardView(splitTitle(tag), board, caveats(board))),
     ],
+    measures: allMeasureTables(summary).map((table) => labelled(table, labels)),
     conclusions: conclusions(summary),
     explanations: explanationsOf(explanation, summary, labels),
     sweeps: sweepsOf(summary, labels),

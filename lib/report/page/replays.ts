@@ -2,7 +2,6 @@ import { gzipSync } from "node:zlib";
 import type { PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import { canDifferFromTwin, isExternal, type RunFolder } from "../../recording/mod.ts";
-import { taskOf } from "../../task/mod.ts";
 import { casePlan, taskFloor } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay } from "../web/report_types.ts";
@@ -18,7 +17,7 @@ export interface ReplayOrder {
 }
 
 export interface PackedReplay extends Pick<ReplayOrder, "id"> {
-  readonly key: Pick<Result, "scene" | "case" | "seed" | "task">;
+  readonly key: Pick<Result, "scene" | "case" | "seed">;
   readonly episodes: number;
   readonly floor: string;
   readonly replay: string;
@@ -33,8 +32,8 @@ export function pack(data: unknown): string {
 
 /** Packs replays of one scene. It reads the run folder alone, so any thread can do it. */
 export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): PackedReplay[] {
-  const scene = run.sceneOf(orders[0].results[0]);
-  const floors = new Map<Result["task"], string>();
+  const { arm } = orders[0].results[0];
+  const floors = new Map<boolean, string>();
   const plans = new Map<string, CasePlan>();
   return orders.map(({ id, results, wantsWhole }) => {
     const evidence: PackedReplay["evidence"][number][] = [];
@@ -67,15 +66,16 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
     const start = run.manifest.arms.some(isExternal) && episodes[0]
       ? episodes[0].frames[0].slice(1) as unknown as PoseTuple
       : testCase.start;
+    const task = run.taskOf({ ...first, arm }, start);
     const replay: Replay = {
-      plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(taskOf(scene, { ...testCase, start }))),
+      plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(task)),
       episodes,
     };
     return {
       id,
-      key: { scene: first.scene, case: first.case, seed: first.seed, task: first.task },
+      key: { scene: first.scene, case: first.case, seed: first.seed },
       episodes: results.length,
-      floor: floors.getOrInsertComputed(first.task, () => pack(taskFloor(taskOf(scene, testCase)))),
+      floor: floors.getOrInsertComputed(task.items !== undefined, () => pack(taskFloor(task))),
       replay: pack(replay),
       evidence,
     };

@@ -1,5 +1,5 @@
 import { type Explanation, readExplanation } from "../../explain/findings/mod.ts";
-import { caseKey, type Grades, type Result } from "../../grade/mod.ts";
+import { caseKey, type Grades, leadMetricOf, type Result } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
 import { count } from "../tables/format.ts";
@@ -63,7 +63,11 @@ function chooseReplays(
   const trials = [...Map.groupBy(results, replayName).values()]
     .map((trial) => ({ trial, interest: Math.max(...trial.map((result) => interestOf(run, examples, result))) }))
     .sort((a, b) => b.interest - a.interest).map(({ trial }) => trial);
-  const chosen = within(trials, MAX_REPLAYS, (trial) => trial.length * (trial[0].task === "search" ? SEARCH_SHARE : 1));
+  const chosen = within(
+    trials,
+    MAX_REPLAYS,
+    (trial) => trial.length * (leadMetricOf(trial) === "spl" ? SEARCH_SHARE : 1),
+  );
   const byInterest = chosen.flat().sort((a, b) => interestOf(run, examples, b) - interestOf(run, examples, a));
   const whole = new Set(within(byInterest, MAX_WHOLE_REQUESTS, ({ requestAttempts }) => requestAttempts));
   return chosen.map((trial, i) => ({
@@ -95,10 +99,9 @@ function fit(
   let replayed = 0;
   let rationed = 0;
   for (const { id, key, episodes, floor, replay, evidence } of packed) {
-    const floorKey = `${key.scene}/${key.task}`;
-    if (!takes("replay", replay.length + (floors.has(floorKey) ? 0 : floor.length))) continue;
+    if (!takes("replay", replay.length + (floors.has(floor) ? 0 : floor.length))) continue;
     const row = rowOf.get(caseKey(key))!;
-    row.floor = floors.getOrInsert(floorKey, `f${floors.size}`);
+    row.floor = floors.getOrInsert(floor, `f${floors.size}`);
     row.replays[key.seed] = id;
     blocks.set(row.floor, floor);
     blocks.set(id, replay);

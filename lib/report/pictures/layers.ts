@@ -1,5 +1,7 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { moversOf, type Step } from "../../recording/mod.ts";
+import { measuresText } from "../tables/measures.ts";
+import { legNumbers } from "../web/leg_marks.ts";
 import { rasterSvgText } from "./svg_text.ts";
 import {
   caseMarks,
@@ -7,6 +9,7 @@ import {
   pathData,
   planText,
   PlanView,
+  regionMarks,
   robotMark,
   SAFE_COLOURS,
   shorten,
@@ -27,6 +30,7 @@ const NAME_WIDTH_PX = 450;
 const MAX_TITLE_LETTERS = 56;
 const CAPTION_LETTERS = 72;
 const MAX_CAPTION_LINES = 3;
+const MAX_MEASURE_LINES = 2;
 const INK = "#1c1e21";
 const FAINT = "#5c6168";
 const GOAL = "#f5ec7e";
@@ -39,9 +43,9 @@ function planHeightPx({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
   return Math.round(WIDTH_PX * Math.min(0.9, (maxY - minY) / (maxX - minX)));
 }
 
-/** The lines over the plan. In a search they are the request. */
+/** The lines over the plan. They are the request, where it says more than the label. */
 function titleLines({ name, plan, seed }: PictureData): string[] {
-  if (plan.search) return wrap(`“${plan.search.request}”`, CAPTION_LETTERS, MAX_CAPTION_LINES);
+  if (plan.request) return wrap(`“${plan.request}”`, CAPTION_LETTERS, MAX_CAPTION_LINES);
   return [`${shorten(`${name}: to ${plan.label}`, MAX_TITLE_LETTERS)}, seed ${seed}`];
 }
 
@@ -56,10 +60,20 @@ function nameLines({ tracks }: PictureData): string[][] {
   );
 }
 
+function measureLines({ result }: Track): string[] {
+  const measures = measuresText(result);
+  return measures ? wrap(measures, 1.5 * CAPTION_LETTERS, MAX_MEASURE_LINES) : [];
+}
+
+/** The rows of the legend that the first so many arms take. */
+function rowsOfArms(picture: PictureData, arms = picture.tracks.length): number {
+  return [...nameLines(picture).slice(0, arms), ...picture.tracks.slice(0, arms).map(measureLines)].flat().length;
+}
+
 function svgDocument(picture: PictureData, ...children: ComponentChildren[]): string {
   const { floor, plan } = picture;
-  const footPx = plan.search ? ROW_PX : 0;
-  const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (nameLines(picture).flat().length + 2);
+  const footPx = plan.request ? ROW_PX : 0;
+  const height = headPx(picture) + footPx + planHeightPx(floor) + ROW_PX * (rowsOfArms(picture) + 2);
   const svg = h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height }, ...children);
   return rasterSvgText(svg);
 }
@@ -68,9 +82,9 @@ function planLayer(picture: PictureData, floor: FloorPlan, ...children: Componen
   return h(PlanView, { floor, y: headPx(picture), width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
 }
 
-function outcomeText({ result: { outcome, success, durationS, pathM, task, spl } }: Track): string {
+function outcomeText({ result: { outcome, success, durationS, pathM, spl } }: Track, isSearch: boolean): string {
   if (success === null) return "not scored";
-  if (success && task === "search") return `✓ found after ${pathM!.toFixed(1)} m, SPL ${spl!.toFixed(2)}`;
+  if (success && isSearch) return `✓ found after ${pathM!.toFixed(1)} m, SPL ${spl!.toFixed(2)}`;
   const words = outcome.replace("_", " ");
   return `${success ? "✓" : "✗"} ${words} at ${durationS!.toFixed(1)} s, after ${pathM!.toFixed(1)} m`;
 }
@@ -82,7 +96,7 @@ function legend(picture: PictureData): ComponentChildren {
   const names = nameLines(picture);
   const outcomeXPx = NAME_X_PX + FONT_PX * Math.max(...names.flat().map(textWidth)) + MARGIN_PX / 2;
   const chanceXPx = floor.moverRadiiM.length > 0 ? 640 : 408;
-  const footYPx = topPx + 8 + ROW_PX * (names.flat().length + 1);
+  const footYPx = topPx + 8 + ROW_PX * (rowsOfArms(picture) + 1);
   const sample = (x: number, y: number, colour: string, width: number, dashes?: readonly number[]): VNode =>
     h("path", {
       d: `M${x} ${y - 4.5}h32`,
@@ -102,18 +116,23 @@ function legend(picture: PictureData): ComponentChildren {
     text(298, topPx, "shortest path", { fill: FAINT }),
     floor.moverRadiiM.length > 0 &&
     [ring(418, FAINT), text(432, topPx, "mover, as the first arm met it", { fill: FAINT })],
-    plan.search &&
+    plan.request &&
     text(left, footYPx, shorten(`${name}, seed ${seed}`, 2 * MAX_TITLE_LETTERS), { fill: FAINT, "font-size": 11 }),
     plan.search && tracks[0].chances && [
       h("rect", { x: chanceXPx, y: topPx - 11, width: 22, height: 13, style: `fill:${CHANCE_COLOUR}`, opacity: 0.6 }),
       text(chanceXPx + 30, topPx, "first arm's chances", { fill: FAINT }),
     ],
     tracks.map((track, i) => {
-      const y = topPx + 6 + ROW_PX * (names.slice(0, i).flat().length + 1);
+      const y = topPx + 6 + ROW_PX * (rowsOfArms(picture, i) + 1);
       return [
         sample(left, y, track.look.colour, 4, track.look.dashes),
         names[i].map((line, row) => text(NAME_X_PX, y + ROW_PX * row, line)),
-        text(outcomeXPx, y, outcomeText(track), { fill: track.result.success ? INK : FAINT }),
+        measureLines(track).map((line, row) =>
+          text(NAME_X_PX, y + ROW_PX * (names[i].length + row), line, { fill: FAINT })
+        ),
+        text(outcomeXPx, y, outcomeText(track, plan.search !== undefined), {
+          fill: track.result.success ? INK : FAINT,
+        }),
       ];
     }),
   ];
@@ -129,9 +148,9 @@ export function backgroundSvg(picture: PictureData): string {
     planLayer(
       picture,
       floor,
-      h("path", { d: plan.region, "fill-rule": "evenodd", fill: GOAL }),
+      regionMarks(plan, `fill:${GOAL}`),
       plan.search && placeMarks(floor, { chances: tracks[0].chances, searched: [], isOver: false }),
-      caseMarks(floor, { ...plan, region: "", shortest: "" }, INK),
+      caseMarks(floor, { ...plan, legs: undefined, region: "", shortest: "" }, INK),
     ),
     legend(picture),
   );
@@ -180,6 +199,7 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
           tracks.length > SAFE_COLOURS && planText(floor, String(i + 1), [pose[0], pose[1]]),
         ];
       }),
+      legNumbers(floor, plan, tracks[0].legStartsS.filter((startS) => startS <= timeS).length),
       plan.search &&
         itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search),
     ),

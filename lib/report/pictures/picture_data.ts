@@ -2,7 +2,7 @@ import { caseKey, type Result } from "../../grade/mod.ts";
 import { badInput, pickName, quote } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
-import { chanceShares } from "../page/episode_data.ts";
+import { chanceShares, legStartsS } from "../page/episode_data.ts";
 import { casePlan, taskFloor } from "./plan_data.ts";
 import { looksOf } from "../page/looks.ts";
 import { NO_LABELS } from "../tables/labels.ts";
@@ -15,6 +15,8 @@ export interface Track {
   readonly look: ArmLook;
   /** Empty where the episode was not recorded. */
   readonly steps: readonly Step[];
+  /** When each leg after the first began. */
+  readonly legStartsS: readonly number[];
   /** The first that a searcher gave. */
   readonly chances: SearchProgress["chances"];
 }
@@ -65,6 +67,7 @@ export function pickSubject(
         look: looks.get(result.arm)!,
         robot: run.sceneOf(result).robot,
         steps,
+        legStartsS: legStartsS(run.taskOf(result), steps),
         chances: decisions.map(chanceShares).find(Boolean),
       };
     });

@@ -17,9 +17,9 @@ import {
   type Shape,
 } from "../../geometry/mod.ts";
 import { blocksBody, isPlace, labelOf, layoutOf, type Obstacle, roomAt, type Scene } from "../../scene/mod.ts";
-import { type Task, taskNameOf, taskOf } from "../../task/mod.ts";
+import { type Leg, type Task, taskOf } from "../../task/mod.ts";
 import { LARGE_LABELS, pathData } from "../web/plan.ts";
-import type { CasePlan, FloorPlan, Label, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
+import type { CasePlan, FloorPlan, Label, LegPlan, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
 import { overlaps, roomLabels } from "./room_labels.ts";
 
 const LABELS_ACROSS = 68;
@@ -75,10 +75,10 @@ function areaM2(obstacle: Obstacle): number {
   return (maxX - minX) * (maxY - minY);
 }
 
-/** The targets that a plan may favour. Those of a search are secret. */
+/** The targets that a plan may favour: those of the cases that need no task's file, unless they are secret. */
 function knownTargets(scene: Scene): Obstacle[] {
-  return scene.cases.filter((testCase) => taskNameOf(testCase) === "reach")
-    .flatMap((testCase) => taskOf(scene, testCase).targets);
+  const tasks = scene.cases.filter(({ task }) => task === undefined).map((testCase) => taskOf(scene, testCase));
+  return tasks.flatMap((task) => task.items ? [] : task.targets);
 }
 
 /** The share of `thing` that lies within `box`. */
@@ -93,8 +93,7 @@ function shareUnder(box: Bounds, thing: Bounds): number {
  * Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing.
  * A small thing's label stands beside it rather than hide it, and then only once for all things of that name.
  */
-function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
-  const targets = new Set(knownTargets(scene));
+function placeLabels(scene: Scene, view: Bounds, fontM: number, targets: ReadonlySet<Obstacle>): Label[] {
   const taken: Bounds[] = [];
   const labels: Label[] = [];
   const named = scene.obstacles.filter((one) =>
@@ -144,10 +143,10 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number): Label[] {
   return [...labels, ...roomLabels(scene, fontM, taken)];
 }
 
-export function floorPlan(scene: Scene): FloorPlan {
+export function floorPlan(scene: Scene, targets = knownTargets(scene)): FloorPlan {
   const [minX, minY, maxX, maxY] = scene.bounds;
   const starts = scene.cases.map(({ start }): Point => [start[0], start[1]]);
-  const goals = knownTargets(scene).map(centerOf);
+  const goals = targets.map(centerOf);
   const whole = boundsOfPoints([[minX, minY], [maxX, maxY], ...starts, ...goals]);
   const fontM = Number((Math.max(whole[2] - whole[0], whole[3] - whole[1]) / LABELS_ACROSS).toPrecision(3));
   const kindOf = (one: Obstacle): Outline["kind"] => {
@@ -168,8 +167,8 @@ export function floorPlan(scene: Scene): FloorPlan {
     footprint: scene.robot.footprint ?? null,
     fontM,
     outlines,
-    labels: placeLabels(scene, view, fontM),
-    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM),
+    labels: placeLabels(scene, view, fontM, new Set(targets)),
+    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM, new Set(targets)),
     moverRadiiM: scene.movers.map(({ radiusM }) => radiusM),
   };
 }
@@ -181,27 +180,28 @@ function placePlan(scene: Scene, piece: Obstacle): PlacePlan {
   return { id: piece.id, name, path: shapeData(piece, 0.04), center: [round(x, 3), round(y, 3)] };
 }
 
-/** The plan that all of a scene's cases of one task share. That of a search has its places, and no sign of any item. */
-export function taskFloor({ name, scene }: Task): FloorPlan {
-  if (name !== "search") return floorPlan(scene);
-  const cases = scene.cases.filter((testCase) => taskNameOf(testCase) === "search");
+/** The plan that all of a scene's cases share. That of a search has its places, and no sign of any item. */
+export function taskFloor({ items, scene }: Task): FloorPlan {
+  if (!items) return floorPlan(scene);
   const places = scene.obstacles.filter(isPlace).map((piece) => placePlan(scene, piece));
-  return { ...floorPlan({ ...scene, cases }), places };
+  return { ...floorPlan(scene, []), places };
 }
 
 export function searchPlan(task: Task): SearchPlan | undefined {
   const wanted = task.items;
   if (!wanted) return undefined;
-  const items = task.targets.map((piece) => {
+  const pieces = new Set(task.legs.flatMap(({ targets }) => targets));
+  const items = [...pieces].flatMap((piece) => {
     const labels = new Set(wanted.filter(({ on }) => on === piece.id).map(({ label }) => label));
+    if (labels.size === 0) return [];
     const { name, center } = placePlan(task.scene, piece);
     return { label: [...labels].join(", "), place: name, at: center };
   });
-  return { request: task.request, items };
+  return { items };
 }
 
 /** The border of the floor on which the robot fits and is at the goal. */
-export function goalOutline({ scene, regions }: Task, cellsAcross: number): Segment[] {
+export function goalOutline(scene: Scene, { regions }: Leg, cellsAcross: number): Segment[] {
   const { solids } = layoutOf(scene);
   return regions.flatMap((region) => {
     const [minX, minY, maxX, maxY] = region.bounds;
@@ -210,14 +210,30 @@ export function goalOutline({ scene, regions }: Task, cellsAcross: number): Segm
   });
 }
 
+/** The request, unless it says no more than the label of a single target does. */
+export function requestToShow({ request, label, items, legCount }: Task): string | undefined {
+  return items || legCount > 1 || request !== `Go to the ${label}.` ? request : undefined;
+}
+
+function legPlan(scene: Scene, leg: Leg): LegPlan {
+  return {
+    label: [...new Set(leg.targets.map(labelOf))].join(" or "),
+    centers: leg.targets.map(centerOf),
+    region: loopsData(goalOutline(scene, leg, REGION_CELLS_ACROSS)),
+  };
+}
+
 export function casePlan(task: Task): CasePlan {
+  const legs = task.legs.map((leg) => legPlan(task.scene, leg));
   const { start } = task.testCase;
   return {
     start,
     label: task.label,
     center: task.nearestRegion(start[0], start[1]).center,
-    target: task.targets.map((target) => shapeData(target, 0.04)).join(""),
-    region: loopsData(goalOutline(task, REGION_CELLS_ACROSS)),
+    request: requestToShow(task),
+    legs: legs.length > 1 ? legs : undefined,
+    target: task.legs.flatMap(({ targets }) => targets).map((target) => shapeData(target, 0.04)).join(""),
+    region: legs[task.lastLeg].region,
     shortest: pathData(task.shortestPath(start[0], start[1])?.points ?? []),
     search: searchPlan(task),
   };

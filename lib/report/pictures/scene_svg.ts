@@ -1,11 +1,12 @@
 import { h, type VNode } from "preact";
 import { borderOf, type Bounds, centerOf, grow, type Point, round } from "../../geometry/mod.ts";
 import { type Case, type Scene, tagsOf } from "../../scene/mod.ts";
-import { taskOf } from "../../task/mod.ts";
+import { bundledTask, type Task, type TaskDefinitions, taskNameOf, taskOf } from "../../task/mod.ts";
+import { legNumbers } from "../web/leg_marks.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
-import type { CasePlan, FloorPlan } from "../web/plan_types.ts";
+import type { FloorPlan } from "../web/plan_types.ts";
 import { itemPins } from "../web/search_marks.ts";
-import { casePlan, floorPlan } from "./plan_data.ts";
+import { casePlan, floorPlan, requestToShow } from "./plan_data.ts";
 import { svgText } from "./svg_text.ts";
 import { wrap } from "../web/wrap.ts";
 
@@ -52,26 +53,32 @@ function axes(floor: FloorPlan, [minX, minY, maxX, maxY]: Bounds): VNode[] {
   ];
 }
 
-/** A row for the case, and then those of its request if it is a search. */
-function legendRows(scene: Scene, testCase: Case, { label, search }: CasePlan): string[] {
-  const lengthM = taskOf(scene, testCase).shortestM(testCase.start[0], testCase.start[1]);
+/** A row for the case, and then those of its request. */
+function legendRows(scene: Scene, testCase: Case, task: Task | undefined): string[] {
+  if (!task) return [`${testCase.id}: only its start is drawn; add --task with the file of ${testCase.task}`];
+  const request = requestToShow(task);
+  const lengthM = task.shortestM(testCase.start[0], testCase.start[1]);
   const tags = tagsOf(scene, testCase);
   const length = lengthM < Infinity ? `${lengthM.toFixed(1)} m` : "no way there";
-  const row = `${testCase.id}: to ${label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
-  return [row, ...search ? wrap(`“${search.request}”`, ROW_LETTERS, MAX_REQUEST_ROWS) : []];
+  const row = `${testCase.id}: to ${task.label}, ${length}${tags.length ? ` (${tags.join(", ")})` : ""}`;
+  return [row, ...request ? wrap(`“${request}”`, ROW_LETTERS, MAX_REQUEST_ROWS) : []];
 }
 
 /** A labelled floor plan with each case's start, goal region and shortest path. */
-export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
+export function sceneSvg(scene: Scene, cases: readonly Case[], definitions?: TaskDefinitions): string {
   const plan = floorPlan(scene);
   const floor = { ...plan, view: grow(plan.view, 2 * plan.fontM) };
-  const plans = cases.map((testCase) => casePlan(taskOf(scene, testCase)));
+  const isLoaded = (name: string): boolean => Boolean(definitions?.has(name) || bundledTask(name));
+  const tasks = cases.map((one) => isLoaded(taskNameOf(one)) ? taskOf(scene, one, { definitions }) : undefined);
+  const plans = tasks.map((task) => task && casePlan(task));
   const [minX, minY, maxX, maxY] = floor.view;
   const planPx = Math.round(PLAN_PX * Math.min(1, (maxY - minY) / (maxX - minX)));
   const rows = cases.flatMap((testCase, i) =>
-    legendRows(scene, testCase, plans[i]).map((words, row) => ({ i, words, isRequest: row > 0 }))
+    legendRows(scene, testCase, tasks[i]).map((words, row) => ({ i, words, isRequest: row > 0 }))
   );
-  const tags = plans.map(({ search }, i) => search && itemPins(floor, search, colourAt(i)));
+  const tags = plans.map((plan, i) =>
+    plan && [legNumbers(floor, plan, undefined, colourAt(i)), plan.search && itemPins(floor, plan.search, colourAt(i))]
+  );
   const heightPx = planPx + ROW_PX * (rows.length + 3);
   const [widthM, depthM] = [0, 1].map((axis) => (scene.bounds[axis + 2] - scene.bounds[axis]).toFixed(1));
   const numberAt = ([x, y]: Case["start"], i: number): Point => {
@@ -97,7 +104,9 @@ export function sceneSvg(scene: Scene, cases: readonly Case[]): string {
       PlanView,
       { floor, tags, y: 1.5 * ROW_PX, width: PLAN_PX, height: planPx },
       axes(floor, grow(plan.view, -2 * plan.fontM)),
-      plans.map((plan, i) => caseMarks(floor, plan, colourAt(i))),
+      plans.map((plan, i) =>
+        plan ? caseMarks(floor, plan, colourAt(i)) : robotMark(floor, cases[i].start, colourAt(i), false)
+      ),
       moverMarks(floor, scene),
       cases.map(({ start }, i) => planText(floor, String(i + 1), numberAt(start, i), colourAt(i))),
     ),

@@ -6,7 +6,7 @@ import {
   type RunComparison,
   type Verdict,
 } from "../../grade/mod.ts";
-import { count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
+import { amount, count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import type { Table } from "./table.ts";
 import { isSaturatedReach, SATURATION_NOTE, verdictSentence } from "./verdicts.ts";
 
@@ -117,9 +117,26 @@ function drivingTable({ arms }: RunComparison): Table {
   };
 }
 
+function measureTable({ arms }: RunComparison): Table {
+  const signedAmount = (value: number): string => `${value > 0 ? "+" : ""}${amount(value)}`;
+  const rows = arms.flatMap((arm) =>
+    Object.entries(arm.measures ?? {}).flatMap(([name, change]) => {
+      if (!change) return [];
+      const [level, step] = change.isRate ? [percent, points] : [amount, signedAmount];
+      return [[label(arm), name, `${level(change.old)} to ${level(change.new)}`, withInterval(change, step)]];
+    })
+  );
+  return {
+    title: "Changes in the tasks' measures",
+    header: ["arm", "measure", "old to new", "difference [95%]"],
+    rows,
+    notes: ["These fail nothing. To bound one, give eval or merge --min or --max."],
+  };
+}
+
 /** The tables that `compare` shows, ending in its verdict. */
 export function comparisonTables(comparison: RunComparison): Table[] {
-  const tables = [scoreTable(comparison), flipTable(comparison), drivingTable(comparison)];
+  const tables = [scoreTable(comparison), measureTable(comparison), flipTable(comparison), drivingTable(comparison)];
   return [...tables.filter(({ rows }) => rows.length > 0), verdictTable(comparison), {
     title: verdictTitle(comparison),
     header: [],

@@ -44,6 +44,11 @@ export function decimal(value: number | null | undefined, digits = 2): string {
   return value === null || value === undefined ? NO_VALUE : (Number(value.toFixed(digits)) + 0).toFixed(digits);
 }
 
+/** A number of unknown scale: two decimals, or three digits where those would hide it. */
+export function amount(value: number): string {
+  return value !== 0 && Math.abs(value) < 0.1 ? String(Number(value.toPrecision(3))) : decimal(value);
+}
+
 export function signed(value: number, digits = 2): string {
   return `${Number(value.toFixed(digits)) > 0 ? "+" : ""}${decimal(value, digits)}`;
 }
@@ -57,8 +62,8 @@ export function dollars(usd: number | null): string {
   return usd === null ? "unknown" : `$${usd >= 1 || usd === 0 ? usd.toFixed(2) : usd.toFixed(usd < 0.001 ? 6 : 4)}`;
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount < 1000 ? amount : amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+export function count(total: number, noun: string): string {
+  return `${total < 1000 ? total : total.toLocaleString("en-US")} ${noun}${total === 1 ? "" : "s"}`;
 }
 
 export function withInterval(estimate: Estimate | null, show: (value: number) => string): string {

@@ -1,10 +1,10 @@
-import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES } from "../../grade/mod.ts";
+import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES, splitTitle } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
-import { BUNDLED_TASKS } from "../../task/mod.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
+import { allMeasureTables, measureTables } from "./measures.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
@@ -181,16 +181,13 @@ export function boardNotes(board: Board): string[] {
   ];
 }
 
-export function splitTitle(name: string): string {
-  return BUNDLED_TASKS.some((task) => task === name) ? `Task ${name}` : `Tagged ${name}`;
-}
-
 /** Every table, as `summary.md` and `--verbose` show them. `importNotes` go first under the leaderboard. */
 export function summaryTables(grades: Grades, importNotes: readonly string[] = []): Table[] {
   const { summary } = grades;
   return [
     { ...scoreTable("Leaderboard", summary), notes: [...importNotes, ...boardNotes(summary)] },
     ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(splitTitle(tag), board)),
+    ...allMeasureTables(summary),
     causeTable(summary),
     ...detailTables(grades),
   ].filter(({ rows }) => rows.length > 0);
@@ -211,6 +208,13 @@ export function briefTables({ summary, results }: Grades): Table[] {
     rows: rows.map((row, i) => [...row, ...splits.map(([, board]) => scoreIn(board, arms[i].name))]),
     notes: boardNotes(summary),
   };
-  const tables = [leaderboard, guessTable(summary), toolTable(summary), causeTable(summary), faultTable(results)];
+  const tables = [
+    leaderboard,
+    ...measureTables(summary),
+    guessTable(summary),
+    toolTable(summary),
+    causeTable(summary),
+    faultTable(results),
+  ];
   return tables.filter(({ rows }) => rows.length > 0);
 }

@@ -3,10 +3,13 @@ import {
   caseValues,
   type GradedRun,
   LEAST_SCENES,
+  type MeasureEstimate,
+  measureNamesOf,
   METRIC_NAMES,
   type MetricSummaries,
   type Result,
   roundForOutput,
+  summarizeMeasures,
   summarizeMetrics,
 } from "../../grade/mod.ts";
 import { pickName } from "../../input/mod.ts";
@@ -18,6 +21,7 @@ import { inheritedTwinNotes } from "./inherited_twin.ts";
 import { type Labels, NO_LABELS } from "./labels.ts";
 import { latexTable } from "./latex.ts";
 import { kindOf } from "./leaderboard.ts";
+import { measureCell } from "./measures.ts";
 import { markdownTable, type Table } from "./table.ts";
 
 export const TABLE_FORMATS = ["md", "csv", "latex"] as const;
@@ -35,6 +39,7 @@ interface Row {
   readonly planned: number;
   readonly scored: number;
   readonly figures: MetricSummaries;
+  readonly measures: Readonly<Record<string, MeasureEstimate | null>>;
 }
 
 const COLUMNS = [
@@ -55,9 +60,19 @@ function variesWithinArm<One extends Entry>(entries: readonly One[], valueOf: (e
   return Map.groupBy(entries, ({ result }) => result.arm).values().some((own) => new Set(own.map(valueOf)).size > 1);
 }
 
+/** The tasks whose file is not the same in all the runs. */
+function editedTasks(runs: Iterable<GradedRun>): string[] {
+  const byName = Map.groupBy([...runs].flatMap(({ manifest }) => manifest.tasks ?? []), ({ name }) => name);
+  return [...byName].filter(([, own]) => own.some(({ sourceHash }) => sourceHash !== own[0].sourceHash))
+    .map(([name]) => name);
+}
+
 /** Runs are pooled only where an arm is really the same in them. Otherwise a column tells its rows apart. */
 function entriesOf(runs: ReadonlyMap<string, GradedRun>, names: Labels): Entry[] {
+  const edited = editedTasks(runs.values());
   const entries = [...runs].flatMap(([run, { manifest, results }]) => {
+    const taskFiles = (manifest.tasks ?? []).filter(({ name }) => edited.includes(name))
+      .map(({ name, sourceHash }) => `${name} ${sourceHash.slice(0, 8)}`).sort().join(", ");
     const hashes = new Map(manifest.scenes.map((entry) => [entry.id, comparableHash(entry)]));
     return manifest.arms.flatMap((arm) => {
       const own = results.filter((result) => result.arm === arm.name);
@@ -70,7 +85,11 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>, names: Labels): Entry[]
         run,
         version,
         hash: hashes.get(result.scene),
-        labels: { arm: names.get(arm.name) ?? arm.name, kind },
+        labels: {
+          arm: names.get(arm.name) ?? arm.name,
+          kind,
+          ...edited.length > 0 && { "task file": taskFiles || "none" },
+        },
       }));
     });
   });
@@ -89,20 +108,21 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>, names: Labels): Entry[]
 }
 
 /** An episode counts toward each of its tags. */
-function splitBy(entries: readonly Entry[], typed: string): Entry[] {
-  const field = pickName("result field", typed, ["tag", ...METRIC_NAMES]);
+function splitBy(entries: readonly Entry[], typed: string, measures: readonly string[]): Entry[] {
+  const field = pickName("result field", typed, ["tag", ...METRIC_NAMES, ...measures]);
   const isTag = field === "tag" || field === "tags";
   // A field such as `success` would otherwise share its column's name with a figure.
-  const fieldColumn = COLUMNS.some(({ metric }) => metric === field) ? `by ${field}` : field;
+  const isFigure = measures.includes(field) || COLUMNS.some(({ metric }) => metric === field);
+  const fieldColumn = isFigure ? `by ${field}` : field;
   const column = isTag ? "tag" : fieldColumn;
   return entries.flatMap(({ result, labels }) => {
     const tags = result.tags.length > 0 ? result.tags : [null];
-    const values = isTag ? tags : [result[field as keyof Result]];
+    const values = isTag ? tags : [result[field as keyof Result] ?? null];
     return values.map((value) => ({ result, labels: { ...labels, [column]: cellText(value) } }));
   });
 }
 
-function rowsOf(entries: readonly Entry[]): Row[] {
+function rowsOf(entries: readonly Entry[], measures: readonly string[]): Row[] {
   const collator = new Intl.Collator("en");
   const order = (a: string, b: string): number => Number(a) - Number(b) || collator.compare(a, b);
   const lastLabel = ([{ labels }]: Entry[]): string => Object.values(labels).at(-1)!;
@@ -122,16 +142,21 @@ function rowsOf(entries: readonly Entry[]): Row[] {
         planned: results.length,
         scored: scored.length,
         figures: roundForOutput(summarizeMetrics(results)),
+        measures: roundForOutput(summarizeMeasures(results, measures)),
       };
     });
 }
 
-function csvRow({ labels, figures, ...counts }: Row): object {
-  const numbers = COLUMNS.flatMap(({ metric }) => {
-    const { mean = null, low = null, high = null } = figures[metric] ?? {};
-    return [[metric, mean], [`${metric}Low`, low], [`${metric}High`, high]];
-  });
-  return { ...labels, ...counts, ...Object.fromEntries(numbers) };
+function csvRow({ labels, figures, measures, ...counts }: Row): object {
+  const row: Record<string, unknown> = { ...labels, ...counts };
+  const scores = COLUMNS.map(({ metric }) => [metric, figures[metric]] as const);
+  for (const [name, estimate] of [...scores, ...Object.entries(measures)]) {
+    const { mean = null, low = null, high = null } = estimate ?? {};
+    // A measure may be named like another column, as `cases` is.
+    const column = [name, `${name}Low`, `${name}High`].some((one) => one in row) ? `measure ${name}` : name;
+    Object.assign(row, { [column]: mean, [`${column}Low`]: low, [`${column}High`]: high });
+  }
+  return row;
 }
 
 /** One row for each arm of some runs, given by name, with its intervals. `by` splits the rows further. */
@@ -141,24 +166,31 @@ export function paperTable(
   by: readonly string[] = [],
   names = NO_LABELS,
 ): string {
-  const rows = rowsOf(by.reduce(splitBy, entriesOf(runs, names)));
+  const measureNames = measureNamesOf({ tasks: [...runs.values()].flatMap(({ manifest }) => manifest.tasks ?? []) });
+  const entries = by.reduce((split, field) => splitBy(split, field, measureNames), entriesOf(runs, names));
+  const rows = rowsOf(entries, measureNames);
   if (format === "csv") return csvText(rows.map(csvRow));
   const labels = Object.keys(rows[0]?.labels ?? {});
   const twinArms = [...runs.values()].flatMap(({ manifest }) => manifest.arms)
     .filter((arm) => isTwin(arm) || arm.twinAnswers);
+  const figureNames = [...COLUMNS.map(({ label }) => label), ...measureNames];
   const table: Table = {
     title: "",
-    header: [...labels, "cases", "scored", ...COLUMNS.map(({ label }) => `${label} [95%]`)],
-    rows: rows.map(({ labels, cases, scored, planned, figures }) => [
+    header: [...labels, "cases", "scored", ...figureNames.map((name) => `${name} [95%]`)],
+    rows: rows.map(({ labels, cases, scored, planned, figures, measures }) => [
       ...Object.values(labels),
       String(cases),
       `${scored}/${planned}`,
       ...COLUMNS.map(({ metric, show }) => withInterval(figures[metric], show)),
+      ...Object.values(measures).map((estimate) => measureCell(estimate)),
     ]),
     notes: [
       ...rows.some(({ scenes }) => scenes < LEAST_SCENES)
         ? [`Where a row has under ${LEAST_SCENES} scenes, its intervals hold for those scenes only.`]
         : [],
+      ...editedTasks(runs.values()).map((name) =>
+        `The file of the task ${name} differs between the runs, so their scores may not compare.`
+      ),
       ...inheritedTwinNotes(twinArms),
     ],
   };

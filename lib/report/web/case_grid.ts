@@ -130,7 +130,8 @@ export function CaseGrid({ index: { arms, looks, cases } }: { index: ReportIndex
       label,
       column === filter.column && (filter.isDescending ? " ▼" : " ▲"),
     );
-  const searches = cases.filter(({ request }) => request !== undefined).length;
+  const searches =
+    cases.filter(({ marks }) => marks.some((own) => own.some(([, , , spl]) => spl !== undefined))).length;
   const key = [
     searches > 0 && "A number is the SPL of a find",
     searches < cases.length && "✓ arrived",

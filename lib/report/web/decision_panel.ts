@@ -11,7 +11,7 @@ interface PanelProps {
 }
 
 export function DecisionPanel(
-  { selected: { result, decisions, evidence: block }, position, goTo }: PanelProps,
+  { selected: { result, decisions, searched, evidence: block }, position, goTo }: PanelProps,
 ): VNode {
   const evidence = usePacked<Record<number, Evidence>>(block);
   const decision = decisions[position];
@@ -34,7 +34,7 @@ export function DecisionPanel(
   );
   const carriedOut = action && calls.length === 0 && answerPosition < position ? decisions[answerPosition] : undefined;
   const shownCalls = carriedOut?.calls ?? calls;
-  const thinning = result.task === "search"
+  const thinning = searched
     ? "Most decisions that only drive are left out."
     : "This episode is long, and some decisions are left out.";
   const isLoading = block && !evidence;

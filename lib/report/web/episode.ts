@@ -6,6 +6,7 @@ import { conversationLog, hasTurn } from "./conversation.ts";
 import { DecisionPanel } from "./decision_panel.ts";
 import { armKey, armLabel, el, incompleteBanner, outcomeBadge, usePacked } from "./dom.ts";
 import { EpisodePlan } from "./episode_plan.ts";
+import { LEGS_KEY, legText } from "./leg_marks.ts";
 import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
 import type { CaseRow, DecisionView, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
@@ -68,6 +69,7 @@ function Player(props: PlayerProps): VNode {
   const decision = position ? decisions[position]?.index ?? decisions.at(-1)!.index + 1 : undefined;
   useAddress(isPlaying ? undefined : episodeLink({ ...route, decision }));
   const progress = progressAt(selected, scrubber);
+  const leg = (selected.legStartsS ?? []).filter((startS) => progress.isOver || startS <= scrubber.timeS).length;
   const goalKey = search && !progress.isOver
     ? "The end shows where the item was, and the other arms. "
     : "Shaded: the goal region. Dashed, in the goal's colour: the shortest path. ";
@@ -84,15 +86,16 @@ function Player(props: PlayerProps): VNode {
   return el(
     "div",
     null,
-    search && requestLine(search),
+    requestLine(replay.plan),
     el(
       "p",
       null,
-      !search && `To the ${replay.plan.label}. `,
+      !search && (legText(replay.plan, leg) ?? `To the ${replay.plan.label}. `),
       outcomeBadge(result),
       " ",
       el("span.note", null, metricsText(result)),
     ),
+    selected.measures && el("p.note.measures", null, selected.measures),
     result.message && el("p.warning", null, result.message),
     selected.lacksTwin && result.success === null &&
       el("p.note", null, "The twin's answers are not shown, as they are worked out only for an episode with a score."),
@@ -103,7 +106,7 @@ function Player(props: PlayerProps): VNode {
       el(
         "div.column",
         null,
-        el("section.world", null, h(EpisodePlan, { ...props, progress, timeS: scrubber.timeS })),
+        el("section.world", null, h(EpisodePlan, { ...props, progress, leg, timeS: scrubber.timeS })),
         el(
           "section.rest",
           null,
@@ -113,6 +116,7 @@ function Player(props: PlayerProps): VNode {
             "Filled, with a line that points ahead: the robot, in its arm's colour. Its outline: the start. ",
             search && SEARCH_KEY,
             goalKey,
+            replay.plan.legs && LEGS_KEY,
             selected.movers && "Grey discs: movers. ",
             result.causeDecision !== null && "Ring: where it went wrong. ",
             decisions.some(({ disagrees }) => disagrees) &&

@@ -2,6 +2,7 @@ import { h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { PoseTuple } from "../../geometry/mod.ts";
 import { el } from "./dom.ts";
+import { legNumbers } from "./leg_marks.ts";
 import { inLane, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke, widenedTo } from "./plan.ts";
 import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
 import type { EpisodeView, Replay } from "./report_types.ts";
@@ -31,11 +32,12 @@ interface PlanProps {
   readonly replay: Replay;
   readonly selected: EpisodeView;
   readonly timeS: number;
+  readonly leg: number;
   readonly progress: SearchProgress;
 }
 
 /** The floor plan at one moment, with every arm's trail. In a search those wait for the end, as they lead to the item. */
-export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS, progress }: PlanProps): VNode {
+export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS, leg, progress }: PlanProps): VNode {
   const { episodes, plan: { search } } = replay;
   const isSecret = search !== undefined && !progress.isOver;
   const whole = useMemo(
@@ -67,7 +69,11 @@ export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS,
   const now = frameAt(selected, timeS);
   const causeDecision = selected.decisions.find(({ index }) => index === selected.result.causeDecision);
   const causeFrame = causeDecision && selected.frames[frameAt(selected, causeDecision.timeS)];
-  const tags = [robot(selected), search && searchTags(labelled, search, progress)];
+  const tags = [
+    !isSecret && legNumbers(labelled, replay.plan, leg),
+    robot(selected),
+    search && searchTags(labelled, search, progress),
+  ];
   const plan = h(
     PlanView,
     { floor: labelled, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail", ...attributes },

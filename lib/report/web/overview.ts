@@ -127,6 +127,7 @@ export function Overview({ index }: { index: ReportIndex }): VNode {
     index.omissions.length > 0 &&
       el("p.warning", null, `To keep this page small: ${index.omissions.join(" ")} The run folder has everything.`),
     index.boards.map((board, i) => leaderboard(index, board, i === 0)),
+    index.measures.map(tableSection),
     index.explanations.map(explanationSection),
     index.sweeps.map((sweep) =>
       el("section", null, el("h2", null, `${scores} against ${sweep.setting}`), sweepCharts(sweep, isSearch))

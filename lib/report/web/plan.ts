@@ -122,12 +122,18 @@ export function robotMark(floor: FloorPlan, [x, y, yawRad]: PoseTuple, colour: s
   ) as VNode;
 }
 
+/** Each region is a path of its own, or two that overlap would cancel out. */
+export function regionMarks(plan: CasePlan, style: string): VNode[] {
+  const regions = new Set((plan.legs ?? [plan]).map(({ region }) => region));
+  return [...regions].map((region) => h("path", { d: region || EMPTY_PATH, "fill-rule": "evenodd", style }) as VNode);
+}
+
 /** The goal region, the target, the shortest path and the start. */
 export function caseMarks(floor: FloorPlan, plan: CasePlan, colour: string): VNode {
   return h(
     "g",
     null,
-    h("path", { d: plan.region || EMPTY_PATH, "fill-rule": "evenodd", style: `fill:${colour};fill-opacity:.2` }),
+    regionMarks(plan, `fill:${colour};fill-opacity:.2`),
     stroke(floor, plan.target, colour, 0.2),
     stroke(floor, plan.shortest, colour, 0.14, [0.5, 0.35]),
     robotMark(floor, plan.start, colour, false),

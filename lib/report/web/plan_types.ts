@@ -33,7 +33,6 @@ export interface PlacePlan {
 }
 
 export interface SearchPlan {
-  readonly request: string;
   /** For each piece that holds fitting items: their labels, and its name and centre. */
   readonly items: readonly { readonly label: string; readonly place: string; readonly at: Point }[];
 }
@@ -65,12 +64,24 @@ export interface FloorPlan {
   readonly places?: readonly PlacePlan[];
 }
 
+export interface LegPlan {
+  readonly label: string;
+  /** Those of its targets. */
+  readonly centers: readonly Point[];
+  readonly region: string;
+}
+
 /** A case, reduced to what is drawn. */
 export interface CasePlan {
   readonly start: PoseTuple;
   readonly label: string;
   readonly center: Point;
+  /** Absent where the label says as much. */
+  readonly request?: string;
+  /** Only where there are several. */
+  readonly legs?: readonly LegPlan[];
   readonly target: string;
+  /** That of the last leg. */
   readonly region: string;
   readonly shortest: string;
   readonly search?: SearchPlan;

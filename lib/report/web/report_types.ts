@@ -74,7 +74,7 @@ export interface CaseRow {
   readonly scene: string;
   readonly id: string;
   readonly tags: readonly string[];
-  /** Only in a search. */
+  /** Absent for a plain drive to one target. */
   readonly request?: string;
   readonly shortestM: number | null;
   /** For each arm, its episodes. */
@@ -93,6 +93,8 @@ export interface ReportIndex {
   /** One for each arm. */
   readonly looks: readonly ArmLook[];
   readonly boards: readonly BoardView[];
+  /** The tasks' own. */
+  readonly measures: readonly Table[];
   /** What the leaderboard shows, in sentences. */
   readonly conclusions: readonly string[];
   readonly explanations: readonly ExplanationView[];
@@ -161,6 +163,10 @@ export interface EpisodeView {
   readonly frames: readonly (readonly [number, ...PoseTuple])[];
   readonly movers?: readonly (readonly Point[])[];
   readonly decisions: readonly DecisionView[];
+  /** When each leg after the first began. */
+  readonly legStartsS?: readonly number[];
+  /** The task's own, as text. */
+  readonly measures?: string;
   /** In a search, each piece that was searched, in order of time. */
   readonly searched?: readonly { readonly id: string; readonly timeS: number }[];
   /** Whether its answers have yet to be set beside the twin's. */

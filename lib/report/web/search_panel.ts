@@ -2,15 +2,15 @@ import type { VNode } from "preact";
 import { count } from "../tables/format.ts";
 import { bar } from "./decision.ts";
 import { el } from "./dom.ts";
-import type { FloorPlan, SearchPlan, SearchProgress } from "./plan_types.ts";
+import type { CasePlan, FloorPlan, SearchPlan, SearchProgress } from "./plan_types.ts";
 import { rankedPlaces } from "./search_marks.ts";
 
 const MAX_RANKED = 5;
 
 export const SEARCH_KEY = "Purple: the chance given to each piece. Hollow: searched. ";
 
-export function requestLine({ request }: SearchPlan): VNode {
-  return el("p.request", null, `“${request}”`);
+export function requestLine({ request }: CasePlan): VNode | undefined {
+  return request === undefined ? undefined : el("p.request", null, `“${request}”`);
 }
 
 /** The likeliest pieces that are left, what has been searched, and at the end where the item was. */

@@ -1,8 +1,8 @@
-import { boundsOfPoints, centerOf, forEachEdge, type Point } from "../../../geometry/mod.ts";
+import { boundsOfPoints, centerOf, distanceM, forEachEdge, type Point } from "../../../geometry/mod.ts";
 import { moversOf, positionOf, type Step } from "../../../recording/mod.ts";
 import { blocksBody, labelOf, layoutOf, type Obstacle, type Scene } from "../../../scene/mod.ts";
 import type { Task } from "../../../task/mod.ts";
-import { goalOutline, searchPlan } from "../../pictures/plan_data.ts";
+import { goalOutline, requestToShow, searchPlan } from "../../pictures/plan_data.ts";
 import {
   arrow,
   cube,
@@ -32,6 +32,7 @@ const BODY_HEIGHTS: Heights = [0, 0.4];
 const ABOVE_M = 0.02;
 const LABEL_ABOVE_M = 0.15;
 const ITEM_ABOVE_M = 0.5;
+const LEG_ABOVE_M = 0.8;
 const CAPTION_BEYOND_M = 0.5;
 const MIN_RADIUS_M = 0.04;
 const REGION_CELLS_ACROSS = 48;
@@ -56,20 +57,34 @@ function obstacleParts(obstacle: Obstacle, isTarget: boolean): Parts {
   return { ...shapeParts(obstacle, heights, color), texts };
 }
 
-/** The request along the far edge of the floor, each room's name, and each fitting item's over its piece. */
+/** The request along the far edge of the floor, and each leg's number over its targets. */
+function taskTexts(task: Task): object[] {
+  const request = requestToShow(task);
+  if (!request) return [];
+  const [minX, , maxX, maxY] = task.scene.bounds;
+  const numbered = task.legCount > 1 ? task.legs.flatMap(({ targets }, i) => targets.map((one) => ({ one, i }))) : [];
+  return [
+    label(request, [(minX + maxX) / 2, maxY + CAPTION_BEYOND_M], OBSTACLE_HEIGHTS[1]),
+    ...searchTexts(task),
+    ...[...Map.groupBy(numbered, ({ one }) => String(centerOf(one))).values()].map((legs) =>
+      label(`leg ${legs.map(({ i }) => i + 1).join(", ")}`, centerOf(legs[0].one), OBSTACLE_HEIGHTS[1] + LEG_ABOVE_M)
+    ),
+  ];
+}
+
+/** Each room's name, and each fitting item's over its piece. */
 function searchTexts(task: Task): object[] {
   const search = searchPlan(task);
   if (!search) return [];
-  const { bounds: [minX, , maxX, maxY], rooms = [] } = task.scene;
+  const { rooms = [], obstacles } = task.scene;
+  const topM = (at: Point): number =>
+    (obstacles.find((one) => distanceM(centerOf(one), at) < 0.01)?.z ?? OBSTACLE_HEIGHTS)[1];
   return [
-    label(search.request, [(minX + maxX) / 2, maxY + CAPTION_BEYOND_M], OBSTACLE_HEIGHTS[1]),
     ...rooms.map((room) => {
       const [left, bottom, right, top] = boundsOfPoints(room.points);
       return label(room.label, [(left + right) / 2, (bottom + top) / 2], ABOVE_M);
     }),
-    ...search.items.map((item, i) =>
-      label(item.label, item.at, (task.targets[i].z ?? OBSTACLE_HEIGHTS)[1] + ITEM_ABOVE_M)
-    ),
+    ...search.items.map((item) => label(item.label, item.at, topM(item.at) + ITEM_ABOVE_M)),
   ];
 }
 
@@ -77,15 +92,17 @@ function searchTexts(task: Task): object[] {
 export function staticScene(task: Task, start: Step): object {
   const { map } = layoutOf(task.scene);
   const at = stampOf(start.timeS);
-  const outline = goalOutline(task, REGION_CELLS_ACROSS);
+  const outline = task.legs.flatMap((leg) => goalOutline(task.scene, leg, REGION_CELLS_ACROSS));
+  const targets = task.legs.flatMap((leg) => leg.targets);
+  const texts = taskTexts(task);
   const shortest = task.shortestPath(...positionOf(start));
   return sceneUpdate([
-    ...[...new Set([...map, ...task.targets])].map((one) =>
-      entity(`obstacle/${one.id}`, at, obstacleParts(one, task.targets.includes(one)))
+    ...[...new Set([...map, ...targets])].map((one) =>
+      entity(`obstacle/${one.id}`, at, obstacleParts(one, targets.includes(one)))
     ),
     entity("goal_region", at, { lines: [line("list", outline.flat(), ABOVE_M, COLORS.goal)] }),
     entity("shortest_path", at, { lines: shortest ? [line("strip", shortest.points, ABOVE_M, COLORS.goal)] : [] }),
-    ...task.name === "search" ? [entity("search", at, { texts: searchTexts(task) })] : [],
+    ...texts.length > 0 ? [entity("task", at, { texts })] : [],
   ]);
 }
 

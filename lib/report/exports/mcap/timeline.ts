@@ -48,7 +48,9 @@ function decisionMessages({ steps, decisions }: Recording): Map<number, Message[
 /** A whole episode, in order of time. */
 export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording): Generator<StepMessages> {
   const scene = run.sceneOf(key);
-  const { steps, end: { reason, message = "" } } = recording;
+  const { steps, end: { reason, message = "", measures = {} } } = recording;
+  const task = run.taskOf(key);
+  const legs = task.legsAlong(steps);
   const attempts = attemptMessages(run.episode(key), recording);
   const decisions = decisionMessages(recording);
   for (const [i, step] of steps.entries()) {
@@ -57,14 +59,22 @@ export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording)
     if (i > 0) messages.push({ topic: "/trail", data: trailPiece(steps, i) });
     else {
       messages.push(
-        { topic: "/scene", data: staticScene(run.taskOf(key), step) },
+        { topic: "/scene", data: staticScene(task, step) },
         { topic: "/robot", data: robotBody(scene, step) },
         { topic: "/whole_trail", data: wholeTrail(steps) },
       );
     }
     if (step.movers?.length) messages.push({ topic: "/movers", data: moversAt(scene, step) });
     messages.push(...attempts.get(i) ?? [], ...decisions.get(i) ?? []);
-    if (i === steps.length - 1) messages.push({ topic: "/end", data: { timestamp, reason, message } });
+    if (task.legCount > 1 && legs[i] !== legs[i - 1]) {
+      messages.push({ topic: "/leg", data: { timestamp, number: legs[i] + 1, count: task.legCount } });
+    }
+    if (i === steps.length - 1) {
+      for (const [name, value] of Object.entries(measures)) {
+        if (value !== null) messages.push({ topic: "/measure", data: { timestamp, name, value: Number(value) } });
+      }
+      messages.push({ topic: "/end", data: { timestamp, reason, message } });
+    }
     yield { timestamp, messages };
   }
 }

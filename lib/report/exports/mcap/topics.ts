@@ -46,6 +46,8 @@ export const TOPICS = {
     body: string,
     error: string,
   }),
+  "/leg": customSchema("Leg", { number: integer, count: integer }),
+  "/measure": customSchema("Measure", { name: string, value: number }),
   "/end": customSchema("End", { reason: string, message: string }),
 } satisfies Record<string, Schema>;
 

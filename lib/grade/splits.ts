@@ -1,0 +1,28 @@
+import { BUNDLED_TASKS, traitsOf } from "../task/mod.ts";
+import type { Result } from "./metrics/episode_metrics.ts";
+
+/** A part of a run that gets a leaderboard of its own, with the test of its episodes. */
+type Split = readonly [key: string, has: (result: Result) => boolean];
+
+const SET_TAGS = ["tuning", "held_out"];
+const TAGS = [...SET_TAGS, ...BUNDLED_TASKS.flatMap((task) => traitsOf(task).kinds)];
+/** Keeps a task that is named like one of those tags apart from it. */
+const TASK_PREFIX = "task:";
+
+function taskSplits(name: string): Split[] {
+  const isOwn = ({ task }: Result): boolean => task === name;
+  return [
+    [TAGS.includes(name) ? TASK_PREFIX + name : name, isOwn],
+    ...traitsOf(name).kinds.map((kind): Split => [kind, (result) => isOwn(result) && result.tags.includes(kind)]),
+  ];
+}
+
+/** The tuning and held-out cases, and then each task with its kinds of request. */
+export function splitsOf(results: readonly Result[]): Split[] {
+  const tasks = new Set([...BUNDLED_TASKS, ...results.map(({ task }) => task)]);
+  return [...SET_TAGS.map((tag): Split => [tag, ({ tags }) => tags.includes(tag)]), ...[...tasks].flatMap(taskSplits)];
+}
+
+export function splitTitle(key: string): string {
+  return TAGS.includes(key) ? `Tagged ${key}` : `Task ${key.replace(TASK_PREFIX, "")}`;
+}
