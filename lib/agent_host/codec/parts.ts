@@ -10,18 +10,21 @@ export function replaceParts(
   path: (string | number)[] = [],
 ): object {
   let copy: object | undefined;
-  const visit = (part: unknown, key: string | number): void => {
-    if (typeof part !== "object" || part === null) return;
+  const keys = Array.isArray(whole) ? undefined : Object.keys(whole);
+  const { length } = keys ?? whole as unknown[];
+  for (let i = 0; i < length; i++) {
+    // Apart, so that a long list of numbers is read at full speed.
+    const part = keys ? (whole as Holder)[keys[i]] : (whole as unknown[])[i];
+    if (typeof part !== "object" || part === null) continue;
+    const key = keys?.[i] ?? i;
     path.push(key);
     let replacement = replace(part, path);
     if (replacement === undefined) replacement = ArrayBuffer.isView(part) ? part : replaceParts(part, replace, path);
     path.pop();
-    if (replacement === part) return;
-    copy ??= Array.isArray(whole) ? [...whole] : { ...whole };
+    if (replacement === part) continue;
+    copy ??= keys ? { ...whole } : [...whole as unknown[]];
     (copy as Holder)[key] = replacement;
-  };
-  if (Array.isArray(whole)) whole.forEach(visit);
-  else for (const key in whole) visit((whole as Holder)[key], key);
+  }
   return copy ?? whole;
 }
 

@@ -87,6 +87,12 @@ def new_array(dtype: str, shape: list[int]) -> tuple[bytearray, memoryview]:
     return (data, view) if all(shape) else (bytearray(), view[:0])
 
 
+def deep_copy(value: Any) -> Any:
+    """Many times as fast as `copy.deepcopy`."""
+    is_numbers = isinstance(value, list) and value and isinstance(value[0], (int, float))
+    return value.copy() if is_numbers else marshal.loads(marshal.dumps(value))
+
+
 class ChangeDecoder:
     """Puts back the parts of an episode's observations that naveval sends only once."""
 
@@ -103,7 +109,7 @@ class ChangeDecoder:
             value, shared = self._resolve(constant, holder[path[-1]])
             constants.append((value, shared))
             # A whole channel can be too large to copy at each decision.
-            holder[path[-1]] = shared if len(path) == 1 else marshal.loads(marshal.dumps(value))
+            holder[path[-1]] = shared if len(path) == 1 else deep_copy(value)
         self._last = constants
         return observation
 
