@@ -12,6 +12,11 @@ const OUT_OF_MEMORY_CODE = 12;
 /** Taken before `guardProcess` replaces it. On a thread, it ends only that thread. */
 const { exit } = process;
 
+/** Deno visits each property of a message, even each number of a typed array, but does not look into a set. */
+function boxed(message: unknown): Set<unknown> {
+  return new Set([message]);
+}
+
 export interface ThreadListener<Message> {
   onMessage(message: Message): void;
   onError(error: Error): void;
@@ -32,7 +37,7 @@ export class Thread<Message extends object> {
       listener.onOutOfMemory();
     };
     this.#worker = new Worker(module, { resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB } });
-    this.#worker.on("message", (message: Message | ChildNews) => {
+    this.#worker.on("message", ([message]: Set<Message | ChildNews>) => {
       if ("childMark" in message) this.#children.hear(message);
       else if (!this.#isClosed) listener.onMessage(message);
     });
@@ -46,7 +51,7 @@ export class Thread<Message extends object> {
   }
 
   send(message: unknown): void {
-    this.#worker.postMessage(message);
+    this.#worker.postMessage(boxed(message));
   }
 
   close(): void {
@@ -65,9 +70,9 @@ export function limitMemory(limitMb: number = MEMORY_LIMIT_MB): void {
 }
 
 export function sendToParent(message: unknown): void {
-  parentPort!.postMessage(message);
+  parentPort!.postMessage(boxed(message));
 }
 
 export function onParentMessage<Message>(hear: (message: Message) => void): void {
-  parentPort!.on("message", hear);
+  parentPort!.on("message", ([message]: Set<Message>) => hear(message));
 }
