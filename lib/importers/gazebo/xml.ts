@@ -19,15 +19,18 @@ const UNREAD =
 
 function toElement(node: Node, depth: number): XmlElement {
   if (depth > MAX_DEPTH) throw new RangeError(`its tags are nested over ${MAX_DEPTH} deep`);
-  const { attributes = [] } = node as Element;
-  const nodes = [...node.childNodes];
-  const texts = nodes.filter(({ nodeName }) => nodeName === "#text" || nodeName === "#cdata-section");
-  const byTag = Map.groupBy(nodes.filter(({ nodeType }) => nodeType === node.ELEMENT_NODE), ({ nodeName }) => nodeName);
-  return Object.fromEntries([
-    ["#text", texts.map(({ nodeValue }) => nodeValue).join("").trim()],
-    ...[...attributes].map(({ name, value }) => [`@${name}`, value]),
-    ...byTag.entries().map(([tag, children]) => [tag, children.map((child) => toElement(child, depth + 1))]),
-  ]);
+  const element: Record<string, unknown> = { "#text": "" };
+  for (const { name, value } of (node as Element).attributes ?? []) element[`@${name}`] = value;
+  for (let child = node.firstChild; child; child = child.nextSibling) {
+    const tag = child.nodeName;
+    if (tag === "#text" || tag === "#cdata-section") element["#text"] += child.nodeValue!;
+    // A tag such as `constructor` means nothing in SDFormat.
+    if (child.nodeType !== node.ELEMENT_NODE || tag in Object.prototype) continue;
+    element[tag] ??= [];
+    childrenOf(element, tag).push(toElement(child, depth + 1));
+  }
+  element["#text"] = String(element["#text"]).trim();
+  return element;
 }
 
 export function parseXml(text: string, path: string): XmlElement {
