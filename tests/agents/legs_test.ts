@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { tempFile } from "../support/files.ts";
 import { assertReplays, episode, room, run, wall } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 
@@ -77,6 +78,22 @@ Deno.test("llm_tools is told of each leg in turn, and cannot finish early", asyn
     /did not finish[^]*Goal \(2 more after it\) is the plant/,
   );
   await assertReplays(dir);
+});
+
+Deno.test("llm_tools is told nothing that a user's task hides, and planner drives it", async () => {
+  const task = tempFile(
+    "secret.ts",
+    `export default { prepare: () => ({ request: "Water it.", legs: [[{ object: "pot" }], [{ point: [1, 3] }]] }) };`,
+  );
+  const scene = room({ obstacles: [POT], testCase: { task: "secret", goal: {} } });
+  await using server = chatServer(() => ["finish"]);
+  const options = { tasks: [task], models: ["chat-1"], baseUrl: server.url, set: { tools: ["velocity"] } };
+  const { summary, results } = await run({ agents: ["llm_tools"], scenes: [scene], ...options });
+  assert.deepEqual([results[0].outcome, summary.arms[0].isPrivileged], ["false_stop", false]);
+  const told = server.received[0].body.messages[1].content;
+  assert.match(told, /Water it/);
+  assert.doesNotMatch(told, /plant|pot|Goal|[pP]laces|Searched/);
+  assert.equal((await episode(scene, "planner", { tasks: [task] })).outcome, "arrived");
 });
 
 Deno.test("planner drives the tours of a home by nearly the shortest way", async () => {
