@@ -2,17 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type AgentHost, hasOwnProcess } from "../agent_host/mod.ts";
 import { badInput } from "../input/mod.ts";
-import { defaultModel } from "../model/backends/mod.ts";
 import { usesServer } from "../model/mod.ts";
-import {
-  canDifferFromTwin,
-  type EpisodeKey,
-  isBundled,
-  planEpisodes,
-  relativeTo,
-  RunFolder,
-  unscored,
-} from "../recording/mod.ts";
+import { canDifferFromTwin, type EpisodeKey, planEpisodes, relativeTo, RunFolder, unscored } from "../recording/mod.ts";
 import { loadRunTasks } from "../runner/mod.ts";
 import { planCopies, writeCopies } from "./agent_copies.ts";
 import { executeRun } from "./execute/execute.ts";
@@ -64,16 +55,14 @@ function openToResume(settings: Settings): RunFolder {
   return openWithAgents(out, settings);
 }
 
-async function resume(options: EvaluateOptions, given: Settings): Promise<Evaluation> {
+async function resume(given: Settings): Promise<Evaluation> {
   using run = openToResume(given).claim();
   const settings = resumedSettings(run, given);
   await using host = openHost(settings);
-  await checkResume(run, host, options, given);
+  await checkResume(run, host, given, settings);
   const episodes = unscored(run);
   const arms = [...new Set(episodes.map(({ arm }) => run.arm(arm)))];
-  // An agent may ask the default model without having said that it would.
-  const mayAsk = arms.map((arm) => isBundled(arm) ? arm : { ...arm, model: arm.model ?? defaultModel() });
-  checkKeys(run, mayAsk, given, settings);
+  checkKeys(run, arms, given, settings);
   if (episodes.length > 0) checkRobot(run, given);
   checkModels(arms.filter(usesServer), settings);
   const isOwn = beganHere(run);
@@ -85,7 +74,7 @@ async function resume(options: EvaluateOptions, given: Settings): Promise<Evalua
 /** Runs agents through cases, adds the baselines, grades the recordings and writes the reports. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluation> {
   const settings = parseOptions(options);
-  if (settings.resume) return await resume(options, settings);
+  if (settings.resume) return await resume(settings);
   await using host = openHost(settings);
   const { manifest, sceneTexts } = await planRun(settings, host);
   checkModels(manifest.arms.filter(usesServer), settings);
@@ -105,7 +94,7 @@ export async function forecast(options: EvaluateOptions): Promise<{ settings: Se
   const stored = given.resume ? openToResume(given) : undefined;
   const settings = stored ? resumedSettings(stored, given) : given;
   await using host = openHost(settings);
-  if (stored) await checkResume(stored, host, options, given);
+  if (stored) await checkResume(stored, host, given, settings);
   const run = stored ?? await planRun(settings, host);
   checkPrices(run.manifest.arms.filter(usesServer), settings);
   return { settings, arms: await forecastArms(run, stored ? unscored(stored) : run.manifest.episodes, host, settings) };
@@ -139,7 +128,7 @@ export async function addBaselines(
   return await driveAndGrade(
     run,
     host,
-    unscored(run).filter(({ arm }) => !run.arm(arm).isRequested),
+    unscored(run).filter(({ arm }) => !run.arm(arm).isRequested && !usesServer(run.arm(arm))),
     settings,
     added.length > 0,
   );

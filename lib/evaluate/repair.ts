@@ -12,7 +12,7 @@ import {
   warnOfDamage,
 } from "../recording/mod.ts";
 import { isShadowed, shadowingArmsOf, writeShadows } from "./execute/shadows.ts";
-import { openHost, parseOptions } from "./options/settings.ts";
+import { openHost } from "./options/settings.ts";
 
 /** Whether a scored episode's shadows are absent or damaged. */
 export function lacksShadows(folder: EpisodeFolder, recording: Recording | undefined): boolean {
@@ -28,7 +28,7 @@ async function isAsRecorded(arm: Arm, host: AgentHost): Promise<boolean> {
 /** Rebuilds the shadows that can be had again exactly, and names every other damaged file. */
 export async function repair(run: RunFolder): Promise<void> {
   const { manifest } = run;
-  await using host = openHost(parseOptions({}));
+  await using host = openHost();
   for (const key of byScene(manifest.episodes).flat()) {
     const arm = run.arm(key.arm);
     const folder = run.episode(key);

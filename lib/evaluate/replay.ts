@@ -29,7 +29,7 @@ export async function replay(dir: string, options: EvaluateOptions): Promise<Rep
   const { onProgress, onWarning } = settings;
   const run = openWithAgents(dir, settings);
   await using host = openHost(withStoredSettings(run.manifest, settings));
-  await loadRunAgents(run, host, settings);
+  await loadRunAgents(run, host, settings.agents);
   const all = run.manifest.episodes;
   const episodes = all.filter(({ arm }) => !isExternal(run.arm(arm)));
   const differences: Replayed["differences"][number][] = [];

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf, hasSourceHash } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
 import { badInput, quote, readText, sha256 } from "../input/mod.ts";
-import { armSpec, type ModelSettings, usesServer } from "../model/mod.ts";
+import { armSpec, type ModelSettings, type ServerSettings, usesServer } from "../model/mod.ts";
 import {
   type Arm,
   byScene,
@@ -18,7 +18,7 @@ import {
 } from "../recording/mod.ts";
 import { reachHashOf, sceneText } from "../scene/mod.ts";
 import type { EvaluateOptions } from "./options/options.ts";
-import { defaultHostOf, loadRunAgents, type Settings, STORED_OPTIONS, withStoredSettings } from "./options/settings.ts";
+import { defaultHostOf, loadRunAgents, type Settings, STORED_OPTIONS } from "./options/settings.ts";
 import { requestedArms } from "./plan/arms.ts";
 import { selectCases } from "./plan/cases.ts";
 import { VERSION } from "./plan/plan.ts";
@@ -88,25 +88,20 @@ async function changedSceneFile({ versions }: Manifest, entry: SceneEntry): Prom
   return hash === comparableHash(entry) ? [] : [`the scene ${quote(id)} has changed in ${quote(file)}`];
 }
 
-async function changedArms(
-  run: RunFolder,
-  host: AgentHost,
-  given: EvaluateOptions,
-  settings: Settings,
-): Promise<string[]> {
-  const { manifest } = run;
+async function changedArms(run: RunFolder, host: AgentHost, settings: Settings): Promise<string[]> {
+  const { typed } = settings;
   const own = run.locatedArms.filter(({ isRequested }) => isRequested);
   const set: Record<string, unknown[]> = {};
   for (const [key, value] of own.flatMap(({ options }) => Object.entries(options))) {
     set[key] = [...set[key] ?? [], value];
   }
   // Naming the run's own files says where they are, or that they are trusted. It drops no other arm.
-  const namesOthers = given.agents && settings.agents.some((agent) => !own.some(({ file }) => file === resolve(agent)));
+  const namesOthers = settings.agents.some((agent) => !own.some(({ file }) => file === resolve(agent)));
   const asked = await requestedArms({
-    ...withStoredSettings(manifest, settings),
+    ...settings,
     agents: namesOthers ? settings.agents : own.map(agentSourceOf),
-    models: given.models ? settings.models : own.flatMap(({ model }) => model ?? []),
-    set: given.set ? settings.set : set,
+    models: typed.has("models") ? settings.models : own.flatMap(({ model }) => model ?? []),
+    set: typed.has("set") ? settings.set : set,
   }, host);
   const [was, is] = [own, asked].map((list) => list.map(({ name }) => name).sort());
   const other = asked.find(({ name, file, sourceHash }) =>
@@ -139,11 +134,9 @@ export function fixedSettings(
 }
 
 /** `TYPESAFE_BASE_URL` is no flag, but picks the server all the same. */
-function changedDefaultServer(run: RunFolder, settings: Settings): string[] {
-  const { arms, options } = run.manifest;
-  const stored = withStoredSettings(run.manifest, settings);
+function changedDefaultServer({ arms, options }: Manifest, stored: ServerSettings): string[] {
   const usesIt = arms.filter(usesServer).map((arm) => armSpec(arm, stored)).some((one) => !one.baseUrl && !one.isLocal);
-  if (!usesIt || !("defaultHost" in options)) return [];
+  if (!usesIt || options.defaultHost === undefined) return [];
   return changeIn("the host of TYPESAFE_BASE_URL", options.defaultHost, defaultHostOf(stored));
 }
 
@@ -154,23 +147,23 @@ function changedModels({ options: { namedModels = {} } }: Manifest, settings: Se
   });
 }
 
-/** Refuses to carry a run on under anything that would make its two halves differ. `given` has no defaults in it. */
+/** Refuses to carry a run on under anything that would make its two halves differ. `settings` are `given` with the run's own. */
 export async function checkResume(
   run: RunFolder,
   host: AgentHost,
-  given: EvaluateOptions,
+  given: Settings,
   settings: Settings,
 ): Promise<void> {
   const { manifest, path } = run;
-  await loadRunAgents(run, host, settings);
-  const hasAny = (...keys: Key[]): boolean => keys.some((key) => given[key] !== undefined);
+  await loadRunAgents(run, host, given.agents);
+  const hasAny = (...keys: Key[]): boolean => keys.some((key) => given.typed.has(key));
   const changes = STORED_OPTIONS.filter(({ name, isFixed }) => isFixed && hasAny(name))
-    .flatMap(({ field, flag }) => changeIn(flag, manifest.options[field], settings[field]));
-  changes.push(...changedDefaultServer(run, settings));
-  if (hasAny("modelsFile")) changes.push(...changedModels(manifest, settings));
+    .flatMap(({ field, flag }) => changeIn(flag, manifest.options[field], given[field]));
+  changes.push(...changedDefaultServer(manifest, settings));
+  if (hasAny("modelsFile")) changes.push(...changedModels(manifest, given));
   changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
-  if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, given, settings));
-  if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, settings));
+  if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, settings));
+  if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, given));
   else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(manifest, entry));
   if (changes.length > 0) {
     throw badInput(new RangeError(`Cannot resume ${quote(path)} as ${[...new Set(changes)].slice(0, 5).join("; ")}`));

@@ -126,6 +126,8 @@ export interface RunSettings extends LinkSettings {
   readonly api?: Api;
   readonly readout?: Readout;
   readonly baseUrl?: string;
+  /** With no `baseUrl`, the host that the environment picked. */
+  readonly defaultHost?: string;
   /** The name of the variable that holds the key. */
   readonly apiKeyEnv?: string;
   readonly imageForm?: ImageForm;

@@ -1,4 +1,4 @@
-import { Senses } from "../../lib/environment/senses.ts";
+import { Senses } from "../../lib/sensors/mod.ts";
 import { toPose } from "../../lib/geometry/mod.ts";
 import { StateBuilder, Surroundings } from "../../lib/protocols/relative/state/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
@@ -12,12 +12,12 @@ export async function state() {
   for (const key of folder.manifest.episodes) {
     const scene = folder.scene(key.scene);
     const { steps, decisions } = folder.episode(key).readRecording();
-    const senses = new Senses(folder.taskOf(key), ["pose", "goal", "scan", "map"], key.seed);
-    senses.visit(steps[0].pose);
+    const senses = new Senses({ task: folder.taskOf(key), seed: key.seed }, ["pose", "goal", "scan", "map"]);
+    senses.visit(steps[0].pose[0], steps[0].pose[1], 0);
     const builder = new StateBuilder("way");
-    const moments = decisions.map(({ step }) =>
-      senses.observe({ timeS: steps[step].timeS, pose: toPose(steps[step].pose), movers: [] })
-    );
+    const moments = decisions.map(({ step }) => ({ timeS: steps[step].timeS, pose: toPose(steps[step].pose) })).map((
+      { timeS, pose },
+    ) => senses.observe({ timeS, pose, believedPose: pose, movers: [] }));
     const startMs = performance.now();
     for (const moment of moments) builder.build(new Surroundings(moment, moment.pose, scene.robot.radiusM));
     totalMs += performance.now() - startMs;

@@ -95,7 +95,7 @@ Deno.test("the boards of a rack are one target, which is reached from any side",
   const objects = scene.obstacles.filter(({ kind }) => kind === "object");
   assert.deepEqual(objects.map(boundsOf), [[-0.81, -0.2, 0.81, 0.21]]);
   const [testCase] = withCases(scene, 1, 0).cases;
-  assert.ok([[1.2, 0.5], [-1.7, 0], [0, -1.1]].every((end) => taskOf(scene, testCase).isAtGoal(...end)));
+  assert.ok([[1.2, 0.5], [-1.7, 0], [0, -1.1]].every((end) => taskOf(scene, testCase).legs[0].contains(...end)));
 });
 
 Deno.test("the floor under a high table and in the bend of a sofa stays free", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { parseScene } from "../../lib/scene/mod.ts";
-import { Briefing, taskOf } from "../../lib/task/mod.ts";
+import { Environment } from "../../lib/environment/mod.ts";
+import { taskOf } from "../../lib/task/mod.ts";
 import { assertNear } from "../support/files.ts";
 import { room, wall } from "../support/run.ts";
 
@@ -18,19 +19,17 @@ Deno.test("a reach task measures the shortest way to the edge of its band", () =
 });
 
 Deno.test("a reach task is not done behind a wall, and its way leads round", () => {
-  const task = reach({ obstacles: [wall("screen", [8.8, 3], [0.05, 2])] });
-  assert.deepEqual([task.isAtGoal(8.55, 3), task.isAtGoal(9.3, 3)], [false, true]);
+  const task = reach({ obstacles: [wall("screen", [8.8, 3], [0.05, 2])], testCase: { start: [8.5, 3, 0] } });
+  assert.deepEqual([8.55, 9.3].map((x) => task.isSolvedAt({ pose: [x, 3, 0] }, 0)), [false, true]);
   assert.ok(task.shortestM(8.5, 3) > 2);
-  const briefing = new Briefing(task, new Set());
-  briefing.visit(1, 3);
-  assert.equal(briefing.goal({ x: 8.55, y: 3, yawRad: 0 }).wallBetween, true);
+  assert.equal(new Environment({ task, needs: ["goal"], seed: 0 }).reset().goal.wallBetween, true);
 });
 
 Deno.test("a reach task ends by its case's rules, and arriving outranks a touch", () => {
   const endings = (testCase) => {
     const task = reach({ testCase });
     return [[9, undefined], [9, "post"], [5, "post"], [5, undefined]]
-      .map(([x, contact]) => task.endingAt({ pose: [x, 3, 0], contact }));
+      .map(([x, contact]) => task.endingAt({ pose: [x, 3, 0], contact }, 0));
   };
   assert.deepEqual(endings({}), [undefined, undefined, undefined, undefined]);
   assert.deepEqual(endings({ contact: "end" }), [undefined, "contact", "contact", undefined]);

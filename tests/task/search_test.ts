@@ -25,7 +25,7 @@ Deno.test("a search is measured to the nearest piece that holds a fitting item, 
   ]);
   assertNear(task.shortestM(1, 3), Math.hypot(2.5, 1.5) - 0.75, 1e-4);
   assert.deepEqual([first.goal.target.id, first.request], ["sofa", "Find the cup or mug."]);
-  assert.equal(task.endingAt({ pose: [8.5, 3, 0] }), "entered");
+  assert.equal(task.endingAt({ pose: [8.5, 3, 0] }, 0), "entered");
 });
 
 Deno.test("a piece shows its items once the robot has passed near it, but not through a wall", () => {

@@ -17,6 +17,24 @@ import { refuse, type Settings } from "../options/settings.ts";
 import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
 import { loadTaskFiles } from "./task_files.ts";
 
+/** What picks a run's cases. */
+type Choice = Pick<
+  Settings,
+  | "suites"
+  | "scenes"
+  | "tasks"
+  | "cases"
+  | "tags"
+  | "limit"
+  | "robots"
+  | "ros"
+  | "lcm"
+  | "resume"
+  | "signal"
+  | "onWarning"
+  | "onActivity"
+>;
+
 /** The scenes of a run. They are held as text, which takes little memory however many there are. */
 export interface Selection {
   readonly entries: SceneEntry[];
@@ -36,7 +54,7 @@ export function plansOf(scene: Scene, cases: readonly Case[], definitions: TaskD
   return plans.length > 0 ? Object.fromEntries(plans) : undefined;
 }
 
-function suitesOf({ suites, scenes }: Settings, defaultSuite: string): Promise<LoadedSuite[]> {
+function suitesOf({ suites, scenes }: Choice, defaultSuite: string): Promise<LoadedSuite[]> {
   const given = scenes.length > 0 ? [...suites, { scenes }] : suites;
   return Promise.all((given.length > 0 ? given : [defaultSuite]).map(loadSuite));
 }
@@ -51,7 +69,7 @@ async function checkCases(
   cases: readonly Case[],
   source: string,
   definitions: TaskDefinitions,
-  { robots, ros, lcm, resume, onWarning, signal }: Settings,
+  { robots, ros, lcm, resume, onWarning, signal }: Choice,
 ): Promise<SceneEntry["leftOut"]> {
   const crossing = robots || resume ? undefined : footprintProblem(scene.robot);
   if (crossing) refuse(`"robot.footprint" of ${quote(source)} ${crossing}`);
@@ -73,7 +91,7 @@ async function checkCases(
 }
 
 /** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
-export async function selectCases(settings: Settings, defaultSuite: string): Promise<Selection> {
+export async function selectCases(settings: Choice, defaultSuite: string): Promise<Selection> {
   const picked = new Map<string, SceneEntry & { text: string; source: string; warnings: readonly string[] }>();
   const { definitions, entries: tasks } = await loadTaskFiles(settings.tasks);
   const knownCases = new Set<string>();

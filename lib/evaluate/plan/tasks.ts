@@ -9,7 +9,7 @@ export async function defaultSuite(arms: readonly Arm[], host: AgentHost, named:
   const agents = await Promise.all(arms.map((arm) => host.agentOf(arm)));
   const task = named.map((name) => name.toLowerCase()).find((name) => BUNDLED_TASKS.includes(name)) ??
     BUNDLED_TASKS.find((task) => agents.every(({ definition }) => definition.tasks?.includes(task) ?? true));
-  return traitsOf(task ?? DEFAULT_TASK).suite!;
+  return traitsOf(task ?? DEFAULT_TASK).suite ?? traitsOf(DEFAULT_TASK).suite!;
 }
 
 /**
