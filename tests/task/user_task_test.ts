@@ -60,10 +60,11 @@ Deno.test("shards of a task merge, and a task that has changed or came with the 
   await assertReplays((await merge([first.dir, second.dir], tempDir())).dir);
   const copy = tempDir();
   cpSync(dirname(file), copy, { recursive: true });
-  await assertRefused(resume(join(copy, "1")), /may have come with the run.*add --task/);
-  await resume(join(copy, "1"), { tasks: [join(copy, "round.ts")] });
   Deno.writeTextFileSync(file, "// Edited", { append: true });
   await assertRefused(resume(first.dir), /round.ts" has changed since the run began/);
+  Deno.removeSync(file);
+  await assertRefused(resume(join(copy, "1")), /may have come with the run.*add --task/);
+  await resume(join(copy, "1"), { tasks: [join(copy, "round.ts")] });
 });
 
 Deno.test("a task that throws or gives nonsense gives one error that names the case, and no score", async () => {
