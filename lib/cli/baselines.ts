@@ -7,8 +7,9 @@ export const baselinesCommand = new Command("baselines")
   .description("Add the baselines and twins to a run that was made without them")
   .argument("<run>", "a run folder")
   .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
+  .option("--task <file>", "where the file of the run's task is now", collectList)
   .addOption(verboseOption())
   .addOption(jsonOption())
   .action(async (run, flags) =>
-    show(await withProgress((hooks) => addBaselines(run, { agents: flags.agent, ...hooks })), flags)
+    show(await withProgress((hooks) => addBaselines(run, { agents: flags.agent, tasks: flags.task, ...hooks })), flags)
   );

@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { type ArmEstimate, checkUp } from "../evaluate/mod.ts";
+import { type ArmEstimate, checkTasks, checkUp, type EvaluateOptions } from "../evaluate/mod.ts";
 import type { Call, CallFacts, ChatCall } from "../model/backends/mod.ts";
 import { ModelOutage, type ModelSpec } from "../model/mod.ts";
 import { count, dollars, duration, oneLine, terminalText } from "../report/mod.ts";
@@ -50,14 +50,32 @@ function suiteNotes({ concurrency }: ModelSpec, call: CallFacts, estimate: ArmEs
   ];
 }
 
+async function showTaskChecks(options: EvaluateOptions): Promise<void> {
+  let cases = 0;
+  let faults = 0;
+  for await (const { name, fault, note } of checkTasks(options)) {
+    if (fault ?? note) console.log(oneLine(fault ? `${name}: ${fault}` : `Note: in ${name}, ${note}`));
+    cases++;
+    if (fault) faults++;
+  }
+  const verdict = faults > 0 ? `${faults} faulty` : "each can be solved, and none by standing still";
+  console.log(`Checked ${count(cases, "case")}: ${verdict}`);
+  if (faults > 0) Deno.exitCode = EXIT.notMet;
+}
+
 export const doctorCommand = new Command("doctor").description(
   "Send one request, and print the model, latency and cost. With --agent it is that agent's first request, and the " +
-    "suite's time and cost are estimated from it",
+    "suite's time and cost are estimated from it. With --task, check that each case can be solved, and not by standing still",
 );
 const readOptions = addOptionFlags(doctorCommand, ["selection", "server"]);
 
 doctorCommand.action(async () => {
   const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };
+  if (options.tasks) {
+    await showTaskChecks(options);
+    const namesModel = options.agents ?? options.models ?? options.modelsFile ?? options.baseUrl;
+    if (!namesModel || Deno.exitCode === EXIT.notMet) return;
+  }
   for await (const { spec, server, estimate, call, callsTools } of checkUp(options)) {
     if (call instanceof Error) {
       console.error(oneLine(`${server} gives no usable answer. ${call.message}`));

@@ -30,6 +30,7 @@ const importCommand = new Command("import")
   .addOption(
     new Option("--case <id>", "the scene's case that they attempted").conflicts(["goal", "arrival", "timeLimit"]),
   )
+  .addOption(new Option("--task <file>", "the file of that case's task, if it is your own").conflicts("goal"))
   .option("--goal <x,y>", "or the point that they were heading for", numberList(2))
   .option("--arrival <m>", "with --goal, how near counts as arriving", numberFrom(0.001, 100), 0.5)
   .option(
@@ -49,7 +50,7 @@ const importCommand = new Command("import")
   .option("--name <arm>", "what the leaderboard calls them", "recorded")
   .addOption(verboseOption())
   .addOption(jsonOption())
-  .action(async (files, { case: caseId, goal, arrival, timeLimit, robot, ...flags }) => {
+  .action(async (files, { case: caseId, goal, arrival, timeLimit, robot, task, ...flags }) => {
     const evaluation = await withProgress((hooks) =>
       importDrives({
         ...flags,
@@ -57,6 +58,7 @@ const importCommand = new Command("import")
         files,
         caseId,
         goal: goal && { point: [goal[0], goal[1]], arrivalM: arrival, timeLimitS: timeLimit },
+        tasks: task === undefined ? [] : [task],
         robots: robot === undefined ? [] : [robot],
         onRead: (drive, recording) => (flags.json ? console.error : print)(readingText(drive, recording)),
       }), { stopsCleanly: false });

@@ -12,13 +12,17 @@ export const explainCommand = new Command("explain")
   .description("Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called")
   .argument("<run>", "a run folder")
   .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
+  .option("--task <file>", "where the file of the run's task is now", collectList)
   .option("--workers <n>", "how many threads to use (default: one for each core, up to 4)", wholeFrom(1, 256))
   .option("--json", "print explain.json in place of the sentences")
-  .action(async (run, { json, workers, agent: agents }) => {
+  .action(async (run, { json, workers, agent: agents, task: tasks }) => {
     if (json) divertLogs();
-    const explanation = await withProgress(({ onProgress }) => explainRun(run, { agents, workers, onProgress }), {
-      stopsCleanly: false,
-    });
+    const explanation = await withProgress(
+      ({ onProgress }) => explainRun(run, { agents, tasks, workers, onProgress }),
+      {
+        stopsCleanly: false,
+      },
+    );
     if (json) return print(JSON.stringify(explanation));
     const [arm] = explanation.arms;
     const [costliest] = costlyFindings(arm);

@@ -65,15 +65,18 @@ const command = new Command("replay")
   .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
   .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
   .option("--agent <file|exec:command>", "where an agent's file is now, or the command of an exec: agent", collectList)
+  .option("--task <file>", "where the file of the run's task is now", collectList)
   .option("--python <path>", "the interpreter for .py agents and hf: models")
   .option("--json", "print the report as JSON");
 
 const readOptions = addOptionFlags(command, ["server"]);
 
 export const replayCommand = command.action(async (run, flags) => {
-  const { model, out, json, agent: agents, python } = flags;
+  const { model, out, json, agent: agents, task: tasks, python } = flags;
   if (model === undefined) {
-    const replayed = await withProgress((hooks) => replay(run, { agents, python, ...hooks }), { stopsCleanly: false });
+    const replayed = await withProgress((hooks) => replay(run, { agents, tasks, python, ...hooks }), {
+      stopsCleanly: false,
+    });
     console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
     if (replayed.differences.length > 0 || replayed.storedDifferences) Deno.exitCode = EXIT.notMet;
     else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
@@ -81,7 +84,7 @@ export const replayCommand = command.action(async (run, flags) => {
   }
   // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
   const askedAgain = await withProgress(
-    (hooks) => askAgain(run, model, { ...readOptions(), agents, out, python, ...hooks }),
+    (hooks) => askAgain(run, model, { ...readOptions(), agents, tasks, out, python, ...hooks }),
     { stopsCleanly: usesServer({ model }) },
   );
   console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));

@@ -15,7 +15,11 @@ import { badInput, pickName, quote, validate } from "../input/mod.ts";
 import { type EpisodeKey, parseObjects, readObjects, RunFolder, type Step, toRecording } from "../recording/mod.ts";
 import type { Scene, SceneSource } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
+import { judged } from "./judge.ts";
+import type { EvaluateOptions } from "./options/options.ts";
+import { parseOptions } from "./options/settings.ts";
 import { openSource } from "./plan/suites.ts";
+import { loadTaskFiles } from "./plan/task_files.ts";
 
 /** Where the robot was at one moment. */
 export interface PoseSample {
@@ -50,15 +54,18 @@ function readRows(recording: unknown): [rows: Iterable<unknown>, source: string]
  * @param scene A scene file in any format that naveval reads, or scene data.
  * @param caseId The case that gives the goal and the rules. The drive starts at its own first pose.
  * @param recording A list of poses, or the path or text of a `recording.jsonl`.
+ * @param options The file of the case's task, if it is your own. Its referee and measures are run over the poses.
  */
 export async function gradeRecording(
   scene: SceneSource,
   caseId: string,
   recording: string | readonly PoseSample[],
+  options: Pick<EvaluateOptions, "tasks"> = {},
 ): Promise<Result> {
+  const { definitions } = await loadTaskFiles(parseOptions(options).tasks);
   const { scene: opened } = await openSource(scene, { name: "gradeRecording", folder: "." }, 1);
   const id = pickName("case", String(caseId), opened.cases.map(({ id }) => id));
-  const task = taskOf(opened, opened.cases.find((one) => one.id === id)!);
+  const task = taskOf(opened, opened.cases.find((one) => one.id === id)!, { definitions });
   const drive = toRecording(...readRows(recording));
   const [x, y] = drive.steps[0].pose;
   const refuse = (problem: string): never => {
@@ -66,7 +73,7 @@ export async function gradeRecording(
   };
   if (task.legs.every((leg) => leg.contains(x, y))) refuse("it must start outside the goal region");
   if (drive.steps.at(-1)!.timeS === 0) refuse("it must take some time");
-  return gradeLooseRecording(task, drive);
+  return gradeLooseRecording(task, judged(task, drive));
 }
 
 /** The scored episodes of a run, in the order of its results. Steps are read when asked for, to save memory. */

@@ -6,6 +6,7 @@ import { badInput, quote } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
 import { type Arm, canDifferFromTwin, isChatting, type RunFolder } from "../recording/mod.ts";
 import { count, writeReports } from "../report/mod.ts";
+import { loadRunTasks } from "../runner/mod.ts";
 import { packWith } from "./execute/execute.ts";
 import { RunStop } from "./execute/stop.ts";
 import { MAX_DEFAULT_THREADS } from "./execute/threads.ts";
@@ -50,7 +51,7 @@ async function obstacleTo(
 /** Finds where each model of a run goes wrong and what that costs, and adds it to the report. No model is called. */
 export async function explainRun(
   dir: string,
-  options: Pick<EvaluateOptions, "agents" | "workers" | "onProgress">,
+  options: Pick<EvaluateOptions, "agents" | "tasks" | "workers" | "onProgress">,
 ): Promise<Explanation> {
   const refuse = (problem: string): never => {
     throw badInput(new RangeError(`Cannot explain ${quote(dir)} as ${problem}`));
@@ -62,6 +63,7 @@ export async function explainRun(
   const subjects = models.length > 0 ? models : run.manifest.arms.filter(canDifferFromTwin);
   if (subjects.length === 0) refuse("it has no model whose answers could be set beside a twin's");
 
+  await loadRunTasks(run);
   using stop = new RunStop();
   using pool = new WorkerPool(
     { run, host, settings, stop },

@@ -19,11 +19,14 @@ import { type Arm, caseTasks, type Recording, RunFolder, sceneForArm, unscored }
 import { type Case, reachHashOf, replaceCases, type Scene, sceneText } from "../scene/mod.ts";
 import { type Task, taskOf } from "../task/mod.ts";
 import { executeRun } from "./execute/execute.ts";
+import { judged } from "./judge.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, parseOptions, refuse, storedSettings } from "./options/settings.ts";
 import { armName } from "./plan/arm_name.ts";
 import { withBaselines } from "./plan/arms.ts";
+import { plansOf } from "./plan/cases.ts";
 import { newManifest } from "./plan/plan.ts";
+import { loadTaskFiles } from "./plan/task_files.ts";
 import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 
@@ -31,7 +34,8 @@ import type { Evaluation } from "./regrade.ts";
 const MAX_LOST_END_S = 0.5;
 
 /** Which drives to grade, and against what. */
-export interface DriveImport extends ReadOptions, Pick<EvaluateOptions, "onProgress" | "onWarning" | "signal"> {
+export interface DriveImport
+  extends ReadOptions, Pick<EvaluateOptions, "tasks" | "onProgress" | "onWarning" | "signal"> {
   readonly files: readonly string[];
   readonly scene: string;
   readonly out: string;
@@ -73,9 +77,8 @@ function checkStart({ file, samples: [{ x, y }] }: RecordedDrive, task: Task): v
   refuse(`${quote(file)} starts at (${x.toFixed(2)}, ${y.toFixed(2)}), and ${problem}`);
 }
 
-function checkEnd({ file, samples, lostEndS = 0 }: RecordedDrive, task: Task): void {
-  const { x, y } = samples.at(-1)!;
-  if (lostEndS <= MAX_LOST_END_S || task.shortestM(x, y) === 0) return;
+function checkEnd({ file, lostEndS = 0 }: RecordedDrive, task: Task, { steps }: Recording): void {
+  if (lostEndS <= MAX_LOST_END_S || task.isSolvedAt(steps.at(-1)!, task.legsAlong(steps).at(-1)!)) return;
   refuse(`${quote(file)} ends in a dropout of ${lostEndS.toFixed(1)} s, so whether the robot arrived is not known`);
 }
 
@@ -99,6 +102,9 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
   const opened = await openScene(given.scene);
   for (const warning of opened.warnings) onWarning?.(`${given.scene}: ${warning}`);
   const ownCase = goal ? undefined : pickCase(opened.scene, given);
+  const { definitions, entries } = await loadTaskFiles(given.tasks ?? []);
+  const tasks = entries.filter(({ name }) => name === ownCase?.task);
+  if (tasks.length === 0 && entries.length > 0) refuse(`the case does not have the task ${quote(entries[0].name)}`);
   const drivenScene = sceneForArm(opened.scene, {}, settings);
   const importWarnings = opened.warnings.map((text) => ({ subject: `the scene ${opened.scene.id}`, text }));
   const drives: RecordedDrive[] = [];
@@ -114,11 +120,12 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
   }
   const scene = goal ? replaceCases(opened.scene, [caseForGoal(goal, drives[0].samples)]) : opened.scene;
   const testCase = ownCase ?? scene.cases[0];
-  const task = taskOf(sceneForArm(scene, {}, settings), testCase);
+  const plans = plansOf(scene, [testCase], definitions);
+  const task = taskOf(sceneForArm(scene, {}, settings), testCase, { definitions, stored: plans?.[testCase.id] });
   const recordings = drives.map((drive) => {
-    const recording = recordingOf(drive);
     checkStart(drive, task);
-    checkEnd(drive, task);
+    const recording = judged(task, recordingOf(drive));
+    checkEnd(drive, task, recording);
     given.onRead(drive, recording);
     return recording;
   });
@@ -140,10 +147,11 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     reachSha256: reachHashOf(scene),
     cases: [testCase.id],
     tasks: caseTasks([testCase]),
+    plans,
   };
-  const baselines = await fitToTasks(candidates, { scenes: [entry] }, host);
+  const baselines = await fitToTasks(candidates, { scenes: [entry], tasks }, host);
   const manifest = newManifest(storedSettings(settings), [arm, ...baselines], [entry], importWarnings);
-  using run = RunFolder.create(out, manifest, [text]);
+  using run = RunFolder.create(out, { ...manifest, ...tasks.length > 0 && { tasks } }, [text]);
   recordings.forEach((recording, seed) => {
     const folder = run.episode({ arm: arm.name, scene: scene.id, case: testCase.id, seed });
     folder.create();

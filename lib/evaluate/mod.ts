@@ -1,6 +1,7 @@
 /** Whole runs: planning, running, resuming, regrading, merging and replaying them. */
 
 export * from "./analysis.ts";
+export { checkTasks } from "./check_task.ts";
 export * from "./doctor.ts";
 export * from "./plan/estimate.ts";
 export { addBaselines, evaluate, forecast } from "./evaluate.ts";

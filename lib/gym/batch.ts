@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { Environment } from "../environment/mod.ts";
 import { type Outcome, outcomeAt } from "../grade/outcome.ts";
 import type { Leg, Observation, Task } from "../task/mod.ts";
@@ -8,7 +9,7 @@ const DRIVE = 1;
 const RESET = 2;
 
 /** The length of the row that `#report` writes. naveval/gym/batch.py names its columns. */
-const STATE_SIZE = 12;
+const STATE_SIZE = 14;
 
 /** A state's outcome is an index in this list. */
 export const OUTCOMES: readonly (Outcome | "")[] = ["", "arrived", "false_stop", "collided", "timed_out"];
@@ -38,17 +39,19 @@ function straightM({ regions }: Leg, x: number, y: number): number {
 export class Batch {
   readonly episodes: Episode[] = [];
   /** Every environment's state in 64-bit floats, and then every scan in 32-bit floats. */
-  readonly bytes: Uint8Array;
+  readonly #bytes: Uint8Array;
   readonly #tasks: readonly Task[];
   readonly #finishWithin: number;
   readonly #isWalkable: boolean;
   readonly #states: Float64Array;
   readonly #rangesM: Float32Array;
+  /** The measures of the episodes that the last orders ended, each after its environment's index. */
+  readonly #measured: [number, object][] = [];
 
   constructor(tasks: readonly Task[], { size, finishWithin, distance }: BatchSettings) {
     const { beams } = tasks[0].scene.robot.lidar;
     const buffer = new ArrayBuffer(size * (STATE_SIZE * 8 + beams * 4));
-    this.bytes = new Uint8Array(buffer);
+    this.#bytes = new Uint8Array(buffer);
     this.#tasks = tasks;
     this.#finishWithin = finishWithin;
     this.#isWalkable = distance === "walkable";
@@ -56,12 +59,14 @@ export class Batch {
     this.#rangesM = new Float32Array(buffer, this.#states.byteLength);
   }
 
-  /** Carries out one order for each environment. */
-  run(orders: Float64Array): void {
+  /** Carries out one order for each environment. It gives the buffer, and then any measures as JSON. */
+  run(orders: Float64Array): Uint8Array {
     for (let i = 0, at = 0; at < orders.length; i++, at += ORDER_SIZE) {
       if (orders[at] === RESET) this.#reset(i, this.#tasks[orders[at + 1]], orders[at + 2]);
       if (orders[at] === DRIVE) this.#drive(i, orders[at + 1], orders[at + 2], orders[at + 3]);
     }
+    if (this.#measured.length === 0) return this.#bytes;
+    return Buffer.concat([this.#bytes, Buffer.from(JSON.stringify(this.#measured.splice(0)))]);
   }
 
   #reset(i: number, task: Task, seed: number): void {
@@ -71,12 +76,14 @@ export class Batch {
   }
 
   #drive(i: number, forwardMps: number, turnRadps: number, leftMps: number): void {
-    const { environment } = this.episodes[i];
+    const { task, environment } = this.episodes[i];
     environment.advance({ kind: "drive", forwardMps, turnRadps, leftMps }, 1);
     const observation = environment.observe();
     // `as_agent` in naveval/policy.py declares by the same rule, from the same observation.
-    const { rangeM, arrivalM, wallBetween } = observation.goal;
-    if (rangeM < arrivalM * this.#finishWithin && !wallBetween) environment.step({ reason: "finish" });
+    const { rangeM, arrivalM, wallBetween, legsAfter } = observation.goal;
+    if (rangeM < arrivalM * this.#finishWithin && !wallBetween && !legsAfter) environment.step({ reason: "finish" });
+    const measures = environment.ending && task.measure(environment.steps);
+    if (measures) this.#measured.push([i, measures]);
     this.#report(i, observation);
   }
 
@@ -87,7 +94,12 @@ export class Batch {
     const { pose, contact } = steps[steps.length - 1];
     const states = this.#states;
     const at = i * STATE_SIZE;
-    const distanceM = this.#isWalkable ? leg.shortestM(pose[0], pose[1]) : straightM(leg, pose[0], pose[1]);
+    const beforeM = states[at + 9];
+    const foundM = this.#isWalkable ? leg.shortestM(pose[0], pose[1]) : straightM(leg, pose[0], pose[1]);
+    // A robot that is wedged in a gap may have no route for a moment, and then keeps its last distance.
+    const distanceM = foundM < Infinity ? foundM : beforeM;
+    // A straight distance is to one leg alone, so the step that completes a leg earns just what was left of it.
+    const isNewGoal = !this.#isWalkable && environment.leg !== states[at + 12];
     states[at] = sensed.x;
     states[at + 1] = sensed.y;
     states[at + 2] = sensed.yawRad;
@@ -97,10 +109,11 @@ export class Batch {
     states[at + 6] = pose[0];
     states[at + 7] = pose[1];
     states[at + 8] = pose[2];
-    // A robot that is wedged in a gap may have no route for a moment, and then keeps its last distance.
-    if (distanceM < Infinity) states[at + 9] = distanceM;
+    states[at + 9] = distanceM;
     states[at + 10] = contact === undefined ? 0 : 1;
     states[at + 11] = ending ? OUTCOMES.indexOf(outcomeAt(ending.reason, environment.isSolved)) : 0;
+    states[at + 12] = environment.leg;
+    states[at + 13] = isNewGoal ? beforeM : beforeM - distanceM;
     this.#rangesM.set(scan.rangesM, i * scan.rangesM.length);
   }
 }

@@ -3,13 +3,13 @@ import { parseOptions, refuse } from "../evaluate/options/settings.ts";
 import { selectCases } from "../evaluate/plan/cases.ts";
 import { quote } from "../input/mod.ts";
 import { sceneFromText, tagsOf, withRobot } from "../scene/mod.ts";
-import { type Task, taskOf } from "../task/mod.ts";
+import { DEFAULT_TASK, type Task, taskOf, traitsOf } from "../task/mod.ts";
 
-const DEFAULT_SUITE = "apartment";
 const names = z.array(z.string());
 
 /** The options of `eval` that choose cases and a robot, and whether to take the cases tagged `held_out`. */
 export const SELECTION_FIELDS = {
+  tasks: names,
   suites: names,
   scenes: names,
   cases: names,
@@ -33,16 +33,19 @@ export async function selectTasks(
   onWarning: (message: string) => void,
 ): Promise<Task[]> {
   const settings = parseOptions({ ...options, limit: limit ?? undefined, onWarning });
-  const { entries, texts } = await selectCases(settings, DEFAULT_SUITE);
+  const suite = [...settings.tasks, DEFAULT_TASK].map((name) => traitsOf(name.toLowerCase()).suite).find(Boolean)!;
+  const { entries, texts, definitions } = await selectCases(settings, suite);
   const [robotName, robot] = Object.entries(settings.robots ?? {})[0] ?? [];
   const takesHeldOut = heldOut || settings.tags.some((tag) => tag.toLowerCase() === "held_out");
-  const tasks = entries.flatMap(({ id, cases, leftOut }, i) => {
+  const tasks = entries.flatMap(({ id, cases, leftOut, plans }, i) => {
     const given = sceneFromText(texts[i], id);
     const scene = robot ? withRobot(given, robot) : given;
     return scene.cases
       .filter(({ id }) => cases.includes(id) && !leftOut?.[robotName]?.includes(id))
       .filter((testCase) => takesHeldOut || !tagsOf(scene, testCase).includes("held_out"))
-      .map((testCase) => taskOf(scene, testCase));
+      .map((testCase) =>
+        taskOf(scene, testCase, { definitions, stored: testCase.task ? plans?.[testCase.id] : undefined })
+      );
   });
   if (tasks.length === 0) refuse("every case that was chosen is tagged held_out: pass held_out=True to take them");
   const odd = tasks.find((task) => bodyText(task) !== bodyText(tasks[0]));

@@ -73,8 +73,7 @@ export async function serve(): Promise<void> {
     if (kind === OPEN) {
       batch = await open(body);
     } else if (batch && kind === STEP) {
-      batch.run(new Float64Array(body));
-      reply(batch.bytes);
+      reply(batch.run(new Float64Array(body)));
     } else if (batch && kind === DRAW) {
       const { drawFrame } = await import("./frame.ts");
       reply(await drawFrame(batch.episodes[new Uint32Array(body)[0]]));

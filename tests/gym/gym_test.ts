@@ -17,6 +17,7 @@ for (
   const [name, module, ...packages] of [
     ["the environment keeps Gymnasium's contract and the task's rules", "check_environment"],
     ["a policy drives in eval as it did in training", "check_agent"],
+    ["the environment keeps the legs, referee and measures of a task", "check_task"],
     ["a dead simulator is an exception, and none outlives Python", "check_process"],
     ["Stable-Baselines3 trains in the environment", "check_sb3", "stable_baselines3"],
     ["a wheel works outside the checkout", "check_wheel", "hatchling"],

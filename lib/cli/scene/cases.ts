@@ -7,7 +7,7 @@ import { badInput, quote } from "../../input/mod.ts";
 import { count, decimal, terminalText } from "../../report/mod.ts";
 import { driveEpisode } from "../../runner/mod.ts";
 import { type Case, type Scene, sceneText } from "../../scene/mod.ts";
-import { taskOf } from "../../task/mod.ts";
+import { DEFAULT_TASK, taskOf } from "../../task/mod.ts";
 import { numberList, wholeFrom } from "../flags.ts";
 import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
@@ -51,6 +51,12 @@ function withRandomCases(given: Scene, file: string, { wanted, seed, area }: Ran
   return scene;
 }
 
+/** How cases are drawn and listed, for each task that has a generator. */
+const GENERATORS = {
+  reach: { withRandom: withRandomCases, describe: describeCases },
+  search: { withRandom: withRandomSearches, describe: describeSearches },
+};
+const GENERATED = Object.keys(GENERATORS) as (keyof typeof GENERATORS)[];
 const RANDOM_FLAGS = ["count", "seed", "area"];
 
 export const casesCommand = new Command("cases")
@@ -59,7 +65,7 @@ export const casesCommand = new Command("cases")
   .addOption(outOption("scene JSON"))
   .addOption(
     new Option("--task <name>", "reach a target, or search for one of the scene's items")
-      .choices(["reach", "search"] as const).default("reach" as const),
+      .choices(GENERATED).default(GENERATED[0]),
   )
   .option("--count <n>", "how many starts to add; a search asks in three ways from each", wholeFrom(1, 1000), 8)
   .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
@@ -74,8 +80,9 @@ export const casesCommand = new Command("cases")
   )
   .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
   .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
-    if (task === "search" && (start || goal)) {
-      throw badInput(new TypeError('Cannot add the case as --start and --goal need --task "reach": got "search"'));
+    if (task !== DEFAULT_TASK && (start || goal)) {
+      const problem = `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`;
+      throw badInput(new TypeError(`Cannot add the case as ${problem}`));
     }
     if (!start !== !goal) {
       throw badInput(
@@ -90,15 +97,11 @@ export const casesCommand = new Command("cases")
     if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
     else {
       const options = { wanted, seed, area: area ? rectangleArea(area) : indoorArea(given) };
-      scene = task === "reach"
-        ? withRandomCases(given, file, options, Boolean(area))
-        : withRandomSearches(given, file, options);
+      scene = GENERATORS[task].withRandom(given, file, options, Boolean(area));
       if (options.area && !area) console.log(`Cases keep to the scene's mapped, enclosed floor; ${AREA_ADVICE}`);
     }
     // Adding to our own file in place keeps all that it held.
     saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
-    const added = scene.cases.slice(given.cases.length);
-    if (task === "search") describeSearches(scene, added);
-    else await describeCases(scene, added);
+    await GENERATORS[task].describe(scene, scene.cases.slice(given.cases.length));
     console.log(`Wrote ${out}`);
   });

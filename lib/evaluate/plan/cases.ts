@@ -90,8 +90,8 @@ async function checkCases(
   return Object.keys(leftOut).length > 0 ? leftOut : undefined;
 }
 
-/** Loads the scenes, keeps the cases that were asked for, and refuses any that cannot be driven. */
-export async function selectCases(settings: Choice, defaultSuite: string): Promise<Selection> {
+/** Loads the scenes and keeps the cases that were asked for. If `isToDrive`, it refuses any that cannot be driven. */
+export async function selectCases(settings: Choice, defaultSuite: string, isToDrive = true): Promise<Selection> {
   const picked = new Map<string, SceneEntry & { text: string; source: string; warnings: readonly string[] }>();
   const { definitions, entries: tasks } = await loadTaskFiles(settings.tasks);
   const knownCases = new Set<string>();
@@ -128,7 +128,7 @@ export async function selectCases(settings: Choice, defaultSuite: string): Promi
       const scene = sceneFromText(text, source, given);
       const chosen = [...earlier?.cases ?? [], ...ids];
       const cases = scene.cases.filter(({ id }) => chosen.includes(id));
-      const leftOut = await checkCases(scene, cases, source, definitions, settings);
+      const leftOut = isToDrive ? await checkCases(scene, cases, source, definitions, settings) : undefined;
       picked.set(given.id.normalize().toLowerCase(), {
         id: scene.id,
         sha256: hash,
@@ -136,7 +136,7 @@ export async function selectCases(settings: Choice, defaultSuite: string): Promi
         file,
         cases: chosen,
         tasks: caseTasks(cases),
-        plans: plansOf(scene, cases, definitions),
+        plans: isToDrive ? plansOf(scene, cases, definitions) : undefined,
         leftOut,
         text,
         source,

@@ -30,7 +30,8 @@ def as_agent(
             nonlocal before
             pose = channels["pose"]
             goal = channels["goal"]
-            if goal["rangeM"] < goal["arrivalM"] * finish_within and not goal["wallBetween"]:
+            is_near = goal["rangeM"] < goal["arrivalM"] * finish_within and not goal["wallBetween"]
+            if is_near and not goal.get("legsAfter"):
                 return {"kind": "finish"}
             reading = [pose["x"], pose["y"], pose["yawRad"], channels["timeS"], goal["rangeM"], goal["bearingRad"]]
             now = np.array([reading], np.float64)

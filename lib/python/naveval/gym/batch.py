@@ -22,6 +22,7 @@ from .connection import DRAW, OPEN, STEP, Connection
 Name = Union[str, "os.PathLike[str]"]
 Names = Union[Name, Iterable[Name], None]
 Mask = NDArray[np.bool_]
+Measures = Mapping[str, Union[float, bool, None]]
 
 PROGRESS_REWARD_PER_M = 1.0
 STEP_REWARD = -0.01
@@ -33,8 +34,8 @@ WAIT, DRIVE, RESET = range(3)
 ORDER_SIZE = 4
 READING = slice(0, 6)
 POSE = slice(6, 9)
-DISTANCE, CONTACT, OUTCOME = range(9, 12)
-STATE_SIZE = 12
+DISTANCE, CONTACT, OUTCOME, LEG, PROGRESS = range(9, 14)
+STATE_SIZE = 14
 
 FRAME_SHAPE = (640, 640, 4)
 SEED_COUNT = 2**31
@@ -63,11 +64,16 @@ class Transition:
     terminated: Mask
     truncated: Mask
     info: dict[str, NDArray[Any]]
+    # The task's own, by the index of each environment whose episode has just ended.
+    measures: dict[int, Measures]
 
     def infos(self) -> list[dict[str, Any]]:
-        """The same as `info`, as one dict of plain values for each environment."""
+        """The same as `info` and `measures`, as one dict of plain values for each environment."""
         columns = [column.tolist() for column in self.info.values()]
-        return [dict(zip(self.info, row)) for row in zip(*columns)]
+        infos = [dict(zip(self.info, row)) for row in zip(*columns)]
+        for i, measures in self.measures.items():
+            infos[i]["measures"] = measures
+        return infos
 
 
 class Batch:
@@ -75,6 +81,7 @@ class Batch:
         self,
         size: int,
         *,
+        task: Names = None,
         suite: Names = None,
         scenes: Names = None,
         cases: Names = None,
@@ -91,6 +98,7 @@ class Batch:
         if not isinstance(timeout_s, (int, float, np.number)) or not timeout_s > 0:
             raise ValueError(f'"timeout_s" must be a number above 0: got {timeout_s!r}')
         request = {
+            "tasks": _listed("task", task),
             "suites": _listed("suite", suite),
             "scenes": _listed("scenes", scenes),
             "cases": _listed("cases", cases),
@@ -116,6 +124,7 @@ class Batch:
         self.action_space = Box(-1, 1, (self._codec.action_size,), np.float32)
         self.cases: list[str] = [case["name"] for case in opened["cases"]]
         self.steps_per_s: float = 1 / opened["stepS"]
+        self._beams: int = opened["cases"][0]["robot"]["lidar"]["beams"]
         self._case_names = np.array(self.cases, object)
         self._outcomes = np.array(opened["outcomes"], object)
         self._outcome_rewards = np.array([OUTCOME_REWARDS.get(outcome, 0.0) for outcome in self._outcomes])
@@ -159,26 +168,27 @@ class Batch:
         reply = self._connection.exchange(STEP, orders.tobytes(), self._timeout_s)
         before = self._states
         states = np.frombuffer(reply, np.float64, before.size).reshape(before.shape).copy()
-        ranges_m = np.frombuffer(reply, np.float32, offset=states.nbytes).reshape(len(states), -1)
+        ranges_m = np.frombuffer(reply, np.float32, len(states) * self._beams, states.nbytes).reshape(len(states), -1)
+        measured = reply[states.nbytes + ranges_m.nbytes :]
         observations = self._codec.observations(self._case_indices, ranges_m, states[:, READING], before[:, READING])
         has_waited = orders[:, 0] == WAIT
         observations[has_waited] = self._observations[has_waited]
         self._states = states
         self._observations = observations
-        return self._transition(before, has_driven=orders[:, 0] == DRIVE)
+        return self._transition(orders[:, 0] == DRIVE, dict(json.loads(measured)) if measured else {})
 
     def draw(self, index: int) -> NDArray[np.uint8]:
         self._require_reset()
         pixels = self._connection.exchange(DRAW, struct.pack("=I", index), self._timeout_s)
         return np.frombuffer(pixels, np.uint8).reshape(FRAME_SHAPE)[:, :, :3].copy()
 
-    def _transition(self, before: Floats, has_driven: Mask) -> Transition:
+    def _transition(self, has_driven: Mask, measures: dict[int, Measures]) -> Transition:
         states = self._states
         codes = states[:, OUTCOME].astype(np.intp)
         outcomes = self._outcomes[codes]
         has_contact = states[:, CONTACT] > 0
         parts = {
-            "reward_progress": has_driven * PROGRESS_REWARD_PER_M * (before[:, DISTANCE] - states[:, DISTANCE]),
+            "reward_progress": has_driven * PROGRESS_REWARD_PER_M * states[:, PROGRESS],
             "reward_time": has_driven * STEP_REWARD,
             "reward_contact": (has_driven & has_contact) * CONTACT_REWARD,
             "reward_outcome": has_driven * self._outcome_rewards[codes],
@@ -189,6 +199,7 @@ class Batch:
             "outcome": outcomes,
             "is_success": outcomes == "arrived",
             "distance_m": states[:, DISTANCE].copy(),
+            "leg": states[:, LEG].astype(np.int64),
             "pose": states[:, POSE].copy(),
             "time_s": states[:, TIME].copy(),
             "case": self._case_names[self._case_indices],
@@ -196,7 +207,7 @@ class Batch:
         }
         truncated = outcomes == "timed_out"
         rewards = np.sum(list(parts.values()), axis=0)
-        return Transition(self._observations.copy(), rewards, self.is_over & ~truncated, truncated, info)
+        return Transition(self._observations.copy(), rewards, self.is_over & ~truncated, truncated, info, measures)
 
     def _require_reset(self) -> None:
         if self._case_indices.min() < 0:

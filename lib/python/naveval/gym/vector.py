@@ -60,7 +60,12 @@ class NavigateVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         for i in np.flatnonzero(self._batch.is_over).tolist():
             self._batch.order_reset(i, self._randoms[i])
         step = self._batch.run()
-        return step.observations, step.rewards, step.terminated, step.truncated, _vector_info(step)
+        info = _vector_info(step)
+        for i, measures in step.measures.items():
+            # Gymnasium types a column by its first value, and floats hold any. A null is masked out.
+            values = {name: float(value) for name, value in measures.items() if value is not None}
+            info = self._add_info(info, {"measures": values}, i)
+        return step.observations, step.rewards, step.terminated, step.truncated, info
 
     def render(self) -> tuple[Any, ...] | None:
         return tuple(self._batch.draw(i) for i in range(self.num_envs)) if self.render_mode else None
