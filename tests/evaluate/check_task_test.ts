@@ -12,7 +12,7 @@ Deno.test("checkTasks() names each fault, and goes on to the next case", async (
     [{ rule: "throws" }, /the referee threw: the whistle broke/],
     [{ rule: "leaky" }, /judges the same drive differently/],
     [{ flaw: "random" }, /another plan/],
-    [{ flaw: "measure" }, /the measure "farthestX" threw/],
+    [{ flaw: "measure" }, /the measure "firstStepS" threw/],
     [{ stops: [[1, 3]] }, /standing still, and finishing at once/],
     [{ stops: [[1, 3]], rule: "late" }, /standing still for 30\.\d s/],
     [{ stops: [[5, 3], [50, 3]] }, /must be reachable/],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gradeRecording, importDrives, merge, regrade } from "../../lib/evaluate/mod.ts";
 import { readJson, readLines, tempDir, tempFile, write } from "../support/files.ts";
+import { rosbridge } from "../support/rosbridge.ts";
 import { assertRefused, cli, isComplete, resume, run } from "../support/run.ts";
 import { ERRAND, errandFile, errands } from "../support/tasks.ts";
 
@@ -87,6 +88,16 @@ Deno.test("what drives a run again takes a moved task, and refuses a changed one
     const { code, stderr } = await cli([command, dir, "--task", moved]);
     assert.equal(code, 0, `${command}: ${stderr}`);
   }
+});
+
+Deno.test("a robot over ROS is held to the legs and the referee, and is measured", async () => {
+  const stops = [[2, 3], [1, 3]];
+  const scene = errands({ a: { stops }, b: { stops, rule: "never" } }, { arrivalM: 0.4 });
+  await using bridge = rosbridge(scene);
+  const ros = { url: bridge.url, reset: "/reset" };
+  const { dir, results } = await run({ tasks: [errandFile()], scenes: [scene], agents: ["planner"], ros });
+  assert.deepEqual(results.map(({ cause }) => cause), [null, "vetoed"]);
+  assert.ok(readLines(dir, results[0].episode, "recording.jsonl").at(-1).measures.farthestX > 1.5);
 });
 
 Deno.test("scene cases keeps the cases of a task that it has not loaded", async () => {

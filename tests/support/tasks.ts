@@ -34,7 +34,10 @@ export default {
     legs: stops.map((point) => [{ point }]),
     referee: RULES[rule],
   }),
-  measures: { farthestX: ({ steps, goal }) => steps[goal.flaw === "measure" ? 1 : 0].pose.x * 0 + Math.max(...steps.map(({ pose }) => pose.x)) },
+  measures: {
+    farthestX: ({ steps }) => Math.max(...steps.map(({ pose }) => pose.x)),
+    firstStepS: ({ steps, goal }) => goal.flaw === "measure" ? steps[1].timeS : null,
+  },
 };`;
 
 export const errandFile = () => tempFile("errand.ts", ERRAND);
