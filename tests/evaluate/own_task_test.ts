@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { gradeRecording, importDrives, merge, regrade } from "../../lib/evaluate/mod.ts";
+import { grade, gradeRecording, importDrives, merge } from "../../lib/evaluate/mod.ts";
 import { readJson, readLines, tempDir, tempFile, write } from "../support/files.ts";
 import { rosbridge } from "../support/rosbridge.ts";
 import { assertRefused, cli, isComplete, resume, run } from "../support/run.ts";
@@ -48,7 +48,7 @@ Deno.test("drive import stores the verdicts and measures, so grading needs no ta
   const given = { files, scene, out: tempDir(), name: "recorded", onRead() {} };
   await assertRefused(() => importDrives({ ...given, tasks: [tempFile("other.ts", ERRAND)] }), /not have the task/);
   Deno.removeSync(task);
-  const { results } = await regrade(out);
+  const { results } = await grade(out);
   const causes = results.filter(({ arm }) => arm === "recorded").map(({ cause }) => cause);
   assert.deepEqual(causes, [null, "vetoed", "skipped_a_leg"]);
   assert.ok(results.some(({ arm }) => arm === "planner"));

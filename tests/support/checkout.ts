@@ -30,6 +30,7 @@ export async function checkout() {
   for (
     const name of [
       "lib",
+      ".github",
       "agents",
       "suites",
       "scenes",
