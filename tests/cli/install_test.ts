@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkout, exec } from "../support/checkout.ts";
 import { readJson, readText, ROOT, tempDir, write } from "../support/files.ts";
@@ -47,7 +48,7 @@ async function runsTaskGuide(root) {
   const cwd = tempDir();
   const guide = readText(ROOT, "docs/guides/write-a-task.md");
   let printed = "";
-  for (const [, file, language, code] of guide.matchAll(/(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```/gs)) {
+  for (const [, file, language, code] of guide.matchAll(/(?: as `(\S+)`:\n\n)?```(\w+)\n(.*?)```/gs)) {
     if (language === "ts") assert.ok(code.trimEnd().split("\n").length <= 30);
     if (file) write(join(cwd, file), code);
     else if (language === "text") assert.equal(printed, code);
@@ -62,6 +63,7 @@ async function runsTaskGuide(root) {
       printed = ran.stdout;
     }
   }
+  assert.ok(!existsSync(join(cwd, "patrol.ts")));
   assert.match(printed, /firstStopS/);
   const { arms } = readJson(cwd, "runs/patrol/summary.json");
   assert.deepEqual(arms.find(({ name }) => name === "planner").outcomes, { arrived: 2 });
