@@ -16,6 +16,8 @@ on:
         description: How the server is asked, systemone or chat
       robot:
         description: The robot, in place of the scenes' own
+      task:
+        description: The file of your own task, which the suite's cases name
       min_success:
         description: Fail if the success rate is below this, from 0 to 1
       suite:
@@ -64,6 +66,7 @@ jobs:
       models: ${{ steps.plan.outputs.models }}
       api: ${{ steps.plan.outputs.api }}
       robot: ${{ steps.plan.outputs.robot }}
+      task: ${{ steps.plan.outputs.task }}
       suite: ${{ steps.plan.outputs.suite }}
       series: ${{ steps.plan.outputs.series }}
     steps:
@@ -89,13 +92,14 @@ jobs:
           MODELS: ${{ inputs.models || vars.NAVEVAL_MODELS }}
           API: ${{ inputs.api || vars.NAVEVAL_API }}
           ROBOT: ${{ inputs.robot || vars.NAVEVAL_ROBOT }}
+          TASK: ${{ inputs.task || vars.NAVEVAL_TASK }}
           SUITE: ${{ inputs.suite || 'apartment' }}
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
           MAX_TOKENS: ${{ inputs.max_tokens }}
         run: >-
           $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
-          ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"}
+          ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"}
           ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"}
           --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
@@ -132,6 +136,7 @@ jobs:
           MODELS: ${{ needs.plan.outputs.models }}
           API: ${{ needs.plan.outputs.api }}
           ROBOT: ${{ needs.plan.outputs.robot }}
+          TASK: ${{ needs.plan.outputs.task }}
           INPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_INPUT }}
           OUTPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_OUTPUT }}
           SUITE: ${{ needs.plan.outputs.suite }}
@@ -142,7 +147,7 @@ jobs:
         run: |
           IFS=$'\t' read -ra names <<< "$MODEL"
           exec $NAVEVAL eval ${AGENT:+--agent "$AGENT"} "${names[@]/#/--model=}" --suite "$SUITE" \
-            ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} \
+            ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"} \
             ${TYPESAFE_BASE_URL:+--base-url "$TYPESAFE_BASE_URL"} \
             ${INPUT_USD:+--usd-per-million-input "$INPUT_USD"} ${OUTPUT_USD:+--usd-per-million-output "$OUTPUT_USD"} \
             --shard "$SHARD" --max-cost "$CAP" ${TOKENS:+--max-tokens "$TOKENS"} --out "runs/shards/${SHARD%/*}"

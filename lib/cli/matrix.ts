@@ -2,7 +2,8 @@ import { Command, Option } from "@commander-js/extra-typings";
 import { AgentHost, asksModel } from "../agent_host/mod.ts";
 import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
 import { loadRobots } from "../evaluate/options/robots.ts";
-import { badInput, sha256 } from "../input/mod.ts";
+import { loadTaskFiles } from "../evaluate/plan/task_files.ts";
+import { badInput, quote, sha256 } from "../input/mod.ts";
 import { DEFAULT_MAX_TOKENS, defaultModel, missingKey } from "../model/backends/mod.ts";
 import {
   APIS,
@@ -15,6 +16,7 @@ import {
   type ServerSettings,
 } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
+import { taskNameOf } from "../task/mod.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
 
@@ -40,11 +42,18 @@ function splitByKey(model: string, settings: ServerSettings): { kept: string[]; 
 }
 
 /** Refuses here what every job would refuse. Scenes that a function makes are left to the jobs, as that may take minutes. */
-async function checkNames(suiteName: string, robot: string | undefined): Promise<void> {
+async function checkNames(suiteName: string, robot: string | undefined, task: string | undefined): Promise<void> {
   if (robot) loadRobots([robot]);
+  const { entries } = await loadTaskFiles(task ? [task] : []);
   const suite = await loadSuite(suiteName);
   if (typeof suite.scenes === "function") return;
-  for await (const _scene of scenesOf(suite)) { /* Opening a scene checks it. */ }
+  const names = new Set<string>();
+  for await (const { scene } of scenesOf(suite)) scene.cases.forEach((testCase) => names.add(taskNameOf(testCase)));
+  const wanted = entries[0]?.name ?? task?.toLowerCase();
+  if (!wanted || names.has(wanted)) return;
+  throw badInput(
+    new RangeError(`Cannot plan as no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`),
+  );
 }
 
 export const matrixCommand = new Command("matrix")
@@ -58,11 +67,14 @@ export const matrixCommand = new Command("matrix")
   .option("--models <file>", "a models file", singleLine)
   .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
   .option("--robot <name|file>", "the robot", singleLine)
+  .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--markdown <file>", "also write the plan to this Markdown file")
   .action(
-    async ({ shards, maxCost, maxTokens, agent, model = "", models, api, robot, minSuccess, suite, markdown }) => {
-      await checkNames(suite, robot);
+    async (
+      { shards, maxCost, maxTokens, agent, model = "", models, api, robot, task, minSuccess, suite, markdown },
+    ) => {
+      await checkNames(suite, robot, task);
       await using host = new AgentHost();
       const definition = agent === "" ? undefined : (await host.load(agent)).definition;
       const asks = definition !== undefined && asksModel(definition);
@@ -75,7 +87,7 @@ export const matrixCommand = new Command("matrix")
       }
       // A name may hold spaces and commas, but no tab.
       const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
-      const conditions = { ...kept.length > 0 && { api, models }, robot };
+      const conditions = { ...kept.length > 0 && { api, models }, robot, task };
       const givenConditions = Object.entries(conditions).filter(([, value]) => value);
       const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
       // Rounded down, so that the parts never add up to more than the whole.

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { readText, ROOT, tempDir, tempFile, write } from "../support/files.ts";
 import { cli, room } from "../support/run.ts";
+import { errandFile, errands } from "../support/tasks.ts";
 import { workflowSteps } from "../support/workflow.ts";
 
 const WORKFLOW = join(ROOT, ".github/workflows/eval.yml");
@@ -113,4 +114,15 @@ Deno.test("the workflow's reference stays the first night's until a run is accep
     nights.push(`${readText(cwd, "runs/good/run.json")} ${readText(cwd, "output")}`.trim());
   }
   assert.deepEqual(nights, ["0 kept=true", "0", "0", "3 kept=true", "3"]);
+});
+
+Deno.test("matrix passes a task on, as a series of its own, and refuses one that the suite lacks", async () => {
+  const task = errandFile();
+  const suite = tempFile("mine.ts", `export default ${JSON.stringify({ scenes: [errands({ go: {} })] })};`);
+  const [own, bare] = await Promise.all([plan({}, ["--suite", suite, "--task", task]), plan({}, ["--suite", suite])]);
+  assert.equal(own.task, task);
+  assert.notEqual(own.series, bare.series);
+  const { code, stderr } = await cli(["matrix", ...FLAGS, "--task", task], { cwd: tempDir(), env: NO_KEY });
+  assert.equal(code, 2);
+  assert.match(stderr, /no case of the suite "traps" has the task "errand"/);
 });
