@@ -22,7 +22,8 @@ function isTrue(believed: Pose, truth: Pose): boolean {
   return believed.x === truth.x && believed.y === truth.y && believed.yawRad === truth.yawRad;
 }
 
-const SUMMARIES: { readonly [Name in Channel]: (value: Channels[Name], truth: Pose) => string } = {
+/** A channel that has no line here is summed up by the start of its JSON. */
+const SUMMARIES: { readonly [Name in Channel]?: (value: Channels[Name], truth: Pose) => string } = {
   pose(pose, truth) {
     const where = `x ${decimal(pose.x)} m, y ${decimal(pose.y)} m, yaw ${degrees(pose.yawRad)}`;
     const offM = distanceM([pose.x, pose.y], [truth.x, truth.y]);
@@ -49,6 +50,7 @@ const SUMMARIES: { readonly [Name in Channel]: (value: Channels[Name], truth: Po
 
 function abridged(value: unknown): unknown {
   if (typeof value === "number") return round(value, 3);
+  if (ArrayBuffer.isView(value)) return count(value.byteLength, "byte");
   if (Array.isArray(value)) {
     const isCut = value.length > MAX_LISTED && typeof value[0] !== "number";
     return (isCut ? [...value.slice(0, MAX_LISTED), `and ${value.length - MAX_LISTED} more`] : value).map(abridged);
@@ -62,7 +64,8 @@ function channelView<Name extends Channel>(
   value: Channels[Name],
   truth: Pose,
 ): ObservationView["channels"][number] {
-  return { name, summary: SUMMARIES[name](value, truth), value: abridged(value) };
+  const shown = abridged(value);
+  return { name, summary: SUMMARIES[name]?.(value, truth) ?? JSON.stringify(shown).slice(0, 80), value: shown };
 }
 
 function lidarView(scan: Scan, truth: Pose): ObservationView["lidar"] {
