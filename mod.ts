@@ -84,6 +84,10 @@ export type {
 export type { Api, Readout } from "./lib/model/mod.ts";
 export type * from "./lib/model/types.ts";
 
+export { type Crop, toPicture, toPicturePart } from "./lib/control/mod.ts";
+export type { CameraSpec, ColorName, Thing } from "./lib/camera/mod.ts";
+export type { Frame, Segments } from "./lib/agent/mod.ts";
+
 export { defineTask } from "./lib/task/mod.ts";
 export type { CasePlan, Measure, PreparedCase, Referee, TaskCase, TaskDefinition, TaskStep } from "./lib/task/mod.ts";
 

@@ -1,4 +1,4 @@
 /** The interface that every agent implements, and nothing else. */
 
 export * from "./types.ts";
-export type { Channel, Channels, Goal, Observation, Place } from "../sensors/mod.ts";
+export type { Channel, Channels, Frame, Goal, Observation, Place, Segments } from "../sensors/mod.ts";

@@ -14,10 +14,22 @@ export const COLORS = {
   blue: [0x3a68b4, 0x3558a0],
   purple: [0x7c4ba6],
   pink: [0xed9dba],
-} as const satisfies Record<string, readonly Rgb[]>;
+} as const satisfies Record<ColorName, readonly Rgb[]>;
 
 /** A colour word. */
-export type ColorName = keyof typeof COLORS;
+export type ColorName =
+  | "white"
+  | "grey"
+  | "black"
+  | "beige"
+  | "brown"
+  | "red"
+  | "orange"
+  | "yellow"
+  | "green"
+  | "blue"
+  | "purple"
+  | "pink";
 
 export const COLOR_NAMES = Object.keys(COLORS) as [ColorName, ...ColorName[]];
 

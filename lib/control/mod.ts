@@ -8,3 +8,4 @@ export { VirtualHeading } from "./virtual_heading.ts";
 export * from "./controller_option.ts";
 export * from "./variant.ts";
 export { scoreRollouts } from "./costmap/scorer.ts";
+export * from "./picture.ts";

@@ -232,6 +232,7 @@ function settingNotes(old: Manifest, next: Manifest): string[] {
       Object.entries(robots).map(([name, robot]) => `${name} (${sha256(JSON.stringify(robot)).slice(0, 6)})`).join(
         ", ",
       ),
+    "The camera": ({ options: { camera } }) => camera ? `${camera.width}x${camera.height}` : "",
     "The API": ({ options }) => options.api ?? "systemone",
     "The server": ({ options }) => options.baseUrl ?? "",
     "The seeds": ({ options }) => quote(options.seeds),

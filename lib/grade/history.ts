@@ -40,7 +40,7 @@ function entriesOf(
 ): HistoryEntry[] {
   const cases = scenes.map((entry) => [comparableHash(entry), entry.cases]);
   const taskHashes = tasks.map(({ name, sourceHash }) => `${name} ${sourceHash}`).sort();
-  const conditions = [...options.robots ? [options.robots] : [], ...taskHashes];
+  const conditions = [...[options.robots, options.camera].filter(Boolean), ...taskHashes];
   const casesHash = sha256(JSON.stringify(conditions.length > 0 ? [cases, ...conditions] : cases)).slice(0, 8);
   return arms.flatMap((arm) => {
     const own = results.filter((result) => result.arm === arm.name);

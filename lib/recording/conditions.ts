@@ -1,3 +1,4 @@
+import { type CameraSpec, DEFAULT_CAMERA } from "../camera/spec.ts";
 import { type ModelSpec, usesServer } from "../model/mod.ts";
 import { type Robot, type Scene, withoutStrafing, withRobot } from "../scene/mod.ts";
 import { LINK_KINDS, type LinkSettings } from "../world/settings/mod.ts";
@@ -66,6 +67,17 @@ export function conditionsOf({ latency, robot }: Conditions): Conditions {
 /** The robots that a run puts in place of its scenes' own, by name. */
 interface RobotSettings extends Pick<LinkSettings, "dimsim"> {
   readonly robots?: Readonly<Record<string, Robot>>;
+  readonly camera?: FrameSize;
+}
+
+export type FrameSize = Pick<CameraSpec, "width" | "height">;
+
+const resizedRobots = new WeakMap<Robot, Map<string, Robot>>();
+
+/** The robot with another size of frame. */
+export function withFrameSize(robot: Robot, { width, height }: FrameSize): Robot {
+  const resize = (): Robot => ({ ...robot, camera: { ...robot.camera ?? DEFAULT_CAMERA, width, height } });
+  return resizedRobots.getOrInsertComputed(robot, () => new Map()).getOrInsertComputed(`${width} ${height}`, resize);
 }
 
 export function robotNameOf(arm: Conditions, { robots = {} }: RobotSettings): string | undefined {
@@ -74,7 +86,8 @@ export function robotNameOf(arm: Conditions, { robots = {} }: RobotSettings): st
 
 /** The scene as an arm drives it. */
 export function sceneForArm(scene: Scene, arm: Conditions, settings: RobotSettings): Scene {
-  const robot = settings.robots?.[robotNameOf(arm, settings)!];
+  const chosen = settings.robots?.[robotNameOf(arm, settings)!];
+  const robot = settings.camera ? withFrameSize(chosen ?? scene.robot, settings.camera) : chosen;
   return withRobot(scene, settings.dimsim ? withoutStrafing(robot ?? scene.robot) : robot);
 }
 

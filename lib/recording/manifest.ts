@@ -13,10 +13,18 @@ import {
   type Weights,
   weightsSchema,
 } from "../model/mod.ts";
-import { type Case, folderIdSchema, type Robot, robotSchema } from "../scene/mod.ts";
+import { type Case, folderIdSchema, frameSizeSchema, type Robot, robotSchema } from "../scene/mod.ts";
 import { BUNDLED_TASKS, type CasePlan, DEFAULT_TASK, taskNameOf } from "../task/mod.ts";
 import { dimsimSchema, lcmSchema, type LinkSettings, rosSchema } from "../world/settings/mod.ts";
-import { type Answerer, type Conditions, type InWorld, type Latency, robotNameOf, WORLDS } from "./conditions.ts";
+import {
+  type Answerer,
+  type Conditions,
+  type FrameSize,
+  type InWorld,
+  type Latency,
+  robotNameOf,
+  WORLDS,
+} from "./conditions.ts";
 import type { LiveInstruction, Schedule } from "./instructions.ts";
 import { casePlanSchema, type TaskEntry, taskEntrySchema } from "./task_entry.ts";
 
@@ -139,6 +147,7 @@ export interface RunSettings extends LinkSettings {
   /** A list is a sweep, and each arm then has its own value. */
   readonly latency?: Latency | readonly Latency[];
   readonly robots?: Readonly<Record<string, Robot>>;
+  readonly camera?: FrameSize;
   readonly margin?: number;
   /** In order of time. */
   readonly instructions?: Schedule;
@@ -204,6 +213,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     namedModels: z.record(z.string(), modelSettingsSchema).optional(),
     latency: z.union([latency, z.array(latency).min(1)]).optional(),
     robots: z.record(z.string(), robotSchema).optional(),
+    camera: frameSizeSchema.optional(),
     margin: z.number().min(0).optional(),
     instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
   }),

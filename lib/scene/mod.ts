@@ -6,7 +6,7 @@ export * from "./layout.ts";
 export * from "./limits.ts";
 export * from "./parse.ts";
 export * from "./robots.ts";
-export { folderIdSchema, robotSchema, targetSchema } from "./schema.ts";
+export { folderIdSchema, frameSizeSchema, robotSchema, targetSchema } from "./schema.ts";
 export * from "./text.ts";
 export type * from "./types.ts";
 export * from "./suite.ts";

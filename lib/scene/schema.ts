@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { COLOR_NAMES } from "../camera/colors.ts";
+import { DEFAULT_CAMERA, MAX_FRAME_SIDE } from "../camera/spec.ts";
 import { footprintOf, type Point, TURN_RAD } from "../geometry/mod.ts";
 import { fields, listOf, tidyWord, word } from "../input/mod.ts";
 import { SCENE_LIMITS } from "./limits.ts";
@@ -91,10 +93,24 @@ function withInnerRadius<T extends { radiusM: number; footprint?: Point[] }>(giv
     : given;
 }
 
+const frameSide = z.int().min(1).max(MAX_FRAME_SIDE);
+const offsetM = signed.min(-50).max(50);
+
+export const frameSizeSchema = fields({ width: frameSide, height: frameSide });
+
+const camera = fields({
+  width: frameSide.default(DEFAULT_CAMERA.width),
+  height: frameSide.default(DEFAULT_CAMERA.height),
+  fieldRad: z.number().min(0.01).max(3).default(DEFAULT_CAMERA.fieldRad),
+  mount: z.tuple([offsetM, offsetM, z.number().min(0.01).max(50)]).readonly().default(DEFAULT_CAMERA.mount),
+  pitchRad: signed.min(-1.571).max(1.571).default(DEFAULT_CAMERA.pitchRad),
+});
+
 export const robotSchema: z.ZodType<Robot> = fields({
   ...body,
   footprint: footprint.optional(),
   noise: noise.optional(),
+  camera: camera.optional(),
   lidar: fields({
     beams: z.int().min(1).max(SCENE_LIMITS.beams).default(180),
     fieldRad: z.number().positive().max(6.284).transform((rad) => Math.min(rad, TURN_RAD)).default(TURN_RAD),
@@ -107,6 +123,8 @@ const facts = {
   id: name,
   kind: word(["wall", "object"]).default("object"),
   label: z.string().trim().max(300).optional(),
+  color: z.preprocess((given) => tidyWord(given) === "gray" ? "grey" : given, word(COLOR_NAMES)).optional(),
+  frontRad: angleRad.optional(),
 };
 const heights = {
   z: z.tuple([coordinateM, coordinateM]).refine(([bottom, top]) => bottom <= top, "must be [bottom, top]").optional(),

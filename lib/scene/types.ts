@@ -1,3 +1,5 @@
+import type { ColorName } from "../camera/colors.ts";
+import type { CameraSpec } from "../camera/spec.ts";
 import type { Bounds, Grid, LidarSpec, Point, PoseTuple, Shape } from "../geometry/mod.ts";
 
 /** `[least, most]`. */
@@ -53,6 +55,8 @@ export interface Noise {
 export interface Robot extends Body {
   /** Its range sensor. */
   readonly lidar: LidarSpec;
+  /** Left out, it has 640 × 480 pixels over 79°, and looks level from 0.88 m above the robot's centre. */
+  readonly camera?: CameraSpec;
   /** Its outline, as `[ahead, left]` points. `radiusM` is then that of a disc inside it. */
   readonly footprint?: readonly Point[];
   /** Left out, its senses and wheels are perfect. */
@@ -69,6 +73,10 @@ export interface ObstacleFacts {
   readonly label?: string;
   /** Its bottom and top, in metres. Left out, it stands in the robot's way. */
   readonly z?: Range;
+  /** The colour that the camera shows. Left out, it is drawn by the scene's id. */
+  readonly color?: ColorName;
+  /** The way that it faces. Left out, it is worked out from what stands round it. */
+  readonly frontRad?: number;
 }
 
 /** Something that stands still. */

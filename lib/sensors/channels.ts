@@ -1,3 +1,4 @@
+import { camera, segments } from "./camera.ts";
 import { goal } from "./goal.ts";
 import { map } from "./map.ts";
 import { movers } from "./movers.ts";
@@ -25,6 +26,10 @@ export const SENSORS = {
   request,
   /** Every piece of furniture, in the scene's order. */
   places,
+  /** Colour and depth from the robot's camera. */
+  camera,
+  /** What each pixel of that frame truly shows. */
+  segments,
 };
 
 /** @internal */
@@ -38,5 +43,8 @@ export type Channel = keyof Channels;
 
 /** The channels that an agent needs, and the simulated time. */
 export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> & { readonly timeS: number };
+
+/** The channels that only our simulator can fill. */
+export const RENDERED_CHANNELS: readonly Channel[] = ["camera", "segments"];
 
 export const CHANNEL_NAMES = Object.keys(SENSORS) as readonly Channel[];

@@ -7,7 +7,8 @@ export class Senses {
   readonly #readers: readonly SensorReader<unknown>[];
   readonly #visitors: readonly SensorReader<unknown>[];
 
-  constructor(setup: SensorSetup, needs: readonly Channel[]) {
+  constructor({ task, seed }: Omit<SensorSetup, "needs">, needs: readonly Channel[]) {
+    const setup = { task, seed, needs };
     this.#names = CHANNEL_NAMES.filter((name) => needs.includes(name));
     this.#readers = this.#names.map((name) => SENSORS[name](setup));
     this.#visitors = this.#readers.filter(({ visit }) => visit);

@@ -17,6 +17,8 @@ export interface SensedTask {
 export interface SensorSetup {
   readonly task: SensedTask;
   readonly seed: number;
+  /** The channels that are read, for sensors that share their work. */
+  readonly needs: readonly string[];
 }
 
 /** The world as an agent observes it. */

@@ -71,7 +71,7 @@ export interface TaskDefinition<Goal = unknown> {
 }
 
 /** A task that does not say what gives its answer away is taken to hide all that it could. */
-export const PRIVILEGED_BY_DEFAULT: readonly Channel[] = ["goal", "map", "places"];
+export const PRIVILEGED_BY_DEFAULT: readonly Channel[] = ["goal", "map", "places", "segments"];
 
 /**
  * Adds types to a task and changes nothing.

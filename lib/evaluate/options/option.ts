@@ -80,3 +80,9 @@ export function readShard(text: string): { index: number; count: number } {
   if (index >= 1 && index <= count) return { index, count };
   throw new SyntaxError("It must be I/N, with I from 1 to N.");
 }
+
+export function readFrameSize(text: string): { width: number; height: number } {
+  const [width, height] = text.match(/^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i)?.slice(1).map(Number) ?? [];
+  if (width === undefined) throw new SyntaxError("It must be WIDTHxHEIGHT, such as 320x240.");
+  return { width, height };
+}

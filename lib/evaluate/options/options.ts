@@ -3,7 +3,7 @@ import { fields, word } from "../../input/mod.ts";
 import { MAX_SPEED } from "../../live/mod.ts";
 import { DEFAULT_MAX_COST_USD, DEFAULT_MAX_TOKENS, parseBaseUrl } from "../../model/backends/mod.ts";
 import { APIS, DEFAULT_CONCURRENCY, IMAGE_FORMS, PRESETS, READOUTS } from "../../model/mod.ts";
-import { ROBOT_PRESETS, type Suite } from "../../scene/mod.ts";
+import { frameSizeSchema, ROBOT_PRESETS, type Suite } from "../../scene/mod.ts";
 import { CAP_SCHEMAS } from "./caps.ts";
 import { LINK_OPTIONS } from "./link_options.ts";
 import {
@@ -12,6 +12,7 @@ import {
   collectList,
   collectTimedTexts,
   type OptionSpec,
+  readFrameSize,
   readNumber,
   readShard,
   readSweep,
@@ -156,6 +157,17 @@ const OPTIONS = {
         Object.keys(ROBOT_PRESETS).join(", ")
       } or your own robot; add +noise for typical noise, or +localized for that with a pose error of at most 6 cm; can be repeated`,
       collect: collectList,
+    }],
+    stored: "fixed",
+  },
+  /** Another size of frame for the robot's camera, in pixels. */
+  camera: {
+    schema: frameSizeSchema.optional(),
+    group: "conditions",
+    flags: [{
+      syntax: "--camera <WxH>",
+      help: "the size of the camera's frames (default: 640x480)",
+      read: readFrameSize,
     }],
     stored: "fixed",
   },

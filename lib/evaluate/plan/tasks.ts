@@ -1,7 +1,7 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
-import { type Arm, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
-import { BUNDLED_TASKS, type Channel, DEFAULT_TASK, traitsOf } from "../../task/mod.ts";
+import { type Arm, isExternal, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
+import { BUNDLED_TASKS, type Channel, DEFAULT_TASK, RENDERED_CHANNELS, traitsOf } from "../../task/mod.ts";
 import { refuse } from "../options/settings.ts";
 
 /** The suite of a run that names none: that of the first task that all its agents can drive, of those that it names. */
@@ -42,6 +42,10 @@ export async function fitToTasks(
     const given: Channel[] = [];
     for (const task of tasks) {
       const { needs } = await host.configure(arm, task);
+      const rendered = needs.find((channel) => RENDERED_CHANNELS.includes(channel));
+      if (rendered && isExternal(arm)) {
+        refuse(`${quote(arm.agent)} needs the channel ${quote(rendered)}, which an external robot does not have`);
+      }
       given.push(...needs.filter((channel) => task.privileged.includes(channel)));
     }
     fitted.push({
