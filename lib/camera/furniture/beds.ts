@@ -1,11 +1,12 @@
 import { toned } from "../colors.ts";
+import type { Rgb } from "../mesh.ts";
 import { type Frame, framed } from "./frame.ts";
 import { addLegs, along, around, inset, IRON, LINEN, OAK, SIDES, split, splitBy, WALNUT } from "./parts.ts";
 import type { Kind } from "./piece.ts";
 import type { Span } from "./shapes.ts";
 
 /** Two posts and a rail across one end, with a board or with bars between them. */
-function addEnd({ shapes, right, cm, style }: Frame, y: number, topZ: number, color: number): void {
+function addEnd({ shapes, right, cm, style }: Frame, y: number, topZ: number, color: Rgb): void {
   const xs = around(0, right - 5 * cm);
   for (const side of SIDES) shapes.box([side * xs[1], side * right], around(y, 2.5 * cm), [0, topZ], color);
   if (style === 0) return shapes.box(xs, around(y, 1.5 * cm), [18 * cm, topZ - 4 * cm], toned(color, 1.15));
@@ -57,10 +58,10 @@ function buildBed(frame: Frame): void {
     6 * cm,
     style % 2 ? LINEN : toned(color, 1.3),
   );
-  const propped = shapes.moved([0, headY + 30 * cm, sheetZ + cm], { leanRad: 0.75 });
+  const propped = shapes.moved([0, headY + 27 * cm, sheetZ], { leanRad: 0.65 });
   for (const xs of splitBy(sheetXs, 72 * cm, 2)) {
     const pillowXs = around(along(xs, 0.5), Math.min(33 * cm, (xs[1] - xs[0]) / 2));
-    propped.cushion(inset(pillowXs, 2 * cm), around(0, 7.5 * cm), [-2 * cm, 37 * cm], 7 * cm, LINEN);
+    propped.cushion(inset(pillowXs, 2 * cm), around(0, 9 * cm), [-4 * cm, 34 * cm], 8 * cm, LINEN);
   }
 }
 

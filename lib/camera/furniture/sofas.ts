@@ -17,6 +17,8 @@ import {
 import type { Kind } from "./piece.ts";
 import type { Span } from "./shapes.ts";
 
+const CREAM = 0xeadfc6;
+
 /** Square, slim on tall legs, with rolled arms, and low and plump. Heights are shares of the piece's. */
 const SOFA_STYLES = [
   { legs: 0.08, arms: 0.72, armCm: 17, roundCm: 4, seatCm: 62, legColor: WALNUT },
@@ -25,7 +27,9 @@ const SOFA_STYLES = [
   { legs: 0.05, arms: 0.66, armCm: 23, roundCm: 8, seatCm: 95, legColor: IRON },
 ];
 
-function addArm({ shapes, right, front, top, cm, color, style }: Frame, side: number, armM: number): void {
+function addArm(frame: Frame, side: number, armM: number): void {
+  const { shapes, right, front, top, cm, style } = frame;
+  const color = toned(frame.color, 0.94);
   const { legs, arms, roundCm } = SOFA_STYLES[style];
   const ys: Span = [2 * cm - front, front];
   const middleX = side * (right - armM / 2);
@@ -46,14 +50,21 @@ function addUpholstery(frame: Frame): { seatZ: number; xs: Span } {
   const baseZ = Math.max(seatZ - 15 * cm, legs * top + 5 * cm);
   const splayM = style === 1 ? 3 * cm : undefined;
   addLegs(frame, { topM: legs * top + cm, halfM: 2.5 * cm, insetM: 9 * cm, color: legColor, splayM });
-  shapes.box(inset(xs, -3 * cm), [4 * cm - front, front - 3 * cm], [legs * top, baseZ], toned(color, 0.84));
-  const backXs = inset(xs, -0.8 * armM);
-  shapes.cushion(backXs, [-front, 17 * cm - front], [legs * top, 0.94 * top], roundCm * cm, toned(color, 0.9));
+  shapes.box(inset(xs, -3 * cm), [4 * cm - front, front - 3 * cm], [legs * top, baseZ], toned(color, 0.74));
+  const backXs = inset(xs, -0.5 * armM);
+  const backZ = 0.83 * top;
+  shapes.cushion(backXs, [0.2 * cm - front, 17 * cm - front], [legs * top, backZ], roundCm * cm, toned(color, 0.84));
   for (const side of SIDES) addArm(frame, side, armM);
   const back = shapes.moved([0, 22 * cm - front, seatZ - 3 * cm], { leanRad: Math.min(0.2, 12 * cm / top) });
-  for (const seatXs of splitBy(xs, seatCm * cm, 4)) {
-    shapes.cushion(seatXs, [20 * cm - front, front], [baseZ - cm, seatZ], 4.5 * cm, toned(color, 1.08));
-    back.cushion(seatXs, around(0, 9 * cm), [0, top - seatZ + 2 * cm], 5 * cm, toned(color, 1.02));
+  // A sofa often stands free, so its back has seams.
+  const behind = shapes.moved([0, 0, 0], { turnRad: Math.PI });
+  const seamZs = inset([legs * top, backZ], roundCm * cm);
+  for (const [i, seatXs] of splitBy(xs, seatCm * cm, 3).entries()) {
+    if (i > 0) behind.panel(around(seatXs[0], 0.6 * cm), front, seamZs, shadowOf(color, 0.55));
+    // With no shadows to part them, neighbouring cushions differ a little in tone.
+    const tone = i % 2 === 0 ? 1 : 0.94;
+    shapes.cushion(seatXs, [20 * cm - front, front], [baseZ - cm, seatZ], 4.5 * cm, toned(color, 1.14 * tone));
+    back.cushion(seatXs, around(0, 9 * cm), [0, top - seatZ + 2 * cm], 6.5 * cm, toned(color, 1.06 * tone));
   }
   return { seatZ, xs };
 }
@@ -62,15 +73,12 @@ function buildSofa(frame: Frame): void {
   const { shapes, front, top, cm, color, style } = frame;
   const { seatZ, xs } = addUpholstery(frame);
   if (style % 2 === 0) return;
-  const pillowColor = toned(color, isPale(color) ? 0.75 : 1.4);
+  const pillowColor = isPale(color) ? toned(color, 0.72) : CREAM;
   const reachM = Math.min(18 * cm, 0.45 * (top - seatZ));
   for (const side of SIDES) {
     const place = [side * (xs[1] - 21 * cm), 39 * cm - front, seatZ + 0.9 * reachM] as const;
-    shapes.moved(place, { turnRad: side * 0.35, leanRad: 0.35 - Math.PI / 2 })
-      .moved([0, 0, 0], { turnRad: Math.PI / 4 })
-      .lathe([0, 0], [[0.8 * reachM, -5 * cm], [1.4 * reachM, 0], [0.8 * reachM, 5 * cm]], pillowColor, {
-        sides: 4,
-      });
+    shapes.moved(place, { turnRad: side * 0.35, leanRad: 0.35 })
+      .cushion(around(0, reachM), around(0, 5.5 * cm), around(0, reachM), 5.4 * cm, pillowColor);
   }
 }
 
