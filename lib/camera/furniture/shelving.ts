@@ -10,6 +10,7 @@ import {
   along,
   around,
   inset,
+  isPale,
   LINEN,
   PAINT_COLORS,
   shadowOf,
@@ -33,7 +34,7 @@ function addCase({ shapes, right, front, top, cm, color }: Frame, boardM: number
   const xs = around(0, right - boardM);
   for (const side of SIDES) shapes.box([side * xs[1], side * right], around(0, front), [0, top - boardM], color);
   shapes.box(around(0, right), around(0, front), [top - boardM, top], color);
-  shapes.panel(xs, cm - front, [0, top - boardM], shadowOf(color, 0.62));
+  shapes.panel(xs, cm - front, [0, top - boardM], shadowOf(color, isPale(color) ? 0.88 : 0.68));
   shapes.moved([0, 0, 0], { turnRad: Math.PI }).panel(xs, front, [0, top - boardM], color);
   return xs;
 }

@@ -59,12 +59,21 @@ function addUpholstery(frame: Frame): { seatZ: number; xs: Span } {
   // A sofa often stands free, so its back has seams.
   const behind = shapes.moved([0, 0, 0], { turnRad: Math.PI });
   const seamZs = inset([legs * top, backZ], roundCm * cm);
-  for (const [i, seatXs] of splitBy(xs, seatCm * cm, 3).entries()) {
+  const seats = splitBy(xs, seatCm * cm, 3);
+  // An armchair's one cushion spreads over its arms.
+  const spreadM = seats.length === 1 ? 0.6 * armM : 0;
+  for (const [i, seatXs] of seats.entries()) {
     if (i > 0) behind.panel(around(seatXs[0], 0.6 * cm), front, seamZs, shadowOf(color, 0.55));
     // With no shadows to part them, neighbouring cushions differ a little in tone.
     const tone = i % 2 === 0 ? 1 : 0.94;
     shapes.cushion(seatXs, [20 * cm - front, front], [baseZ - cm, seatZ], 4.5 * cm, toned(color, 1.14 * tone));
-    back.cushion(seatXs, around(0, 9 * cm), [0, top - seatZ + 2 * cm], 6.5 * cm, toned(color, 1.06 * tone));
+    back.cushion(
+      inset(seatXs, -spreadM),
+      around(0, 9 * cm),
+      [0, top - seatZ + 2 * cm],
+      6.5 * cm,
+      toned(color, 1.06 * tone),
+    );
   }
   return { seatZ, xs };
 }
