@@ -1,11 +1,14 @@
-/** How light falls on a surface by its normal: from the ceiling, from two sides unequally, and a little from below. */
+/**
+ * How light falls on a surface by its normal. It is bright, so that white looks white, and no two sides that meet at a
+ * right angle get the same.
+ */
 export function lightOn(nx: number, ny: number, nz: number): number {
-  const key = Math.max(0, 0.55 * nx + 0.35 * ny + 0.76 * nz);
-  const fill = Math.max(0, -0.4 * nx - 0.75 * ny + 0.53 * nz);
-  return 0.7 + 0.11 * nz + 0.18 * key + 0.1 * fill + 0.07 * Math.abs(0.9 * nx + 0.44 * ny);
+  const fromAbove = (nz > 0 ? 0.19 : 0.17) * nz;
+  const fromWindows = 0.11 * nx * nx + 0.03 * nx + 0.02 * ny;
+  return Math.min(1, 0.82 + fromAbove + fromWindows);
 }
 
 /** Less light reaches what is near the floor. */
 export function lightAtHeight(heightM: number): number {
-  return 0.8 + 0.2 * Math.min(1, heightM / 0.8);
+  return 0.87 + 0.13 * Math.min(1, heightM / 0.7);
 }

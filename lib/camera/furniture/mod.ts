@@ -1,5 +1,10 @@
+import { BATHROOM } from "./bathroom.ts";
 import { BEDS } from "./beds.ts";
 import { CHAIRS } from "./chairs.ts";
+import { DECOR } from "./decor.ts";
+import { INDUSTRY } from "./industry.ts";
+import { KITCHEN } from "./kitchen.ts";
+import { LAUNDRY } from "./laundry.ts";
 import { MEDIA } from "./media.ts";
 import type { Kind } from "./piece.ts";
 import { SHELVING } from "./shelving.ts";
@@ -9,8 +14,13 @@ import { TABLES } from "./tables.ts";
 
 /** Every kind of furniture that has a builder. */
 export const KINDS: Readonly<Record<string, Kind>> = {
+  ...BATHROOM,
   ...BEDS,
   ...CHAIRS,
+  ...DECOR,
+  ...INDUSTRY,
+  ...KITCHEN,
+  ...LAUNDRY,
   ...MEDIA,
   ...SHELVING,
   ...SOFAS,

@@ -11,7 +11,14 @@ export type Finish = Rgb | { readonly glow: Rgb };
 /** One step of a profile: the distance from the axis, and the place along it. */
 export type Ring = readonly [radiusM: number, alongM: number];
 
+/** One level of a rounded column: its outline, its height, and the radius of its corners. */
+export type Level = readonly [xs: Span, ys: Span, z: number, cornerM: number];
+
+/** Which ends of a shape are closed. An end that is hidden, or that another shape goes on from, is left open. */
+export type Caps = "both" | "last" | "none";
+
 export interface LatheOptions {
+  readonly caps?: Caps;
   /** By default, more for a wider shape. */
   readonly sides?: number;
   /** Makes it an oval, so many times as deep as it is wide. */
@@ -81,6 +88,11 @@ export class Shapes {
     });
   }
 
+  /** The same shapes, stretched along each axis by a positive factor. */
+  scaled([xScale, yScale, zScale]: Vector): Shapes {
+    return new Shapes(this.#mesh, ([x, y, z]) => this.#toWorld([x * xScale, y * yScale, z * zScale]));
+  }
+
   box(xs: Span, ys: Span, zs: Span, finish: Finish): void {
     const [[x0, x1], [y0, y1]] = [ordered(xs), ordered(ys)];
     this.#loft(ordered(zs).map((z): Vector[] => [[x0, y0, z], [x1, y0, z], [x1, y1, z], [x0, y1, z]]), finish);
@@ -105,10 +117,15 @@ export class Shapes {
         [left, back + cornerM, z],
       ];
     };
-    this.#loft([ring(0.9 * cutM, z0), ring(0, z0 + cutM), ring(0, z1 - cutM), ring(0.9 * cutM, z1)], finish, true);
+    this.#loft(
+      [ring(0.9 * cutM, z0), ring(0, z0 + cutM), ring(0, z1 - cutM), ring(0.9 * cutM, z1)],
+      finish,
+      "both",
+      true,
+    );
   }
 
-  /** A profile swept round an upright axis. It runs up the outside, and may go on down the inside; both ends are closed. */
+  /** A profile swept round an upright axis. It runs up the outside, and may go on down the inside. */
   lathe([x, y]: readonly [number, number], profile: readonly Ring[], finish: Finish, options: LatheOptions = {}): void {
     const widestM = Math.max(...profile.map(([radiusM]) => radiusM));
     const { stretch = 1, sides = widestM < 0.04 ? 6 : widestM < 0.12 ? 10 : 16 } = options;
@@ -118,7 +135,35 @@ export class Shapes {
         anglesRad.map((rad): Vector => [x + radiusM * Math.cos(rad), y + stretch * radiusM * Math.sin(rad), z])
       ),
       finish,
+      options.caps,
     );
+  }
+
+  /** Rounded rectangles joined from level to level, as a lathe joins circles. Each corner is cut in `steps`. */
+  column(levels: readonly Level[], finish: Finish, caps: Caps = "both", steps = 2): void {
+    const rings = levels.map(([xs, ys, z, wantedM]) => {
+      const [[x0, x1], [y0, y1]] = [ordered(xs), ordered(ys)];
+      const cornerM = Math.min(wantedM, (x1 - x0) / 2.01, (y1 - y0) / 2.01);
+      const [left, right, back, front] = [x0 + cornerM, x1 - cornerM, y0 + cornerM, y1 - cornerM];
+      return [[right, front], [left, front], [left, back], [right, back]].flatMap(([x, y], quarter) =>
+        Array.from({ length: steps + 1 }, (_, step): Vector => {
+          const rad = (quarter + step / steps) * TURN_RAD / 4;
+          return [x + cornerM * Math.cos(rad), y + cornerM * Math.sin(rad), z];
+        })
+      );
+    });
+    this.#loft(rings, finish, caps);
+  }
+
+  /** A thin bar through several points, such as a tap or a stem, with open ends. */
+  pipe(points: readonly Vector[], radiusM: number, finish: Finish): void {
+    points.slice(1).forEach((to, i) => {
+      const [x, y, z] = minus(to, points[i]);
+      const turned = this.moved(points[i], { turnRad: Math.atan2(x, -y), leanRad: Math.atan2(Math.hypot(x, y), z) });
+      // Each length runs a little into the next, to close the bend.
+      const endM = Math.hypot(x, y, z) + (i < points.length - 2 ? radiusM / 2 : 0);
+      turned.lathe([0, 0], [[radiusM, 0], [radiusM, endM]], finish, { sides: 4, caps: "none" });
+    });
   }
 
   /** A round bar between two points, which may taper. */
@@ -132,6 +177,13 @@ export class Shapes {
   panel(xs: Span, y: number, zs: Span, finish: Finish): void {
     const [[x0, x1], [z0, z1]] = [ordered(xs), ordered(zs)];
     this.face([[x1, y, z0], [x0, y, z0], [x0, y, z1], [x1, y, z1]], finish);
+  }
+
+  /** A circle that faces the front, such as a knob or a porthole. It is one face. */
+  disc([x, y, z]: Vector, radiusM: number, finish: Finish): void {
+    const sides = radiusM < 0.05 ? 8 : 20;
+    const anglesRad = Array.from({ length: sides }, (_, i) => i * TURN_RAD / sides);
+    this.face(anglesRad.map((rad) => [x - radiusM * Math.cos(rad), y, z + radiusM * Math.sin(rad)]), finish);
   }
 
   /** A flat, convex face, seen from the side on which its corners run anticlockwise. */
@@ -153,8 +205,8 @@ export class Shapes {
     this.#mesh.face(corners, shades, { color: isLit ? finish : finish.glow });
   }
 
-  /** Joins rings whose corners run anticlockwise and whose sides are parallel, and closes both ends. */
-  #loft(given: readonly (readonly Vector[])[], finish: Finish, hasRoundEnds = false): void {
+  /** Joins rings whose corners run anticlockwise and whose sides are parallel. */
+  #loft(given: readonly (readonly Vector[])[], finish: Finish, caps: Caps = "both", hasRoundEnds = false): void {
     const rings = given.map((ring) => ring.map(this.#toWorld));
     const indices = rings.map((ring) => ring.map((point) => this.#mesh.vertex(...point)));
     const sides = rings[0].length;
@@ -195,7 +247,7 @@ export class Shapes {
       )
     );
     const isOnFloor = rings[0].every(([, , z]) => z <= 1e-6);
-    if (!isOnFloor) addFace(ends[0], rings[0].map((_, i) => [0, sides - 1 - i]), hasRoundEnds);
-    addFace(ends[1], rings[0].map((_, i) => [rings.length - 1, i]), hasRoundEnds);
+    if (caps === "both" && !isOnFloor) addFace(ends[0], rings[0].map((_, i) => [0, sides - 1 - i]), hasRoundEnds);
+    if (caps !== "none") addFace(ends[1], rings[0].map((_, i) => [rings.length - 1, i]), hasRoundEnds);
   }
 }
