@@ -4,6 +4,7 @@ import { pickName } from "../../lib/input/mod.ts";
 import { agents, equal, explain, first, fresh, model, scale, search, workers } from "./commands.ts";
 import { gym } from "./gym.ts";
 import { large, long, maps } from "./maps.ts";
+import { recognition } from "./recognition.ts";
 import { simulator } from "./simulator.ts";
 import { state } from "./state.ts";
 
@@ -23,6 +24,7 @@ const PARTS = {
   agents,
   fresh,
   gym,
+  recognition,
 };
 
 const { values, positionals } = parseArgs({
