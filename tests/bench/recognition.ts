@@ -94,7 +94,9 @@ export async function judge(views) {
 }
 
 export async function recognition() {
-  if (!hasPackages("transformers")) return console.log("No recognition: the active Python must import transformers");
+  if (!hasPackages("transformers", "sentencepiece")) {
+    return console.log("No recognition: the active Python must import transformers and sentencepiece");
+  }
   const seeds = Array.from({ length: 200 }, (_, i) => FIRST_SEED + i);
   const views = await judge(writeViews(tempDir(), seeds, VIEWS_PER_KIND));
   const rateText = (rivals) => {

@@ -1,6 +1,7 @@
 import { toned } from "../colors.ts";
 import type { Rgb } from "../mesh.ts";
-import { about, BRASS, CHROME, IRON, OAK, PORCELAIN, spaced, STEEL, stretched } from "./design.ts";
+import { CHROME, PORCELAIN, spaced, stretched } from "./design.ts";
+import { around, BRASS, IRON, OAK, STEEL } from "./parts.ts";
 import type { Kind, Piece } from "./piece.ts";
 import type { Level, Shapes } from "./shapes.ts";
 
@@ -12,7 +13,7 @@ const GLASS = 0xcfe6ec;
 
 /** A level of a column that is centred on the piece. */
 function centred(xReachM: number, yReachM: number, z: number, cornerM: number): Level {
-  return [about(0, xReachM), about(0, yReachM), z, cornerM];
+  return [around(0, xReachM), around(0, yReachM), z, cornerM];
 }
 
 function buildToilet({ shapes, color, style }: Piece): void {
@@ -21,7 +22,7 @@ function buildToilet({ shapes, color, style }: Piece): void {
     backM: number,
     frontM: number,
     z: number,
-  ): Level => [about(0, reachM), [backM, frontM], z, reachM];
+  ): Level => [around(0, reachM), [backM, frontM], z, reachM];
   const seat = style === 1 ? 0xa06a38 : toned(color, 1.04);
   const foot = style === 2
     ? [bowl(0.14, -0.3, 0.22, 0), bowl(0.17, -0.28, 0.29, 0.26)]
@@ -32,12 +33,12 @@ function buildToilet({ shapes, color, style }: Piece): void {
   const hole = bowl(0.125, -0.07, 0.265, 0.428);
   shapes.column([...rim, hole], seat, "none", 3);
   shapes.column([hole, bowl(0.07, 0, 0.18, 0.3)], toned(color, 0.66), "last", 3);
-  shapes.box(about(0, 0.12), [-0.32, -0.14], [0.2, 0.41], color);
+  shapes.box(around(0, 0.12), [-0.32, -0.14], [0.2, 0.41], color);
   const cornerM = style === 2 ? 0.015 : 0.05;
-  const tank = (reachM: number, frontM: number, z: number): Level => [about(0, reachM), [-0.34, frontM], z, cornerM];
+  const tank = (reachM: number, frontM: number, z: number): Level => [around(0, reachM), [-0.34, frontM], z, cornerM];
   shapes.column([tank(0.17, -0.18, 0.41), tank(0.19, -0.165, 0.735)], color, "none", 1);
   shapes.column([tank(0.2, -0.155, 0.742), tank(0.2, -0.155, 0.78)], toned(color, 1.04), "both", 1);
-  shapes.box(about(0, 0.175), [-0.33, -0.175], [0.73, 0.745], toned(color, 0.5));
+  shapes.box(around(0, 0.175), [-0.33, -0.175], [0.73, 0.745], toned(color, 0.5));
   if (style === 2) shapes.disc([0, -0.164, 0.68], 0.028, CHROME);
   else shapes.box([0.09, 0.17], [-0.17, -0.145], [0.68, 0.698], TAPS[style]);
   if (style % 2) {
@@ -52,10 +53,12 @@ function buildToilet({ shapes, color, style }: Piece): void {
 function addTiles(shapes: Shapes, reachM: number, backM: number, [low, high]: readonly number[], tile: Rgb): void {
   const y = backM + 0.004;
   const grout = toned(tile, 1.15);
-  shapes.box(about(0, reachM), [backM, y], [low, high], tile);
-  for (let z = low + 0.2; z < high - 0.05; z += 0.2) shapes.panel(about(0, reachM), y + 0.002, about(z, 0.004), grout);
-  for (const x of spaced(about(0, reachM), Math.round(reachM / 0.11))) {
-    shapes.panel(about(x, 0.004), y + 0.002, [low, high], grout);
+  shapes.box(around(0, reachM), [backM, y], [low, high], tile);
+  for (let z = low + 0.2; z < high - 0.05; z += 0.2) {
+    shapes.panel(around(0, reachM), y + 0.002, around(z, 0.004), grout);
+  }
+  for (const x of spaced(around(0, reachM), Math.round(reachM / 0.11))) {
+    shapes.panel(around(x, 0.004), y + 0.002, [low, high], grout);
   }
 }
 
@@ -68,7 +71,7 @@ function addTaps(shapes: Shapes, riseM: number, metal: Rgb): void {
   );
   for (const x of [-0.1, 0.1]) {
     shapes.pipe([[x, 0, 0], [x, 0, 0.06]], 0.016, metal);
-    shapes.box(about(x, 0.032), about(0, 0.014), [0.06, 0.078], metal);
+    shapes.box(around(x, 0.032), around(0, 0.014), [0.06, 0.078], metal);
   }
 }
 
@@ -90,7 +93,7 @@ function buildBathtub({ shapes, color, style }: Piece): void {
   shapes.column([waterline, centred(0.7, 0.25, 0.49, 0.2)], WATER, "last", 3);
   if (style === 0) {
     for (const x of [-0.4, 0.4]) {
-      shapes.panel(about(x, 0.35), 0.362, [0.09, 0.45], toned(color, 0.9));
+      shapes.panel(around(x, 0.35), 0.362, [0.09, 0.45], toned(color, 0.9));
     }
   }
   for (const x of style === 1 ? [-0.55, 0.55] : []) {
@@ -105,7 +108,7 @@ function buildBathtub({ shapes, color, style }: Piece): void {
 function addShowerHead(shapes: Shapes, mixerM: number, metal: Rgb): void {
   shapes.pipe([[0, 0, mixerM], [0, 0, 1.85], [0, 0.08, 1.92], [0, 0.3, 1.9], [0, 0.3, 1.84]], 0.014, metal);
   shapes.lathe([0, 0.3], [[0.12, 1.8], [0.12, 1.815], [0.02, 1.85]], metal, { sides: 10 });
-  shapes.box(about(0, 0.12), [-0.02, 0.04], about(mixerM, 0.025), metal);
+  shapes.box(around(0, 0.12), [-0.02, 0.04], around(mixerM, 0.025), metal);
   const hose = [[0.06, 0.03, mixerM], [0.1, 0.04, mixerM - 0.14], [0.19, 0.03, mixerM - 0.1], [
     0.2,
     0.01,
@@ -130,7 +133,7 @@ function addGlass(side: Shapes, style: number, color: Rgb): void {
 
 function buildShower({ shapes, color, style }: Piece): void {
   const metal = TAPS[style];
-  shapes.box(about(0, 0.45), about(0, 0.45), [0, 0.14], color);
+  shapes.box(around(0, 0.45), around(0, 0.45), [0, 0.14], color);
   addTiles(shapes, 0.45, -0.45, [0.14, 2], toned(color, 0.92));
   addShowerHead(shapes.moved([-0.05, -0.42, 0]), 1.05, style === 0 ? 0x6f767d : metal);
   for (const x of [-0.435, 0.435]) {
@@ -151,17 +154,17 @@ function buildShower({ shapes, color, style }: Piece): void {
 
 function addVanity({ shapes, color, style }: Piece, topM: number): void {
   const y = 0.21;
-  shapes.box(about(0, 0.27), [-0.23, 0.16], [0, 0.08], toned(color, 0.5));
-  shapes.box(about(0, 0.29), [-0.23, y], [0.08, topM], color);
+  shapes.box(around(0, 0.27), [-0.23, 0.16], [0, 0.08], toned(color, 0.5));
+  shapes.box(around(0, 0.29), [-0.23, y], [0.08, topM], color);
   if (style === 2) {
-    shapes.panel(about(0, 0.29), y + 0.002, about(0.38, 0.004), toned(color, 0.5));
-    for (const z of [0.31, 0.6]) shapes.panel(about(0, 0.12), y + 0.002, about(z, 0.008), TAPS[style]);
+    shapes.panel(around(0, 0.29), y + 0.002, around(0.38, 0.004), toned(color, 0.5));
+    for (const z of [0.31, 0.6]) shapes.panel(around(0, 0.12), y + 0.002, around(z, 0.008), TAPS[style]);
     return;
   }
-  shapes.panel(about(0, 0.004), y + 0.002, [0.08, topM], toned(color, 0.5));
+  shapes.panel(around(0, 0.004), y + 0.002, [0.08, topM], toned(color, 0.5));
   for (const side of [-1, 1]) {
-    shapes.panel(about(side * 0.15, 0.095), y + 0.002, [0.14, topM - 0.07], toned(color, 0.9));
-    shapes.panel(about(side * 0.028, 0.007), y + 0.004, [0.45, 0.58], TAPS[style]);
+    shapes.panel(around(side * 0.15, 0.095), y + 0.002, [0.14, topM - 0.07], toned(color, 0.9));
+    shapes.panel(around(side * 0.028, 0.007), y + 0.004, [0.45, 0.58], TAPS[style]);
   }
 }
 
@@ -172,11 +175,11 @@ function buildWashbasin(piece: Piece): void {
   const china = isPedestal ? color : PORCELAIN;
   if (isPedestal) shapes.lathe([0, -0.04], [[0.15, 0], [0.09, 0.1], [0.09, 0.66]], color, { sides: 10, caps: "none" });
   else addVanity(piece, 0.69);
-  if (!isPedestal) shapes.box(about(0, 0.3), about(0, 0.23), [0.69, 0.715], isVessel ? OAK : 0x6d7075);
+  if (!isPedestal) shapes.box(around(0, 0.3), around(0, 0.23), [0.69, 0.715], isVessel ? OAK : 0x6d7075);
   const [xReachM, yReachM, cornerM] =
     [[0.27, 0.21, 0.05], [0.3, 0.23, 0.17], [0.22, 0.2, 0.2], [0.28, 0.21, 0.14]][style];
   const foot = style === 0 ? centred(0.25, 0.19, 0.715, 0.05) : centred(0.12, 0.11, isPedestal ? 0.64 : 0.715, 0.1);
-  const mouth: Level = [about(0, xReachM - 0.025), [0.07 - yReachM, yReachM - 0.025], 0.85, cornerM];
+  const mouth: Level = [around(0, xReachM - 0.025), [0.07 - yReachM, yReachM - 0.025], 0.85, cornerM];
   const belly = centred(xReachM - 0.015, yReachM - 0.015, 0.78, cornerM);
   shapes.column([foot, belly, centred(xReachM, yReachM, 0.85, cornerM), mouth], china, "none");
   shapes.column([mouth, centred(0.1, 0.08, 0.77, 0.08)], toned(china, 0.75), "last");
@@ -185,8 +188,8 @@ function buildWashbasin(piece: Piece): void {
     shapes.disc([0, -0.226, 1.42], 0.29, IRON);
     shapes.disc([0, -0.224, 1.42], 0.275, { glow: GLASS });
   } else {
-    shapes.box(about(0, 0.27), [-0.23, -0.224], [1.12, 1.78], TAPS[style] === CHROME ? STEEL : TAPS[style]);
-    shapes.panel(about(0, 0.25), -0.222, [1.14, 1.76], { glow: GLASS });
+    shapes.box(around(0, 0.27), [-0.23, -0.224], [1.12, 1.78], TAPS[style] === CHROME ? STEEL : TAPS[style]);
+    shapes.panel(around(0, 0.25), -0.222, [1.14, 1.76], { glow: GLASS });
   }
   shapes.face([[0.16, -0.22, 1.36], [-0.02, -0.22, 1.6], [0.03, -0.22, 1.6], [0.16, -0.22, 1.43]], { glow: 0xf2fafc });
 }

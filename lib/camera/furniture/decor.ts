@@ -1,5 +1,6 @@
 import { COLORS, toned } from "../colors.ts";
-import { about, BRASS, CARDBOARD, CHROME, IRON, OAK, PORCELAIN, spaced, STEEL, stretched } from "./design.ts";
+import { CARDBOARD, CHROME, PORCELAIN, spaced, stretched } from "./design.ts";
+import { around, BRASS, IRON, OAK, STEEL } from "./parts.ts";
 import type { Kind, Piece } from "./piece.ts";
 import { PLANT } from "./plant.ts";
 import type { Ring, Shapes } from "./shapes.ts";
@@ -62,9 +63,9 @@ function buildBin({ shapes, color, style }: Piece): void {
   shapes.lathe([0, 0], lid, style === 0 ? STEEL : color, ROUND);
   if (style === 0) {
     shapes.lathe([0, 0], [[0.155, 0], [0.155, 0.04]], IRON, open);
-    shapes.box(about(0, 0.04), [0.12, 0.154], [0.045, 0.065], STEEL);
+    shapes.box(around(0, 0.04), [0.12, 0.154], [0.045, 0.065], STEEL);
   }
-  if (style === 2) shapes.box(about(0, 0.06), [0.05, 0.145], [0.42, 0.465], IRON);
+  if (style === 2) shapes.box(around(0, 0.06), [0.05, 0.145], [0.42, 0.465], IRON);
   if (style !== 3) return;
   shapes.pipe([[-0.05, 0, 0.45], [-0.04, 0, 0.492], [0.04, 0, 0.492], [0.05, 0, 0.45]], 0.008, IRON);
   for (let rib = 0; rib < 12; rib++) {
@@ -83,10 +84,10 @@ function buildBox({ shapes, color: named, style }: Piece): void {
   const [x, y] = [0.246, 0.186];
   const topM = style === 2 ? 0.3 : 0.396;
   const tape = style === 3 ? IRON : toned(color, 1.25);
-  shapes.box(about(0, x), about(0, y), [0, topM], color);
-  if (style === 1) shapes.box(about(0, 0.25), about(0, 0.19), [0.33, 0.4], toned(color, 1.12));
+  shapes.box(around(0, x), around(0, y), [0, topM], color);
+  if (style === 1) shapes.box(around(0, 0.25), around(0, 0.19), [0.33, 0.4], toned(color, 1.12));
   for (const middle of [[0], [], [], [-0.13, 0.13]][style]) {
-    shapes.box(about(middle, style ? 0.008 : 0.03), about(0, y + 0.003), [style ? 0 : 0.27, 0.4], tape);
+    shapes.box(around(middle, style ? 0.008 : 0.03), around(0, y + 0.003), [style ? 0 : 0.27, 0.4], tape);
   }
   for (let quarter = 0; quarter < 4; quarter++) {
     const side = shapes.moved([0, 0, 0], { turnRad: quarter * Math.PI / 2 });
@@ -99,17 +100,17 @@ function buildBox({ shapes, color: named, style }: Piece): void {
       );
     }
     if (quarter % 2) {
-      side.panel(about(0, 0.05), outM + 0.002, [0.23, 0.26], toned(color, 0.3));
+      side.panel(around(0, 0.05), outM + 0.002, [0.23, 0.26], toned(color, 0.3));
       continue;
     }
     side.panel([-0.11, 0.05], outM + 0.002, [0.1, 0.2], PORCELAIN);
-    for (const z of [0.13, 0.165]) side.panel([-0.09, 0.03], outM + 0.004, about(z, 0.006), IRON);
+    for (const z of [0.13, 0.165]) side.panel([-0.09, 0.03], outM + 0.004, around(z, 0.006), IRON);
     for (const arrowX of [0.165, 0.21]) addArrow(side.moved([arrowX, outM + 0.002, 0.05]));
   }
 }
 
 function addArrow(shapes: Shapes): void {
-  shapes.panel(about(0, 0.006), 0, [0, 0.05], IRON);
+  shapes.panel(around(0, 0.006), 0, [0, 0.05], IRON);
   shapes.face([[0.018, 0, 0.05], [-0.018, 0, 0.05], [0, 0, 0.08]], IRON);
 }
 
@@ -118,23 +119,23 @@ function buildSuitcase({ shapes, color, style }: Piece): void {
   const hasWheels = style % 2 === 0;
   const lowM = hasWheels ? 0.045 : 0;
   const dark = toned(color, 0.55);
-  shapes.cushion(about(0, 0.328), about(0, 0.135), [lowM, 0.42], hasWheels ? 0.045 : 0.025, color);
+  shapes.cushion(around(0, 0.328), around(0, 0.135), [lowM, 0.42], hasWheels ? 0.045 : 0.025, color);
   shapes.moved([0, 0, 0], { leanRad: Math.PI / 2 })
-    .column([-0.008, 0.008].map((z) => [about(0, 0.33), [lowM, 0.423], z, 0.03]), IRON, "none", 1);
+    .column([-0.008, 0.008].map((z) => [around(0, 0.33), [lowM, 0.423], z, 0.03]), IRON, "none", 1);
   shapes.pipe([[-0.08, 0, 0.42], [-0.06, 0, 0.466], [0.06, 0, 0.466], [0.08, 0, 0.42]], 0.014, IRON);
   for (const turnRad of [0, Math.PI]) {
     const side = shapes.moved([0, 0, 0], { turnRad });
     for (const x of hasWheels ? [-0.25, 0.25] : []) side.disc([x, 0.11, 0.03], 0.03, IRON);
     if (style === 0) {
-      for (const z of spaced([0.09, 0.38], 5)) side.panel(about(0, 0.27), 0.138, about(z, 0.007), dark);
+      for (const z of spaced([0.09, 0.38], 5)) side.panel(around(0, 0.27), 0.138, around(z, 0.007), dark);
     }
     if (style === 2) {
-      side.panel(about(0, 0.24), 0.137, [0.1, 0.32], toned(color, 0.8));
-      side.panel(about(0, 0.22), 0.139, [0.285, 0.295], STEEL);
+      side.panel(around(0, 0.24), 0.137, [0.1, 0.32], toned(color, 0.8));
+      side.panel(around(0, 0.22), 0.139, [0.285, 0.295], STEEL);
     }
     for (const x of hasWheels ? [] : [-0.18, 0.18]) {
-      if (style === 1) side.panel(about(x, 0.022), 0.137, [0.02, 0.4], 0x3f2817);
-      side.panel(about(x, 0.028), 0.139, [0.32, 0.37], style === 1 ? 0xd4af50 : STEEL);
+      if (style === 1) side.panel(around(x, 0.022), 0.137, [0.02, 0.4], 0x3f2817);
+      side.panel(around(x, 0.028), 0.139, [0.32, 0.37], style === 1 ? 0xd4af50 : STEEL);
       for (const z of style === 3 ? [0.05, 0.37] : []) side.disc([1.55 * x, 0.138, z], 0.03, STEEL);
     }
   }

@@ -1,17 +1,13 @@
 import type { Kind, Piece } from "./piece.ts";
 import type { Span } from "./shapes.ts";
 
-export const STEEL = 0xc3c8cd;
 export const CHROME = 0x8f98a1;
-export const IRON = 0x26272a;
 export const PORCELAIN = 0xfcfcfb;
 export const CARDBOARD = 0xb0804c;
-export const BRASS = 0xb8923f;
-export const OAK = 0xc0935c;
 
 /** A kind that is drawn at its usual size. */
 export interface Design extends Kind {
-  /** Whether it is drawn within the circle, rather than the rectangle. */
+  /** Whether it is drawn within a circle. Otherwise, in a round outline, it stands on a disc. */
   readonly isRound?: boolean;
   /** Whether its builder can make any width from `NARROWEST_M` to `WIDEST_M`, as by adding doors. */
   readonly hasAnyWidth?: boolean;
@@ -24,8 +20,13 @@ const WIDEST_M = 12;
 export function stretched({ isRound = false, hasAnyWidth = false, ...kind }: Design): Kind {
   const [usualWidthM, depthM, heightM] = kind.sizeM;
   const build = (piece: Piece): void => {
-    // Corners must stay within a round outline.
-    const share = piece.isRound && !isRound ? Math.SQRT1_2 : 1;
+    const isOnDisc = piece.isRound && !isRound;
+    if (isOnDisc) {
+      piece.shapes.lathe([0, 0], [[piece.widthM / 2, 0], [piece.widthM / 2, piece.heightM / 50]], piece.color, {
+        sides: 16,
+      });
+    }
+    const share = isOnDisc ? Math.SQRT1_2 : 1;
     const widthM = hasAnyWidth ? Math.min(WIDEST_M, Math.max(NARROWEST_M, share * piece.widthM)) : usualWidthM;
     const shapes = piece.shapes.scaled([
       share * piece.widthM / widthM,
@@ -35,11 +36,6 @@ export function stretched({ isRound = false, hasAnyWidth = false, ...kind }: Des
     kind.build({ ...piece, shapes, widthM, depthM, heightM });
   };
   return { ...kind, build };
-}
-
-/** The span that reaches so far either side of a middle. */
-export function about(middleM: number, reachM: number): Span {
-  return [middleM - reachM, middleM + reachM];
 }
 
 /** The middles of so many equal parts of a span. */

@@ -1,7 +1,7 @@
 import { toned } from "../colors.ts";
 import type { Rgb } from "../mesh.ts";
 import { pickOne } from "../noise.ts";
-import { about, IRON } from "./design.ts";
+import { around, IRON } from "./parts.ts";
 import type { Level, Shapes } from "./shapes.ts";
 
 const SKINS = [0xf0c8a6, 0xd9a47a, 0xa9714a, 0x70482e];
@@ -15,7 +15,7 @@ function addHead(shapes: Shapes, skin: Rgb, hair: Rgb): void {
   shapes.lathe([0, -0.006], [[0.102, 1.64], [0.085, 1.695], [0.04, 1.72]], hair, { sides: 8 });
   shapes.lathe([0, -0.035], [[0.07, 1.52], [0.09, 1.64]], hair, { sides: 8, caps: "none" });
   for (const x of [-0.033, 0.033]) shapes.disc([x, 0.085, 1.61], 0.01, IRON);
-  shapes.panel(about(0, 0.022), 0.088, [1.553, 1.561], toned(skin, 0.6));
+  shapes.panel(around(0, 0.022), 0.088, [1.553, 1.561], toned(skin, 0.6));
 }
 
 /** A mover, as a person in mid stride, whose feet reach the front and back of its disc and whose arms reach its sides. */
@@ -31,11 +31,11 @@ export function buildFigure(given: Shapes, radiusM: number, color: Rgb, random: 
     y: number,
     z: number,
     reachM: number,
-  ): Level => [about(x, reachM), about(y, reachM), z, 0.6 * reachM];
+  ): Level => [around(x, reachM), around(y, reachM), z, 0.6 * reachM];
   for (const side of [-1, 1]) {
     const x = 0.085 * side;
     const footY = side > 0 ? 0.09 : -0.14;
-    shapes.box(about(x, 0.045), [footY - 0.065, footY + 0.12], [0, 0.07], IRON);
+    shapes.box(around(x, 0.045), [footY - 0.065, footY + 0.12], [0, 0.07], IRON);
     const leg = [limb(x, footY, 0.07, 0.055), limb(x, 0.6 * footY + 0.02, 0.48, 0.072), limb(x, 0, 0.86, 0.088)];
     shapes.column(leg, trousers, "none", 1);
     const wrist = limb(0.21 * side, -0.03 * side, 0.88, 0.034);
@@ -47,7 +47,11 @@ export function buildFigure(given: Shapes, radiusM: number, color: Rgb, random: 
     );
     shapes.column([limb(0.21 * side, -0.035 * side, 0.77, 0.022), wrist], skin, "none", 1);
   }
-  const trunk = (xReachM: number, yReachM: number, z: number): Level => [about(0, xReachM), about(0, yReachM), z, 0.09];
+  const trunk = (
+    xReachM: number,
+    yReachM: number,
+    z: number,
+  ): Level => [around(0, xReachM), around(0, yReachM), z, 0.09];
   shapes.column([
     trunk(0.182, 0.135, 0.82),
     trunk(0.16, 0.125, 1.08),

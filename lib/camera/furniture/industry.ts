@@ -1,5 +1,6 @@
 import { toned } from "../colors.ts";
-import { about, CARDBOARD, IRON, PORCELAIN, spaced, STEEL, stretched } from "./design.ts";
+import { CARDBOARD, PORCELAIN, spaced, stretched } from "./design.ts";
+import { around, IRON, STEEL } from "./parts.ts";
 import type { Kind, Piece } from "./piece.ts";
 import type { Ring } from "./shapes.ts";
 
@@ -10,15 +11,15 @@ function buildPallet({ shapes, color, style, random }: Piece): void {
   const boards = [5, 7, 6, 4][style];
   const halfBoardM = 0.3 / boards;
   for (const x of [-0.55, 0, 0.55]) {
-    if (style % 2) shapes.box(about(x, 0.05), about(0, 0.4), [0, 0.12], toned(color, 0.8));
+    if (style % 2) shapes.box(around(x, 0.05), around(0, 0.4), [0, 0.12], toned(color, 0.8));
     else {
-      shapes.box(about(x, 0.05), about(0, 0.4), [0, 0.022], color);
-      for (const y of [-0.35, 0, 0.35]) shapes.box(about(x, 0.05), about(y, 0.05), [0.022, 0.12], toned(color, 0.8));
+      shapes.box(around(x, 0.05), around(0, 0.4), [0, 0.022], color);
+      for (const y of [-0.35, 0, 0.35]) shapes.box(around(x, 0.05), around(y, 0.05), [0.022, 0.12], toned(color, 0.8));
     }
   }
   for (let i = 0; i < boards; i++) {
     const y = (0.4 - halfBoardM) * (2 * i / (boards - 1) - 1);
-    shapes.box(about(0, 0.6), about(y, halfBoardM), [0.12, 0.145], toned(color, 0.95 + 0.2 * random()));
+    shapes.box(around(0, 0.6), around(y, halfBoardM), [0.12, 0.145], toned(color, 0.95 + 0.2 * random()));
   }
 }
 
@@ -42,7 +43,7 @@ function buildBarrel({ shapes, color, style }: Piece): void {
 function buildCone({ shapes, color, style, isRound }: Piece): void {
   const foot = style % 2 ? IRON : color;
   if (isRound) shapes.lathe([0, 0], [[0.18, 0], [0.18, 0.035]], foot, { sides: 12 });
-  else shapes.box(about(0, 0.18), about(0, 0.18), [0, 0.035], foot);
+  else shapes.box(around(0, 0.18), around(0, 0.18), [0, 0.035], foot);
   const edgesM = style < 2 ? [0.035, 0.24, 0.34, 0.44, 0.54, 0.7] : [0.035, 0.34, 0.52, 0.7];
   edgesM.slice(1).forEach((topM, i) => {
     const profile = [edgesM[i], topM].map((z): Ring => [0.145 - 0.17 * z, z]);
@@ -58,22 +59,22 @@ function buildRack({ shapes, widthM, color, style, random }: Piece): void {
   const pitchM = 2.4 / levels;
   for (let i = 0; i <= bays; i++) {
     const x = 0.04 - widthM / 2 + i * bayM;
-    for (const y of [-0.46, 0.46]) shapes.box(about(x, 0.04), about(y, 0.04), [0, 2.5], color);
+    for (const y of [-0.46, 0.46]) shapes.box(around(x, 0.04), around(y, 0.04), [0, 2.5], color);
     shapes.pipe([[x, -0.45, 0.2], [x, 0.45, 0.9], [x, -0.45, 1.6], [x, 0.45, 2.3]], 0.02, color);
   }
   for (let level = 0; level < levels; level++) {
     const z = 0.18 + level * pitchM;
     shapes.box(
-      about(0, widthM / 2 - 0.01),
-      about(0, 0.49),
+      around(0, widthM / 2 - 0.01),
+      around(0, 0.49),
       [z - 0.1, z],
       style % 2 || level !== 1 ? color : STEEL,
     );
-    for (const x of spaced(about(0, widthM / 2 - 0.08), 2 * bays)) {
+    for (const x of spaced(around(0, widthM / 2 - 0.08), 2 * bays)) {
       const reachM = (bayM - 0.08) * (0.14 + 0.07 * random());
       const topM = z + (pitchM - 0.15) * (0.55 + 0.4 * random());
-      shapes.box(about(x, reachM), about(0, 0.42), [z, topM], toned(CARDBOARD, 0.85 + 0.3 * random()));
-      shapes.panel(about(x, reachM / 4), 0.422, [z + 0.08, z + 0.17], PORCELAIN);
+      shapes.box(around(x, reachM), around(0, 0.42), [z, topM], toned(CARDBOARD, 0.85 + 0.3 * random()));
+      shapes.panel(around(x, reachM / 4), 0.422, [z + 0.08, z + 0.17], PORCELAIN);
     }
   }
 }

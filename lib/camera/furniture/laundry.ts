@@ -1,5 +1,6 @@
 import { toned } from "../colors.ts";
-import { about, CHROME, IRON, PORCELAIN, spaced, STEEL, stretched } from "./design.ts";
+import { CHROME, PORCELAIN, spaced, stretched } from "./design.ts";
+import { around, IRON, STEEL } from "./parts.ts";
 import type { Kind, Piece } from "./piece.ts";
 
 const MACHINES = {
@@ -13,15 +14,15 @@ const DOOR_M = 0.42;
 /** The case and the controls that a washing machine and its dryer share. */
 function addCase({ shapes, color, style }: Piece, dialX: number): void {
   const y = FRONT_M + 0.002;
-  shapes.box(about(0, 0.28), [-0.28, 0.23], [0, 0.02], IRON);
+  shapes.box(around(0, 0.28), [-0.28, 0.23], [0, 0.02], IRON);
   shapes.column(
-    [0.02, 0.85].map((z) => [about(0, 0.3), [-0.3, FRONT_M], z, style < 2 ? 0.012 : 0.03]),
+    [0.02, 0.85].map((z) => [around(0, 0.3), [-0.3, FRONT_M], z, style < 2 ? 0.012 : 0.03]),
     color,
     "last",
     1,
   );
-  shapes.panel(about(0, 0.27), y, [0.715, 0.835], style % 2 ? 0x3b3e43 : toned(color, 0.92));
-  for (const z of [0.11, 0.705]) shapes.panel(about(0, 0.28), y, about(z, 0.003), toned(color, 0.55));
+  shapes.panel(around(0, 0.27), y, [0.715, 0.835], style % 2 ? 0x3b3e43 : toned(color, 0.92));
+  for (const z of [0.11, 0.705]) shapes.panel(around(0, 0.28), y, around(z, 0.003), toned(color, 0.55));
   shapes.disc([dialX, y + 0.002, 0.775], 0.046, CHROME);
   shapes.disc([dialX, y + 0.01, 0.775], 0.034, PORCELAIN);
   shapes.panel([-0.24, -0.09], y + 0.002, [0.77, 0.82], 0x111317);
@@ -59,10 +60,10 @@ function buildDryer(piece: Piece): void {
   addCase(piece, 0.18);
   addPorthole(piece, 0.245);
   for (const z of spaced([0.03, 0.1], 4)) {
-    shapes.panel(about(0, 0.22), FRONT_M + 0.002, about(z, 0.004), toned(color, 0.4));
+    shapes.panel(around(0, 0.22), FRONT_M + 0.002, around(z, 0.004), toned(color, 0.4));
   }
-  for (const x of spaced(about(0, 0.12), 4)) {
-    for (const z of spaced(about(DOOR_M, 0.12), 4)) shapes.disc([x, FRONT_M + 0.016, z], 0.009, CHROME);
+  for (const x of spaced(around(0, 0.12), 4)) {
+    for (const z of spaced(around(DOOR_M, 0.12), 4)) shapes.disc([x, FRONT_M + 0.016, z], 0.009, CHROME);
   }
 }
 
@@ -82,9 +83,9 @@ function buildBasket({ shapes, color, style }: Piece): void {
       if (isWoven && (row + side) % 2) return;
       const y = radiusAt(z + 0.035) * Math.cos(Math.PI / sides) + 0.002;
       stave.panel(
-        about(0, isWoven ? 0.04 : 0.016),
+        around(0, isWoven ? 0.04 : 0.016),
         y,
-        about(z, isWoven ? 0.016 : 0.033),
+        around(z, isWoven ? 0.016 : 0.033),
         toned(color, isWoven ? 0.76 : 0.45),
       );
     });
