@@ -33,6 +33,11 @@ export type ColorName =
 
 export const COLOR_NAMES = Object.keys(COLORS) as [ColorName, ...ColorName[]];
 
+/** A word as a colour word, if it is one. */
+export function colorNamed(word: string | undefined): ColorName | undefined {
+  return COLOR_NAMES.find((name) => name === word);
+}
+
 /** A colour with each channel scaled, as far as it goes. */
 export function toned(color: Rgb, scale: number): Rgb {
   const channel = (shift: number): number => Math.min(255, Math.round((color >> shift & 255) * scale)) << shift;

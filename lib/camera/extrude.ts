@@ -1,12 +1,21 @@
-import { forEachEdge, type Point, type Shape, TURN_RAD } from "../geometry/mod.ts";
+import { forEachEdge, type Point, type Shape, toWorld, TURN_RAD } from "../geometry/mod.ts";
 import { lightAtHeight, lightOn } from "./light.ts";
-import type { MeshBuilder, Rgb, Vector } from "./mesh.ts";
-import { slabsOf } from "./slabs.ts";
+import { MAX_CORNERS, type MeshBuilder, type Rgb } from "./mesh.ts";
+import { noiseAt } from "./noise.ts";
+import { blocksOf, slabsOf } from "./slabs.ts";
+import { Surface } from "./surface.ts";
 
 export type Side = readonly [from: Point, to: Point];
 
 /** A circle's sides stay this near to it. */
 const CHORD_GAP_M = 0.002;
+/** A plain wall is drawn in panels of about this width, and a dark plinth, whose size in a picture shows its distance. */
+const PANEL_M = 1.8;
+const MOST_PANELS = 64;
+const PLINTH_M = 0.15;
+const PLINTH = 0x6f757c;
+/** Panels and plinths are left out of a scene that would need more than about this many. */
+export const MOST_DETAILS = 100_000;
 
 /** A shape's outline, with its inside on the left of each side. A line has no inside, and so a side each way. */
 export function sidesOf(shape: Shape): Side[] {
@@ -28,42 +37,68 @@ export function sidesOf(shape: Shape): Side[] {
   return sides;
 }
 
-/** The corners of an upright face over a side: its two lower ones, and then its two upper ones. */
-export function uprightOn([from, to]: Side, bottomM: number, topM: number): Vector[] {
-  return [[...from, bottomM], [...to, bottomM], [...to, topM], [...from, topM]];
+/** A shape's filled area as convex pieces. */
+function piecesOf(shape: Shape): (readonly Point[])[] {
+  if (shape.shape === "polyline") return [];
+  if (shape.shape !== "grid") {
+    const sides = sidesOf(shape);
+    const isSmallAndConvex = shape.shape !== "polygon" && sides.length <= MAX_CORNERS;
+    return isSmallAndConvex ? [sides.map(([from]) => from)] : slabsOf(sides);
+  }
+  const { rows, origin: [x, y], cellSize: [widthM, heightM], yawRad = 0 } = shape;
+  const isBlocked = (column: number, level: number): boolean => rows[rows.length - 1 - level][column] === "#";
+  return blocksOf(rows[0].length, rows.length, isBlocked).map(({ corners }) =>
+    corners.map(([column, level]) => toWorld({ x, y, yawRad }, [column * widthM, level * heightM]))
+  );
 }
 
-export function lightOnSide([from, to]: Side): number {
-  const lengthM = Math.hypot(to[0] - from[0], to[1] - from[1]);
-  return lightOn((to[1] - from[1]) / lengthM, (from[0] - to[0]) / lengthM, 0);
-}
-
-/** Closes an outline above, and below unless it stands on the floor. */
-export function addLids(
-  mesh: MeshBuilder,
-  owner: number,
-  sides: readonly Side[],
-  [bottomM, topM]: readonly [number, number],
-  color: Rgb,
-): void {
-  for (const slab of slabsOf(sides)) {
-    mesh.polygon(slab.map(([x, y]) => [x, y, topM]), lightOn(0, 0, 1), { color });
-    if (bottomM > 0) mesh.polygon(slab.toReversed().map(([x, y]) => [x, y, bottomM]), lightOn(0, 0, -1), { color });
+/** Closes a shape above, and below unless it stands on the floor. */
+export function addLids(mesh: MeshBuilder, owner: number, shape: Shape, [bottomM, topM]: Point, color: Rgb): void {
+  for (const piece of piecesOf(shape)) {
+    mesh.polygon(piece.map(([x, y]) => [x, y, topM]), lightOn(0, 0, 1), { color });
+    if (bottomM > 0) mesh.polygon(piece.toReversed().map(([x, y]) => [x, y, bottomM]), lightOn(0, 0, -1), { color });
     mesh.endPart(owner);
   }
 }
 
-/** Raises an outline's sides in one plain colour. */
-export function addSides(
+/** Raises an object's sides in one colour, and its lids. */
+export function addPrism(mesh: MeshBuilder, owner: number, shape: Shape, heights: Point, color: Rgb): void {
+  const [low, high] = heights.map(lightAtHeight);
+  for (const side of sidesOf(shape)) {
+    const surface = new Surface(mesh, side);
+    surface.rectangle([0, surface.lengthM], heights, color, [low, low, high, high].map((at) => at * surface.light));
+    // A circle is convex and has many sides, so they are culled together.
+    if (shape.shape !== "circle") mesh.endPart(owner, heights[0] <= 0 ? side : undefined);
+  }
+  mesh.endPart(owner);
+  addLids(mesh, owner, shape, heights, color);
+}
+
+/** How many panels a side of a plain wall has. */
+export function panelsOn([from, to]: Side): number {
+  return Math.min(MOST_PANELS, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / PANEL_M));
+}
+
+/** Raises one side of a wall that is no part of a home. */
+export function addPlainSide(
   mesh: MeshBuilder,
   owner: number,
-  sides: readonly Side[],
-  [bottomM, topM]: readonly [number, number],
+  side: Side,
+  [bottomM, topM]: Point,
   color: Rgb,
+  isDetailed: boolean,
 ): void {
-  for (const side of sides) {
-    const corners = uprightOn(side, bottomM, topM);
-    mesh.polygon(corners, corners.map(([, , z]) => lightOnSide(side) * lightAtHeight(z)), { color });
-    mesh.endPart(owner, bottomM <= 0 ? side : undefined);
+  const surface = new Surface(mesh, side);
+  const { lengthM } = surface;
+  // Walls that face the same way differ a little, so that the edge of one shows against another.
+  const light = surface.light + 0.07 * noiseAt(Math.floor(side[0][0] / PANEL_M), Math.floor(side[0][1] / PANEL_M));
+  const lowM = isDetailed && bottomM <= 0 && topM > 2 * PLINTH_M ? PLINTH_M : bottomM;
+  const count = isDetailed ? panelsOn(side) : 1;
+  const fade = 0.04 * Math.min(1, lengthM / PANEL_M);
+  const shades = [light - 0.08 + fade, light - 0.08 - fade, light + 0.04 - fade, light + 0.04 + fade];
+  if (lowM > bottomM) surface.rectangle([0, lengthM], [0, lowM], PLINTH, light);
+  for (let i = 0; i < count; i++) {
+    surface.rectangle([lengthM * (i / count), lengthM * ((i + 1) / count)], [lowM, topM], color, shades);
   }
+  mesh.endPart(owner, bottomM <= 0 ? side : undefined);
 }

@@ -12,12 +12,12 @@ function planks(column: number, row: number): number {
   const board = row >> 5;
   const along = (column + Math.floor(noiseAt(board, 0) * PATTERN_TEXELS)) % PATTERN_TEXELS;
   const plank = 2 * board + (along >> 8);
-  if (row % 32 === 0 || along % 256 === 0) return 0.62;
-  return 0.78 + 0.15 * noiseAt(plank, 1) + 0.05 * noiseAt(row, plank) + 0.02 * noiseAt(row, along >> 4);
+  if (row % 32 === 0 || along % 256 === 0) return 0.72;
+  return 0.81 + 0.12 * noiseAt(plank, 1) + 0.05 * noiseAt(row, plank) + 0.02 * noiseAt(row, along >> 4);
 }
 
 function tiles(column: number, row: number): number {
-  if (column % 64 < 2 || row % 64 < 2) return 0.68;
+  if (column % 64 < 2 || row % 64 < 2) return 0.76;
   return 0.93 + 0.05 * noiseAt(column >> 6, row >> 6) + 0.02 * noiseAt(column >> 2, row >> 2);
 }
 

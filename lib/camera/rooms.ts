@@ -1,66 +1,89 @@
-import { boundsOfPoints, centerOf, insideTest, isWithin, type Point, TURN_RAD } from "../geometry/mod.ts";
-import { sidesOf } from "./extrude.ts";
+import { centerOf, distanceM, type Point, TURN_RAD } from "../geometry/mod.ts";
 import { PATTERNS } from "./floor_patterns.ts";
+import type { Room } from "./floor_plan.ts";
 import type { MeshBuilder, Paint, Rgb, Vector } from "./mesh.ts";
 import { noiseStream, pickOne } from "./noise.ts";
 import { CEILING_OWNER, FLOOR_OWNER } from "./painter.ts";
-import type { Setting } from "./setting.ts";
-import { slabsOf } from "./slabs.ts";
 
 /** A room with its paint and its floor. */
-export interface Decor {
-  readonly points: readonly Point[];
+export interface Decor extends Room {
   readonly wallColor: Rgb;
   readonly floor: Required<Paint>;
   /** Whether it is a bathroom or the like, whose windows are small and high. */
   readonly isWet: boolean;
-  readonly contains: (x: number, y: number) => boolean;
+  /** The colour of the lower part of its walls, if that differs. */
+  readonly dadoColor: Rgb | undefined;
+  readonly curtainColor: Rgb | undefined;
 }
 
-const WALL_COLORS = [0xf6f2ea, 0xf3ead9, 0xe9eef0, 0xe4ecdf, 0xf5e9e0, 0xdfe8f0, 0xf2f1ee, 0xefe6cf];
-const WOODS = [0xdba76c, 0xc48d56, 0xa97446, 0xe3c08d];
+export const CEILING = 0xfdfcf9;
+export const CONCRETE = { color: 0xbdbcb7, pattern: PATTERNS.concrete };
+export const LAWN = { color: 0x7fa85a, pattern: PATTERNS.carpet };
+
+const WALL_COLORS = [0xeee7d9, 0xeedfc4, 0xdbe2e4, 0xd5e0cc, 0xeddbcd, 0xcfdce8, 0xe4e1da, 0xebdfbd];
+const DADOS = [0xb5d2d8, 0xbcd3c2, 0xc4cbd4, 0xd9cbb4];
+const CURTAINS = [0xd8cbb2, 0xb4bcc4, 0xf4f0e6, 0xb9c0aa];
+const WOODS = [0xdbad78, 0xc99a66, 0xb58558, 0xe3c497];
 const TILES = [0xeceae4, 0xd9dde0, 0xe6dac4, 0xbfc6cc];
 const CARPETS = [0xcfc3b0, 0xb4b6ba, 0xc2b7ad];
-const LAMP_RADIUS_M = 0.22;
+const LAMP_RADIUS_M = 0.2;
+const LAMP_CORNERS = 12;
 
-/** The floor where there is no room: boards in a furnished scene, and concrete in any other. */
-export function baseFloor({ id }: Setting, isHome: boolean): Required<Paint> {
-  if (!isHome) return { color: 0xbdbcb7, pattern: PATTERNS.concrete };
-  return { color: pickOne(noiseStream(id, "floor"), WOODS), pattern: PATTERNS.planks };
+/** The boards that run through a home. */
+export function boardsOf(sceneId: string): Required<Paint> {
+  return { color: pickOne(noiseStream(sceneId, "floor"), WOODS), pattern: PATTERNS.planks };
 }
 
-export function decorate(setting: Setting): Decor[] {
-  return (setting.rooms ?? []).map(({ id, label, points }) => {
-    const random = noiseStream(setting.id, "room", id);
-    const isWet = /bath|toilet|utility|laundry/i.test(label);
-    let floor = baseFloor(setting, true);
-    if (isWet || /kitchen/i.test(label)) floor = { color: pickOne(random, TILES), pattern: PATTERNS.tiles };
-    else if (/bed/i.test(label) && random() < 0.5) {
-      floor = { color: pickOne(random, CARPETS), pattern: PATTERNS.carpet };
-    }
-    const bounds = boundsOfPoints(points);
-    const isInside = insideTest({ shape: "polygon", points });
-    const contains = (x: number, y: number): boolean => isWithin(bounds, x, y) && isInside(x, y);
-    return { points, wallColor: pickOne(random, WALL_COLORS), floor, isWet, contains };
-  });
+export function decorate(sceneId: string, room: Room): Decor {
+  const random = noiseStream(sceneId, "room", room.id);
+  const isWet = /bath|toilet|shower|utility|laundry|\bwc\b/i.test(room.label);
+  const isTiled = isWet || /kitchen/i.test(room.label);
+  let floor = boardsOf(sceneId);
+  if (isTiled) floor = { color: pickOne(random, TILES), pattern: PATTERNS.tiles };
+  else if (/bed/i.test(room.label) && random() < 0.5) {
+    floor = { color: pickOne(random, CARPETS), pattern: PATTERNS.carpet };
+  }
+  return {
+    ...room,
+    floor,
+    isWet,
+    wallColor: isWet ? 0xeeeeea : pickOne(random, WALL_COLORS),
+    dadoColor: isWet ? pickOne(random, DADOS) : undefined,
+    curtainColor: !isTiled && random() < 0.7 ? pickOne(random, CURTAINS) : undefined,
+  };
 }
 
-/** Lays a room's floor, unless it is the base floor, and hangs its lamp. */
-export function addRoom(mesh: MeshBuilder, room: Decor, base: Required<Paint>, ceilingM: number): void {
-  const outline = { shape: "polygon", points: room.points } as const;
-  const hasOwnFloor = room.floor.pattern !== base.pattern || room.floor.color !== base.color;
-  for (const slab of hasOwnFloor ? slabsOf(sidesOf(outline)) : []) {
-    mesh.polygon(slab.map(([x, y]) => [x, y, 0]), 1, room.floor);
+export function addFloor(mesh: MeshBuilder, { slabs, floor }: Decor): void {
+  for (const slab of slabs) {
+    mesh.polygon(slab.map(([x, y]) => [x, y, 0]), 1, floor);
     mesh.endPart(FLOOR_OWNER);
   }
-  const [x, y] = centerOf(outline);
-  if (ceilingM === Infinity || !room.contains(x, y)) return;
+}
+
+/** Roofs a room that stands under the open sky. */
+export function addCeiling(mesh: MeshBuilder, { slabs }: Room, ceilingM: number): void {
+  for (const slab of slabs) {
+    mesh.polygon(slab.toReversed().map(([x, y]) => [x, y, ceilingM]), 0.93, { color: CEILING });
+    mesh.endPart(CEILING_OWNER);
+  }
+}
+
+/** The shorter side of a piece of floor. */
+function breadthM([a, b, c, d]: readonly Point[]): number {
+  return Math.min(distanceM(a, b), distanceM(b, c), distanceM(c, d));
+}
+
+/** Sets a lamp in the ceiling over the broadest part of a room. */
+export function addLamp(mesh: MeshBuilder, { slabs }: Room, ceilingM: number): void {
+  const [broadest] = slabs.toSorted((a, b) => breadthM(b) - breadthM(a));
+  if (!broadest || breadthM(broadest) < 4 * LAMP_RADIUS_M) return;
+  const [x, y] = centerOf({ shape: "polygon", points: broadest });
   const disc = (radiusM: number, z: number): Vector[] =>
-    Array.from(
-      { length: 16 },
-      (_, i) => [x + radiusM * Math.sin(i * TURN_RAD / 16), y + radiusM * Math.cos(i * TURN_RAD / 16), z],
-    );
-  mesh.polygon(disc(LAMP_RADIUS_M + 0.03, ceilingM - 0.002), 1, { color: 0xb9b6ae });
-  mesh.polygon(disc(LAMP_RADIUS_M, ceilingM - 0.004), 1, { color: 0xfffdf0 });
+    Array.from({ length: LAMP_CORNERS }, (_, i) => {
+      const rad = i * TURN_RAD / LAMP_CORNERS;
+      return [x + radiusM * Math.sin(rad), y + radiusM * Math.cos(rad), z];
+    });
+  mesh.polygon(disc(LAMP_RADIUS_M + 0.04, ceilingM - 0.0004), 1, { color: 0xcfcbc0 });
+  mesh.polygon(disc(LAMP_RADIUS_M, ceilingM - 0.0008), 1, { color: 0xfffdf0 });
   mesh.endPart(CEILING_OWNER);
 }

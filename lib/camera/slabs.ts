@@ -33,3 +33,34 @@ export function slabsOf(outline: readonly (readonly [Point, Point])[]): Point[][
   });
   return slabs;
 }
+
+/** A rectangle of a table's cells that have one value. */
+export interface Block<T> {
+  readonly value: T;
+  /** As column and row, anticlockwise. */
+  readonly corners: [number, number][];
+}
+
+/** Joins the cells of a table that have the same value into rectangles. Cells whose value is falsy are left out. */
+export function blocksOf<T>(columns: number, rows: number, valueAt: (column: number, row: number) => T): Block<T>[] {
+  const blocks: Block<T>[] = [];
+  /** The last block that began at each column. */
+  const lastAt = new Map<number, Block<T>>();
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns;) {
+      const from = column;
+      const value = valueAt(from, row);
+      do column++; while (column < columns && valueAt(column, row) === value);
+      if (!value) continue;
+      const below = lastAt.get(from);
+      if (below?.value === value && below.corners[2][0] === column && below.corners[2][1] === row) {
+        below.corners[2][1]++;
+        below.corners[3][1]++;
+        continue;
+      }
+      blocks.push({ value, corners: [[from, row], [column, row], [column, row + 1], [from, row + 1]] });
+      lastAt.set(from, blocks.at(-1)!);
+    }
+  }
+  return blocks;
+}

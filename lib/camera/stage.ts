@@ -1,18 +1,23 @@
-import { borderOf, type Box, type Circle, CollisionGeometry, type Point } from "../geometry/mod.ts";
-import { COLOR_NAMES, type ColorName, COLORS } from "./colors.ts";
-import { addLids, addSides, sidesOf } from "./extrude.ts";
+import { borderOf, boundsOf, type Point, type Shape } from "../geometry/mod.ts";
+import { COLOR_NAMES, colorNamed, COLORS } from "./colors.ts";
+import { middleOf } from "./doorways.ts";
+import { addLids, addPlainSide, addPrism, MOST_DETAILS, panelsOn, type Side, sidesOf } from "./extrude.ts";
+import { sizeFacing } from "./fitting.ts";
 import { FloorLight } from "./floor_light.ts";
+import { roomTest } from "./floor_plan.ts";
 import { buildFigure } from "./furniture/figure.ts";
 import { KINDS } from "./furniture/mod.ts";
 import { Shapes } from "./furniture/shapes.ts";
-import { type Look, looksOf, sizeFacing } from "./looks.ts";
-import { type Mesh, MeshBuilder } from "./mesh.ts";
+import { type Look, looksOf } from "./looks.ts";
+import { type Mesh, MeshBuilder, type Paint, type Rgb } from "./mesh.ts";
+import { coverTest, Nearby } from "./nearby.ts";
 import { noiseStream, pickOne } from "./noise.ts";
 import type { Backdrop } from "./painter.ts";
 import { partTree, type TreeNode } from "./part_tree.ts";
-import { addRoom, baseFloor, decorate } from "./rooms.ts";
+import { addCeiling, addFloor, addLamp, boardsOf, CEILING, CONCRETE, type Decor, decorate, LAWN } from "./rooms.ts";
 import type { Setting, Solid } from "./setting.ts";
-import { wallBuilder } from "./walls.ts";
+import { BOUNDS_ID, type Site, siteOf } from "./site.ts";
+import { addDoorway, addWallSide, DOOR_TOP_M, type House } from "./walls.ts";
 
 /** Something that a pixel can show. */
 export interface Thing {
@@ -37,50 +42,91 @@ export interface Stage {
   readonly wallTopM: number;
 }
 
-const USUAL_WALL_M = 2.5;
-/** An object of unknown height stands in the robot's way, and so must reach past the usual camera. */
-const USUAL_OBJECT_M = 1.2;
 const FIRST_OBSTACLE = 2;
 const PLAIN_WALL = 0xe6e3dc;
-const CEILING = 0xfaf9f6;
+const FENCE = 0xcdb595;
 const SKY = 0xbfdcf7;
+/** What reaches higher than this would stand before a window or a picture. */
+const SILL_M = 1.1;
 
-function wallTopOf(solids: readonly Solid[]): number {
-  const topsM = solids.filter(({ kind, z }) => kind === "wall" && z && z[0] <= 0.1 && z[1] > 2).map(({ z }) => z![1]);
-  return topsM.sort((a, b) => a - b)[topsM.length >> 1] ?? USUAL_WALL_M;
-}
-
-function heightsOf({ z, kind }: Solid, look: Look | undefined, wallTopM: number): Point {
-  // A wall that a scan has left a little off the floor would show the room behind it.
-  if (z) return [kind === "wall" && z[0] <= 0.1 ? 0 : Math.max(0, z[0]), z[1]];
-  if (!look) return [0, wallTopM];
-  return [0, look.kind === undefined ? USUAL_OBJECT_M : KINDS[look.kind].sizeM[2]];
-}
-
-function addFurniture(
-  mesh: MeshBuilder,
-  solid: Solid & (Box | Circle),
-  look: Look,
-  [baseM, topM]: Point,
-  sceneId: string,
-) {
-  const random = noiseStream(sceneId, solid.id, "build");
+function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]: Point, sceneId: string): void {
+  const plot = look.plot!;
   const { matches = solid.id, build } = KINDS[look.kind!];
   const quarterRad = Math.PI / 2;
-  const ownRad = solid.shape === "box" ? solid.yawRad ?? 0 : look.frontRad;
+  const ownRad = plot.shape === "box" ? plot.yawRad ?? 0 : look.frontRad;
   // A box can face only one of its four sides.
   const yawRad = ownRad + Math.round((look.frontRad - ownRad) / quarterRad) * quarterRad;
-  const [widthM, depthM] = sizeFacing(solid, yawRad);
+  const [widthM, depthM] = sizeFacing(plot, yawRad);
   build({
-    shapes: Shapes.at(mesh, { x: solid.center[0], y: solid.center[1], yawRad }, baseM),
+    shapes: Shapes.at(mesh, { x: plot.center[0], y: plot.center[1], yawRad }, baseM),
     widthM,
     depthM,
     heightM: topM - baseM,
-    isRound: solid.shape === "circle",
+    isRound: plot.shape === "circle",
     color: pickOne(noiseStream(sceneId, matches, "tone"), COLORS[look.color]),
     style: look.style,
-    random,
+    random: noiseStream(sceneId, solid.id, "build"),
   });
+}
+
+function addObject(mesh: MeshBuilder, owner: number, solid: Solid, look: Look, heights: Point, sceneId: string): void {
+  if (look.kind === undefined) return addPrism(mesh, owner, solid, heights, COLORS[look.color][0]);
+  addFurniture(mesh, solid, look, heights, sceneId);
+  mesh.endPart(owner);
+}
+
+function ownColorOf({ color }: Solid): Rgb | undefined {
+  const name = colorNamed(color);
+  return name && COLORS[name][0];
+}
+
+function wallSidesOf(wall: Solid): Side[] {
+  // Every other side of the bounds faces outward, where no camera can be.
+  return wall.id === BOUNDS_ID ? sidesOf(wall).filter((_, i) => i % 2 === 1) : sidesOf(wall);
+}
+
+function addWalls(house: House, { heights, isHome, isOutdoors, doorways }: Site, owners: Map<Shape, number>): void {
+  const { mesh } = house;
+  const walls = [...heights].filter(([{ kind }, [, topM]]) => kind === "wall" && topM > 0)
+    .map(([wall, span]) => ({ wall, span, sides: wallSidesOf(wall) }));
+  const isDetailed = walls.flatMap(({ sides }) => sides).reduce((sum, side) => sum + panelsOn(side), 0) < MOST_DETAILS;
+  for (const { wall, span, sides } of walls) {
+    const owner = owners.get(wall)!;
+    const isFence = isOutdoors && wall.id === BOUNDS_ID;
+    const color = isFence ? FENCE : ownColorOf(wall);
+    const isDressed = isHome && isDetailed && !isFence && wall.shape !== "grid";
+    for (const side of sides) {
+      if (isDressed) addWallSide(house, owner, side, span, color);
+      else addPlainSide(mesh, owner, side, span, color ?? PLAIN_WALL, isDetailed);
+    }
+    addLids(mesh, owner, wall, span, color ?? PLAIN_WALL);
+  }
+  const lintelAt = coverTest(walls.filter(({ span }) => span[0] > 1.8).map(({ wall }) => wall));
+  for (const doorway of isDetailed ? doorways : []) {
+    const wall = doorway.wall as Solid;
+    const lintel = lintelAt(middleOf(doorway));
+    const headM = lintel ? heights.get(lintel)![0] : DOOR_TOP_M;
+    addDoorway(house, owners.get(wall)!, doorway, [headM, lintel ? headM : heights.get(wall)![1]], ownColorOf(wall));
+  }
+}
+
+function houseOf(mesh: MeshBuilder, site: Site, rooms: readonly Decor[], looks: Map<Solid, Look>, id: string): House {
+  const isTall = (solid: Solid): boolean =>
+    site.heights.get(solid)![1] > SILL_M || looks.get(solid)!.kind === "tv stand";
+  return {
+    mesh,
+    roomAt: roomTest(rooms),
+    corners: new Nearby(rooms.flatMap(({ slabs }) => slabs.flat()), ([x, y]) => [x, y, x, y]),
+    walls: site.walls,
+    tallPieces: new Nearby<Shape>(looks.keys().filter(isTall), boundsOf),
+    random: noiseStream(id, "walls"),
+  };
+}
+
+/** The floor wherever no room has its own. */
+function groundOf({ isHome, isOutdoors }: Site, sceneId: string): Required<Paint> {
+  if (!isHome) return CONCRETE;
+  return isOutdoors ? LAWN : boardsOf(sceneId);
 }
 
 function figuresOf({ id, movers }: Setting, firstOwner: number): Mesh {
@@ -100,53 +146,33 @@ function figuresOf({ id, movers }: Setting, firstOwner: number): Mesh {
 
 /** A setting's obstacles, with its bounds as one more wall if they are solid. */
 export function solidsOf({ obstacles, bounds, openBounds }: Setting): readonly Solid[] {
-  return openBounds ? obstacles : [...obstacles, { id: "(bounds)", kind: "wall", ...borderOf(bounds) }];
+  return openBounds ? obstacles : [...obstacles, { id: BOUNDS_ID, kind: "wall", ...borderOf(bounds) }];
 }
 
 export function buildStage(setting: Setting): Stage {
   const solids = solidsOf(setting);
+  const owners = new Map<Shape, number>(solids.map((solid, i) => [solid, FIRST_OBSTACLE + i]));
   const looks = looksOf(setting, solids);
-  const wallTopM = wallTopOf(solids);
-  const heights = new Map(solids.map((solid) => [solid, heightsOf(solid, looks.get(solid), wallTopM)]));
-  const shown = solids.filter((solid) => heights.get(solid)![1] > 0);
-  const standing = shown.filter((solid) => heights.get(solid)![0] < 0.3 && heights.get(solid)![1] > 0.1);
-  const rooms = decorate(setting);
-  const isHome = rooms.length > 0 || looks.values().filter(({ kind }) => kind).toArray().length > looks.size / 3;
-  const tallestM = heights.values().reduce((mostM, [, topM]) => Math.max(mostM, topM), wallTopM);
-  const ceilingM = setting.openBounds && rooms.length === 0 ? Infinity : tallestM;
-  const floor = baseFloor(setting, isHome);
+  const site = siteOf(setting, solids, looks);
+  const { heights, isOutdoors, ceilingM, wallTopM } = site;
+  const rooms = site.rooms.map((room) => decorate(setting.id, room));
+  const floor = groundOf(site, setting.id);
   const mesh = new MeshBuilder();
-  const addWall = wallBuilder({
-    mesh,
-    rooms,
-    walls: new CollisionGeometry(standing.filter(({ kind }) => kind === "wall")),
-    tallPieces: new CollisionGeometry(
-      shown.filter((solid) => solid.kind === "object" && heights.get(solid)![1] > 1.15),
-    ),
-    random: noiseStream(setting.id, "walls"),
-  });
-  solids.forEach((solid, i) => {
-    const owner = FIRST_OBSTACLE + i;
-    const look = looks.get(solid);
-    const own = heights.get(solid)!;
-    if (own[1] <= 0) return;
-    if (look?.kind !== undefined && own[1] > own[0]) {
-      addFurniture(mesh, solid as Solid & (Box | Circle), look, own, setting.id);
-      return mesh.endPart(owner);
-    }
-    const sides = sidesOf(solid);
-    const colorName = look?.color ?? solid.color as ColorName | undefined;
-    const color = colorName && COLORS[colorName][0];
-    if (!look && isHome && solid.shape !== "grid") addWall(owner, sides, own, color);
-    else addSides(mesh, owner, sides, own, color ?? PLAIN_WALL);
-    const isUnseenFromAbove = own[0] === 0 && own[1] >= wallTopM;
-    if (solid.shape !== "polyline" && !isUnseenFromAbove) addLids(mesh, owner, sides, own, color ?? PLAIN_WALL);
-  });
-  for (const room of rooms) addRoom(mesh, room, floor, ceilingM);
+  addWalls(houseOf(mesh, site, rooms, looks, setting.id), site, owners);
+  for (const [solid, look] of looks) {
+    const span = heights.get(solid)!;
+    if (span[1] > 0) addObject(mesh, owners.get(solid)!, solid, look, span, setting.id);
+  }
+  for (const room of rooms) {
+    if (room.floor.pattern !== floor.pattern || room.floor.color !== floor.color) addFloor(mesh, room);
+    if (isOutdoors) addCeiling(mesh, room, ceilingM);
+    addLamp(mesh, room, ceilingM);
+  }
   const built = mesh.build();
+  const standing = solids.filter((solid) => heights.get(solid)![0] < 0.3 && heights.get(solid)![1] > 0.1);
   const things: Thing[] = [
     { id: "(floor)", kind: "floor", label: "floor" },
-    { id: "(ceiling)", kind: "ceiling", label: ceilingM < Infinity ? "ceiling" : "sky" },
+    { id: "(ceiling)", kind: "ceiling", label: isOutdoors && rooms.length === 0 ? "sky" : "ceiling" },
     ...solids.map(({ id, kind, label }) => ({ id, kind, label: label || (kind === "wall" ? "wall" : id) })),
     ...setting.movers.map(({ id }) => ({ id, kind: "mover" as const, label: "person" })),
   ];
@@ -158,8 +184,8 @@ export function buildStage(setting: Setting): Stage {
     backdrop: {
       floor,
       floorLight: new FloorLight(setting.bounds, standing),
-      ceilingM,
-      ceilingColor: ceilingM < Infinity ? CEILING : SKY,
+      ceilingM: isOutdoors ? Infinity : ceilingM,
+      ceilingColor: isOutdoors ? SKY : CEILING,
     },
     wallTopM,
   };

@@ -27,8 +27,3 @@ export const KINDS: Readonly<Record<string, Kind>> = {
   ...STORAGE,
   ...TABLES,
 };
-
-/** The kind that a label names, if any. */
-export function kindOf(label: string): string | undefined {
-  return Object.hasOwn(KINDS, label) ? label : undefined;
-}
