@@ -5,7 +5,6 @@ import {
   addFlank,
   addLegs,
   addSlab,
-  addSpot,
   along,
   around,
   BRASS,
@@ -77,7 +76,7 @@ export function addDrawer(frame: Frame, xs: Span, zs: Span): void {
   for (const share of widthM > 65 * cm ? [0.25, 0.75] : [0.5]) {
     const x = along(xs, share);
     const reachM = Math.min(widthM / 4, (style === 3 ? 10 : 6) * cm);
-    if (style < 2) addSpot(shapes, [x, y, z], 2 * cm, handleColor(frame));
+    if (style < 2) shapes.disc([x, y, z], 2 * cm, handleColor(frame));
     else shapes.panel(around(x, reachM), y, around(z, cm), handleColor(frame));
   }
 }
@@ -90,7 +89,7 @@ export function addDoor(frame: Frame, xs: Span, zs: Span, side: number): void {
   const x = side > 0 ? xs[1] - 4 * cm : xs[0] + 4 * cm;
   const z = along(zs, heightM > 100 * cm ? 0.46 : 0.64);
   const y = layerY(frame, 6);
-  if (style < 2 && heightM < 100 * cm) addSpot(shapes, [x, y, z], 2 * cm, handleColor(frame));
+  if (style < 2 && heightM < 100 * cm) shapes.disc([x, y, z], 2 * cm, handleColor(frame));
   else shapes.panel(around(x, cm), y, around(z, Math.min(heightM / 7, (8 + 4 * style) * cm)), handleColor(frame));
 }
 

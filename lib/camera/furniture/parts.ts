@@ -62,13 +62,13 @@ export function shadowOf(color: Rgb, scale: number): Rgb {
   return toned(color, isDark(color) ? 2.3 - scale : scale);
 }
 
-/** A square bar between two points, which may taper. It has fewer faces than a rod. */
+/** A square bar between two points, which may taper. It has fewer faces than a rod, and its start is open. */
 export function bar(shapes: Shapes, from: Vector, to: Vector, halfM: number, finish: Finish, endHalfM = halfM): void {
   const [x, y, z] = to.map((value, i) => value - from[i]);
   const profile: Ring[] = [[halfM * Math.SQRT2, 0], [endHalfM * Math.SQRT2, Math.hypot(x, y, z)]];
   shapes.moved(from, { turnRad: Math.atan2(x, -y), leanRad: Math.atan2(Math.hypot(x, y), z) })
     .moved([0, 0, 0], { turnRad: Math.PI / 4 })
-    .lathe([0, 0], profile, finish, { sides: 4 });
+    .lathe([0, 0], profile, finish, { sides: 4, caps: "last" });
 }
 
 /** The corners of a frame, so far in from its sides, or from its circle. */
@@ -112,10 +112,4 @@ export function addMat(shapes: Shapes, [x0, x1]: Span, [y0, y1]: Span, z: number
 export function addFlank(shapes: Shapes, side: number, x: number, [y0, y1]: Span, [z0, z1]: Span, color: Rgb): void {
   const points: Vector[] = [[x, y0, z0], [x, y1, z0], [x, y1, z1], [x, y0, z1]];
   shapes.face(side > 0 ? points : points.toReversed(), color);
-}
-
-/** A disc that faces the front, such as a knob. */
-export function addSpot(shapes: Shapes, [x, y, z]: Vector, radiusM: number, finish: Finish): void {
-  const anglesRad = Array.from({ length: 8 }, (_, i) => i * Math.PI / 4);
-  shapes.face(anglesRad.map((rad) => [x - radiusM * Math.cos(rad), y, z + radiusM * Math.sin(rad)]), finish);
 }

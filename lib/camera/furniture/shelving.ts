@@ -1,6 +1,7 @@
 import { toned } from "../colors.ts";
 import type { Rgb } from "../mesh.ts";
 import { pickOne } from "../noise.ts";
+import { CARDBOARD } from "./design.ts";
 import { type Frame, framed } from "./frame.ts";
 import { addDoors } from "./fronts.ts";
 import {
@@ -25,8 +26,7 @@ import type { Shapes, Span } from "./shapes.ts";
 
 /** Past this many, books grow thicker, so that a wide bookshelf is as quick to draw. */
 const MOST_BOOKS = 170;
-const CARTON = 0xbf9663;
-const STORE_COLORS = [CARTON, CARTON, 0xe9e7e0, 0x5d86b0, 0x8f979c, 0xb5533f];
+const STORE_COLORS = [CARDBOARD, CARDBOARD, 0xe9e7e0, 0x5d86b0, 0x8f979c, 0xb5533f];
 const SHOE_COLORS = [0x232326, 0x6b4126, 0xf0efea, 0xb3332f, 0x31507f, 0xb98a55];
 
 /** Two sides, a back and a top, open to the front. Gives the span between the sides. */
