@@ -1,7 +1,7 @@
-import { Buffer } from "node:buffer";
 import { Environment } from "../environment/mod.ts";
 import { type Outcome, outcomeAt } from "../grade/outcome.ts";
 import type { Leg, Observation, Task } from "../task/mod.ts";
+import { CameraFrames } from "./camera_frames.ts";
 
 /** An order is `[kind, a, b, c]`: `[0]` waits, `[1, forwardMps, turnRadps, leftMps]` drives, `[2, case, seed]` resets. */
 const ORDER_SIZE = 4;
@@ -27,6 +27,8 @@ export interface BatchSettings {
   readonly finishWithin: number;
   /** How the distance to the goal is measured. */
   readonly distance: "straight" | "walkable";
+  /** The width and the height of each robot's frames, if it is to have any. */
+  readonly camera: readonly [number, number] | null;
 }
 
 function straightM({ regions }: Leg, x: number, y: number): number {
@@ -45,10 +47,11 @@ export class Batch {
   readonly #isWalkable: boolean;
   readonly #states: Float64Array;
   readonly #rangesM: Float32Array;
+  readonly #frames: CameraFrames | null;
   /** The measures of the episodes that the last orders ended, each after its environment's index. */
   readonly #measured: [number, object][] = [];
 
-  constructor(tasks: readonly Task[], { size, finishWithin, distance }: BatchSettings) {
+  constructor(tasks: readonly Task[], { size, finishWithin, distance, camera }: BatchSettings) {
     const { beams } = tasks[0].scene.robot.lidar;
     const buffer = new ArrayBuffer(size * (STATE_SIZE * 8 + beams * 4));
     this.#bytes = new Uint8Array(buffer);
@@ -57,16 +60,18 @@ export class Batch {
     this.#isWalkable = distance === "walkable";
     this.#states = new Float64Array(buffer, 0, size * STATE_SIZE);
     this.#rangesM = new Float32Array(buffer, this.#states.byteLength);
+    this.#frames = camera && new CameraFrames(size, camera);
   }
 
-  /** Carries out one order for each environment. It gives the buffer, and then any measures as JSON. */
-  run(orders: Float64Array): Uint8Array {
+  /** Carries out one order for each environment. It gives any frames, the buffer, and then any measures as JSON. */
+  run(orders: Float64Array): Uint8Array[] {
     for (let i = 0, at = 0; at < orders.length; i++, at += ORDER_SIZE) {
       if (orders[at] === RESET) this.#reset(i, this.#tasks[orders[at + 1]], orders[at + 2]);
       if (orders[at] === DRIVE) this.#drive(i, orders[at + 1], orders[at + 2], orders[at + 3]);
     }
-    if (this.#measured.length === 0) return this.#bytes;
-    return Buffer.concat([this.#bytes, Buffer.from(JSON.stringify(this.#measured.splice(0)))]);
+    const parts = [...this.#frames?.parts ?? [], this.#bytes];
+    if (this.#measured.length > 0) parts.push(new TextEncoder().encode(JSON.stringify(this.#measured.splice(0))));
+    return parts;
   }
 
   #reset(i: number, task: Task, seed: number): void {
@@ -115,5 +120,6 @@ export class Batch {
     states[at + 12] = environment.leg;
     states[at + 13] = isNewGoal ? beforeM : beforeM - distanceM;
     this.#rangesM.set(scan.rangesM, i * scan.rangesM.length);
+    this.#frames?.draw(i, task.scene, environment.world.state);
   }
 }

@@ -7,11 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from numpy.testing import assert_allclose, assert_array_equal
-from support import NAME, ROOM, drive
-
-
-def ahead(_observation):
-    return [1, 0]
+from support import NAME, ROOM, ahead, drive
 
 
 class OneEnvironment(unittest.TestCase):

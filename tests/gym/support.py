@@ -43,6 +43,14 @@ def write(name, text):
 ROOM = write("room.json", json.dumps(SCENE))
 
 
+def ahead(_observation):
+    return [1, 0]
+
+
+def row(observations, index):
+    return {key: rows[index] for key, rows in observations.items()}
+
+
 def drive(env, policy, case, seed=0):
     """What `reset` gave, and then what each step did."""
     steps = [env.reset(seed=seed, options={"case": case})]

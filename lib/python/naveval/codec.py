@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Mapping, Sequence
+from typing import Any, Dict, Mapping, Sequence, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,12 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Observations = NDArray[np.float32]
 Indices = NDArray[np.intp]
+# The state alone or, with a camera, "state", "rgb" and "depth".
+Observed = Union[Observations, Dict[str, NDArray[Any]]]
 
 # The columns of a reading: what the robot's odometry and its goal channel say.
 X, Y, YAW, TIME, GOAL_RANGE, GOAL_BEARING = range(6)
 
 # In lidar ranges. Gymnasium asks for finite bounds.
 MAX_GOAL_RANGE = 1000
+# Whatever is farther, and the open sky, is observed at this depth.
+MAX_DEPTH_M = 20
+# As in lib/camera/spec.ts.
+MAX_FRAME_SIDE = 4096
 
 
 def _speed_limits(robot: Mapping[str, Any]) -> list[Sequence[float]]:
@@ -35,14 +41,32 @@ def check_finish_within(share: float) -> None:
         raise ValueError(f'"finish_within" must be from 0 to 1: got {share!r}')
 
 
+def _is_count(value: object, most: int) -> bool:
+    return isinstance(value, (int, np.integer)) and not isinstance(value, bool) and 1 <= int(value) <= most
+
+
+def frame_size(camera: Sequence[int] | None) -> tuple[int, int] | None:
+    """Checks the option `camera`, and gives its width and height."""
+    if camera is None:
+        return None
+    sides: object = camera.tolist() if isinstance(camera, np.ndarray) else camera
+    if isinstance(sides, (tuple, list)) and len(sides) == 2 and all(_is_count(side, MAX_FRAME_SIDE) for side in sides):
+        return int(sides[0]), int(sides[1])
+    raise ValueError(f'"camera" must be (width, height), in whole pixels from 1 to {MAX_FRAME_SIDE}: got {camera!r}')
+
+
+def with_frames(state: Observations, rgb: NDArray[np.uint8], depth_m: NDArray[np.float32]) -> Observed:
+    """Takes the arrays over, and bounds the depth in place."""
+    return {"state": state, "rgb": rgb, "depth": depth_m.clip(0, MAX_DEPTH_M, out=depth_m)}
+
+
 class Codec:
     """Works on a batch. The robots share a drive and a number of beams, and each row names its own by an index."""
 
     def __init__(self, robots: Sequence[Mapping[str, Any]], sectors: int | None) -> None:
         self.beams: int = robots[0]["lidar"]["beams"]
         count = self.beams if sectors is None else sectors
-        is_whole = isinstance(count, (int, np.integer)) and not isinstance(count, bool)
-        if not is_whole or not 1 <= count <= self.beams:
+        if not _is_count(count, self.beams):
             raise ValueError(f'"sectors" must be a whole number from 1 to the {self.beams} beams: got {sectors!r}')
         self.action_size = 3 if robots[0]["drive"] == "holonomic" else 2
         self.low = np.array([0] * count + [0, -1] + [-1] * self.action_size, np.float32)

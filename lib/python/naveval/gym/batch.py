@@ -9,14 +9,14 @@ import struct
 import warnings
 import weakref
 from dataclasses import dataclass
-from typing import Any, Iterable, Literal, Mapping, Union
+from typing import Any, Iterable, Literal, Mapping, Sequence, Union
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Dict, Space
 from numpy.typing import ArrayLike, NDArray
 
-from ..codec import TIME, Codec, Floats, Observations, check_finish_within
+from ..codec import MAX_DEPTH_M, TIME, Codec, Floats, Observed, check_finish_within, frame_size, with_frames
 from .connection import DRAW, OPEN, STEP, Connection
 
 Name = Union[str, "os.PathLike[str]"]
@@ -55,17 +55,32 @@ def _listed(option: str, names: Names) -> list[str]:
     return [os.fspath(name) for name in listed]
 
 
+def _observation_space(codec: Codec, size: tuple[int, int] | None) -> Space[Any]:
+    state = Box(codec.low, codec.high)
+    if size is None:
+        return state
+    width, height = size
+    rgb = Box(0, 255, (height, width, 3), np.uint8)
+    return Dict({"state": state, "rgb": rgb, "depth": Box(0, MAX_DEPTH_M, (height, width), np.float32)})
+
+
 @dataclass
 class Transition:
     """One row for each environment. Nothing in it is written to again."""
 
-    observations: Observations
+    observations: Observed
     rewards: Floats
     terminated: Mask
     truncated: Mask
     info: dict[str, NDArray[Any]]
     # The task's own, by the index of each environment whose episode has just ended.
     measures: dict[int, Measures]
+
+    def observation(self, index: int) -> Observed:
+        if isinstance(self.observations, dict):
+            return {key: rows[index] for key, rows in self.observations.items()}
+        state: Observed = self.observations[index]
+        return state
 
     def infos(self) -> list[dict[str, Any]]:
         """The same as `info` and `measures`, as one dict of plain values for each environment."""
@@ -90,11 +105,13 @@ class Batch:
         robot: Name | None = None,
         held_out: bool = False,
         sectors: int | None = None,
+        camera: Sequence[int] | None = None,
         finish_within: float = 1.0,
         distance: Literal["straight", "walkable"] = "straight",
         timeout_s: float = 60,
     ) -> None:
         check_finish_within(finish_within)
+        self._frame_size = frame_size(camera)
         if not isinstance(timeout_s, (int, float, np.number)) or not timeout_s > 0:
             raise ValueError(f'"timeout_s" must be a number above 0: got {timeout_s!r}')
         request = {
@@ -109,6 +126,7 @@ class Batch:
             "num_envs": size,
             "finish_within": finish_within,
             "distance": distance,
+            "camera": self._frame_size,
             "parent_pid": os.getpid(),
         }
         body = json.dumps(request, default=lambda number: number.item()).encode()
@@ -120,7 +138,7 @@ class Batch:
             warnings.warn(warning, stacklevel=2)
 
         self._codec = Codec([case["robot"] for case in opened["cases"]], sectors)
-        self.observation_space = Box(self._codec.low, self._codec.high)
+        self.observation_space = _observation_space(self._codec, self._frame_size)
         self.action_space = Box(-1, 1, (self._codec.action_size,), np.float32)
         self.cases: list[str] = [case["name"] for case in opened["cases"]]
         self.steps_per_s: float = 1 / opened["stepS"]
@@ -165,7 +183,8 @@ class Batch:
         self._require_reset()
         orders = self._orders
         self._orders = np.zeros_like(orders)
-        reply = self._connection.exchange(STEP, orders.tobytes(), self._timeout_s)
+        frames = self._new_frames()
+        reply = self._connection.exchange(STEP, orders.tobytes(), self._timeout_s, [array.data for array in frames])
         before = self._states
         states = np.frombuffer(reply, np.float64, before.size).reshape(before.shape).copy()
         ranges_m = np.frombuffer(reply, np.float32, len(states) * self._beams, states.nbytes).reshape(len(states), -1)
@@ -175,14 +194,23 @@ class Batch:
         observations[has_waited] = self._observations[has_waited]
         self._states = states
         self._observations = observations
-        return self._transition(orders[:, 0] == DRIVE, dict(json.loads(measured)) if measured else {})
+        observed = with_frames(observations.copy(), *frames) if frames else observations.copy()
+        return self._transition(observed, orders[:, 0] == DRIVE, dict(json.loads(measured)) if measured else {})
 
     def draw(self, index: int) -> NDArray[np.uint8]:
         self._require_reset()
         pixels = self._connection.exchange(DRAW, struct.pack("=I", index), self._timeout_s)
         return np.frombuffer(pixels, np.uint8).reshape(FRAME_SHAPE)[:, :, :3].copy()
 
-    def _transition(self, has_driven: Mask, measures: dict[int, Measures]) -> Transition:
+    def _new_frames(self) -> list[NDArray[Any]]:
+        """Arrays for any colour and depth to be read into. They are new at each step, as the caller may keep them."""
+        if self._frame_size is None:
+            return []
+        width, height = self._frame_size
+        shape = (len(self._states), height, width)
+        return [np.empty((*shape, 3), np.uint8), np.empty(shape, np.float32)]
+
+    def _transition(self, observed: Observed, has_driven: Mask, measures: dict[int, Measures]) -> Transition:
         states = self._states
         codes = states[:, OUTCOME].astype(np.intp)
         outcomes = self._outcomes[codes]
@@ -207,7 +235,7 @@ class Batch:
         }
         truncated = outcomes == "timed_out"
         rewards = np.sum(list(parts.values()), axis=0)
-        return Transition(self._observations.copy(), rewards, self.is_over & ~truncated, truncated, info, measures)
+        return Transition(observed, rewards, self.is_over & ~truncated, truncated, info, measures)
 
     def _require_reset(self) -> None:
         if self._case_indices.min() < 0:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import struct
 import subprocess
 import tempfile
 import threading
-from typing import IO, cast
+from typing import IO, Sequence, cast
 
 from ..launcher import SimulatorError, naveval_command
 
@@ -34,14 +35,15 @@ class Connection:
             start_new_session=True,
         )
         self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        self._replies = cast(io.BufferedReader, self._process.stdout)
         self._owner_pid = os.getpid()
         self._closed = threading.Event()
         self._left_s = float("inf")
         self._has_timed_out = False
         threading.Thread(target=self._kill_when_overdue, daemon=True).start()
 
-    def exchange(self, kind: int, body: bytes, timeout_s: float) -> bytes:
+    def exchange(self, kind: int, body: bytes, timeout_s: float, into: Sequence[memoryview] = ()) -> bytes:
+        """Fills each of `into` from the start of the reply, with no copy between, and gives the rest."""
         if self._closed.is_set():
             raise SimulatorError("Cannot use the simulator as it is closed: make a new environment")
         if os.getpid() != self._owner_pid:
@@ -51,6 +53,10 @@ class Connection:
             self._requests.write(HEADER.pack(kind, len(body)) + body)
             self._requests.flush()
             _, length = HEADER.unpack(self._read(HEADER.size))
+            for buffer in into:
+                if self._replies.readinto(buffer) < buffer.nbytes:
+                    raise EOFError
+                length -= buffer.nbytes
             return self._read(length)
         except (OSError, EOFError):
             failure = self._failure(timeout_s)

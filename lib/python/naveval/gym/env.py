@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from ..codec import Observations
+from ..codec import Observed
 from .batch import Batch
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
@@ -20,8 +20,8 @@ def check_render_mode(render_mode: str | None) -> None:
         raise ValueError(f'"render_mode" must be "rgb_array" or None: got {render_mode!r}')
 
 
-class NavigateEnv(gymnasium.Env[Observations, ArrayLike]):
-    """Drive a robot to a goal by its lidar. The options are those of `Batch`."""
+class NavigateEnv(gymnasium.Env[Observed, ArrayLike]):
+    """Drive a robot to a goal by its lidar, and any camera. The options are those of `Batch`."""
 
     metadata = METADATA
 
@@ -36,20 +36,20 @@ class NavigateEnv(gymnasium.Env[Observations, ArrayLike]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, Any]]:
+    ) -> tuple[Observed, dict[str, Any]]:
         super().reset(seed=seed)
         self._batch.order_reset(0, self.np_random, seed, options)
         start = self._batch.run()
-        return start.observations[0], start.infos()[0]
+        return start.observation(0), start.infos()[0]
 
-    def step(self, action: ArrayLike) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
+    def step(self, action: ArrayLike) -> tuple[Observed, float, bool, bool, dict[str, Any]]:
         if self._batch.is_over[0]:
             raise ResetNeeded("Cannot step as the episode is over: call reset")
         if np.shape(action) != self.action_space.shape:
             raise ValueError(f"Cannot step as the action must have the shape {self.action_space.shape}: got {action!r}")
         self._batch.order_drive(np.asarray(action)[None])
         step = self._batch.run()
-        return step.observations[0], step.rewards.item(), step.terminated.item(), step.truncated.item(), step.infos()[0]
+        return step.observation(0), step.rewards.item(), step.terminated.item(), step.truncated.item(), step.infos()[0]
 
     def render(self) -> NDArray[np.uint8] | None:
         return self._batch.draw(0) if self.render_mode else None

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from ..codec import Observations
+from ..codec import Observed
 from .batch import Batch
 from .env import METADATA, check_render_mode
 
@@ -25,7 +25,7 @@ class NavigateVecEnv(VecEnv):
         super().__init__(num_envs, self._batch.observation_space, self._batch.action_space)
         self.metadata: dict[str, Any] = {**METADATA, "render_fps": self._batch.steps_per_s}
 
-    def reset(self) -> Observations:
+    def reset(self) -> Observed:
         for i, (seed, options) in enumerate(zip(self._seeds, self._options)):
             if seed is not None:
                 self._randoms[i] = np.random.default_rng(seed)
@@ -48,7 +48,7 @@ class NavigateVecEnv(VecEnv):
             info["TimeLimit.truncated"] = is_truncated
         ended = np.flatnonzero(dones).tolist()
         for i in ended:
-            infos[i]["terminal_observation"] = step.observations[i]
+            infos[i]["terminal_observation"] = step.observation(i)
             self._batch.order_reset(i, self._randoms[i])
         if ended:
             start = self._batch.run()

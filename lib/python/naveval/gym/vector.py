@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ..codec import Floats, Observations
+from ..codec import Floats, Observed
 from .batch import Batch, Mask, Transition
 from .env import METADATA, check_render_mode
 
@@ -20,7 +20,7 @@ def _vector_info(transition: Transition) -> dict[str, Any]:
     return {**transition.info, **{f"_{key}": mask for key, mask in zip(transition.info, masks)}}
 
 
-class NavigateVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+class NavigateVectorEnv(VectorEnv[Observed, ArrayLike, NDArray[Any]]):
     """Environment i behaves as a `NavigateEnv` with the seed `seed + i`. The options are those of `Batch`."""
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 - as Gymnasium declares it
@@ -40,7 +40,7 @@ class NavigateVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, Any]]:
+    ) -> tuple[Observed, dict[str, Any]]:
         options = dict(options or {})
         mask = options.pop("reset_mask", [True] * self.num_envs)
         if seed is None or isinstance(seed, (int, np.integer)):
@@ -55,7 +55,7 @@ class NavigateVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         start = self._batch.run()
         return start.observations, _vector_info(start)
 
-    def step(self, actions: ArrayLike) -> tuple[Observations, Floats, Mask, Mask, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Observed, Floats, Mask, Mask, dict[str, Any]]:
         self._batch.order_drive(actions)
         for i in np.flatnonzero(self._batch.is_over).tolist():
             self._batch.order_reset(i, self._randoms[i])
