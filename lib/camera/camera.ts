@@ -16,6 +16,11 @@ export interface Rendering {
   readonly index: Uint16Array | undefined;
 }
 
+interface Place {
+  readonly x: number;
+  readonly y: number;
+}
+
 /** Draws any stage from any pose. It keeps nothing from one frame to the next but its working memory. */
 export class Camera {
   readonly #view: View;
@@ -34,12 +39,16 @@ export class Camera {
    * @param pose The robot's.
    * @param movers Where the scene's movers are, in their order.
    */
-  render(
-    stage: Stage,
-    pose: Pose,
-    movers: readonly { readonly x: number; readonly y: number }[] = [],
-    withIndex = false,
-  ): Rendering {
+  render(stage: Stage, pose: Pose, movers: readonly Place[] = [], withIndex = false): Rendering {
+    const count = this.#view.width * this.#view.height;
+    const index = withIndex ? new Uint16Array(count) : undefined;
+    const rendering = { rgba: new Uint8Array(4 * count), depthM: new Float32Array(count), index };
+    this.renderInto(rendering, stage, pose, movers);
+    return rendering;
+  }
+
+  /** The same into the caller's own arrays, of which it writes every pixel. `rgba` must start at a multiple of 4 bytes. */
+  renderInto({ rgba, depthM, index }: Rendering, stage: Stage, pose: Pose, movers: readonly Place[] = []): void {
     const view = this.#view;
     const raster = this.#raster;
     view.place(pose);
@@ -54,11 +63,7 @@ export class Camera {
       this.#moverView.placeBefore(view, x, y);
       raster.draw(stage.figures, part, this.#moverView);
     }
-    const count = view.width * view.height;
-    const pixels = new Int32Array(count);
-    const depthM = new Float32Array(count);
-    const owners = withIndex ? new Uint16Array(count) : undefined;
-    paint(raster, view, stage.backdrop, { pixels, depthM, owners });
-    return { rgba: new Uint8Array(pixels.buffer), depthM, index: owners };
+    const pixels = new Int32Array(rgba.buffer, rgba.byteOffset, view.width * view.height);
+    paint(raster.spans, raster.drawn, view, stage.backdrop, { pixels, depthM, owners: index });
   }
 }

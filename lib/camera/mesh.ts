@@ -139,7 +139,8 @@ export class MeshBuilder {
     if (!(twiceArea > 1e-10)) return [];
     nx /= twiceArea;
     ny /= twiceArea;
-    nz /= twiceArea;
+    // A face is painted sooner if it is exactly upright, which rounding must not undo.
+    nz = Math.abs(nz) < 1e-11 * twiceArea ? 0 : nz / twiceArea;
     const gx = (sumY * nz - sumZ * ny) / twiceArea;
     const gy = (sumZ * nx - sumX * nz) / twiceArea;
     const gz = (sumX * ny - sumY * nx) / twiceArea;

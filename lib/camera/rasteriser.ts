@@ -1,42 +1,29 @@
+import { DrawnFaces } from "./drawn_faces.ts";
 import { FACE_STRIDE, MAX_CORNERS, type Mesh, type Part, PLANE_STRIDE } from "./mesh.ts";
+import { SpanBuffer } from "./span_buffer.ts";
 import { NEAR_M, type View } from "./view.ts";
 
-/** A drawn face's nearness (1 over its depth) and its shade's slope, each as `a·x + b·y + c`, and its shade at the eye. */
-export const SLOPE_STRIDE = 7;
-/** A drawn face's colour, pattern and owner. */
-export const PAINT_STRIDE = 3;
-
-/** Finds the nearest face at each pixel. It reads no colours: the painter does that once for each pixel, afterwards. */
+/** Finds the pixels that each face covers. It reads no colours: the painter does that for what is seen, afterwards. */
 export class Rasteriser {
-  /** For each pixel, its face's place among those drawn, from 1, or 0 for none. */
-  readonly drawnAt: Int32Array;
-  slopes = new Float64Array(1024 * SLOPE_STRIDE);
-  paints = new Int32Array(1024 * PAINT_STRIDE);
+  readonly spans: SpanBuffer;
+  readonly drawn = new DrawnFaces();
   readonly #width: number;
   readonly #height: number;
-  readonly #nearness: Float32Array;
-  readonly #lefts: Int32Array;
-  readonly #rights: Int32Array;
   /** The face in hand, in pixels. */
   readonly #xs = new Float64Array(MAX_CORNERS + 2);
   readonly #ys = new Float64Array(MAX_CORNERS + 2);
   /** Each vertex of the part in hand: right, down and ahead of the camera, and then its x and y in pixels. */
   #projected = new Float64Array(5 * 1024);
-  #drawn = 1;
 
   constructor(width: number, height: number) {
     this.#width = width;
     this.#height = height;
-    this.drawnAt = new Int32Array(width * height);
-    this.#nearness = new Float32Array(width * height);
-    this.#lefts = new Int32Array(height);
-    this.#rights = new Int32Array(height);
+    this.spans = new SpanBuffer(width, height);
   }
 
   clear(): void {
-    this.drawnAt.fill(0);
-    this.#nearness.fill(0);
-    this.#drawn = 1;
+    this.spans.clear();
+    this.drawn.clear();
   }
 
   draw(mesh: Mesh, part: Part, view: View): void {
@@ -47,7 +34,7 @@ export class Rasteriser {
     const projected = this.#projected;
     const xs = this.#xs;
     const ys = this.#ys;
-    this.#makeRoom(endFace - part.firstFace);
+    this.drawn.makeRoom(endFace - part.firstFace);
     for (let face = part.firstFace; face < endFace; face++) {
       const plane = face * PLANE_STRIDE;
       const eyeGapM = planes[plane] * eyeX + planes[plane + 1] * eyeY + planes[plane + 2] * eyeZ - planes[plane + 3];
@@ -76,10 +63,12 @@ export class Rasteriser {
       }
       const top = this.#row(minY);
       const bottom = this.#row(maxY);
-      if (top === bottom || this.#column(minX) === this.#column(maxX)) continue;
+      const left = this.#column(minX);
+      const right = this.#column(maxX);
+      if (top === bottom || left === right) continue;
       this.#traceEdges(count);
-      this.#describe(mesh, face, part.owner, view, eyeGapM);
-      this.#fill(top, bottom);
+      const drawn = this.drawn.add(mesh, face, part.owner, view, left, right);
+      this.spans.insert(drawn, this.drawn.slopes, top, bottom);
     }
   }
 
@@ -90,15 +79,6 @@ export class Rasteriser {
 
   #column(x: number): number {
     return x <= 0 ? 0 : x >= this.#width ? this.#width : Math.ceil(x) | 0;
-  }
-
-  #makeRoom(faces: number): void {
-    if ((this.#drawn + faces) * PAINT_STRIDE <= this.paints.length) return;
-    const { slopes, paints } = this;
-    this.slopes = new Float64Array(2 * (this.#drawn + faces) * SLOPE_STRIDE);
-    this.paints = new Int32Array(2 * (this.#drawn + faces) * PAINT_STRIDE);
-    this.slopes.set(slopes);
-    this.paints.set(paints);
   }
 
   /** Pixels' centres fall on whole numbers. Tells whether no vertex is too near to be drawn. */
@@ -168,59 +148,10 @@ export class Rasteriser {
       const top = this.#row(ys[upper]);
       const bottom = this.#row(ys[lower]);
       if (top === bottom) continue;
-      const ends = isLeft ? this.#lefts : this.#rights;
+      const ends = isLeft ? this.spans.lefts : this.spans.rights;
       const slope = (xs[lower] - xs[upper]) / (ys[lower] - ys[upper]);
       let x = xs[upper] + (top - ys[upper]) * slope;
       for (let row = top; row < bottom; row++, x += slope) ends[row] = x <= 0 ? 0 : x >= width ? width : Math.ceil(x);
-    }
-  }
-
-  /** Adds the face in hand to those drawn. A pixel's ray is ahead + right · u + down · v, and both are linear in it. */
-  #describe({ planes, faces }: Mesh, face: number, owner: number, view: View, eyeGapM: number): void {
-    const plane = face * PLANE_STRIDE;
-    const at = this.#drawn * SLOPE_STRIDE;
-    this.#setSlope(at, planes, plane, -1 / eyeGapM, view);
-    this.#setSlope(at + 3, planes, plane + 4, 1, view);
-    this.slopes[at + 6] = planes[plane + 4] * view.x + planes[plane + 5] * view.y + planes[plane + 6] * view.z +
-      planes[plane + 7];
-    const paint = this.#drawn * PAINT_STRIDE;
-    this.paints[paint] = faces[face * FACE_STRIDE + 2];
-    this.paints[paint + 1] = faces[face * FACE_STRIDE + 3];
-    this.paints[paint + 2] = owner;
-  }
-
-  /** Writes a vector's product with each pixel's ray, scaled, as a linear function of the pixel. */
-  #setSlope(at: number, vectors: Float64Array, from: number, scale: number, view: View): void {
-    const level = vectors[from] * view.cosYaw + vectors[from + 1] * view.sinYaw;
-    const perPixel = scale / view.focalPx;
-    const perColumn = (vectors[from] * view.sinYaw - vectors[from + 1] * view.cosYaw) * perPixel;
-    const perRow = (level * view.sinPitch - vectors[from + 2] * view.cosPitch) * perPixel;
-    const atMiddle = (level * view.cosPitch + vectors[from + 2] * view.sinPitch) * scale;
-    this.slopes[at] = perColumn;
-    this.slopes[at + 1] = perRow;
-    this.slopes[at + 2] = atMiddle - (perColumn * (this.#width - 1) + perRow * (this.#height - 1)) / 2;
-  }
-
-  #fill(top: number, bottom: number): void {
-    const { drawnAt, slopes } = this;
-    const nearness = this.#nearness;
-    const lefts = this.#lefts;
-    const rights = this.#rights;
-    const width = this.#width;
-    const drawn = this.#drawn++;
-    const perColumn = slopes[drawn * SLOPE_STRIDE];
-    const perRow = slopes[drawn * SLOPE_STRIDE + 1];
-    const atOrigin = slopes[drawn * SLOPE_STRIDE + 2];
-    for (let row = top; row < bottom; row++) {
-      const left = lefts[row];
-      const end = row * width + rights[row];
-      let own = atOrigin + row * perRow + left * perColumn;
-      for (let pixel = row * width + left; pixel < end; pixel++, own += perColumn) {
-        if (own > nearness[pixel]) {
-          nearness[pixel] = own;
-          drawnAt[pixel] = drawn;
-        }
-      }
     }
   }
 }

@@ -27,6 +27,11 @@ export class View {
     this.#mount = spec.mount;
   }
 
+  /** How far a row's rays go down for each metre ahead. */
+  dropAt(row: number): number {
+    return (row - (this.height - 1) / 2) / this.focalPx * this.cosPitch - this.sinPitch;
+  }
+
   /** Puts it on a robot at a pose. */
   place({ x, y, yawRad }: Pose): void {
     const [aheadM, leftM, upM] = this.#mount;
