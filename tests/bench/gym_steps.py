@@ -1,4 +1,4 @@
-"""Times naveval/Navigate-v0 under random actions, for `deno task bench`: gym_steps.py ENVIRONMENTS SECONDS DISTANCE."""
+"""Times naveval/Navigate-v0 under random actions: gym_steps.py ENVIRONMENTS SECONDS DISTANCE [WIDTH HEIGHT]."""
 
 import json
 import os
@@ -10,7 +10,8 @@ import gymnasium
 import numpy
 
 count, duration_s = int(sys.argv[1]), float(sys.argv[2])
-envs = gymnasium.make_vec("naveval:naveval/Navigate-v0", count, suite="homes", distance=sys.argv[3])
+camera = tuple(map(int, sys.argv[4:])) or None
+envs = gymnasium.make_vec("naveval:naveval/Navigate-v0", count, suite="homes", distance=sys.argv[3], camera=camera)
 observations, _ = envs.reset(seed=0)
 random = numpy.random.default_rng(0)
 
@@ -35,4 +36,4 @@ steps_in(duration_s)
 start_s, start_cpu_s = time.perf_counter(), cpu_s()
 steps = steps_in(duration_s)
 per_step = {"timeS": (time.perf_counter() - start_s) / steps, "cpuS": (cpu_s() - start_cpu_s) / steps}
-print(json.dumps({**per_step, "beams": observations.shape[1] - 5}))
+print(json.dumps(per_step if camera else {**per_step, "beams": observations.shape[1] - 5}))

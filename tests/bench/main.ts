@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { pickName } from "../../lib/input/mod.ts";
+import { camera } from "./camera.ts";
 import { agents, equal, explain, first, fresh, model, scale, search, workers } from "./commands.ts";
 import { gym } from "./gym.ts";
 import { large, long, maps } from "./maps.ts";
@@ -24,6 +25,7 @@ const PARTS = {
   agents,
   fresh,
   gym,
+  camera,
   recognition,
 };
 
