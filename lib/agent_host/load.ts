@@ -9,6 +9,7 @@ import {
   messageOf,
   type ModuleFolder,
   quote,
+  refuse,
   validate,
 } from "../input/mod.ts";
 import { deepFreeze } from "../scene/mod.ts";
@@ -124,7 +125,7 @@ export function configureAgent(
   try {
     needs = typeof agent.needs === "function" ? agent.needs(options, task.name, task.privileged) : agent.needs;
   } catch (error) {
-    throw badInput(new TypeError(`Cannot load the agent ${quote(name)} as its "needs" threw: ${messageOf(error)}`));
+    refuse(`load the agent ${quote(name)}`, `its "needs" threw: ${messageOf(error)}`, TypeError);
   }
   const start: ConfiguredAgent["start"] = (host) => {
     // A thread checks the options itself, since their checked form may not survive the trip.

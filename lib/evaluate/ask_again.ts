@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { recordAnswers } from "../agent_host/mod.ts";
 import { isSameAnswer, ownAnswers } from "../grade/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import { type Backend, likelyCharge, resolveEndpoint, wireFormat } from "../model/backends/mod.ts";
 import {
   type AssistantMessage,
@@ -119,7 +119,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
   const episodes = recorded.filter((key) => !isChatting(run.arm(key.arm)) || forChats.api === "chat");
   if (episodes.length === 0) {
     const problem = recorded.length === 0 ? "no recorded requests" : "only conversations, which need a chat model";
-    throw badInput(new RangeError(`Cannot ask ${quote(model)} as the run ${quote(dir)} has ${problem}`));
+    refuse(`ask ${quote(model)}`, `the run ${quote(dir)} has ${problem}`);
   }
   if (episodes.length < recorded.length) {
     settings.onWarning?.(`Left out the conversations, as ${quote(model)} is no chat model`);
@@ -135,7 +135,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
   const out = isTwin(spec) ? undefined : settings.out ?? freshFolder("replay-");
   const replyFolder = out && join(out, replyFolderName(model, specOf(episodes[0])));
   if (out && existsSync(join(out, "run.json"))) {
-    throw badInput(new RangeError(`Cannot write to ${quote(out)} as it holds a run: choose another --out`));
+    refuse(`write to ${quote(out)}`, "it holds a run: choose another --out");
   }
   if (replyFolder) Deno.mkdirSync(replyFolder, { recursive: true });
   using _lock = replyFolder ? lockFolder(replyFolder) : undefined;
@@ -148,9 +148,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
     const folder = replyFolder ? new EpisodeFolder(join(replyFolder, episodePath(key))) : undefined;
     folder?.create();
     const agent = isTwin(spec) ? (await host.configure(run.agentOf(run.arm(key.arm)))).definition : {};
-    if (isTwin(spec) && !("twin" in agent)) {
-      throw badInput(new RangeError(`Cannot ask the twin of ${quote(key.arm)} as it has none`));
-    }
+    if (isTwin(spec) && !("twin" in agent)) refuse(`ask the twin of ${quote(key.arm)}`, "it has none");
     const backend = backendFor(
       specOf(key),
       agent,

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type AgentHost, agentSourceOf, hasSourceHash } from "../agent_host/mod.ts";
 import { openScene } from "../importers/mod.ts";
-import { badInput, quote, readText, sha256 } from "../input/mod.ts";
+import { quote, readText, refuse, sha256 } from "../input/mod.ts";
 import { armSpec, type ModelSettings, type ServerSettings, usesServer } from "../model/mod.ts";
 import {
   type Arm,
@@ -165,7 +165,5 @@ export async function checkResume(
   if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, settings));
   if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, given));
   else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(manifest, entry));
-  if (changes.length > 0) {
-    throw badInput(new RangeError(`Cannot resume ${quote(path)} as ${[...new Set(changes)].slice(0, 5).join("; ")}`));
-  }
+  if (changes.length > 0) refuse(`resume ${quote(path)}`, [...new Set(changes)].slice(0, 5).join("; "));
 }

@@ -1,5 +1,5 @@
 import { type Bounds, centerOf, distanceM, grow, type Point, round } from "../geometry/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import { type Random, randomStream, shuffled, uniform } from "../random/mod.ts";
 import {
   blocksBody,
@@ -136,7 +136,7 @@ export function withCase(scene: Scene, [x, y, yawRad]: readonly number[], goal: 
     arrivalM: POINT_ARRIVAL_M,
   };
   const problem = caseProblem(scene, testCase);
-  if (problem) throw badInput(new RangeError(`Cannot add the case to ${quote(source)} as ${problem}`));
+  if (problem) refuse(`add the case to ${quote(source)}`, problem);
   const tags = difficultyTags(scene, testCase, taskOf(scene, testCase).shortestM(x, y));
   return replaceCases(scene, [...scene.cases, { ...testCase, tags }]);
 }

@@ -1,5 +1,5 @@
 import { footprintOf, isWithin } from "../geometry/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import { BOUNDS_ID, type Case, labelOf, layoutOf, type Mover, type Scene, SCENE_LIMITS } from "../scene/mod.ts";
 import { type TaskDefinitions, taskOf } from "../task/mod.ts";
 
@@ -54,7 +54,5 @@ export function caseProblem(scene: Scene, testCase: Case, definitions?: TaskDefi
 
 export function checkCase(scene: Scene, testCase: Case, source: string, definitions?: TaskDefinitions): void {
   const problem = caseProblem(scene, testCase, definitions);
-  if (problem) {
-    throw badInput(new RangeError(`Cannot load case ${quote(testCase.id)} of ${quote(source)} as ${problem}`));
-  }
+  if (problem) refuse(`load case ${quote(testCase.id)} of ${quote(source)}`, problem);
 }

@@ -1,4 +1,4 @@
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import type { Scene } from "../scene/mod.ts";
 import { furnishedHome } from "./homes/mod.ts";
 import { withCases } from "./cases.ts";
@@ -14,9 +14,7 @@ export const CASES_PER_HOME = 7;
 export function generateHome(seed: number, cases: number = CASES_PER_HOME): Scene {
   for (const [name, value] of Object.entries({ seed, cases })) {
     if (Number.isSafeInteger(value) && value >= 0) continue;
-    throw badInput(
-      new RangeError(`Cannot generate a home as "${name}" must be a whole number from 0: got ${quote(value)}`),
-    );
+    refuse("generate a home", `"${name}" must be a whole number from 0: got ${quote(value)}`);
   }
   return withCases(furnishedHome(seed), cases, seed);
 }

@@ -1,4 +1,4 @@
-import { badInput, quote, sha256 } from "../input/mod.ts";
+import { quote, refuse, sha256 } from "../input/mod.ts";
 import { type Arm, comparableHash, latencyText, type Manifest } from "../recording/mod.ts";
 import { isRateIn, measuresIn, valueIn } from "./measures.ts";
 import { COMPARED_METRICS, type ComparedMetric, type Result } from "./metrics/episode_metrics.ts";
@@ -83,9 +83,7 @@ interface MatchedArm {
 /** What an episode must share with another to pair with it. */
 type KeyOf = (result: Result) => string;
 
-function refuse(problem: string): never {
-  throw badInput(new RangeError(`Cannot compare the runs as ${problem}`));
-}
+const ACTION = "compare the runs";
 
 function checkScenes(old: Manifest, next: Manifest): void {
   const [before, after] = [old, next].map(({ scenes }) =>
@@ -94,14 +92,14 @@ function checkScenes(old: Manifest, next: Manifest): void {
   const id = [...before.keys(), ...after.keys()].find((id) => before.get(id) !== after.get(id));
   if (id === undefined) return;
   const how = !after.has(id) ? "is only in the old run" : !before.has(id) ? "is only in the new run" : "has changed";
-  refuse(`their scenes must be the same: ${quote(id)} ${how}`);
+  refuse(ACTION, `their scenes must be the same: ${quote(id)} ${how}`);
 }
 
 function checkTasks(old: Manifest, next: Manifest): void {
   const changed = old.tasks?.find(({ name, sourceHash }) =>
     next.tasks?.some((task) => task.name === name && task.sourceHash !== sourceHash)
   );
-  if (changed) refuse(`their tasks must be the same: the file of ${quote(changed.name)} has changed`);
+  if (changed) refuse(ACTION, `their tasks must be the same: the file of ${quote(changed.name)} has changed`);
 }
 
 function matchArms(old: Manifest, next: Manifest): [Arm, Arm][] {
@@ -114,7 +112,7 @@ function matchArms(old: Manifest, next: Manifest): [Arm, Arm][] {
   // Added baselines always match, and say nothing about what was asked for.
   if (pairs.some(([, { isRequested }]) => isRequested)) return pairs;
   const names = (arms: readonly Arm[]): string => quote(arms.map(({ name }) => name).join(", "));
-  refuse(`they must share an arm, or have been asked for one each: got ${names(before)} and ${names(after)}`);
+  refuse(ACTION, `they must share an arm, or have been asked for one each: got ${names(before)} and ${names(after)}`);
 }
 
 function pairCases(
@@ -292,7 +290,7 @@ export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MA
   const sharesSeed = !new Set(old.manifest.options.seeds).isDisjointFrom(new Set(next.manifest.options.seeds));
   const keyOf: KeyOf = (result) => `${caseKey(result)}/${sharesSeed ? result.seed : ""}`;
   if (new Set(old.results.map(keyOf)).isDisjointFrom(new Set(next.results.map(keyOf)))) {
-    refuse("they must have a case and seed in common: they have none");
+    refuse(ACTION, "they must have a case and seed in common: they have none");
   }
   const matched = pairs.map(([before, after]) => ({
     before: askedArm(old, before),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { insideTest } from "../geometry/mod.ts";
-import { badInput, listOf, quote, validate } from "../input/mod.ts";
+import { listOf, quote, refuse, validate } from "../input/mod.ts";
 import { blocksBody, parseScene, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
 import { boundsAround, idFromPath, type Imported, type ImportOptions, roundM } from "./imported.ts";
 import { shortLabel } from "./labels.ts";
@@ -98,9 +98,7 @@ export async function importDimsimManifest(
   });
   const standing = all.filter(({ stands }) => stands);
   const guessed = all.filter(({ isGuess }) => isGuess);
-  if (standing.length === 0) {
-    throw badInput(new RangeError(`Cannot ${action} as none of its objects stands on the floor`));
-  }
+  if (standing.length === 0) refuse(action, "none of its objects stands on the floor");
   const footprints = standing.map(({ box }) => insideTest(box));
   // What hangs low over free floor is in the robot's way too.
   const kept = all.filter(({ stands, isGuess, box }) =>

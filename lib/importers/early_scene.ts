@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Box, centerOf, distanceM, insideTest, type Point, type PoseTuple, round } from "../geometry/mod.ts";
-import { badInput, listOf, quote, validate } from "../input/mod.ts";
+import { listOf, quote, refuse, validate } from "../input/mod.ts";
 import { layoutOf, type ObstacleFacts, parseScene, type Scene, SCENE_LIMITS, slug, uniqueNames } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
 import { idFromPath, type Imported, roundM } from "./imported.ts";
@@ -86,7 +86,7 @@ export function importEarlyScene(data: unknown, path: string): Imported {
   const start = given ?? farthestStart(sceneFrom([...xy, 0]));
   if (!start) {
     const reason = "no start was found that lies outside the goal region and has a way to it";
-    throw badInput(new RangeError(`Cannot ${action} as "start" must be given: ${reason}`));
+    refuse(action, `"start" must be given: ${reason}`);
   }
   return {
     scene: sceneFrom([start[0], start[1], given?.[2] ?? 0]),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { RAD_PER_DEG, round, wrapRad } from "../geometry/mod.ts";
-import { badInput, listOf, quote, validate } from "../input/mod.ts";
+import { listOf, quote, refuse, validate } from "../input/mod.ts";
 import { type Case, SCENE_LIMITS, slug, uniqueNames } from "../scene/mod.ts";
 import { roundM } from "./imported.ts";
 
@@ -48,12 +48,12 @@ export function readHabitatCases(data: unknown, path: string, home: Home): Habit
   const unique = uniqueNames();
   if (home.sceneId !== undefined && sceneId?.toLowerCase() !== home.sceneId.toLowerCase()) {
     const rule = `"scene_id" must be that of the boxes, ${quote(home.sceneId)}`;
-    throw badInput(new RangeError(`Cannot ${action} as ${rule}: got ${quote(sceneId)}`));
+    refuse(action, `${rule}: got ${quote(sceneId)}`);
   }
   const ambiguous = file.cases.find(({ object_id }) => home.repeatedIds.has(object_id));
   if (ambiguous) {
     const rule = `"object_id" must name one box: several have the id ${quote(ambiguous.object_id)}`;
-    throw badInput(new RangeError(`Cannot ${action} as ${rule}`));
+    refuse(action, rule);
   }
   const prefix = sceneId === undefined ? "" : `${slug(sceneId, "scene")}_`;
   // Ids are given before any case is left out, so that the rest keep those that dimos gives them.

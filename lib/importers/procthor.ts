@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { type Point, RAD_PER_DEG } from "../geometry/mod.ts";
-import { badInput, listOf, quote, readJson, validate } from "../input/mod.ts";
+import { listOf, quote, readJson, refuse, validate } from "../input/mod.ts";
 import { blocksBody, BODY_TOP_M, type Item, parseScene, type Room, SCENE_LIMITS, uniqueNames } from "../scene/mod.ts";
 import { knownItemLabel } from "../task/mod.ts";
 import { boundsAround, idFromPath, type Imported, type ImportOptions, incompleteError, roundM } from "./imported.ts";
@@ -45,12 +45,8 @@ type Asset = z.infer<typeof assetSchema>;
 /** Reads sizes by asset id, or ProcTHOR's own database, which lists the assets of each type. */
 function readAssets(housePath: string, path: string, isGiven: boolean): Map<string, Asset> {
   if (!isGiven && !existsSync(path)) {
-    throw badInput(
-      new RangeError(
-        `Cannot import ${quote(housePath)} as a ProcTHOR house holds no object sizes: ` +
-          "give --assets FILE, or put asset_sizes.json beside it",
-      ),
-    );
+    const remedy = "give --assets FILE, or put asset_sizes.json beside it";
+    refuse(`import ${quote(housePath)}`, `a ProcTHOR house holds no object sizes: ${remedy}`);
   }
   const data = readJson(path);
   const action = `read asset sizes from ${quote(path)}`;
@@ -68,9 +64,7 @@ function withChildren(objects: readonly HouseObject[], path: string): ListedObje
     const checked = validate(schema, { children }, `import ${quote(id)} in ${quote(path)}`);
     all.push(...checked.children.map((child) => ({ ...child, topIndex })));
     if (all.length > SCENE_LIMITS.obstacles) {
-      throw badInput(
-        new RangeError(`Cannot import ${quote(path)} as it may hold at most ${SCENE_LIMITS.obstacles} objects`),
-      );
+      refuse(`import ${quote(path)}`, `it may hold at most ${SCENE_LIMITS.obstacles} objects`);
     }
   }
   return all;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { between, distanceM, type Point, type Pose, round, toBody, toWorld } from "../geometry/mod.ts";
-import { badInput, listOf, quote } from "../input/mod.ts";
+import { listOf, quote, refuse } from "../input/mod.ts";
 import type { Obstacle } from "../scene/mod.ts";
 import { roundM } from "./imported.ts";
 import { vectorSchema } from "./upright_box.ts";
@@ -68,13 +68,7 @@ export function wallBoxes(walls: readonly Wall[], doors: readonly Door[], path: 
   const holes = doors.flatMap((door, i): Segment[] => {
     if (isClosed(door)) return [];
     const wall = byId.get(door.wall0);
-    if (!wall) {
-      throw badInput(
-        new RangeError(
-          `Cannot import ${quote(path)} as "doors[${i}].wall0" must name a wall: got ${quote(door.wall0)}`,
-        ),
-      );
-    }
+    if (!wall) refuse(`import ${quote(path)}`, `"doors[${i}].wall0" must name a wall: got ${quote(door.wall0)}`);
     const pose = poseAlong(segmentOf(wall));
     const [[fromM], [toM]] = door.holePolygon ?? [door.boundingBox!.min, door.boundingBox!.max];
     return [[toWorld(pose, [fromM, 0]), toWorld(pose, [toM, 0])]];

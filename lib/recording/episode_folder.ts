@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { z } from "zod";
-import { badInput, quote, readBytes, readJson, validate, writeAtomically } from "../input/mod.ts";
+import { quote, readBytes, readJson, refuse, validate, writeAtomically } from "../input/mod.ts";
 import {
   type AttemptResponse,
   type ChatMessage,
@@ -156,9 +156,7 @@ export class EpisodeFolder {
     return this.#read("shadows.jsonl", (path) => {
       const shadows = readShadows(path);
       if (shadows.length === decisions.length) return shadows;
-      throw badInput(
-        new RangeError(`Cannot use ${quote(path)} as it must have ${decisions.length} lines: it has ${shadows.length}`),
-      );
+      refuse(`use ${quote(path)}`, `it must have ${decisions.length} lines: it has ${shadows.length}`);
     });
   }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { packPoints, type Point } from "../geometry/mod.ts";
-import { badInput, quote, validate } from "../input/mod.ts";
+import { quote, refuse, validate } from "../input/mod.ts";
 import { type Answers, type AssistantMessage, choiceAnswer, sureChoice } from "../model/mod.ts";
 import { LOST_EPISODE, unlessDamaged } from "./damage.ts";
 import { objectPieces, parseObjects, readObjects } from "./json_lines.ts";
@@ -194,16 +194,14 @@ export function toRecording(given: Iterable<unknown>, file: string): Recording {
 }
 
 function assemble(rows: readonly Line[], file: string): Recording {
-  const refuse = (problem: string): never => {
-    throw badInput(new RangeError(`Cannot read ${quote(file)} as ${problem}`));
-  };
+  const action = `read ${quote(file)}`;
   const steps = rows.filter((row) => row.type === "step");
   const decisions = rows.filter((row) => row.type === "decision");
-  if (steps.length === 0) refuse("it must have a step: it has none");
+  if (steps.length === 0) refuse(action, "it must have a step: it has none");
   const backward = steps.findIndex(({ timeS }, i) => i > 0 && timeS < steps[i - 1].timeS);
-  if (backward >= 0) refuse(`"timeS" must not go back: it does at step ${backward}`);
+  if (backward >= 0) refuse(action, `"timeS" must not go back: it does at step ${backward}`);
   const stray = decisions.findIndex((one) => Math.max(one.step, appliedStepOf(one)) >= steps.length);
-  if (stray >= 0) refuse(`"step" of decision ${stray} must be one of its ${steps.length} steps`);
+  if (stray >= 0) refuse(action, `"step" of decision ${stray} must be one of its ${steps.length} steps`);
   const startS = steps[0].timeS;
   return {
     steps: startS === 0 ? steps : steps.map((one) => ({ ...one, timeS: Number((one.timeS - startS).toFixed(6)) })),

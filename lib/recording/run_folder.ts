@@ -7,6 +7,7 @@ import {
   readJson,
   readText,
   reasonOf,
+  refuse,
   sha256,
   validate,
   writeAtomically,
@@ -35,7 +36,7 @@ export function lockFolder(path: string): Deno.FsFile {
   const lock = Deno.openSync(join(path, LOCK), { create: true, write: true });
   if (lock.tryLockSync(true)) return lock;
   lock.close();
-  throw badInput(new RangeError(`Cannot write to ${quote(path)} as another process is using it`));
+  refuse(`write to ${quote(path)}`, "another process is using it");
 }
 
 /** The files that a user has named for a run's agents and tasks. */
@@ -124,14 +125,14 @@ export class RunFolder extends RunPlan {
       const problem = existsSync(join(path, FILLING))
         ? "a merge into it did not finish: run the same merge again"
         : "it must be a folder that holds run.json";
-      throw badInput(new RangeError(`Cannot open the run ${quote(path)} as ${problem}`));
+      refuse(`open the run ${quote(path)}`, problem);
     }
     const manifest = validate(manifestSchema, readJson(file, MAX_MANIFEST_BYTES), `open ${quote(file)}`);
     // A path or a command in place of a name would be run as if it were bundled.
     const disguised = manifest.arms.find((arm) => isBundled(arm) && !/^[\w-]+$/.test(arm.agent));
     if (disguised) {
       const problem = `an "agent" with no "file" must be the name of a bundled one: got ${quote(disguised.agent)}`;
-      throw badInput(new RangeError(`Cannot open ${quote(file)} as ${problem}`));
+      refuse(`open ${quote(file)}`, problem);
     }
     return new RunFolder(path, manifest, named);
   }
@@ -208,7 +209,7 @@ export class RunFolder extends RunPlan {
     // Git on Windows may change line ends when a run is checked out.
     const text = readText(file).replaceAll("\r\n", "\n");
     if (sha256(text) !== this.manifest.scenes.find((entry) => entry.id === id)?.sha256) {
-      throw badInput(new RangeError(`Cannot use ${quote(file)} as it has changed since the run began`));
+      refuse(`use ${quote(file)}`, "it has changed since the run began");
     }
     this.#lastScene = sceneFromText(text, file);
     return this.#lastScene;

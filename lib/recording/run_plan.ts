@@ -1,5 +1,5 @@
 import type { PoseTuple } from "../geometry/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import { type Case, type Robot, type Scene, type StoredRobot, withRobot } from "../scene/mod.ts";
 import { type Task, type TaskDefinition, type TaskDefinitions, taskOf } from "../task/mod.ts";
 import type { AgentLocation } from "./agent_location.ts";
@@ -61,7 +61,7 @@ export abstract class RunPlan {
   testCase(key: EpisodeKey): Case {
     const testCase = this.scene(key.scene).cases.find(({ id }) => id === key.case);
     if (testCase) return testCase;
-    throw badInput(new RangeError(`Cannot open ${this.description} as its scene has no case ${quote(key.case)}`));
+    refuse(`open ${this.description}`, `its scene has no case ${quote(key.case)}`);
   }
 
   /**

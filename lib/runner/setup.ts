@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AgentHost } from "../agent_host/mod.ts";
 import type { PoseTuple } from "../geometry/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { badInput, quote, refuse } from "../input/mod.ts";
 import { type EpisodeKey, latencyOfArm, type RunPlan } from "../recording/mod.ts";
 import type { TaskDefinitions } from "../task/mod.ts";
 import type { EpisodeSetup } from "./episode.ts";
@@ -14,13 +14,11 @@ export function loadRunTasks(run: RunPlan): Promise<TaskDefinitions> {
   return tasksByRun.getOrInsertComputed(run, async () => {
     const tasks = await Promise.all((run.manifest.tasks ?? []).map(async (entry) => {
       const { file, refusal } = run.locateTask(entry);
-      const refuse = (problem: string): never => {
-        throw badInput(new RangeError(`Cannot load the task ${quote(entry.name)} as ${quote(file)} ${problem}`));
-      };
+      const action = `load the task ${quote(entry.name)}`;
       if (refusal) throw badInput(new RangeError(refusal));
-      if (!existsSync(file!)) refuse("does not exist: say where it is now with --task");
+      if (!existsSync(file!)) refuse(action, `${quote(file)} does not exist: say where it is now with --task`);
       const { definition, sourceHash } = await loadTask(entry.name, file!);
-      if (sourceHash !== entry.sourceHash) refuse("has changed since the run began");
+      if (sourceHash !== entry.sourceHash) refuse(action, `${quote(file)} has changed since the run began`);
       return [entry.name, definition] as const;
     }));
     return new Map(tasks);

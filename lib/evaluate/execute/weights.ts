@@ -1,4 +1,4 @@
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { type Weights, weightsChange } from "../../model/mod.ts";
 import type { RunFolder } from "../../recording/mod.ts";
 
@@ -8,5 +8,5 @@ export function recordWeights(run: RunFolder, model: string, loaded: Weights): v
   const earlier = manifest.weights?.[model];
   if (!earlier) return run.update({ ...manifest, weights: { ...manifest.weights, [model]: loaded } });
   const change = weightsChange(earlier, loaded);
-  if (change) throw badInput(new RangeError(`Cannot resume ${quote(run.path)} with ${quote(model)} as ${change}`));
+  if (change) refuse(`resume ${quote(run.path)} with ${quote(model)}`, change);
 }

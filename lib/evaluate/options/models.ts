@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pythonWithoutKeys } from "../../agent_host/mod.ts";
 import { present } from "../../grade/mod.ts";
-import { badInput, parseJson, quote, readText, validate } from "../../input/mod.ts";
+import { parseJson, quote, readText, refuse, validate } from "../../input/mod.ts";
 import {
   type Caps,
   type LocalModelOptions,
@@ -60,28 +60,27 @@ export function readModelsFile(path: string): Record<string, ModelSettings> {
   const action = `read the models file ${quote(path)}`;
   const json = readText(path, MAX_FILE_BYTES);
   const given = validate(z.record(z.string(), modelSettingsSchema), parseJson(json, path), action);
-  const refuse = (problem: string): never => {
-    throw badInput(new RangeError(`Cannot ${action} as ${problem}`));
-  };
   const written = new Set<string>();
   for (const name of keysAsWritten(json)) {
-    if (written.has(name)) refuse(`each name must be there once: ${quote(name)} is there twice`);
+    if (written.has(name)) refuse(action, `each name must be there once: ${quote(name)} is there twice`);
     written.add(name);
   }
   const seen = new Set<string>();
   const entries = Object.entries(given).map(([typed, settings]) => {
     const entry = typed.trim();
     const folded = entry.toLowerCase();
-    if (entry === "") refuse("every model must have a name");
+    if (entry === "") refuse(action, "every model must have a name");
     if (seen.has(folded)) {
-      refuse(`names must differ by more than letter case and spaces: ${quote(entry)} is there twice`);
+      refuse(action, `names must differ by more than letter case and spaces: ${quote(entry)} is there twice`);
     }
-    if ([folded, settings.model].some((model = "") => isTwin({ model }))) refuse('"scripted" is kept for the twin');
+    if ([folded, settings.model].some((model = "") => isTwin({ model }))) {
+      refuse(action, '"scripted" is kept for the twin');
+    }
     seen.add(folded);
     const baseUrl = settings.baseUrl && parseBaseUrl(settings.baseUrl, settingName({ entry }, "baseUrl"));
     return [entry, { ...settings, baseUrl }];
   });
-  return entries.length > 0 ? Object.fromEntries(entries) : refuse("it must name a model: it has none");
+  return entries.length > 0 ? Object.fromEntries(entries) : refuse(action, "it must name a model: it has none");
 }
 
 /** The models to ask, each by the name that results will have. With none picked, they are all those of the file. */
@@ -115,16 +114,15 @@ export function checkPrices(arms: readonly Asked[], settings: CallSettings): voi
     const missing = missingPrice(spec);
     if (missing) {
       const problem = `it has only some of its prices: set ${settingName(spec, missing)} too, to 0 if that is free`;
-      throw badInput(new RangeError(`Cannot count the cost of ${quote(arm.model!)} as ${problem}`));
+      refuse(`count the cost of ${quote(arm.model!)}`, problem);
     }
     const isPriced = priceUsd(spec, { input: 0, output: 0 }) !== null;
     if (isPriced || typeof settings.maxCostUsd !== "number" || settings.maxTokens !== undefined) continue;
-    throw badInput(
-      new RangeError(
-        `Cannot keep to --max-cost as the model ${quote(arm.model!)} has no price: set ` +
-          `${settingName(spec, "usdPerMillionInput")} and ${settingName(spec, "usdPerMillionOutput")} ` +
-          "(0 for a free server), or cap it with --max-tokens",
-      ),
+    refuse(
+      "keep to --max-cost",
+      `the model ${quote(arm.model!)} has no price: set ` +
+        `${settingName(spec, "usdPerMillionInput")} and ${settingName(spec, "usdPerMillionOutput")} ` +
+        "(0 for a free server), or cap it with --max-tokens",
     );
   }
 }

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { badInput, pickName, quote, readJson, validate } from "../../input/mod.ts";
+import { pickName, quote, readJson, refuse, validate } from "../../input/mod.ts";
 import { canStrafe, canTurn, footprintProblem, type Robot, ROBOT_PRESETS, robotSchema, slug } from "../../scene/mod.ts";
 
 /** What may follow a robot's name: the noise that it gives, and how the robot's name then ends. */
@@ -18,20 +18,11 @@ function loadRobot(given: string, isResumed: boolean): [name: string, robot: Rob
     ? slug(basename(source, extname(source)), "robot")
     : pickName("robot", source, Object.keys(ROBOT_PRESETS));
   const data = isFile ? readJson(source) : ROBOT_PRESETS[name as keyof typeof ROBOT_PRESETS];
-  const robot = validate(
-    robotSchema,
-    suffix ? { ...data as object, noise: suffix.noise } : data,
-    `load the robot ${quote(given)}`,
-  );
-  if (!canTurn(robot) && !canStrafe(robot)) {
-    throw badInput(
-      new RangeError(
-        `Cannot load the robot ${quote(given)} as "limits" must let it turn both ways or strafe both ways`,
-      ),
-    );
-  }
+  const action = `load the robot ${quote(given)}`;
+  const robot = validate(robotSchema, suffix ? { ...data as object, noise: suffix.noise } : data, action);
+  if (!canTurn(robot) && !canStrafe(robot)) refuse(action, '"limits" must let it turn both ways or strafe both ways');
   const problem = isResumed ? undefined : footprintProblem(robot);
-  if (problem) throw badInput(new RangeError(`Cannot load the robot ${quote(given)} as "footprint" ${problem}`));
+  if (problem) refuse(action, `"footprint" ${problem}`);
   return [suffix ? `${name}_${suffix.ending}` : name, robot];
 }
 
@@ -40,9 +31,7 @@ export function loadRobots(given: readonly string[], isResumed = false): Record<
   const robots = new Map<string, Robot>();
   for (const [name, robot] of given.map((one) => loadRobot(one, isResumed))) {
     if (!isDeepStrictEqual(robots.getOrInsert(name, robot), robot)) {
-      throw badInput(
-        new RangeError(`Cannot start the run as robots must have different names: two are called ${quote(name)}`),
-      );
+      refuse("start the run", `robots must have different names: two are called ${quote(name)}`);
     }
   }
   return robots.size > 0 ? Object.fromEntries(robots) : undefined;

@@ -142,9 +142,7 @@ async function agentsAndModels(
   const namesServer = named.some((model) => usesServer({ model }));
   if (api === "chat" && named.length === 0) refuse("--api chat needs --model, the name that the server knows it by");
   if (agents.length === 0) {
-    if (namesServer) {
-      refuse("--model needs an --agent to ask it, such as typesafe_policy");
-    }
+    if (namesServer) refuse("--model needs an --agent to ask it, such as typesafe_policy");
     const bundled = await loadBundledAgents();
     return [
       ...bundled.filter(({ definition }) => definition.twin).map((

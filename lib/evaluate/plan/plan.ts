@@ -104,9 +104,7 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
   const arms = await fitToTasks(candidates, { scenes: entries, tasks }, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
   const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
-  if (planned > MAX_EPISODES) {
-    refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
-  }
+  if (planned > MAX_EPISODES) refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
   const run = new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), tasks }, texts);
   await checkTwinAnswers(run, host, settings);
   return run;

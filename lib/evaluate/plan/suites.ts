@@ -13,6 +13,7 @@ import {
   messageOf,
   type ModuleFolder,
   quote,
+  refuse,
   validate,
 } from "../../input/mod.ts";
 import { parseScene, type Scene, type SceneSource, type Suite } from "../../scene/mod.ts";
@@ -88,9 +89,7 @@ async function* scenesInFolder(folder: string): AsyncGenerator<SourcedScene> {
       if (!(error instanceof NoScene)) throw error;
     }
   }
-  if (found === 0) {
-    throw badInput(new RangeError(`Cannot load ${quote(folder)} as it must hold a scene file: it has none`));
-  }
+  if (found === 0) refuse(`load ${quote(folder)}`, "it must hold a scene file: it has none");
 }
 
 export async function* scenesOf(suite: LoadedSuite): AsyncGenerator<SourcedScene> {

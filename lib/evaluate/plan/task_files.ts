@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import { METRIC_NAMES } from "../../grade/mod.ts";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { folderIdOf, portablePath, type TaskEntry } from "../../recording/mod.ts";
 import { loadTask } from "../../runner/mod.ts";
 import { bundledTask, PRIVILEGED_BY_DEFAULT, type TaskDefinition, type TaskDefinitions } from "../../task/mod.ts";
@@ -18,16 +18,16 @@ export async function loadTaskFiles(given: readonly string[]): Promise<UserTasks
   const definitions = new Map<string, TaskDefinition>();
   const entries: TaskEntry[] = [];
   for (const file of new Set(given.filter((one) => !bundledTask(one.toLowerCase())).map((one) => resolve(one)))) {
-    const refuse = (problem: string): never => {
-      throw badInput(new RangeError(`Cannot load the task ${quote(file)} as ${problem}`));
-    };
+    const action = `load the task ${quote(file)}`;
     const name = basename(file, extname(file)).toLowerCase();
-    if (!existsSync(file) || !Deno.statSync(file).isFile) refuse("it must be a file that exists");
-    if (bundledTask(name) || definitions.has(name)) refuse(`another task is also ${quote(name)}: rename the file`);
+    if (!existsSync(file) || !Deno.statSync(file).isFile) refuse(action, "it must be a file that exists");
+    if (bundledTask(name) || definitions.has(name)) {
+      refuse(action, `another task is also ${quote(name)}: rename the file`);
+    }
     const { definition, sourceHash } = await loadTask(name, file);
     const measures = Object.keys(definition.measures ?? {});
     const taken = measures.find((measure) => METRIC_NAMES.some((column) => column === measure) || measure in {});
-    if (taken) refuse(`its measures must have names of their own: ${quote(taken)} is taken`);
+    if (taken) refuse(action, `its measures must have names of their own: ${quote(taken)} is taken`);
     definitions.set(name, definition);
     entries.push({
       name,

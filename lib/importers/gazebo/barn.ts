@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Path, type Point, type PoseTuple } from "../../geometry/mod.ts";
-import { badInput, quote, readBytes } from "../../input/mod.ts";
+import { quote, readBytes, refuse } from "../../input/mod.ts";
 import { type Obstacle, ROBOT_PRESETS } from "../../scene/mod.ts";
 import { boundsAround } from "../imported.ts";
 
@@ -21,7 +21,7 @@ function readCells(path: string): Point[] {
   const header = new TextDecoder().decode(bytes.subarray(0, start));
   const rows = Number(header.match(/NUMPY.*'<i8', 'fortran_order': False, 'shape': \((\d+), 2\)/s)?.[1]);
   if (bytes.length !== start + 16 * rows) {
-    throw badInput(new SyntaxError(`Cannot read ${quote(path)} as it must be a NumPy array of N x 2 64-bit integers`));
+    refuse(`read ${quote(path)}`, "it must be a NumPy array of N x 2 64-bit integers", SyntaxError);
   }
   const at = (i: number): number => Number(view.getBigInt64(start + 8 * i, true));
   return Array.from({ length: rows }, (_, row) => [at(2 * row), at(2 * row + 1)]);
