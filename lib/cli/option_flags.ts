@@ -4,6 +4,7 @@ import {
   type Flag,
   FLAG_GROUPS,
   type FlagGroup,
+  flagsOf,
   OPTION_SPECS,
   type OptionSpec,
 } from "../evaluate/mod.ts";
@@ -37,7 +38,7 @@ function toOption(flag: Flag, spec: OptionSpec): Option {
 export function addOptionFlags(given: object, groups: readonly FlagGroup[]): () => EvaluateOptions {
   const command = given as AnyCommand;
   const added = groups.flatMap((group) => OPTION_SPECS.filter(([, spec]) => spec.group === group))
-    .flatMap(([name, spec]) => spec.flags!.map((flag) => ({ name, flag, spec, option: toOption(flag, spec) })));
+    .flatMap(([name, spec]) => flagsOf(spec).map((flag) => ({ name, flag, spec, option: toOption(flag, spec) })));
   for (const { option } of added) command.addOption(option);
   return () => {
     const options: Record<string, unknown> = {};
@@ -45,8 +46,8 @@ export function addOptionFlags(given: object, groups: readonly FlagGroup[]): () 
     const typed = added.filter(({ option }) => command.getOptionValueSource(option.attributeName()) === "cli");
     for (const { name, flag, spec, option } of typed) {
       const value = command.getOptionValue(option.attributeName());
-      const [main] = spec.flags!;
-      if (!typed.some((other) => other.flag === main)) {
+      const [main] = flagsOf(spec);
+      if (!typed.some((other) => other.flag.syntax === main.syntax)) {
         refuse(`use ${option.long}`, `it needs ${main.syntax}: that is missing`, TypeError);
       }
       options[name] = flag.field === undefined ? value : { ...options[name] as object, [flag.field]: value };

@@ -26,9 +26,11 @@ export const FLAG_GROUPS = {
 export type FlagGroup = keyof typeof FLAG_GROUPS;
 
 /** One option of `evaluate()`. */
-export interface OptionSpec {
+export interface OptionSpec extends Pick<Flag, "read" | "collect"> {
   readonly schema: z.ZodType;
   readonly group?: FlagGroup;
+  readonly flag?: readonly [syntax: string, help: string];
+  /** In place of that, for an option whose fields each have a flag. The others need the first. */
   readonly flags?: readonly Flag[];
   /**
    * Has `run.json` keep it. A resume takes the stored value, and refuses a different one unless it is `changeable`.
@@ -36,6 +38,10 @@ export interface OptionSpec {
   readonly stored?: "fixed" | "changeable";
   /** Where it is stored in another form: the field of the settings, and of `run.json`, that holds it. */
   readonly storedAs?: string;
+}
+
+export function flagsOf({ flag, read, collect, flags = [] }: OptionSpec): readonly Flag[] {
+  return flag ? [{ syntax: flag[0], help: flag[1], read, collect }] : flags;
 }
 
 /** A number where the text is one. Any other text is left for the schema to accept or refuse. */

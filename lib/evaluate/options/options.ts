@@ -56,86 +56,77 @@ const OPTIONS = {
   agents: {
     schema: texts,
     group: "selection",
-    flags: [{
-      syntax: "--agent <name|file>",
-      help: 'an agent that `list` shows, your own .ts or .py file, or "exec:COMMAND"',
-      collect: collectList,
-    }],
+    flag: ["--agent <name|file>", 'an agent that `list` shows, your own .ts or .py file, or "exec:COMMAND"'],
+    collect: collectList,
   },
   /** One arm for each; `scripted` is the agent's twin. */
   models: {
     schema: texts,
     group: "selection",
-    flags: [{
-      syntax: "--model <name>",
-      help:
-        "the model to ask; hf:ORG/NAME or hf:./FOLDER runs open weights here, and `scripted` runs the agent's twin in its place",
-      collect: collectList,
-    }],
+    flag: [
+      "--model <name>",
+      "the model to ask; hf:ORG/NAME or hf:./FOLDER runs open weights here, and `scripted` runs the agent's twin in its place",
+    ],
+    collect: collectList,
   },
   /** Agents' options. Each key has a list of values, and each combination is an arm. */
   set: {
     schema: z.record(z.string(), z.array(z.unknown()).min(1).readonly()).default({}),
     group: "selection",
-    flags: [{
-      syntax: "--set <key=value>",
-      help: "set one of an agent's options; each value makes its own arm",
-      collect: collectKeyValues,
-    }],
+    flag: ["--set <key=value>", "set one of an agent's options; each value makes its own arm"],
+    collect: collectKeyValues,
   },
   /** Files of the user's own tasks, which cases name by the file's name. A bundled task's name picks its suite. */
   tasks: {
     schema: texts,
     group: "selection",
-    flags: [{ syntax: "--task <file>", help: "a task of your own, which the cases name", collect: collectList }],
+    flag: ["--task <file>", "a task of your own, which the cases name"],
+    collect: collectList,
   },
   /** Names, files or suites. With no suite and no scene, `apartment`, or `search` for an agent that only searches. */
   suites: {
     schema: z.array(source<string | Suite>()).readonly().default([]),
     group: "selection",
-    flags: [{
-      syntax: "--suite <name|file>",
-      help: "a suite that `list` shows, or your own file (default: apartment, or search for a searcher)",
-      collect: collectList,
-    }],
+    flag: [
+      "--suite <name|file>",
+      "a suite that `list` shows, or your own file (default: apartment, or search for a searcher)",
+    ],
+    collect: collectList,
   },
   /** Scene files or scene data. */
   scenes: {
     schema: z.array(source<string | object>()).readonly().default([]),
     group: "selection",
-    flags: [{
-      syntax: "--scene <file|dir>",
-      help: "a scene file that has cases, or a folder of them",
-      collect: collectList,
-    }],
+    flag: ["--scene <file|dir>", "a scene file that has cases, or a folder of them"],
+    collect: collectList,
   },
   /** Keeps the cases with these ids, each as `case` or `scene/case`. */
   cases: {
     schema: texts,
     group: "selection",
-    flags: [{ syntax: "--case <id>", help: "run only this case, given as CASE or SCENE/CASE", collect: collectList }],
+    flag: ["--case <id>", "run only this case, given as CASE or SCENE/CASE"],
+    collect: collectList,
   },
   /** Keeps the cases with any of these tags. */
   tags: {
     schema: texts,
     group: "selection",
-    flags: [{ syntax: "--tag <tag>", help: "run only the cases that have this tag", collect: collectList }],
+    flag: ["--tag <tag>", "run only the cases that have this tag"],
+    collect: collectList,
   },
   /** Keeps the first so many cases. */
   limit: {
     schema: z.int().min(1).optional(),
     group: "selection",
-    flags: [{ syntax: "--limit <n>", help: "run only the first n cases", read: readNumber }],
+    flag: ["--limit <n>", "run only the first n cases"],
+    read: readNumber,
   },
   /** How many seeds to run, counted from 0. */
   seeds: {
     schema: z.int().min(1).max(MAX_SEEDS).optional(),
     group: "selection",
-    flags: [{
-      syntax: "--seeds <n>",
-      help: "run each case n times, with seeds 0 to n-1 (default: 1)",
-      read: readNumber,
-    }],
+    flag: ["--seeds <n>", "run each case n times, with seeds 0 to n-1 (default: 1)"],
+    read: readNumber,
     stored: "fixed",
     storedAs: "seeds",
   },
@@ -143,7 +134,8 @@ const OPTIONS = {
   seed: {
     schema: z.int().min(0).optional(),
     group: "selection",
-    flags: [{ syntax: "--seed <s>", help: "run each case once, with this seed", read: readNumber }],
+    flag: ["--seed <s>", "run each case once, with this seed"],
+    read: readNumber,
     stored: "fixed",
     storedAs: "seeds",
   },
@@ -151,13 +143,12 @@ const OPTIONS = {
   robots: {
     schema: texts,
     group: "conditions",
-    flags: [{
-      syntax: "--robot <name|file>",
-      help: `drive with ${
-        Object.keys(ROBOT_PRESETS).join(", ")
-      } or your own robot; add +noise for typical noise, or +localized for that with a pose error of at most 6 cm; can be repeated`,
-      collect: collectList,
-    }],
+    flag: [
+      "--robot <name|file>",
+      `drive with ${Object.keys(ROBOT_PRESETS).join(", ")} or your own robot; add +noise for typical noise, or ` +
+      "+localized for that with a pose error of at most 6 cm; can be repeated",
+    ],
+    collect: collectList,
     stored: "fixed",
   },
   /** Another size of frame for the robot's camera, in pixels. */
@@ -176,22 +167,22 @@ const OPTIONS = {
     schema: sweep(z.union([z.number().min(0).max(600), word(["measured"])]), 'seconds from 0 to 600, or "measured"')
       .optional(),
     group: "conditions",
-    flags: [{
-      syntax: "--latency <s|measured>",
-      help: "how many simulated seconds each answer takes; 0.5,1,2 sweeps them (default: the world waits)",
-      read: readSweep,
-    }],
+    flag: [
+      "--latency <s|measured>",
+      "how many simulated seconds each answer takes; 0.5,1,2 sweeps them (default: the world waits)",
+    ],
+    read: readSweep,
     stored: "fixed",
   },
   /** With `scripted`, the chance that the twin gets each answer wrong. Each value of a list is an arm. */
   errorRate: {
     schema: sweep(z.number().min(0).max(1), "from 0 to 1").optional(),
     group: "conditions",
-    flags: [{
-      syntax: "--error-rate <p>",
-      help: "with --model scripted, the chance that the twin gets each answer wrong; 0,0.05,0.1 sweeps it",
-      read: readSweep,
-    }],
+    flag: [
+      "--error-rate <p>",
+      "with --model scripted, the chance that the twin gets each answer wrong; 0,0.05,0.1 sweeps it",
+    ],
+    read: readSweep,
     stored: "fixed",
   },
   /** The ids of the questions that the twin answers in the model's place. */
@@ -201,21 +192,15 @@ const OPTIONS = {
       readonly string[] | undefined
     >,
     group: "conditions",
-    flags: [{
-      syntax: "--twin-answers <id,id>",
-      help: "have the twin answer these questions, and the model the rest",
-      collect: collectCommaList,
-    }],
+    flag: ["--twin-answers <id,id>", "have the twin answer these questions, and the model the rest"],
+    collect: collectCommaList,
     stored: "fixed",
   },
   /** A sentence, or a preset's name, to add to every question. */
   instruction: {
     schema: instruction.optional(),
     group: "conditions",
-    flags: [{
-      syntax: "--instruction <text>",
-      help: `a sentence to add to every question, or one of ${Object.keys(PRESETS).join(", ")}`,
-    }],
+    flag: ["--instruction <text>", `a sentence to add to every question, or one of ${Object.keys(PRESETS).join(", ")}`],
     stored: "fixed",
     storedAs: "instructions",
   },
@@ -223,11 +208,8 @@ const OPTIONS = {
   instructionsAt: {
     schema: z.array(fields({ atS: z.number().min(0), text: instruction })).readonly().optional(),
     group: "conditions",
-    flags: [{
-      syntax: "--instruction-at <s=text>",
-      help: "change the instruction at this time in each episode; can be repeated",
-      collect: collectTimedTexts,
-    }],
+    flag: ["--instruction-at <s=text>", "change the instruction at this time in each episode; can be repeated"],
+    collect: collectTimedTexts,
     stored: "fixed",
     storedAs: "instructions",
   },
@@ -235,26 +217,23 @@ const OPTIONS = {
   agentTimeoutS: {
     schema: seconds.default(10),
     group: "conditions",
-    flags: [{
-      syntax: "--agent-timeout <s>",
-      help: "how long an agent may take to decide, apart from model calls (default: 10)",
-      read: readNumber,
-    }],
+    flag: ["--agent-timeout <s>", "how long an agent may take to decide, apart from model calls (default: 10)"],
+    read: readNumber,
   },
   /** The interpreter for Python agents. By default the active virtual environment's, or else `python3`. */
   python: {
     schema: text.optional(),
     group: "selection",
-    flags: [{
-      syntax: "--python <path>",
-      help: "the interpreter for .py agents and hf: models (default: the active virtual environment's, or python3)",
-    }],
+    flag: [
+      "--python <path>",
+      "the interpreter for .py agents and hf: models (default: the active virtual environment's, or python3)",
+    ],
   },
   /** False leaves out the baselines and twins. */
   baselines: {
     schema: z.boolean().default(true),
     group: "execution",
-    flags: [{ syntax: "--no-baselines", help: "do not add the baselines and twins" }],
+    flag: ["--no-baselines", "do not add the baselines and twins"],
     stored: "fixed",
   },
   /** Runs one of several even parts, for `merge` to join. */
@@ -264,37 +243,28 @@ const OPTIONS = {
       "must have an index from 1 to its count",
     ).optional(),
     group: "execution",
-    flags: [{
-      syntax: "--shard <i/n>",
-      help: "run part i of n equal parts, which `merge` joins afterwards",
-      read: readShard,
-    }],
+    flag: ["--shard <i/n>", "run part i of n equal parts, which `merge` joins afterwards"],
+    read: readShard,
     stored: "fixed",
   },
   /** Threads for the episodes that need no server, and for grading. By default, as many as will help, up to 4. */
   workers: {
     schema: z.int().min(1).max(256).optional(),
     group: "execution",
-    flags: [{
-      syntax: "--workers <n>",
-      help: "how many threads to use (default: as many as will help, up to 4)",
-      read: readNumber,
-    }],
+    flag: ["--workers <n>", "how many threads to use (default: as many as will help, up to 4)"],
+    read: readNumber,
   },
   /** Continues the run in `out`. Options that are left out are the run's own. */
   resume: {
     schema: z.boolean().default(false),
     group: "execution",
-    flags: [{ syntax: "--resume", help: "continue the run in --out; no other flag is needed" }],
+    flag: ["--resume", "continue the run in --out; no other flag is needed"],
   },
   /** A JSON file that gives each model its own server, key, concurrency and prices. The flag is `--models`. */
   modelsFile: {
     schema: text.optional(),
     group: "server",
-    flags: [{
-      syntax: "--models <file>",
-      help: "a JSON file that gives each model its own server, key, concurrency and prices",
-    }],
+    flag: ["--models <file>", "a JSON file that gives each model its own server, key, concurrency and prices"],
     stored: "changeable",
     storedAs: "namedModels",
   },
@@ -302,122 +272,112 @@ const OPTIONS = {
   api: {
     schema: word(APIS).optional(),
     group: "server",
-    flags: [{
-      syntax: "--api <name>",
-      help: "systemone, or chat for an OpenAI-compatible server (default: systemone)",
-    }],
+    flag: ["--api <name>", "systemone, or chat for an OpenAI-compatible server (default: systemone)"],
     stored: "fixed",
   },
   /** How a chat model's answers are read; by default `json`. */
   readout: {
     schema: word(READOUTS).optional(),
     group: "server",
-    flags: [{
-      syntax: "--readout <name>",
-      help: "how a chat model's answers are read: json or logprobs (default: json)",
-    }],
+    flag: ["--readout <name>", "how a chat model's answers are read: json or logprobs (default: json)"],
     stored: "fixed",
   },
   /** A server other than TypeSafe's. */
   baseUrl: {
     schema: text.transform((url) => parseBaseUrl(url, "--base-url")).optional(),
     group: "server",
-    flags: [{ syntax: "--base-url <url>", help: "the server's address (default: TypeSafe's)" }],
+    flag: ["--base-url <url>", "the server's address (default: TypeSafe's)"],
     stored: "fixed",
   },
   /** The environment variable that holds its key. */
   apiKeyEnv: {
     schema: text.optional(),
     group: "server",
-    flags: [{ syntax: "--api-key-env <name>", help: "the environment variable that holds the server's key" }],
+    flag: ["--api-key-env <name>", "the environment variable that holds the server's key"],
     stored: "changeable",
   },
   /** How the server takes images. By default `assets` for hosted Jev, and `images` for a `baseUrl`. */
   imageForm: {
     schema: word(IMAGE_FORMS).optional(),
     group: "server",
-    flags: [{
-      syntax: "--image-form <form>",
-      help: "how pictures are sent: assets, images or data-urls (default: assets for hosted Jev, else images)",
-    }],
+    flag: [
+      "--image-form <form>",
+      "how pictures are sent: assets, images or data-urls (default: assets for hosted Jev, else images)",
+    ],
     stored: "fixed",
   },
   /** Model calls that may be in flight at once. */
   concurrency: {
     schema: z.int().min(1).max(1024).default(DEFAULT_CONCURRENCY),
     group: "server",
-    flags: [{
-      syntax: "--concurrency <n>",
-      help: "how many calls may be in flight at once (default: 8)",
-      read: readNumber,
-    }],
+    flag: ["--concurrency <n>", "how many calls may be in flight at once (default: 8)"],
+    read: readNumber,
   },
   /** How long one attempt at a call may take. */
   timeoutS: {
     schema: seconds.optional(),
     group: "server",
-    flags: [{
-      syntax: "--timeout <s>",
-      help: "how long one attempt at a call may take (default: 20, 600 for a chat model, 3600 for an hf: model)",
-      read: readNumber,
-    }],
+    flag: [
+      "--timeout <s>",
+      "how long one attempt at a call may take (default: 20, 600 for a chat model, 3600 for an hf: model)",
+    ],
+    read: readNumber,
   },
   /** The price of a million input tokens, in US dollars. */
   usdPerMillionInput: {
     schema: z.number().min(0).optional(),
     group: "server",
-    flags: [{ syntax: "--usd-per-million-input <usd>", help: "the price of a million input tokens", read: readNumber }],
+    flag: ["--usd-per-million-input <usd>", "the price of a million input tokens"],
+    read: readNumber,
     stored: "changeable",
   },
   /** The price of a million output tokens, in US dollars. */
   usdPerMillionOutput: {
     schema: z.number().min(0).optional(),
     group: "server",
-    flags: [{
-      syntax: "--usd-per-million-output <usd>",
-      help: "the price of a million output tokens, thinking included",
-      read: readNumber,
-    }],
+    flag: ["--usd-per-million-output <usd>", "the price of a million output tokens, thinking included"],
+    read: readNumber,
     stored: "changeable",
   },
   /** The price of a million cached input tokens, in US dollars. */
   usdPerMillionCachedInput: {
     schema: z.number().min(0).optional(),
     group: "server",
-    flags: [{
-      syntax: "--usd-per-million-cached-input <usd>",
-      help: "the price of a million cached input tokens (default: as other input)",
-      read: readNumber,
-    }],
+    flag: [
+      "--usd-per-million-cached-input <usd>",
+      "the price of a million cached input tokens (default: as other input)",
+    ],
+    read: readNumber,
     stored: "changeable",
   },
   /** Stops, resumably, rather than spend more than this. By default $5; `none` lifts the default caps. */
   maxCostUsd: {
     schema: CAP_SCHEMAS.maxCostUsd,
     group: "server",
-    flags: [{
-      syntax: "--max-cost <usd|none>",
-      help: `stop before spending more than this; the run can be resumed (default: ${DEFAULT_MAX_COST_USD})`,
-      read: readNumber,
-    }],
+    flag: [
+      "--max-cost <usd|none>",
+      `stop before spending more than this; the run can be resumed (default: ${DEFAULT_MAX_COST_USD})`,
+    ],
+    read: readNumber,
     stored: "changeable",
   },
   /** The same in tokens, for models with no price. By default a million, unless the server is on this machine. */
   maxTokens: {
     schema: CAP_SCHEMAS.maxTokens,
     group: "server",
-    flags: [{
-      syntax: "--max-tokens <n|none>",
-      help: `the same in tokens, for models with no price (default: ${DEFAULT_MAX_TOKENS} for a remote one)`,
-      read: readNumber,
-    }],
+    flag: [
+      "--max-tokens <n|none>",
+      `the same in tokens, for models with no price (default: ${DEFAULT_MAX_TOKENS} for a remote one)`,
+    ],
+    read: readNumber,
     stored: "changeable",
   },
   /** The same in requests. */
   maxCalls: {
     schema: CAP_SCHEMAS.maxCalls,
     group: "server",
-    flags: [{ syntax: "--max-calls <n|none>", help: "the same in requests", read: readNumber }],
+    flag: ["--max-calls <n|none>", "the same in requests"],
+    read: readNumber,
     stored: "changeable",
   },
   ...LINK_OPTIONS,
@@ -425,24 +385,21 @@ const OPTIONS = {
   out: {
     schema: z.string().min(1).optional(),
     group: "output",
-    flags: [{ syntax: "--out <dir>", help: "a new or empty folder for the run (default: runs/<time>)" }],
+    flag: ["--out <dir>", "a new or empty folder for the run (default: runs/<time>)"],
   },
   /** The least difference in success or SPL that the verdicts take to matter; by default 0.02. */
   margin: {
     schema: z.number().min(0).max(1).optional(),
     group: "output",
-    flags: [{
-      syntax: "--margin <x>",
-      help: "the least difference in success or SPL that matters to a verdict (default: 0.02)",
-      read: readNumber,
-    }],
+    flag: ["--margin <x>", "the least difference in success or SPL that matters to a verdict (default: 0.02)"],
+    read: readNumber,
     stored: "fixed",
   },
   /** False writes no request and response files. Refused with a real model. */
   trace: {
     schema: z.boolean().default(true),
     group: "output",
-    flags: [{ syntax: "--no-trace", help: "write no request and response files; not allowed with a real model" }],
+    flag: ["--no-trace", "write no request and response files; not allowed with a real model"],
     stored: "fixed",
   },
   /** Serves a live page of the requested arms on 127.0.0.1. `speed` is the playback speed; 1 is real time. */

@@ -7,6 +7,7 @@ import { loadRunTasks } from "../../runner/mod.ts";
 import { LINK_KINDS, linkKindOf } from "../../world/settings/mod.ts";
 import { capsOf } from "./caps.ts";
 import { keyVariablesOf, pickModels, readModelsFile } from "./models.ts";
+import { flagsOf } from "./option.ts";
 import { type EvaluateOptions, OPTION_SPECS, type Options } from "./options.ts";
 import { loadRobots } from "./robots.ts";
 
@@ -77,7 +78,7 @@ export function parseOptions(options: EvaluateOptions): Settings {
 export const STORED_OPTIONS = OPTION_SPECS.filter(([, { stored }]) => stored).map(([name, spec]) => ({
   name,
   field: (spec.storedAs ?? name) as keyof RunSettings & keyof Settings,
-  flag: spec.flags?.[0].syntax.split(" ")[0] ?? name,
+  flag: flagsOf(spec)[0].syntax.split(" ")[0],
   isFixed: spec.stored === "fixed",
 }));
 
