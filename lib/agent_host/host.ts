@@ -1,13 +1,11 @@
 import { resolve } from "node:path";
-import { badInput, quote } from "../input/mod.ts";
+import { badInput, quote, refuse } from "../input/mod.ts";
 import type { AgentSpec } from "../recording/mod.ts";
 import type { Task } from "../task/mod.ts";
 import type { ConfiguredAgent, HostThread, LoadedAgent } from "./agent_types.ts";
 import { killAllChildren } from "./child_processes.ts";
 import { configureAgent, loadAgent } from "./load.ts";
 import { EXEC_PREFIX, isProcessAgent, type Launch } from "./remote/process_agent.ts";
-
-export type HostSettings = Launch;
 
 /** What `--agent` would name an agent by. */
 export function agentSourceOf({ agent, file, command }: Omit<AgentSpec, "options">): string {
@@ -18,11 +16,9 @@ export function hasOwnProcess(spec: AgentSpec): boolean {
   return isProcessAgent(agentSourceOf(spec));
 }
 
-function untrustedCommand(spec: AgentSpec): Error {
+function refuseCommand(spec: AgentSpec): never {
   const remedy = `if you trust it, add --agent ${JSON.stringify(agentSourceOf(spec))}`;
-  return badInput(
-    new RangeError(`Cannot start the agent ${quote(spec.agent)} as only the run folder names its command: ${remedy}`),
-  );
+  refuse(`start the agent ${quote(spec.agent)}`, `only the run folder names its command: ${remedy}`);
 }
 
 /** Hosts share this thread's copy of an agent's module, so what that copy started ends with the last of them. */
@@ -30,13 +26,13 @@ const openHosts = new Set<AgentHost>();
 
 /** The agents of one piece of work. Each is loaded once, and its threads and processes end with the host. */
 export class AgentHost implements AsyncDisposable {
-  readonly settings: HostSettings;
+  readonly settings: Launch;
   readonly #thread: HostThread;
   /** By their source, both as it was typed and as an arm gives it. */
   readonly #loading = new Map<string, Promise<LoadedAgent>>();
   readonly #configured = new Map<string, Promise<ConfiguredAgent>>();
 
-  constructor(settings: HostSettings = {}, thread: HostThread = {}) {
+  constructor(settings: Launch = {}, thread: HostThread = {}) {
     this.settings = settings;
     this.#thread = thread;
   }
@@ -67,16 +63,16 @@ export class AgentHost implements AsyncDisposable {
       one.slice(EXEC_PREFIX.length).trim()
     );
     const stranger = specs.find(({ command }) => command !== undefined && !trusted.includes(command));
-    if (stranger) throw untrustedCommand(stranger);
+    if (stranger) refuseCommand(stranger);
     for (const spec of specs) await (spec.command === undefined ? this.agentOf(spec) : this.load(agentSourceOf(spec)));
   }
 
   /** An arm's agent. A command is never started from here, as only a run folder may name it. */
-  agentOf(spec: AgentSpec): Promise<LoadedAgent> {
-    if (spec.refusal) return Promise.reject(badInput(new RangeError(spec.refusal)));
+  async agentOf(spec: AgentSpec): Promise<LoadedAgent> {
+    if (spec.refusal) throw badInput(new RangeError(spec.refusal));
     const source = agentSourceOf(spec);
-    const isStranger = spec.command !== undefined && !this.#loading.has(source);
-    return isStranger ? Promise.reject(untrustedCommand(spec)) : this.load(source);
+    if (spec.command !== undefined && !this.#loading.has(source)) refuseCommand(spec);
+    return await this.load(source);
   }
 
   /** The same agent with its options settled, and the channels that it needs for a task. */

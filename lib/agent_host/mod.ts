@@ -6,15 +6,9 @@ export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 export * from "./child_processes.ts";
 export * from "./decision.ts";
 export * from "./host.ts";
-export { recordAnswers } from "./record_answers.ts";
+export { recordAnswers } from "./model_calls.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
-export {
-  DEFAULT_LOAD_TIMEOUT_S,
-  EXEC_PREFIX,
-  hasSourceHash,
-  type Launch,
-  pythonWithoutKeys,
-} from "./remote/process_agent.ts";
+export * from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";
 export { readSources } from "./source_hash.ts";
 export * from "./threads.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "../agent/mod.ts";
-import type { Backend, CallFacts } from "../model/backends/mod.ts";
+import type { Backend, Call, CallFacts } from "../model/backends/mod.ts";
 import {
   type ChatReply,
   type ChatRequest,
@@ -10,9 +10,8 @@ import {
   type Reply,
   withInstruction,
 } from "../model/mod.ts";
-import type { RecordedCall } from "../recording/mod.ts";
+import type { RecordedAnswers, RecordedCall } from "../recording/mod.ts";
 import type { DecisionResult } from "./decision.ts";
-import { recordAnswers } from "./record_answers.ts";
 import { Transcript } from "./transcript.ts";
 
 /** What the calls need of the episode that makes them. */
@@ -28,6 +27,22 @@ export interface CallsSetup {
 }
 
 const MAX_CALLS_PER_DECISION = 100;
+
+/** A call's answers as a recording keeps them. */
+export function recordAnswers(
+  { answers, withoutProbabilities }: Pick<Call, "answers" | "withoutProbabilities">,
+): RecordedAnswers {
+  return Object.fromEntries(
+    Object.entries(answers).map(([id, answer]) => {
+      const isStated = withoutProbabilities.includes(id) || undefined;
+      if (answer.type === "score") return [id, { score: answer.score }];
+      if (answer.type === "noul") return [id, { noul: answer.noul, isStated }];
+      const probabilities = Object.values(answer.probabilities).map((value) => Math.round(value * 1e6) / 1e6);
+      const options = Object.keys(answer.probabilities);
+      return [id, { choice: answer.choice, options, probabilities: isStated ? undefined : probabilities }];
+    }),
+  );
+}
 
 /** An episode's `ask` and `chat`: it counts each call, hands it the operator's instruction, and records it. */
 export class ModelCalls {

@@ -1,10 +1,9 @@
 import type { Drive } from "../agent/mod.ts";
-import { AT_REST, type PoseTuple } from "../geometry/mod.ts";
+import { AT_REST, clamp, type PoseTuple, type Velocity } from "../geometry/mod.ts";
 import type { End, Step } from "../recording/mod.ts";
 import { limitSpeed, SCENE_LIMITS } from "../scene/mod.ts";
 import { type Channel, type Observation, type Referee, Senses, type Task, toTaskStep } from "../task/mod.ts";
 import { Simulator, type World, WorldLost, type WorldState } from "../world/mod.ts";
-import { rampToward } from "./ramp.ts";
 import { StepLog } from "./step_log.ts";
 
 export type Ending = Pick<End, "reason" | "message">;
@@ -25,6 +24,18 @@ export interface EnvironmentSetup {
 
 /** Times are sums of steps, and may fall short of the limit by rounding. */
 const ROUNDING_S = 1e-9;
+
+/** What an action commands for the next step, given what was commanded for the last. */
+function rampToward(drive: Drive, last: Velocity, stepS: number): Velocity {
+  const { forwardMps, leftMps = 0, turnRadps, rampMps2 = Infinity, rampRadps2 = Infinity } = drive;
+  const ease = (wanted: number, from: number, perS: number): number =>
+    clamp(wanted, from - perS * stepS, from + perS * stepS);
+  return {
+    forwardMps: ease(forwardMps, last.forwardMps, rampMps2),
+    leftMps: ease(leftMps, last.leftMps, rampMps2),
+    turnRadps: ease(turnRadps, last.turnRadps, rampRadps2),
+  };
+}
 
 /** A world, a task and the senses, behind `reset` and `step`. Call `reset` first. */
 export class Environment {

@@ -1,12 +1,8 @@
-import type { ConfiguredAgent } from "../agent_host/agent_types.ts";
-import { type AgentHost, ignoredStrayFields } from "../agent_host/mod.ts";
+import { type AgentHost, type ConfiguredAgent, ignoredStrayFields } from "../agent_host/mod.ts";
 import { type Backend, modelBackend } from "../model/backends/mod.ts";
 import { armSpec, isTwin, ModelOutage, type RecordedAttempt } from "../model/mod.ts";
-import { Attempts } from "../recording/attempts.ts";
-import { type EpisodeKey, instructionsOf, type Recording, type RunFolder } from "../recording/mod.ts";
-import { backendFor, withTwinAnswers } from "../runner/backend.ts";
-import { driveEpisode } from "../runner/episode.ts";
-import { episodeSetup } from "../runner/mod.ts";
+import { Attempts, type EpisodeKey, instructionsOf, type Recording, type RunFolder } from "../recording/mod.ts";
+import { backendFor, driveEpisode, episodeSetup, withTwinAnswers } from "../runner/mod.ts";
 import { latencyOf } from "./execute/latency.ts";
 
 /** Machines differ in the last bits of a sine. */

@@ -6,17 +6,10 @@ export { type GradedEpisode, gradeEpisode, gradeLooseRecording, scoresOf } from 
 export type { Comparison } from "./head_to_head.ts";
 export * from "./history.ts";
 export { creditFor, isSameAnswer, ownAnswers, pickOf, probabilityOf } from "./metrics/answers.ts";
-export {
-  COMPARED_METRICS,
-  type ComparedMetric,
-  METRIC_NAMES,
-  type MetricSummaries,
-  type Result,
-  summarizeMetrics,
-} from "./metrics/episode_metrics.ts";
+export * from "./metrics/episode_metrics.ts";
 export { type MeasureEstimate, measureNamesOf, measuresIn, summarizeMeasures, valueIn } from "./measures.ts";
 export { splitTitle } from "./splits.ts";
-export type { Cause, Outcome } from "./outcome.ts";
+export { type Cause, isNotRun, type Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";
 export * from "./run.ts";
 export type { SceneKind } from "./scene_kind.ts";
@@ -29,6 +22,5 @@ export { type ArmSummary, asAnswered, type Behaviour, type Board, type Summary }
 export { inheritedTwinNote } from "./twin_agreement.ts";
 export { type Calibration, calibrationText } from "./statistics/calibration.ts";
 export type { QuestionSummary } from "./metrics/question_summary.ts";
-export { isNotRun } from "./outcome.ts";
 export { sampleEvenly } from "./diagnosis/span.ts";
 export { chancesOf, searchSteps } from "./metrics/search.ts";

@@ -3,30 +3,17 @@ import {
   type Api,
   APIS,
   IMAGE_FORMS,
-  type ImageForm,
-  type ModelSettings,
   modelSettingsSchema,
-  type ParameterChanges,
   parameterChangesSchema,
   type Readout,
   READOUTS,
-  type Weights,
   weightsSchema,
 } from "../model/mod.ts";
-import { type Case, folderIdSchema, frameSizeSchema, type Robot, robotSchema } from "../scene/mod.ts";
+import { type Case, folderIdSchema, frameSizeSchema, robotSchema } from "../scene/mod.ts";
 import { BUNDLED_TASKS, type CasePlan, DEFAULT_TASK, taskNameOf } from "../task/mod.ts";
-import { dimsimSchema, lcmSchema, type LinkSettings, rosSchema } from "../world/settings/mod.ts";
-import {
-  type Answerer,
-  type Conditions,
-  type FrameSize,
-  type InWorld,
-  type Latency,
-  robotNameOf,
-  WORLDS,
-} from "./conditions.ts";
-import type { LiveInstruction, Schedule } from "./instructions.ts";
-import { casePlanSchema, type TaskEntry, taskEntrySchema } from "./task_entry.ts";
+import { dimsimSchema, lcmSchema, rosSchema } from "../world/settings/mod.ts";
+import { type Answerer, type Conditions, type InWorld, robotNameOf, WORLDS } from "./conditions.ts";
+import { casePlanSchema, taskEntrySchema } from "./task_entry.ts";
 
 export const RUN_FORMAT = "naveval-run/1";
 
@@ -71,50 +58,12 @@ export interface Arm extends Conditions, Answerer, InWorld {
 /** The folder of a run that holds the copies of a user's agents. */
 export const AGENT_COPIES = "agents";
 
-/** What a run knows of the file of a user's agent. */
-export interface AgentFile {
-  readonly agent: string;
-  /** Tells the folder that the file was in from any copy of that folder. */
-  readonly folderId: string;
-  /** The run's own copy, relative to the run folder, unless it was too large. */
-  readonly copy?: string;
-}
-
 /** Names an episode. */
 export interface EpisodeKey {
   readonly arm: string;
   readonly scene: string;
   readonly case: string;
   readonly seed: number;
-}
-
-export interface SceneEntry {
-  readonly id: string;
-  readonly sha256: string;
-  /** Its hash without its rooms and items, where it has some and no case searches for them. */
-  readonly reachSha256?: string;
-  /** The file that it was read from, if any. */
-  readonly file?: string;
-  /** The cases of the whole run, across all its shards. */
-  readonly cases: readonly string[];
-  /** The task of each of them that is no `reach`. */
-  readonly tasks?: Readonly<Record<string, string>>;
-  /** What each case of a user's task asks. */
-  readonly plans?: Readonly<Record<string, CasePlan>>;
-  /** For each robot of `--robot`, the cases that it cannot start or reach. */
-  readonly leftOut?: Readonly<Record<string, readonly string[]>>;
-}
-
-/** Equal for scenes whose scores compare. A scene that has only gained rooms and items is the same for reach cases. */
-export function comparableHash({ sha256, reachSha256 }: Pick<SceneEntry, "sha256" | "reachSha256">): string {
-  return reachSha256 ?? sha256;
-}
-
-/** Something that was repaired, left out or doubted when another tool's scene or drive was read. */
-export interface ImportWarning {
-  /** The scene or the drive, in words. */
-  readonly subject: string;
-  readonly text: string;
 }
 
 /** One of several parts of a run. */
@@ -125,142 +74,123 @@ export interface Shard {
   readonly count: number;
 }
 
-/** The options that shape results or files. */
-export interface RunSettings extends LinkSettings {
-  readonly seeds: readonly number[];
-  readonly trace: boolean;
-  readonly baselines: boolean;
-  readonly shard?: Shard;
-  readonly api?: Api;
-  readonly readout?: Readout;
-  readonly baseUrl?: string;
-  /** With no `baseUrl`, the host that the environment picked. */
-  readonly defaultHost?: string;
-  /** The name of the variable that holds the key. */
-  readonly apiKeyEnv?: string;
-  readonly imageForm?: ImageForm;
-  readonly usdPerMillionInput?: number;
-  readonly usdPerMillionOutput?: number;
-  readonly usdPerMillionCachedInput?: number;
-  /** The entries of the models file that the run uses. */
-  readonly namedModels?: Readonly<Record<string, ModelSettings>>;
-  /** A list is a sweep, and each arm then has its own value. */
-  readonly latency?: Latency | readonly Latency[];
-  readonly robots?: Readonly<Record<string, Robot>>;
-  readonly camera?: FrameSize;
-  readonly margin?: number;
-  /** In order of time. */
-  readonly instructions?: Schedule;
-}
-
-/** The contents of `run.json`. */
-export interface Manifest {
-  readonly format: typeof RUN_FORMAT;
-  readonly createdAt: string;
-  readonly versions: Readonly<Record<string, string>>;
-  /** The revision of naveval's own checkout. */
-  readonly gitRevision: string | null;
-  /** A hash of naveval's source, which an installed copy has too. */
-  readonly codeHash?: string;
-  /** The revision of the user's own repository. */
-  readonly projectRevision?: string | null;
-  readonly options: RunSettings;
-  /** What each `hf:` model had loaded when it first answered. */
-  readonly weights?: Readonly<Record<string, Weights>>;
-  /** The parameters that each chat model's server refused, and what is sent in their place. */
-  readonly parameterChanges?: ParameterChanges;
-  /** In the order in which they were given. */
-  readonly liveInstructions?: readonly LiveInstruction[];
-  /** Why the last command that drove it ended early. */
-  readonly stopped?: string;
-  readonly importWarnings?: readonly ImportWarning[];
-  readonly agentFiles?: readonly AgentFile[];
-  /** The user's own tasks. */
-  readonly tasks?: readonly TaskEntry[];
-  readonly arms: readonly Arm[];
-  readonly scenes: readonly SceneEntry[];
-  readonly episodes: readonly EpisodeKey[];
-}
-
 const armName = z.string().regex(/^[a-z0-9_][\w.@+=-]{0,199}$/i, "must be safe as a folder name");
 const seed = z.int().min(0);
 const latency = z.union([z.number().min(0), z.literal("measured")]);
 
-export const manifestSchema: z.ZodType<Manifest> = z.object({
+const liveInstruction = z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() });
+
+const arm: z.ZodType<Arm> = z.object({
+  name: armName,
+  agent: z.string(),
+  file: z.string().optional(),
+  projectFile: z.string().optional(),
+  command: z.string().optional(),
+  sourceHash: z.string(),
+  model: z.string().nullable(),
+  api: z.enum(APIS).optional(),
+  readout: z.enum(READOUTS).optional(),
+  options: z.record(z.string(), z.unknown()),
+  isRequested: z.boolean(),
+  isBaseline: z.boolean(),
+  isPrivileged: z.boolean(),
+  isToldAnswer: z.boolean().optional(),
+  tasks: z.array(z.string()).optional(),
+  world: z.enum(WORLDS).optional(),
+  twin: armName.optional(),
+  inheritsTwin: z.boolean().optional(),
+  errorRate: z.number().min(0).max(1).optional(),
+  twinAnswers: z.array(z.string()).optional(),
+  latency: latency.optional(),
+  robot: z.string().optional(),
+});
+
+const agentFile = z.object({
+  agent: z.string(),
+  /** Tells the folder that the file was in from any copy of that folder. */
+  folderId: z.string(),
+  /** The run's own copy, relative to the run folder, unless it was too large. */
+  copy: z.string().optional(),
+});
+
+const sceneEntry = z.object({
+  id: folderIdSchema,
+  sha256: z.string(),
+  /** Its hash without its rooms and items, where it has some and no case searches for them. */
+  reachSha256: z.string().optional(),
+  /** The file that it was read from, if any. */
+  file: z.string().optional(),
+  /** The cases of the whole run, across all its shards. */
+  cases: z.array(folderIdSchema).readonly(),
+  /** The task of each of them that is no `reach`. */
+  tasks: z.record(z.string(), z.string()).optional(),
+  /** What each case of a user's task asks. */
+  plans: z.record(z.string(), casePlanSchema as z.ZodType<CasePlan>).optional(),
+  /** For each robot of `--robot`, the cases that it cannot start or reach. */
+  leftOut: z.record(z.string(), z.array(z.string()).readonly()).optional(),
+});
+
+const importWarning = z.object({
+  /** The scene or the drive, in words. */
+  subject: z.string(),
+  text: z.string(),
+});
+
+const runSettings = z.object({
+  seeds: z.array(seed).readonly(),
+  trace: z.boolean(),
+  baselines: z.boolean(),
+  shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
+  ros: rosSchema.optional(),
+  lcm: lcmSchema.optional(),
+  dimsim: dimsimSchema.optional(),
+  api: z.enum(APIS).optional(),
+  readout: z.enum(READOUTS).optional(),
+  baseUrl: z.string().optional(),
+  /** The name of the variable that holds the key. */
+  apiKeyEnv: z.string().optional(),
+  imageForm: z.enum(IMAGE_FORMS).optional(),
+  usdPerMillionInput: z.number().min(0).optional(),
+  usdPerMillionOutput: z.number().min(0).optional(),
+  usdPerMillionCachedInput: z.number().min(0).optional(),
+  /** The entries of the models file that the run uses. */
+  namedModels: z.record(z.string(), modelSettingsSchema).optional(),
+  /** A list is a sweep, and each arm then has its own value. */
+  latency: z.union([latency, z.array(latency).min(1).readonly()]).optional(),
+  robots: z.record(z.string(), robotSchema).optional(),
+  camera: frameSizeSchema.optional(),
+  margin: z.number().min(0).optional(),
+  /** In order of time. */
+  instructions: z.array(z.object({ atS: z.number(), text: z.string() })).readonly().optional(),
+});
+
+export const manifestSchema = z.object({
   format: z.literal(RUN_FORMAT),
   createdAt: z.string(),
   versions: z.record(z.string(), z.string()),
+  /** The revision of naveval's own checkout. */
   gitRevision: z.string().nullable(),
+  /** A hash of naveval's source, which an installed copy has too. */
   codeHash: z.string().optional(),
+  /** The revision of the user's own repository. */
   projectRevision: z.string().nullable().optional(),
   // Loose, so that an option which only `evaluate()` reads needs no entry here.
-  options: z.looseObject({
-    seeds: z.array(seed),
-    trace: z.boolean(),
-    baselines: z.boolean(),
-    shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
-    ros: rosSchema.optional(),
-    lcm: lcmSchema.optional(),
-    dimsim: dimsimSchema.optional(),
-    api: z.enum(APIS).optional(),
-    readout: z.enum(READOUTS).optional(),
-    baseUrl: z.string().optional(),
-    apiKeyEnv: z.string().optional(),
-    imageForm: z.enum(IMAGE_FORMS).optional(),
-    usdPerMillionInput: z.number().min(0).optional(),
-    usdPerMillionOutput: z.number().min(0).optional(),
-    usdPerMillionCachedInput: z.number().min(0).optional(),
-    namedModels: z.record(z.string(), modelSettingsSchema).optional(),
-    latency: z.union([latency, z.array(latency).min(1)]).optional(),
-    robots: z.record(z.string(), robotSchema).optional(),
-    camera: frameSizeSchema.optional(),
-    margin: z.number().min(0).optional(),
-    instructions: z.array(z.object({ atS: z.number(), text: z.string() })).optional(),
-  }),
+  options: runSettings.loose() as z.ZodType<RunSettings>,
+  /** What each `hf:` model had loaded when it first answered. */
   weights: z.record(z.string(), weightsSchema).optional(),
+  /** The parameters that each chat model's server refused, and what is sent in their place. */
   parameterChanges: parameterChangesSchema.optional(),
-  liveInstructions: z.array(z.object({ episode: z.string().nullable(), atS: z.number(), text: z.string() })).optional(),
+  /** In the order in which they were given. */
+  liveInstructions: z.array(liveInstruction).readonly().optional(),
+  /** Why the last command that drove it ended early. */
   stopped: z.string().optional(),
-  importWarnings: z.array(z.object({ subject: z.string(), text: z.string() })).optional(),
-  agentFiles: z.array(z.object({ agent: z.string(), folderId: z.string(), copy: z.string().optional() })).optional(),
-  tasks: z.array(taskEntrySchema).optional(),
-  arms: z.array(z.object({
-    name: armName,
-    agent: z.string(),
-    file: z.string().optional(),
-    projectFile: z.string().optional(),
-    command: z.string().optional(),
-    sourceHash: z.string(),
-    model: z.string().nullable(),
-    api: z.enum(APIS).optional(),
-    readout: z.enum(READOUTS).optional(),
-    options: z.record(z.string(), z.unknown()),
-    isRequested: z.boolean(),
-    isBaseline: z.boolean(),
-    isPrivileged: z.boolean(),
-    isToldAnswer: z.boolean().optional(),
-    tasks: z.array(z.string()).optional(),
-    world: z.enum(WORLDS).optional(),
-    twin: armName.optional(),
-    inheritsTwin: z.boolean().optional(),
-    errorRate: z.number().min(0).max(1).optional(),
-    twinAnswers: z.array(z.string()).optional(),
-    latency: latency.optional(),
-    robot: z.string().optional(),
-  })),
-  scenes: z.array(
-    z.object({
-      id: folderIdSchema,
-      sha256: z.string(),
-      reachSha256: z.string().optional(),
-      file: z.string().optional(),
-      cases: z.array(folderIdSchema),
-      tasks: z.record(z.string(), z.string()).optional(),
-      plans: z.record(z.string(), casePlanSchema).optional(),
-      leftOut: z.record(z.string(), z.array(z.string())).optional(),
-    }),
-  ),
-  episodes: z.array(z.object({ arm: armName, scene: z.string(), case: z.string(), seed })),
+  importWarnings: z.array(importWarning).readonly().optional(),
+  agentFiles: z.array(agentFile).readonly().optional(),
+  /** The user's own tasks. */
+  tasks: z.array(taskEntrySchema).readonly().optional(),
+  arms: z.array(arm).readonly(),
+  scenes: z.array(sceneEntry).readonly(),
+  episodes: z.array(z.object({ arm: armName, scene: z.string(), case: z.string(), seed })).readonly(),
 }).superRefine(({ arms, scenes, episodes }, context) => {
   const armNames = new Set(arms.map(({ name }) => name));
   const cases = new Map(scenes.map(({ id, cases }) => [id, new Set(cases)]));
@@ -269,6 +199,25 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
     context.addIssue({ code: "custom", path: ["episodes", stray], message: "must name a listed arm and case" });
   }
 });
+
+/** What a run knows of the file of a user's agent. */
+export type AgentFile = Readonly<z.infer<typeof agentFile>>;
+export type SceneEntry = Readonly<z.infer<typeof sceneEntry>>;
+/** Something that was repaired, left out or doubted when another tool's scene or drive was read. */
+export type ImportWarning = Readonly<z.infer<typeof importWarning>>;
+/** The contents of `run.json`. */
+export type Manifest = Readonly<z.infer<typeof manifestSchema>>;
+
+/** The options that shape results or files. */
+export interface RunSettings extends Readonly<z.infer<typeof runSettings>> {
+  /** With no `baseUrl`, the host that the environment picked. */
+  readonly defaultHost?: string;
+}
+
+/** Equal for scenes whose scores compare. A scene that has only gained rooms and items is the same for reach cases. */
+export function comparableHash({ sha256, reachSha256 }: Pick<SceneEntry, "sha256" | "reachSha256">): string {
+  return reachSha256 ?? sha256;
+}
 
 /** Every episode of some arms, in the order that results have. A shard has every arm's episode of a case and seed. */
 export function planEpisodes(

@@ -3,31 +3,23 @@ import { fields, listOf } from "../input/mod.ts";
 import { SCENE_LIMITS, targetSchema } from "../scene/mod.ts";
 import { bundledTask, type CasePlan, type Channel, PRIVILEGED_BY_DEFAULT } from "../task/mod.ts";
 
-/** What a run knows of a user's task. With each case's plan and each episode's verdicts, grading needs no more. */
-export interface TaskEntry {
-  readonly name: string;
-  /** Its file, relative to the run folder. */
-  readonly file: string;
-  /** The same file, relative to the folder in which the run was started. */
-  readonly projectFile: string;
-  /** Tells the folder that the file was in from any copy of that folder. */
-  readonly folderId: string;
-  /** A hash of its file and of the files that it imports. */
-  readonly sourceHash: string;
-  readonly privileged: readonly Channel[];
-  /** The names of its measures. */
-  readonly measures: readonly string[];
-}
-
-export const taskEntrySchema: z.ZodType<TaskEntry> = z.object({
+export const taskEntrySchema = z.object({
   name: z.string(),
+  /** Its file, relative to the run folder. */
   file: z.string(),
+  /** The same file, relative to the folder in which the run was started. */
   projectFile: z.string(),
+  /** Tells the folder that the file was in from any copy of that folder. */
   folderId: z.string(),
+  /** A hash of its file and of the files that it imports. */
   sourceHash: z.string(),
-  privileged: z.array(z.custom<Channel>((name) => typeof name === "string")),
-  measures: z.array(z.string()),
+  privileged: z.array(z.custom<Channel>((name) => typeof name === "string")).readonly(),
+  /** The names of its measures. */
+  measures: z.array(z.string()).readonly(),
 });
+
+/** What a run knows of a user's task. With each case's plan and each episode's verdicts, grading needs no more. */
+export type TaskEntry = Readonly<z.infer<typeof taskEntrySchema>>;
 
 export const casePlanSchema = fields({
   request: z.string().trim().min(1).max(SCENE_LIMITS.requestLength),

@@ -2,8 +2,7 @@ import type { Agent } from "../agent/mod.ts";
 import { badInput } from "../input/mod.ts";
 import { type Backend, modelBackend, type ModelClient, twinBackend } from "../model/backends/mod.ts";
 import { type AttemptLog, isTwin, type ModelSpec, type Twin } from "../model/mod.ts";
-import type { Answerer } from "../recording/mod.ts";
-import { Attempts } from "../recording/attempts.ts";
+import { type Answerer, Attempts } from "../recording/mod.ts";
 import { fallibleTwin } from "./fallible_twin.ts";
 
 export function requireTrace(trace: boolean): void {

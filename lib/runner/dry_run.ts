@@ -9,8 +9,7 @@ import {
   sureChoice,
   sureNoul,
 } from "../model/mod.ts";
-import { Attempts } from "../recording/attempts.ts";
-import type { Recording } from "../recording/mod.ts";
+import { Attempts, type Recording } from "../recording/mod.ts";
 import { driveEpisode, type EpisodeSetup } from "./episode.ts";
 
 /** What an episode would ask of a model. */

@@ -1,12 +1,15 @@
 import type { AgentHost, ConfiguredAgent } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
 import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
-import { Attempts } from "../../recording/attempts.ts";
-import { type Arm, type EpisodeKey, isExternal, type RunFolder } from "../../recording/mod.ts";
-import { backendFor, requireTrace } from "../../runner/backend.ts";
-import { driveEpisode } from "../../runner/episode.ts";
-import { type EpisodeSetup, episodeSetup } from "../../runner/mod.ts";
-import type { Observer } from "../../runner/observer.ts";
+import { type Arm, Attempts, type EpisodeKey, isExternal, type RunFolder } from "../../recording/mod.ts";
+import {
+  backendFor,
+  driveEpisode,
+  type EpisodeSetup,
+  episodeSetup,
+  type Observer,
+  requireTrace,
+} from "../../runner/mod.ts";
 import type { Task } from "../../task/mod.ts";
 import { ExternalWorld, openLink, type RobotLink, type World, WorldLost } from "../../world/mod.ts";
 import { linkKindOf } from "../../world/settings/mod.ts";

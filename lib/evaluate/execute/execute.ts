@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { type GradedEpisode, type Grades, gradesOf, present, type Result } from "../../grade/mod.ts";
-import { messageOf } from "../../input/mod.ts";
+import { messageOf, quote, refuse } from "../../input/mod.ts";
 import { LiveView } from "../../live/mod.ts";
-import { joinChanges } from "../../model/mod.ts";
+import { joinChanges, type Weights, weightsChange } from "../../model/mod.ts";
 import { type EpisodeKey, type RunFolder, unscored } from "../../recording/mod.ts";
 import { type PackedReplay, replayBatches, type ReplayOrder, shortPath, writeReports } from "../../report/mod.ts";
 import { openClients } from "../options/models.ts";
@@ -14,7 +14,6 @@ import { isCapTight, spendingNotice } from "../spending.ts";
 import { EpisodeDriver } from "./episode_driver.ts";
 import { RunStop } from "./stop.ts";
 import { batchesOf, chunks, needsMainThread, needsWatchedPool, threadsFor } from "./threads.ts";
-import { recordWeights } from "./weights.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
 /** What is left to do in a run, beside grading all of it. */
@@ -39,6 +38,15 @@ function armsWithAll(some: readonly EpisodeKey[], episodes: readonly EpisodeKey[
 }
 
 type Executed = Grades & { readonly stopped?: string; readonly failedToStart?: readonly string[] };
+
+/** Notes in `run.json` what an `hf:` model has loaded, and refuses weights other than those that began the run. */
+function recordWeights(run: RunFolder, model: string, loaded: Weights): void {
+  const { manifest } = run;
+  const earlier = manifest.weights?.[model];
+  if (!earlier) return run.update({ ...manifest, weights: { ...manifest.weights, [model]: loaded } });
+  const change = weightsChange(earlier, loaded);
+  if (change) refuse(`resume ${quote(run.path)} with ${quote(model)}`, change);
+}
 
 /** Keeps why a failure cut a run short, and reports on what the run has. */
 async function reportFailure(

@@ -3,7 +3,7 @@ import {
   DEFAULT_LOAD_TIMEOUT_S,
   type HeartbeatMemory,
   HeartbeatWatcher,
-  type HostSettings,
+  type Launch,
   type Stall,
   Thread,
 } from "../../agent_host/mod.ts";
@@ -21,7 +21,7 @@ export interface Assignment {
   readonly path: string;
   readonly manifest: Manifest;
   readonly agentLocations: ReadonlyMap<string, AgentLocation>;
-  readonly hostSettings: HostSettings;
+  readonly hostSettings: Launch;
   readonly divertsLogs: boolean;
   /** What a watched worker may hold. Past it, its jobs go to the main thread, which can tell whose memory it is. */
   readonly memoryLimitMb: number;
@@ -58,7 +58,7 @@ export class PoolThread {
   readonly #watcher: HeartbeatWatcher | undefined;
 
   /** @param limits Given for a thread that is to be watched. */
-  constructor(id: number, limits?: HostSettings) {
+  constructor(id: number, limits?: Launch) {
     this.id = id;
     if (!limits) return;
     const { agentTimeoutS = Infinity, loadTimeoutS = DEFAULT_LOAD_TIMEOUT_S } = limits;

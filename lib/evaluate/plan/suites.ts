@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { NoScene } from "../../importers/mod.ts";
-import { openScene } from "../../importers/open_scene.ts";
+import { NoScene, openScene } from "../../importers/mod.ts";
 import {
   badInput,
   findEntry,

@@ -1,17 +1,6 @@
 /** What a finding is, how findings are searched for, and how they are worded. Nothing here drives an episode. */
 
-export {
-  type Costs,
-  type CurvePoint,
-  type ExplainedArm,
-  type Explanation,
-  EXPLANATION_FILE,
-  type Finding,
-  type PatternSummary,
-  readExplanation,
-  resultsHash,
-  type Worth,
-} from "./explanation.ts";
+export * from "./explanation.ts";
 export { fieldFollowed, groupPatterns, type JointAnswer, jointAnswers, type Mistake } from "./mistakes.ts";
 export { type Habits, habitsIn, learnHabits } from "./habits.ts";
 export { addsUp } from "./costs.ts";

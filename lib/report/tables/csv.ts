@@ -6,10 +6,7 @@ function asText(text: string): string {
 }
 
 /** The columns are the first row's keys. */
-export function csvText(rows: readonly object[], header = true): string {
-  return stringify([...rows], {
-    header,
-    columns: Object.keys(rows[0] ?? {}),
-    cast: { string: asText, boolean: String },
-  });
+export function csvText(rows: readonly object[]): string {
+  const columns = Object.keys(rows[0] ?? {});
+  return stringify([...rows], { header: true, columns, cast: { string: asText, boolean: String } });
 }
