@@ -25,8 +25,6 @@ export interface Fit {
 /** A box or a circle stands for a polygon if it has this share of its area. */
 const LEAST_FILL = 0.85;
 const MOST_CORNERS = 256;
-/** The kinds whose builders keep within a round outline. */
-const ROUND = new Set(["barrel", "basket", "bin", "floor lamp", "office chair", "plant", "stool", "table lamp"]);
 /** The kinds that come in any size. */
 const SCALABLE = new Set(
   ["barrel", "basket", "bin", "box", "cabinet", "plant", "shelves", "table lamp", "television", "traffic cone"],
@@ -96,12 +94,4 @@ export function fit(kinds: readonly string[], shape: Shape, heightM: number | un
   const misfits = kinds.map((kind, i) => misfitOf(kind, plot, heightM) + (i > 0 ? 0.6 : 0));
   const least = Math.min(...misfits);
   return least < Infinity ? { kind: kinds[misfits.indexOf(least)], plot } : undefined;
-}
-
-/** The plot that a kind's builder is given. One that has corners gets the box within a circle. */
-export function plotFacing({ kind, plot }: Fit, frontRad: number): Plot {
-  if (plot.shape === "box" || ROUND.has(kind)) return plot;
-  const [widthM, depthM] = KINDS[kind].sizeM;
-  const scale = 2 * plot.radiusM / Math.hypot(widthM, depthM);
-  return { shape: "box", center: plot.center, size: [scale * depthM, scale * widthM], yawRad: frontRad };
 }

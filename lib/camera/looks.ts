@@ -1,5 +1,5 @@
 import { type ColorName, colorNamed } from "./colors.ts";
-import { type Fit, fit, type Plot, plotFacing } from "./fitting.ts";
+import { type Fit, fit, type Plot } from "./fitting.ts";
 import { Surroundings } from "./fronts.ts";
 import { colorIn, kindsOf } from "./furniture/labels.ts";
 import { KINDS } from "./furniture/mod.ts";
@@ -44,6 +44,6 @@ export function looksOf({ id: sceneId }: Pick<Setting, "id">, solids: readonly S
     const drawn = pickOne(random, kind?.colors ?? PLAIN_COLORS);
     const color = colorNamed(solid.color) ?? colorIn(solid.label || solid.id) ?? drawn;
     const frontRad = solid.frontRad ?? (piece ? surroundings.frontOf(piece) : 0);
-    return [solid, { kind: piece?.kind, plot: piece && plotFacing(piece, frontRad), color, frontRad, style }];
+    return [solid, { kind: piece?.kind, plot: piece?.plot, color, frontRad, style }];
   }));
 }
