@@ -1,8 +1,9 @@
-import type { Point } from "../geometry/mod.ts";
+import type { Box, Point } from "../geometry/mod.ts";
 import { toned } from "./colors.ts";
-import type { Rgb } from "./mesh.ts";
-import { pickOne } from "./noise.ts";
-import type { Surface } from "./surface.ts";
+import { sidesOf } from "./extrude.ts";
+import type { MeshBuilder, Rgb } from "./mesh.ts";
+import { noiseStream, pickOne } from "./noise.ts";
+import { Surface } from "./surface.ts";
 
 export const TRIM = 0xfbfaf7;
 /** Curtains reach this far past a window. */
@@ -58,4 +59,15 @@ export function addPicture(surface: Surface, span: Point, heights: Point, random
   surface.patch([at(0, 0.3), at(1, 0.3), at(1, 1), at(0, 1)], sky, [1, 1, 0.85, 0.85], 3);
   surface.patch([at(0, 0), at(1, 0), at(1, 0.3), at(0, 0.3)], ground, [0.8, 0.8, 1, 1], 3);
   surface.patch([at(0, 0.3), at(1, 0.3), at(peak, 0.75)], hills, [0.8, 1, 1], 4);
+}
+
+/** Draws on the broad sides of a thin box that is a picture or a mirror. `key` seeds the picture. */
+export function addFacings(mesh: MeshBuilder, box: Box, heights: Point, isMirror: boolean, key: string): void {
+  for (const side of sidesOf(box)) {
+    const surface = new Surface(mesh, side);
+    const span: Point = [0, surface.lengthM];
+    if (Math.min(surface.lengthM, heights[1] - heights[0]) < Math.max(0.15, 2 * Math.min(...box.size))) continue;
+    if (isMirror) surface.rectangle(inset(span, 0.03), inset(heights, 0.03), 0xd5e6ee, [0.8, 0.9, 1, 0.9], 1);
+    else addPicture(surface, span, heights, noiseStream(key));
+  }
 }

@@ -1,7 +1,7 @@
 import { type ColorName, colorNamed } from "./colors.ts";
 import { type Fit, fit, type Plot } from "./fitting.ts";
 import { Surroundings } from "./fronts.ts";
-import { colorIn, kindsOf } from "./furniture/labels.ts";
+import { colorIn, kindOf, kindsOf, sortOf } from "./furniture/labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import { STYLES } from "./furniture/piece.ts";
 import { noiseStream, pickOne } from "./noise.ts";
@@ -19,6 +19,18 @@ export interface Look {
 }
 
 const PLAIN_COLORS: readonly ColorName[] = ["brown", "grey", "beige", "blue", "green", "orange"];
+/** Among furniture, bare shapes should not catch the eye. */
+const QUIET_COLORS: readonly ColorName[] = ["brown", "grey", "beige"];
+
+/** The colours of a thing that is only extruded. */
+function bareColors(label: string, isAmongFurniture: boolean): readonly ColorName[] {
+  const kind = kindOf(label);
+  if (kind !== undefined) return KINDS[kind].colors;
+  const sort = sortOf(label);
+  if (sort === "greenery") return ["green"];
+  if (sort === "white") return ["white"];
+  return isAmongFurniture ? QUIET_COLORS : PLAIN_COLORS;
+}
 
 function fitsOf(objects: readonly Solid[]): Map<Solid, Fit> {
   const fits = new Map<Solid, Fit>();
@@ -38,11 +50,12 @@ export function looksOf({ id: sceneId }: Pick<Setting, "id">, solids: readonly S
   return new Map(objects.map((solid) => {
     const piece = fits.get(solid);
     const kind = piece && KINDS[piece.kind];
-    // The chairs round a table match, and so do the units of a kitchen.
-    const random = noiseStream(sceneId, kind?.matches ?? solid.id);
+    const label = solid.label || solid.id;
+    // The chairs round a table match, and so do the units of a kitchen, and bare shapes of one name.
+    const random = noiseStream(sceneId, kind ? kind.matches ?? solid.id : label);
     const style = Math.floor(random() * STYLES);
-    const drawn = pickOne(random, kind?.colors ?? PLAIN_COLORS);
-    const color = colorNamed(solid.color) ?? colorIn(solid.label || solid.id) ?? drawn;
+    const drawn = pickOne(random, kind?.colors ?? bareColors(label, fits.size > 0));
+    const color = colorNamed(solid.color) ?? colorIn(label) ?? drawn;
     const frontRad = solid.frontRad ?? (piece ? surroundings.frontOf(piece) : 0);
     return [solid, { kind: piece?.kind, plot: piece?.plot, color, frontRad, style }];
   }));

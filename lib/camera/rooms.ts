@@ -83,7 +83,7 @@ export function addLamp(mesh: MeshBuilder, { slabs }: Room, ceilingM: number): v
       const rad = i * TURN_RAD / LAMP_CORNERS;
       return [x + radiusM * Math.sin(rad), y + radiusM * Math.cos(rad), z];
     });
-  mesh.polygon(disc(LAMP_RADIUS_M + 0.04, ceilingM - 0.0004), 1, { color: 0xcfcbc0 });
+  mesh.polygon(disc(LAMP_RADIUS_M + 0.04, ceilingM - 0.0004), 1, { color: 0xbdb8ab });
   mesh.polygon(disc(LAMP_RADIUS_M, ceilingM - 0.0008), 1, { color: 0xfffdf0 });
   mesh.endPart(CEILING_OWNER);
 }

@@ -2,7 +2,7 @@ import { borderOf, centerOf, type Point } from "../geometry/mod.ts";
 import { type Doorway, doorwaysOf } from "./doorways.ts";
 import { sidesOf } from "./extrude.ts";
 import { enclosuresOf, nameRooms, type Room, roomTest } from "./floor_plan.ts";
-import { isGreenery } from "./furniture/labels.ts";
+import { sortOf } from "./furniture/labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import type { Look } from "./looks.ts";
 import { Outlines } from "./nearby.ts";
@@ -69,7 +69,7 @@ function roomsOf(
 
 function isOutdoorsIn({ openBounds, bounds, obstacles }: Setting, rooms: readonly Room[]): boolean {
   if (openBounds || Math.min(bounds[2] - bounds[0], bounds[3] - bounds[1]) > WIDEST_HALL_M) return true;
-  const trees = obstacles.filter(({ id, label, z }) => (!z || z[1] > USUAL_WALL_M) && isGreenery(label || id));
+  const trees = obstacles.filter(({ id, label, z }) => (!z || z[1] > USUAL_WALL_M) && sortOf(label || id) === "greenery");
   const roomAt = roomTest(trees.length > 0 ? rooms : []);
   return trees.some((tree) => !roomAt(centerOf(tree)));
 }

@@ -6,8 +6,10 @@ import { sizeFacing } from "./fitting.ts";
 import { FloorLight } from "./floor_light.ts";
 import { roomTest } from "./floor_plan.ts";
 import { buildFigure } from "./furniture/figure.ts";
+import { sortOf } from "./furniture/labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import { Shapes } from "./furniture/shapes.ts";
+import { addFacings } from "./hangings.ts";
 import { type Look, looksOf } from "./looks.ts";
 import { type Mesh, MeshBuilder, type Paint, type Rgb } from "./mesh.ts";
 import { coverTest, Nearby } from "./nearby.ts";
@@ -43,11 +45,13 @@ export interface Stage {
 }
 
 const FIRST_OBSTACLE = 2;
-const PLAIN_WALL = 0xe6e3dc;
+const PLAIN_WALL = 0xe3d9c4;
 const FENCE = 0xcdb595;
 const SKY = 0xbfdcf7;
 /** What reaches higher than this would stand before a window or a picture. */
 const SILL_M = 1.1;
+/** These are lower, but a screen or a mirror stands over them. */
+const TOPPED = new Set<string | undefined>(["tv stand", "washbasin"]);
 
 function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]: Point, sceneId: string): void {
   const plot = look.plot!;
@@ -70,8 +74,13 @@ function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]
 }
 
 function addObject(mesh: MeshBuilder, owner: number, solid: Solid, look: Look, heights: Point, sceneId: string): void {
-  if (look.kind === undefined) return addPrism(mesh, owner, solid, heights, COLORS[look.color][0]);
-  addFurniture(mesh, solid, look, heights, sceneId);
+  if (look.kind !== undefined) addFurniture(mesh, solid, look, heights, sceneId);
+  else {
+    addPrism(mesh, owner, solid, heights, COLORS[look.color][0]);
+    const sort = sortOf(solid.label || solid.id);
+    const hasFacings = solid.shape === "box" && (sort === "picture" || sort === "mirror");
+    if (hasFacings) addFacings(mesh, solid, heights, sort === "mirror", solid.id);
+  }
   mesh.endPart(owner);
 }
 
@@ -112,7 +121,7 @@ function addWalls(house: House, { heights, isHome, isOutdoors, doorways }: Site,
 
 function houseOf(mesh: MeshBuilder, site: Site, rooms: readonly Decor[], looks: Map<Solid, Look>, id: string): House {
   const isTall = (solid: Solid): boolean =>
-    site.heights.get(solid)![1] > SILL_M || looks.get(solid)!.kind === "tv stand";
+    site.heights.get(solid)![1] > SILL_M || TOPPED.has(looks.get(solid)!.kind);
   return {
     mesh,
     roomAt: roomTest(rooms),

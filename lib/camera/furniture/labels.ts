@@ -9,7 +9,7 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   "console table": "table, console, hall table, sofa table",
   "bedside table": "nightstand, night table, bedside cabinet",
   "desk": "workstation, workbench, work table, writing table, computer table, office table, dressing table",
-  "chair": "seat",
+  "chair": "seat, dining chair, kitchen chair",
   "armchair": "chair, recliner, lounge chair, easy chair, club chair, accent chair, sofa chair, sofa, couch",
   "office chair": "desk chair, work chair, swivel chair, task chair, computer chair, gaming chair",
   "sofa": "couch, settee, loveseat, sectional, futon, sofa bed, chaise longue",
@@ -31,7 +31,7 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   "counter": "countertop, worktop, base cabinet, kitchen unit, kitchen cabinet, cooking bench",
   "kitchen island": "island",
   "washbasin": "sink, basin, vanity, bathroom sink",
-  "kitchen sink": "sink",
+  "kitchen sink": "sink, vanity",
   "stove": "oven, cooker, range",
   "fridge": "refrigerator, freezer",
   "microwave": "microwave oven",
@@ -72,7 +72,16 @@ const COLOR_OF_WORD = new Map<string, ColorName>([
   ["gray", "grey"],
   ...["wooden", "walnut", "mahogany"].map((word) => [word, "brown"] as const),
 ]);
-const GREENERY = new Set(["tree", "bush", "hedge", "shrub"]);
+
+/** A sort of thing that has no builder, but is drawn in its own way. */
+export type Sort = "greenery" | "picture" | "mirror" | "white";
+
+const HEADS_OF_SORT: readonly (readonly [Sort, readonly string[]])[] = [
+  ["greenery", ["tree", "bush", "hedge", "shrub"]],
+  ["picture", ["painting", "picture", "poster", "print", "art", "artwork", "photo", "photograph"]],
+  ["mirror", ["mirror"]],
+  ["white", ["lamp", "light", "chandelier", "pillow", "duvet", "towel", "plate", "paper", "radiator", "clock"]],
+];
 
 function singular(word: string): string {
   return word.replace(/lves$/, "lf").replace(/(x|ch|sh|ss)es$/, "$1").replace(/ies$/, "y").replace(/([^s])s$/, "$1");
@@ -136,14 +145,13 @@ export function kindOf(label: string): string | undefined {
   return kindsOf(label)[0];
 }
 
-/** Whether a label names a tree or the like. */
-export function isGreenery(label: string): boolean {
-  return GREENERY.has(upToHead(spaced(label).split(QUALIFIER)[0]).at(-1) ?? "") && kindOf(label) === undefined;
+/** The sort of thing that a label names, if any. */
+export function sortOf(label: string): Sort | undefined {
+  const head = upToHead(spaced(label).split(QUALIFIER)[0].split(" of ")[0]).at(-1) ?? "";
+  return HEADS_OF_SORT.find(([, heads]) => heads.includes(head))?.[0];
 }
 
 /** The colour that a label gives its thing, if any. */
 export function colorIn(label: string): ColorName | undefined {
-  const word = wordsOf(spaced(label).split(QUALIFIER)[0]).find((word) => COLOR_OF_WORD.has(word));
-  if (word) return COLOR_OF_WORD.get(word);
-  return isGreenery(label) ? "green" : undefined;
+  return wordsOf(spaced(label).split(QUALIFIER)[0]).map((word) => COLOR_OF_WORD.get(word)).find(Boolean);
 }
