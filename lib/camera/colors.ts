@@ -33,6 +33,9 @@ export type ColorName =
 
 export const COLOR_NAMES = Object.keys(COLORS) as [ColorName, ...ColorName[]];
 
+/** How many designs each kind of furniture has. */
+export const STYLES = 4;
+
 /** A word as a colour word, if it is one. */
 export function colorNamed(word: string | undefined): ColorName | undefined {
   return COLOR_NAMES.find((name) => name === word);

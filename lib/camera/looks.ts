@@ -1,22 +1,36 @@
-import { type ColorName, colorNamed } from "./colors.ts";
+import { boundsOf, centerOf, grow, insideTest } from "../geometry/mod.ts";
+import { type ColorName, colorNamed, STYLES } from "./colors.ts";
 import { type Fit, fit, type Plot } from "./fitting.ts";
 import { Surroundings } from "./fronts.ts";
 import { colorIn, kindOf, kindsOf, sortOf } from "./furniture/labels.ts";
 import { KINDS } from "./furniture/mod.ts";
-import { STYLES } from "./furniture/piece.ts";
+import { Nearby } from "./nearby.ts";
 import { noiseStream, pickOne } from "./noise.ts";
 import type { Setting, Solid } from "./setting.ts";
 
-/** How an object looks. What its scene leaves unsaid is worked out, the same every time. */
-export interface Look {
+/** What an object is drawn as. What its scene leaves unsaid is worked out, the same every time. */
+export interface Appearance {
   /** The kind of furniture that it is built as; undefined if its outline is only extruded. */
   readonly kind: string | undefined;
-  /** What the builder fills, if it has one. */
-  readonly plot: Plot | undefined;
   readonly color: ColorName;
-  readonly frontRad: number;
+  /** Which of its kind's designs it has, from 0 to `STYLES` - 1. */
   readonly style: number;
 }
+
+/** An object's appearance, and how it stands. */
+export interface Look extends Appearance {
+  /** What the builder fills, if it has one. */
+  readonly plot: Plot | undefined;
+  readonly frontRad: number;
+  /** Whether another obstacle stands on it. */
+  readonly isLaden: boolean;
+}
+
+/** Other parts, or what they hold, can cover so much of these that a person might not call them by their colour. */
+const MOTLEY = new Set(["kitchen sink", "shower", "television", "tv stand", "warehouse rack"]);
+/** A thing that starts this near to a piece's top stands on it. A screen may hang higher, on the wall behind. */
+const ON_TOP_M = 0.25;
+const SCREEN_ABOVE_M = 1;
 
 const PLAIN_COLORS: readonly ColorName[] = ["brown", "grey", "beige", "blue", "green", "orange"];
 /** Among furniture, bare shapes should not catch the eye. */
@@ -42,21 +56,50 @@ function fitsOf(objects: readonly Solid[]): Map<Solid, Fit> {
   return fits;
 }
 
+function appearanceOf(sceneId: string, solid: Solid, fits: ReadonlyMap<Solid, Fit>): Appearance {
+  const name = fits.get(solid)?.kind;
+  const kind = name === undefined ? undefined : KINDS[name];
+  const label = solid.label || solid.id;
+  // The chairs round a table match, and so do the units of a kitchen, and bare shapes of one name.
+  const random = noiseStream(sceneId, kind ? kind.matches ?? solid.id : label);
+  const style = Math.floor(random() * STYLES);
+  const color = pickOne(random, kind?.colors ?? bareColors(label, fits.size > 0));
+  return { kind: name, color: colorNamed(solid.color) ?? colorIn(label) ?? color, style: solid.style ?? style };
+}
+
+/** What each obstacle of the kind `object` is drawn as, by its id. It builds no faces, and so is quick. */
+export function appearancesOf({ id, obstacles }: Pick<Setting, "id" | "obstacles">): Map<string, Appearance> {
+  const objects = obstacles.filter(({ kind }) => kind === "object");
+  const fits = fitsOf(objects);
+  return new Map(objects.map((solid) => [solid.id, appearanceOf(id, solid, fits)]));
+}
+
+/** The colour words that a kind comes in, and that a person would call it by. It has none if its colour shows too little. */
+export function visibleColorsOf(kind: string): ColorName[] {
+  return Object.hasOwn(KINDS, kind) && !MOTLEY.has(kind) ? [...new Set(KINDS[kind].colors)] : [];
+}
+
+function isLadenBy(raised: Nearby<Solid>, solid: Solid, { kind, plot }: Fit): boolean {
+  const topM = solid.z?.[1] ?? KINDS[kind].sizeM[2];
+  const covers = insideTest(plot);
+  return raised.within(grow(boundsOf(plot), ON_TOP_M)).some((other) => {
+    const gapM = other.z![0] - topM;
+    if (other === solid || gapM < -ON_TOP_M) return false;
+    if (kind === "tv stand") return gapM < SCREEN_ABOVE_M && kindOf(other.label || other.id) === "television";
+    return gapM < ON_TOP_M && covers(...centerOf(other));
+  });
+}
+
 /** Every object's look. `solids` are the setting's obstacles, with its bounds as a wall if they are solid. */
 export function looksOf({ id: sceneId }: Pick<Setting, "id">, solids: readonly Solid[]): Map<Solid, Look> {
   const objects = solids.filter(({ kind }) => kind === "object");
   const fits = fitsOf(objects);
   const surroundings = new Surroundings(fits.size > 0 ? solids : [], fits.values());
+  const raised = new Nearby(objects.filter(({ z }) => z && z[0] > ON_TOP_M), boundsOf);
   return new Map(objects.map((solid) => {
     const piece = fits.get(solid);
-    const kind = piece && KINDS[piece.kind];
-    const label = solid.label || solid.id;
-    // The chairs round a table match, and so do the units of a kitchen, and bare shapes of one name.
-    const random = noiseStream(sceneId, kind ? kind.matches ?? solid.id : label);
-    const style = Math.floor(random() * STYLES);
-    const drawn = pickOne(random, kind?.colors ?? bareColors(label, fits.size > 0));
-    const color = colorNamed(solid.color) ?? colorIn(label) ?? drawn;
     const frontRad = solid.frontRad ?? (piece ? surroundings.frontOf(piece) : 0);
-    return [solid, { kind: piece?.kind, plot: piece?.plot, color, frontRad, style }];
+    const isLaden = piece !== undefined && isLadenBy(raised, solid, piece);
+    return [solid, { ...appearanceOf(sceneId, solid, fits), plot: piece?.plot, frontRad, isLaden }];
   }));
 }

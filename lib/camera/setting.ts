@@ -8,6 +8,7 @@ export type Solid = Shape & {
   readonly z?: readonly [number, number];
   readonly color?: string;
   readonly frontRad?: number;
+  readonly style?: number;
 };
 
 /** The part of a scene that can be seen. It is plain data, so that a page can carry it. */

@@ -69,7 +69,9 @@ function roomsOf(
 
 function isOutdoorsIn({ openBounds, bounds, obstacles }: Setting, rooms: readonly Room[]): boolean {
   if (openBounds || Math.min(bounds[2] - bounds[0], bounds[3] - bounds[1]) > WIDEST_HALL_M) return true;
-  const trees = obstacles.filter(({ id, label, z }) => (!z || z[1] > USUAL_WALL_M) && sortOf(label || id) === "greenery");
+  const trees = obstacles.filter(({ id, label, z }) =>
+    (!z || z[1] > USUAL_WALL_M) && sortOf(label || id) === "greenery"
+  );
   const roomAt = roomTest(trees.length > 0 ? rooms : []);
   return trees.some((tree) => !roomAt(centerOf(tree)));
 }

@@ -69,6 +69,7 @@ function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]
     isRound: plot.shape === "circle",
     color: pickOne(noiseStream(sceneId, matches, "tone"), COLORS[look.color]),
     style: look.style,
+    isLaden: look.isLaden,
     random: noiseStream(sceneId, solid.id, "build"),
   });
 }
@@ -120,8 +121,7 @@ function addWalls(house: House, { heights, isHome, isOutdoors, doorways }: Site,
 }
 
 function houseOf(mesh: MeshBuilder, site: Site, rooms: readonly Decor[], looks: Map<Solid, Look>, id: string): House {
-  const isTall = (solid: Solid): boolean =>
-    site.heights.get(solid)![1] > SILL_M || TOPPED.has(looks.get(solid)!.kind);
+  const isTall = (solid: Solid): boolean => site.heights.get(solid)![1] > SILL_M || TOPPED.has(looks.get(solid)!.kind);
   return {
     mesh,
     roomAt: roomTest(rooms),

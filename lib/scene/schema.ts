@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { COLOR_NAMES } from "../camera/colors.ts";
+import { COLOR_NAMES, STYLES } from "../camera/colors.ts";
 import { DEFAULT_CAMERA, MAX_FRAME_SIDE } from "../camera/spec.ts";
 import { footprintOf, type Point, TURN_RAD } from "../geometry/mod.ts";
 import { fields, listOf, tidyWord, word } from "../input/mod.ts";
@@ -125,6 +125,7 @@ const facts = {
   label: z.string().trim().max(300).optional(),
   color: z.preprocess((given) => tidyWord(given) === "gray" ? "grey" : given, word(COLOR_NAMES)).optional(),
   frontRad: angleRad.optional(),
+  style: z.number().int().min(0).max(STYLES - 1).optional(),
 };
 const heights = {
   z: z.tuple([coordinateM, coordinateM]).refine(([bottom, top]) => bottom <= top, "must be [bottom, top]").optional(),

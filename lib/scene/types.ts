@@ -77,6 +77,8 @@ export interface ObstacleFacts {
   readonly color?: ColorName;
   /** The way that it faces. Left out, it is worked out from what stands round it. */
   readonly frontRad?: number;
+  /** Which of its kind's four designs the camera shows, from 0 to 3. Left out, it is drawn by the scene's id. */
+  readonly style?: number;
 }
 
 /** Something that stands still. */

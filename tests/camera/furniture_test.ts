@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { KINDS } from "../../lib/camera/furniture/mod.ts";
-import { STYLES } from "../../lib/camera/furniture/piece.ts";
+import { STYLES } from "../../lib/camera/colors.ts";
 import { Shapes } from "../../lib/camera/furniture/shapes.ts";
 import { MeshBuilder } from "../../lib/camera/mesh.ts";
 import { noiseStream } from "../../lib/camera/noise.ts";

@@ -1,11 +1,11 @@
 // Small things that stand on or in furniture. Each is built about the origin of its shapes, and `cm` is its unit.
 
 import { toned } from "../colors.ts";
-import type { Rgb } from "../mesh.ts";
+import { MeshBuilder, type Rgb } from "../mesh.ts";
 import { pickOne } from "../noise.ts";
 import type { Frame } from "./frame.ts";
 import { addFlank, addMat, along, around, inset, IRON, LINEN, STEEL } from "./parts.ts";
-import type { Ring, Shapes, Span } from "./shapes.ts";
+import { type Ring, Shapes, type Span } from "./shapes.ts";
 
 export const BOOK_COLORS = [0x9c3430, 0x2f4f7d, 0xe6dcc3, 0x3c6b50, 0xcf9f3f, 0x30323a, 0xf0eee8, 0x7a4a30, 0x5b8aa6];
 const POTTERY = [0xeeeae0, 0x4f7f95, 0xb8673f, 0xd9c9a6];
@@ -14,9 +14,9 @@ function scaled(profileCm: readonly Ring[], cm: number): Ring[] {
   return profileCm.map(([radius, z]) => [radius * cm, z * cm]);
 }
 
-/** The middle of a piece's top, or a place beside it. */
-export function onTop({ shapes, top }: Frame, x = 0, y = 0): Shapes {
-  return shapes.moved([x, y, top]);
+/** The middle of a piece's top, or a place beside it. On a laden piece, what is built there is thrown away. */
+export function onTop({ shapes, top, isLaden }: Frame, x = 0, y = 0): Shapes {
+  return isLaden ? new Shapes(new MeshBuilder(), (point) => point) : shapes.moved([x, y, top]);
 }
 
 /** 24 cm wide. */

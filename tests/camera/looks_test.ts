@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { kindOf } from "../../lib/camera/furniture/labels.ts";
+import { KINDS } from "../../lib/camera/furniture/mod.ts";
+import { looksOf } from "../../lib/camera/looks.ts";
+import { appearancesOf, buildStage, Camera, DEFAULT_CAMERA, STYLES, visibleColorsOf } from "../../lib/camera/mod.ts";
+import { solidsOf } from "../../lib/camera/stage.ts";
+import { furnishedHome } from "../../lib/generators/homes/mod.ts";
+import { layoutOf, parseScene } from "../../lib/scene/mod.ts";
+
+const camera = new Camera({ ...DEFAULT_CAMERA, width: 96, height: 96 });
+
+function piece(label, fields = {}) {
+  const [widthM, depthM, heightM] = KINDS[label].sizeM;
+  const box = { shape: "box", center: [0, 0], size: [depthM, widthM], z: [0, heightM] };
+  return { id: label, kind: "object", label, ...box, ...fields };
+}
+
+/** The colours of the first obstacle's pixels, from 2.5 m away on a bearing. */
+function pixelsOf(obstacles, bearingRad = 0) {
+  const stage = buildStage({ id: "yard", bounds: [-9, -9, 9, 9], openBounds: true, obstacles, movers: [] });
+  const pose = { x: 2.5 * Math.cos(bearingRad), y: 2.5 * Math.sin(bearingRad), yawRad: bearingRad + Math.PI };
+  const { rgba, index } = camera.render(stage, pose, [], true);
+  const owner = stage.things.findIndex(({ id }) => id === obstacles[0].id);
+  return [...index.keys()].filter((i) => index[i] === owner).map((i) => [...rgba.subarray(4 * i, 4 * i + 3)]);
+}
+
+function shareOf(pixels, test) {
+  return pixels.filter(test).length / pixels.length;
+}
+
+Deno.test("kindOf() finds a builder by a label's head noun", () => {
+  const expected = {
+    "ArmChair": "armchair",
+    "GarbageCan": "bin",
+    "TVStand": "tv stand",
+    "aws_robomaker_residential_Refrigerator_01": "fridge",
+    "table_marble": "dining table",
+    "Grey 3-seat couch with cushions": "sofa",
+    "chest of drawers": "dresser",
+    "box of books": "box",
+    "picture of a sofa": undefined,
+    "dog bed": undefined,
+    "constructor": undefined,
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((label) => [label, kindOf(label)])), expected);
+});
+
+Deno.test("in generated homes every object has a builder, and cupboards, beds and appliances face free floor", () => {
+  const opened = new Set(["bed", "bookshelf", "dresser", "fridge", "stove", "toilet", "wardrobe", "washing machine"]);
+  const faults = [];
+  let checked = 0;
+  for (const seed of [5000, 5001, 5002, 5003]) {
+    const home = furnishedHome(seed);
+    for (const [{ id, center, size }, { kind, frontRad }] of looksOf(home, solidsOf(home))) {
+      if (kind === undefined) faults.push(`${seed} ${id} has no builder`);
+      if (!opened.has(kind)) continue;
+      const way = [Math.cos(frontRad), Math.sin(frontRad)];
+      const [x, y] = center.map((middleM, axis) => middleM + way[axis] * (size[axis] / 2 + 0.15));
+      if (!layoutOf(home).solids.fits(x, y, 0.1)) faults.push(`${seed} ${id} faces something`);
+      checked++;
+    }
+  }
+  assert.deepEqual(faults, []);
+  assert.ok(checked > 20);
+});
+
+Deno.test("a piece faces its frontRad", () => {
+  const isScreen = ([red, , blue]) => blue > red + 60;
+  for (const frontRad of [0, Math.PI]) {
+    const television = piece("television", { frontRad, style: 2 });
+    assert.ok(shareOf(pixelsOf([television], frontRad), isScreen) > 0.3);
+    assert.equal(shareOf(pixelsOf([television], frontRad + Math.PI), isScreen), 0);
+  }
+});
+
+Deno.test("a kind that has visible colours shows its color on over a third of its front, in every style", () => {
+  const isPurple = ([red, green, blue]) => blue > red && red > 1.3 * green;
+  const faint = Object.keys(KINDS).filter((kind) => visibleColorsOf(kind).length > 0).flatMap((kind) =>
+    Array.from({ length: STYLES }, (_, style) => {
+      const pixels = pixelsOf([piece(kind, { color: "purple", frontRad: 0, style })], 0.6);
+      return shareOf(pixels, isPurple) > 1 / 3 ? [] : [`${kind} ${style}`];
+    }).flat()
+  );
+  assert.deepEqual(faint, []);
+  assert.deepEqual([visibleColorsOf("television"), visibleColorsOf("constructor")], [[], []]);
+});
+
+Deno.test("appearancesOf() gives the colour and style that are drawn", () => {
+  const sofa = piece("sofa");
+  const { kind, color, style } = appearancesOf({ id: "yard", obstacles: [sofa] }).get("sofa");
+  assert.equal(kind, "sofa");
+  assert.ok(visibleColorsOf("sofa").includes(color));
+  assert.deepEqual(pixelsOf([{ ...sofa, color, style }]), pixelsOf([sofa]));
+  assert.notDeepEqual(pixelsOf([{ ...sofa, style: (style + 1) % STYLES }]), pixelsOf([sofa]));
+});
+
+Deno.test("parseScene() takes a style from 0 to 3", () => {
+  const parsed = (style) =>
+    parseScene({
+      format: "naveval-scene/1",
+      id: "yard",
+      bounds: [-9, -9, 9, 9],
+      obstacles: [piece("sofa", { style })],
+    });
+  assert.equal(parsed(3).obstacles[0].style, 3);
+  for (const style of [-1, 1.5, 4]) assert.throws(() => parsed(style), /style/);
+});
+
+Deno.test("a piece loses its own screen or lamp if the scene puts one on it", () => {
+  for (const [base, load] of [["tv stand", "television"], ["desk", "television"], ["bedside table", "table lamp"]]) {
+    const topM = KINDS[base].sizeM[2];
+    const highestM = (obstacles) => {
+      const { mesh } = buildStage({ id: "yard", bounds: [-9, -9, 9, 9], openBounds: true, obstacles, movers: [] });
+      return mesh.parts[0].topM;
+    };
+    assert.ok(highestM([piece(base)]) > topM + 0.2, base);
+    assert.ok(highestM([piece(base), piece(load, { z: [topM, topM + 0.5] })]) < topM + 0.01, base);
+  }
+});
