@@ -22,15 +22,17 @@ export interface Look extends Appearance {
   /** What the builder fills, if it has one. */
   readonly plot: Plot | undefined;
   readonly frontRad: number;
-  /** Whether another obstacle stands on it. */
+  /** Whether another obstacle stands on it, or takes the place of its screen, hood or mirror. */
   readonly isLaden: boolean;
 }
 
 /** Other parts, or what they hold, can cover so much of these that a person might not call them by their colour. */
 const MOTLEY = new Set(["kitchen sink", "shower", "television", "tv stand", "warehouse rack"]);
-/** A thing that starts this near to a piece's top stands on it. A screen may hang higher, on the wall behind. */
+/** A thing that starts this near to a piece's top stands on it. */
 const ON_TOP_M = 0.25;
-const SCREEN_ABOVE_M = 1;
+/** What these kinds are built with, unless the scene has its own within `HUNG_ABOVE_M` of their top. */
+const FITTINGS = new Map([["tv stand", "television"], ["stove", "hood"], ["washbasin", "mirror"]]);
+const HUNG_ABOVE_M = 1.2;
 
 const PLAIN_COLORS: readonly ColorName[] = ["brown", "grey", "beige", "blue", "green", "orange"];
 /** Among furniture, bare shapes should not catch the eye. */
@@ -42,6 +44,7 @@ function bareColors(label: string, isAmongFurniture: boolean): readonly ColorNam
   if (kind !== undefined) return KINDS[kind].colors;
   const sort = sortOf(label);
   if (sort === "greenery") return ["green"];
+  if (sort === "hood") return ["grey"];
   if (sort === "white") return ["white"];
   return isAmongFurniture ? QUIET_COLORS : PLAIN_COLORS;
 }
@@ -85,8 +88,9 @@ function isLadenBy(raised: Nearby<Solid>, solid: Solid, { kind, plot }: Fit): bo
   return raised.within(grow(boundsOf(plot), ON_TOP_M)).some((other) => {
     const gapM = other.z![0] - topM;
     if (other === solid || gapM < -ON_TOP_M) return false;
-    if (kind === "tv stand") return gapM < SCREEN_ABOVE_M && kindOf(other.label || other.id) === "television";
-    return gapM < ON_TOP_M && covers(...centerOf(other));
+    if (!FITTINGS.has(kind)) return gapM < ON_TOP_M && covers(...centerOf(other));
+    const label = other.label || other.id;
+    return gapM < HUNG_ABOVE_M && (kindOf(label) ?? sortOf(label)) === FITTINGS.get(kind);
   });
 }
 

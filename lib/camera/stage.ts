@@ -50,8 +50,8 @@ const FENCE = 0xcdb595;
 const SKY = 0xbfdcf7;
 /** What reaches higher than this would stand before a window or a picture. */
 const SILL_M = 1.1;
-/** These are lower, but a screen or a mirror stands over them. */
-const TOPPED = new Set<string | undefined>(["tv stand", "washbasin"]);
+/** These are lower, but a screen, a mirror, a hood or tiles stand over them. */
+const TOPPED = new Set<string | undefined>(["bathtub", "stove", "tv stand", "washbasin"]);
 
 function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]: Point, sceneId: string): void {
   const plot = look.plot!;

@@ -106,14 +106,24 @@ Deno.test("parseScene() takes a style from 0 to 3", () => {
   for (const style of [-1, 1.5, 4]) assert.throws(() => parsed(style), /style/);
 });
 
-Deno.test("a piece loses its own screen or lamp if the scene puts one on it", () => {
-  for (const [base, load] of [["tv stand", "television"], ["desk", "television"], ["bedside table", "table lamp"]]) {
+Deno.test("a piece loses its own screen, lamp, hood or mirror if the scene puts one on it", () => {
+  const loads = {
+    "tv stand": "tv",
+    "desk": "monitor",
+    "bedside table": "lamp",
+    "stove": "hood",
+    "washbasin": "mirror",
+  };
+  for (const [base, label] of Object.entries(loads)) {
     const topM = KINDS[base].sizeM[2];
     const highestM = (obstacles) => {
       const { mesh } = buildStage({ id: "yard", bounds: [-9, -9, 9, 9], openBounds: true, obstacles, movers: [] });
       return mesh.parts[0].topM;
     };
-    assert.ok(highestM([piece(base)]) > topM + 0.2, base);
-    assert.ok(highestM([piece(base), piece(load, { z: [topM, topM + 0.5] })]) < topM + 0.01, base);
+    const own = piece(base, { style: 2 });
+    const load = piece("box", { label, z: [topM, topM + 0.5] });
+    assert.ok(highestM([own]) > topM + 0.3, base);
+    // Taps and pans stay.
+    assert.ok(highestM([own, load]) < topM + 0.3, base);
   }
 });

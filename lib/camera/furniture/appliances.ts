@@ -40,7 +40,7 @@ function addHob(shapes: Shapes, style: number): void {
   shapes.pipe([[-0.03, 0.16, 0.975], [0.14, 0.25, 1]], 0.012, IRON);
 }
 
-function buildStove({ shapes, color, style }: Piece): void {
+function buildStove({ shapes, color, style, isLaden }: Piece): void {
   shapes.box(around(0, 0.28), [-0.28, 0.22], [0, 0.05], IRON);
   shapes.box(around(0, 0.298), [-0.3, 0.26], [0.05, 0.875], color);
   shapes.panel(around(0, 0.295), 0.262, [0.055, 0.76], toned(color, 0.4));
@@ -61,15 +61,11 @@ function buildStove({ shapes, color, style }: Piece): void {
     shapes.panel(around(0, 0.035), -0.236, [1.02, 1.05], DISPLAY);
     for (const x of [-0.23, -0.16, 0.16, 0.23]) shapes.disc([x, -0.238, 1.035], 0.022, trimOn(color));
   }
-  if (style === 0) return;
+  if (style === 0 || isLaden) return;
   shapes.box(around(0, 0.3), [-0.3, -0.296], [style === 1 ? 1.1 : 0.9, 1.58], STEEL);
   const [canopy, flue] = [[around(0, 0.3), [-0.3, 0.2]], [around(0, 0.12), [-0.3, -0.08]]] as const;
-  const hoodLevels = [[...canopy, 1.58, 0.01], [...canopy, 1.63, 0.01], [...flue, 1.82, 0.01], [
-    ...flue,
-    2.2,
-    0.01,
-  ]] as const;
-  shapes.column(hoodLevels, style === 3 ? color : STEEL, "both", 1);
+  const levels = [1.58, 1.63, 1.82, 2.2].map((z, i) => [...i < 2 ? canopy : flue, z, 0.01] as const);
+  shapes.column(levels, style === 3 ? color : STEEL, "both", 1);
 }
 
 /** Each style's doors: across, and up. */

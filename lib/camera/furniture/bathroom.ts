@@ -184,6 +184,7 @@ function buildWashbasin(piece: Piece): void {
   shapes.column([foot, belly, centred(xReachM, yReachM, 0.85, cornerM), mouth], china, "none");
   shapes.column([mouth, centred(0.1, 0.08, 0.77, 0.08)], toned(china, 0.75), "last");
   addTaps(shapes.moved([0, 0.035 - yReachM, 0.85], { turnRad: 0.15 }), 0.17, TAPS[style]);
+  if (piece.isLaden) return;
   if (isVessel) {
     shapes.disc([0, -0.226, 1.42], 0.29, IRON);
     shapes.disc([0, -0.224, 1.42], 0.275, { glow: GLASS });

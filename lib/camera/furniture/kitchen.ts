@@ -83,6 +83,7 @@ function buildCounter(piece: Piece): void {
   const { shapes, widthM, random } = piece;
   addFronts(piece, addCarcass(piece));
   addSplashback(piece);
+  if (piece.isLaden) return;
   const props = [addKettle, addUtensils, addFruit];
   const first = Math.floor(random() * props.length);
   spaced(around(0, widthM / 2), Math.min(3, Math.floor(widthM / 0.55))).forEach((x, i) =>
@@ -102,7 +103,7 @@ function buildIsland(piece: Piece): void {
     const end = shapes.moved([0, 0, 0], { turnRad: turnRad + Math.PI / 2 });
     end.panel(around(0, y - 0.07), widthM / 2 - 0.028, [0.18, 0.77], toned(color, 0.88));
   }
-  addFruit(shapes.moved([0, 0, TOP_M]), style === 2 ? OAK : PORCELAIN);
+  if (!piece.isLaden) addFruit(shapes.moved([0, 0, TOP_M]), style === 2 ? OAK : PORCELAIN);
 }
 
 /** A level camera cannot see into the bowl, so its front shows below the worktop. */

@@ -39,7 +39,7 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   "dryer": "drier",
   "toilet": "toilette, wc, lavatory, toilet bowl",
   "bathtub": "bath, tub",
-  "shower": "shower stall, shower cabin, shower cubicle, shower enclosure",
+  "shower": "shower stall, shower cabin, shower cubicle, shower enclosure, bathtub, bath",
   "floor lamp": "lamp, standing lamp, standard lamp",
   "table lamp": "lamp, desk lamp, bedside lamp",
   "plant": "houseplant, flowerpot, plant pot, planter, fern, ficus, potted tree",
@@ -74,12 +74,13 @@ const COLOR_OF_WORD = new Map<string, ColorName>([
 ]);
 
 /** A sort of thing that has no builder, but is drawn in its own way. */
-export type Sort = "greenery" | "picture" | "mirror" | "white";
+export type Sort = "greenery" | "picture" | "mirror" | "hood" | "white";
 
 const HEADS_OF_SORT: readonly (readonly [Sort, readonly string[]])[] = [
   ["greenery", ["tree", "bush", "hedge", "shrub"]],
   ["picture", ["painting", "picture", "poster", "print", "art", "artwork", "photo", "photograph"]],
   ["mirror", ["mirror"]],
+  ["hood", ["hood", "extractor"]],
   ["white", ["lamp", "light", "chandelier", "pillow", "duvet", "towel", "plate", "paper", "radiator", "clock"]],
 ];
 

@@ -14,7 +14,7 @@ export interface Piece {
   readonly color: Rgb;
   /** Which of its kind's designs it has, from 0 to `STYLES` - 1. */
   readonly style: number;
-  /** Whether the scene puts something on it, so that it needs no ornaments of its own. */
+  /** Whether the scene puts something on or over it, so that it needs no ornaments of its own. */
   readonly isLaden: boolean;
   /** Its own seeded stream, for small differences. */
   readonly random: () => number;
