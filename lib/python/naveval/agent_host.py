@@ -10,6 +10,7 @@ import json
 import marshal
 import math
 import os
+import runpy
 import signal
 import struct
 import sys
@@ -24,6 +25,8 @@ Message = Dict[str, Any]
 
 MASK_64 = 2**64 - 1
 FORMATS = {"float16": "e", "float32": "f", "float64": "d", "int8": "b", "int16": "h", "int32": "i", "int64": "q"}
+# Not imported, as the package need not be installed, and the agent may have a module of that name.
+PICTURE = runpy.run_path(str(Path(__file__).with_name("picture.py")))
 
 
 class RunOver(BaseException):
@@ -238,6 +241,8 @@ class Episode:
             ask=link.ask,
             chat=link.chat,
             note=lambda event: link.send(type="note", event=str(event)),
+            to_picture=PICTURE["to_picture"],
+            to_picture_part=PICTURE["to_picture_part"],
         )
         self._policy: Callable[[Message], Any] | None = None
         self._decoder = ChangeDecoder()

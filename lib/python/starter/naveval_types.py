@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Literal, Protocol, TypedDict
+from typing import Any, Callable, Literal, Protocol, Sequence, TypedDict
 
 
 class Pose(TypedDict):
@@ -34,6 +34,31 @@ class Scan(TypedDict):
     mount: list[float]
 
 
+class Frame(TypedDict):
+    """`numpy.asarray` takes `rgba` as height × width × 4 bytes, and `depthM` as height × width floats, with no copy."""
+
+    width: int
+    height: int
+    fieldRad: float
+    mount: list[float]
+    pitchRad: float
+    rgba: memoryview
+    depthM: memoryview[float]
+
+
+class Thing(TypedDict):
+    id: str
+    kind: Literal["wall", "object", "mover", "floor", "ceiling"]
+    label: str
+
+
+class Segments(TypedDict):
+    """`index[row, column]` is that pixel's place in `obstacles`."""
+
+    index: memoryview
+    obstacles: list[Thing]
+
+
 class SearchedPlace(TypedDict, total=False):
     """Only a searched place has this, and only where a search must be declared."""
 
@@ -57,6 +82,8 @@ class Observation(TypedDict):
     pose: Pose
     goal: Goal
     scan: Scan
+    camera: Frame
+    segments: Segments
     seen: list[dict[str, Any]]
     movers: list[dict[str, Any]]
     map: list[dict[str, Any]]
@@ -91,6 +118,8 @@ class Context(Protocol):
     def ask(self, request: dict[str, Any]) -> dict[str, Any]: ...
     def chat(self, request: dict[str, Any]) -> ChatReply: ...
     def note(self, event: str) -> None: ...
+    def to_picture(self, frame: Frame, crop: Sequence[float] | None = None) -> bytes: ...
+    def to_picture_part(self, png: bytes) -> dict[str, Any]: ...
 
 
 Policy = Callable[[Observation], Action]
