@@ -105,7 +105,8 @@ export async function recognition() {
   };
   console.log(`SigLIP puts the kind above every absent one in ${rateText("absentAbove")}`);
   console.log(`It puts the kind first in ${rateText("above")}`);
-  for (const { name, absentAbove } of views) {
-    if (absentAbove.length > 0) console.log(`A ${name} came below: ${absentAbove.join(", ")}`);
+  for (const { name, above, absentAbove } of views) {
+    const rivals = above.map((other) => absentAbove.includes(other) ? `${other} (absent)` : other);
+    if (rivals.length > 0) console.log(`A ${name} came below: ${rivals.join(", ")}`);
   }
 }

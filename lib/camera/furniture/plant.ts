@@ -44,22 +44,22 @@ type Foliage = (shapes: Shapes, share: number, green: Rgb) => void;
 const SPECIES: readonly (readonly [count: number, trunkM: number, Foliage])[] = [
   [28, 0.92, (shapes, share, green) => {
     const z = 0.4 + 0.5 * share;
-    addLeaf(shapes, [0.01, z], [REACH_M * (1 - 0.5 * share ** 4), z + 0.07 + 0.13 * share], 0.055, green);
+    addLeaf(shapes, [0.01, z], [REACH_M * (1 - 0.5 * share ** 4), z + 0.07 + 0.13 * share], 0.075, green);
   }],
   [24, 0, (shapes, share, green) => {
     const tipM = 0.68 + 0.42 * share;
     const outM = REACH_M * (1 - 0.7 * share);
-    addBlade(shapes, [[0.4 * outM, SOIL_M], [0.7 * outM, 0.7 * tipM], [outM, tipM]], 0.038, green);
+    addBlade(shapes, [[0.4 * outM, SOIL_M], [0.7 * outM, 0.7 * tipM], [outM, tipM]], 0.045, green);
   }],
   [34, 0.8, (shapes, share, green) => {
     const z = 0.45 + 0.36 * share;
     const outM = REACH_M * (1 - 0.6 * share ** 4);
-    addBlade(shapes, [[0, z], [0.6 * outM, z + 0.17], [outM, z + 0.06 + 0.23 * share ** 2]], 0.022, green);
+    addBlade(shapes, [[0, z], [0.6 * outM, z + 0.17], [outM, z + 0.06 + 0.23 * share ** 2]], 0.032, green);
   }],
   [34, 0.98, (shapes, share, green) => {
     const z = 0.6 + 0.38 * share;
     const outM = REACH_M * (1 - 0.6 * share ** 3);
-    addLeaf(shapes, [0.12 * outM, z], [outM, z - 0.14 + 0.26 * share], 0.05, green);
+    addLeaf(shapes, [0.12 * outM, z], [outM, z - 0.14 + 0.26 * share], 0.07, green);
   }],
 ];
 
