@@ -3,7 +3,7 @@ import { AgentHost, asksModel } from "../agent_host/mod.ts";
 import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
 import { loadRobots } from "../evaluate/options/robots.ts";
 import { loadTaskFiles } from "../evaluate/plan/task_files.ts";
-import { badInput, quote, sha256 } from "../input/mod.ts";
+import { badInput, quote, refuse, sha256 } from "../input/mod.ts";
 import { DEFAULT_MAX_TOKENS, defaultModel, missingKey } from "../model/backends/mod.ts";
 import {
   APIS,
@@ -51,9 +51,7 @@ async function checkNames(suiteName: string, robot: string | undefined, task: st
   for await (const { scene } of scenesOf(suite)) scene.cases.forEach((testCase) => names.add(taskNameOf(testCase)));
   const wanted = entries[0]?.name ?? task?.toLowerCase();
   if (!wanted || names.has(wanted)) return;
-  throw badInput(
-    new RangeError(`Cannot plan as no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`),
-  );
+  refuse("plan", `no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`);
 }
 
 export const matrixCommand = new Command("matrix")

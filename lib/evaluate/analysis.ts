@@ -11,7 +11,7 @@ import {
   type Result,
   withContacts,
 } from "../grade/mod.ts";
-import { badInput, pickName, quote, validate } from "../input/mod.ts";
+import { badInput, pickName, quote, refuse, validate } from "../input/mod.ts";
 import { type EpisodeKey, parseObjects, readObjects, RunFolder, type Step, toRecording } from "../recording/mod.ts";
 import type { Scene, SceneSource } from "../scene/mod.ts";
 import { taskOf } from "../task/mod.ts";
@@ -68,11 +68,9 @@ export async function gradeRecording(
   const task = taskOf(opened, opened.cases.find((one) => one.id === id)!, { definitions });
   const drive = toRecording(...readRows(recording));
   const [x, y] = drive.steps[0].pose;
-  const refuse = (problem: string): never => {
-    throw badInput(new RangeError(`Cannot grade the recording as ${problem}`));
-  };
-  if (task.legs.every((leg) => leg.contains(x, y))) refuse("it must start outside the goal region");
-  if (drive.steps.at(-1)!.timeS === 0) refuse("it must take some time");
+  const action = "grade the recording";
+  if (task.legs.every((leg) => leg.contains(x, y))) refuse(action, "it must start outside the goal region");
+  if (drive.steps.at(-1)!.timeS === 0) refuse(action, "it must take some time");
   return gradeLooseRecording(task, judged(task, drive));
 }
 

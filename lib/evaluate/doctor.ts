@@ -1,4 +1,4 @@
-import { badInput, isBadInput, quote } from "../input/mod.ts";
+import { isBadInput, quote, refuse } from "../input/mod.ts";
 import {
   type Backend,
   type Call,
@@ -64,13 +64,15 @@ const TOOL_REQUEST: ChatRequest = {
   }],
 };
 
-function refuse(problem: string): never {
-  throw badInput(new RangeError(`Cannot check the model as ${problem}`));
-}
+const ACTION = "check the model";
 
 async function probesFor(options: EvaluateOptions, { agents, models, api }: Settings): Promise<Probe[]> {
-  if (models.some((model) => isTwin({ model }))) refuse('"scripted" is a twin, which runs offline with no server');
-  if (api === "chat" && models.length === 0) refuse("--api chat needs --model, the name that the server knows it by");
+  if (models.some((model) => isTwin({ model }))) {
+    refuse(ACTION, '"scripted" is a twin, which runs offline with no server');
+  }
+  if (api === "chat" && models.length === 0) {
+    refuse(ACTION, "--api chat needs --model, the name that the server knows it by");
+  }
   if (agents.length === 0) {
     return (models.length > 0 ? models : [defaultModel()]).map((model) => ({ model, request: SMALL_REQUEST }));
   }
@@ -78,7 +80,7 @@ async function probesFor(options: EvaluateOptions, { agents, models, api }: Sett
   return arms.map(({ arm, estimate, firstRequest: request }) =>
     usesServer(arm) && request
       ? { model: arm.model!, api: arm.api, request, estimate }
-      : refuse(`${quote(arm.agent)} asks it nothing`)
+      : refuse(ACTION, `${quote(arm.agent)} asks it nothing`)
   );
 }
 

@@ -2,7 +2,7 @@ import { type AgentHost, hasOwnProcess } from "../agent_host/mod.ts";
 import { type ExplainedArm, type Explanation, EXPLANATION_FILE, resultsHash } from "../explain/findings/mod.ts";
 import { explainArm, type TrialRunner } from "../explain/mod.ts";
 import { gradeRun, type Result, roundForOutput, sum } from "../grade/mod.ts";
-import { badInput, quote } from "../input/mod.ts";
+import { quote, refuse } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
 import { type Arm, canDifferFromTwin, isChatting, type RunFolder } from "../recording/mod.ts";
 import { count, writeReports } from "../report/mod.ts";
@@ -53,15 +53,13 @@ export async function explainRun(
   dir: string,
   options: Pick<EvaluateOptions, "agents" | "tasks" | "workers" | "onProgress">,
 ): Promise<Explanation> {
-  const refuse = (problem: string): never => {
-    throw badInput(new RangeError(`Cannot explain ${quote(dir)} as ${problem}`));
-  };
+  const action = `explain ${quote(dir)}`;
   const settings = parseOptions(options);
   await using host = openHost(settings);
   using run = openWithAgents(dir, settings).claim();
   const models = run.manifest.arms.filter((arm) => usesServer(arm));
   const subjects = models.length > 0 ? models : run.manifest.arms.filter(canDifferFromTwin);
-  if (subjects.length === 0) refuse("it has no model whose answers could be set beside a twin's");
+  if (subjects.length === 0) refuse(action, "it has no model whose answers could be set beside a twin's");
 
   await loadRunTasks(run);
   using stop = new RunStop();
@@ -88,7 +86,7 @@ export async function explainRun(
     if (reason) skipped.push({ name: arm.name, reason });
     else arms.push(await explainArm(run, arm, (await twinOf(run, arm, host))!, scored, drive));
   }
-  if (arms.length === 0) refuse(skipped.map(({ name, reason }) => `for ${name}, ${reason}`).join("; "));
+  if (arms.length === 0) refuse(action, skipped.map(({ name, reason }) => `for ${name}, ${reason}`).join("; "));
 
   const explanation = roundForOutput<Explanation>({
     format: "naveval-explanation/1",

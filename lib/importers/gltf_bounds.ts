@@ -1,6 +1,6 @@
 import { MathUtils } from "@gltf-transform/core";
 import { z } from "zod";
-import { badInput, listOf, parseJson, quote, readBytes, validate } from "../input/mod.ts";
+import { listOf, parseJson, quote, readBytes, refuse, validate } from "../input/mod.ts";
 import { cornersOfExtent, type Extent, type Vector, vectorOf } from "./upright_box.ts";
 
 const MAX_MODEL_BYTES = 512 * 2 ** 20;
@@ -60,10 +60,8 @@ export function gltfBounds(path: string): Extent | undefined {
   const decoder = new TextDecoder();
   const action = `measure the model ${quote(path)}`;
   const head = decoder.decode(bytes.subarray(0, 40));
-  const refuse = (reason: string): never => {
-    throw badInput(new RangeError(`Cannot ${action} as ${reason}`));
-  };
-  const pick = <T>(list: readonly T[], at: number, name: string): T => list[at] ?? refuse(`it lacks "${name}[${at}]"`);
+  const pick = <T>(list: readonly T[], at: number, name: string): T =>
+    list[at] ?? refuse(action, `it lacks "${name}[${at}]"`);
   if (head.startsWith("version https://git-lfs")) return undefined;
   const json = head.startsWith("glTF") && bytes.length >= GLB_JSON_START
     ? bytes.subarray(GLB_JSON_START, GLB_JSON_START + new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true))
@@ -76,7 +74,7 @@ export function gltfBounds(path: string): Extent | undefined {
   const queue = pick(model.scenes, model.scene, "scenes").nodes.map((at) => ({ at, parent: IDENTITY as Matrix }));
   const seen = new Set<number>();
   for (const { at, parent } of queue) {
-    if (seen.has(at)) refuse(`its nodes must form a tree: "nodes[${at}]" is reached twice`);
+    if (seen.has(at)) refuse(action, `its nodes must form a tree: "nodes[${at}]" is reached twice`);
     seen.add(at);
     const node = pick(model.nodes, at, "nodes");
     const matrix = product(parent, matrixOf(node));
@@ -84,12 +82,14 @@ export function gltfBounds(path: string): Extent | undefined {
     if (node.mesh === undefined) continue;
     for (const { attributes: { POSITION } } of pick(model.meshes, node.mesh, "meshes").primitives) {
       parts++;
-      if (parts > MAX_PARTS) refuse(`it may hold at most ${MAX_PARTS} parts`);
+      if (parts > MAX_PARTS) refuse(action, `it may hold at most ${MAX_PARTS} parts`);
       if (POSITION === undefined) continue;
       const accessor = pick(model.accessors, POSITION, "accessors");
       const unit = accessor.normalized ? FULL_SCALE[accessor.componentType] ?? 1 : 1;
       const ends = (given: number[] | undefined): Vector =>
-        vectorOf((axis) => (given?.[axis] ?? refuse(`"accessors[${POSITION}]" must have "min" and "max"`)) / unit);
+        vectorOf((axis) =>
+          (given?.[axis] ?? refuse(action, `"accessors[${POSITION}]" must have "min" and "max"`)) / unit
+        );
       for (const corner of cornersOfExtent({ min: ends(accessor.min), max: ends(accessor.max) })) {
         const point = apply(matrix, corner);
         min = vectorOf((axis) => Math.min(min[axis], point[axis]));
@@ -97,5 +97,5 @@ export function gltfBounds(path: string): Extent | undefined {
       }
     }
   }
-  return min[0] <= max[0] ? { min, max } : refuse("its scene holds no mesh");
+  return min[0] <= max[0] ? { min, max } : refuse(action, "its scene holds no mesh");
 }

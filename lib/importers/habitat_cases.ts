@@ -52,8 +52,7 @@ export function readHabitatCases(data: unknown, path: string, home: Home): Habit
   }
   const ambiguous = file.cases.find(({ object_id }) => home.repeatedIds.has(object_id));
   if (ambiguous) {
-    const rule = `"object_id" must name one box: several have the id ${quote(ambiguous.object_id)}`;
-    refuse(action, rule);
+    refuse(action, `"object_id" must name one box: several have the id ${quote(ambiguous.object_id)}`);
   }
   const prefix = sceneId === undefined ? "" : `${slug(sceneId, "scene")}_`;
   // Ids are given before any case is left out, so that the rest keep those that dimos gives them.

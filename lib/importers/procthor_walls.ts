@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { between, distanceM, type Point, type Pose, round, toBody, toWorld } from "../geometry/mod.ts";
+import { between, distanceM, type Point, type Pose, round, type Segment, toBody, toWorld } from "../geometry/mod.ts";
 import { listOf, quote, refuse } from "../input/mod.ts";
 import type { Obstacle } from "../scene/mod.ts";
 import { roundM } from "./imported.ts";
@@ -27,7 +27,6 @@ export const doorSchema = z.object({
 
 type Wall = z.infer<typeof wallSchema>;
 type Door = z.infer<typeof doorSchema>;
-type Segment = readonly [Point, Point];
 type Span = readonly [number, number];
 
 /** A door to the outside names one room twice, and there is no floor beyond it. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { fields, word } from "../input/mod.ts";
 import { defaultServerUrl, isLoopback, isOpenRouter, isTypeSafe } from "./address.ts";
-import { IMAGE_FORMS, type ImageForm } from "./images.ts";
+import { IMAGE_FORMS } from "./images.ts";
 
 /** The model name that runs an agent's twin. */
 export const SCRIPTED = "scripted";
@@ -19,23 +19,7 @@ export type Api = "systemone" | "chat";
 export type Readout = "json" | "logprobs";
 
 /** One entry of a models file. Whatever is left out comes from the flag of the same name. */
-export interface ModelSettings {
-  /** The name that the server knows the model by. */
-  readonly model?: string;
-  readonly api?: Api;
-  readonly readout?: Readout;
-  readonly baseUrl?: string;
-  readonly apiKeyEnv?: string;
-  readonly imageForm?: ImageForm;
-  readonly concurrency?: number;
-  readonly timeoutS?: number;
-  readonly usdPerMillionInput?: number;
-  readonly usdPerMillionOutput?: number;
-  /** The price of input that the server had cached; by default that of other input. */
-  readonly usdPerMillionCachedInput?: number;
-  /** Fields to add to each chat request. A null removes a field that naveval would send. */
-  readonly extraBody?: Readonly<Record<string, unknown>>;
-}
+export type ModelSettings = Readonly<z.infer<typeof modelSettingsSchema>>;
 
 /** The server flags, and the entries of a models file by name. */
 export interface ServerSettings extends Omit<ModelSettings, "model" | "extraBody"> {
@@ -67,7 +51,8 @@ const JEV_USD_PER_MILLION_INPUT = 0.042;
 
 const text = z.string().trim().min(1);
 
-export const modelSettingsSchema: z.ZodType<ModelSettings> = fields({
+export const modelSettingsSchema = fields({
+  /** The name that the server knows the model by. */
   model: text.optional(),
   api: word(APIS).optional(),
   readout: word(READOUTS).optional(),
@@ -78,7 +63,9 @@ export const modelSettingsSchema: z.ZodType<ModelSettings> = fields({
   timeoutS: z.number().positive().max(86_400).optional(),
   usdPerMillionInput: z.number().min(0).optional(),
   usdPerMillionOutput: z.number().min(0).optional(),
+  /** The price of input that the server had cached; by default that of other input. */
   usdPerMillionCachedInput: z.number().min(0).optional(),
+  /** Fields to add to each chat request. A null removes a field that naveval would send. */
   extraBody: z.record(z.string(), z.unknown()).optional(),
 });
 

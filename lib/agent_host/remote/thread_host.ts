@@ -22,9 +22,7 @@ let asked = 0;
 let timeoutS = Infinity;
 let isDeciding = false;
 
-function send(message: AgentMessage | ChildNews): void {
-  sendToParent(message);
-}
+const send: (message: AgentMessage | ChildNews) => void = sendToParent;
 
 function contextFor(own: typeof episode, { robot, stepS, latencyS, options, randomState }: Start): Context {
   const call = (type: "ask" | "chat", request: object): Promise<Reply | ChatReply> =>

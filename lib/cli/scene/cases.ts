@@ -3,7 +3,7 @@ import { AgentHost } from "../../agent_host/mod.ts";
 import { indoorArea, LEAST_ROUTE_M, MOST_ROUTE_M, rectangleArea, withCase, withCases } from "../../generators/mod.ts";
 import type { Bounds } from "../../geometry/mod.ts";
 import { scoresOf } from "../../grade/mod.ts";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { count, decimal, terminalText } from "../../report/mod.ts";
 import { driveEpisode } from "../../runner/mod.ts";
 import { type Case, type Scene, sceneText } from "../../scene/mod.ts";
@@ -43,9 +43,7 @@ function withRandomCases(given: Scene, file: string, { wanted, seed, area }: Ran
   const where = isChosen ? " within --area" : area ? " on its mapped, enclosed floor" : "";
   const routes = `routes of ${LEAST_ROUTE_M} to ${MOST_ROUTE_M} m for its robot${where}`;
   if (added === 0) {
-    throw badInput(
-      new RangeError(`Cannot add cases to ${quote(file)} as it has no ${routes}${area ? `: ${AREA_ADVICE}` : ""}`),
-    );
+    refuse(`add cases to ${quote(file)}`, `it has no ${routes}${area ? `: ${AREA_ADVICE}` : ""}`);
   }
   if (added < wanted) warn(`Found only ${added} of ${wanted} cases with ${routes}`);
   return scene;
@@ -81,15 +79,10 @@ export const casesCommand = new Command("cases")
   .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
   .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
     if (task !== DEFAULT_TASK && (start || goal)) {
-      const problem = `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`;
-      throw badInput(new TypeError(`Cannot add the case as ${problem}`));
+      refuse("add the case", `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`, TypeError);
     }
     if (!start !== !goal) {
-      throw badInput(
-        new TypeError(
-          `Cannot add the case as it needs both --start and --goal: ${start ? "--goal" : "--start"} is missing`,
-        ),
-      );
+      refuse("add the case", `it needs both --start and --goal: ${start ? "--goal" : "--start"} is missing`, TypeError);
     }
     const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
     setActivity("Finding routes");

@@ -1,5 +1,5 @@
 import { type CaseArea, LEAST_ROUTE_M, withSearchCases } from "../../generators/mod.ts";
-import { badInput, quote } from "../../input/mod.ts";
+import { quote, refuse } from "../../input/mod.ts";
 import { count, decimal, terminalText } from "../../report/mod.ts";
 import type { Case, Scene } from "../../scene/mod.ts";
 import { taskOf } from "../../task/mod.ts";
@@ -17,11 +17,9 @@ const WHY_LEFT_OUT = { by_need: "no need is known for", hinted: "the scene offer
 
 /** Adds the cases, and warns once of each thing that falls short. */
 export function withRandomSearches(given: Scene, file: string, { wanted, seed, area }: RandomOptions): Scene {
-  const refuse = (problem: string): never => {
-    throw badInput(new RangeError(`Cannot add search cases to ${quote(file)} as ${problem}`));
-  };
+  const action = `add search cases to ${quote(file)}`;
   if (!given.items?.length) {
-    refuse('it has no "items": list some, such as {"id": "mug_1", "label": "mug", "on": OBSTACLE_ID}');
+    refuse(action, 'it has no "items": list some, such as {"id": "mug_1", "label": "mug", "on": OBSTACLE_ID}');
   }
   const { scene, starts, leftOut, labelsOnMap } = withSearchCases(given, wanted, seed, area);
   if (labelsOnMap.length > 0) {
@@ -29,7 +27,7 @@ export function withRandomSearches(given: Scene, file: string, { wanted, seed, a
   }
   const rule = `a route of over ${LEAST_ROUTE_M} m to the nearest fitting item`;
   const advice = area ? `: ${AREA_ADVICE}` : "";
-  if (starts === 0) refuse(`no start has ${rule}${advice}`);
+  if (starts === 0) refuse(action, `no start has ${rule}${advice}`);
   if (starts < wanted) warn(`Found only ${starts} of ${wanted} starts with ${rule}`);
   for (const kind of ["by_need", "hinted"] as const) {
     const labels = [...leftOut.get(kind) ?? []].map(quote);

@@ -17,9 +17,7 @@ import { RunStop } from "./stop.ts";
 
 const TICK_MS = 50;
 
-function send(message: WorkerMessage): void {
-  sendToParent(message);
-}
+const send: (message: WorkerMessage) => void = sendToParent;
 
 async function doJob(
   { kind, inputs, stopped }: Assignment,

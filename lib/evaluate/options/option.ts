@@ -25,13 +25,16 @@ export const FLAG_GROUPS = {
 
 export type FlagGroup = keyof typeof FLAG_GROUPS;
 
+/** By the field that each sets. */
+export type FieldFlags = Readonly<Record<string, readonly [syntax: string, help: string, read?: Flag["read"]]>>;
+
 /** One option of `evaluate()`. */
 export interface OptionSpec extends Pick<Flag, "read" | "collect"> {
   readonly schema: z.ZodType;
   readonly group?: FlagGroup;
   readonly flag?: readonly [syntax: string, help: string];
   /** In place of that, for an option whose fields each have a flag. The others need the first. */
-  readonly flags?: readonly Flag[];
+  readonly flags?: FieldFlags;
   /**
    * Has `run.json` keep it. A resume takes the stored value, and refuses a different one unless it is `changeable`.
    */
@@ -40,8 +43,9 @@ export interface OptionSpec extends Pick<Flag, "read" | "collect"> {
   readonly storedAs?: string;
 }
 
-export function flagsOf({ flag, read, collect, flags = [] }: OptionSpec): readonly Flag[] {
-  return flag ? [{ syntax: flag[0], help: flag[1], read, collect }] : flags;
+export function flagsOf({ flag, read, collect, flags = {} }: OptionSpec): readonly Flag[] {
+  if (flag) return [{ syntax: flag[0], help: flag[1], read, collect }];
+  return Object.entries(flags).map(([field, [syntax, help, read]]) => ({ field, syntax, help, read }));
 }
 
 /** A number where the text is one. Any other text is left for the schema to accept or refuse. */

@@ -155,11 +155,8 @@ const OPTIONS = {
   camera: {
     schema: frameSizeSchema.optional(),
     group: "conditions",
-    flags: [{
-      syntax: "--camera <WxH>",
-      help: "the size of the camera's frames (default: 640x480)",
-      read: readFrameSize,
-    }],
+    flag: ["--camera <WxH>", "the size of the camera's frames (default: 640x480)"],
+    read: readFrameSize,
     stored: "fixed",
   },
   /** The simulated seconds that each answer takes, or the real time taken. A list is a sweep. By default the world waits. */

@@ -1,4 +1,4 @@
-import { AT_REST, norm, type Point, type Velocity, wrapRad } from "../../geometry/mod.ts";
+import { AT_REST, boundsOfPoints, norm, type Point, type Velocity, wrapRad } from "../../geometry/mod.ts";
 import { appliedStepOf } from "../../recording/mod.ts";
 import { limitSpeed } from "../../scene/mod.ts";
 import type { Cause } from "../outcome.ts";
@@ -65,14 +65,7 @@ export function dwellBox(
   { trail: { points }, scene: { robot } }: Trajectory,
   { from, to }: Span,
 ): { sizeM: number; since: number } {
-  let [left, bottom] = points[to];
-  let [right, top] = points[to];
-  for (const [x, y] of points.slice(from, to)) {
-    left = Math.min(left, x);
-    bottom = Math.min(bottom, y);
-    right = Math.max(right, x);
-    top = Math.max(top, y);
-  }
+  const [left, bottom, right, top] = boundsOfPoints(points.slice(from, to + 1));
   const coastM = Math.min(0.5, robot.maxSpeedMps ** 2 / (2 * (robot.maxAccelMps2 ?? Infinity)));
   const sizeM = norm(right - left, top - bottom);
   const slackM = 0.05 + sizeM / 10 + coastM;

@@ -1,5 +1,5 @@
 import { caseKey, type Result } from "../../grade/mod.ts";
-import { badInput, pickName, quote } from "../../input/mod.ts";
+import { pickName, quote, refuse } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot } from "../../scene/mod.ts";
 import { chanceShares, legStartsS } from "../page/episode_data.ts";
@@ -37,11 +37,7 @@ function ofCase(results: readonly Result[], typed: string): Result[] {
   const found = results.filter((result) => nameOf(result) === name);
   const names = [...new Set(found.map(caseKey))];
   if (names.length === 1) return found;
-  throw badInput(
-    new RangeError(
-      `Cannot picture ${quote(typed)} as ${names.length} scenes have such a case: name one, as in ${quote(names[0])}`,
-    ),
-  );
+  refuse(`picture ${quote(typed)}`, `${names.length} scenes have such a case: name one, as in ${quote(names[0])}`);
 }
 
 /** The first arm's first failure, or else its longest route. Undefined if no episode has a score. */
