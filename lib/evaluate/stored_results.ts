@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { gradeRun, type Result } from "../grade/mod.ts";
-import { messageOf, readJson, readText } from "../input/mod.ts";
+import { jsonOrText, messageOf, readJson, readText } from "../input/mod.ts";
 import { type Arm, readObjects, type RunFolder } from "../recording/mod.ts";
 import { csvText, escapeMarkdown, summaryMarkdown } from "../report/mod.ts";
 import { codeHash } from "./plan/code_hash.ts";
@@ -54,17 +54,8 @@ function differencesInRows(stored: readonly Row[], graded: readonly Row[], skipp
   ];
 }
 
-/** A cell as the number, list or truth value that it spells, if any. */
-function cellValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 function csvRows(text: string): Row[] {
-  return parse<Row>(text, { columns: true, bom: true, skip_empty_lines: true, cast: cellValue });
+  return parse<Row>(text, { columns: true, bom: true, skip_empty_lines: true, cast: jsonOrText });
 }
 
 /** The names of arms are passed over, since `report --label` prints others in their place. */

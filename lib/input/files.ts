@@ -69,6 +69,15 @@ export function parseJson(text: string, source: string): unknown {
   }
 }
 
+/** The value that a text holds as JSON, or else the text itself. */
+export function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
 export function readJson(path: string, maxBytes = MAX_FILE_BYTES): unknown {
   return parseJson(readText(path, maxBytes), path);
 }

@@ -9,7 +9,7 @@ import {
   loadBundledAgents,
   type LoadedAgent,
 } from "../../agent_host/mod.ts";
-import { messageOf, pickName, quote } from "../../input/mod.ts";
+import { jsonOrText, messageOf, pickName, quote } from "../../input/mod.ts";
 import { defaultModel } from "../../model/backends/mod.ts";
 import { chatSpec, isTwin, modelSpec, SCRIPTED, usesServer } from "../../model/mod.ts";
 import {
@@ -65,13 +65,7 @@ function optionKeys({ definition }: LoadedAgent): string[] {
 /** Typed text is read as JSON or as a word in any letter case, whichever the option takes. */
 function readValue(schema: z.ZodType, given: unknown): unknown {
   if (typeof given !== "string") return given;
-  const readings = [given, given.trim().toLowerCase()].flatMap((text) => {
-    try {
-      return [JSON.parse(text), text];
-    } catch {
-      return [text];
-    }
-  });
+  const readings = [given, given.trim().toLowerCase()].flatMap((text) => [jsonOrText(text), text]);
   return readings.find((value) => schema.safeParse(value).success) ?? readings[0];
 }
 

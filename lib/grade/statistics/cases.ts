@@ -1,12 +1,9 @@
 import { mean } from "./descriptive.ts";
 import type { Clusters } from "./intervals.ts";
+import type { EpisodeKey } from "../../recording/mod.ts";
 
 /** What pairs an episode of one arm with an episode of another. */
-export interface EpisodeId {
-  readonly scene: string;
-  readonly case: string;
-  readonly seed: number;
-}
+export type EpisodeId = Omit<EpisodeKey, "arm">;
 
 export type Measure<Episode> = (episode: Episode) => number | boolean | null;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonOrText } from "../../input/mod.ts";
 
 const text = z.string().optional().catch(undefined);
 const errorSchema = z.object({
@@ -31,14 +32,6 @@ export function errorFields(body: unknown): z.infer<typeof errorSchema> {
   return errorSchema.safeParse(errorIn(body) ?? body).data ?? { details: [] };
 }
 
-function parsedIfJson(raw: unknown): unknown {
-  try {
-    return JSON.parse(raw as string);
-  } catch {
-    return raw;
-  }
-}
-
 /** The readable part of an error body, in the shapes that TypeSafe and other servers use. */
 export function complaint(body: unknown): string {
   if (Array.isArray(body)) return body.slice(0, 3).map(complaint).join("; ");
@@ -49,7 +42,7 @@ export function complaint(body: unknown): string {
   const own = complaint(detail ?? error ?? message ?? msg ?? error_type ?? JSON.stringify(body));
   // OpenRouter passes on the provider's own error here.
   const raw = (metadata as { raw?: unknown } | null)?.raw;
-  const whole = raw ? `${own}: ${complaint(parsedIfJson(raw))}` : own;
+  const whole = raw ? `${own}: ${complaint(typeof raw === "string" ? jsonOrText(raw) : raw)}` : own;
   return Array.isArray(loc) ? `${complaint(loc.join("."))}: ${whole}` : whole;
 }
 

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { badInput, quote } from "../../input/mod.ts";
+import { badInput, jsonOrText, quote } from "../../input/mod.ts";
 import { HF_PREFIX, ModelOutage, type Weights, weightsSchema } from "../mod.ts";
 
 /** The interpreter that runs `hf:` models, and all the environment that it may see. */
@@ -33,15 +33,6 @@ const messageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), reason: z.string() }),
   z.object({ type: z.literal("ready"), port: z.int().min(1).max(65_535), weights: weightsSchema }),
 ]);
-
-/** Undefined for a line that is not ours, such as the banner of a script that wraps Python. */
-function readMessage(line: string): z.output<typeof messageSchema> | undefined {
-  try {
-    return messageSchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
 
 function cannotLoad(model: string, reason: string): Error {
   const shown = reason.replace(/\s+/g, " ").trim().slice(0, MAX_REASON_LENGTH);
@@ -86,7 +77,8 @@ export class ServerProcess implements AsyncDisposable {
     });
     if (!this.#child.stdout) return;
     createInterface({ input: this.#child.stdout }).on("line", (line) => {
-      const message = readMessage(line);
+      // A line may not be ours, such as the banner of a script that wraps Python.
+      const { data: message } = messageSchema.safeParse(jsonOrText(line));
       if (message?.type === "progress") onProgress(message.step);
       if (message?.type === "error") this.#loading.reject(cannotLoad(model, message.reason));
       if (message?.type === "ready") this.#loading.resolve(message);

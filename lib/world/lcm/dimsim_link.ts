@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { AT_REST, clamp, norm, type Velocity, wrapRad } from "../../geometry/mod.ts";
-import { quote } from "../../input/mod.ts";
+import { jsonOrText, quote } from "../../input/mod.ts";
 import { placementOf } from "../../ros_messages/mod.ts";
 import { type Case, type Scene, slug } from "../../scene/mod.ts";
 import { type LinkHooks, RobotLink } from "../robot_link.ts";
@@ -151,13 +151,7 @@ export class DimsimLink extends RobotLink {
   }
 
   #hear(text: string): void {
-    let given: unknown;
-    try {
-      given = JSON.parse(text);
-    } catch {
-      return;
-    }
-    const { data } = messageSchema.safeParse(given);
+    const { data } = messageSchema.safeParse(jsonOrText(text));
     // A page that loads again sends its own multipliers.
     if (data?.type === "embodimentConfig") this.#tell(TRUE_SPEEDS);
     if (data?.type === "execResult") this.#answers.set(data.id, data.result);
