@@ -20,6 +20,10 @@ on:
         description: The file of your own task, which the suite's cases name
       min_success:
         description: Fail if the success rate is below this, from 0 to 1
+      min:
+        description: Fail if a mean is below its bound, such as spl=0.8,myMeasure=2
+      max:
+        description: The same if a mean is above its bound
       suite:
         description: The suite
         default: apartment
@@ -52,6 +56,8 @@ env:
   NAVEVAL: deno task -q
   TYPESAFE_BASE_URL: ${{ vars.TYPESAFE_BASE_URL }}
   MIN_SUCCESS: ${{ inputs.min_success || vars.NAVEVAL_MIN_SUCCESS }}
+  MIN: ${{ inputs.min || vars.NAVEVAL_MIN }}
+  MAX: ${{ inputs.max || vars.NAVEVAL_MAX }}
 
 jobs:
   plan:
@@ -97,11 +103,14 @@ jobs:
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
           MAX_TOKENS: ${{ inputs.max_tokens }}
-        run: >-
-          $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE"
-          ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"}
-          ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"}
-          --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
+        run: |
+          IFS=, read -ra mins <<< "$MIN"
+          IFS=, read -ra maxes <<< "$MAX"
+          $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE" \
+            ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"} \
+            ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} "${mins[@]/#/--min=}" "${maxes[@]/#/--max=}" \
+            ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"} \
+            --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
   shard:
     needs: plan
@@ -187,7 +196,11 @@ jobs:
           key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: good-${{ needs.plan.outputs.series }}-
       - name: Merge
-        run: $NAVEVAL merge --out runs/merged ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} runs/shards/*
+        run: |
+          IFS=, read -ra mins <<< "$MIN"
+          IFS=, read -ra maxes <<< "$MAX"
+          $NAVEVAL merge --out runs/merged ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} \
+            "${mins[@]/#/--min=}" "${maxes[@]/#/--max=}" runs/shards/*
       - name: Summary
         if: ${{ !cancelled() && hashFiles('runs/merged/summary.md') != '' }}
         run: cat runs/merged/summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -17,9 +17,9 @@ const SCORES = ["success", "cleanSuccess", "spl"] as const;
 /** A mean may miss its bound by rounding. */
 const TOLERANCE = 1e-9;
 
-function collectBound(text: string, earlier: readonly Bound[] = []): Bound[] {
+export function collectBound(text: string, earlier: readonly Bound[] | undefined): Bound[] {
   const [, name, limit] = text.match(/^\s*(\w+)\s*=\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*$/i) ?? [];
-  if (Number.isFinite(Number(limit))) return [...earlier, [name, Number(limit)]];
+  if (Number.isFinite(Number(limit))) return [...earlier ?? [], [name, Number(limit)]];
   throw new InvalidArgumentError("It must be a name and a number, such as spl=0.8.");
 }
 

@@ -17,6 +17,7 @@ import {
 } from "../model/mod.ts";
 import { count, markdownText, oneLine } from "../report/mod.ts";
 import { taskNameOf } from "../task/mod.ts";
+import { type BoundFlags, collectBound, readBounds } from "./bounds.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
 
@@ -42,9 +43,13 @@ function splitByKey(model: string, settings: ServerSettings): { kept: string[]; 
 }
 
 /** Refuses here what every job would refuse. Scenes that a function makes are left to the jobs, as that may take minutes. */
-async function checkNames(suiteName: string, robot: string | undefined, task: string | undefined): Promise<void> {
+async function checkNames(
+  suiteName: string,
+  { robot, task, ...bounds }: BoundFlags & { robot?: string; task?: string },
+): Promise<void> {
   if (robot) loadRobots([robot]);
   const { entries } = await loadTaskFiles(task ? [task] : []);
+  await readBounds(bounds, () => entries.flatMap(({ measures }) => measures));
   const suite = await loadSuite(suiteName);
   if (typeof suite.scenes === "function") return;
   const names = new Set<string>();
@@ -67,12 +72,14 @@ export const matrixCommand = new Command("matrix")
   .option("--robot <name|file>", "the robot", singleLine)
   .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
+  .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
+  .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
   .option("--markdown <file>", "also write the plan to this Markdown file")
   .action(
     async (
-      { shards, maxCost, maxTokens, agent, model = "", models, api, robot, task, minSuccess, suite, markdown },
+      { shards, maxCost, maxTokens, agent, model = "", models, api, robot, task, suite, markdown, ...bounds },
     ) => {
-      await checkNames(suite, robot, task);
+      await checkNames(suite, { robot, task, ...bounds });
       await using host = new AgentHost();
       const definition = agent === "" ? undefined : (await host.load(agent)).definition;
       const asks = definition !== undefined && asksModel(definition);
@@ -80,8 +87,8 @@ export const matrixCommand = new Command("matrix")
       const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
       const runsAgent = asks ? kept.length > 0 : agent !== "";
       const reason = leftOut.join("; ") || "No agent is named";
-      if (!runsAgent && minSuccess !== undefined) {
-        throw badInput(new RangeError(`Cannot check --min-success as no agent would run. ${reason}`));
+      if (!runsAgent && Object.keys(bounds).length > 0) {
+        throw badInput(new RangeError(`Cannot check --min-success, --min or --max as no agent would run. ${reason}`));
       }
       // A name may hold spaces and commas, but no tab.
       const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };

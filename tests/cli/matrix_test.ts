@@ -78,11 +78,18 @@ Deno.test("matrix refuses a misspelt suite, robot or scene file, and plans nothi
   }));
 });
 
+Deno.test("matrix refuses a bound on an unknown measure, and takes several without a warning", async () => {
+  const { code, stderr } = await cli(["matrix", ...FLAGS, "--min", "spl=0.5", "--min", "sple=1"], { env: NO_KEY });
+  assert.equal(code, 2);
+  assert.match(stderr, /^Cannot find the measure "sple"/);
+});
+
 Deno.test("the workflow passes each input on as one word", async () => {
   const cwd = tempDir();
   const step = workflowSteps(WORKFLOW, cwd);
   const text = `my "own" $HOME *`;
   const env = { NAVEVAL: "printf %s\\n", MODEL: `${text}\tb`, MODELS: text, API: text, ROBOT: text, MIN_SUCCESS: text };
+  Object.assign(env, { MIN: `${text},spl=1`, MAX: text });
   await step("plan", "Plan", env);
   const [drive, merge] = [await step("shard", "Drive", env), await step("merge", "Merge", env)];
   for (const flag of ["--models", "--api", "--robot"]) {
@@ -90,6 +97,9 @@ Deno.test("the workflow passes each input on as one word", async () => {
   }
   assert.ok(drive.stdout.includes(`\n--model=${text}\n--model=b\n`));
   assert.ok(merge.stdout.includes(`--min-success\n${text}\n`));
+  for (const words of [readText(cwd, "output"), merge.stdout]) {
+    assert.ok(words.includes(`\n--min=${text}\n--min=spl=1\n--max=${text}\n`), words);
+  }
 });
 
 Deno.test("merge holds the whole run to --min-success", async () => {
