@@ -1,5 +1,6 @@
 import { camera, segments } from "./camera.ts";
 import { goal } from "./goal.ts";
+import { isSearch } from "./is_search.ts";
 import { map } from "./map.ts";
 import { movers } from "./movers.ts";
 import { places } from "./places.ts";
@@ -26,6 +27,8 @@ export const SENSORS = {
   request,
   /** Every piece of furniture, in the scene's order. */
   places,
+  /** Whether the request is for an item that lies on one of the `places`. */
+  isSearch,
   /** Colour and depth from the robot's camera. */
   camera,
   /** What each pixel of that frame truly shows. */

@@ -14,7 +14,7 @@ export function systemPrompt(robot: Robot, maxTurns: number): string {
   ].join("\n");
 }
 
-function taskLines({ request, goal, places }: View): string[] {
+function taskLines({ request, goal, places, isSearch }: View): string[] {
   if (goal?.legsAfter) {
     return [
       `Request: ${request}`,
@@ -38,9 +38,9 @@ function taskLines({ request, goal, places }: View): string[] {
     ...places.map(({ id, label, room, center }) => `${id}: ${label}, ${room ?? "no room"}, ${pointText(center)}`),
     "",
     `Request: ${request}`,
-    "What is asked for lies on or in one of the places above.",
+    ...isSearch ? ["What is asked for lies on or in one of the places above."] : [],
     `A place is searched once the robot comes ${near}, with no wall between.`,
-    "Call finish at the place that holds it.",
+    isSearch ? "Call finish at the place that holds it." : "Call finish once the robot has done what is asked.",
   ];
 }
 

@@ -83,7 +83,7 @@ const FINISH = defineTool(
   },
 );
 
-/** `places` is undefined unless the task is a search. */
+/** `places` is undefined where the model is told of the goal, or of neither. */
 export function toolsFor(context: Context<object>, set: ToolSet, places: readonly Place[] | undefined): Tool[] {
   if (set === "velocity") return [moveTool(context), FINISH];
   return [goToTool(context), ...places ? [searchTool(context, places)] : [], FINISH];

@@ -89,6 +89,7 @@ class Observation(TypedDict):
     map: list[dict[str, Any]]
     request: str
     places: list[Place]
+    isSearch: bool
 
 
 class Action(TypedDict, total=False):

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readText } from "../../support/files.ts";
+import { readText, tempFile } from "../../support/files.ts";
 import { assertReplays, episode, room, run, wall } from "../../support/run.ts";
 import { flat } from "../../support/search.ts";
 import { modelServer } from "../../support/server.ts";
@@ -101,6 +101,16 @@ Deno.test("only the planner's tools are privileged, and neither set is told a se
   const marks = summary.arms.map(({ isPrivileged, isToldAnswer }) => [isPrivileged, isToldAnswer]);
   assert.deepEqual(marks, [[true, undefined], [false, undefined]]);
   assert.equal(server.received.filter(({ text }) => text.includes("Goal: ")).length, 2);
+});
+
+Deno.test("a task that hides its goal and seeks no item lists the places, and is not briefed as a search", async () => {
+  const plan = '{ request: "Go where one sleeps.", legs: [[{ object: "bed" }]] }';
+  const tasks = [tempFile("riddle.ts", `export default { privileged: ["goal"], prepare: () => (${plan}) };`)];
+  const bed = { id: "bed", shape: "box", center: [8, 3], size: [1, 1] };
+  const scene = room({ obstacles: [bed], testCase: { task: "riddle", goal: {} } });
+  const { messages } = await converse(scene, [FINISH], {}, { tasks });
+  assert.match(messages[1].content, /bed: bed[^]*where one sleeps[^]*has done what is asked/);
+  assert.doesNotMatch(messages[1].content, /lies on|holds it|goal/i);
 });
 
 Deno.test("every bad call is counted and gets one error, whatever its id", async () => {
