@@ -12,7 +12,7 @@ export function guardProcess(): void {
     console.error(`Warning: A callback threw: ${quote(event.message)}`);
   });
   const refuseExit = (): never => {
-    throw new Error("An agent may not end the process: return give_up instead");
+    throw new Error("An agent or a task may not end the process: an agent can return give_up");
   };
   Object.assign(Deno, { exit: refuseExit });
   Object.assign(process, { exit: refuseExit });

@@ -47,6 +47,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly isPrivileged: boolean;
   /** Whether that channel is `goal`, as in a search. */
   readonly isToldAnswer?: boolean;
+  /** In a run of a user's task, which such channels it is given. */
+  readonly privileges?: readonly string[];
   /** In a run of several tasks, those whose cases it drives, if not all. */
   readonly tasks?: readonly string[];
   /** The arm that is its scripted twin. */
@@ -95,6 +97,7 @@ const arm: z.ZodType<Arm> = z.object({
   isBaseline: z.boolean(),
   isPrivileged: z.boolean(),
   isToldAnswer: z.boolean().optional(),
+  privileges: z.array(z.string()).optional(),
   tasks: z.array(z.string()).optional(),
   world: z.enum(WORLDS).optional(),
   twin: armName.optional(),

@@ -14,6 +14,8 @@ export interface LoadedTask {
 /** For loading, and for each call of the task's code. */
 const TASK_TIMEOUT_S = 10;
 const MAX_MEASURES = 100;
+/** An interval sums squares, which must not overflow. */
+const MAX_MEASURED = 1e100;
 
 const aFunction = z.custom((value) => typeof value === "function", "must be a function");
 const definitionSchema = fields({
@@ -30,28 +32,43 @@ const definitionSchema = fields({
 });
 const preparedSchema = casePlanSchema.extend({ referee: aFunction.optional() });
 const verdictSchema = z.boolean("must be true or false");
-const valueSchema = z.union([z.number(), z.boolean()], "must be a finite number, a boolean or null").nullable();
+const valueSchema = z.union(
+  [z.number().min(-MAX_MEASURED).max(MAX_MEASURED), z.boolean()],
+  "must be a finite number, a boolean or null",
+).nullable();
+
+/** Runs a task's code under the time limit. `lead` begins the message if it fails. */
+function attempt<T>(lead: string, work: () => T): T {
+  try {
+    return withTimeLimit(work, TASK_TIMEOUT_S)();
+  } catch (error) {
+    const isLate = (error as { code?: string } | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    throw badInput(
+      new RangeError(`${lead} ${isLate ? `took over ${TASK_TIMEOUT_S} s` : `threw: ${messageOf(error)}`}`),
+    );
+  }
+}
 
 /** A task whose every call has a time limit and a checked result, and fails with one message that names the case. */
 function guarded(name: string, task: TaskDefinition): TaskDefinition {
   const call = <T>(what: string, { scene, testCase }: TaskCase<unknown>, result: z.ZodType, work: () => T): T => {
-    const refuse = (problem: string): never => {
-      const where = quote(`${scene.id}/${testCase.id}`);
-      throw badInput(new RangeError(`Cannot use the task ${quote(name)} as, in ${where}, ${what} ${problem}`));
-    };
-    let value: T;
-    try {
-      value = withTimeLimit(work, TASK_TIMEOUT_S)();
-    } catch (error) {
-      const isLate = (error as { code?: string } | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-      return refuse(isLate ? `took over ${TASK_TIMEOUT_S} s` : `threw: ${messageOf(error)}`);
-    }
+    const lead = `Cannot use the task ${quote(name)} as, in ${quote(`${scene.id}/${testCase.id}`)}, ${what}`;
+    // Reading the result may run the task's code too.
+    const { value, data, error } = attempt(lead, () => {
+      const value = work();
+      return { value, ...result.safeParse(value) };
+    });
     if (value instanceof Promise) {
       value.catch(() => {});
-      refuse("must not be async");
+      throw badInput(new RangeError(`${lead} must not be async`));
     }
-    const { data, error } = result.safeParse(value);
-    return error ? refuse(`gave a wrong result: ${explain(error, value)}`) : data as T;
+    if (error) throw badInput(new RangeError(`${lead} gave a wrong result: ${explain(error, value)}`));
+    return data as T;
+  };
+  const schema = task.goal as z.ZodType | undefined;
+  const goal = schema && {
+    parse: schema.parse,
+    safeParse: (given: unknown) => attempt(`the "goal" schema of ${quote(name)}`, () => schema.safeParse(given)),
   };
   const measures = Object.entries(task.measures ?? {}).map(([column, measure]) => [
     column,
@@ -60,6 +77,7 @@ function guarded(name: string, task: TaskDefinition): TaskDefinition {
   ]);
   return {
     ...task,
+    goal,
     prepare(given) {
       const { referee, ...plan } = call('"prepare"', given, preparedSchema, () => task.prepare(given));
       if (!referee) return plan;

@@ -1,4 +1,5 @@
 import { type GoalRegion, type Path, type Point, type PoseTuple, toPose } from "../geometry/mod.ts";
+import { badInput, quote } from "../input/mod.ts";
 import {
   type Case,
   type Item,
@@ -44,9 +45,13 @@ export interface Preparation extends TaskCase<unknown> {
   readonly legs: readonly Leg[];
 }
 
-/** Throws if a target is not in the scene. `stored` stands in for all of the plan but its referee. */
+/** Throws if a target or an item is not in the scene. `stored` stands in for all of the plan but its referee. */
 export function prepareCase(definition: TaskDefinition, given: TaskCase<unknown>, stored?: CasePlan): Preparation {
   const plan = { ...definition.prepare(given), ...stored };
+  const absent = plan.items?.find((id) => !given.scene.items?.some((item) => item.id === id));
+  if (absent !== undefined) {
+    throw badInput(new RangeError(`its plan's "items" must be in the scene: got ${quote(absent)}`));
+  }
   const scene = plan.items ? withoutItemShapes(given.scene) : given.scene;
   const targets = plan.legs.map((leg) => leg.map((target) => obstacleOf(scene, target)));
   return { ...given, scene, plan, legs: joinLegs(scene, targets, given.testCase.arrivalM) };

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { merge, replay } from "../../lib/evaluate/mod.ts";
 import { grade } from "../../mod.ts";
 import { readText, tempDir, tempFile } from "../support/files.ts";
-import { agentFile, assertRefused, assertReplays, resume, room, run } from "../support/run.ts";
+import { agentFile, assertRefused, assertReplays, cli, resume, room, run } from "../support/run.ts";
 
 const taskFile = ({ referee = "() => ({ timeS }) => timeS >= goal.leastS", rest = "" } = {}) =>
   tempFile(
@@ -52,6 +52,19 @@ Deno.test("an arm that is told a new task's answer is labelled, and goal followe
   assert.deepEqual([open.probe, open.planner, open.greedy_bearing], [false, true, false]);
 });
 
+Deno.test("the legend says what a new task's privileged arms are given", async () => {
+  const agents = [agentFile("() => () => ({ kind: 'give_up' })", ["movers"]), "greedy_bearing"];
+  const { dir } = await runTask(taskFile({ rest: 'privileged: ["goal", "movers"]' }), { agents });
+  assert.match(readText(dir, "summary.md"), /its task hides: goal or movers\.\s+.*knows where the goal is/);
+});
+
+Deno.test("what a task logs as it loads stays out of the JSON", async () => {
+  const file = taskFile({ rest: 'privileged: (console.log("Loading"), [])' });
+  const flags = ["--task", file, "--scene", tempFile("s.json", scene(1)), "--agent", "planner", "--no-baselines"];
+  const { stdout } = await cli(["eval", ...flags, "--json", "--out", tempDir()]);
+  assert.equal(JSON.parse(stdout).cases, 1);
+});
+
 Deno.test("shards of a task merge, and a task that has changed or came with the run is refused", async () => {
   const file = taskFile();
   const shard = (index) =>
@@ -76,6 +89,8 @@ Deno.test("a task that throws or gives nonsense gives one error that names the c
     [{ referee: "() => async () => true" }, /the referee must not be async/],
     [{ referee: "() => () => {}" }, /the referee gave a wrong result/],
     [{ rest: "measures: { ratio: () => 0 / 0 }" }, /the measure "ratio" gave a wrong result/],
+    [{ rest: "measures: { gapM: () => Number.MAX_VALUE }" }, /the measure "gapM" gave a wrong result/],
+    [{ rest: "prepare: () => ({ get request() { throw new Error('Oops'); } })" }, /"prepare" threw: Oops/],
     [{ rest: "prepare: () => ({ request: 'Go', legs: [] })" }, /"prepare" gave a wrong result.*legs/],
   ];
   for (const [parts, message] of faults) {
@@ -85,7 +100,25 @@ Deno.test("a task that throws or gives nonsense gives one error that names the c
     assert.ok(results.every(({ success }) => success === null));
   }
   await assertRefused(runTask(taskFile({ rest: "measures: { spl: () => 1 }" })), /"spl" is taken/);
+  await assertRefused(runTask(taskFile({ rest: "measures: { SPL: () => 1 }" })), /"SPL" is taken/);
+  await assertRefused(runTask(taskFile({ rest: "measures: { a: () => 1, A: () => 2 }" })), /"a" is taken/);
+  const seeking = "prepare: () => ({ request: 'Go', legs: [[{ point: [4, 3] }]], items: ['mug'] })";
+  await assertRefused(runTask(taskFile({ rest: seeking })), /"items" must be in the scene: got "mug"/);
+  const throwing = "goal: { safeParse() { throw new Error('Oops'); } }";
+  await assertRefused(runTask(taskFile({ rest: throwing })), /case "go".*"goal" schema of "round" threw: Oops/);
   await assertRefused(runTask(taskFile(), { scenes: [room()] }), /no case that was chosen has the task "round"/);
+});
+
+Deno.test("an agent that hangs on a worker still has its episode measured", async () => {
+  const hanger = agentFile(`() => ({ timeS }) => {
+    if (timeS >= 2) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    return { kind: "drive", forwardMps: 0.3, turnRadps: 0 };
+  }`);
+  // Only a long run is driven on a watched worker, and so recorded from the journal.
+  const scenes = [scene(1, { start: [1, 1, 0], timeLimitS: 600 })];
+  const { results: [result] } = await runTask(taskFile(), { agents: [hanger], scenes, agentTimeoutS: 1 });
+  assert.equal(result.outcome, "agent_fault");
+  assert.ok(Math.abs(result.farthestX - 1.6) < 0.1, String(result.farthestX));
 });
 
 Deno.test("a task that hangs is ended", async () => {

@@ -26,7 +26,11 @@ export async function loadTaskFiles(given: readonly string[]): Promise<UserTasks
     }
     const { definition, sourceHash } = await loadTask(name, file);
     const measures = Object.keys(definition.measures ?? {});
-    const taken = measures.find((measure) => METRIC_NAMES.some((column) => column === measure) || measure in {});
+    // `--min` and `--max` take a name in any case.
+    const columns = [...METRIC_NAMES, ...measures].map((column) => column.toLowerCase());
+    const taken = measures.find((one) =>
+      columns.filter((other) => other === one.toLowerCase()).length > 1 || one in {}
+    );
     if (taken) refuse(action, `its measures must have names of their own: ${quote(taken)} is taken`);
     definitions.set(name, definition);
     entries.push({

@@ -52,6 +52,7 @@ export async function fitToTasks(
       ...arm,
       isPrivileged: given.length > 0,
       ...given.includes("goal") && { isToldAnswer: true },
+      ...run.tasks?.length && given.length > 0 ? { privileges: [...new Set(given)] } : {},
       ...tasks.length < runTasks.length && { tasks: tasks.map(({ name }) => name) },
     });
   }

@@ -90,6 +90,17 @@ function intervalNote({ scenes, cases }: Board): string {
   return "Brackets hold 95% intervals.";
 }
 
+function privilegeNotes({ arms }: Board): string[] {
+  const channels = [...new Set(arms.flatMap(({ privileges = [] }) => privileges))].sort();
+  const given = channels.length > 0 ? `a channel that its task hides: ${channels.join(" or ")}` : "the full map";
+  const isPrivileged = arms.some((arm) => arm.isPrivileged && !arm.isToldAnswer);
+  const isTold = arms.some(({ isToldAnswer }) => isToldAnswer);
+  return [
+    ...isPrivileged ? [`A privileged arm is given ${given}.`] : [],
+    ...isTold ? [`An arm that is told the answer knows where the ${channels.length > 0 ? "goal" : "item"} is.`] : [],
+  ];
+}
+
 function legend(board: Board): string[] {
   const { arms } = board;
   const rules = arms.some(({ inheritsTwin }) => inheritsTwin) ? "rules that it was written for" : "questions' rules";
@@ -98,10 +109,7 @@ function legend(board: Board): string[] {
     ...(arms.some(({ world }) => world === "simulator")
       ? ["A simulated arm ran in our simulator, from where the external robot started."]
       : []),
-    ...(arms.some((arm) => arm.isPrivileged && !arm.isToldAnswer) ? ["A privileged arm is given the full map."] : []),
-    ...(arms.some(({ isToldAnswer }) => isToldAnswer)
-      ? ["An arm that is told the answer knows where the item is."]
-      : []),
+    ...privilegeNotes(board),
     ...(arms.some(({ tasks }) => tasks) ? ["Some arms drove only one task's cases: compare arms within a task."] : []),
     ...new Set(
       arms.flatMap(({ twinAnswers }) =>
