@@ -6,3 +6,4 @@ export { type Appearance, appearancesOf, visibleColorsOf } from "./looks.ts";
 export type { Setting } from "./setting.ts";
 export * from "./spec.ts";
 export { buildStage, type Stage, type Thing } from "./stage.ts";
+export { trianglesOf } from "./triangles.ts";

@@ -8,7 +8,15 @@ export { addBaselines, evaluate, forecast } from "./evaluate.ts";
 export { gateOffences } from "./gate.ts";
 export { ROOT } from "./plan/git.ts";
 export * from "./merge.ts";
-export { collectList, type Flag, FLAG_GROUPS, type FlagGroup, flagsOf, type OptionSpec } from "./options/option.ts";
+export {
+  collectList,
+  type Flag,
+  FLAG_GROUPS,
+  type FlagGroup,
+  flagsOf,
+  type OptionSpec,
+  readFrameSize,
+} from "./options/option.ts";
 export { pickModels, readModelsFile } from "./options/models.ts";
 export { type EvaluateOptions, OPTION_SPECS, type RunProgress } from "./options/options.ts";
 export { VERSION } from "./plan/plan.ts";

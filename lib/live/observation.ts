@@ -37,6 +37,8 @@ const SUMMARIES: { readonly [Name in Channel]?: (value: Channels[Name], truth: P
     const nearest = hitsM.length > 0 ? `, the nearest at ${decimal(Math.min(...hitsM))} m` : "";
     return `${hitsM.length} of ${count(rangesM.length, "beam")} hit${nearest}`;
   },
+  camera: ({ width, height }) => `${width} × ${height} pixels of colour and depth`,
+  segments: ({ index }) => `${count(new Set(index).size, "thing")} in view`,
   seen: (parts) => count(parts.length, "part"),
   movers: (movers) => count(movers.length, "mover"),
   map: (obstacles) => count(obstacles.length, "obstacle"),

@@ -15,6 +15,7 @@ import {
   type RunFolder,
 } from "../recording/mod.ts";
 import { incompleteOf } from "../report/mod.ts";
+import { cameraPlan, settingOf } from "../report/page/camera_data.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import { measuresText } from "../report/tables/measures.ts";
@@ -132,6 +133,8 @@ export class LiveView implements AsyncDisposable {
       ...shown,
       floor: taskFloor(task),
       plan: casePlan(task),
+      setting: settingOf(task.scene),
+      camera: cameraPlan(task.scene, arm),
       asksModel: arm.model !== null,
     };
     // Sent together, or the end of the last search would give this one's item away.

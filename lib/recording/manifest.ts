@@ -49,6 +49,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly isToldAnswer?: boolean;
   /** In a run of a user's task, which such channels it is given. */
   readonly privileges?: readonly string[];
+  /** Whether it is given the camera's frames, or their segments. */
+  readonly usesCamera?: boolean;
   /** In a run of several tasks, those whose cases it drives, if not all. */
   readonly tasks?: readonly string[];
   /** The arm that is its scripted twin. */
@@ -98,6 +100,7 @@ const arm: z.ZodType<Arm> = z.object({
   isPrivileged: z.boolean(),
   isToldAnswer: z.boolean().optional(),
   privileges: z.array(z.string()).optional(),
+  usesCamera: z.boolean().optional(),
   tasks: z.array(z.string()).optional(),
   world: z.enum(WORLDS).optional(),
   twin: armName.optional(),

@@ -1,9 +1,10 @@
 import { McapIndexedReader, TempBuffer } from "@mcap/core";
-import { encode } from "fast-png";
+import { decode, encode } from "fast-png";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { zstdDecompressSync } from "node:zlib";
+import { Quaternion, Vector3 } from "three";
 import { z } from "zod";
 import { assertNear, readJson, readLines, readText, tempDir, walk, write } from "../support/files.ts";
 import { agentFile, cli, drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
@@ -150,4 +151,41 @@ Deno.test("export counts missing recordings, overwrites nothing and keeps out of
   }
   assert.equal(readText(file), "mine");
   assert.ok(!existsSync(join(dir, "mcap")));
+});
+
+Deno.test("an agent with a camera has its frames exported, and their depth lands on the scene", async () => {
+  const camera = { width: 41, height: 31, mount: [0.1, 0.2, 0.5], pitchRad: -0.3 };
+  const scene = room({ robot: { camera }, obstacles: [wall("screen", [4, 3], [0.2, 6])] });
+  const agent = agentFile(
+    `({ note }) => ({ camera, timeS }) => {
+      note("sum_" + camera.rgba.reduce((sum, byte, i) => i % 4 < 3 ? sum + byte : sum, 0));
+      return timeS > 0 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0.3, turnRadps: 0.2, holdS: 1 };
+    }`,
+    ["camera"],
+  );
+  const { dir, results: [result] } = await run({ scenes: [scene], agents: [agent] });
+  const topics = await exported({ dir, episode: result.episode });
+  const sums = topics["/camera/image"].map(({ data }) => decode(Uint8Array.fromBase64(data)).data)
+    .map((bytes) => `sum_${bytes.reduce((sum, byte) => sum + byte)}`);
+  assert.deepEqual(sums, topics["/decision"].flatMap(({ events }) => events));
+  assert.equal(new Set(sums).size, 2);
+
+  const { data, width, timeS, frame_id } = topics["/camera/depth"][1];
+  const depthMm = new Uint16Array(Uint8Array.fromBase64(data).buffer);
+  const [focalX, , middleX, , focalY, middleY] = topics["/camera/calibration"][1].K;
+  const inMap = (column, row) => {
+    const point = new Vector3((column - middleX) / focalX, (row - middleY) / focalY, 1)
+      .multiplyScalar(depthMm[row * width + column] / 1000);
+    for (const frame of [frame_id, "base_link"]) {
+      const { translation, rotation: { x, y, z, w } } = topics["/tf"].find((one) =>
+        one.timeS === timeS && one.child_frame_id === frame
+      );
+      point.applyQuaternion(new Quaternion(x, y, z, w)).add(translation);
+    }
+    return point;
+  };
+  for (const column of [12, 40]) {
+    assertNear(inMap(column, 2).x, 3.9, 0.003);
+    assertNear(inMap(column, 30).z, 0, 0.003);
+  }
 });

@@ -6,27 +6,42 @@ import { decode } from "fast-png";
 import { GifReader } from "omggif";
 import { checkPicturePaths, savePictures } from "../../lib/cli/pictures.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
-import { backgroundSvg, foregroundSvg } from "../../lib/report/pictures/layers.ts";
+import { backgroundSvg, foregroundSvg, viewBoxOf, WIDTH_PX } from "../../lib/report/pictures/layers.ts";
 import { pickSubject } from "../../lib/report/pictures/mod.ts";
 import { COLOURS } from "../../lib/report/web/plan.ts";
 import { assertNear, readText, tempDir, tempFile } from "../support/files.ts";
 import { cli, drive, room, run, scriptedAgent } from "../support/run.ts";
 
 const testCase = (id, x, y = 3) => ({ id, start: [1, 3, 0], goal: { point: [x, y] }, arrivalM: 0.5 });
+const crate = { id: "crate", shape: "box", center: [6.5, 3], size: [1, 1], color: "purple" };
 const evaluation = await run({
-  scenes: [room({ cases: [testCase("near", 1.8), testCase("far", 9), testCase("aside", 5, 5)] })],
+  scenes: [room({ obstacles: [crate], cases: [testCase("near", 1.8), testCase("far", 9), testCase("aside", 5, 5)] })],
   agents: [scriptedAgent([drive(0.4, 2)], "short"), scriptedAgent([drive(0.4, 10)], "long")],
 });
 const pick = (name, { dir, results } = evaluation) => pickSubject(RunFolder.open(dir), results, name);
 
-/** How far right a colour reaches on the plan, which leaves out the legend, as a share of the width. */
+/** How far right a colour reaches on the plan, which leaves out the legend and the view, as a share of its width. */
 function reach({ width, height, data }, colour) {
   const rgb = colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+  const planPx = viewBoxOf(pick()).leftPx * width / WIDTH_PX;
   let most = 0;
   for (let i = 0; i < width * height * 0.7; i++) {
-    if (rgb.every((value, k) => Math.abs(data[4 * i + k] - value) < 10)) most = Math.max(most, i % width / width);
+    if (i % width >= planPx) continue;
+    if (rgb.every((value, k) => Math.abs(data[4 * i + k] - value) < 10)) most = Math.max(most, i % width / planPx);
   }
   return most;
+}
+
+/** The share of the robot's view that is purple. */
+function crateShare({ width, data }) {
+  const { leftPx, topPx, spec } = viewBoxOf(pick());
+  const zoom = width / WIDTH_PX;
+  let count = 0;
+  for (let i = 0; i < spec.width * spec.height; i++) {
+    const at = 4 * zoom * ((topPx + Math.floor(i / spec.width)) * width + leftPx + i % spec.width);
+    if (data[at] > data[at + 1] + 20 && data[at + 2] > data[at]) count++;
+  }
+  return count / (spec.width * spec.height);
 }
 
 Deno.test("the PNG shows where each arm ended, and the GIF plays up to the same picture", async () => {
@@ -41,14 +56,21 @@ Deno.test("the PNG shows where each arm ended, and the GIF plays up to the same 
   const { width, height } = gif;
   const canvas = { width, height, data: new Uint8Array(4 * width * height) };
   const reaches = [];
+  let firstShare;
   assert.ok(gif.numFrames() > 20 && gif.numFrames() <= 80);
   for (let i = 0; i < gif.numFrames(); i++) {
     gif.decodeAndBlitFrameRGBA(i, canvas.data);
+    firstShare ??= crateShare(canvas);
     if (i === 20 || i === 40 || i === gif.numFrames() - 1) reaches.push(reach(canvas, COLOURS[1]));
   }
   assert.ok(reaches[0] < reaches[1] && reaches[1] < reaches[2]);
   assertNear(reaches[2], reach(png, COLOURS[1]), 0.005);
-  assert.ok(gif.frameInfo(10).data_length < gif.frameInfo(0).data_length / 3);
+  assert.ok(firstShare > 0.005 && crateShare(canvas) > 1.3 * firstShare, "the first arm nears the crate");
+  assertNear(crateShare(canvas), crateShare(png), 0.002);
+  assert.ok(
+    gif.frameInfo(40).data_length < gif.frameInfo(0).data_length / 3,
+    "a view that stands still is not sent again",
+  );
   const title = canvas.data.subarray(0, 4 * width * 36);
   assert.ok(title.filter((value) => value < 100).length > 500, "the font must be found");
 });

@@ -40,12 +40,14 @@ export async function fitToTasks(
     }
     if (tasks.length === 0) continue;
     const given: Channel[] = [];
+    let usesCamera = false;
     for (const task of tasks) {
       const { needs } = await host.configure(arm, task);
       const rendered = needs.find((channel) => RENDERED_CHANNELS.includes(channel));
       if (rendered && isExternal(arm)) {
         refuse(`${quote(arm.agent)} needs the channel ${quote(rendered)}, which an external robot does not have`);
       }
+      usesCamera ||= rendered !== undefined;
       given.push(...needs.filter((channel) => task.privileged.includes(channel)));
     }
     fitted.push({
@@ -53,6 +55,7 @@ export async function fitToTasks(
       isPrivileged: given.length > 0,
       ...given.includes("goal") && { isToldAnswer: true },
       ...run.tasks?.length && given.length > 0 ? { privileges: [...new Set(given)] } : {},
+      ...usesCamera && { usesCamera },
       ...tasks.length < runTasks.length && { tasks: tasks.map(({ name }) => name) },
     });
   }

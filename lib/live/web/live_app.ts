@@ -1,5 +1,6 @@
-import { render, type VNode } from "preact";
+import { h, render, type VNode } from "preact";
 import { decimal } from "../../report/tables/format.ts";
+import { CameraView } from "../../report/web/camera_view.ts";
 import { conversationLog } from "../../report/web/conversation.ts";
 import { commandText } from "../../report/web/decision.ts";
 import { el, outcomeBadge, pageHeader, tableOf } from "../../report/web/dom.ts";
@@ -48,7 +49,7 @@ function decisionLog({ log = [], ended = [] }: LiveState): VNode {
 }
 
 function draw(): void {
-  const { episode, conversation = [], search, controls, isWatchingOver, ending } = state;
+  const { episode, moment, conversation = [], search, controls, isWatchingOver, ending } = state;
   const disabled = !isConnected || Boolean(ending ?? isWatchingOver);
   const page = el(
     "div.live",
@@ -82,6 +83,8 @@ function draw(): void {
       el(
         "div.column",
         null,
+        episode && moment &&
+          h(CameraView, { setting: episode.setting, camera: episode.camera, pose: moment.pose, movers: moment.movers }),
         conversation.length > 0 &&
           el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation)),
         episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),

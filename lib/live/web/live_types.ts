@@ -1,6 +1,7 @@
+import type { Setting } from "../../camera/mod.ts";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
-import type { CasePlan, FloorPlan, SearchProgress } from "../../report/web/plan_types.ts";
+import type { CameraPlan, CasePlan, FloorPlan, SearchProgress } from "../../report/web/plan_types.ts";
 import type { CallView, DecisionView, Evidence } from "../../report/web/report_types.ts";
 
 /** What the page can ask for. */
@@ -41,6 +42,8 @@ export interface LiveState {
     readonly title: string;
     readonly floor: FloorPlan;
     readonly plan: CasePlan;
+    readonly setting: Setting;
+    readonly camera: CameraPlan;
     readonly asksModel: boolean;
     /** An external robot runs on the wall clock. */
     readonly isExternal: boolean;

@@ -110,7 +110,7 @@ export function episodeView(
   result: Result,
   { steps, decisions }: Recording,
   shadows: readonly Shadow[] = [],
-): EpisodeView {
+): Omit<EpisodeView, "camera"> {
   const isSearch = task.items !== undefined;
   const stepS = steps.at(-1)!.timeS / steps.length;
   const decisionS = steps.at(-1)!.timeS / decisions.length;
@@ -121,8 +121,10 @@ export function episodeView(
     (isSearch && isTelling(decisions[i])) || Boolean(decisions[i].calls?.some(({ chat }) => chat));
   const answers = new Set(answerIndices(decisions).filter((_, i) => isWanted(i)));
   const isKept = (i: number): boolean => isWanted(i) || answers.has(i);
-  // The robot should stand where it decided.
-  const decidedSteps = new Set(isSearch ? decisions.filter((_, i) => isKept(i)).map(({ step }) => step) : []);
+  // The robot should stand where it decided, so that its view is the one that a model was asked about.
+  const decidedSteps = new Set(
+    decisions.filter(({ calls }, i) => (isSearch || calls?.length) && isKept(i)).map(({ step }) => step),
+  );
   const kept = steps.filter((_, i) => i % stepStride === 0 || i === steps.length - 1 || decidedSteps.has(i));
   return {
     result,

@@ -4,7 +4,8 @@ import type { Result } from "../../grade/mod.ts";
 import { canDifferFromTwin, isExternal, type RunFolder } from "../../recording/mod.ts";
 import { casePlan, taskFloor } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
-import type { EpisodeView, Replay } from "../web/report_types.ts";
+import type { EpisodeView, Replay, SceneView } from "../web/report_types.ts";
+import { cameraPlan, settingOf } from "./camera_data.ts";
 import { episodeView, evidenceOf } from "./episode_data.ts";
 
 /** One case and seed that the page is to replay. */
@@ -43,9 +44,10 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       const task = run.taskOf(result);
       const { radiusM, footprint } = run.sceneOf(result).robot;
       const body = run.arm(result.arm).robot === undefined ? undefined : { radiusM, footprint: footprint ?? null };
+      const camera = cameraPlan(run.sceneOf(result), run.arm(result.arm));
       const recording = folder.readRecording();
       if (!recording || result.requestAttempts === 0 || !run.manifest.options.trace) {
-        return recording ? [{ ...episodeView(task, result, recording), body }] : [];
+        return recording ? [{ ...episodeView(task, result, recording), body, camera }] : [];
       }
       const packed = (isWhole: boolean): string => pack(evidenceOf(result, recording, folder, isWhole));
       evidence.push({
@@ -58,6 +60,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         ...episodeView(task, result, recording, isCompared ? folder.readShadows(recording) : []),
         lacksTwin: (isCompared && !folder.hasShadows) || undefined,
         body,
+        camera,
         evidence: `${id}-${i}`,
       }];
     });
@@ -71,11 +74,12 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       plan: plans.getOrInsertComputed(`${first.case} ${start}`, () => casePlan(task)),
       episodes,
     };
+    const sceneView = (): SceneView => ({ floor: taskFloor(task), setting: settingOf(task.scene) });
     return {
       id,
       key: { scene: first.scene, case: first.case, seed: first.seed },
       episodes: results.length,
-      floor: floors.getOrInsertComputed(task.items !== undefined, () => pack(taskFloor(task))),
+      floor: floors.getOrInsertComputed(task.items !== undefined, () => pack(sceneView())),
       replay: pack(replay),
       evidence,
     };

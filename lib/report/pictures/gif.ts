@@ -1,7 +1,7 @@
 import gifenc from "gifenc";
-import { backgroundSvg, foregroundSvg } from "./layers.ts";
-import { overlay, type Raster, rasterise } from "./raster.ts";
 import type { PictureData } from "./picture_data.ts";
+import { planDrawer, withView } from "./raster.ts";
+import { type Raster, viewDrawer } from "./robot_view.ts";
 
 const MAX_FRAMES = 80;
 const FAST_FORWARD_FRAMES = 16;
@@ -10,6 +10,10 @@ const LAST_FRAME_MS = 3000;
 /** The one index that the palette leaves free. */
 const UNCHANGED = 255;
 const KEEP_LAST_FRAME = 1;
+/** The rest of the palette is the views'. */
+const PLAN_COLOURS = 62;
+/** The palette is chosen from one in so many of the views' pixels. */
+const SAMPLE_STRIDE = 23;
 
 interface FrameTime {
   readonly timeS: number;
@@ -32,7 +36,20 @@ function frameTimesOf({ tracks, endS }: PictureData): FrameTime[] {
   return [...before, { timeS: endS, isFastForward: false }];
 }
 
-/** Gives each frame's palette indices, with `UNCHANGED` wherever the frame before had the same pixel. */
+/** The plan and the views are quantised apart, or the views' many shades would crowd out the plan's thin lines. */
+function paletteOf(plan: Raster, views: readonly Raster[]): number[][] {
+  const pixels = views.flatMap((
+    { data },
+  ) => [...new Uint32Array(data.buffer).filter((_, i) => i % SAMPLE_STRIDE === 0)]);
+  return [
+    // Quantising blends near colours, which would tint the white page.
+    [255, 255, 255],
+    ...gifenc.quantize(plan.data, PLAN_COLOURS),
+    ...gifenc.quantize(new Uint8Array(Uint32Array.from(pixels).buffer), UNCHANGED - 1 - PLAN_COLOURS),
+  ];
+}
+
+/** Gives each frame's palette indices, with `UNCHANGED` where the frame before had the same. */
 function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
   const indices = new Map<number, number>();
   let before: Uint32Array | undefined;
@@ -40,9 +57,11 @@ function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
     const pixels = new Uint32Array(data.buffer);
     const changes = new Uint8Array(pixels.length).fill(UNCHANGED);
     for (let i = 0; i < pixels.length; i++) {
-      if (pixels[i] === before?.[i]) continue;
-      changes[i] = indices.get(pixels[i]) ??
+      // A run of one colour compresses better whole than with holes in it.
+      if (pixels[i] === before?.[i] && changes[i - 1] === UNCHANGED) continue;
+      const index = indices.get(pixels[i]) ??
         indices.getOrInsert(pixels[i], gifenc.nearestColorIndex(palette, data.subarray(4 * i, 4 * i + 3)));
+      if (pixels[i] !== before?.[i] || index === changes[i - 1]) changes[i] = index;
     }
     before = pixels;
     return changes;
@@ -51,17 +70,17 @@ function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
 
 /** The case from start to end, as a looping GIF file. */
 export async function drawGif(picture: PictureData): Promise<Uint8Array> {
-  const background = await rasterise(backgroundSvg(picture));
+  const planAt = await planDrawer(picture, 1);
+  const viewAt = viewDrawer(picture, 1);
   const frameTimes = frameTimesOf(picture);
-  const frameAt = async ({ timeS, isFastForward }: FrameTime): Promise<Raster> =>
-    overlay(background, await rasterise(foregroundSvg(picture, timeS, isFastForward)));
-  // Quantising blends near colours, which would tint the white page.
-  const palette = [[255, 255, 255], ...gifenc.quantize((await frameAt(frameTimes.at(-1)!)).data, UNCHANGED - 1)];
+  const views = frameTimes.map(({ timeS }) => viewAt(timeS));
+  const palette = paletteOf(await planAt(picture.endS), views);
   const gif = gifenc.GIFEncoder();
   const changesIn = frameDiffer(palette);
   const fullPalette = Array.from({ length: UNCHANGED + 1 }, (_, i) => palette[i] ?? palette[0]);
-  for (const [i, frameTime] of frameTimes.entries()) {
-    gif.writeFrame(changesIn(await frameAt(frameTime)), background.width, background.height, {
+  for (const [i, { timeS, isFastForward }] of frameTimes.entries()) {
+    const frame = withView(picture, await planAt(timeS, isFastForward), views[i], 1);
+    gif.writeFrame(changesIn(frame), frame.width, frame.height, {
       palette: i === 0 ? fullPalette : undefined,
       delay: i === frameTimes.length - 1 ? LAST_FRAME_MS : FRAME_MS,
       transparent: i > 0,

@@ -1,6 +1,9 @@
 import { type ComponentChildren, h, type VNode } from "preact";
+import type { CameraSpec } from "../../camera/mod.ts";
 import { moversOf, type Step } from "../../recording/mod.ts";
+import { cameraSpecOf } from "../../sensors/mod.ts";
 import { measuresText } from "../tables/measures.ts";
+import { fittedInto } from "../web/frame_size.ts";
 import { legNumbers } from "../web/leg_marks.ts";
 import { rasterSvgText } from "./svg_text.ts";
 import {
@@ -20,14 +23,18 @@ import { CHANCE_COLOUR, itemPins, placeMarks } from "../web/search_marks.ts";
 import { textWidth, wrap, wrapToWidth } from "../web/wrap.ts";
 import type { PictureData, Track } from "./picture_data.ts";
 
-const WIDTH_PX = 800;
+const PLAN_WIDTH_PX = 680;
+const VIEW_WIDTH_PX = 400;
+const VIEW_HEIGHT_PX = 300;
 const MARGIN_PX = 24;
+export const WIDTH_PX = PLAN_WIDTH_PX + VIEW_WIDTH_PX + MARGIN_PX;
 const HEAD_PX = 36;
 const ROW_PX = 21;
 const FONT_PX = 13;
 const NAME_X_PX = 68;
 const NAME_WIDTH_PX = 450;
 const MAX_TITLE_LETTERS = 56;
+const MAX_VIEWER_LETTERS = 48;
 const CAPTION_LETTERS = 72;
 const MAX_CAPTION_LINES = 3;
 const MAX_MEASURE_LINES = 2;
@@ -40,7 +47,8 @@ function text(x: number, y: number, words: string, attributes: object = {}): VNo
 }
 
 function planHeightPx({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
-  return Math.round(WIDTH_PX * Math.min(0.9, (maxY - minY) / (maxX - minX)));
+  const ownPx = Math.round(PLAN_WIDTH_PX * Math.min(0.9, (maxY - minY) / (maxX - minX)));
+  return Math.max(ownPx, VIEW_HEIGHT_PX + 2 * MARGIN_PX + 2 * ROW_PX);
 }
 
 /** The lines over the plan. They are the request, where it says more than the label. */
@@ -79,7 +87,30 @@ function svgDocument(picture: PictureData, ...children: ComponentChildren[]): st
 }
 
 function planLayer(picture: PictureData, floor: FloorPlan, ...children: ComponentChildren[]): VNode {
-  return h(PlanView, { floor, y: headPx(picture), width: WIDTH_PX, height: planHeightPx(floor) }, ...children) as VNode;
+  return h(
+    PlanView,
+    { floor, y: headPx(picture), width: PLAN_WIDTH_PX, height: planHeightPx(floor) },
+    ...children,
+  ) as VNode;
+}
+
+/** Where the robot's view goes, and the camera that fills that space. */
+export function viewBoxOf(picture: PictureData): { leftPx: number; topPx: number; spec: CameraSpec } {
+  const spec = fittedInto(cameraSpecOf(picture.scene), VIEW_WIDTH_PX, VIEW_HEIGHT_PX);
+  const topPx = headPx(picture) + Math.round((planHeightPx(picture.floor) - spec.height) / 2) - ROW_PX;
+  return { leftPx: PLAN_WIDTH_PX, topPx, spec };
+}
+
+function viewCaption(picture: PictureData): ComponentChildren {
+  const { viewer: { look }, usesCamera } = picture;
+  const { leftPx, topPx, spec } = viewBoxOf(picture);
+  const y = topPx + spec.height + ROW_PX;
+  const note = usesCamera ? "its camera's view" : "the robot's view, which this agent does not get";
+  return [
+    h("circle", { cx: leftPx + 6, cy: y - 4.5, r: 6, fill: look.colour }),
+    text(leftPx + 18, y, shorten(look.label, MAX_VIEWER_LETTERS)),
+    text(leftPx + 18, y + ROW_PX, note, { fill: FAINT }),
+  ];
 }
 
 function outcomeText({ result: { outcome, success, durationS, pathM, spl } }: Track, isSearch: boolean): string {
@@ -152,6 +183,7 @@ export function backgroundSvg(picture: PictureData): string {
       plan.search && placeMarks(floor, { chances: tracks[0].chances, searched: [], isOver: false }),
       caseMarks(floor, { ...plan, legs: undefined, region: "", shortest: "" }, INK),
     ),
+    viewCaption(picture),
     legend(picture),
   );
 }

@@ -1,7 +1,7 @@
 import { caseKey, type Result } from "../../grade/mod.ts";
 import { pickName, quote, refuse } from "../../input/mod.ts";
 import type { RunFolder, Step } from "../../recording/mod.ts";
-import type { Robot } from "../../scene/mod.ts";
+import type { Robot, Scene } from "../../scene/mod.ts";
 import { chanceShares, legStartsS } from "../page/episode_data.ts";
 import { casePlan, taskFloor } from "./plan_data.ts";
 import { looksOf } from "../page/looks.ts";
@@ -28,6 +28,11 @@ export interface PictureData {
   readonly floor: FloorPlan;
   readonly plan: CasePlan;
   readonly tracks: readonly Track[];
+  /** The arm whose view is shown: the first that has a score. */
+  readonly viewer: Track;
+  /** As that arm drove it. */
+  readonly scene: Scene;
+  readonly usesCamera: boolean;
   readonly endS: number;
 }
 
@@ -67,12 +72,16 @@ export function pickSubject(
         chances: decisions.map(chanceShares).find(Boolean),
       };
     });
+  const viewer = tracks.find(({ result }) => result === key)!;
   return {
     name: caseKey(key),
     seed: key.seed,
     floor: widenedTo(taskFloor(run.taskOf(key)), tracks.flatMap(({ steps }) => steps.map(({ pose }) => pose))),
-    plan: casePlan(run.taskOf(key, tracks.find(({ result }) => result === key)!.steps[0].pose)),
+    plan: casePlan(run.taskOf(key, viewer.steps[0].pose)),
     tracks,
+    viewer,
+    scene: run.sceneOf(key),
+    usesCamera: run.arm(key.arm).usesCamera === true,
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),
   };
 }

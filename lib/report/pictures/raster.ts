@@ -2,17 +2,11 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 // An installed copy can resolve the files of a package only if something imports it.
 import "dejavu-fonts-ttf/package.json" with { type: "json" };
 import { encode } from "fast-png";
-import { backgroundSvg, foregroundSvg } from "./layers.ts";
+import { backgroundSvg, foregroundSvg, viewBoxOf } from "./layers.ts";
 import type { PictureData } from "./picture_data.ts";
+import { type Raster, viewDrawer } from "./robot_view.ts";
 
 const PNG_ZOOM = 2;
-
-/** RGBA, with the colours already multiplied by their alpha. */
-export interface Raster {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8Array;
-}
 
 let loading: Promise<Uint8Array> | undefined;
 
@@ -40,7 +34,7 @@ export async function rasterise(svg: string, zoom = 1): Promise<Raster> {
 }
 
 /** Lays one picture over an opaque one of the same size. */
-export function overlay(under: Raster, { data: over }: Raster): Raster {
+function overlay(under: Raster, { data: over }: Raster): Raster {
   const data = under.data.slice();
   for (let at = 0; at < data.length; at += 4) {
     if (over[at + 3] === 0) continue;
@@ -50,8 +44,30 @@ export function overlay(under: Raster, { data: over }: Raster): Raster {
   return { ...under, data };
 }
 
+/** The plan at a moment, with the space for the robot's view left blank. */
+export async function planDrawer(
+  picture: PictureData,
+  zoom: number,
+): Promise<(timeS: number, isFastForward?: boolean) => Promise<Raster>> {
+  const background = await rasterise(backgroundSvg(picture), zoom);
+  return async (timeS, isFastForward) =>
+    overlay(background, await rasterise(foregroundSvg(picture, timeS, isFastForward), zoom));
+}
+
+/** Fills that space. */
+export function withView(picture: PictureData, plan: Raster, view: Raster, zoom: number): Raster {
+  const { leftPx, topPx } = viewBoxOf(picture);
+  const data = plan.data.slice();
+  for (let row = 0; row < view.height; row++) {
+    const pixels = view.data.subarray(4 * row * view.width, 4 * (row + 1) * view.width);
+    data.set(pixels, 4 * ((zoom * topPx + row) * plan.width + zoom * leftPx));
+  }
+  return { ...plan, data };
+}
+
 /** The end of the case, as a PNG file. */
 export async function drawPng(picture: PictureData): Promise<Uint8Array> {
-  const background = await rasterise(backgroundSvg(picture), PNG_ZOOM);
-  return encode(overlay(background, await rasterise(foregroundSvg(picture, picture.endS), PNG_ZOOM)));
+  const planAt = await planDrawer(picture, PNG_ZOOM);
+  const viewAt = viewDrawer(picture, PNG_ZOOM);
+  return encode(withView(picture, await planAt(picture.endS), viewAt(picture.endS), PNG_ZOOM));
 }

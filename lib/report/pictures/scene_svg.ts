@@ -1,11 +1,12 @@
 import { h, type VNode } from "preact";
-import { borderOf, type Bounds, centerOf, grow, type Point, round } from "../../geometry/mod.ts";
+import { borderOf, type Bounds, grow, type Point, round } from "../../geometry/mod.ts";
 import { type Case, type Scene, tagsOf } from "../../scene/mod.ts";
 import { bundledTask, type Task, type TaskDefinitions, taskNameOf, taskOf } from "../../task/mod.ts";
 import { legNumbers } from "../web/leg_marks.ts";
 import { caseMarks, colourAt, pathData, planText, PlanView, robotMark, stroke } from "../web/plan.ts";
 import type { FloorPlan } from "../web/plan_types.ts";
 import { itemPins } from "../web/search_marks.ts";
+import { usualStartOf } from "./frames.ts";
 import { casePlan, floorPlan, requestToShow } from "./plan_data.ts";
 import { svgText } from "./svg_text.ts";
 import { wrap } from "../web/wrap.ts";
@@ -19,8 +20,9 @@ const ROW_LETTERS = 120;
 const MAX_REQUEST_ROWS = 2;
 
 function moverMarks(floor: FloorPlan, { movers }: Scene): VNode[] {
-  return movers.flatMap(({ start, startWithin, goals, wanderWithin, radiusM }) => {
-    const at: Point = start ? [start[0], start[1]] : centerOf(borderOf(startWithin!));
+  return movers.flatMap((mover) => {
+    const { start, goals, wanderWithin, radiusM } = mover;
+    const at = usualStartOf(mover);
     const roams = wanderWithin ? borderOf(wanderWithin).points : [at, ...goals];
     return [
       stroke(floor, pathData(roams), GREY, 0.08, [0.1, 0.3]),

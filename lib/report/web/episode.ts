@@ -1,23 +1,32 @@
 import { h, type VNode } from "preact";
 import type { Result } from "../../grade/mod.ts";
 import { count, decimal, dollars } from "../tables/format.ts";
+import { CameraView } from "./camera_view.ts";
 import { markText } from "./case_grid.ts";
 import { conversationLog, hasTurn } from "./conversation.ts";
 import { DecisionPanel } from "./decision_panel.ts";
 import { armKey, armLabel, el, incompleteBanner, outcomeBadge, usePacked } from "./dom.ts";
-import { EpisodePlan } from "./episode_plan.ts";
+import { EpisodePlan, moversAt, poseAt } from "./episode_plan.ts";
 import { LEGS_KEY, legText } from "./leg_marks.ts";
-import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
+import type { ArmLook, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
-import type { CaseRow, DecisionView, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex } from "./report_types.ts";
+import type {
+  CaseRow,
+  DecisionView,
+  EpisodeRoute,
+  EpisodeView,
+  Mark,
+  Replay,
+  ReportIndex,
+  SceneView,
+} from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
 import { type Scrubber, useScrubber } from "./scrubber.ts";
 import { requestLine, SEARCH_KEY, searchPanel } from "./search_panel.ts";
 
-interface PlayerProps {
+interface PlayerProps extends SceneView {
   readonly lookOf: (episode: EpisodeView) => ArmLook;
   readonly route: EpisodeRoute;
-  readonly floor: FloorPlan;
   readonly replay: Replay;
   readonly selected: EpisodeView;
 }
@@ -58,7 +67,7 @@ function conversationPanel(decisions: readonly DecisionView[], { position, goTo 
 }
 
 function Player(props: PlayerProps): VNode {
-  const { lookOf, route, floor, replay, selected } = props;
+  const { lookOf, route, floor, setting, replay, selected } = props;
   const { search } = replay.plan;
   const { result, frames } = selected;
   const decisions = stopsOf(selected);
@@ -129,6 +138,12 @@ function Player(props: PlayerProps): VNode {
       el(
         "div.column",
         null,
+        h(CameraView, {
+          setting,
+          camera: selected.camera,
+          pose: poseAt(selected, scrubber.timeS),
+          movers: moversAt(selected, scrubber.timeS),
+        }),
         conversationPanel(decisions, scrubber),
         search && searchPanel(floor, search, progress),
         h(DecisionPanel, { selected, position, goTo: scrubber.goTo }),
@@ -171,7 +186,7 @@ export function Episode(
 ): VNode {
   const row = index.cases.find(({ scene, id }) => scene === route.scene && id === route.id);
   const block = row?.replays[route.seed];
-  const floor = usePacked<FloorPlan>(row?.floor);
+  const scene = usePacked<SceneView>(row?.floor);
   const replay = usePacked<Replay>(block);
   const selected = replay?.episodes.find(({ result }) => result.arm === route.arm);
   const mark = row?.marks[index.arms.indexOf(route.arm)]?.find(([seed]) => seed === route.seed);
@@ -187,7 +202,7 @@ export function Episode(
     missingReason && el("p.warning", null, missingReason),
     (isUnrun || selected?.lacksTwin) && index.incomplete && incompleteBanner(index.incomplete),
     row && mark && !block && !isUnrun && leftOut(index, route, row, mark),
-    floor && replay && selected &&
-      h(Player, { lookOf, route, floor, replay, selected }),
+    scene && replay && selected &&
+      h(Player, { ...scene, lookOf, route, replay, selected }),
   );
 }

@@ -1,6 +1,6 @@
 import { h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { PoseTuple } from "../../geometry/mod.ts";
+import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import { el } from "./dom.ts";
 import { legNumbers } from "./leg_marks.ts";
 import { inLane, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke, widenedTo } from "./plan.ts";
@@ -17,9 +17,13 @@ function trail({ frames }: EpisodeView, last = frames.length - 1): string {
   return pathData(frames.slice(0, last + 1).map(([, x, y]) => [x, y]));
 }
 
-function poseAt(episode: EpisodeView, timeS: number): PoseTuple {
+export function poseAt(episode: EpisodeView, timeS: number): PoseTuple {
   const [, ...pose] = episode.frames[frameAt(episode, timeS)];
   return pose;
+}
+
+export function moversAt(episode: EpisodeView, timeS: number): readonly Point[] {
+  return episode.movers?.[frameAt(episode, timeS)] ?? [];
 }
 
 function longSideM({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
@@ -83,7 +87,7 @@ export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS,
       el("g.trails", { opacity: 0.85 }, wholeTrails),
       el("g", { opacity: 0.6 }, episodes.filter((episode) => episode !== selected).map(robot)),
     ],
-    moverMarks(floor, selected.movers?.[now] ?? []),
+    moverMarks(floor, moversAt(selected, timeS)),
     stroke(floor, trail(selected, now), lookOf(selected).colour, 0.36),
     causeFrame && !(isSecret && causeFrame[0] > timeS) &&
       el("circle.wrong", {

@@ -1,3 +1,4 @@
+import type { CameraSpec } from "../../camera/mod.ts";
 import type { Bounds, Point, PoseTuple } from "../../geometry/mod.ts";
 
 /** Something on the floor plan, as SVG path data in metres. */
@@ -62,6 +63,13 @@ export interface FloorPlan {
   readonly moverRadiiM: readonly number[];
   /** Only on the plan of a search. */
   readonly places?: readonly PlacePlan[];
+}
+
+/** An arm's camera. */
+export interface CameraPlan {
+  readonly spec: CameraSpec;
+  /** Whether its agent gets the frames. */
+  readonly isUsed: boolean;
 }
 
 export interface LegPlan {

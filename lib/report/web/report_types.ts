@@ -1,10 +1,11 @@
+import type { Setting } from "../../camera/mod.ts";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Estimate, Result } from "../../grade/mod.ts";
 import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
 import type { Incomplete } from "../tables/incomplete.ts";
 import type { Table } from "../tables/table.ts";
-import type { ArmLook, CasePlan, FloorPlan } from "./plan_types.ts";
+import type { ArmLook, CameraPlan, CasePlan, FloorPlan } from "./plan_types.ts";
 
 export interface ArmRow {
   readonly name: string;
@@ -79,7 +80,7 @@ export interface CaseRow {
   readonly shortestM: number | null;
   /** For each arm, its episodes. */
   readonly marks: readonly (readonly Mark[])[];
-  /** The ids of the blocks that hold the floor plan and, by seed, the replays. */
+  /** The ids of the blocks that hold the scene and, by seed, the replays. */
   floor?: string;
   readonly replays: Record<number, string>;
 }
@@ -159,6 +160,7 @@ export interface EpisodeView {
   readonly result: Result;
   /** Its robot, where the arms have different ones. */
   readonly body?: Pick<FloorPlan, "radiusM" | "footprint">;
+  readonly camera: CameraPlan;
   /** The time and pose at each kept step. */
   readonly frames: readonly (readonly [number, ...PoseTuple])[];
   readonly movers?: readonly (readonly Point[])[];
@@ -173,6 +175,12 @@ export interface EpisodeView {
   readonly lacksTwin?: boolean;
   /** The id of the block that holds its evidence, by attempt. */
   readonly evidence?: string;
+}
+
+/** What the replays of one scene share. */
+export interface SceneView {
+  readonly floor: FloorPlan;
+  readonly setting: Setting;
 }
 
 /** One case and seed, with every arm's episode. */

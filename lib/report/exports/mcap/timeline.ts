@@ -1,5 +1,6 @@
 import { appliedStepOf, type EpisodeKey, type Recording, type RunFolder, type Step } from "../../../recording/mod.ts";
 import { attemptMessages } from "./attempts.ts";
+import { cameraMessages } from "./camera.ts";
 import { poseAt, ROBOT_FRAME, type Stamp, stampOf, WORLD_FRAME } from "./primitives.ts";
 import { moversAt, robotBody, staticScene, trailPiece, wholeTrail } from "./scene.ts";
 import type { Message } from "./topics.ts";
@@ -53,6 +54,7 @@ export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording)
   const legs = task.legsAlong(steps);
   const attempts = attemptMessages(run.episode(key), recording);
   const decisions = decisionMessages(recording);
+  const frameAt = run.arm(key.arm).usesCamera ? cameraMessages(scene, recording) : undefined;
   for (const [i, step] of steps.entries()) {
     const timestamp = stampOf(step.timeS);
     const messages = stateMessages(step);
@@ -65,7 +67,7 @@ export function* timeline(run: RunFolder, key: EpisodeKey, recording: Recording)
       );
     }
     if (step.movers?.length) messages.push({ topic: "/movers", data: moversAt(scene, step) });
-    messages.push(...attempts.get(i) ?? [], ...decisions.get(i) ?? []);
+    messages.push(...frameAt?.(i) ?? [], ...attempts.get(i) ?? [], ...decisions.get(i) ?? []);
     if (task.legCount > 1 && legs[i] !== legs[i - 1]) {
       messages.push({ topic: "/leg", data: { timestamp, number: legs[i] + 1, count: task.legCount } });
     }

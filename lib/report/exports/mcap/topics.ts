@@ -1,4 +1,11 @@
-import { CompressedImage, FrameTransform, PoseInFrame, SceneUpdate } from "@foxglove/schemas/jsonschema.js";
+import {
+  CameraCalibration,
+  CompressedImage,
+  FrameTransform,
+  PoseInFrame,
+  RawImage,
+  SceneUpdate,
+} from "@foxglove/schemas/jsonschema.js";
 
 /** A JSON schema, whose title is its name in the file. */
 export interface Schema {
@@ -25,6 +32,9 @@ export const TOPICS = {
   "/whole_trail": SceneUpdate,
   "/tf": FrameTransform,
   "/pose": PoseInFrame,
+  "/camera/calibration": CameraCalibration,
+  "/camera/image": CompressedImage,
+  "/camera/depth": RawImage,
   "/command": customSchema("Command", { forwardMps: number, leftMps: number, turnRadps: number, contact: string }),
   "/decision": customSchema("Decision", {
     index: integer,
