@@ -8,10 +8,10 @@ import { drawCommand } from "../../lib/cli/scene/draw.ts";
 import { assertNear, tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, room } from "../support/run.ts";
 
-const crate = { id: "crate", shape: "box", center: [4, 2], size: [1, 0.5], z: [0, 1.2], color: "red" };
+const slab = { id: "slab", shape: "box", center: [4, 2], size: [1, 0.5], z: [0, 1.2], color: "red" };
 const sofa = { id: "sofa_1", label: "sofa", shape: "box", center: [8, 5], size: [2, 0.9] };
 const movers = [{ id: "walker", startWithin: [5, 3.5, 6, 4.5] }];
-const file = tempFile("room.json", room({ obstacles: [crate, sofa], movers }));
+const file = tempFile("room.json", room({ obstacles: [slab, sofa], movers }));
 
 async function draw(name, ...flags) {
   const out = join(tempDir(), name);
@@ -35,9 +35,9 @@ Deno.test("scene draw --from shows what is ahead of the pose, at the size asked 
 Deno.test("scene draw writes glTF that is Y-up, faces outward, and has a named and coloured node for each obstacle", async () => {
   const document = await new NodeIO().readBinary(await draw("room.glb"));
   const nodes = new Map(document.getRoot().getDefaultScene().listChildren().map((node) => [node.getName(), node]));
-  assert.deepEqual([...nodes.keys()], ["(floor)", "(ceiling)", "crate", "sofa_1", "(bounds)"]);
+  assert.deepEqual([...nodes.keys()], ["(floor)", "(ceiling)", "slab", "sofa_1", "(bounds)"]);
   assert.deepEqual(nodes.get("sofa_1").getExtras(), { kind: "object", label: "sofa" });
-  const [primitive] = nodes.get("crate").getMesh().listPrimitives();
+  const [primitive] = nodes.get("slab").getMesh().listPrimitives();
   const positions = primitive.getAttribute("POSITION");
   const box = [...positions.getMin([]), ...positions.getMax([])];
   [3.5, 0, -2.25, 4.5, 1.2, -1.75].forEach((wanted, i) => assertNear(box[i], wanted, 0.002));

@@ -155,7 +155,7 @@ Deno.test("export counts missing recordings, overwrites nothing and keeps out of
 
 Deno.test("an agent with a camera has its frames exported, and their depth lands on the scene", async () => {
   const camera = { width: 41, height: 31, mount: [0.1, 0.2, 0.5], pitchRad: -0.3 };
-  const scene = room({ robot: { camera }, obstacles: [wall("screen", [4, 3], [0.2, 6])] });
+  const scene = room({ robot: { camera }, obstacles: [wall("screen", [4, 3.5], [0.2, 5])] });
   const agent = agentFile(
     `({ note }) => ({ camera, timeS }) => {
       note("sum_" + camera.rgba.reduce((sum, byte, i) => i % 4 < 3 ? sum + byte : sum, 0));
@@ -184,7 +184,7 @@ Deno.test("an agent with a camera has its frames exported, and their depth lands
     }
     return point;
   };
-  for (const column of [12, 40]) {
+  for (const column of [12, 36]) {
     assertNear(inMap(column, 2).x, 3.9, 0.003);
     assertNear(inMap(column, 30).z, 0, 0.003);
   }
