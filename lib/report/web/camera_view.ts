@@ -50,7 +50,7 @@ export function CameraView(props: ViewProps): VNode {
   };
   const note = isUsed ? `the agent gets it at ${spec.width} × ${spec.height}` : "the agent does not get it";
   return el(
-    "section.camera",
+    `section.camera.${isUsed ? "" : "unused"}`,
     null,
     el(
       "details",
