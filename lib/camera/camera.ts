@@ -32,7 +32,7 @@ export class Camera {
     this.#view = new View(spec);
     this.#moverView = new View(spec);
     this.#culler = new Culler(this.#view);
-    this.#raster = new Rasteriser(spec.width, spec.height);
+    this.#raster = new Rasteriser(this.#view.width, this.#view.height);
   }
 
   /**

@@ -3,7 +3,7 @@ import { type DrawnFaces, PAINT_STRIDE, SLOPE_STRIDE } from "./drawn_faces.ts";
 import type { FloorLight } from "./floor_light.ts";
 import { paintFloor } from "./floor_painter.ts";
 import { FULL_SHADE, type Paint, type Rgb, toPixel } from "./mesh.ts";
-import type { SpanBuffer } from "./span_buffer.ts";
+import { spanAt, type SpanBuffer } from "./span_buffer.ts";
 import type { View } from "./view.ts";
 
 /** What is seen where no face is: an endless floor, and a ceiling or the sky. */
@@ -41,7 +41,7 @@ function copyRowAbove({ pixels, depthM, owners }: Canvas, rowStart: number, widt
 }
 
 function paintRow(
-  { ends, faces }: SpanBuffer,
+  { spans }: SpanBuffer,
   drawn: DrawnFaces,
   view: View,
   backdrop: Backdrop,
@@ -50,25 +50,26 @@ function paintRow(
   isCopy: boolean,
 ): void {
   const { paints } = drawn;
-  const { width, height } = view;
+  const width = view.width | 0;
+  const height = view.height | 0;
   const { owners } = canvas;
-  const rowStart = row * width;
+  const rowStart = Math.imul(row, width);
   // The span of the row above, which is walked alongside.
   let above = 0;
   let aboveEnd = 0;
   for (let start = 0, end = 0; start < width; start = end) {
-    const span = (Math.imul(start, height) + row) | 0;
-    const face = faces[span];
+    const span = spanAt(start, row, height);
+    const face = spans[span | 1];
     const at = Math.imul(face, PAINT_STRIDE);
     const pattern = paints[at + 1];
-    end = ends[span];
+    end = spans[span];
     if (isCopy && (row & paints[at + 3]) !== 0) {
       for (let from = start; from < end; from = aboveEnd) {
         while (aboveEnd <= from) {
-          above = (Math.imul(aboveEnd, height) + row - 1) | 0;
-          aboveEnd = ends[above];
+          above = spanAt(aboveEnd, row - 1, height);
+          aboveEnd = spans[above];
         }
-        if (faces[above] !== face) paintFace(drawn, face, canvas, row, rowStart, from, Math.min(end, aboveEnd));
+        if (spans[above | 1] !== face) paintFace(drawn, face, canvas, row, rowStart, from, Math.min(end, aboveEnd));
       }
     } else if (face !== 0 && pattern === 0) paintFace(drawn, face, canvas, row, rowStart, start, end);
     else if (face === 0 && view.dropAt(row) <= 0) {
@@ -94,19 +95,22 @@ function paintFace(
   const at = Math.imul(face, SLOPE_STRIDE);
   const color = paints[face * PAINT_STRIDE];
   const nearnessPerColumn = slopes[at];
-  const nearnessAtLeft = slopes[at + 2] + row * slopes[at + 1];
   const slopePerColumn = slopes[at + 3];
-  const slopeAtLeft = slopes[at + 5] + row * slopes[at + 4];
   const shadeAtEye = slopes[at + 6];
-  for (let column = start; column < end; column++) {
-    const pixel = (rowStart + column) | 0;
-    const aheadM = 1 / (nearnessAtLeft + column * nearnessPerColumn);
+  const startPixel = (rowStart + start) | 0;
+  const endPixel = (rowStart + end) | 0;
+  let nearness = slopes[at + 2] + row * slopes[at + 1] + start * nearnessPerColumn;
+  let slope = slopes[at + 5] + row * slopes[at + 4] + start * slopePerColumn;
+  for (let pixel = startPixel; pixel < endPixel; pixel++) {
+    const aheadM = 1 / nearness;
     depthM[pixel] = aheadM;
-    pixels[pixel] = shaded(color, (shadeAtEye + aheadM * (slopeAtLeft + column * slopePerColumn)) | 0);
+    pixels[pixel] = shaded(color, (shadeAtEye + aheadM * slope) | 0);
+    nearness += nearnessPerColumn;
+    slope += slopePerColumn;
   }
   if (!owners) return;
   const owner = paints[face * PAINT_STRIDE + 2];
-  for (let pixel = rowStart + start; pixel < rowStart + end; pixel++) owners[pixel] = owner;
+  for (let pixel = startPixel; pixel < endPixel; pixel++) owners[pixel] = owner;
 }
 
 function paintCeiling(

@@ -19,8 +19,8 @@ export class View {
   sinYaw = 0.5;
 
   constructor(spec: CameraSpec) {
-    this.width = spec.width;
-    this.height = spec.height;
+    this.width = spec.width | 0;
+    this.height = spec.height | 0;
     this.focalPx = focalPx(spec);
     this.cosPitch = Math.cos(spec.pitchRad);
     this.sinPitch = Math.sin(spec.pitchRad);
