@@ -1,6 +1,7 @@
 import type { Pose } from "../geometry/mod.ts";
 import { Culler } from "./culler.ts";
 import { paint } from "./painter.ts";
+import { BOX_STRIDE } from "./part_tree.ts";
 import { Rasteriser } from "./rasteriser.ts";
 import type { CameraSpec } from "./spec.ts";
 import type { Stage } from "./stage.ts";
@@ -25,6 +26,7 @@ interface Place {
 export class Camera {
   readonly #view: View;
   readonly #moverView: View;
+  readonly #moverBox = new Float64Array(BOX_STRIDE);
   readonly #culler: Culler;
   readonly #raster: Rasteriser;
 
@@ -58,8 +60,8 @@ export class Camera {
       const { x, y } = movers[i];
       const part = stage.figures.parts[i];
       const reachM = Math.max(part.maxX, part.maxY, -part.minX, -part.minY) * Math.SQRT2;
-      const box = { minX: x - reachM, minY: y - reachM, maxX: x + reachM, maxY: y + reachM, topM: part.topM };
-      if (!this.#culler.maySee(box)) continue;
+      this.#moverBox.set([x, y, reachM, reachM, part.topM]);
+      if (!this.#culler.maySee(this.#moverBox, 0)) continue;
       this.#moverView.placeBefore(view, x, y);
       raster.draw(stage.figures, part, this.#moverView);
     }

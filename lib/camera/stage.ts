@@ -15,7 +15,7 @@ import { type Mesh, MeshBuilder, type Paint, type Rgb } from "./mesh.ts";
 import { coverTest, Nearby } from "./nearby.ts";
 import { noiseStream, pickOne } from "./noise.ts";
 import type { Backdrop } from "./painter.ts";
-import { partTree, type TreeNode } from "./part_tree.ts";
+import { type PartTree, partTree } from "./part_tree.ts";
 import { addCeiling, addFloor, addLamp, boardsOf, CEILING, CONCRETE, type Decor, decorate, LAWN } from "./rooms.ts";
 import type { Setting, Solid } from "./setting.ts";
 import { BOUNDS_ID, type Site, siteOf } from "./site.ts";
@@ -36,7 +36,7 @@ export interface Stage {
   /** The floor, the ceiling, every obstacle and every mover. */
   readonly things: readonly Thing[];
   readonly mesh: Mesh;
-  readonly tree: TreeNode | undefined;
+  readonly tree: PartTree;
   /** One part for each mover, about the origin and facing +x. */
   readonly figures: Mesh;
   readonly backdrop: Backdrop;
