@@ -11,6 +11,7 @@ const BESIDE = 0.62;
 /** How well each point of the floor is lit. It is worked out on a grid, and only where it is looked at. */
 export class FloorLight {
   readonly cellM: number;
+  readonly #cellsPerM: number;
   readonly #minX: number;
   readonly #minY: number;
   readonly #columns: number;
@@ -21,23 +22,24 @@ export class FloorLight {
 
   constructor([minX, minY, maxX, maxY]: Bounds, standing: readonly Shape[]) {
     this.cellM = Math.max(LEAST_CELL_M, Math.max(maxX - minX, maxY - minY) / MAX_CELLS_A_SIDE);
+    this.#cellsPerM = 1 / this.cellM;
     this.#minX = minX;
     this.#minY = minY;
-    this.#columns = Math.ceil((maxX - minX) / this.cellM) + 2;
-    this.#rows = Math.ceil((maxY - minY) / this.cellM) + 2;
+    this.#columns = Math.ceil((maxX - minX) / this.cellM) + 2 | 0;
+    this.#rows = Math.ceil((maxY - minY) / this.cellM) + 2 | 0;
     this.#solids = new CollisionGeometry(standing);
     this.#levels = new Uint8Array(this.#columns * this.#rows);
   }
 
   /** From 0 to 65,280, as a whole number. */
   at(x: number, y: number): number {
-    const across = (x - this.#minX) / this.cellM;
-    const up = (y - this.#minY) / this.cellM;
-    const columns = this.#columns;
+    const across = (x - this.#minX) * this.#cellsPerM;
+    const up = (y - this.#minY) * this.#cellsPerM;
+    const columns = this.#columns | 0;
     if (!(across >= 0 && up >= 0 && across < columns - 1 && up < this.#rows - 1)) return 255 << 8;
     const column = across | 0;
     const row = up | 0;
-    const cell = row * columns + column;
+    const cell = (Math.imul(row, columns) + column) | 0;
     const levels = this.#levels;
     const lowLeft = levels[cell] || this.#measure(cell);
     const lowRight = levels[cell + 1] || this.#measure(cell + 1);

@@ -22,6 +22,8 @@ export class CameraFrames {
   readonly #width: number;
   readonly #height: number;
   readonly #depthsM: Float32Array;
+  /** The frame in hand. */
+  readonly #rgba: Uint8Array;
   readonly #rgb: DataView;
   readonly #camerasBySpec = new Map<string, Camera>();
   readonly #camerasByScene = new Map<Scene, Camera>();
@@ -31,14 +33,16 @@ export class CameraFrames {
     this.#width = width;
     this.#height = height;
     this.#depthsM = new Float32Array(pixels);
+    this.#rgba = new Uint8Array(4 * width * height);
     this.#rgb = new DataView(new ArrayBuffer(3 * pixels));
     this.parts = [new Uint8Array(this.#rgb.buffer), new Uint8Array(this.#depthsM.buffer)];
   }
 
   /** Draws environment `i` as the channel `camera` would. */
   draw(i: number, scene: Scene, { pose, movers }: WorldState): void {
-    const { rgba, depthM } = this.#cameraFor(scene).render(stageOf(scene), pose, movers);
-    this.#depthsM.set(depthM, i * depthM.length);
+    const rgba = this.#rgba;
+    const depthM = this.#depthsM.subarray(i * rgba.length / 4, (i + 1) * rgba.length / 4);
+    this.#cameraFor(scene).renderInto({ rgba, depthM, index: undefined }, stageOf(scene), pose, movers);
     dropAlpha(rgba, this.#rgb, 3 * i * depthM.length);
   }
 

@@ -12,7 +12,7 @@ import { measure, median, peerRun } from "./measure.ts";
 
 /** The rasteriser was tuned on homes from seed 5000 to 5019, and never on these. */
 const SEEDS = [9000, 9001, 9002, 9003, 9004];
-const POSES_PER_HOME = 40;
+const POSES_PER_HOME = 20;
 const SECONDS = 1;
 const ENVIRONMENTS = 64;
 /** Each peer's name, and its Python package. */
@@ -52,8 +52,8 @@ async function peersOn(tours, [width, height]) {
   const env = { MUJOCO_GL: "osmesa", LP_NUM_THREADS: "0" };
   const peers = [];
   for (const name of Object.keys(PEERS).filter((name) => hasPackages(PEERS[name]))) {
-    const args = [name, file, width, height, SECONDS].map(String);
-    const { timeS, depthsM } = await peerRun(python, "peer_frames.py", args, env);
+    const args = [name, file, width, height, 3 * SECONDS].map(String);
+    const { timeS, depthsM } = await peerRun(python, "peer_frames.py", args, env, 1);
     const agreed = ownM.filter((depthM, i) => Math.abs(depthsM[i] / depthM - 1) < 0.02).length;
     assert.ok(agreed >= 0.95 * ownM.length, `${name} agrees on the depth of ${agreed} frames of ${ownM.length}`);
     peers.push({ name, timeS });

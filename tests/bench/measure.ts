@@ -26,14 +26,14 @@ export async function medianRun(args) {
   return runs.sort((a, b) => a.wallS - b.wallS)[1];
 }
 
-/** What a peer's script prints on its last line, from the run with the median `timeS` of three. */
-export async function peerRun(python, script, args, moreEnv = {}) {
+/** What a peer's script prints on its last line, from the run with the median `timeS` of `count`. */
+export async function peerRun(python, script, args, moreEnv = {}, count = 3) {
   const env = { MPLBACKEND: "Agg", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", ...moreEnv };
   const runs = [];
-  for (let run = 0; run < 3; run++) {
+  for (let run = 0; run < count; run++) {
     const { code, stdout, stderr } = await exec(tempDir(), python, [join(ROOT, "tests/bench", script), ...args], env);
     if (code !== 0) throw new Error(`Cannot run ${script} with ${python}: ${stderr}`);
     runs.push(JSON.parse(stdout.trim().split("\n").at(-1)));
   }
-  return runs.sort((a, b) => a.timeS - b.timeS)[1];
+  return runs.sort((a, b) => a.timeS - b.timeS)[count >> 1];
 }

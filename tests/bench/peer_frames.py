@@ -1,5 +1,7 @@
 """Times a peer's frames of our triangles, for `deno task bench`: peer_frames.py PEER SCENES WIDTH HEIGHT SECONDS."""
 
+from __future__ import annotations
+
 import json
 import math
 import sys

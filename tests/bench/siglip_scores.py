@@ -1,5 +1,7 @@
 """Prints SigLIP's score of each name for each picture, for `deno task bench`: siglip_scores.py NAME,NAME PICTURE..."""
 
+from __future__ import annotations
+
 import json
 import sys
 from typing import Any
