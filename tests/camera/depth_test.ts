@@ -109,17 +109,18 @@ Deno.test("in a furnished home, culling loses nothing, no piece leaves its shape
   const stage = buildStage(scene);
   const spec = { ...DEFAULT_CAMERA, width: 48, height: 36 };
   const camera = new Camera(spec);
+  const reused = camera.render(stage, { x: 1, y: 1, yawRad: 0 }, [], true);
   const random = randomStream("views");
   const [, , maxX, maxY] = scene.bounds;
-  const outlines = scene.obstacles.map((one) =>
-    new CollisionGeometry([one])
-  );
+  const outlines = scene.obstacles.map((one) => new CollisionGeometry([one]));
   for (let views = 0; views < 40;) {
     const pose = { x: random() * maxX, y: random() * maxY, yawRad: 7 * random() };
     if (!layoutOf(scene).solids.fits(pose.x, pose.y, 0.25)) continue;
     views++;
     const seen = camera.render(stage, pose, [], true);
     assert.deepEqual(new Camera(spec).render(stage, pose, [], true), seen);
+    camera.renderInto(reused, stage, pose);
+    assert.deepEqual(reused, seen);
     assert.deepEqual(camera.render({ ...stage, wallTopM: 0 }, pose).depthM, seen.depthM);
     seen.index.forEach((owner, pixel) => {
       if (stage.things[owner].kind !== "object") return;
