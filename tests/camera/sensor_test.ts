@@ -7,7 +7,7 @@ import { toPicture } from "../../mod.ts";
 import { assertNear, readLines, tempFile, walk } from "../support/files.ts";
 import { agentFile, assertRefused, assertReplays, episode, room, run } from "../support/run.ts";
 
-const crate = { id: "crate", shape: "box", center: [4, 3], size: [1, 1], heightM: 1.5, color: "Red" };
+const crate = { id: "crate", label: "block", shape: "box", center: [4, 3], size: [1, 1], color: "Red" };
 
 function observe(given) {
   const scene = parseScene(room({ robot: { camera: { width: 65, height: 49 } }, ...given }));
