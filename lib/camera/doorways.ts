@@ -1,7 +1,7 @@
 import { distanceM, type Point, type Shape } from "../geometry/mod.ts";
-import { type Side, sidesOf } from "./extrude.ts";
+import { sidesOf } from "./extrude.ts";
 import { coverTest, type Outlines } from "./nearby.ts";
-import { pointBeside } from "./surface.ts";
+import { pointBeside, type Side } from "./surface.ts";
 
 /** A gap in a wall that a door would fill. */
 export interface Doorway {

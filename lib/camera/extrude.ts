@@ -3,9 +3,7 @@ import { lightAtHeight, lightOn } from "./light.ts";
 import { MAX_CORNERS, type MeshBuilder, type Rgb } from "./mesh.ts";
 import { noiseAt } from "./noise.ts";
 import { blocksOf, slabsOf } from "./slabs.ts";
-import { Surface } from "./surface.ts";
-
-export type Side = readonly [from: Point, to: Point];
+import { type Side, Surface } from "./surface.ts";
 
 /** A circle's sides stay this near to it. */
 const CHORD_GAP_M = 0.002;

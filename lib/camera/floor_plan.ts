@@ -1,10 +1,11 @@
 import { centerOf, distanceM, type Point, type Pose, type Shape, toBody, toWorld } from "../geometry/mod.ts";
 import type { Doorway } from "./doorways.ts";
-import { type Side, sidesOf } from "./extrude.ts";
+import { sidesOf } from "./extrude.ts";
 import type { Look } from "./looks.ts";
 import { coverTest, Outlines } from "./nearby.ts";
 import type { Solid } from "./setting.ts";
 import { blocksOf } from "./slabs.ts";
+import type { Side } from "./surface.ts";
 
 /** A room, as convex pieces of floor whose corners run anticlockwise. */
 export interface Room {

@@ -1,5 +1,6 @@
 import { type Bounds, boundsOf, boundsOfPoints, insideTest, type Point, type Shape } from "../geometry/mod.ts";
-import { type Side, sidesOf } from "./extrude.ts";
+import { sidesOf } from "./extrude.ts";
+import type { Side } from "./surface.ts";
 
 const LEAST_CELL_M = 2;
 /** Each level's cells are this many times as wide as the last one's. */

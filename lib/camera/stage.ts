@@ -1,7 +1,7 @@
 import { borderOf, boundsOf, type Point, type Shape } from "../geometry/mod.ts";
 import { COLOR_NAMES, colorNamed, COLORS } from "./colors.ts";
 import { middleOf } from "./doorways.ts";
-import { addLids, addPlainSide, addPrism, MOST_DETAILS, panelsOn, type Side, sidesOf } from "./extrude.ts";
+import { addLids, addPlainSide, addPrism, MOST_DETAILS, panelsOn, sidesOf } from "./extrude.ts";
 import { sizeFacing } from "./fitting.ts";
 import { FloorLight } from "./floor_light.ts";
 import { roomTest } from "./floor_plan.ts";
@@ -20,6 +20,7 @@ import { addCeiling, addFloor, addLamp, boardsOf, CEILING, CONCRETE, type Decor,
 import type { Setting, Solid } from "./setting.ts";
 import { BOUNDS_ID, type Site, siteOf } from "./site.ts";
 import { addDoorway, addWallSide, DOOR_TOP_M, type House } from "./walls.ts";
+import type { Side } from "./surface.ts";
 
 /** Something that a pixel can show. */
 export interface Thing {

@@ -1,7 +1,8 @@
 import { between, distanceM, type Point } from "../geometry/mod.ts";
-import type { Side } from "./extrude.ts";
 import { lightOn } from "./light.ts";
 import type { MeshBuilder, Rgb, Vector } from "./mesh.ts";
+
+export type Side = readonly [from: Point, to: Point];
 
 /** Trim lies this far off its wall for each layer, which is too little for depth to disagree with the lidar. */
 const LAYER_M = 0.0004;

@@ -1,11 +1,10 @@
 import { boundsOfPoints, distanceM, grow, type Point, type Shape } from "../geometry/mod.ts";
 import type { Doorway } from "./doorways.ts";
-import type { Side } from "./extrude.ts";
 import { addPicture, addWindow, CURTAIN_M, TRIM } from "./hangings.ts";
 import type { MeshBuilder, Rgb } from "./mesh.ts";
 import type { Nearby, Outlines } from "./nearby.ts";
 import type { Decor } from "./rooms.ts";
-import { Surface } from "./surface.ts";
+import { type Side, Surface } from "./surface.ts";
 
 /** What a home's walls are dressed from. */
 export interface House {
