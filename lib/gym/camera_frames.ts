@@ -1,6 +1,7 @@
 import { Camera } from "../camera/mod.ts";
 import type { Scene } from "../scene/mod.ts";
-import { cameraSpecOf, stageOf } from "../sensors/mod.ts";
+import { cameraSpecOf } from "../sensors/mod.ts";
+import { stageOf } from "../sensors/rendering.ts";
 import type { WorldState } from "../world/mod.ts";
 
 /** In a whole batch. At 7 bytes a pixel, a step's frames are then under 500 MB, which both processes hold. */

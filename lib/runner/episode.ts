@@ -3,6 +3,7 @@ import { AgentSession, type SessionSetup } from "../agent_host/mod.ts";
 import { type Ending, Environment, type Move } from "../environment/mod.ts";
 import type { Backend } from "../model/backends/mod.ts";
 import { Attempts, type End, type Recording, type RecordingWriter } from "../recording/mod.ts";
+import { loadCamera, needsCamera } from "../sensors/mod.ts";
 import type { World } from "../world/mod.ts";
 import { NO_MODEL } from "./backend.ts";
 import { yieldToEventLoop } from "./event_loop.ts";
@@ -37,6 +38,7 @@ function endOf({ ending, world, excusedS }: Environment, attempts: Attempts, ses
 /** Drives one episode to its end. It throws only what must stop the whole run. */
 export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
   const { task, seed, world, watch, writer, stopped, cancelled, backend = NO_MODEL, attempts = new Attempts() } = setup;
+  if (needsCamera(setup.agent.needs)) await loadCamera();
   const onStep = watch && (() => showStep(watch, environment));
   const environment: Environment = new Environment({ task, needs: setup.agent.needs, seed, world, onStep });
   const answering = watch ? watchedBackend(watch, backend) : backend;

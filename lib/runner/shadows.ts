@@ -10,6 +10,7 @@ import {
   type RecordedAnswers,
   type Recording,
 } from "../recording/mod.ts";
+import { loadCamera, needsCamera } from "../sensors/mod.ts";
 import { NO_MODEL } from "./backend.ts";
 import type { EpisodeSetup } from "./episode.ts";
 
@@ -33,6 +34,7 @@ export async function shadowActions(
   const { twin } = agent.definition;
   const backend = twin ? twinBackend(twin, new Attempts()) : NO_MODEL;
   const session = new AgentSession({ task, agent, seed, backend, ignoresStrayFields: ignoredStrayFields(end) });
+  if (needsCamera(agent.needs)) await loadCamera();
   const world = new RecordedWorld(task.scene, steps);
   const environment = new Environment({ task, needs: agent.needs, seed, world });
   environment.begin();

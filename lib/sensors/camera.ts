@@ -1,15 +1,8 @@
-import {
-  buildStage,
-  Camera,
-  type CameraSpec,
-  DEFAULT_CAMERA,
-  type Rendering,
-  type Stage,
-  type Thing,
-} from "../camera/mod.ts";
+import type { Thing } from "../camera/mod.ts";
+import { type CameraSpec, DEFAULT_CAMERA } from "../camera/spec.ts";
 import { shaped } from "../input/mod.ts";
 import type { Scene } from "../scene/mod.ts";
-import type { Moment, Sensor, SensorSetup } from "./sensor.ts";
+import type { Sensor } from "./sensor.ts";
 
 /** What the robot's camera sees. Both arrays run row by row from the top left, and are the agent's to keep. */
 export interface Frame extends CameraSpec {
@@ -27,57 +20,39 @@ export interface Segments {
   readonly obstacles: readonly Thing[];
 }
 
-const stages = new WeakMap<Scene["obstacles"], Stage>();
-/** A camera's working memory is large, so the episodes of a thread share the latest one. */
-let latest: { readonly key: string; readonly camera: Camera } | undefined;
-
-/** A scene as the camera draws it, built once. */
-export function stageOf(scene: Scene): Stage {
-  return stages.getOrInsertComputed(scene.obstacles, () => buildStage(scene));
-}
-
 export function cameraSpecOf({ robot }: Pick<Scene, "robot">): CameraSpec {
   return robot.camera ?? DEFAULT_CAMERA;
 }
 
-function sharedCamera(spec: CameraSpec): Camera {
-  const key = JSON.stringify(spec);
-  if (latest?.key !== key) latest = { key, camera: new Camera(spec) };
-  return latest.camera;
+type RenderingModule = typeof import("./rendering.ts");
+
+let loaded: RenderingModule | undefined;
+
+/** To be awaited before a camera is started. The furniture would slow the start of every run, so it is loaded late. */
+export async function loadCamera(): Promise<void> {
+  loaded ??= await import("./rendering.ts");
 }
 
-const renderers = new WeakMap<SensorSetup, (moment: Moment) => Rendering>();
-
-/** Renders once for each observation, however many channels read it. */
-function rendererOf(setup: SensorSetup): (moment: Moment) => Rendering {
-  return renderers.getOrInsertComputed(setup, () => {
-    const { task: { scene }, needs } = setup;
-    const stage = stageOf(scene);
-    const camera = sharedCamera(cameraSpecOf(scene));
-    let last: { readonly moment: Moment; readonly rendering: Rendering } | undefined;
-    return (moment) => {
-      if (last?.moment === moment) return last.rendering;
-      last = { moment, rendering: camera.render(stage, moment.pose, moment.movers, needs.includes("segments")) };
-      return last.rendering;
-    };
-  });
+function rendering(): RenderingModule {
+  if (!loaded) throw new Error("Cannot start a camera as loadCamera() must be awaited first");
+  return loaded;
 }
 
 export const camera: Sensor<Frame> = (setup) => {
-  const render = rendererOf(setup);
+  const render = rendering().rendererOf(setup);
   const { width, height, fieldRad, mount, pitchRad } = cameraSpecOf(setup.task.scene);
   return {
     read(moment) {
-      const rendering = render(moment);
-      const rgba = shaped(rendering.rgba, [height, width, 4]);
-      return { width, height, fieldRad, mount, pitchRad, rgba, depthM: shaped(rendering.depthM, [height, width]) };
+      const drawn = render(moment);
+      const rgba = shaped(drawn.rgba, [height, width, 4]);
+      return { width, height, fieldRad, mount, pitchRad, rgba, depthM: shaped(drawn.depthM, [height, width]) };
     },
   };
 };
 
 export const segments: Sensor<Segments> = (setup) => {
-  const render = rendererOf(setup);
+  const render = rendering().rendererOf(setup);
   const { width, height } = cameraSpecOf(setup.task.scene);
-  const { things } = stageOf(setup.task.scene);
+  const { things } = rendering().stageOf(setup.task.scene);
   return { read: (moment) => ({ index: shaped(render(moment).index!, [height, width]), obstacles: things }) };
 };

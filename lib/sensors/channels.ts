@@ -50,4 +50,8 @@ export type Observation<Need extends Channel = Channel> = Pick<Channels, Need> &
 /** The channels that only our simulator can fill. */
 export const RENDERED_CHANNELS: readonly Channel[] = ["camera", "segments"];
 
+export function needsCamera(needs: readonly Channel[]): boolean {
+  return needs.some((name) => RENDERED_CHANNELS.includes(name));
+}
+
 export const CHANNEL_NAMES = Object.keys(SENSORS) as readonly Channel[];

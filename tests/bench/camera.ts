@@ -3,7 +3,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { Camera, DEFAULT_CAMERA } from "../../lib/camera/mod.ts";
 import { furnishedHome } from "../../lib/generators/homes/mod.ts";
-import { stageOf } from "../../lib/sensors/camera.ts";
+import { stageOf } from "../../lib/sensors/rendering.ts";
 import { readLines, ROOT, tempFile } from "../support/files.ts";
 import { hasPackages, python } from "../support/python.ts";
 import { agentFile } from "../support/run.ts";

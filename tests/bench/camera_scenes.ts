@@ -2,7 +2,7 @@ import { FACE_STRIDE, toPixel } from "../../lib/camera/mesh.ts";
 import { DEFAULT_CAMERA } from "../../lib/camera/mod.ts";
 import { randomStream, uniform } from "../../lib/random/mod.ts";
 import { layoutOf, parseScene, roomAt } from "../../lib/scene/mod.ts";
-import { stageOf } from "../../lib/sensors/camera.ts";
+import { stageOf } from "../../lib/sensors/rendering.ts";
 
 /** Poses in a home's rooms at which a robot fits, facing any way. */
 export function posesIn(home, count) {

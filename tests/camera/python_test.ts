@@ -4,12 +4,15 @@ import { decode } from "fast-png";
 import { Environment } from "../../lib/environment/mod.ts";
 import { EpisodeFolder } from "../../lib/recording/mod.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
+import { loadCamera } from "../../lib/sensors/mod.ts";
 import { taskOf } from "../../lib/task/mod.ts";
 import { toPicture, toPicturePart } from "../../mod.ts";
 import { tempFile, walk, write } from "../support/files.ts";
 import { hasPackages } from "../support/python.ts";
 import { assertReplays, episode, room } from "../support/run.ts";
 import { chatReply, modelServer } from "../support/server.ts";
+
+await loadCamera();
 
 const SCENE = room({
   robot: { camera: { width: 65, height: 49 } },

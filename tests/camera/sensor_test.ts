@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { decode } from "fast-png";
 import { Environment } from "../../lib/environment/mod.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
+import { loadCamera } from "../../lib/sensors/mod.ts";
 import { taskOf } from "../../lib/task/mod.ts";
 import { toPicture } from "../../mod.ts";
 import { assertNear, readLines, tempFile, walk } from "../support/files.ts";
 import { agentFile, assertRefused, assertReplays, episode, room, run } from "../support/run.ts";
+
+await loadCamera();
 
 const crate = { id: "crate", label: "block", shape: "box", center: [4, 3], size: [1, 1], color: "Red" };
 

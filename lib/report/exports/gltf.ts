@@ -1,7 +1,7 @@
 import { Document, type Material, NodeIO, type Primitive } from "@gltf-transform/core";
 import { trianglesOf } from "../../camera/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
-import { stageOf } from "../../sensors/mod.ts";
+import { stageOf } from "../../sensors/rendering.ts";
 
 /** glTF's colours are linear, and the camera's are sRGB. */
 function linear(byte: number): number {

@@ -2,7 +2,7 @@ import { Camera, type CameraSpec, type Rendering } from "../../camera/mod.ts";
 import { borderOf, centerOf, type Point, type PoseTuple } from "../../geometry/mod.ts";
 import { encodePng } from "../../model/mod.ts";
 import type { Mover, Scene } from "../../scene/mod.ts";
-import { stageOf } from "../../sensors/mod.ts";
+import { stageOf } from "../../sensors/rendering.ts";
 
 export type Renderer = (pose: PoseTuple, movers: readonly Point[]) => Rendering;
 
