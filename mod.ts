@@ -60,6 +60,7 @@ export type {
   Outcome,
   QuestionSummary,
   Result,
+  SceneKind,
   Summary,
   Verdict,
 } from "./lib/grade/mod.ts";
