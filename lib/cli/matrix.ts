@@ -15,7 +15,7 @@ import {
   modelSpec,
   type ServerSettings,
 } from "../model/mod.ts";
-import { count, markdownText, oneLine } from "../report/mod.ts";
+import { count, markdownText, oneLine, section } from "../report/mod.ts";
 import { taskNameOf } from "../task/mod.ts";
 import { type BoundFlags, collectBound, readBounds } from "./bounds.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
@@ -116,7 +116,7 @@ export const matrixCommand = new Command("matrix")
       const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
       const notes = sentences.map((sentence) => `${sentence}.`);
       const title = `${suite} in ${count(shards, "shard")}`;
-      if (markdown) saveFile(markdown, markdownText("naveval plan", [{ title, header: [], rows: [], notes }]));
+      if (markdown) saveFile(markdown, markdownText("naveval plan", [section(title, notes)]));
       console.error(notes.join("\n"));
       console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
     },

@@ -6,7 +6,7 @@ import { incompleteOf } from "./tables/incomplete.ts";
 import { type Labels, NO_LABELS } from "./tables/labels.ts";
 import { summaryTables } from "./tables/leaderboard.ts";
 import { type Packer, reportHtml } from "./page/report_html.ts";
-import { markdownText } from "./tables/table.ts";
+import { markdownText, section } from "./tables/table.ts";
 
 export interface ReportOptions {
   /** Those that must be in the page, each as `SCENE/CASE/SEED`. */
@@ -29,9 +29,7 @@ function* inPieces(
 
 export function summaryMarkdown(run: RunFolder, grades: Grades): string {
   const { note, command } = incompleteOf(run, grades.results) ?? {};
-  const notice = note
-    ? [{ title: "Incomplete", header: [], rows: [], notes: [note], listings: command ? [[command]] : [] }]
-    : [];
+  const notice = note ? [{ ...section("Incomplete", [note]), listings: command ? [[command]] : [] }] : [];
   return markdownText("naveval results", [...notice, ...summaryTables(grades, importNotes(run.manifest))]);
 }
 

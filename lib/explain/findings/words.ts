@@ -1,7 +1,7 @@
 import { round } from "../../geometry/mod.ts";
 import { inheritedTwinNote } from "../../grade/twin_agreement.ts";
 import { count, decimal, percent, withInterval } from "../../report/tables/format.ts";
-import { terminalText } from "../../report/tables/table.ts";
+import { section, terminalText } from "../../report/tables/table.ts";
 import type { ExplanationView, Sweep } from "../../report/web/report_types.ts";
 import { exceedsGap, isClear, isCostless, isSlight, overlaps } from "./costs.ts";
 import type { Costs, CurvePoint, ExplainedArm, Explanation, Finding, PatternSummary, Worth } from "./explanation.ts";
@@ -165,22 +165,14 @@ function closingTexts(arm: ExplainedArm): string[] {
 
 export function explanationText({ arms, skipped }: Explanation): string {
   return terminalText([
-    ...arms.map((arm) => ({
-      title: arm.name,
-      header: [],
-      rows: [],
-      notes: [
+    ...arms.map((arm) =>
+      section(arm.name, [
         gapText(arm),
         ...costlyFindings(arm).map((finding, i) => `${i + 1}. ${findingText(finding, arm.gap)}`),
         ...closingTexts(arm),
-      ],
-    })),
-    ...skipped.map(({ name, reason }) => ({
-      title: name,
-      header: [],
-      rows: [],
-      notes: [`Not explained, as ${reason}.`],
-    })),
+      ])
+    ),
+    ...skipped.map(({ name, reason }) => section(name, [`Not explained, as ${reason}.`])),
   ]);
 }
 

@@ -7,7 +7,7 @@ import {
   type Verdict,
 } from "../../grade/mod.ts";
 import { amount, count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
-import type { Table } from "./table.ts";
+import { section, type Table } from "./table.ts";
 import { isSaturatedReach, SATURATION_NOTE, verdictSentence } from "./verdicts.ts";
 
 const MAX_FLIPS = 100;
@@ -58,7 +58,7 @@ function verdictTable(comparison: RunComparison): Table {
     return [arm.isRequested || !arm.isDrop ? sentence : `${sentence} It was not requested, so it fails nothing.`];
   });
   const isSaturated = arms.some((arm) => arm.isRequested && isSaturatedReach(arm));
-  return { title: "Verdicts", header: [], rows: [], notes: [...sentences, ...isSaturated ? [SATURATION_NOTE] : []] };
+  return section("Verdicts", [...sentences, ...isSaturated ? [SATURATION_NOTE] : []]);
 }
 
 function scoreTable({ arms, notes }: RunComparison): Table {
@@ -137,9 +137,5 @@ function measureTable({ arms }: RunComparison): Table {
 /** The tables that `compare` shows, ending in its verdict. */
 export function comparisonTables(comparison: RunComparison): Table[] {
   const tables = [scoreTable(comparison), measureTable(comparison), flipTable(comparison), drivingTable(comparison)];
-  return [...tables.filter(({ rows }) => rows.length > 0), verdictTable(comparison), {
-    title: verdictTitle(comparison),
-    header: [],
-    rows: [],
-  }];
+  return [...tables.filter(({ rows }) => rows.length > 0), verdictTable(comparison), section(verdictTitle(comparison))];
 }

@@ -9,6 +9,11 @@ export interface Table {
   readonly listings?: readonly (readonly string[])[];
 }
 
+/** A title with only sentences under it. */
+export function section(title: string, notes: readonly string[] = []): Table {
+  return { title, header: [], rows: [], notes };
+}
+
 /** Keeps a label or a server's message from moving the cursor or breaking a row. */
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
