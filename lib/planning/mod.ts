@@ -5,3 +5,6 @@ export { LocalPlanner } from "./local_planner.ts";
 export { MapNavigator } from "./map_navigator.ts";
 export { MaplessNavigator } from "./mapless/navigator.ts";
 export { PlaceNavigator, tripLimitS } from "./place_navigator.ts";
+export { Explorer } from "./exploring/explorer.ts";
+export { Proposer, type Thing } from "./exploring/proposals.ts";
+export { sightingOf } from "./exploring/sighting.ts";

@@ -27,6 +27,7 @@ export const casePlanSchema = fields({
   label: z.string().trim().min(1).max(300).optional(),
   allowedM: z.number().min(0).optional(),
   items: z.array(z.string()).optional(),
+  poseFrom: z.literal("start").optional(),
 }) satisfies z.ZodType<CasePlan>;
 
 /** The channels that give a task's answer away. */

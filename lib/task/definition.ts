@@ -43,6 +43,8 @@ export interface CasePlan {
   readonly allowedM?: number;
   /** The ids of the items that are looked for. Items' own shapes are then left out of the scene. */
   readonly items?: readonly string[];
+  /** With `start`, an agent that is given no other position gets its `pose` from where it started, as odometry has it. */
+  readonly poseFrom?: "start";
 }
 
 /** A case's plan, and its rule. */

@@ -3,6 +3,8 @@
 export * from "../sensors/mod.ts";
 export * from "./definition.ts";
 export type { Leg } from "./legs.ts";
+export * from "./object_nav/kinds.ts";
+export * from "./object_nav/needs.ts";
 export * from "./search/item_table.ts";
 export { isKindOf } from "./search/naming.ts";
 export * from "./search/needs.ts";

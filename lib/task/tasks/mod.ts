@@ -1,5 +1,6 @@
 import type { Case } from "../../scene/mod.ts";
 import type { TaskDefinition } from "../definition.ts";
+import objectNav from "./object_nav.ts";
 import reach from "./reach.ts";
 import search from "./search.ts";
 import tour from "./tour.ts";
@@ -28,6 +29,13 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     kinds: ["named", "by_need", "hinted"],
   }],
   ["tour", { ...USUAL, definition: tour, suite: "tours" }],
+  ["object_nav", {
+    definition: objectNav,
+    suite: "object_nav",
+    standIn: "frontier_blind",
+    leadMetric: "spl",
+    kinds: ["named", "by_need", "described"],
+  }],
 ]);
 
 export const BUNDLED_TASKS: readonly string[] = [...BUNDLED.keys()];

@@ -1,0 +1,227 @@
+import type { Context, Drive, Observation } from "../../agent/mod.ts";
+import { type HoldOptions, LatencyCompensator } from "../../control/latency_compensator.ts";
+import { standStill, turnRateRadps } from "../../control/steering.ts";
+import { bearingRad, distanceM, hitPoints, Path, type Point, type Pose, toWorld, wrapRad } from "../../geometry/mod.ts";
+import { canTurn, outerRadiusM } from "../../scene/mod.ts";
+import { DynamicWindow } from "../dynamic_window.ts";
+import { LidarMap } from "../mapless/lidar_map.ts";
+import { type PlanGoal, planThroughUnknown } from "../mapless/plan_through_unknown.ts";
+import type { Thing } from "./proposals.ts";
+import { SIGHT_M, type Sighting } from "./sighting.ts";
+import { ViewedFloor } from "./viewed_floor.ts";
+
+type View = Observation<"pose" | "scan">;
+
+const PERIOD_S = 0.3;
+/** The map reaches this far from the start, and the room for detours further. */
+const COVERED_M = 10;
+/** A smaller stretch of unviewed floor is not worth a drive, and a smaller one in sight is not worth a turn. */
+const FRONTIER_M2 = 0.5;
+const GLANCE_M2 = 0.7;
+/** It turns to look round only after it has come this far, or it would hardly get on. */
+const GLANCE_EVERY_M = 0.7;
+const SECTOR_RAD = Math.PI / 9;
+const FACING_RAD = 0.15;
+/** It stops this near to a thing, or as much further off as what stands round the thing demands. */
+const STOPS_M = [0.75, 0.95, 1.3, 1.7];
+const REPLAN_EVERY_S = 3;
+const STALL_S = 5;
+const STALL_M = 0.15;
+const STALL_COST = 12;
+const MOST_STALLS = 3;
+
+interface Plan {
+  readonly path: Path;
+  readonly timeS: number;
+  /** What it leads to; undefined for a frontier. */
+  readonly thing: Thing | undefined;
+  alongM: number;
+}
+
+/** Explores by frontiers (Yamauchi, 1997): it drives to the nearest floor that the camera has not looked over. */
+export class Explorer {
+  readonly #context: Context<HoldOptions>;
+  readonly #compensator: LatencyCompensator;
+  readonly #window: DynamicWindow;
+  readonly #map: LidarMap;
+  #viewed: ViewedFloor;
+  #view!: View;
+  /** Where the next command will start from. */
+  #pose!: Pose;
+  #hits: readonly Point[] = [];
+  #plan: Plan | undefined;
+  #stopM = STOPS_M[0];
+  #glance: Point | undefined;
+  #glancedFrom: Point = [Infinity, Infinity];
+  #moved = { at: [Infinity, Infinity] as Point, timeS: 0, stalls: 0 };
+
+  constructor(context: Context<HoldOptions>, { x, y }: Pose) {
+    this.#context = context;
+    this.#compensator = new LatencyCompensator(context, PERIOD_S);
+    this.#window = new DynamicWindow(context.robot, context.stepS);
+    this.#map = new LidarMap(context.robot, [[x - COVERED_M, y - COVERED_M], [x + COVERED_M, y + COVERED_M]]);
+    this.#viewed = new ViewedFloor(this.#map);
+  }
+
+  /** Call it first in each decision. The camera adds the walls that low furniture hides from the lidar. */
+  observe(view: View, sighting?: Sighting): void {
+    this.#view = view;
+    this.#pose = this.#compensator.predict(view.pose);
+    this.#hits = hitPoints(view.scan, view.pose).filter((hit) => hit !== undefined);
+    if (sighting) {
+      this.#viewed.add(sighting);
+      this.#map.update(view.scan, view.pose, [...sighting.uprights, ...sighting.patches.map(({ point }) => point)]);
+    }
+    this.#map.update(view.scan, view.pose, this.#hits);
+  }
+
+  /** Whether it has just turned to look at something. */
+  isFacing(pose: Pose): boolean {
+    return this.#glance !== undefined && Math.abs(bearingRad(pose, this.#glance)) < FACING_RAD;
+  }
+
+  /** Forgets what it has viewed, to go round again. */
+  startOver(): void {
+    this.#viewed = new ViewedFloor(this.#map);
+    this.#glancedFrom = [Infinity, Infinity];
+  }
+
+  wait(): Drive {
+    this.#moved.timeS = this.#view.timeS;
+    return this.#compensator.issue(standStill());
+  }
+
+  /** The next command; undefined once no frontier is left. */
+  explore(): Drive | undefined {
+    const turn = this.#lookRound();
+    if (turn) return turn;
+    const viewed = this.#viewed;
+    viewed.dismiss(this.#position, outerRadiusM(this.#context.robot) + 0.1);
+    const end = this.#plan?.path.points.at(-1);
+    if (end && this.#moved.stalls >= MOST_STALLS) {
+      viewed.dismiss(end, 1);
+      this.#moved.stalls = 0;
+    }
+    if (!this.#isPlanGood(undefined) || viewed.has(end!)) {
+      this.#replan(undefined, { leftM: () => 0, isReached: (point) => viewed.isFrontier(point, FRONTIER_M2) });
+    }
+    return this.#plan && this.#follow(this.#plan);
+  }
+
+  /** The next command on the way to a thing. */
+  approach(thing: Thing): Drive | "arrived" | "unreachable" {
+    if (this.#plan?.thing !== thing) this.#stopM = STOPS_M[0];
+    const isReached = (point: Point, marginM: number): boolean =>
+      distanceM(point, thing.point) < this.#stopM - marginM && this.#isInFront(point, thing);
+    if (isReached([this.#view.pose.x, this.#view.pose.y], 0)) return "arrived";
+    if (this.#moved.stalls >= MOST_STALLS) {
+      this.#moved.stalls = 0;
+      return distanceM(this.#position, thing.point) < STOPS_M.at(-1)! ? "arrived" : "unreachable";
+    }
+    if (this.#isPlanGood(thing)) return this.#follow(this.#plan!);
+    const leftM = (point: Point): number => distanceM(point, thing.point) - this.#stopM;
+    for (this.#stopM of STOPS_M) {
+      if (!this.#hasRoomBy(thing, (point) => isReached(point, this.#map.cellM))) continue;
+      this.#replan(thing, { leftM, isReached: (point) => isReached(point, this.#map.cellM) });
+      if (this.#plan) return this.#follow(this.#plan);
+    }
+    return "unreachable";
+  }
+
+  get #position(): Point {
+    return [this.#pose.x, this.#pose.y];
+  }
+
+  /** On the side that the thing was seen from, with no wall between. */
+  #isInFront([x, y]: Point, { point, seenFrom }: Thing): boolean {
+    const along = (x - point[0]) * (seenFrom[0] - point[0]) + (y - point[1]) * (seenFrom[1] - point[1]);
+    return along > 0 && !this.#viewed.hasWallBetween([x, y], point);
+  }
+
+  /** A search for a place that does not exist would cover the whole map. */
+  #hasRoomBy({ point: [x, y] }: Thing, isReached: (point: Point) => boolean): boolean {
+    const map = this.#map;
+    for (let dy = -this.#stopM; dy <= this.#stopM; dy += map.cellM) {
+      for (let dx = -this.#stopM; dx <= this.#stopM; dx += map.cellM) {
+        const cell = map.cellAt([x + dx, y + dy]);
+        if (cell >= 0 && map.costAt(cell) < Infinity && isReached(map.centerOf(cell))) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Turning adds nothing to the path, so it first looks at whatever the lidar finds open and the camera has not seen. */
+  #lookRound(): Drive | undefined {
+    const { robot } = this.#context;
+    const position = this.#position;
+    if (this.isFacing(this.#view.pose)) {
+      this.#glance = this.#nextGlance();
+    } else if (!this.#glance && canTurn(robot) && distanceM(position, this.#glancedFrom) > GLANCE_EVERY_M) {
+      this.#glance = this.#nextGlance();
+      this.#glancedFrom = position;
+    }
+    if (!this.#glance) return undefined;
+    const turnRadps = turnRateRadps(robot, bearingRad(this.#pose, this.#glance), this.#compensator.periodS);
+    this.#moved.timeS = this.#view.timeS;
+    return this.#compensator.issue({ ...standStill(), turnRadps });
+  }
+
+  /** A point in the nearest direction that shows enough unviewed floor. */
+  #nextGlance(): Point | undefined {
+    const { pose, scan: { anglesRad, rangesM, mount } } = this.#view;
+    const beamRad = Math.abs(anglesRad.at(-1)! - anglesRad[0]) / anglesRad.length;
+    const sectors = new Map<number, number>();
+    anglesRad.forEach((angleRad, beam) => {
+      const turnRad = wrapRad(angleRad + mount[2]);
+      const reachM = Math.min(rangesM[beam], SIGHT_M) - 2 * this.#map.cellM;
+      const end = toWorld(pose, [reachM * Math.cos(turnRad), reachM * Math.sin(turnRad)]);
+      const newM = Math.min(reachM, this.#viewed.unviewedM([pose.x, pose.y], end));
+      // What is new mostly lies at the beam's far end.
+      const areaM2 = beamRad * newM * (reachM - newM / 2);
+      const sector = Math.round(turnRad / SECTOR_RAD);
+      for (const near of [sector - 1, sector, sector + 1]) sectors.set(near, (sectors.get(near) ?? 0) + areaM2);
+    });
+    const worthy = [...sectors].filter(([sector, areaM2]) => Math.abs(sector) > 1 && areaM2 >= GLANCE_M2);
+    if (worthy.length === 0) return undefined;
+    const turnRad = SECTOR_RAD * worthy.map(([sector]) => sector).reduce((a, b) => Math.abs(b) < Math.abs(a) ? b : a);
+    return toWorld(pose, [SIGHT_M * Math.cos(turnRad), SIGHT_M * Math.sin(turnRad)]);
+  }
+
+  #isPlanGood(thing: Thing | undefined): boolean {
+    const plan = this.#plan;
+    if (!plan || plan.thing !== thing || this.#view.timeS - plan.timeS > REPLAN_EVERY_S) return false;
+    const { path } = plan;
+    const map = this.#map;
+    const { alongM, offsetM } = path.project(
+      ...this.#position,
+      plan.alongM - 0.5,
+      plan.alongM + this.#window.reachM + 1,
+    );
+    plan.alongM = alongM;
+    const isBlocked = (point: Point, i: number): boolean =>
+      path.marksM[i] > alongM + 0.4 && i < path.points.length - 1 && map.costAt(map.cellAt(point)) === Infinity;
+    return offsetM < 0.4 && !path.points.some(isBlocked);
+  }
+
+  #replan(thing: Thing | undefined, goal: PlanGoal): void {
+    const found = planThroughUnknown(this.#map, this.#position, goal);
+    const path = found && thing ? new Path([...found.points, thing.point]) : found;
+    this.#plan = path && { path, timeS: this.#view.timeS, thing, alongM: 0 };
+  }
+
+  #follow({ path, alongM }: Plan): Drive {
+    const pose = this.#pose;
+    const { timeS } = this.#view;
+    const { velocity, periodS } = this.#compensator;
+    const outerM = outerRadiusM(this.#context.robot);
+    if (distanceM(this.#position, this.#moved.at) > STALL_M) this.#moved = { at: this.#position, timeS, stalls: 0 };
+    if (timeS - this.#moved.timeS > STALL_S + 2 * periodS) {
+      this.#map.penalize(path.at(alongM + outerM), 0.2, STALL_COST);
+      this.#moved = { ...this.#moved, timeS, stalls: this.#moved.stalls + 1 };
+    }
+    // The map stands in for what the lidar does not cover just now.
+    const obstacles = [...this.#hits, ...this.#map.returnsNear(pose, outerM + 0.4)];
+    const command = this.#window.choose({ pose, velocity, periodS, path, alongM, obstacles });
+    return this.#compensator.issue({ kind: "drive", ...command });
+  }
+}

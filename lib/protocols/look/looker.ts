@@ -1,0 +1,131 @@
+import type { Action, Context, Observation } from "../../agent/mod.ts";
+import type { HoldOptions } from "../../control/mod.ts";
+import { distanceM, type Pose, wrapRad } from "../../geometry/mod.ts";
+import { Explorer, Proposer, sightingOf, type Thing } from "../../planning/mod.ts";
+
+/** The channels that `lookPolicy` reads. */
+export const LOOK_NEEDS = ["pose", "scan", "camera", "request"] as const;
+
+/** What a looker observes. */
+export type LookView = Observation<typeof LOOK_NEEDS[number]>;
+
+/** What is made of one thing. */
+export interface Judgement {
+  /** Whether to drive to it now. */
+  readonly isFit: boolean;
+  /** How likely it is to be what is asked for. If nothing fits, the robot ends at the likeliest thing. */
+  readonly chance: number;
+}
+
+/** Says whether a thing in the frame is what the request asks for. */
+export type Judge<View = LookView> = (view: View, thing: Thing) => Judgement | Promise<Judgement>;
+
+/** It reads the camera whenever it has come this far, or turned by this share of the camera's field. */
+const LOOK_EVERY_M = 0.6;
+const LOOK_EVERY_SHARE = 0.4;
+/** A decision may ask only so often. */
+const MOST_THINGS_PER_LOOK = 20;
+
+/** The driving that every arm which explores by frontiers shares, so that only the seeing differs. */
+class Looker<View extends LookView> {
+  readonly #context: Context<HoldOptions>;
+  readonly #judge: Judge<View>;
+  #explorer: Explorer | undefined;
+  #proposer = new Proposer();
+  #lookedFrom: Pose | undefined;
+  /** Things that are yet to be judged, with the view that shows them. */
+  #pending: { readonly view: View; readonly things: readonly Thing[] } | undefined;
+  readonly #chances = new Map<Thing, number>();
+  #target: Thing | undefined;
+
+  constructor(context: Context<HoldOptions>, judge: Judge<View>) {
+    this.#context = context;
+    this.#judge = judge;
+  }
+
+  decide(view: View): Action | Promise<Action> {
+    this.#explorer ??= new Explorer(this.#context, view.pose);
+    const explorer = this.#explorer;
+    if (this.#pending) {
+      explorer.observe(view);
+      return this.#judgePending(explorer);
+    }
+    const sighting = this.#isLookDue(view, explorer) ? sightingOf(view.camera, view.pose) : undefined;
+    explorer.observe(view, sighting);
+    if (sighting) this.#lookedFrom = view.pose;
+    const things = sighting && !this.#target ? this.#proposer.propose(sighting) : [];
+    if (things.length === 0) return this.#drive(explorer);
+    this.#pending = { view, things: things.slice(0, MOST_THINGS_PER_LOOK) };
+    // Under latency the last command runs on until an answer comes, so it stops first.
+    return this.#context.latencyS === 0 ? this.#judgePending(explorer) : explorer.wait();
+  }
+
+  #isLookDue({ pose, camera }: View, explorer: Explorer): boolean {
+    const last = this.#lookedFrom;
+    return !last || distanceM([pose.x, pose.y], [last.x, last.y]) > LOOK_EVERY_M ||
+      Math.abs(wrapRad(pose.yawRad - last.yawRad)) > LOOK_EVERY_SHARE * camera.fieldRad || explorer.isFacing(pose);
+  }
+
+  async #judgePending(explorer: Explorer): Promise<Action> {
+    const { view, things } = this.#pending!;
+    this.#pending = undefined;
+    const chances: Record<string, number> = {};
+    for (const thing of things) {
+      const { isFit, chance } = await this.#judge(view, thing);
+      this.#chances.set(thing, chance);
+      chances[`thing ${this.#chances.size}`] = Number(chance.toPrecision(4));
+      if (!isFit) continue;
+      this.#context.note("found");
+      this.#target = thing;
+      break;
+    }
+    const action = this.#context.latencyS === 0 ? this.#drive(explorer) : explorer.wait();
+    return action.kind === "drive" ? { ...action, chances } : action;
+  }
+
+  #drive(explorer: Explorer): Action {
+    if (!this.#target) {
+      const drive = explorer.explore();
+      if (drive) return drive;
+      this.#context.note("explored");
+      this.#target = this.#likeliest();
+    }
+    if (!this.#target) {
+      // Other views may show what the first round missed.
+      explorer.startOver();
+      this.#proposer = new Proposer();
+      this.#lookedFrom = undefined;
+      return explorer.wait();
+    }
+    const step = explorer.approach(this.#target);
+    if (step === "arrived") return { kind: "finish" };
+    if (step !== "unreachable") return step;
+    this.#chances.set(this.#target, 0);
+    this.#target = undefined;
+    return explorer.wait();
+  }
+
+  #likeliest(): Thing | undefined {
+    const best = Math.max(...this.#chances.values());
+    return best > 0 ? this.#chances.keys().find((thing) => this.#chances.get(thing) === best) : undefined;
+  }
+}
+
+/**
+ * Explores by frontiers, proposes things from depth alone, and drives to the first that your judge accepts.
+ *
+ * ```ts
+ * export default defineAgent({
+ *   needs: LOOK_NEEDS,
+ *   options: holdOptions,
+ *   start: (context) => lookPolicy(context, (view, thing) => myDetector(view.request, cropOf(view.camera, thing))),
+ * });
+ * ```
+ */
+export function lookPolicy<View extends LookView>(
+  context: Context<HoldOptions>,
+  judge: Judge<View>,
+): (view: View) => Action | Promise<Action> {
+  const looker = new Looker(context, judge);
+  return (view) => looker.decide(view);
+}

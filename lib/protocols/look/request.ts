@@ -1,0 +1,15 @@
+import { KIND_NAMES, nameOfKind } from "../../task/mod.ts";
+
+/** Those of some names that a request has as whole words, in its order. */
+export function namedIn(request: string, names: readonly string[]): string[] {
+  const words = (text: string): string => ` ${text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join(" ")} `;
+  const placeOf = (name: string): number => words(request).indexOf(words(name));
+  return names.filter((name) => placeOf(name) >= 0).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** The usual kinds, and any other that the request names as "Find the forklift." does. */
+export function kindsFor(request: string): readonly string[] {
+  const name = request.match(/\b(?:find|go to) (?:the|an?) ([^.!?,]{1,60})[.!]?$/i)?.[1];
+  const isNew = name !== undefined && name.split(" ").length <= 3 && namedIn(name, KIND_NAMES).length === 0;
+  return isNew ? [...new Set([...KIND_NAMES, nameOfKind(name)])] : KIND_NAMES;
+}
