@@ -44,8 +44,19 @@ export const camera: Sensor<Frame> = (setup) => {
   return {
     read(moment) {
       const drawn = render(moment);
-      const rgba = shaped(drawn.rgba, [height, width, 4]);
-      return { width, height, fieldRad, mount, pitchRad, rgba, depthM: shaped(drawn.depthM, [height, width]) };
+      return {
+        width,
+        height,
+        fieldRad,
+        mount,
+        pitchRad,
+        get rgba(): Uint8Array {
+          return shaped(drawn().rgba, [height, width, 4]);
+        },
+        get depthM(): Float32Array {
+          return shaped(drawn().depthM, [height, width]);
+        },
+      };
     },
   };
 };
@@ -54,5 +65,15 @@ export const segments: Sensor<Segments> = (setup) => {
   const render = rendering().rendererOf(setup);
   const { width, height } = cameraSpecOf(setup.task.scene);
   const { things } = rendering().stageOf(setup.task.scene);
-  return { read: (moment) => ({ index: shaped(render(moment).index!, [height, width]), obstacles: things }) };
+  return {
+    read(moment) {
+      const drawn = render(moment);
+      return {
+        get index(): Uint16Array {
+          return shaped(drawn().index!, [height, width]);
+        },
+        obstacles: things,
+      };
+    },
+  };
 };

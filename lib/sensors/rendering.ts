@@ -18,19 +18,24 @@ function sharedCamera(spec: CameraSpec): Camera {
   return latest.camera;
 }
 
-const renderers = new WeakMap<SensorSetup, (moment: Moment) => Rendering>();
+type Renderer = (moment: Moment) => () => Rendering;
 
-/** Renders once for each observation, however many channels read it. */
-export function rendererOf(setup: SensorSetup): (moment: Moment) => Rendering {
+const renderers = new WeakMap<SensorSetup, Renderer>();
+
+/** Renders an observation once, however many channels it fills, and only when its pixels are first read. */
+export function rendererOf(setup: SensorSetup): Renderer {
   return renderers.getOrInsertComputed(setup, () => {
     const { task: { scene }, needs } = setup;
     const stage = stageOf(scene);
     const camera = sharedCamera(cameraSpecOf(scene));
-    let last: { readonly moment: Moment; readonly rendering: Rendering } | undefined;
+    let last: { readonly moment: Moment; readonly drawn: () => Rendering } | undefined;
     return (moment) => {
-      if (last?.moment === moment) return last.rendering;
-      last = { moment, rendering: camera.render(stage, moment.pose, moment.movers, needs.includes("segments")) };
-      return last.rendering;
+      if (last?.moment === moment) return last.drawn;
+      let rendering: Rendering | undefined;
+      const drawn = (): Rendering =>
+        rendering ??= camera.render(stage, moment.pose, moment.movers, needs.includes("segments"));
+      last = { moment, drawn };
+      return drawn;
     };
   });
 }

@@ -1,7 +1,7 @@
 import type { Observation } from "../../agent/mod.ts";
 import type { Thing } from "../../planning/mod.ts";
 import { KIND_NAMES, nameOfKind, PLACE_NEEDS } from "../../task/mod.ts";
-import type { Judgement } from "./looker.ts";
+import type { Judgement, LookView } from "./looker.ts";
 import { kindsFor, namedIn } from "./request.ts";
 
 /** The kinds that meet a need, or else the first that the request names. */
@@ -13,7 +13,7 @@ function wantedKinds(request: string): readonly string[] {
 }
 
 /** Judges by true labels. A thing that spans several pieces is the one that has most of its pixels. */
-export function judgeByLabel({ request, segments }: Observation<"request" | "segments">, { pixels }: Thing): Judgement {
+export function judgeByLabel({ request, segments }: LookView & Observation<"segments">, { pixels }: Thing): Judgement {
   const wanted = wantedKinds(request);
   const pieces = [...Map.groupBy(pixels, (pixel) => segments.index[pixel])]
     .map(([i, own]) => ({ count: own.length, isWanted: wanted.includes(nameOfKind(segments.obstacles[i].label)) }))
