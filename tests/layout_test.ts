@@ -28,6 +28,8 @@ const IMPORTS = {
   "protocols/relative": ["control"],
   "protocols/costmap": ["planning"],
   "protocols/search": ["planning"],
+  "protocols/look": ["planning"],
+  "protocols/arrows": ["planning"],
   "protocols/tools": ["planning"],
   agent_host: ["agent", "recording"],
   runner: ["environment", "agent_host", "control"],
@@ -41,7 +43,7 @@ const IMPORTS = {
   evaluate: ["explain", "live", "importers"],
   gym: ["evaluate"],
   cli: ["gym"],
-  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search", "protocols/tools"],
+  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search", "protocols/tools", "protocols/look", "protocols/arrows"],
   suites: ["generators"],
 };
 

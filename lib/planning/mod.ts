@@ -6,5 +6,5 @@ export { MapNavigator } from "./map_navigator.ts";
 export { MaplessNavigator } from "./mapless/navigator.ts";
 export { PlaceNavigator, tripLimitS } from "./place_navigator.ts";
 export { Explorer } from "./exploring/explorer.ts";
-export { Proposer, type Thing } from "./exploring/proposals.ts";
-export { sightingOf } from "./exploring/sighting.ts";
+export { Proposer, type Thing, thingAt } from "./exploring/proposals.ts";
+export { type Sighting, sightingOf } from "./exploring/sighting.ts";

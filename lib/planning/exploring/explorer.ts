@@ -13,17 +13,23 @@ import { ViewedFloor } from "./viewed_floor.ts";
 type View = Observation<"pose" | "scan">;
 
 const PERIOD_S = 0.3;
+/** Each time that the robot goes round again, floor counts as viewed only from nearer, down to this. */
+const LEAST_VIEW_M = 1;
+/** The map's cells and the door frames that the camera sees would close a narrow door to the whole radius. */
+const RADIUS_SHARE = 0.82;
 /** The map reaches this far from the start, and the room for detours further. */
 const COVERED_M = 10;
-/** A smaller stretch of unviewed floor is not worth a drive, and a smaller one in sight is not worth a turn. */
-const FRONTIER_M2 = 0.5;
-const GLANCE_M2 = 0.7;
+/** It drives to large stretches of unviewed floor first, as most small ones are corners. */
+const FRONTIERS_M2 = [3, 0.5];
+/** Less unviewed floor in one direction is not worth a turn. */
+const GLANCE_M2 = 0.3;
 /** It turns to look round only after it has come this far, or it would hardly get on. */
-const GLANCE_EVERY_M = 0.7;
+const GLANCE_EVERY_M = 0.3;
 const SECTOR_RAD = Math.PI / 9;
 const FACING_RAD = 0.15;
-/** It stops this near to a thing, or as much further off as what stands round the thing demands. */
-const STOPS_M = [0.75, 0.95, 1.3, 1.7];
+const ARC_RAD = 0.6;
+/** Where what stands round a thing keeps the robot further off than this, the thing is out of reach. */
+const FURTHEST_STOP_M = 1.7;
 const REPLAN_EVERY_S = 3;
 const STALL_S = 5;
 const STALL_M = 0.15;
@@ -50,8 +56,8 @@ export class Explorer {
   #pose!: Pose;
   #hits: readonly Point[] = [];
   #plan: Plan | undefined;
-  #stopM = STOPS_M[0];
-  #glance: Point | undefined;
+  #stopM = 0;
+  #glances: Point[] = [];
   #glancedFrom: Point = [Infinity, Infinity];
   #moved = { at: [Infinity, Infinity] as Point, timeS: 0, stalls: 0 };
 
@@ -59,8 +65,9 @@ export class Explorer {
     this.#context = context;
     this.#compensator = new LatencyCompensator(context, PERIOD_S);
     this.#window = new DynamicWindow(context.robot, context.stepS);
-    this.#map = new LidarMap(context.robot, [[x - COVERED_M, y - COVERED_M], [x + COVERED_M, y + COVERED_M]]);
-    this.#viewed = new ViewedFloor(this.#map);
+    const slimmer = { ...context.robot, radiusM: RADIUS_SHARE * context.robot.radiusM };
+    this.#map = new LidarMap(slimmer, [[x - COVERED_M, y - COVERED_M], [x + COVERED_M, y + COVERED_M]]);
+    this.#viewed = new ViewedFloor(this.#map, SIGHT_M);
   }
 
   /** Call it first in each decision. The camera adds the walls that low furniture hides from the lidar. */
@@ -73,16 +80,31 @@ export class Explorer {
       this.#map.update(view.scan, view.pose, [...sighting.uprights, ...sighting.patches.map(({ point }) => point)]);
     }
     this.#map.update(view.scan, view.pose, this.#hits);
+    if (!this.isFacing(view.pose)) return;
+    this.#glances = this.#glances.filter((glance) => Math.abs(bearingRad(view.pose, glance)) >= FACING_RAD);
+    this.#glancedFrom = [Infinity, Infinity];
+  }
+
+  /** Has it face a point before it drives on. */
+  turnTo(point: Point): void {
+    if (canTurn(this.#context.robot)) this.#glances.push(point);
   }
 
   /** Whether it has just turned to look at something. */
   isFacing(pose: Pose): boolean {
-    return this.#glance !== undefined && Math.abs(bearingRad(pose, this.#glance)) < FACING_RAD;
+    return this.#glances.some((glance) => Math.abs(bearingRad(pose, glance)) < FACING_RAD);
   }
 
-  /** Forgets what it has viewed, to go round again. */
+  /** The next command while it has something to turn to. */
+  turn(): Drive | undefined {
+    const offRad = (point: Point): number => Math.abs(bearingRad(this.#pose, point));
+    const [next] = this.#glances.sort((a, b) => offRad(a) - offRad(b));
+    return next && this.#turnBy(bearingRad(this.#pose, next));
+  }
+
+  /** Forgets what it has viewed, to go round again more closely. */
   startOver(): void {
-    this.#viewed = new ViewedFloor(this.#map);
+    this.#viewed = new ViewedFloor(this.#map, Math.max(LEAST_VIEW_M, this.#viewed.rangeM / 3));
     this.#glancedFrom = [Infinity, Infinity];
   }
 
@@ -103,39 +125,40 @@ export class Explorer {
       this.#moved.stalls = 0;
     }
     if (!this.#isPlanGood(undefined) || viewed.has(end!)) {
-      this.#replan(undefined, { leftM: () => 0, isReached: (point) => viewed.isFrontier(point, FRONTIER_M2) });
+      for (const leastM2 of FRONTIERS_M2) {
+        this.#replan(undefined, { leftM: () => 0, isReached: (point) => viewed.isFrontier(point, leastM2) });
+        if (this.#plan) break;
+      }
     }
     return this.#plan && this.#follow(this.#plan);
   }
 
-  /** The next command on the way to a thing. */
-  approach(thing: Thing): Drive | "arrived" | "unreachable" {
-    if (this.#plan?.thing !== thing) this.#stopM = STOPS_M[0];
+  /** The next command on the way to within some distance of a thing, or as near to it as there is room. */
+  approach(thing: Thing, withinM: number): Drive | "arrived" | "unreachable" {
+    if (this.#plan?.thing !== thing) this.#stopM = withinM;
     const isReached = (point: Point, marginM: number): boolean =>
-      distanceM(point, thing.point) < this.#stopM - marginM && this.#isInFront(point, thing);
+      distanceM(point, thing.point) < this.#stopM - marginM && this.#viewed.has(point) &&
+      !this.#viewed.hasWallBetween(point, thing.point);
+    this.#viewed.dismiss(this.#position, this.#map.cellM);
     if (isReached([this.#view.pose.x, this.#view.pose.y], 0)) return "arrived";
     if (this.#moved.stalls >= MOST_STALLS) {
       this.#moved.stalls = 0;
-      return distanceM(this.#position, thing.point) < STOPS_M.at(-1)! ? "arrived" : "unreachable";
+      return distanceM(this.#position, thing.point) < FURTHEST_STOP_M ? "arrived" : "unreachable";
     }
     if (this.#isPlanGood(thing)) return this.#follow(this.#plan!);
     const leftM = (point: Point): number => distanceM(point, thing.point) - this.#stopM;
-    for (this.#stopM of STOPS_M) {
+    for (this.#stopM = withinM; this.#stopM < FURTHEST_STOP_M; this.#stopM += this.#map.cellM) {
       if (!this.#hasRoomBy(thing, (point) => isReached(point, this.#map.cellM))) continue;
       this.#replan(thing, { leftM, isReached: (point) => isReached(point, this.#map.cellM) });
       if (this.#plan) return this.#follow(this.#plan);
+      // A search that fails is slow.
+      this.#stopM += 2 * this.#map.cellM;
     }
     return "unreachable";
   }
 
   get #position(): Point {
     return [this.#pose.x, this.#pose.y];
-  }
-
-  /** On the side that the thing was seen from, with no wall between. */
-  #isInFront([x, y]: Point, { point, seenFrom }: Thing): boolean {
-    const along = (x - point[0]) * (seenFrom[0] - point[0]) + (y - point[1]) * (seenFrom[1] - point[1]);
-    return along > 0 && !this.#viewed.hasWallBetween([x, y], point);
   }
 
   /** A search for a place that does not exist would cover the whole map. */
@@ -152,16 +175,16 @@ export class Explorer {
 
   /** Turning adds nothing to the path, so it first looks at whatever the lidar finds open and the camera has not seen. */
   #lookRound(): Drive | undefined {
-    const { robot } = this.#context;
-    const position = this.#position;
-    if (this.isFacing(this.#view.pose)) {
-      this.#glance = this.#nextGlance();
-    } else if (!this.#glance && canTurn(robot) && distanceM(position, this.#glancedFrom) > GLANCE_EVERY_M) {
-      this.#glance = this.#nextGlance();
-      this.#glancedFrom = position;
+    if (this.#glances.length === 0 && distanceM(this.#position, this.#glancedFrom) > GLANCE_EVERY_M) {
+      const glance = this.#nextGlance();
+      if (glance) this.turnTo(glance);
+      this.#glancedFrom = this.#position;
     }
-    if (!this.#glance) return undefined;
-    const turnRadps = turnRateRadps(robot, bearingRad(this.#pose, this.#glance), this.#compensator.periodS);
+    return this.turn();
+  }
+
+  #turnBy(angleRad: number): Drive {
+    const turnRadps = turnRateRadps(this.#context.robot, angleRad, this.#compensator.periodS);
     this.#moved.timeS = this.#view.timeS;
     return this.#compensator.issue({ ...standStill(), turnRadps });
   }
@@ -173,7 +196,7 @@ export class Explorer {
     const sectors = new Map<number, number>();
     anglesRad.forEach((angleRad, beam) => {
       const turnRad = wrapRad(angleRad + mount[2]);
-      const reachM = Math.min(rangesM[beam], SIGHT_M) - 2 * this.#map.cellM;
+      const reachM = Math.min(rangesM[beam], this.#viewed.rangeM) - 2 * this.#map.cellM;
       const end = toWorld(pose, [reachM * Math.cos(turnRad), reachM * Math.sin(turnRad)]);
       const newM = Math.min(reachM, this.#viewed.unviewedM([pose.x, pose.y], end));
       // What is new mostly lies at the beam's far end.
@@ -219,6 +242,10 @@ export class Explorer {
       this.#map.penalize(path.at(alongM + outerM), 0.2, STALL_COST);
       this.#moved = { ...this.#moved, timeS, stalls: this.#moved.stalls + 1 };
     }
+    const { robot } = this.#context;
+    const offRad = bearingRad(pose, path.at(alongM + 0.5));
+    // An arc would add to the path, and a disc can turn wherever it stands.
+    if (Math.abs(offRad) > ARC_RAD && canTurn(robot) && !robot.footprint) return this.#turnBy(offRad);
     // The map stands in for what the lidar does not cover just now.
     const obstacles = [...this.#hits, ...this.#map.returnsNear(pose, outerM + 0.4)];
     const command = this.#window.choose({ pose, velocity, periodS, path, alongM, obstacles });

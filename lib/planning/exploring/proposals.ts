@@ -13,7 +13,7 @@ export interface Thing {
 
 /** Depth cannot tell a stove from the counter beside it, so what is longer than this is taken a part at a time. */
 const LONGEST_M = 1.3;
-const LEAST_AREA_M2 = 0.12;
+const LEAST_AREA_M2 = 0.1;
 /** From nearer than this, the frame shows too little of a thing. */
 const NEAREST_M = 0.8;
 /** A thing is proposed again once this share of what shows of it is new. */
@@ -71,32 +71,52 @@ function keyOf([x, y]: Point, across = 0, along = 0): number {
   return (Math.floor(y / PATCH_M) + along) * 2 ** 16 + Math.floor(x / PATCH_M) + across;
 }
 
+function mark(keys: Set<number>, part: readonly Patch[]): void {
+  for (const { point } of part) {
+    for (let along = -1; along <= 1; along++) {
+      for (let across = -1; across <= 1; across++) keys.add(keyOf(point, across, along));
+    }
+  }
+}
+
+function isNew(keys: ReadonlySet<number>, part: readonly Patch[]): boolean {
+  const newM2 = areaOf(part.filter(({ point }) => !keys.has(keyOf(point))));
+  return newM2 >= Math.max(LEAST_AREA_M2, NEW_SHARE * areaOf(part));
+}
+
+function thingOf(part: readonly Patch[], seenFrom: Point): Thing {
+  const middle = middleOf(part);
+  const { point } = part.reduce((a, b) => distanceM(b.point, middle) < distanceM(a.point, middle) ? b : a);
+  return { point, seenFrom, pixels: part.flatMap(({ pixels }) => pixels) };
+}
+
+/** The thing of a sighting that lies where another was seen before, if one does. */
+export function thingAt({ eye, patches }: Sighting, point: Point): Thing | undefined {
+  const gapM = (part: readonly Patch[]): number => Math.min(...part.map((patch) => distanceM(patch.point, point)));
+  const parts = connectedGroups(patches).flatMap(partsOf).filter((part) => areaOf(part) >= LEAST_AREA_M2);
+  const [nearest] = parts.sort((a, b) => gapM(a) - gapM(b));
+  return nearest && gapM(nearest) < 2 * PATCH_M ? thingOf(nearest, eye) : undefined;
+}
+
 /** Proposes each thing once, and again when it shows a new side. */
 export class Proposer {
   readonly #proposed = new Set<number>();
-
-  /** The things of a sighting that are new, the nearest first. */
-  propose({ eye, patches }: Sighting): Thing[] {
+  readonly #turnedTo = new Set<number>();
+  /** The things of a sighting that are new, the nearest first, and one that the frame cuts off, to turn to. */
+  propose({ eye, patches }: Sighting): { things: Thing[]; cutOff: Point | undefined } {
     const things: Thing[] = [];
-    const parts = connectedGroups(patches).flatMap(partsOf).filter((part) => this.#isWorthALook(part));
-    for (const part of parts) {
-      const middle = middleOf(part);
-      const { point } = part.reduce((a, b) => distanceM(b.point, middle) < distanceM(a.point, middle) ? b : a);
-      if (distanceM(point, eye) < NEAREST_M) continue;
-      things.push({ point, seenFrom: eye, pixels: part.flatMap(({ pixels }) => pixels) });
-      for (const patch of part) this.#markProposed(patch.point);
+    let cutOff: Point | undefined;
+    for (const part of connectedGroups(patches).flatMap(partsOf).filter((part) => isNew(this.#proposed, part))) {
+      const thing = thingOf(part, eye);
+      if (distanceM(thing.point, eye) < NEAREST_M) continue;
+      if (!part.some(({ isCut }) => isCut)) {
+        things.push(thing);
+        mark(this.#proposed, part);
+      } else if (!cutOff && isNew(this.#turnedTo, part)) {
+        cutOff = thing.point;
+        mark(this.#turnedTo, part);
+      }
     }
-    return things.sort((a, b) => distanceM(a.point, eye) - distanceM(b.point, eye));
-  }
-
-  #isWorthALook(part: readonly Patch[]): boolean {
-    const newM2 = areaOf(part.filter(({ point }) => !this.#proposed.has(keyOf(point))));
-    return newM2 >= Math.max(LEAST_AREA_M2, NEW_SHARE * areaOf(part)) && !part.some(({ isCut }) => isCut);
-  }
-
-  #markProposed(point: Point): void {
-    for (let along = -1; along <= 1; along++) {
-      for (let across = -1; across <= 1; across++) this.#proposed.add(keyOf(point, across, along));
-    }
+    return { things: things.sort((a, b) => distanceM(a.point, eye) - distanceM(b.point, eye)), cutOff };
   }
 }

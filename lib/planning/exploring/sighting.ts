@@ -3,7 +3,7 @@ import { between, type Point, type Pose } from "../../geometry/mod.ts";
 import { DepthPoints } from "./depth_points.ts";
 
 /** Further away, things have too few pixels to tell what they are. */
-export const SIGHT_M = 4.5;
+export const SIGHT_M = 7;
 export const PATCH_M = 0.1;
 /** What rises higher than a wardrobe is a wall, and what lies lower than this is the floor. */
 const WALL_M = 2.08;
@@ -33,7 +33,7 @@ export interface Sighting {
   readonly reaches: readonly Point[];
   /** Points of walls, and of whatever is too near to show its top. */
   readonly uprights: readonly Point[];
-  /** Those that are surely walls. */
+  /** Points that are high enough to be surely of walls. */
   readonly walls: readonly Point[];
   /** What stands out from the walls and the floor. */
   readonly patches: readonly Patch[];

@@ -4,25 +4,31 @@ import type { Sighting } from "./sighting.ts";
 
 /** Things at the frame's sides are cut off, so this share of it on each side does not count as viewed. */
 const MARGIN_SHARE = 0.12;
+/** From close by, a tall thing passes for a wall, so none is looked for this near to it. */
+const OWN_M = 0.2;
 
 /** The cells of a map that the camera has looked over, and the walls that it saw. */
 export class ViewedFloor {
+  readonly rangeM: number;
   readonly #map: LidarMap;
   readonly #isViewed: Uint8Array;
   readonly #isWall: Uint8Array;
 
-  constructor(map: LidarMap) {
+  /** Floor that is further from the camera than `rangeM` does not count as viewed. */
+  constructor(map: LidarMap, rangeM: number) {
     this.#map = map;
+    this.rangeM = rangeM;
     this.#isViewed = new Uint8Array(map.cellCount);
     this.#isWall = new Uint8Array(map.cellCount);
   }
 
-  add({ eye, reaches, walls }: Sighting): void {
+  add({ eye, reaches, walls, uprights }: Sighting): void {
     const margin = Math.floor(MARGIN_SHARE * reaches.length);
     for (const reach of reaches.slice(margin, reaches.length - margin)) {
-      for (const cell of this.#cellsOn(eye, reach)) this.#isViewed[cell] = 1;
+      const end = between(eye, reach, Math.min(1, this.rangeM / distanceM(eye, reach)));
+      for (const cell of this.#cellsOn(eye, end)) this.#isViewed[cell] = 1;
     }
-    for (const wall of walls) this.#isWall[this.#map.cellAt(wall)] = 1;
+    for (const wall of [...walls, ...uprights]) this.#isWall[this.#map.cellAt(wall)] = 1;
   }
 
   /** Stops the floor round a point from drawing the robot, such as that on which it stands. */
@@ -43,7 +49,8 @@ export class ViewedFloor {
   }
 
   hasWallBetween(from: Point, to: Point): boolean {
-    return this.#cellsOn(from, to, 0.3).some((cell) => this.#isWall[cell] === 1);
+    const short = between(from, to, Math.max(0, 1 - OWN_M / distanceM(from, to)));
+    return this.#cellsOn(from, short, 0.3).some((cell) => this.#isWall[cell] === 1);
   }
 
   /** Whether a point lies in a stretch of floor of at least some area, that is unviewed and on which the robot fits. */

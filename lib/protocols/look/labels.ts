@@ -12,12 +12,15 @@ function wantedKinds(request: string): readonly string[] {
   return named ? [named] : [kindsFor(request)[KIND_NAMES.length] ?? nameOfKind(request)];
 }
 
-/** Judges by true labels. A thing that spans several pieces is the one that has most of its pixels. */
+/** A thing may span several pieces, such as a table and its chairs. It has the label of each that makes up this much. */
+const LEAST_SHARE = 1 / 3;
+
+/** Judges by true labels. */
 export function judgeByLabel({ request, segments }: LookView & Observation<"segments">, { pixels }: Thing): Judgement {
   const wanted = wantedKinds(request);
-  const pieces = [...Map.groupBy(pixels, (pixel) => segments.index[pixel])]
-    .map(([i, own]) => ({ count: own.length, isWanted: wanted.includes(nameOfKind(segments.obstacles[i].label)) }))
-    .sort((a, b) => b.count - a.count);
-  const wantedCount = pieces.find(({ isWanted }) => isWanted)?.count ?? 0;
-  return { isFit: pieces[0].isWanted, chance: wantedCount / pixels.length };
+  const isWanted = (i: number): boolean => wanted.includes(nameOfKind(segments.obstacles[i].label));
+  const { index } = segments;
+  const pieces = [...Map.groupBy(pixels, (pixel) => index[pixel])].filter(([i]) => isWanted(i));
+  const share = pieces.reduce((count, [, own]) => count + own.length, 0) / pixels.length;
+  return { isFit: share >= LEAST_SHARE, chance: share };
 }

@@ -1,7 +1,7 @@
 import type { Action, Context, Observation } from "../../agent/mod.ts";
 import type { HoldOptions } from "../../control/mod.ts";
 import { distanceM, type Pose, wrapRad } from "../../geometry/mod.ts";
-import { Explorer, Proposer, sightingOf, type Thing } from "../../planning/mod.ts";
+import { Explorer, Proposer, type Sighting, sightingOf, type Thing, thingAt } from "../../planning/mod.ts";
 
 /** The channels that `lookPolicy` reads. */
 export const LOOK_NEEDS = ["pose", "scan", "camera", "request"] as const;
@@ -23,6 +23,13 @@ export type Judge<View = LookView> = (view: View, thing: Thing) => Judgement | P
 /** It reads the camera whenever it has come this far, or turned by this share of the camera's field. */
 const LOOK_EVERY_M = 0.6;
 const LOOK_EVERY_SHARE = 0.4;
+/** What was judged from further off is judged again on the way to it, from this near. */
+const SURE_M = 3;
+const SECOND_LOOK_M = 2.2;
+/** The second look may be the worse one, so the first keeps this share of its chance. */
+const DOUBTED_SHARE = 0.25;
+/** A thing that is only the likeliest may have the piece at one end, so the robot goes closer to it. */
+const STOP_M = { sure: 0.85, unsure: 0.5 };
 /** A decision may ask only so often. */
 const MOST_THINGS_PER_LOOK = 20;
 
@@ -37,6 +44,8 @@ class Looker<View extends LookView> {
   #pending: { readonly view: View; readonly things: readonly Thing[] } | undefined;
   readonly #chances = new Map<Thing, number>();
   #target: Thing | undefined;
+  #isSure = false;
+  #secondLook: "due" | "turning" | undefined;
 
   constructor(context: Context<HoldOptions>, judge: Judge<View>) {
     this.#context = context;
@@ -50,20 +59,44 @@ class Looker<View extends LookView> {
       explorer.observe(view);
       return this.#judgePending(explorer);
     }
-    const sighting = this.#isLookDue(view, explorer) ? sightingOf(view.camera, view.pose) : undefined;
+    const isFacing = explorer.isFacing(view.pose);
+    const sighting = isFacing || this.#isLookDue(view) ? sightingOf(view.camera, view.pose) : undefined;
     explorer.observe(view, sighting);
     if (sighting) this.#lookedFrom = view.pose;
-    const things = sighting && !this.#target ? this.#proposer.propose(sighting) : [];
+    const things = this.#target ? this.#targetAgain(view, explorer, isFacing && sighting) : this.#newThings(sighting);
     if (things.length === 0) return this.#drive(explorer);
     this.#pending = { view, things: things.slice(0, MOST_THINGS_PER_LOOK) };
     // Under latency the last command runs on until an answer comes, so it stops first.
     return this.#context.latencyS === 0 ? this.#judgePending(explorer) : explorer.wait();
   }
 
-  #isLookDue({ pose, camera }: View, explorer: Explorer): boolean {
+  #newThings(sighting: Sighting | undefined): Thing[] {
+    if (!sighting) return [];
+    const { things, cutOff } = this.#proposer.propose(sighting);
+    if (cutOff) this.#explorer!.turnTo(cutOff);
+    return things;
+  }
+
+  /** The target as it looks from close by, once the robot has come near and turned to it. */
+  #targetAgain({ pose }: View, explorer: Explorer, facing: Sighting | false | undefined): Thing[] {
+    const target = this.#target!;
+    if (this.#secondLook === "due" && distanceM([pose.x, pose.y], target.point) < SECOND_LOOK_M) {
+      this.#secondLook = "turning";
+      explorer.turnTo(target.point);
+    }
+    if (this.#secondLook !== "turning" || !facing) return [];
+    this.#secondLook = undefined;
+    const again = thingAt(facing, target.point);
+    if (!again) return [];
+    this.#chances.set(target, this.#chances.get(target)! * DOUBTED_SHARE);
+    this.#target = undefined;
+    return [again];
+  }
+
+  #isLookDue({ pose, camera }: View): boolean {
     const last = this.#lookedFrom;
     return !last || distanceM([pose.x, pose.y], [last.x, last.y]) > LOOK_EVERY_M ||
-      Math.abs(wrapRad(pose.yawRad - last.yawRad)) > LOOK_EVERY_SHARE * camera.fieldRad || explorer.isFacing(pose);
+      Math.abs(wrapRad(pose.yawRad - last.yawRad)) > LOOK_EVERY_SHARE * camera.fieldRad;
   }
 
   async #judgePending(explorer: Explorer): Promise<Action> {
@@ -77,6 +110,8 @@ class Looker<View extends LookView> {
       if (!isFit) continue;
       this.#context.note("found");
       this.#target = thing;
+      this.#isSure = true;
+      this.#secondLook = distanceM(thing.point, thing.seenFrom) > SURE_M ? "due" : undefined;
       break;
     }
     const action = this.#context.latencyS === 0 ? this.#drive(explorer) : explorer.wait();
@@ -89,6 +124,7 @@ class Looker<View extends LookView> {
       if (drive) return drive;
       this.#context.note("explored");
       this.#target = this.#likeliest();
+      this.#isSure = false;
     }
     if (!this.#target) {
       // Other views may show what the first round missed.
@@ -97,7 +133,7 @@ class Looker<View extends LookView> {
       this.#lookedFrom = undefined;
       return explorer.wait();
     }
-    const step = explorer.approach(this.#target);
+    const step = explorer.turn() ?? explorer.approach(this.#target, this.#isSure ? STOP_M.sure : STOP_M.unsure);
     if (step === "arrived") return { kind: "finish" };
     if (step !== "unreachable") return step;
     this.#chances.set(this.#target, 0);
