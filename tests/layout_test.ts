@@ -43,7 +43,15 @@ const IMPORTS = {
   evaluate: ["explain", "live", "importers"],
   gym: ["evaluate"],
   cli: ["gym"],
-  agents: ["protocols/coordinates", "protocols/relative", "protocols/costmap", "protocols/search", "protocols/tools", "protocols/look", "protocols/arrows"],
+  agents: [
+    "protocols/coordinates",
+    "protocols/relative",
+    "protocols/costmap",
+    "protocols/search",
+    "protocols/tools",
+    "protocols/look",
+    "protocols/arrows",
+  ],
   suites: ["generators"],
 };
 

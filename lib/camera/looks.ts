@@ -2,7 +2,7 @@ import { boundsOf, centerOf, grow, insideTest } from "../geometry/mod.ts";
 import { type ColorName, colorNamed, STYLES } from "./colors.ts";
 import { type Fit, fit, type Plot } from "./fitting.ts";
 import { Surroundings } from "./fronts.ts";
-import { colorIn, kindOf, kindsOf, sortOf } from "./furniture/labels.ts";
+import { colorIn, kindOf, kindsOf, sortOf } from "./labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import { Nearby } from "./nearby.ts";
 import { noiseStream, pickOne } from "./noise.ts";

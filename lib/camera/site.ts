@@ -2,7 +2,7 @@ import { borderOf, centerOf, type Point } from "../geometry/mod.ts";
 import { type Doorway, doorwaysOf } from "./doorways.ts";
 import { sidesOf } from "./extrude.ts";
 import { enclosuresOf, nameRooms, type Room, roomTest } from "./floor_plan.ts";
-import { sortOf } from "./furniture/labels.ts";
+import { sortOf } from "./labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import type { Look } from "./looks.ts";
 import { Outlines } from "./nearby.ts";

@@ -6,7 +6,7 @@ import { sizeFacing } from "./fitting.ts";
 import { FloorLight } from "./floor_light.ts";
 import { roomTest } from "./floor_plan.ts";
 import { buildFigure } from "./furniture/figure.ts";
-import { sortOf } from "./furniture/labels.ts";
+import { sortOf } from "./labels.ts";
 import { KINDS } from "./furniture/mod.ts";
 import { Shapes } from "./furniture/shapes.ts";
 import { addFacings } from "./hangings.ts";

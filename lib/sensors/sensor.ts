@@ -6,7 +6,7 @@ export interface SensedTask {
   readonly scene: Scene;
   readonly testCase: Case;
   readonly request: string;
-  readonly plan: { readonly items?: readonly string[] };
+  readonly plan: { readonly items?: readonly string[]; readonly poseFrom?: "start" };
   readonly legCount: number;
   /** The labels of the items that the request names, where an agent must declare that it has found one. */
   readonly labelsToDeclare: ReadonlySet<string> | undefined;

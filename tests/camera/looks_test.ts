@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { kindOf } from "../../lib/camera/furniture/labels.ts";
+import { kindOf } from "../../lib/camera/labels.ts";
 import { KINDS } from "../../lib/camera/furniture/mod.ts";
 import { looksOf } from "../../lib/camera/looks.ts";
 import { appearancesOf, buildStage, Camera, DEFAULT_CAMERA, STYLES, visibleColorsOf } from "../../lib/camera/mod.ts";

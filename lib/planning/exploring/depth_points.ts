@@ -1,5 +1,5 @@
 import type { Frame } from "../../agent/mod.ts";
-import { focalPx } from "../../camera/mod.ts";
+import { focalPx } from "../../camera/spec.ts";
 import { type Point, type Pose, toWorld } from "../../geometry/mod.ts";
 
 /** More columns would find thinner things, and cost more at every look. */

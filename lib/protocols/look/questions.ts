@@ -1,4 +1,4 @@
-import { COLOR_NAMES } from "../../camera/mod.ts";
+import { COLOR_NAMES } from "../../camera/colors.ts";
 import type { ChoiceQuestion } from "../../model/mod.ts";
 import { KIND_NAMES, ROOM_NAMES } from "../../task/mod.ts";
 import { CLOSE, WIDE } from "./crop.ts";

@@ -1,4 +1,4 @@
-import { kindOf } from "../../camera/mod.ts";
+import { kindOf } from "../../camera/labels.ts";
 
 /** What requests and questions call furniture, with the camera's kinds that each name covers. */
 const KINDS_BY_NAME: Readonly<Record<string, readonly string[]>> = {

@@ -1,7 +1,6 @@
-import { type ColorName, COLORS } from "../colors.ts";
-import { KINDS } from "./mod.ts";
+import { type ColorName, COLORS } from "./colors.ts";
 
-/** What else each kind is called. A name under several kinds means whichever suits the size best, or else the first. */
+/** Every kind that has a builder, and what else it is called. A name under several kinds means whichever suits the size best, or else the first. */
 const SYNONYMS: Readonly<Record<string, string>> = {
   "dining table": "table, kitchen table, dinner table, conference table",
   "coffee table": "table, cocktail table",
@@ -49,6 +48,9 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   "suitcase": "luggage",
   "barrel": "drum, keg, cask",
   "traffic cone": "cone",
+  "pallet": "skid",
+  "dishwasher": "dish washer",
+  "piano": "pianoforte",
 };
 
 /** Things that end in a kind's name and look nothing like it. */
@@ -101,8 +103,8 @@ function wordsOf(phrase: string): string[] {
 /** Each name has no spaces, so that "bed side table" is "bedside table". */
 function tableOfNames(): Map<string, string[]> {
   const table = new Map(LOOKALIKES.split(",").map((name): [string, string[]] => [wordsOf(name).join(""), []]));
-  const own = Object.keys(KINDS).map((kind) => [kind, kind]);
-  for (const [kind, names] of [...own, ...Object.entries(SYNONYMS).filter(([kind]) => kind in KINDS)]) {
+  const own = Object.keys(SYNONYMS).map((kind) => [kind, kind]);
+  for (const [kind, names] of [...own, ...Object.entries(SYNONYMS)]) {
     for (const name of names.split(",")) {
       const key = wordsOf(name).join("");
       table.set(key, [...table.get(key) ?? [], kind]);
