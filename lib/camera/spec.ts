@@ -23,6 +23,10 @@ export const DEFAULT_CAMERA: CameraSpec = Object.freeze({
   pitchRad: 0,
 });
 
+export function cameraSpecOf({ robot }: { readonly robot: { readonly camera?: CameraSpec } }): CameraSpec {
+  return robot.camera ?? DEFAULT_CAMERA;
+}
+
 export const MAX_FRAME_SIDE = 4096;
 
 /** The distance from the pinhole to the frame, in pixels. */

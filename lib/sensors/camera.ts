@@ -1,7 +1,6 @@
 import type { Thing } from "../camera/mod.ts";
-import { type CameraSpec, DEFAULT_CAMERA } from "../camera/spec.ts";
+import { type CameraSpec, cameraSpecOf } from "../camera/spec.ts";
 import { shaped } from "../input/mod.ts";
-import type { Scene } from "../scene/mod.ts";
 import type { Sensor } from "./sensor.ts";
 
 /** What the robot's camera sees. Both arrays run row by row from the top left, and are the agent's to keep. */
@@ -18,10 +17,6 @@ export interface Segments {
   readonly index: Uint16Array;
   /** The floor, the ceiling, every obstacle and every mover. */
   readonly obstacles: readonly Thing[];
-}
-
-export function cameraSpecOf({ robot }: Pick<Scene, "robot">): CameraSpec {
-  return robot.camera ?? DEFAULT_CAMERA;
 }
 
 type RenderingModule = typeof import("./rendering.ts");

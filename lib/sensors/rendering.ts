@@ -1,6 +1,5 @@
-import { buildStage, Camera, type CameraSpec, type Rendering, type Stage } from "../camera/mod.ts";
+import { buildStage, Camera, type CameraSpec, cameraSpecOf, type Rendering, type Stage } from "../camera/mod.ts";
 import type { Scene } from "../scene/mod.ts";
-import { cameraSpecOf } from "./camera.ts";
 import type { Moment, SensorSetup } from "./sensor.ts";
 
 const stages = new WeakMap<Scene["obstacles"], Stage>();

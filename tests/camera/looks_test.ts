@@ -127,3 +127,7 @@ Deno.test("a piece loses its own screen, lamp, hood or mirror if the scene puts 
     assert.ok(highestM([own, load]) < topM + 0.3, base);
   }
 });
+
+Deno.test("every kind that has a builder is matched by its own name", () => {
+  assert.deepEqual(Object.keys(KINDS).filter((kind) => kindOf(kind) !== kind), []);
+});
