@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from typing import Sequence
 
-from .model import Model, Scorer
+from .errors import InvalidRequest
+from .model import Model
 from .prompts import Prompt, build_prompt
 from .request import Question, Request
 
@@ -29,17 +30,24 @@ def answer_question(question: Question, scores: Sequence[float]) -> dict[str, ob
     return {"type": "choice", "choice": choice, "probabilities": probabilities}
 
 
-def count_input_tokens(scorer: Scorer, prompts: Sequence[Prompt]) -> int:
-    """Counts the state once, as System One does, and whether or not it was cached."""
+def count_input_tokens(model: Model, prompts: Sequence[Prompt]) -> int:
+    """Counts the state and the pictures once, as System One does, and whether or not they were cached."""
     texts = [text for prompt in prompts for text in (prompt.question, *prompt.options)]
-    return sum(scorer.count_tokens(text) for text in [prompts[0].state, *texts])
+    tokens = sum(model.scorer.count_tokens(text) for text in [prompts[0].state, *texts])
+    if model.count_picture_tokens:
+        tokens += sum(model.count_picture_tokens(picture) for picture in prompts[0].pictures)
+    return tokens
 
 
 def answer_request(model: Model, request: Request) -> dict[str, object]:
-    prompts = [build_prompt(request.state, question) for question in request.questions.values()]
+    if request.pictures and not model.count_picture_tokens:
+        raise InvalidRequest(
+            "this model reads text only, and the request has images: choose one that sees, or have the agent send text"
+        )
+    prompts = [build_prompt(request.state, question, request.pictures) for question in request.questions.values()]
     scores = dict(zip(request.questions, model.scorer.score(prompts)))
     return {
         "model": model.version,
         "answers": {name: answer_question(question, scores[name]) for name, question in request.questions.items()},
-        "usage": {"input_tokens": count_input_tokens(model.scorer, prompts), "output_tokens": 0},
+        "usage": {"input_tokens": count_input_tokens(model, prompts), "output_tokens": 0},
     }

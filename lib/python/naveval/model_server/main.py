@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import importlib.util
 import json
 import os
-import shlex
 import sys
 import threading
 from typing import TextIO
 
 from .errors import LoadError
+from .packages import check_packages
 from .server import ModelServer
 
 PACKAGES = ("torch", "transformers")
@@ -31,13 +30,6 @@ def take_stdout() -> TextIO:
     return messages
 
 
-def check_packages() -> None:
-    missing = [name for name in PACKAGES if importlib.util.find_spec(name) is None]
-    if missing:
-        install = f"{shlex.quote(sys.executable)} -m pip install {' '.join(missing)}"
-        raise LoadError(f"Python lacks {' and '.join(missing)}: choose another with --python, or run: {install}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="ORG/NAME on huggingface.co, or a folder")
@@ -52,7 +44,7 @@ def main() -> None:
     # Threads that spin while they wait make a pass many times slower whenever another program takes a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
-        check_packages()
+        check_packages(PACKAGES)
         send(type="progress", step="importing torch and transformers")
         # Imported late, as it takes seconds and the packages may be missing.
         from .loading import load_model

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Protocol, Sequence
+from typing import Callable, Protocol, Sequence
 
+from .pictures import Picture
 from .prompts import Prompt
 
-# Raise the number with any change to the prompts or the scores, so that a resume does not mix the two.
+# Raise a number with any change to the prompts or the scores, so that a resume does not mix the two.
 METHOD = "loglik-1"
+CONTRASTIVE_METHOD = "contrastive-1"
 
 
 class Scorer(Protocol):
     def score(self, prompts: Sequence[Prompt]) -> list[list[float]]:
-        """For each prompt, the summed log-likelihood of each of its options."""
+        """For each prompt, a score for each of its options, whose softmax is their probabilities."""
 
     def count_tokens(self, text: str) -> int: ...
 
@@ -25,6 +27,8 @@ class Model:
     dtype: str
     scorer: Scorer
     method: str = METHOD
+    # None for a model that reads only text.
+    count_picture_tokens: Callable[[Picture], int] | None = None
 
     @property
     def version(self) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .errors import InvalidRequest
+from .pictures import Picture, parse_pictures
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Question:
 class Request:
     state: object
     questions: dict[str, Question]
+    pictures: tuple[Picture, ...]
 
 
 def parse_options(name: str, kind: object, criteria: object) -> dict[str, object]:
@@ -43,9 +45,10 @@ def parse_question(name: str, given: object) -> Question:
 def parse_request(body: object) -> Request:
     if not isinstance(body, dict) or body.get("state") is None:
         raise InvalidRequest('the body must be an object with a "state"')
-    if body.get("images") or body.get("assets"):
-        raise InvalidRequest("an hf: model reads text only, and the request has images: have the agent send text")
+    if body.get("assets"):
+        raise InvalidRequest('pictures must be in "images", and not in "assets"')
     questions = body.get("questions")
     if not isinstance(questions, dict) or not questions:
         raise InvalidRequest('"questions" must hold a question')
-    return Request(body["state"], {name: parse_question(name, given) for name, given in questions.items()})
+    parsed = {name: parse_question(name, given) for name, given in questions.items()}
+    return Request(body["state"], parsed, parse_pictures(body.get("images") or []))

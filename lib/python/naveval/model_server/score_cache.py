@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from dataclasses import replace
+from typing import Hashable, Sequence
 
+from .lru_cache import LruCache
 from .model import Scorer
 from .prompts import Prompt
 
 MAX_PROMPTS = 4096
 
 
+def key_of(prompt: Prompt) -> Hashable:
+    """Has the pictures' hashes, so that the cache does not keep their bytes."""
+    return replace(prompt, pictures=()), tuple(picture.digest for picture in prompt.pictures)
+
+
 class CachedScorer:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
-        self.known: dict[Prompt, list[float]] = {}
+        self.scores = LruCache(scorer.score, MAX_PROMPTS, key_of)
 
     def count_tokens(self, text: str) -> int:
         return self.scorer.count_tokens(text)
 
     def score(self, prompts: Sequence[Prompt]) -> list[list[float]]:
-        unknown = [prompt for prompt in dict.fromkeys(prompts) if prompt not in self.known]
-        if unknown:
-            self.known.update(zip(unknown, self.scorer.score(unknown)))
-        scores = [self.known[prompt] for prompt in prompts]
-        while len(self.known) > MAX_PROMPTS:
-            del self.known[next(iter(self.known))]
-        return scores
+        return self.scores.get(prompts)
