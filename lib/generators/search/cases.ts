@@ -1,10 +1,7 @@
-import { type PoseTuple, round } from "../../geometry/mod.ts";
-import { type Random, randomStream, shuffled, uniform } from "../../random/mod.ts";
+import { randomStream, shuffled } from "../../random/mod.ts";
 import { type Case, replaceCases, type Scene, type SearchGoal, slug, uniqueNames } from "../../scene/mod.ts";
-import { taskOf } from "../../task/mod.ts";
 import { type CaseArea, rectangleArea } from "../case_area.ts";
-import { freePoint, LEAST_ROUTE_M } from "../cases.ts";
-import { caseProblem } from "../check_case.ts";
+import { drawStart } from "../starts.ts";
 import { REQUEST_KINDS, type RequestKind, RequestWriter, type SearchRequest } from "./requests.ts";
 
 /** A scene with more search cases, and what could not be made. */
@@ -20,7 +17,6 @@ export interface AddedSearches {
 
 /** How near a piece the robot must come to see what it holds. */
 const SEARCH_ARRIVAL_M = 0.75;
-const STARTS_PER_ITEM = 100;
 
 function caseFor(label: string, { kind, text, items }: SearchRequest): Case {
   return {
@@ -33,19 +29,6 @@ function caseFor(label: string, { kind, text, items }: SearchRequest): Case {
     contact: "slide",
     tags: [kind],
   };
-}
-
-/** The first random pose that is far enough from every goal. To prefer one pose to another would hint at the goals. */
-function drawStart(random: Random, scene: Scene, area: CaseArea, drafts: readonly Case[]): PoseTuple | undefined {
-  const tasks = drafts.map((draft) => taskOf(scene, draft));
-  for (let tries = 0; tries < STARTS_PER_ITEM; tries++) {
-    const point = freePoint(tasks[0].scene, area, random, scene.bounds);
-    if (!point) return undefined;
-    const start: PoseTuple = [...point, round(uniform(random, -Math.PI, Math.PI), 2)];
-    const isFar = tasks.every((task) => task.shortestM(...point) > LEAST_ROUTE_M);
-    if (isFar && !drafts.some((draft) => caseProblem(scene, { ...draft, start }))) return start;
-  }
-  return undefined;
 }
 
 /**
