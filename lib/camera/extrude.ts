@@ -1,18 +1,15 @@
 import { forEachEdge, type Point, type Shape, toWorld, TURN_RAD } from "../geometry/mod.ts";
 import { lightAtHeight, lightOn } from "./light.ts";
 import { MAX_CORNERS, type MeshBuilder, type Rgb } from "./mesh.ts";
-import { noiseAt } from "./noise.ts";
 import { blocksOf, slabsOf } from "./slabs.ts";
 import { type Side, Surface } from "./surface.ts";
 
 /** A circle's sides stay this near to it. */
 const CHORD_GAP_M = 0.002;
-/** A plain wall is drawn in panels of about this width, and a dark plinth, whose size in a picture shows its distance. */
-const PANEL_M = 1.8;
-const MOST_PANELS = 64;
+/** A plain wall has a dark plinth, whose size in a picture shows its distance. */
 const PLINTH_M = 0.15;
 const PLINTH = 0x6f757c;
-/** Panels and plinths are left out of a scene that would need more than about this many. */
+/** Plinths and trim are left out of a scene whose walls have this many sides. */
 export const MOST_DETAILS = 100_000;
 
 /** A shape's outline, with its inside on the left of each side. A line has no inside, and so a side each way. */
@@ -72,11 +69,6 @@ export function addPrism(mesh: MeshBuilder, owner: number, shape: Shape, heights
   addLids(mesh, owner, shape, heights, color);
 }
 
-/** How many panels a side of a plain wall has. */
-export function panelsOn([from, to]: Side): number {
-  return Math.min(MOST_PANELS, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / PANEL_M));
-}
-
 /** Raises one side of a wall that is no part of a home. */
 export function addPlainSide(
   mesh: MeshBuilder,
@@ -88,15 +80,9 @@ export function addPlainSide(
 ): void {
   const surface = new Surface(mesh, side);
   const { lengthM } = surface;
-  // Walls that face the same way differ a little, so that the edge of one shows against another.
-  const light = surface.light + 0.07 * noiseAt(Math.floor(side[0][0] / PANEL_M), Math.floor(side[0][1] / PANEL_M));
+  const light = surface.light + 0.02 * surface.tone;
   const lowM = isDetailed && bottomM <= 0 && topM > 2 * PLINTH_M ? PLINTH_M : bottomM;
-  const count = isDetailed ? panelsOn(side) : 1;
-  const fade = 0.04 * Math.min(1, lengthM / PANEL_M);
-  const shades = [light - 0.08 + fade, light - 0.08 - fade, light + 0.04 - fade, light + 0.04 + fade];
   if (lowM > bottomM) surface.rectangle([0, lengthM], [0, lowM], PLINTH, light);
-  for (let i = 0; i < count; i++) {
-    surface.rectangle([lengthM * (i / count), lengthM * ((i + 1) / count)], [lowM, topM], color, shades);
-  }
+  surface.rectangle([0, lengthM], [lowM, topM], color, [light - 0.06, light - 0.06, light + 0.02, light + 0.02]);
   mesh.endPart(owner, bottomM <= 0 ? side : undefined);
 }

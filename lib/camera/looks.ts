@@ -24,6 +24,8 @@ export interface Look extends Appearance {
   readonly frontRad: number;
   /** Whether another obstacle stands on it, or takes the place of its screen, hood or mirror. */
   readonly isLaden: boolean;
+  /** Whether it is off the floor, with no other obstacle to stand on. */
+  readonly isHung: boolean;
 }
 
 /** Other parts, or what they hold, can cover so much of these that a person might not call them by their colour. */
@@ -33,6 +35,8 @@ const ON_TOP_M = 0.25;
 /** What these kinds are built with, unless the scene has its own within `HUNG_ABOVE_M` of their top. */
 const FITTINGS = new Map([["tv stand", "television"], ["stove", "hood"], ["washbasin", "mirror"]]);
 const HUNG_ABOVE_M = 1.2;
+/** Feet that end farther than this above what is under them would be seen to float. */
+const FOOT_GAP_M = 0.08;
 
 const PLAIN_COLORS: readonly ColorName[] = ["brown", "grey", "beige", "blue", "green", "orange"];
 /** Among furniture, bare shapes should not catch the eye. */
@@ -94,16 +98,30 @@ function isLadenBy(raised: Nearby<Solid>, solid: Solid, { kind, plot }: Fit): bo
   });
 }
 
+function isHungAmong(objects: Nearby<Solid>, solid: Solid, fits: ReadonlyMap<Solid, Fit>): boolean {
+  const baseM = solid.z?.[0] ?? 0;
+  if (baseM <= ON_TOP_M) return false;
+  const [x, y] = centerOf(solid);
+  return !objects.within([x, y, x, y]).some((other) => {
+    const kind = fits.get(other)?.kind;
+    const topM = other.z?.[1] ?? (kind === undefined ? baseM : KINDS[kind].sizeM[2]);
+    return other !== solid && topM > baseM - FOOT_GAP_M && (other.z?.[0] ?? 0) < baseM && insideTest(other)(x, y);
+  });
+}
+
 /** Every object's look. `solids` are the setting's obstacles, with its bounds as a wall if they are solid. */
 export function looksOf({ id: sceneId }: Pick<Setting, "id">, solids: readonly Solid[]): Map<Solid, Look> {
   const objects = solids.filter(({ kind }) => kind === "object");
   const fits = fitsOf(objects);
   const surroundings = new Surroundings(fits.size > 0 ? solids : [], fits.values());
-  const raised = new Nearby(objects.filter(({ z }) => z && z[0] > ON_TOP_M), boundsOf);
+  const raised = objects.filter(({ z }) => z && z[0] > ON_TOP_M);
+  const all = new Nearby(raised.length > 0 ? objects : [], boundsOf);
+  const loads = new Nearby(raised, boundsOf);
   return new Map(objects.map((solid) => {
     const piece = fits.get(solid);
     const frontRad = solid.frontRad ?? (piece ? surroundings.frontOf(piece) : 0);
-    const isLaden = piece !== undefined && isLadenBy(raised, solid, piece);
-    return [solid, { ...appearanceOf(sceneId, solid, fits), plot: piece?.plot, frontRad, isLaden }];
+    const isLaden = piece !== undefined && isLadenBy(loads, solid, piece);
+    const isHung = piece !== undefined && isHungAmong(all, solid, fits);
+    return [solid, { ...appearanceOf(sceneId, solid, fits), plot: piece?.plot, frontRad, isLaden, isHung }];
   }));
 }

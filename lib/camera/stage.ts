@@ -1,7 +1,7 @@
 import { borderOf, boundsOf, type Point, type Shape } from "../geometry/mod.ts";
 import { COLOR_NAMES, colorNamed, COLORS } from "./colors.ts";
 import { middleOf } from "./doorways.ts";
-import { addLids, addPlainSide, addPrism, MOST_DETAILS, panelsOn, sidesOf } from "./extrude.ts";
+import { addLids, addPlainSide, addPrism, MOST_DETAILS, sidesOf } from "./extrude.ts";
 import { sizeFacing } from "./fitting.ts";
 import { FloorLight } from "./floor_light.ts";
 import { roomTest } from "./floor_plan.ts";
@@ -71,6 +71,7 @@ function addFurniture(mesh: MeshBuilder, solid: Solid, look: Look, [baseM, topM]
     color: pickOne(noiseStream(sceneId, matches, "tone"), COLORS[look.color]),
     style: look.style,
     isLaden: look.isLaden,
+    isHung: look.isHung,
     random: noiseStream(sceneId, solid.id, "build"),
   });
 }
@@ -100,7 +101,7 @@ function addWalls(house: House, { heights, isHome, isOutdoors, doorways }: Site,
   const { mesh } = house;
   const walls = [...heights].filter(([{ kind }, [, topM]]) => kind === "wall" && topM > 0)
     .map(([wall, span]) => ({ wall, span, sides: wallSidesOf(wall) }));
-  const isDetailed = walls.flatMap(({ sides }) => sides).reduce((sum, side) => sum + panelsOn(side), 0) < MOST_DETAILS;
+  const isDetailed = walls.reduce((sum, { sides }) => sum + sides.length, 0) < MOST_DETAILS;
   for (const { wall, span, sides } of walls) {
     const owner = owners.get(wall)!;
     const isFence = isOutdoors && wall.id === BOUNDS_ID;

@@ -6,6 +6,7 @@ export type Side = readonly [from: Point, to: Point];
 
 /** Trim lies this far off its wall for each layer, which is too little for depth to disagree with the lidar. */
 const LAYER_M = 0.0004;
+const TONE_RAD_PER_M = 2.3;
 
 /** A point some way along a side, and some way out from it. */
 export function pointBeside([from, to]: Side, alongM: number, outM = 0): Point {
@@ -18,6 +19,8 @@ export function pointBeside([from, to]: Side, alongM: number, outM = 0): Point {
 export class Surface {
   readonly lengthM: number;
   readonly light: number;
+  /** From -1 to 1, and the same for all sides in a line. It lets a wall's edge show against a parallel wall behind it. */
+  readonly tone: number;
   readonly #side: Side;
   readonly #mesh: MeshBuilder;
 
@@ -26,7 +29,10 @@ export class Surface {
     this.#mesh = mesh;
     this.#side = side;
     this.lengthM = distanceM(from, to);
-    this.light = lightOn((to[1] - from[1]) / this.lengthM, (from[0] - to[0]) / this.lengthM, 0);
+    const nx = (to[1] - from[1]) / this.lengthM;
+    const ny = (from[0] - to[0]) / this.lengthM;
+    this.light = lightOn(nx, ny, 0);
+    this.tone = Math.sin(TONE_RAD_PER_M * (nx * from[0] + ny * from[1]));
   }
 
   pointAt(alongM: number, outM = 0): Point {

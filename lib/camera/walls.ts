@@ -67,21 +67,26 @@ function stretchesOf({ corners, roomAt }: House, surface: Surface): Stretch[] {
   return stretches;
 }
 
-/** Places along a stretch, each with how much lighter the wall is there. */
+/** Places along a stretch, each with how much lighter the wall is there. Stretches that meet agree on it. */
 function shadeStops({ walls }: House, surface: Surface, [fromM, toM]: Point): Point[] {
-  // The two ends differ, so that a wall's edge shows against one behind it that faces the same way.
-  const fade = 0.02 * Math.min(1, (toM - fromM) / 2);
-  if (toM - fromM < 2.5 * CORNER_M) return [[fromM, fade], [toM, -fade]];
-  const isCorner = (alongM: number, wayM: number): boolean =>
-    walls.cast(surface.pointAt(alongM - wayM, 0.15), surface.pointAt(alongM + wayM, 0.15)) !== undefined;
-  const start: Point[] = isCorner(fromM, -0.25) ? [[fromM, -CORNER_DIM], [fromM + CORNER_M, 0]] : [[fromM, 2 * fade]];
-  const end: Point[] = isCorner(toM, 0.25) ? [[toM - CORNER_M, 0], [toM, -CORNER_DIM]] : [[toM, -2 * fade]];
-  return [...start, ...end];
+  const cornerNear = (endM: number, way: number): number => {
+    const startM = endM - way * Math.min(CORNER_M, (toM - fromM) / 2);
+    const reachM = endM + way * CORNER_M;
+    const hit = walls.cast(surface.pointAt(startM, 0.05), surface.pointAt(reachM, 0.05));
+    return hit ? startM + hit.share * (reachM - startM) : way * Infinity;
+  };
+  const firstLitM = cornerNear(fromM, -1) + CORNER_M;
+  const lastLitM = cornerNear(toM, 1) - CORNER_M;
+  const dimAt = (alongM: number): number =>
+    CORNER_DIM * (Math.max(0, firstLitM - alongM) + Math.max(0, alongM - lastLitM)) / CORNER_M;
+  const bendsM = [firstLitM, lastLitM].filter((alongM) => alongM > fromM && alongM < toM).sort((a, b) => a - b);
+  return [fromM, ...bendsM, toM].map((alongM) => [alongM, -dimAt(alongM)]);
 }
 
 function paintBand(surface: Surface, stops: readonly Point[], [lowM, highM]: Point, color: Rgb): void {
-  // Light bounces round a room, so its walls differ less than the sides of a box do.
-  const [low, high] = [lowM, highM].map((heightM) => 0.17 + 0.85 * surface.light + 0.04 * Math.min(heightM, 3));
+  // Light bounces round a room, so its walls differ less than the sides of a box do. A shade over 1 would make a seam.
+  const light = 0.38 + 0.56 * surface.light + 0.02 * surface.tone;
+  const [low, high] = [lowM, highM].map((heightM) => light + 0.02 * Math.min(heightM, 3));
   stops.slice(1).forEach(([endM, end], i) => {
     const [startM, start] = stops[i];
     surface.rectangle([startM, endM], [lowM, highM], color, [low + start, low + end, high + end, high + start]);

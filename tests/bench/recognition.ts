@@ -24,7 +24,7 @@ const NAMES = {
   "wardrobe": "wardrobe",
 };
 /** The furniture was drawn while looking at homes from seed 5000 to 5019, and never at these. */
-const FIRST_SEED = 9000;
+const FIRST_SEED = 9200;
 const VIEWS_PER_KIND = 21;
 /** The share of a piece's pixels that nothing else may hide. */
 const LEAST_IN_SIGHT = 0.7;

@@ -131,3 +131,26 @@ Deno.test("a piece loses its own screen, lamp, hood or mirror if the scene puts 
 Deno.test("every kind that has a builder is matched by its own name", () => {
   assert.deepEqual(Object.keys(KINDS).filter((kind) => kindOf(kind) !== kind), []);
 });
+
+Deno.test("a television has feet on a stand, and none on a wall", () => {
+  const pixelsAt = (baseM, ...below) =>
+    pixelsOf([piece("television", { frontRad: 0, style: 0, z: [baseM, baseM + 0.7] }), ...below]).length;
+  const stand = piece("box", { label: "block", z: [0, 0.55] });
+  const lowStand = { ...stand, z: [0, 0.3] };
+  // A hung screen takes the place of the feet too.
+  assert.ok(pixelsAt(0.55) > 1.05 * pixelsAt(0.55, stand));
+  assert.equal(pixelsAt(0.55, lowStand), pixelsAt(0.55));
+});
+
+Deno.test("a straight wall has no seam, however many obstacles it is made of", () => {
+  const wall = (id, center, size) => ({ id, kind: "wall", shape: "box", center, size, z: [0, 2.5] });
+  const walls = [wall("a", [1.3, 4], [2.6, 0.1]), wall("b", [2.8, 4], [0.4, 0.1]), wall("c", [5.5, 4], [5, 0.1])];
+  for (const furniture of [[], [piece("sofa", { center: [7, 7] }), piece("bed", { center: [3, 6.5] })]]) {
+    const stage = buildStage({ id: "flat", bounds: [0, 0, 8, 8], obstacles: [...walls, ...furniture], movers: [] });
+    for (const x of [1, 2.8, 4, 5.5, 7]) {
+      const { rgba } = camera.render(stage, { x, y: 3, yawRad: Math.PI / 2 }, [], true);
+      const reds = Array.from({ length: 96 }, (_, column) => rgba[4 * (60 * 96 + column)]);
+      assert.ok(reds.every((red, i) => i === 0 || Math.abs(red - reds[i - 1]) <= 2), `${x}: ${reds}`);
+    }
+  }
+});

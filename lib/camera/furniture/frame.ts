@@ -1,7 +1,7 @@
 import type { Kind, Piece } from "./piece.ts";
 
 /** A piece by the coordinates of its edges: it runs from `-right` to `right`, `-front` to `front`, and 0 to `top`. */
-export interface Frame extends Pick<Piece, "shapes" | "isRound" | "isLaden" | "color" | "style" | "random"> {
+export interface Frame extends Omit<Piece, "widthM" | "depthM" | "heightM"> {
   readonly right: number;
   readonly front: number;
   readonly top: number;

@@ -6,11 +6,13 @@ import type { Kind } from "./piece.ts";
 import { addScreen, onTop } from "./props.ts";
 import type { Span } from "./shapes.ts";
 
-/** Off or on, on a foot or on two. */
-function buildTelevision({ shapes, right, front, top, cm, color, style }: Frame): void {
-  const ys = around(0, Math.min(front, 2.5 * cm));
-  const screenZ = 0.1 * top;
+/** Off or on; on a foot, on two, or on a bracket if it is hung. */
+function buildTelevision({ shapes, right, front, top, cm, color, style, isHung }: Frame): void {
+  const halfM = Math.min(front, 2.5 * cm);
+  const ys = around(isHung ? front - halfM : 0, halfM);
+  const screenZ = isHung ? 0 : 0.1 * top;
   addScreen(shapes, around(0, right), ys, [screenZ, top], style >= 2, toned(color, 0.75));
+  if (isHung) return shapes.box(around(0, 0.3 * right), [-front, ys[0]], around(top / 2, top / 5), color);
   for (const x of style % 2 === 0 ? [0] : [-0.65 * right, 0.65 * right]) {
     shapes.box(around(x, (x === 0 ? 0.35 : 0.03) * right), around(0, front), [0, 0.02 * top], color);
     shapes.box(around(x, (x === 0 ? 0.08 : 0.025) * right), [ys[0], 0], [0.02 * top, screenZ], color);
@@ -40,6 +42,7 @@ function buildTvStand(frame: Frame): void {
     front: front / 2,
     top: 1.27 * screenRight,
     color: IRON,
+    isHung: false,
   });
 }
 

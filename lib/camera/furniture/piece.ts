@@ -16,6 +16,8 @@ export interface Piece {
   readonly style: number;
   /** Whether the scene puts something on or over it, so that it needs no ornaments of its own. */
   readonly isLaden: boolean;
+  /** Whether it is off the floor with nothing under it, so that it needs no feet. */
+  readonly isHung: boolean;
   /** Its own seeded stream, for small differences. */
   readonly random: () => number;
 }

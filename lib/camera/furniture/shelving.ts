@@ -29,13 +29,16 @@ const MOST_BOOKS = 170;
 const STORE_COLORS = [CARDBOARD, CARDBOARD, 0xe9e7e0, 0x5d86b0, 0x8f979c, 0xb5533f];
 const SHOE_COLORS = [0x232326, 0x6b4126, 0xf0efea, 0xb3332f, 0x31507f, 0xb98a55];
 
-/** Two sides, a back and a top, open to the front. Gives the span between the sides. */
-function addCase({ shapes, right, front, top, cm, color }: Frame, boardM: number): Span {
+/** A back, a top, and two sides or else four posts. Gives the span between them. */
+function addCase(frame: Frame, boardM: number, hasSides = true): Span {
+  const { shapes, right, front, top, cm, color } = frame;
   const xs = around(0, right - boardM);
-  for (const side of SIDES) shapes.box([side * xs[1], side * right], around(0, front), [0, top - boardM], color);
-  shapes.box(around(0, right), around(0, front), [top - boardM, top], color);
-  shapes.panel(xs, cm - front, [0, top - boardM], shadowOf(color, isPale(color) ? 0.88 : 0.68));
-  shapes.moved([0, 0, 0], { turnRad: Math.PI }).panel(xs, front, [0, top - boardM], color);
+  const zs: Span = [0, top - boardM];
+  if (hasSides) SIDES.forEach((side) => shapes.box([side * xs[1], side * right], around(0, front), zs, color));
+  else addLegs(frame, { topM: zs[1], halfM: boardM / 2, insetM: boardM / 2, color });
+  shapes.box(around(0, right), around(0, front), [zs[1], top], color);
+  shapes.panel(xs, cm - front, zs, shadowOf(color, isPale(color) ? 0.88 : 0.68));
+  shapes.moved([0, 0, 0], { turnRad: Math.PI }).panel(xs, front, zs, color);
   return xs;
 }
 
@@ -47,11 +50,12 @@ function addShelf({ shapes, front, cm, color }: Frame, [x0, x1]: Span, zs: Span)
   if (zs[0] > 0) shapes.face([[x0, y1, zs[0]], [x1, y1, zs[0]], [x1, y0, zs[0]], [x0, y0, zs[0]]], color);
 }
 
-/** A bookcase on a plinth, one of square cubbies, one over a cupboard, and one of thick boards. */
+/** A bookcase on a plinth, one of cubbies, one over a cupboard, and one of thick boards. Two have open ends. */
 function buildBookshelf(frame: Frame): void {
   const { shapes, front, top, cm, color, style, random } = frame;
   const boardM = [3, 3, 3, 5][style] * cm;
-  const xs = addCase(frame, boardM);
+  const hasSides = style % 2 === 0;
+  const xs = addCase(frame, boardM, hasSides);
   const baseZ = [7 * cm, 0, 0.27 * top, 0][style];
   if (baseZ > 0) shapes.panel(xs, front - 3 * cm, [0, baseZ], style === 2 ? shadowOf(color, 0.35) : color);
   if (style === 2) addDoors(frame, splitBy(xs, 42 * cm, 6), [0, baseZ]);
@@ -60,13 +64,14 @@ function buildBookshelf(frame: Frame): void {
   for (const [x] of bays.slice(1)) shapes.box(around(x, boardM / 2), [cm - front, front], [baseZ, top - boardM], color);
   const spineM = Math.max(3.6 * cm, 0.72 * rows.length * (xs[1] - xs[0]) / MOST_BOOKS);
   for (const [floorZ, ceilingZ] of rows) {
-    addShelf(frame, xs, [floorZ, floorZ + boardM]);
+    if (hasSides) addShelf(frame, xs, [floorZ, floorZ + boardM]);
+    else addSlab(frame, [floorZ, floorZ + boardM], color, 0.4 * cm);
     for (const bay of bays) {
       const room = inset(bay, boardM / 2);
-      const share = 0.5 + 0.45 * random();
+      const share = 0.65 + 0.35 * random();
       const bookXs: Span = random() < 0.5 ? [room[0], along(room, share)] : [along(room, 1 - share), room[1]];
       const bookZs: Span = [floorZ + boardM, Math.min(ceilingZ - 4 * cm, floorZ + 30 * cm)];
-      addBookRow(frame, bookXs, [2 * cm - front, front - 4 * cm], bookZs, spineM);
+      addBookRow(frame, bookXs, [2 * cm - front, front - 1.5 * cm], bookZs, spineM);
     }
   }
 }
