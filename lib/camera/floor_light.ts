@@ -1,6 +1,7 @@
-import { type Bounds, CollisionGeometry, type Shape } from "../geometry/mod.ts";
+import { type Bounds, CollisionGeometry, grow, type Shape } from "../geometry/mod.ts";
 
 const LEAST_CELL_M = 0.1;
+const MARGIN_M = 0.5;
 const MAX_CELLS_A_SIDE = 2048;
 /** Whatever stands on the floor darkens it this far round. */
 const REACH_M = 0.45;
@@ -20,7 +21,9 @@ export class FloorLight {
   /** From 1 to 255, or 0 if not yet known. */
   readonly #levels: Uint8Array;
 
-  constructor([minX, minY, maxX, maxY]: Bounds, standing: readonly Shape[]) {
+  constructor(bounds: Bounds, standing: readonly Shape[]) {
+    // A row of floor that ends at the bounds is lit from a point just past them.
+    const [minX, minY, maxX, maxY] = grow(bounds, MARGIN_M);
     this.cellM = Math.max(LEAST_CELL_M, Math.max(maxX - minX, maxY - minY) / MAX_CELLS_A_SIDE);
     this.#cellsPerM = 1 / this.cellM;
     this.#minX = minX;

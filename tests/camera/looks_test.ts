@@ -154,3 +154,10 @@ Deno.test("a straight wall has no seam, however many obstacles it is made of", (
     }
   }
 });
+
+Deno.test("the floor darkens toward each side of the bounds alike", () => {
+  const stage = buildStage({ id: "hall", bounds: [0, 0, 4, 4], obstacles: [], movers: [] });
+  // A row of floor is lit from its two ends, and one may lie just inside the wall.
+  const lights = [[-0.01, 2], [4.01, 2], [2, -0.01], [2, 4.01]].map((at) => stage.backdrop.floorLight.at(...at));
+  assert.ok(Math.max(...lights) < 0.7 * stage.backdrop.floorLight.at(2, 2), `${lights}`);
+});
