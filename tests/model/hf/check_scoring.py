@@ -110,7 +110,3 @@ class ScoringTest(unittest.TestCase):
         self.assertEqual(prompt_text({"é": 1}, type="noul", instructions=["Q"]), '{"é":1}\n["Q"]\nAnswer:')
         self.assertEqual(prompt_text("S", type="noul", criteria={"true": "T"}), "S\nyes: T\nAnswer:")
         self.assertEqual(prompt_text("S", type="score", criteria=["lo", "hi"]), "S\n0: lo\n1: hi\nAnswer:")
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -27,7 +27,7 @@ CONFIGS: dict[str, dict[str, Any]] = {
 }
 
 
-def build_tokenizer(architecture: str) -> Any:
+def build_tokenizer(architecture: str, **options: Any) -> Any:
     """Like real ones, a causal model's adds a start token, and T5's an end token."""
     return transformers.GPT2Tokenizer(
         vocab={piece: index for index, piece in enumerate(PIECES)},
@@ -35,6 +35,7 @@ def build_tokenizer(architecture: str) -> Any:
         **dict(zip(["pad_token", "eos_token", "unk_token", "bos_token"], SPECIAL_TOKENS)),
         add_bos_token=architecture != "t5",
         add_eos_token=architecture == "t5",
+        **options,
     )
 
 

@@ -5,7 +5,7 @@ import { hasPackages, python } from "../../support/python.ts";
 import { assertReplays, cli } from "../../support/run.ts";
 import { asker, sceneFile } from "./support.ts";
 
-const ignore = !hasPackages("torch", "transformers");
+const ignore = !hasPackages("torch", "transformers", "PIL", "sentencepiece");
 
 const env = { HF_HUB_OFFLINE: "1", CUDA_VISIBLE_DEVICES: "", OMP_NUM_THREADS: "1", NAVEVAL_HF_DTYPE: "" };
 
@@ -15,7 +15,7 @@ Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
 
   await t.step("score as a plain computation does", async () => {
     const { success, stderr } = await new Deno.Command(python, {
-      args: ["-B", join(import.meta.dirname, "check_scoring.py")],
+      args: ["-B", "-m", "unittest", "discover", "-s", import.meta.dirname, "-p", "check_*.py"],
       cwd,
       env: { ...env, PYTHONPATH: join(ROOT, "lib/python"), NAVEVAL_HF_DTYPE: "float32" },
     }).output();

@@ -34,8 +34,8 @@ def count_input_tokens(model: Model, prompts: Sequence[Prompt]) -> int:
     """Counts the state and the pictures once, as System One does, and whether or not they were cached."""
     texts = [text for prompt in prompts for text in (prompt.question, *prompt.options)]
     tokens = sum(model.scorer.count_tokens(text) for text in [prompts[0].state, *texts])
-    if model.count_picture_tokens:
-        tokens += sum(model.count_picture_tokens(picture) for picture in prompts[0].pictures)
+    if prompts[0].pictures and model.count_picture_tokens:
+        tokens += model.count_picture_tokens(prompts[0].pictures)
     return tokens
 
 

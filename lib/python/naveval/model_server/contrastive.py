@@ -8,7 +8,7 @@ from typing import Any, Sequence
 import torch
 from torch.nn.functional import normalize
 
-from .errors import InvalidRequest, RequestTooLong
+from .errors import InvalidRequest, check_length
 from .lru_cache import LruCache
 from .pictures import Picture
 from .prompts import Prompt
@@ -35,16 +35,15 @@ class ContrastiveScorer:
     def count_tokens(self, text: str) -> int:
         return len(self.processor.tokenizer.encode(text, add_special_tokens=False))
 
-    def count_picture_tokens(self, picture: Picture) -> int:
-        return self.pictures.get([picture])[0].tokens
+    def count_picture_tokens(self, pictures: Sequence[Picture]) -> int:
+        return sum(encoded.tokens for encoded in self.pictures.get(pictures))
 
     def encode_texts(self, texts: Sequence[str]) -> list[torch.Tensor]:
         # SigLIP was trained on lower case, and not all of its tokenizers see to that.
         if self.network.config.model_type.startswith("siglip"):
             texts = [text.lower() for text in texts]
         longest_tokens = max(len(self.processor.tokenizer.encode(text)) for text in texts)
-        if longest_tokens > self.max_tokens:
-            raise RequestTooLong(longest_tokens, self.max_tokens)
+        check_length(longest_tokens, self.max_tokens)
         embeddings: list[torch.Tensor] = []
         for start in range(0, len(texts), TEXTS_PER_BATCH):
             batch = list(texts[start : start + TEXTS_PER_BATCH])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
+from dataclasses import dataclass
 from typing import Any, Callable
 
 import huggingface_hub
@@ -14,7 +16,9 @@ from .causal import CausalScorer
 from .contrastive import ContrastiveScorer
 from .device import choose_device, choose_dtype
 from .errors import LoadError
-from .model import CONTRASTIVE_METHOD, Model
+from .image_text import TREE_MODEL_TYPES, ImageTextScorer, ImageTextTreeScorer
+from .model import CONTRASTIVE_METHOD, IMAGE_TEXT_METHOD, Model
+from .onednn import use_onednn
 from .packages import check_packages
 from .revision import find_revision
 from .score_cache import CachedScorer
@@ -25,6 +29,7 @@ MIN_TRANSFORMERS = "5.27"
 # For a model with no limit of its own, such as T5. Attention's memory grows with the square of the length.
 DEFAULT_MAX_TOKENS = 4096
 TOKENIZER_PACKAGES = {"siglip": ("sentencepiece", "protobuf")}
+PILLOW_MODEL_TYPES = ("clip", "siglip", "siglip2", *TREE_MODEL_TYPES)
 
 
 def check_version() -> None:
@@ -42,19 +47,80 @@ def quieten_libraries() -> None:
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
-def load_network(loader: Any, name: str, source: dict[str, Any], device: str, dtype: str) -> Any:
-    network, report = loader.from_pretrained(name, dtype=getattr(torch, dtype), output_loading_info=True, **source)
-    # transformers fills in missing weights at random, which would pass for a poor model.
-    if report["missing_keys"]:
-        raise LoadError(f'it must be a whole model: it has no weights for "{min(report["missing_keys"])}"')
-    return network.to(device).eval()
+@dataclass(frozen=True)
+class Source:
+    """Where a model's files are, and how its weights are to be held."""
+
+    name: str
+    revision: str
+    device: str
+    dtype: str
+
+    def load(self, loader: Any, **options: object) -> Any:
+        # A model's own code is never run.
+        return loader.from_pretrained(self.name, revision=self.revision, trust_remote_code=False, **options)
+
+    def load_network(self, loader: Any) -> Any:
+        network, report = self.load(loader, dtype=getattr(torch, self.dtype), output_loading_info=True)
+        # transformers fills in missing weights at random, which would pass for a poor model.
+        if report["missing_keys"]:
+            raise LoadError(f'it must be a whole model: it has no weights for "{min(report["missing_keys"])}"')
+        return network.to(self.device).eval()
 
 
-def load_processor(name: str, source: dict[str, Any], model_type: str) -> Any:
+def max_tokens_of(config: Any) -> int:
+    return getattr(config.get_text_config(), "max_position_embeddings", None) or DEFAULT_MAX_TOKENS
+
+
+def load_text_model(source: Source, config: Any) -> Model:
+    tokenizer = source.load(transformers.AutoTokenizer)
+    loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    scorer_class = Seq2SeqScorer if config.is_encoder_decoder else CausalScorer
+    scorer = scorer_class(source.load_network(loader), tokenizer, max_tokens_of(config))
+    return Model(source.name, source.revision, source.dtype, CachedScorer(scorer))
+
+
+def load_processor(source: Source, model_type: str) -> Any:
     check_packages(("pillow", *TOKENIZER_PACKAGES.get(model_type, ())))
-    loader: Any = transformers.AutoProcessor
-    # torchvision resizes a little differently, and scores must not depend on whether it is installed.
-    return loader.from_pretrained(name, backend="pil", **source)
+    # SmolVLM2's own processor needs torchvision and num2words for video. It lays out a picture as this one does.
+    loader = transformers.Idefics3Processor if model_type == "smolvlm" else transformers.AutoProcessor
+    # torchvision resizes a little differently, and would make scores depend on whether it is installed.
+    return source.load(loader, **({"backend": "pil"} if model_type in PILLOW_MODEL_TYPES else {}))
+
+
+def load_contrastive_model(source: Source, config: Any) -> Model:
+    processor = load_processor(source, config.model_type)
+    network = source.load_network(transformers.AutoModelForZeroShotImageClassification)
+    if not hasattr(network, "logit_scale"):
+        raise LoadError(f'a contrastive model must have a logit_scale: "{config.model_type}" has none')
+    use_onednn(network)
+    scorer = ContrastiveScorer(network, processor, max_tokens_of(config))
+    cached = CachedScorer(scorer)
+    return Model(source.name, source.revision, source.dtype, cached, CONTRASTIVE_METHOD, scorer.count_picture_tokens)
+
+
+def load_image_text_model(source: Source, config: Any) -> Model:
+    processor = load_processor(source, config.model_type)
+    # A base model has no turn to put a picture in.
+    if not processor.chat_template:
+        return load_text_model(source, config)
+    if hasattr(processor.image_processor, "do_image_splitting"):
+        processor.image_processor.do_image_splitting = False
+    network = source.load_network(transformers.AutoModelForImageTextToText)
+    use_onednn(network)
+    max_tokens = max_tokens_of(config)
+    scorer_class = ImageTextTreeScorer if ImageTextTreeScorer.suits(network, max_tokens) else ImageTextScorer
+    scorer = scorer_class(network, processor, max_tokens)
+    cached = CachedScorer(scorer)
+    return Model(source.name, source.revision, source.dtype, cached, IMAGE_TEXT_METHOD, scorer.count_picture_tokens)
+
+
+def takes_picture_features(config: Any) -> bool:
+    networks: Any = transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    if config.is_encoder_decoder or type(config) not in networks:
+        return False
+    parameters = inspect.signature(networks[type(config)].forward).parameters
+    return {"mm_encoder_outputs", "logits_to_keep"} <= parameters.keys()
 
 
 def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[str], None]) -> Model:
@@ -63,21 +129,11 @@ def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[st
     device = choose_device()
     dtype = choose_dtype(device)
     on_progress("finding the weights")
-    revision = find_revision(name, wanted_revision)
-    # A model's own code is never run.
-    source: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
-    config = transformers.AutoConfig.from_pretrained(name, **source)
+    source = Source(name, find_revision(name, wanted_revision), device, dtype)
+    config = source.load(transformers.AutoConfig)
     on_progress(f"fetching and reading the weights ({device}, {dtype})")
-    max_tokens = getattr(config.get_text_config(), "max_position_embeddings", None) or DEFAULT_MAX_TOKENS
     if type(config) in transformers.MODEL_FOR_ZERO_SHOT_IMAGE_CLASSIFICATION_MAPPING:
-        processor = load_processor(name, source, config.model_type)
-        network = load_network(transformers.AutoModelForZeroShotImageClassification, name, source, device, dtype)
-        if not hasattr(network, "logit_scale"):
-            raise LoadError(f'a contrastive model must have a logit_scale: "{config.model_type}" has none')
-        matcher = ContrastiveScorer(network, processor, max_tokens)
-        return Model(name, revision, dtype, CachedScorer(matcher), CONTRASTIVE_METHOD, matcher.count_picture_tokens)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
-    loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
-    network = load_network(loader, name, source, device, dtype)
-    scorer_class = Seq2SeqScorer if config.is_encoder_decoder else CausalScorer
-    return Model(name, revision, dtype, CachedScorer(scorer_class(network, tokenizer, max_tokens)))
+        return load_contrastive_model(source, config)
+    if takes_picture_features(config):
+        return load_image_text_model(source, config)
+    return load_text_model(source, config)

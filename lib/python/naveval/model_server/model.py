@@ -10,6 +10,7 @@ from .prompts import Prompt
 
 # Raise a number with any change to the prompts or the scores, so that a resume does not mix the two.
 METHOD = "loglik-1"
+IMAGE_TEXT_METHOD = "chat-loglik-1"
 CONTRASTIVE_METHOD = "contrastive-1"
 
 
@@ -28,7 +29,7 @@ class Model:
     scorer: Scorer
     method: str = METHOD
     # None for a model that reads only text.
-    count_picture_tokens: Callable[[Picture], int] | None = None
+    count_picture_tokens: Callable[[Sequence[Picture]], int] | None = None
 
     @property
     def version(self) -> str:

@@ -6,7 +6,7 @@ import base64
 import hashlib
 import io
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Sequence
 
 from .errors import InvalidRequest
 
@@ -30,6 +30,10 @@ class Picture:
             return PIL.Image.open(io.BytesIO(self.png), formats=["PNG"]).convert("RGB")
         except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError) as error:
             raise InvalidRequest(f"each image must be a whole PNG: pillow raised {type(error).__name__}") from error
+
+
+def digests_of(pictures: Sequence[Picture]) -> tuple[bytes, ...]:
+    return tuple(picture.digest for picture in pictures)
 
 
 def parse_pictures(images: object) -> tuple[Picture, ...]:

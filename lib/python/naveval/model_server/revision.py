@@ -17,7 +17,9 @@ BLOCK_BYTES = 2**20
 
 def folder_hash(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted({path for pattern in MODEL_FILES for path in folder.glob(pattern)}):
+    # Only a model that sees is prompted through its chat template.
+    templates = ("*.jinja",) if any(folder.glob("*processor_config.json")) else ()
+    for path in sorted({path for pattern in (*MODEL_FILES, *templates) for path in folder.glob(pattern)}):
         digest.update(f"{path.name}\0{path.stat().st_size}\0".encode())
         with path.open("rb") as file:
             while block := file.read(BLOCK_BYTES):

@@ -7,6 +7,7 @@ from typing import Hashable, Sequence
 
 from .lru_cache import LruCache
 from .model import Scorer
+from .pictures import digests_of
 from .prompts import Prompt
 
 MAX_PROMPTS = 4096
@@ -14,7 +15,7 @@ MAX_PROMPTS = 4096
 
 def key_of(prompt: Prompt) -> Hashable:
     """Has the pictures' hashes, so that the cache does not keep their bytes."""
-    return replace(prompt, pictures=()), tuple(picture.digest for picture in prompt.pictures)
+    return replace(prompt, pictures=()), digests_of(prompt.pictures)
 
 
 class CachedScorer:

@@ -8,7 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache, EncoderDecoderCache, PreTrainedModel, PreTrainedTokenizerBase
 
-from .errors import RequestTooLong
+from .errors import check_length
 from .prompts import Prompt
 
 # Bounds memory, as each option in a batch has a copy of the prompt's keys and values.
@@ -56,8 +56,7 @@ class Seq2SeqScorer:
         tokens = self.tokenizer.encode(prompt.text)
         options = self.tokenizer(text_target=list(prompt.options))["input_ids"]
         longest_tokens = max(len(sequence) for sequence in [tokens, *options])
-        if longest_tokens > self.max_tokens:
-            raise RequestTooLong(longest_tokens, self.max_tokens)
+        check_length(longest_tokens, self.max_tokens)
         encoded = self.network.get_encoder()(input_ids=torch.tensor([tokens], device=self.network.device))[0]
         batches = [options[start : start + OPTIONS_PER_BATCH] for start in range(0, len(options), OPTIONS_PER_BATCH)]
         return [score for batch in batches for score in self.score_batch(encoded, batch)]

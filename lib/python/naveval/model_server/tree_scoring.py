@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections import defaultdict
-from typing import Sequence
+from typing import Mapping, Sequence
 
 import torch
 from transformers import DynamicCache, PreTrainedModel
@@ -30,15 +30,34 @@ def can_score_as_tree(network: PreTrainedModel, longest_tokens: int) -> bool:
     )
 
 
+def inputs_of(
+    network: PreTrainedModel, tokens: list[int], embeddings: Mapping[int, torch.Tensor]
+) -> dict[str, torch.Tensor]:
+    """`embeddings` has those of the tokens that are not in the vocabulary, such as a picture's."""
+    ids = torch.tensor([[0 if token in embeddings else token for token in tokens]], device=network.device)
+    if not embeddings:
+        return {"input_ids": ids}
+    embedded = network.get_input_embeddings()(ids)
+    for index, token in enumerate(tokens):
+        if token in embeddings:
+            embedded[0, index] = embeddings[token]
+    return {"inputs_embeds": embedded}
+
+
 def run_pass(
-    network: PreTrainedModel, tree: TokenTree, cache: DynamicCache, span: range, nodes: list[int]
+    network: PreTrainedModel,
+    tree: TokenTree,
+    cache: DynamicCache,
+    span: range,
+    nodes: list[int],
+    embeddings: Mapping[int, torch.Tensor],
 ) -> torch.Tensor:
     """Adds a span of the tree to the cache, and gives the next token's log-probabilities at some of its nodes."""
     device = network.device
     is_hidden = ~tree.visibility(span.start, span.stop)
     mask = torch.zeros(is_hidden.shape, dtype=network.dtype).masked_fill(is_hidden, torch.finfo(network.dtype).min)
     logits: torch.Tensor = network(
-        input_ids=torch.tensor([tree.tokens[span.start : span.stop]], device=device),
+        **inputs_of(network, tree.tokens[span.start : span.stop], embeddings),
         position_ids=torch.tensor([tree.positions[span.start : span.stop]], device=device),
         attention_mask=mask[None, None].to(device),
         logits_to_keep=torch.tensor([node - span.start for node in nodes], dtype=torch.long, device=device),
@@ -49,7 +68,10 @@ def run_pass(
 
 
 def score_as_tree(
-    network: PreTrainedModel, continuations: Sequence[Continuation], prefixes: PrefixCache
+    network: PreTrainedModel,
+    continuations: Sequence[Continuation],
+    prefixes: PrefixCache,
+    embeddings: Mapping[int, torch.Tensor],
 ) -> list[float]:
     tree = TokenTree(continuation.inputs for continuation in continuations)
     # For each node, the continuations that it is scored for, each with the token that comes next.
@@ -67,7 +89,7 @@ def score_as_tree(
     for start in range(cache.get_seq_length(), len(tree.tokens), TOKENS_PER_PASS):
         span = range(start, min(start + TOKENS_PER_PASS, len(tree.tokens)))
         nodes = [node for node in span if node in targets]
-        for node, log_probabilities in zip(nodes, run_pass(network, tree, cache, span, nodes).cpu()):
+        for node, log_probabilities in zip(nodes, run_pass(network, tree, cache, span, nodes, embeddings).cpu()):
             for index, token in targets[node]:
                 scores[index] += float(log_probabilities[token])
     prefixes.store(trunk, cache)
