@@ -5,6 +5,7 @@ export { LocalPlanner } from "./local_planner.ts";
 export { MapNavigator } from "./map_navigator.ts";
 export { MaplessNavigator } from "./mapless/navigator.ts";
 export { PlaceNavigator, tripLimitS } from "./place_navigator.ts";
+export { DepthPoints } from "./exploring/depth_points.ts";
 export { Explorer } from "./exploring/explorer.ts";
 export { Proposer, type Thing, thingAt } from "./exploring/proposals.ts";
-export { type Sighting, sightingOf } from "./exploring/sighting.ts";
+export { SIGHT_M, type Sighting, sightingOf } from "./exploring/sighting.ts";

@@ -11,6 +11,7 @@ import {
   toJson,
   type Tool,
 } from "../model/mod.ts";
+import { filePictures, restorePictures } from "./chat_pictures.ts";
 import { LOST_EPISODE, unlessDamaged, warnOfDamage } from "./damage.ts";
 import { linesText } from "./json_lines.ts";
 import { readRecording, readShadows, type RecordedCall, type Recording, type Shadow } from "./lines.ts";
@@ -134,7 +135,11 @@ export class EpisodeFolder {
     });
   }
 
-  writeRequest(attempt: number, body: string, images: readonly Uint8Array[]): void {
+  writeRequest(attempt: number, sent: string, images: readonly Uint8Array[]): void {
+    const { body, files } = images.length > 0 ? { body: sent, files: [] } : filePictures(sent);
+    for (const [name, png] of files) {
+      if (!existsSync(join(this.path, name))) writeAtomically(join(this.path, name), png);
+    }
     images.forEach((png, i) => Deno.writeFileSync(this.#imagePath(attempt, i), png));
     Deno.writeTextFileSync(this.#attemptPath(attempt, "request.json"), body);
   }
@@ -149,7 +154,11 @@ export class EpisodeFolder {
 
   #readCallFile<T>(attempt: number, ending: string, schema: z.ZodType<T>): T | undefined {
     const path = this.#attemptPath(attempt, ending);
-    return unlessDamaged(() => validate(schema, readJson(path), `read ${quote(path)}`), LOST_CALL);
+    return unlessDamaged(() => {
+      const body = readJson(path);
+      restorePictures(body, this.path);
+      return validate(schema, body, `read ${quote(path)}`);
+    }, LOST_CALL);
   }
 
   #wholeShadows({ decisions }: Recording): Shadow[] | undefined {

@@ -17,18 +17,38 @@ function mostCalls({ agent: { options: { maxTurns } }, task }: EpisodeSetup): nu
   return typeof maxTurns === "number" ? Math.ceil(maxTurns) : stepsIn(task.timeLimitS(), task.scene.stepS);
 }
 
+function growthsOf(seen: readonly number[]): number[] {
+  return seen.slice(1).map((tokens, i) => tokens - seen[i]);
+}
+
+/** The tokens of some requests, and of more up to `calls`, each of which is longer than the longest by `growth`. */
+function carriedOn(seen: readonly number[], calls: number, growth: number): number {
+  const unseen = calls - seen.length;
+  return sum(seen) + unseen * Math.max(...seen) + growth * unseen * (unseen + 1) / 2;
+}
+
+function wordTokens(seen: readonly number[], calls: number): number {
+  const growths = growthsOf(seen);
+  if (growths.some((tokens) => tokens <= 0)) return carriedOn(seen, calls, 0);
+  return carriedOn(seen, calls, growths.length > 0 ? Math.max(...growths) : ASSUMED_GROWTH_TOKENS);
+}
+
+/** One reply may ask for several pictures, so a history that limits them may be full at every call. */
+function pictureTokens(seen: readonly number[], calls: number): number {
+  const growths = growthsOf(seen);
+  if (growths.some((tokens) => tokens <= 0)) return calls * Math.max(...seen);
+  return carriedOn(seen, calls, Math.max(0, ...growths));
+}
+
 /** Carries on a dry run's requests to the last that could be made. A history that was never trimmed grows to the end. */
 export function chatBound(setup: EpisodeSetup, chats: readonly ChatRequest[]): ChatBound {
-  const seen = chats.map((request) => likelyTokens(ofLikeSize(request)));
-  const growths = seen.slice(1).map((tokens, i) => tokens - seen[i]);
-  const isTrimmed = growths.some((tokens) => tokens <= 0);
-  const growth = growths.length > 0 ? Math.max(...growths) : ASSUMED_GROWTH_TOKENS;
-  const calls = Math.max(mostCalls(setup), seen.length);
-  const unseen = calls - seen.length;
-  const grownTokens = isTrimmed ? 0 : growth * unseen * (unseen + 1) / 2;
+  const sized = chats.map(ofLikeSize);
+  const words = sized.map((request) => likelyTokens({ ...request, pictureTokens: 0 }));
+  const pictures = sized.map((request) => request.pictureTokens ?? 0);
+  const calls = Math.max(mostCalls(setup), chats.length);
   return {
     calls,
-    inputTokens: sum(seen) + unseen * Math.max(...seen) + grownTokens,
+    inputTokens: wordTokens(words, calls) + pictureTokens(pictures, calls),
     outputTokens: calls * REPLY_TOKENS,
   };
 }

@@ -134,10 +134,10 @@ export class Explorer {
   }
 
   /** The next command on the way to within some distance of a thing, or as near to it as there is room. */
-  approach(thing: Thing, withinM: number): Drive | "arrived" | "unreachable" {
+  approach(thing: Thing, withinM: number, endsOn: "viewed" | "anywhere" = "viewed"): Drive | "arrived" | "unreachable" {
     if (this.#plan?.thing !== thing) this.#stopM = withinM;
     const isReached = (point: Point, marginM: number): boolean =>
-      distanceM(point, thing.point) < this.#stopM - marginM && this.#viewed.has(point) &&
+      distanceM(point, thing.point) < this.#stopM - marginM && (endsOn === "anywhere" || this.#viewed.has(point)) &&
       !this.#viewed.hasWallBetween(point, thing.point);
     this.#viewed.dismiss(this.#position, this.#map.cellM);
     if (isReached([this.#view.pose.x, this.#view.pose.y], 0)) return "arrived";

@@ -5,13 +5,7 @@ import { MapNavigator, PlaceNavigator, tripLimitS } from "../../planning/mod.ts"
 import { distanceField } from "../../route/mod.ts";
 import { forwardRangeMps, layoutOfMap, leftRangeMps, outerRadiusM, type Robot } from "../../scene/mod.ts";
 import { itemsText, metres, pointText } from "./situation.ts";
-import type { Activity, View } from "./view.ts";
-
-/** What happened, and what the robot observes now that it stands. */
-export interface Report {
-  readonly text: string;
-  readonly view: View;
-}
+import type { Activity, Report, View } from "./view.ts";
 
 /** `go_to` ends this near to a point that the robot can stand on. */
 const TOLERANCE_M = 0.05;
@@ -20,7 +14,7 @@ const MAX_GAP_M = 3;
 const WORTH_SQUEEZING_M = 0.5;
 const MAX_TRIP_M = 1000;
 
-function positionOf({ pose }: View): Point {
+export function positionOf({ pose }: View): Point {
   return [pose.x, pose.y];
 }
 
@@ -31,7 +25,7 @@ function brake(robot: Robot, { forwardMps, leftMps = 0, turnRadps }: Drive): Dri
 }
 
 /** Takes commands until there are no more, and stops. */
-function* follow(robot: Robot, view: View, nextDrive: (view: View) => Drive | undefined): Activity<View> {
+export function* follow(robot: Robot, view: View, nextDrive: (view: View) => Drive | undefined): Activity<View> {
   let last: Drive | undefined;
   for (let drive = nextDrive(view); drive; drive = nextDrive(view)) {
     last = drive;

@@ -1,23 +1,50 @@
-import type { ChatMessage } from "../../model/mod.ts";
+import { toPicturePart } from "../../control/mod.ts";
+import type { ChatMessage, ContentPart } from "../../model/mod.ts";
+import type { Picture } from "./view.ts";
 
-/** A conversation, kept in whole turns so that trimming never parts a call from its result. */
+interface Turn {
+  readonly messages: readonly ChatMessage[];
+  readonly pictures: { readonly caption: string; part: ContentPart | undefined }[];
+}
+
+/** Servers refuse a picture in a tool's result, so a turn's pictures follow its results, as the user's. */
+function messagesOf({ messages, pictures }: Turn): readonly ChatMessage[] {
+  if (pictures.length === 0) return messages;
+  const content = pictures.flatMap(({ caption, part }) =>
+    part ? [{ type: "text", text: `${caption}:` }, part] : [{ type: "text", text: `${caption}, is no longer shown.` }]
+  );
+  return [...messages, { role: "user", content }];
+}
+
+/**
+ * A conversation, kept in whole turns so that trimming never parts a call from its result. Half of the turns, or of
+ * the pictures, are dropped at once, so that most requests extend the last one and a prompt cache can serve them.
+ */
 export class History {
   readonly #opening: readonly ChatMessage[];
   readonly #maxTurns: number;
-  #turns: ChatMessage[][] = [];
+  readonly #maxPictures: number;
+  #turns: Turn[] = [];
 
-  constructor(opening: readonly ChatMessage[], maxTurns: number) {
+  constructor(opening: readonly ChatMessage[], maxTurns: number, maxPictures: number) {
     this.#opening = opening;
     this.#maxTurns = maxTurns;
+    this.#maxPictures = maxPictures;
   }
 
   get messages(): ChatMessage[] {
-    return [...this.#opening, ...this.#turns.flat()];
+    return [...this.#opening, ...this.#turns.flatMap(messagesOf)];
   }
 
-  /** Half is dropped at once, so that most requests extend the last one and a server's prompt cache can serve them. */
-  add(reply: ChatMessage, responses: readonly ChatMessage[]): void {
-    this.#turns.push([reply, ...responses]);
+  add(reply: ChatMessage, responses: readonly ChatMessage[], taken: readonly Picture[]): void {
+    const pictures = taken.map(({ caption, png }) => ({ caption, part: toPicturePart(png) }));
+    this.#turns.push({ messages: [reply, ...responses], pictures });
     if (this.#turns.length > this.#maxTurns) this.#turns = this.#turns.slice(-Math.ceil(this.#maxTurns / 2));
+
+    const shown = this.#turns.flatMap((turn) => turn.pictures).filter(({ part }) => part);
+    if (shown.length <= this.#maxPictures) return;
+    // The model has yet to see this turn's pictures, so as many of them stay as may.
+    const keptCount = Math.min(this.#maxPictures, Math.max(taken.length, Math.ceil(this.#maxPictures / 2)));
+    for (const picture of shown.slice(0, -keptCount)) picture.part = undefined;
   }
 }

@@ -3,22 +3,24 @@ import type { Action, Context } from "../../agent/mod.ts";
 import { standStill } from "../../control/mod.ts";
 import type { ChatMessage } from "../../model/mod.ts";
 import { History } from "./history.ts";
+import { MAX_PICTURES } from "./pictures.ts";
 import { briefing, NUDGE, systemPrompt } from "./prompt.ts";
 import { ReplyReader } from "./reply.ts";
-import { situation } from "./situation.ts";
-import { prepareCall, type Prepared, type Tool, toolsFor } from "./tools.ts";
-import { type Activity, TOOL_SETS, type ToolSet, type View } from "./view.ts";
+import { prepareCall, type Prepared, runCall, type Tool, toolsFor } from "./tools.ts";
+import { type Activity, type Picture, TOOL_SETS, type ToolSet, type View } from "./view.ts";
 
 export interface ToolOptions {
   readonly tools: ToolSet;
   readonly maxTurns: number;
   readonly historyTurns: number;
+  readonly historyPictures: number;
 }
 
 export const toolOptions = z.object({
   tools: z.enum(TOOL_SETS).default("planner").describe("`planner` has go_to and search; `velocity` has move"),
   maxTurns: z.int().min(1).max(1000).default(100).describe("The replies after which it gives up"),
   historyTurns: z.int().min(1).max(1000).default(16).describe("The most past turns that a request holds"),
+  historyPictures: z.int().min(1).max(MAX_PICTURES).default(6).describe("The most pictures that a request holds"),
 });
 
 type Call = Prepared & { readonly id: string };
@@ -33,13 +35,14 @@ class ToolLoop {
   #turn: Activity<void> | undefined;
 
   constructor(context: Context<ToolOptions>, start: View) {
-    const { robot, options: { tools, maxTurns, historyTurns } } = context;
+    const { robot, options: { tools, maxTurns, historyTurns, historyPictures } } = context;
     this.#context = context;
-    this.#tools = toolsFor(context, tools, start.places);
-    this.#history = new History([
+    this.#tools = toolsFor(context, tools, start);
+    const opening = [
       { role: "system", content: systemPrompt(robot, maxTurns) },
       { role: "user", content: briefing(start) },
-    ], historyTurns);
+    ];
+    this.#history = new History(opening, historyTurns, historyPictures);
   }
 
   decide(view: View): Action | Promise<Action> {
@@ -73,12 +76,14 @@ class ToolLoop {
     // The world may have moved on while the model thought, so look again first.
     let view = yield standStill();
     const results: ChatMessage[] = [];
+    const pictures: Picture[] = [];
     for (const call of calls) {
-      const report = "error" in call ? { text: `Error: ${call.error}.`, view } : yield* call.run(view);
+      const report = yield* runCall(call, view);
       view = report.view;
-      results.push({ role: "tool", tool_call_id: call.id, content: `${report.text}\n${situation(view)}` });
+      results.push({ role: "tool", tool_call_id: call.id, content: report.text });
+      if (report.picture) pictures.push(report.picture);
     }
-    this.#history.add(reply, calls.length > 0 ? results : [{ role: "user", content: NUDGE }]);
+    this.#history.add(reply, calls.length > 0 ? results : [{ role: "user", content: NUDGE }], pictures);
   }
 }
 

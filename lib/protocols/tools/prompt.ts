@@ -14,7 +14,17 @@ export function systemPrompt(robot: Robot, maxTurns: number): string {
   ].join("\n");
 }
 
-function taskLines({ request, goal, places, isSearch }: View): string[] {
+function taskLines({ request, goal, places, isSearch, camera }: View): string[] {
+  if (camera) {
+    return [
+      "The robot has no map, and what is asked for may be in another room. Call look to see through its camera.",
+      "Only the latest pictures stay in this conversation, so say in your replies what you have seen and where.",
+      "",
+      `Request: ${request}`,
+      "Call finish once the robot has done that.",
+      "To find something, bring the robot within 1 m of it, with no wall between. Seeing it is not enough.",
+    ];
+  }
   if (goal?.legsAfter) {
     return [
       `Request: ${request}`,

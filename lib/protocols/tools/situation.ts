@@ -1,5 +1,5 @@
 import type { Place } from "../../agent/mod.ts";
-import { bearingRad, distanceM, hitPoints, type Point, round, TURN_RAD } from "../../geometry/mod.ts";
+import { bearingRad, distanceM, hitPoints, type Point, type Pose, round, TURN_RAD } from "../../geometry/mod.ts";
 import type { Goal } from "../../task/mod.ts";
 import type { View } from "./view.ts";
 
@@ -11,6 +11,10 @@ export function metres(lengthM: number): string {
 
 export function pointText([x, y]: Point): string {
   return `(${round(x, 2)}, ${round(y, 2)})`;
+}
+
+export function poseText({ x, y, yawRad }: Pose): string {
+  return `${pointText([x, y])}, heading ${round(yawRad, 2)} rad`;
 }
 
 export function itemsText({ items }: Place): string {
@@ -53,7 +57,7 @@ function searchedLine(places: readonly Place[]): string {
 export function situation(view: View): string {
   const { timeS, pose, goal, places } = view;
   return [
-    `At ${round(timeS, 1)} s the robot is at ${pointText([pose.x, pose.y])}, heading ${round(pose.yawRad, 2)} rad.`,
+    `At ${round(timeS, 1)} s the robot is at ${poseText(pose)}.`,
     ...goal ? [goalLine(goal)] : [],
     ...places ? [searchedLine(places)] : [],
     lidarLine(view),

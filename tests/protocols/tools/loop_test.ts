@@ -1,56 +1,11 @@
 import assert from "node:assert/strict";
 import { readText, tempFile } from "../../support/files.ts";
-import { assertReplays, episode, room, run, wall } from "../../support/run.ts";
+import { assertReplays, room, run, wall } from "../../support/run.ts";
 import { flat } from "../../support/search.ts";
-import { modelServer } from "../../support/server.ts";
+import { call, calling, converse, FINISH, serverOf } from "../../support/tool_calls.ts";
 
-const call = (name, given = {}, rest = {}) => ({
-  type: "function",
-  function: { name, arguments: typeof given === "string" ? given : JSON.stringify(given) },
-  ...rest,
-});
-const calling = (...calls) => ({ role: "assistant", content: null, tool_calls: calls });
-const FINISH = calling(call("finish"));
 const WORDS = { role: "assistant", content: "I would drive there." };
 const forward = (forwardMps, seconds) => call("move", { forwardMps, turnRadps: 0, seconds });
-
-/** Gives the replies in order, and then the last again and again. */
-const serverOf = (replies) =>
-  modelServer((_, index) =>
-    Response.json({
-      model: "chat-1",
-      choices: [{ message: replies[index] ?? replies.at(-1) }],
-      usage: { prompt_tokens: 5000, completion_tokens: 10, cost: 0.01 },
-    })
-  );
-
-/** As strict as a hosted service: each call is followed by its one result. */
-function assertWellFormed(messages) {
-  const ids = messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id));
-  assert.equal(new Set(ids).size, ids.length);
-  const owed = [];
-  for (const { role, tool_call_id, tool_calls = [] } of messages) {
-    assert.equal(tool_call_id, owed.shift());
-    assert.equal(role === "tool", tool_call_id !== undefined);
-    for (const one of tool_calls) {
-      assert.match(one.function.name, /^[\w-]+$/);
-      assert.equal(JSON.parse(one.function.arguments).constructor, Object);
-      owed.push(one.id);
-    }
-  }
-  assert.deepEqual(owed, []);
-}
-
-async function converse(scene, replies, given = {}, options = {}) {
-  const set = Object.fromEntries(Object.entries(given).map(([key, value]) => [key, [value]]));
-  await using server = serverOf(replies);
-  const result = await episode(scene, "llm_tools", { models: ["chat-1"], baseUrl: server.url, set, ...options });
-  const requests = server.received.map(({ body }) => body);
-  for (const { messages } of requests) assertWellFormed(messages);
-  const { messages, tools } = requests.at(-1);
-  const told = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
-  return { ...result, requests, messages, told, toolNames: tools.map((tool) => tool.function.name) };
-}
 
 Deno.test("go_to drives round a wall and up to furniture, and reports a point with no way to it", async () => {
   const scene = room({
