@@ -30,9 +30,9 @@ function freeLines({ pose, scan }: View, camera: Frame, { eye, uprights, patches
       .map((point) => toBody(line, point))
       .filter(([aheadM, leftM]) => aheadM > 0 && Math.abs(leftM) < LINE_HALF_WIDTH_M)
       .reduce((nearestM, [aheadM]) => Math.min(nearestM, aheadM), SIGHT_M);
-    const length = freeM < SIGHT_M ? metres(freeM) : `over ${metres(freeM)}`;
+    const length = freeM < SIGHT_M ? `${metres(freeM)} away, at` : `none within ${metres(freeM)}, as far as`;
     const turnDeg = round(bearingRad / RAD_PER_DEG, 0);
-    return `${share} (turn ${turnDeg}°): ${length}, to ${pointText(toWorld(line, [freeM, 0]))}`;
+    return `x ${share} (turnDeg ${turnDeg}): ${length} ${pointText(toWorld(line, [freeM, 0]))}`;
   });
 }
 
@@ -48,7 +48,7 @@ export class Pictures {
     this.#depths.set(this.#count, new DepthPoints(camera, view.pose, SKY_M));
     this.#depths.delete(this.#count - MAX_PICTURES);
     const text = [
-      `The robot took picture ${this.#count}. Free floor, by share of the picture's width from its left edge:`,
+      `The robot took picture ${this.#count}. The first obstacle at each x of it, from 0 (left) to 1 (right):`,
       ...freeLines(view, camera, sighting),
     ].join("\n");
     const caption = `Picture ${this.#count}, from ${poseText(view.pose)}`;

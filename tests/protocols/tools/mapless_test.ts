@@ -31,7 +31,7 @@ Deno.test("a model finds a bed by look, go_to and finish, is told nothing of the
   assert.deepEqual([result.cleanSuccess, result.badCalls, result.toolNames], [true, 0, ["look", "go_to", "finish"]]);
   assert.match(result.messages[1].content, /Find the bed[^]*at \(0, 0\), heading 0 rad/);
   assert.doesNotMatch(JSON.stringify(result.requests[0]), /bed_7|divider|goal|places/i);
-  assert.match(result.told[0], /picture 1[^]*0\.5 \(turn 0°\): (5|4\.9\d) m, to \((5|4\.9\d), 0\)/);
+  assert.match(result.told[0], /picture 1[^]*x 0\.5 \(turnDeg 0\): (5|4\.9\d) m away, at \((5|4\.9\d), 0\)/);
   assert.match(result.told[1], /^The robot arrived/);
   assert.match(result.told[3], /^Picture 2 shows something .* The robot arrived/);
   assert.deepEqual(result.messages.slice(2, 5).map(({ role }) => role), ["assistant", "tool", "user"]);
