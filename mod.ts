@@ -88,6 +88,8 @@ export type * from "./lib/model/types.ts";
 export { type Crop, toPicture, toPicturePart } from "./lib/control/mod.ts";
 export type { CameraSpec, ColorName, Thing } from "./lib/camera/mod.ts";
 export type { Frame, Segments } from "./lib/agent/mod.ts";
+export { cropOf, type Judge, LOOK_NEEDS, lookPolicy, type LookView, type Opinion } from "./lib/protocols/look/mod.ts";
+export type { Proposal } from "./lib/planning/mod.ts";
 
 export { defineTask } from "./lib/task/mod.ts";
 export type { CasePlan, Measure, PreparedCase, Referee, TaskCase, TaskDefinition, TaskStep } from "./lib/task/mod.ts";

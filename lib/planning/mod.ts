@@ -7,5 +7,5 @@ export { MaplessNavigator } from "./mapless/navigator.ts";
 export { PlaceNavigator, tripLimitS } from "./place_navigator.ts";
 export { DepthPoints } from "./exploring/depth_points.ts";
 export { Explorer } from "./exploring/explorer.ts";
-export { Proposer, type Thing, thingAt } from "./exploring/proposals.ts";
+export { type Proposal, Proposer, thingAt } from "./exploring/proposals.ts";
 export { SIGHT_M, type Sighting, sightingOf } from "./exploring/sighting.ts";

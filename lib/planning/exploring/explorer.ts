@@ -1,12 +1,12 @@
 import type { Context, Drive, Observation } from "../../agent/mod.ts";
-import { type HoldOptions, LatencyCompensator } from "../../control/latency_compensator.ts";
+import { LatencyCompensator } from "../../control/latency_compensator.ts";
 import { standStill, turnRateRadps } from "../../control/steering.ts";
 import { bearingRad, distanceM, hitPoints, Path, type Point, type Pose, toWorld, wrapRad } from "../../geometry/mod.ts";
 import { canTurn, outerRadiusM } from "../../scene/mod.ts";
 import { DynamicWindow } from "../dynamic_window.ts";
 import { LidarMap } from "../mapless/lidar_map.ts";
 import { type PlanGoal, planThroughUnknown } from "../mapless/plan_through_unknown.ts";
-import type { Thing } from "./proposals.ts";
+import type { Proposal } from "./proposals.ts";
 import { SIGHT_M, type Sighting } from "./sighting.ts";
 import { ViewedFloor } from "./viewed_floor.ts";
 
@@ -40,13 +40,13 @@ interface Plan {
   readonly path: Path;
   readonly timeS: number;
   /** What it leads to; undefined for a frontier. */
-  readonly thing: Thing | undefined;
+  readonly thing: Proposal | undefined;
   alongM: number;
 }
 
 /** Explores by frontiers (Yamauchi, 1997): it drives to the nearest floor that the camera has not looked over. */
 export class Explorer {
-  readonly #context: Context<HoldOptions>;
+  readonly #context: Context<object>;
   readonly #compensator: LatencyCompensator;
   readonly #window: DynamicWindow;
   readonly #map: LidarMap;
@@ -61,9 +61,10 @@ export class Explorer {
   #glancedFrom: Point = [Infinity, Infinity];
   #moved = { at: [Infinity, Infinity] as Point, timeS: 0, stalls: 0 };
 
-  constructor(context: Context<HoldOptions>, { x, y }: Pose) {
+  constructor(context: Context<object>, { x, y }: Pose) {
     this.#context = context;
-    this.#compensator = new LatencyCompensator(context, PERIOD_S);
+    // The robot stands while a model answers, so no command is late.
+    this.#compensator = new LatencyCompensator({ ...context, latencyS: 0 }, PERIOD_S);
     this.#window = new DynamicWindow(context.robot, context.stepS);
     const slimmer = { ...context.robot, radiusM: RADIUS_SHARE * context.robot.radiusM };
     this.#map = new LidarMap(slimmer, [[x - COVERED_M, y - COVERED_M], [x + COVERED_M, y + COVERED_M]]);
@@ -99,7 +100,7 @@ export class Explorer {
   turn(): Drive | undefined {
     const offRad = (point: Point): number => Math.abs(bearingRad(this.#pose, point));
     const [next] = this.#glances.sort((a, b) => offRad(a) - offRad(b));
-    return next && this.#turnBy(bearingRad(this.#pose, next));
+    return next && this.#hasRoomToTurn ? this.#turnBy(bearingRad(this.#pose, next)) : undefined;
   }
 
   /** Forgets what it has viewed, to go round again more closely. */
@@ -134,7 +135,7 @@ export class Explorer {
   }
 
   /** The next command on the way to within some distance of a thing, or as near to it as there is room. */
-  approach(thing: Thing, withinM: number, endsOn: "viewed" | "anywhere" = "viewed"): Drive | "arrived" | "unreachable" {
+  approach(thing: Proposal, withinM: number, endsOn: "viewed" | "anywhere" = "viewed"): Drive | "arrived" | "unreachable" {
     if (this.#plan?.thing !== thing) this.#stopM = withinM;
     const isReached = (point: Point, marginM: number): boolean =>
       distanceM(point, thing.point) < this.#stopM - marginM && (endsOn === "anywhere" || this.#viewed.has(point)) &&
@@ -161,8 +162,17 @@ export class Explorer {
     return [this.#pose.x, this.#pose.y];
   }
 
+  get #hasRoomToTurn(): boolean {
+    const { robot } = this.#context;
+    if (!robot.footprint) return canTurn(robot);
+    const brakingM = this.#compensator.velocity.forwardMps ** 2 / (2 * (robot.maxAccelMps2 ?? Infinity));
+    const sweptM = outerRadiusM(robot) + brakingM + this.#map.cellM / 2;
+    const near = [...this.#hits, ...this.#map.returnsNear(this.#pose, sweptM)];
+    return canTurn(robot) && near.every((hit) => distanceM(hit, this.#position) > sweptM);
+  }
+
   /** A search for a place that does not exist would cover the whole map. */
-  #hasRoomBy({ point: [x, y] }: Thing, isReached: (point: Point) => boolean): boolean {
+  #hasRoomBy({ point: [x, y] }: Proposal, isReached: (point: Point) => boolean): boolean {
     const map = this.#map;
     for (let dy = -this.#stopM; dy <= this.#stopM; dy += map.cellM) {
       for (let dx = -this.#stopM; dx <= this.#stopM; dx += map.cellM) {
@@ -210,7 +220,7 @@ export class Explorer {
     return toWorld(pose, [SIGHT_M * Math.cos(turnRad), SIGHT_M * Math.sin(turnRad)]);
   }
 
-  #isPlanGood(thing: Thing | undefined): boolean {
+  #isPlanGood(thing: Proposal | undefined): boolean {
     const plan = this.#plan;
     if (!plan || plan.thing !== thing || this.#view.timeS - plan.timeS > REPLAN_EVERY_S) return false;
     const { path } = plan;
@@ -226,7 +236,7 @@ export class Explorer {
     return offsetM < 0.4 && !path.points.some(isBlocked);
   }
 
-  #replan(thing: Thing | undefined, goal: PlanGoal): void {
+  #replan(thing: Proposal | undefined, goal: PlanGoal): void {
     const found = planThroughUnknown(this.#map, this.#position, goal);
     const path = found && thing ? new Path([...found.points, thing.point]) : found;
     this.#plan = path && { path, timeS: this.#view.timeS, thing, alongM: 0 };
@@ -242,10 +252,9 @@ export class Explorer {
       this.#map.penalize(path.at(alongM + outerM), 0.2, STALL_COST);
       this.#moved = { ...this.#moved, timeS, stalls: this.#moved.stalls + 1 };
     }
-    const { robot } = this.#context;
     const offRad = bearingRad(pose, path.at(alongM + 0.5));
-    // An arc would add to the path, and a disc can turn wherever it stands.
-    if (Math.abs(offRad) > ARC_RAD && canTurn(robot) && !robot.footprint) return this.#turnBy(offRad);
+    // An arc would add to the path.
+    if (Math.abs(offRad) > ARC_RAD && this.#hasRoomToTurn) return this.#turnBy(offRad);
     // The map stands in for what the lidar does not cover just now.
     const obstacles = [...this.#hits, ...this.#map.returnsNear(pose, outerM + 0.4)];
     const command = this.#window.choose({ pose, velocity, periodS, path, alongM, obstacles });

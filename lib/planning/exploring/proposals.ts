@@ -2,7 +2,7 @@ import { distanceM, type Point } from "../../geometry/mod.ts";
 import { type Patch, PATCH_M, SIDE, type Sighting } from "./sighting.ts";
 
 /** Something that stands out from the walls in a depth image: a piece of furniture, or a part of a row of them. */
-export interface Thing {
+export interface Proposal {
   /** A point of its surface, near its middle, in the odometry's frame. */
   readonly point: Point;
   /** Where the camera was. */
@@ -84,14 +84,14 @@ function isNew(keys: ReadonlySet<number>, part: readonly Patch[]): boolean {
   return newM2 >= Math.max(LEAST_AREA_M2, NEW_SHARE * areaOf(part));
 }
 
-function thingOf(part: readonly Patch[], seenFrom: Point): Thing {
+function thingOf(part: readonly Patch[], seenFrom: Point): Proposal {
   const middle = middleOf(part);
   const { point } = part.reduce((a, b) => distanceM(b.point, middle) < distanceM(a.point, middle) ? b : a);
   return { point, seenFrom, pixels: part.flatMap(({ pixels }) => pixels) };
 }
 
 /** The thing of a sighting that lies where another was seen before, if one does. */
-export function thingAt({ eye, patches }: Sighting, point: Point): Thing | undefined {
+export function thingAt({ eye, patches }: Sighting, point: Point): Proposal | undefined {
   const gapM = (part: readonly Patch[]): number => Math.min(...part.map((patch) => distanceM(patch.point, point)));
   const parts = connectedGroups(patches).flatMap(partsOf).filter((part) => areaOf(part) >= LEAST_AREA_M2);
   const [nearest] = parts.sort((a, b) => gapM(a) - gapM(b));
@@ -103,8 +103,8 @@ export class Proposer {
   readonly #proposed = new Set<number>();
   readonly #turnedTo = new Set<number>();
   /** The things of a sighting that are new, the nearest first, and one that the frame cuts off, to turn to. */
-  propose({ eye, patches }: Sighting): { things: Thing[]; cutOff: Point | undefined } {
-    const things: Thing[] = [];
+  propose({ eye, patches }: Sighting): { things: Proposal[]; cutOff: Point | undefined } {
+    const things: Proposal[] = [];
     let cutOff: Point | undefined;
     for (const part of connectedGroups(patches).flatMap(partsOf).filter((part) => isNew(this.#proposed, part))) {
       const thing = thingOf(part, eye);

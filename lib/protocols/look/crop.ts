@@ -1,7 +1,7 @@
 import type { Frame } from "../../agent/mod.ts";
 import type { Crop } from "../../control/mod.ts";
 import { clamp } from "../../geometry/mod.ts";
-import type { Thing } from "../../planning/mod.ts";
+import type { Proposal } from "../../planning/mod.ts";
 
 /** A thing may be only a part of a piece, so its picture shows some of what is round it. */
 export const CLOSE = 1.4;
@@ -9,7 +9,7 @@ export const CLOSE = 1.4;
 export const WIDE = 3;
 
 /** The square about a thing, `scale` times its size, as far as the frame has it. */
-export function cropOf({ width, height }: Pick<Frame, "width" | "height">, { pixels }: Thing, scale = CLOSE): Crop {
+export function cropOf({ width, height }: Pick<Frame, "width" | "height">, { pixels }: Proposal, scale = CLOSE): Crop {
   const columns = pixels.map((pixel) => pixel % width);
   const rows = pixels.map((pixel) => Math.floor(pixel / width));
   const [left, right] = [Math.min(...columns), Math.max(...columns)];

@@ -1,7 +1,7 @@
 import type { Observation } from "../../agent/mod.ts";
-import type { Thing } from "../../planning/mod.ts";
+import type { Proposal } from "../../planning/mod.ts";
 import { KIND_NAMES, nameOfKind, PLACE_NEEDS } from "../../task/mod.ts";
-import type { Judgement, LookView } from "./looker.ts";
+import type { Opinion, LookView } from "./looker.ts";
 import { kindsFor, namedIn } from "./request.ts";
 
 /** The kinds that meet a need, or else the first that the request names. */
@@ -16,7 +16,10 @@ function wantedKinds(request: string): readonly string[] {
 const LEAST_SHARE = 1 / 3;
 
 /** Judges by true labels. */
-export function judgeByLabel({ request, segments }: LookView & Observation<"segments">, { pixels }: Thing): Judgement {
+export function judgeByLabel(
+  { request, segments }: LookView & Observation<"segments">,
+  { pixels }: Proposal,
+): Opinion {
   const wanted = wantedKinds(request);
   const isWanted = (i: number): boolean => wanted.includes(nameOfKind(segments.obstacles[i].label));
   const { index } = segments;

@@ -1,7 +1,6 @@
 import type { Action, Context, Observation } from "../../agent/mod.ts";
-import type { HoldOptions } from "../../control/mod.ts";
 import { distanceM, type Pose, wrapRad } from "../../geometry/mod.ts";
-import { Explorer, Proposer, type Sighting, sightingOf, type Thing, thingAt } from "../../planning/mod.ts";
+import { Explorer, type Proposal, Proposer, type Sighting, sightingOf, thingAt } from "../../planning/mod.ts";
 
 /** The channels that `lookPolicy` reads. */
 export const LOOK_NEEDS = ["pose", "scan", "camera", "request"] as const;
@@ -10,7 +9,7 @@ export const LOOK_NEEDS = ["pose", "scan", "camera", "request"] as const;
 export type LookView = Observation<typeof LOOK_NEEDS[number]>;
 
 /** What is made of one thing. */
-export interface Judgement {
+export interface Opinion {
   /** Whether to drive to it now. */
   readonly isFit: boolean;
   /** How likely it is to be what is asked for. If nothing fits, the robot ends at the likeliest thing. */
@@ -18,7 +17,7 @@ export interface Judgement {
 }
 
 /** Says whether a thing in the frame is what the request asks for. */
-export type Judge<View = LookView> = (view: View, thing: Thing) => Judgement | Promise<Judgement>;
+export type Judge<View = LookView> = (view: View, thing: Proposal) => Opinion | Promise<Opinion>;
 
 /** It reads the camera whenever it has come this far, or turned by this share of the camera's field. */
 const LOOK_EVERY_M = 0.6;
@@ -35,19 +34,19 @@ const MOST_THINGS_PER_LOOK = 20;
 
 /** The driving that every arm which explores by frontiers shares, so that only the seeing differs. */
 class Looker<View extends LookView> {
-  readonly #context: Context<HoldOptions>;
+  readonly #context: Context<object>;
   readonly #judge: Judge<View>;
   #explorer: Explorer | undefined;
   #proposer = new Proposer();
   #lookedFrom: Pose | undefined;
   /** Things that are yet to be judged, with the view that shows them. */
-  #pending: { readonly view: View; readonly things: readonly Thing[] } | undefined;
-  readonly #chances = new Map<Thing, number>();
-  #target: Thing | undefined;
+  #pending: { readonly view: View; readonly things: readonly Proposal[] } | undefined;
+  readonly #chances = new Map<Proposal, number>();
+  #target: Proposal | undefined;
   #isSure = false;
   #secondLook: "due" | "turning" | undefined;
 
-  constructor(context: Context<HoldOptions>, judge: Judge<View>) {
+  constructor(context: Context<object>, judge: Judge<View>) {
     this.#context = context;
     this.#judge = judge;
   }
@@ -64,13 +63,14 @@ class Looker<View extends LookView> {
     explorer.observe(view, sighting);
     if (sighting) this.#lookedFrom = view.pose;
     const things = this.#target ? this.#targetAgain(view, explorer, isFacing && sighting) : this.#newThings(sighting);
-    if (things.length === 0) return this.#drive(explorer);
+    // Chances at the start tell the runner that a baseline is late only where it judges.
+    if (things.length === 0 && view.timeS > 0) return this.#drive(explorer);
     this.#pending = { view, things: things.slice(0, MOST_THINGS_PER_LOOK) };
     // Under latency the last command runs on until an answer comes, so it stops first.
     return this.#context.latencyS === 0 ? this.#judgePending(explorer) : explorer.wait();
   }
 
-  #newThings(sighting: Sighting | undefined): Thing[] {
+  #newThings(sighting: Sighting | undefined): Proposal[] {
     if (!sighting) return [];
     const { things, cutOff } = this.#proposer.propose(sighting);
     if (cutOff) this.#explorer!.turnTo(cutOff);
@@ -78,7 +78,7 @@ class Looker<View extends LookView> {
   }
 
   /** The target as it looks from close by, once the robot has come near and turned to it. */
-  #targetAgain({ pose }: View, explorer: Explorer, facing: Sighting | false | undefined): Thing[] {
+  #targetAgain({ pose }: View, explorer: Explorer, facing: Sighting | false | undefined): Proposal[] {
     const target = this.#target!;
     if (this.#secondLook === "due" && distanceM([pose.x, pose.y], target.point) < SECOND_LOOK_M) {
       this.#secondLook = "turning";
@@ -141,7 +141,7 @@ class Looker<View extends LookView> {
     return explorer.wait();
   }
 
-  #likeliest(): Thing | undefined {
+  #likeliest(): Proposal | undefined {
     const best = Math.max(...this.#chances.values());
     return best > 0 ? this.#chances.keys().find((thing) => this.#chances.get(thing) === best) : undefined;
   }
@@ -153,13 +153,12 @@ class Looker<View extends LookView> {
  * ```ts
  * export default defineAgent({
  *   needs: LOOK_NEEDS,
- *   options: holdOptions,
  *   start: (context) => lookPolicy(context, (view, thing) => myDetector(view.request, cropOf(view.camera, thing))),
  * });
  * ```
  */
 export function lookPolicy<View extends LookView>(
-  context: Context<HoldOptions>,
+  context: Context<object>,
   judge: Judge<View>,
 ): (view: View) => Action | Promise<Action> {
   const looker = new Looker(context, judge);
