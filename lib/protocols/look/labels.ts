@@ -1,7 +1,7 @@
 import type { Observation } from "../../agent/mod.ts";
 import type { Proposal } from "../../planning/mod.ts";
 import { KIND_NAMES, nameOfKind, PLACE_NEEDS } from "../../task/mod.ts";
-import type { Opinion, LookView } from "./looker.ts";
+import type { LookView, Opinion } from "./looker.ts";
 import { kindsFor, namedIn } from "./request.ts";
 
 /** The kinds that meet a need, or else the first that the request names. */
