@@ -135,7 +135,11 @@ export class Explorer {
   }
 
   /** The next command on the way to within some distance of a thing, or as near to it as there is room. */
-  approach(thing: Proposal, withinM: number, endsOn: "viewed" | "anywhere" = "viewed"): Drive | "arrived" | "unreachable" {
+  approach(
+    thing: Proposal,
+    withinM: number,
+    endsOn: "viewed" | "anywhere" = "viewed",
+  ): Drive | "arrived" | "unreachable" {
     if (this.#plan?.thing !== thing) this.#stopM = withinM;
     const isReached = (point: Point, marginM: number): boolean =>
       distanceM(point, thing.point) < this.#stopM - marginM && (endsOn === "anywhere" || this.#viewed.has(point)) &&
