@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Environment, RecordedWorld } from "../../lib/environment/mod.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
-import { CHANNEL_NAMES, taskOf } from "../../lib/task/mod.ts";
+import { CHANNEL_NAMES, loadCamera, taskOf } from "../../lib/task/mod.ts";
 import { assertNear } from "../support/files.ts";
 import { drive, room, wall } from "../support/run.ts";
 
@@ -14,7 +14,8 @@ function open(given, needs = ["pose"]) {
 
 const ahead = (steps, rest) => ({ drive: drive(0.5, undefined, rest), steps });
 
-Deno.test("an environment observes the declared channels and no others", () => {
+Deno.test("an environment observes the declared channels and no others", async () => {
+  await loadCamera();
   for (const channel of CHANNEL_NAMES) assert.deepEqual(Object.keys(open({}, [channel]).first), ["timeS", channel]);
 });
 
