@@ -1,0 +1,56 @@
+import { RAD_PER_DEG } from "../../geometry/mod.ts";
+import type { ChoiceQuestion } from "../../model/mod.ts";
+import type { Leg, Move } from "./moves.ts";
+import type { Situation } from "./policy.ts";
+
+/** The answer that stops the robot. */
+export const ARRIVED = "in sight and within 1 m";
+
+const MOVES_RECALLED = 6;
+/** What stands further than this beyond a leg's end is not what it leads to. */
+const BESIDE_M = 1;
+
+/** Each question is a sentence for its options to complete. */
+function stem(instructions: string, options: readonly string[]): ChoiceQuestion {
+  return { type: "choice", instructions, criteria: Object.fromEntries(options.map((option) => [option, null])) };
+}
+
+export const STOP_QUESTION: ChoiceQuestion = stem("What the robot must find is", [
+  "not in sight",
+  "in sight but further than 1 m",
+  ARRIVED,
+]);
+
+export function moveQuestion(moves: readonly Move[]): ChoiceQuestion {
+  return stem("To get to what it must find, the robot should", moves.map(({ name }) => name));
+}
+
+function metres(lengthM: number): string {
+  return `${lengthM.toFixed(1)} m`;
+}
+
+function describeLeg({ rangeM, bearingRad, beyondM }: Leg): string {
+  const degrees = Math.round(Math.abs(bearingRad) / RAD_PER_DEG);
+  const direction = degrees < 3 ? "straight ahead" : `${degrees} degrees ${bearingRad > 0 ? "left" : "right"}`;
+  const end = beyondM < BESIDE_M ? `, ending ${metres(beyondM)} from what stands there` : "";
+  return `${metres(rangeM)}, ${direction}${end}`;
+}
+
+/** The text beside the picture, whose name is `picture`. */
+export function stateOf({ view, moves, driven, aheadM, history, picksLeft }: Situation): string {
+  const offers = moves.map((move) => {
+    if (!("way" in move)) return `- ${move.name}: ${Math.round(Math.abs(move.turnRad) / RAD_PER_DEG)} degrees, on the spot`;
+    return `- ${move.name}: ${describeLeg(move)}${driven.has(move) ? ", to floor that it has driven before" : ""}`;
+  });
+  const recalled = history.slice(-MOVES_RECALLED).map((move) => "way" in move ? `drive ${describeLeg(move)}` : move.name);
+  return [
+    "A robot must find something in a place that it does not know, and stop within 1 m of it. A wrong stop fails.",
+    "The picture is its view now. The numbered arrows are ways that it can drive.",
+    aheadM < Infinity ? `The first thing straight ahead is ${metres(aheadM)} away.` : "Nothing is near straight ahead.",
+    "It can:",
+    ...offers,
+    ...recalled.length > 0 ? [`Its last moves, oldest first: ${recalled.join("; ")}.`] : [],
+    `Picks left: ${picksLeft}.`,
+    `The request: ${view.request}`,
+  ].join("\n");
+}
