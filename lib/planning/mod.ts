@@ -9,3 +9,4 @@ export { DepthPoints } from "./exploring/depth_points.ts";
 export { Explorer } from "./exploring/explorer.ts";
 export { type Proposal, Proposer, thingAt } from "./exploring/proposals.ts";
 export { SIGHT_M, type Sighting, sightingOf } from "./exploring/sighting.ts";
+export { DynamicWindow } from "./dynamic_window.ts";

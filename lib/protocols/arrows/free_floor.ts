@@ -97,7 +97,10 @@ export class FreeFloor {
   }
 
   #centerOf(cell: number): Point {
-    return [(cell % this.#side - this.#reach) * this.#cellM, (Math.floor(cell / this.#side) - this.#reach) * this.#cellM];
+    return [
+      (cell % this.#side - this.#reach) * this.#cellM,
+      (Math.floor(cell / this.#side) - this.#reach) * this.#cellM,
+    ];
   }
 
   /** Each cell's distance to the nearest obstacle, up to a most. */

@@ -39,10 +39,14 @@ function describeLeg({ rangeM, bearingRad, beyondM }: Leg): string {
 /** The text beside the picture, whose name is `picture`. */
 export function stateOf({ view, moves, driven, aheadM, history, picksLeft }: Situation): string {
   const offers = moves.map((move) => {
-    if (!("way" in move)) return `- ${move.name}: ${Math.round(Math.abs(move.turnRad) / RAD_PER_DEG)} degrees, on the spot`;
+    if (!("way" in move)) {
+      return `- ${move.name}: ${Math.round(Math.abs(move.turnRad) / RAD_PER_DEG)} degrees, on the spot`;
+    }
     return `- ${move.name}: ${describeLeg(move)}${driven.has(move) ? ", to floor that it has driven before" : ""}`;
   });
-  const recalled = history.slice(-MOVES_RECALLED).map((move) => "way" in move ? `drive ${describeLeg(move)}` : move.name);
+  const recalled = history.slice(-MOVES_RECALLED).map((move) =>
+    "way" in move ? `drive ${describeLeg(move)}` : move.name
+  );
   return [
     "A robot must find something in a place that it does not know, and stop within 1 m of it. A wrong stop fails.",
     "The picture is its view now. The numbered arrows are ways that it can drive.",
