@@ -33,6 +33,8 @@ const NUDGE_M = 0.45;
 const ARROWS_SHARE = 0.9;
 const SPACING_SHARE = 0.14;
 const TURN_SHARE = 0.85;
+/** Shorter legs end close together, so their arrows are twice as far apart. */
+const SHORT_LEG_M = 1;
 /** Legs whose lengths differ by less than this are as good as each other. */
 const LENGTH_STEP_M = 0.1;
 const SWEEP_STEP_RAD = 0.1;
@@ -57,7 +59,8 @@ function legTo(floor: FreeFloor, spot: Spot, name: string, arrow?: number): Leg 
 function arrowsOn(floor: FreeFloor, fieldRad: number): Leg[] {
   const ends: Spot[] = [];
   for (const spot of spotsAbout(floor, 0, ARROWS_SHARE * fieldRad / 2)) {
-    if (ends.every((end) => Math.abs(end.bearingRad - spot.bearingRad) >= SPACING_SHARE * fieldRad)) ends.push(spot);
+    const spacingRad = SPACING_SHARE * fieldRad * (spot.rangeM < SHORT_LEG_M ? 2 : 1);
+    if (ends.every((end) => Math.abs(end.bearingRad - spot.bearingRad) >= spacingRad)) ends.push(spot);
   }
   ends.sort((a, b) => b.bearingRad - a.bearingRad);
   return ends.map((end, i) => legTo(floor, end, `follow arrow ${i + 1}`, i + 1));
