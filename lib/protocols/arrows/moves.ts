@@ -37,6 +37,7 @@ const TURN_SHARE = 0.85;
 const SHORT_LEG_M = 1;
 /** Legs whose lengths differ by less than this are as good as each other. */
 const LENGTH_STEP_M = 0.1;
+const STEP_M = 0.6;
 const SWEEP_STEP_RAD = 0.1;
 const SWEEP_GAP_M = 0.01;
 
@@ -82,12 +83,17 @@ function hasRoomToTurn(robot: Robot, obstacles: readonly Point[], turnRad: numbe
 export function movesOn(floor: FreeFloor, robot: Robot, fieldRad: number): Move[] {
   const sideRad = clamp(TURN_SHARE * fieldRad, 20 * RAD_PER_DEG, Math.PI / 2);
   const turns = [
-    { name: "turn left", turnRad: sideRad, instead: "move left", towardRad: Math.PI / 2 },
-    { name: "turn right", turnRad: -sideRad, instead: "move right", towardRad: -Math.PI / 2 },
-    { name: "turn round", turnRad: Math.PI, instead: "move back", towardRad: Math.PI },
-  ].flatMap(({ name, turnRad, instead, towardRad }): Move[] => {
+    { name: "turn left", turnRad: sideRad, side: "left", towardRad: Math.PI / 2 },
+    { name: "turn right", turnRad: -sideRad, side: "right", towardRad: -Math.PI / 2 },
+    { name: "turn round", turnRad: Math.PI, side: "back", towardRad: Math.PI },
+  ].flatMap(({ name, turnRad, side, towardRad }): Move[] => {
     if (hasRoomToTurn(robot, floor.obstacles, turnRad)) return [{ name, turnRad }];
-    return spotsAbout(floor, towardRad, Math.PI / 4).slice(0, 1).map((spot) => legTo(floor, spot, instead));
+    const spots = spotsAbout(floor, towardRad, Math.PI / 4);
+    const far = spots.find(({ rangeM }) => rangeM >= SHORT_LEG_M);
+    // Long moves alone would pass a door by.
+    const near = spots.find(({ rangeM }) => rangeM <= STEP_M);
+    return [far && legTo(floor, far, `move ${side}`), near && legTo(floor, near, `step ${side}`)]
+      .filter((leg) => leg !== undefined);
   });
   return [...arrowsOn(floor, fieldRad), ...turns];
 }
