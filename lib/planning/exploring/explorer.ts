@@ -78,7 +78,7 @@ export class Explorer {
     this.#hits = hitPoints(view.scan, view.pose).filter((hit) => hit !== undefined);
     if (sighting) {
       this.#viewed.add(sighting);
-      this.#map.update(view.scan, view.pose, [...sighting.uprights, ...sighting.patches.map(({ point }) => point)]);
+      this.#map.update(view.scan, view.pose, sighting.obstacles);
     }
     this.#map.update(view.scan, view.pose, this.#hits);
     if (!this.isFacing(view.pose)) return;

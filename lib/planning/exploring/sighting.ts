@@ -33,6 +33,8 @@ export interface Sighting {
   readonly reaches: readonly Point[];
   /** Points of walls, and of whatever is too near to show its top. */
   readonly uprights: readonly Point[];
+  /** Points of all that is low enough to be in the robot's way. */
+  readonly obstacles: readonly Point[];
   /** Points that are high enough to be surely of walls. */
   readonly walls: readonly Point[];
   /** What stands out from the walls and the floor. */
@@ -77,12 +79,15 @@ export function sightingOf(frame: Frame, pose: Pose): Sighting {
     for (let row = cell - SIDE; row <= cell + SIDE; row += SIDE) isByWall.fill(1, row - 1, row + 2);
   }
   const patches = new Map<number, Patch>();
+  const obstacles = new Map<number, Point>();
   for (let at = 0; at < cells.length; at++) {
     const cell = cells[at];
     if (cell < 0 || z[at] < FLOOR_M || z[at] >= WALL_M) continue;
+    // The robot passes under what is high up, such as a lintel.
+    const isLow = z[at] < WALL_M / 2;
+    if (isLow && !obstacles.has(cell)) obstacles.set(cell, [x[at], y[at]]);
     if (isByWall[cell]) {
-      // The robot passes under what is high up, such as a lintel.
-      if (z[at] < WALL_M / 2 && !uprights.has(cell)) uprights.set(cell, [x[at], y[at]]);
+      if (isLow && !uprights.has(cell)) uprights.set(cell, [x[at], y[at]]);
       continue;
     }
     let patch = patches.get(cell);
@@ -96,6 +101,7 @@ export function sightingOf(frame: Frame, pose: Pose): Sighting {
     eye: points.eye,
     reaches: reachesOf(points),
     uprights: [...uprights.values()],
+    obstacles: [...obstacles.values()],
     walls: [...walls.values()],
     patches: [...patches.values()],
   };

@@ -20,9 +20,8 @@ export interface Spot {
 }
 
 /** How far the floor is free in some directions. The lidar adds what is too near and low for the camera. */
-function freeLines({ pose, scan }: View, camera: Frame, { eye, uprights, patches }: Sighting): string[] {
-  const obstacles = [...hitPoints(scan, pose).filter((hit) => hit !== undefined), ...uprights];
-  obstacles.push(...patches.map(({ point }) => point));
+function freeLines({ pose, scan }: View, camera: Frame, { eye, obstacles: seen }: Sighting): string[] {
+  const obstacles = [...hitPoints(scan, pose).filter((hit) => hit !== undefined), ...seen];
   return ACROSS.map((share) => {
     const bearingRad = Math.atan((1 - 2 * share) * Math.tan(camera.fieldRad / 2));
     const line = { x: eye[0], y: eye[1], yawRad: pose.yawRad + bearingRad };
