@@ -76,7 +76,7 @@ doctorCommand.action(async () => {
     const namesModel = options.agents ?? options.models ?? options.modelsFile ?? options.baseUrl;
     if (!namesModel || Deno.exitCode === EXIT.notMet) return;
   }
-  for await (const { spec, server, estimate, call, callsTools } of checkUp(options)) {
+  for await (const { spec, server, estimate, call, callsTools, sees } of checkUp(options)) {
     if (call instanceof Error) {
       console.error(oneLine(`${server} gives no usable answer. ${call.message}`));
       if (estimate?.isBound && /tool|jinja/i.test(call.message)) console.error(TOOL_ADVICE);
@@ -89,6 +89,9 @@ doctorCommand.action(async () => {
       notes.unshift(`Warning: The reply had no tool call, even when the model was told to make one. ${TOOL_ADVICE}`);
       Deno.exitCode = EXIT.incomplete;
     }
-    console.log(terminalText([{ title, header: [], rows: callRows(spec, call, callsTools), notes }]));
+    const sight = sees === undefined
+      ? []
+      : [["sees pictures", sees ? "yes" : "unknown, as the server counts no tokens"]];
+    console.log(terminalText([{ title, header: [], rows: [...callRows(spec, call, callsTools), ...sight], notes }]));
   }
 });

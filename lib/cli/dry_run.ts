@@ -6,14 +6,16 @@ import { print } from "./show.ts";
 
 const FIELDS = ["episodes", "calls", "inputTokens", "costUsd", "mostCalls", "mostCostUsd"] as const;
 
-const DISK_FIELDS = ["files", "diskBytes"] as const;
+const NOTED_FIELDS = ["files", "diskBytes", "pictures"] as const;
 
 const BOUND_NOTE = "≤ marks an upper bound, for an agent that chats and so has no twin; the total includes it. Each " +
   "episode takes as many calls as the agent's maxTurns, or without that option one for every step. No reply is taken " +
   `to be over ${REPLY_TOKENS} tokens. A model that thinks for longer costs more, up to the cap.`;
 
+const PICTURE_NOTE = "whose tokens are included. An agent with no twin is answered by guesses.";
+
 export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
-  const sums = [...FIELDS, ...DISK_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
+  const sums = [...FIELDS, ...NOTED_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
   const total = Object.fromEntries(sums) as Omit<ArmEstimate, "arm">;
   const hasBound = arms.some(({ isBound }) => isBound);
   const rows = [...arms, { arm: "total", ...total }].map((one) => {
@@ -27,6 +29,7 @@ export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | und
   const notes = [
     `The episodes would take at least ${megabytes(total.diskBytes)} of disk, in ${count(total.files, "file")}.`,
     "Calls are counted by driving a sample with the twin, and tokens from the requests' length.",
+    ...total.pictures > 0 ? [`The calls hold about ${count(total.pictures, "picture")}, ${PICTURE_NOTE}`] : [],
     ...hasBound ? [BOUND_NOTE] : [],
     "Costs are at the prices that you gave, or for hosted Jev at its list price. A server on this machine is free.",
   ];

@@ -2,6 +2,7 @@ import { isBadInput, quote, refuse } from "../input/mod.ts";
 import {
   type Backend,
   type Call,
+  type CallFacts,
   type ChatCall,
   defaultModel,
   modelBackend,
@@ -11,6 +12,8 @@ import {
   type Api,
   armSpec,
   type ChatRequest,
+  countPictures,
+  greyPart,
   isTwin,
   ModelOutage,
   type ModelRequest,
@@ -36,12 +39,15 @@ export interface Checkup {
   readonly call: Call | ChatCall | Error;
   /** Where the agent offers tools, and the server answered: whether it called one. */
   readonly callsTools?: boolean;
+  /** Where the agent sends pictures, and the server answered: whether anything shows that the model was given one. */
+  readonly sees?: boolean;
 }
 
 interface Probe {
   readonly model: string;
   readonly api?: Api;
   readonly request: ModelRequest | ChatRequest;
+  readonly usesCamera?: boolean;
   readonly estimate?: ArmEstimate;
 }
 
@@ -76,21 +82,31 @@ async function probesFor(options: EvaluateOptions, { agents, models, api }: Sett
   if (agents.length === 0) {
     return (models.length > 0 ? models : [defaultModel()]).map((model) => ({ model, request: SMALL_REQUEST }));
   }
-  const { arms } = await forecast({ ...options, baselines: false, onWarning: undefined });
+  const { arms } = await forecast({ ...options, baselines: false, blind: false, onWarning: undefined });
   return arms.map(({ arm, estimate, firstRequest: request }) =>
     usesServer(arm) && request
-      ? { model: arm.model!, api: arm.api, request, estimate }
+      ? { model: arm.model!, api: arm.api, request, estimate, usesCamera: arm.usesCamera }
       : refuse(ACTION, `${quote(arm.agent)} asks it nothing`)
   );
 }
 
+/** A server that refuses or drops a picture throws. A conversation may have none until the model asks for one. */
+async function isSeen(backend: Backend, { request, usesCamera }: Probe, call: CallFacts): Promise<boolean | undefined> {
+  const isConfirmed = ({ events }: CallFacts): boolean => !events.includes("image_unconfirmed");
+  if (countPictures(request) > 0) return isConfirmed(call);
+  if (!usesCamera || !("messages" in request)) return undefined;
+  const content = [{ type: "text", text: "What colour is this picture?" }, greyPart()];
+  return isConfirmed(await backend.chat({ messages: [{ role: "user", content }] }));
+}
+
 /** A model may only talk in its first reply, so it is then told outright to call a tool. */
-async function send(backend: Backend, request: Probe["request"]): Promise<Pick<Checkup, "call" | "callsTools">> {
-  if (!("messages" in request)) return { call: await backend.ask(request) };
-  const call = await backend.chat(request);
-  if (!request.tools) return { call };
+async function send(backend: Backend, probe: Probe): Promise<Pick<Checkup, "call" | "callsTools" | "sees">> {
+  const { request } = probe;
+  const call = await ("messages" in request ? backend.chat(request) : backend.ask(request));
+  const sees = await isSeen(backend, probe, call);
+  if (!("message" in call && "tools" in request && request.tools)) return { call, sees };
   const hasCall = ({ message }: ChatCall): boolean => Boolean(message.tool_calls?.length);
-  return { call, callsTools: hasCall(call) || hasCall(await backend.chat(TOOL_REQUEST)) };
+  return { call, sees, callsTools: hasCall(call) || hasCall(await backend.chat(TOOL_REQUEST)) };
 }
 
 /** Sends each model one request: an agent's own first one, or else a small one. */
@@ -101,10 +117,11 @@ export async function* checkUp(options: EvaluateOptions): AsyncGenerator<Checkup
   checkModels(probes, settings);
   using stop = new RunStop();
   await using clients = openClients(settings, stop);
-  for (const { request, estimate, ...asked } of probes) {
-    const spec = armSpec(asked, settings);
+  for (const probe of probes) {
+    const { estimate } = probe;
+    const spec = armSpec(probe, settings);
     const backend = modelBackend(spec, new Attempts(), () => clients.clientFor(spec));
-    const outcome = await send(backend, request).catch((error) => {
+    const outcome = await send(backend, probe).catch((error) => {
       if (error instanceof ModelOutage) clients.clientFor(spec).checkAnswers();
       throw error;
     }).catch((error) => {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { usesServer } from "../model/mod.ts";
 import { type Arm, sharesConditions } from "../recording/mod.ts";
 import type { Result } from "./metrics/episode_metrics.ts";
 import { caseDifferences, caseValues } from "./statistics/cases.ts";
@@ -38,6 +39,18 @@ function requestedPairs(arms: readonly Arm[]): Pair[] {
   });
 }
 
+/** The models against each baseline, and the models against their blind selves. Each is corrected as a family. */
+function controlFamilies(arms: readonly Arm[]): Pair[][] {
+  const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
+  const againstBlind = models.flatMap((model) =>
+    arms.filter(({ blindOf }) => blindOf === model.name).map((blind): Pair => [model, blind])
+  );
+  const againstBaselines = arms.filter(({ isBaseline }) => isBaseline).map((baseline) =>
+    models.filter((model) => sharesConditions(model, baseline)).map((model): Pair => [model, baseline])
+  );
+  return [againstBlind, ...againstBaselines];
+}
+
 function pairing([a, b]: readonly AskedArm[], own: readonly Result[], other: readonly Result[]): Pairing {
   const successRate = (results: readonly Result[]): number =>
     mean(caseValues(results, ({ success }) => success).map(({ value }) => value)) ?? 0;
@@ -52,7 +65,7 @@ function pairing([a, b]: readonly AskedArm[], own: readonly Result[], other: rea
   };
 }
 
-/** Each arm's comparisons, by its name: its twin first, then the baselines, then the other requested arms. */
+/** Each arm's comparisons, by its name: its twin first, then the baselines, its blind self and the other requested arms. */
 export function headToHead(
   arms: readonly AskedArm[],
   resultsOf: (arm: string) => readonly Result[],
@@ -61,24 +74,33 @@ export function headToHead(
   const byName = new Map(arms.map((arm) => [arm.name, arm]));
   const pairingOf = (a: string, b: string): Pairing =>
     pairing([byName.get(a)!, byName.get(b)!], resultsOf(a), resultsOf(b));
-  const family = requestedPairs(arms).map(([a, b]) => [a.name, b.name])
-    .filter(([a, b]) => pairingOf(a, b).success.length > 0);
-  const requested = new Map<string, Map<string, Judgement>>();
-  for (const pairs of [family.map((pair) => pair.toReversed()), family]) {
-    judge(pairs.map(([a, b]) => pairingOf(a, b)), margin).forEach((judgement, i) =>
-      requested.getOrInsert(pairs[i][0], new Map()).set(pairs[i][1], judgement)
-    );
-  }
+  const judgeFamilies = (families: readonly (readonly Pair[])[]): Map<string, Map<string, Judgement>> => {
+    const judged = new Map<string, Map<string, Judgement>>();
+    for (const family of families) {
+      const pairs = family.map(([a, b]) => ({ own: a.name, other: b.name, paired: pairingOf(a.name, b.name) }))
+        .filter(({ paired }) => paired.success.length > 0);
+      judge(pairs.map(({ paired }) => paired), margin).forEach((judgement, i) =>
+        judged.getOrInsert(pairs[i].own, new Map()).set(pairs[i].other, judgement)
+      );
+    }
+    return judged;
+  };
+  const family = requestedPairs(arms);
+  const requested = judgeFamilies([family.map(([a, b]): Pair => [b, a]), family]);
+  const controlled = judgeFamilies(controlFamilies(arms));
   const comparisonsOf = (arm: Arm): Comparison[] => {
-    if (arm.isBaseline && !arm.isRequested) return [];
+    if (arm.blindOf || (arm.isBaseline && !arm.isRequested)) return [];
     const rivals = requested.get(arm.name) ?? new Map<string, Judgement>();
+    const controls = controlled.get(arm.name) ?? new Map<string, Judgement>();
     const baselines = arms.filter((other) => other.isBaseline && other !== arm && sharesConditions(arm, other));
-    const others = new Set(present([arm.twin, ...baselines.map(({ name }) => name), ...rivals.keys()]));
+    const others = new Set(
+      present([arm.twin, ...baselines.map(({ name }) => name), ...controls.keys(), ...rivals.keys()]),
+    );
     return [...others].filter((name) => byName.has(name)).flatMap((against) => {
       const paired = pairingOf(arm.name, against);
       if (paired.success.length === 0) return [];
       const agreement = mean(present(resultsOf(arm.name).map((result) => result.agreement[against])));
-      const judgement = rivals.get(against) ?? judge([paired], margin)[0];
+      const judgement = rivals.get(against) ?? controls.get(against) ?? judge([paired], margin)[0];
       return [{ against, isRequested: rivals.has(against), ...judgement, agreement }];
     });
   };

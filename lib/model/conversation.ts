@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { explain } from "../input/mod.ts";
+import { isPicture } from "./pictures.ts";
 import { toJson } from "./request.ts";
 import { chatPictureTokens, type SizedRequest } from "./tokens.ts";
 import type { ChatMessage, ChatRequest, ContentPart } from "./types.ts";
@@ -38,8 +39,7 @@ export function shortened(text: string): string {
   return `${text.slice(0, MAX_TEXT_LENGTH / 2)}\n…\n${text.slice(-MAX_TEXT_LENGTH / 2)}`.toWellFormed();
 }
 
-function pictureTokensOf({ type, image_url: picture }: ContentPart): number {
-  if (!type.includes("image")) return 0;
+function pictureTokensOf({ image_url: picture }: ContentPart): number {
   return chatPictureTokens(String((picture as { url?: unknown } | undefined)?.url ?? picture));
 }
 
@@ -47,6 +47,6 @@ function pictureTokensOf({ type, image_url: picture }: ContentPart): number {
 export function ofLikeSize({ messages, tools }: ChatRequest): SizedRequest {
   const words = messages.map((message) => ({ ...message, content: textOf(message) }));
   const parts = messages.flatMap(({ content }) => typeof content === "string" ? [] : content ?? []);
-  const pictureTokens = parts.reduce((sum, part) => sum + pictureTokensOf(part), 0);
+  const pictureTokens = parts.filter(isPicture).reduce((sum, part) => sum + pictureTokensOf(part), 0);
   return { state: { messages: words, tools }, questions: {}, pictureTokens };
 }

@@ -14,3 +14,4 @@ export * from "./tokens.ts";
 export type * from "./types.ts";
 export * from "./weights.ts";
 export * from "./instructions.ts";
+export * from "./pictures.ts";

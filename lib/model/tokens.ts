@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { ModelRequest } from "./types.ts";
 
-/** A request as its size is judged. A conversation's pictures are not among `images`, and are given as tokens. */
+/** A request as its size is judged. For a chat model, its pictures are given as tokens. */
 export interface SizedRequest extends ModelRequest {
   readonly pictureTokens?: number;
 }
@@ -52,7 +52,7 @@ function countPieces(value: unknown): number {
 
 /** The tokens that a request is likely to bill. Jev's tokenizer is not published. */
 export function likelyTokens(request: SizedRequest): number {
-  const forPictures = LIKELY_TO_LEAST_IMAGE_TOKENS * imageTokens(request) + (request.pictureTokens ?? 0);
+  const forPictures = request.pictureTokens ?? LIKELY_TO_LEAST_IMAGE_TOKENS * imageTokens(request);
   return Math.round(BASE_TOKENS + 1.3 * textTokens(request) + forPictures);
 }
 

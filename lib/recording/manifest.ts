@@ -55,6 +55,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly tasks?: readonly string[];
   /** The arm that is its scripted twin. */
   readonly twin?: string;
+  /** For a blind control, the arm that it repeats with every picture replaced by a grey one. */
+  readonly blindOf?: string;
   /** Whether its agent is a variant that changed the state or the questions, and kept the original's twin. */
   readonly inheritsTwin?: boolean;
 }
@@ -104,6 +106,7 @@ const arm: z.ZodType<Arm> = z.object({
   tasks: z.array(z.string()).optional(),
   world: z.enum(WORLDS).optional(),
   twin: armName.optional(),
+  blindOf: armName.optional(),
   inheritsTwin: z.boolean().optional(),
   errorRate: z.number().min(0).max(1).optional(),
   twinAnswers: z.array(z.string()).optional(),
@@ -146,6 +149,7 @@ const runSettings = z.object({
   seeds: z.array(seed).readonly(),
   trace: z.boolean(),
   baselines: z.boolean(),
+  blind: z.boolean().optional(),
   shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
   ros: rosSchema.optional(),
   lcm: lcmSchema.optional(),

@@ -1,8 +1,10 @@
+import { crc32 } from "node:zlib";
 import { type Backend, twinBackend } from "../model/backends/mod.ts";
 import {
   type Answers,
   type AssistantMessage,
   type ChatRequest,
+  choiceAnswer,
   ModelOutage,
   type ModelRequest,
   SCRIPTED,
@@ -38,11 +40,21 @@ function wordyReply({ tools }: ChatRequest, turn: number): AssistantMessage {
   return { role: "assistant", content: LONG_REPLY, tool_calls: calls };
 }
 
-/** For an agent with no twin, any valid answer shows how often it asks and how much it sends. */
-function firstOptions({ questions }: ModelRequest): Answers {
+/** A pick that the pictures alone settle, so that equal ones get equal answers, as from a model. No option is ruled out. */
+function guess(offered: readonly string[], pictures: readonly Uint8Array[]): Answers[string] {
+  const picked = offered[pictures.reduce((hash, png) => crc32(png, hash), 0) % offered.length];
+  return choiceAnswer(picked, Object.fromEntries(offered.map((key) => [key, key === picked ? offered.length : 1])));
+}
+
+/**
+ * For an agent with no twin, any valid answer shows how often it asks and how much it sends. About pictures it guesses,
+ * since an agent that is never told of its goal looks on until its time is up.
+ */
+function anyAnswers({ questions, images }: ModelRequest): Answers {
   return Object.fromEntries(
     Object.entries(questions).map(([id, { type, criteria = {} }]) => {
       const offered = Object.keys(criteria);
+      if (type === "choice" && images) return [id, guess(offered, Object.values(images))];
       if (type === "choice") return [id, sureChoice(offered[0], offered)];
       return [id, type === "noul" ? sureNoul(false) : { type, score: 0 }];
     }),
@@ -52,11 +64,11 @@ function firstOptions({ questions }: ModelRequest): Answers {
 /** Drives an episode in memory with the twin in the model's place, and keeps what it asks. */
 export async function dryRun(setup: EpisodeSetup): Promise<DryRun> {
   const attempts = new Attempts();
-  const twin = twinBackend(setup.agent.definition.twin ?? firstOptions, attempts);
   const requests: ModelRequest[] = [];
   const ask: Backend["ask"] = (request) => {
     requests.push(request);
-    return twin.ask(request);
+    // A twin is not shown the pictures.
+    return twinBackend(setup.agent.definition.twin ?? (() => anyAnswers(request)), attempts).ask(request);
   };
   const chats: ChatRequest[] = [];
   const chat: Backend["chat"] = (request) => {

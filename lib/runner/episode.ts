@@ -2,6 +2,7 @@ import type { Observation } from "../agent/mod.ts";
 import { AgentSession, type SessionSetup } from "../agent_host/mod.ts";
 import { type Ending, Environment, type Move } from "../environment/mod.ts";
 import type { Backend } from "../model/backends/mod.ts";
+import { greyPart, withGreyPictures, withPicturesAs } from "../model/mod.ts";
 import { Attempts, type End, type Recording, type RecordingWriter } from "../recording/mod.ts";
 import { loadCamera, needsCamera } from "../sensors/mod.ts";
 import type { World } from "../world/mod.ts";
@@ -15,6 +16,8 @@ export interface EpisodeSetup extends Omit<SessionSetup, "backend">, Timing {
   readonly backend?: Backend;
   /** Where the backend keeps its attempts. */
   readonly attempts?: Attempts;
+  /** Whether the backend gets a grey picture in the place of each of the agent's. */
+  readonly isBlind?: boolean;
   /** By default, our simulator. */
   readonly world?: World;
   readonly watch?: Watch;
@@ -44,11 +47,11 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
   const answering = watch ? watchedBackend(watch, backend) : backend;
   const ask: Backend["ask"] = (request) => {
     attempts.priority = environment.leftS;
-    return answering.ask(request);
+    return answering.ask(setup.isBlind ? withGreyPictures(request) : request);
   };
   const chat: Backend["chat"] = (request) => {
     attempts.priority = environment.leftS;
-    return answering.chat(request);
+    return answering.chat(setup.isBlind ? withPicturesAs(request, greyPart()) : request);
   };
   const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });
   const agent = new TimedAgent(session, environment, setup, () => {

@@ -45,6 +45,7 @@ export async function episodeSetup(
     task,
     seed: key.seed,
     latencyS: latency === "measured" ? 0 : latency,
+    isBlind: arm.blindOf !== undefined,
     isAlwaysLate: arm.model === null,
     schedule: () => options.instructions ?? [],
   };

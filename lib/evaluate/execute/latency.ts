@@ -18,7 +18,7 @@ export function latencyOf(run: RunFolder, key: EpisodeKey): Context["latencyS"] 
   const arm = run.arm(key.arm);
   const latency = latencyOfArm(arm, options);
   if (latency !== "measured" || usesServer(arm)) return latency;
-  const models = arms.filter((other) => usesServer(other) && sharesConditions(arm, other));
+  const models = arms.filter((other) => usesServer(other) && !other.blindOf && sharesConditions(arm, other));
   const own = models.filter(({ twin }) => twin === key.arm);
   const recordings = (own.length > 0 ? own : models).map(({ name }) =>
     run.episode({ ...key, arm: name }).readRecording()

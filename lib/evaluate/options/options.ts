@@ -193,6 +193,13 @@ const OPTIONS = {
     collect: collectCommaList,
     stored: "fixed",
   },
+  /** Adds each model's arm again as `ARM+blind`, which is sent a grey picture in the place of each picture. */
+  blind: {
+    schema: z.boolean().optional(),
+    group: "conditions",
+    flag: ["--blind", "add each model again as a control, with a grey picture in the place of each picture"],
+    stored: "fixed",
+  },
   /** A sentence, or a preset's name, to add to every question. */
   instruction: {
     schema: instruction.optional(),

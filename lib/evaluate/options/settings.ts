@@ -49,6 +49,10 @@ const optionsSchema = fields(SHAPE)
   .refine((given) => !linkKindOf(given) || given.latency === undefined, {
     path: ["latency"],
     error: "must not be set for an external robot, whose latency is real",
+  })
+  .refine((given) => !linkKindOf(given) || !given.blind, {
+    path: ["blind"],
+    error: "must not be set for an external robot, which would then drive unseeing",
   });
 
 function scheduleOf({ instruction, instructionsAt = [] }: Checked): RunSettings["instructions"] {

@@ -4,6 +4,7 @@ import { likelyCharge, wireFormat } from "../../model/backends/mod.ts";
 import {
   armSpec,
   type ChatRequest,
+  countPictures,
   isFree,
   likelyTokens,
   type ModelRequest,
@@ -25,6 +26,8 @@ export interface ArmEstimate extends DiskUse {
   readonly arm: string;
   readonly episodes: number;
   readonly calls: number;
+  /** The pictures in those calls. Those of a conversation are counted only among its tokens. */
+  readonly pictures: number;
   readonly inputTokens: number;
   /** Null for a model with no price. */
   readonly costUsd: number | null;
@@ -34,7 +37,7 @@ export interface ArmEstimate extends DiskUse {
   readonly isBound?: boolean;
 }
 
-/** An arm's estimate, with the first request that it would send to a server. */
+/** An arm's estimate, with the first request that it would send to a server, or the first that has a picture. */
 export interface Forecast {
   readonly arm: Arm;
   readonly estimate: ArmEstimate;
@@ -50,6 +53,8 @@ export interface Usage extends Pick<ArmEstimate, "calls" | "inputTokens" | "cost
 const MAX_DRY_RUNS = 24;
 /** An arm that calls no server has dry runs only for the size of its files. */
 const MAX_FREE_DRY_RUNS = 6;
+/** Rendering is slow, so an arm with a camera has this many times fewer. */
+const CAMERA_SLOWDOWN = 3;
 /** Before a real run, a rough figure is enough. */
 const QUICK_DRY_RUNS = 3;
 
@@ -89,7 +94,7 @@ async function forecastArm(
   const samples = Math.min(own.length, mostSamples);
   const shadowingArms = isShadowed(manifest, arm) ? shadowingArmsOf(manifest, arm).length : undefined;
   const spec = armSpec(arm, settings);
-  const sums = { calls: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
+  const sums = { calls: 0, pictures: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
   const chatBounds: ChatBound[] = [];
   let firstRequest: Forecast["firstRequest"];
   for (let i = 0; i < samples; i++) {
@@ -105,10 +110,11 @@ async function forecastArm(
     sums.files += weight * files;
     sums.diskBytes += weight * diskBytes;
     if (!usesServer(arm)) continue;
-    firstRequest ??= chats[0] ?? requests[0];
+    firstRequest ??= [...chats, ...requests].find(countPictures) ?? chats[0] ?? requests[0];
     if (chats.length > 0) chatBounds.push(chatBound(setup, chats));
     for (const sent of calls) {
       sums.calls += weight;
+      sums.pictures += weight * countPictures(sent);
       sums.mostCalls += weight * stretch;
       sums.inputTokens += weight * likelyTokens(sent);
       sums.costUsd += weight * (likelyCharge(spec, sent).usd ?? NaN);
@@ -119,6 +125,7 @@ async function forecastArm(
     arm: arm.name,
     episodes: own.length,
     calls: Math.round(sums.calls),
+    pictures: Math.round(sums.pictures),
     inputTokens: Math.round(sums.inputTokens),
     costUsd,
     mostCalls: Math.round(sums.mostCalls),
@@ -139,7 +146,7 @@ export async function forecastArms(
 ): Promise<Forecast[]> {
   const forecasts: Forecast[] = [];
   for (const arm of run.manifest.arms) {
-    const mostSamples = usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS;
+    const mostSamples = (usesServer(arm) ? MAX_DRY_RUNS : MAX_FREE_DRY_RUNS) / (arm.usesCamera ? CAMERA_SLOWDOWN : 1);
     forecasts.push(await forecastArm(run, arm, episodes, host, settings, mostSamples));
   }
   return forecasts;

@@ -20,6 +20,7 @@ import { type Scene, sceneFromText } from "../../scene/mod.ts";
 import { linkKindOf } from "../../world/settings/mod.ts";
 import { refuse, type Settings, storedSettings } from "../options/settings.ts";
 import { requestedArms, withBaselines } from "./arms.ts";
+import { withBlindArms } from "./blind.ts";
 import { selectCases } from "./cases.ts";
 import { codeHash } from "./code_hash.ts";
 import { gitRevision, projectRevision } from "./git.ts";
@@ -103,9 +104,12 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
   const { entries, texts, importWarnings, tasks } = await selectCases(settings, suite);
   const arms = await fitToTasks(candidates, { scenes: entries, tasks }, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
-  const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
-  if (planned > MAX_EPISODES) refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
-  const run = new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), tasks }, texts);
+  const runOf = (arms: readonly Arm[]): UnsavedRun => {
+    const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
+    if (planned > MAX_EPISODES) refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
+    return new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), tasks }, texts);
+  };
+  const run = runOf(arms);
   await checkTwinAnswers(run, host, settings);
-  return run;
+  return options.blind ? runOf(await withBlindArms(run, host, settings)) : run;
 }

@@ -1,6 +1,8 @@
 import {
   asString,
   type ChatRequest,
+  countPictures,
+  greyPicture,
   lengthOf,
   mayHaveDroppedImages,
   type ModelRequest,
@@ -9,6 +11,7 @@ import {
   seemsCut,
   type Text,
   textOf,
+  withGreyPictures,
 } from "../mod.ts";
 
 /** Sends a request only to learn how many tokens the server counts in it. */
@@ -40,8 +43,9 @@ export function uncachedChat({ messages, tools }: ChatRequest): ChatRequest {
 }
 
 /** What any server must count of a conversation. A template may drop the thinking in the model's own earlier turns. */
-export function promptOf({ messages }: ChatRequest): ModelRequest {
-  return { state: messages.filter(({ role }) => role !== "assistant").map(textOf).join("\n"), questions: {} };
+export function promptOf(request: ChatRequest): ModelRequest {
+  const state = request.messages.filter(({ role }) => role !== "assistant").map(textOf).join("\n");
+  return { state, questions: {}, images: countPictures(request) > 0 ? { picture: greyPicture() } : undefined };
 }
 
 /** The request with something new at the start of each of its texts, so that no cache can hold any of them. */
@@ -66,18 +70,20 @@ export class Audit {
   #wholeUpToLength = 0;
   #cutFromLength = Infinity;
   #seesPictures: boolean | undefined;
+  /** Whether a probe has shown that the server's count is the same whatever is sent. */
+  hasFixedCount = false;
   #last: Promise<unknown> = Promise.resolve();
 
   /** Whether a reply with this count must wait for {@linkcode faultIn} before it is used. */
   doubts(request: ModelRequest, count: number | null): boolean {
     this.#highestCount = Math.max(this.#highestCount, count ?? 0);
-    return this.#doubtsText(request, count) || this.#doubtsPictures(request, count);
+    return this.doubtsText(request, count) || this.#doubtsPictures(request, count);
   }
 
   /** What the server left out, if anything. Doubts are settled one at a time, since one may settle the next. */
   faultIn(request: ModelRequest, count: number, probe: Probe): Promise<string | undefined> {
     const checking = this.#last.then(async () => {
-      if (this.#doubtsText(request, count) && await this.#isCut(request, probe)) {
+      if (this.doubtsText(request, count) && await this.#isCut(request, probe)) {
         return `the server cut the request, and counted only ${count} tokens of it: give the server a larger context`;
       }
       if (this.#doubtsPictures(request, count) && await this.#dropsPictures(request, count, probe)) {
@@ -90,15 +96,24 @@ export class Audit {
     return checking;
   }
 
-  #doubtsText(request: ModelRequest, count: number | null): boolean {
+  protected doubtsText(request: ModelRequest, count: number | null): boolean {
     // A cut leaves the whole context, or in Ollama half of it, so a far lower count than before comes from a cache.
     const couldBeContext = count !== null && count >= Math.max(LEAST_CONTEXT_TOKENS, 0.4 * this.#highestCount);
     return couldBeContext && seemsCut(request, count) && lengthOf(request) > this.#wholeUpToLength;
   }
 
+  protected mostTextTokens(request: ModelRequest): number {
+    return mostTextTokens(request);
+  }
+
+  /** A count that other text does not move can be judged only by its size. */
+  protected isTooLowForPictures(request: ModelRequest, count: number): boolean {
+    return mayHaveDroppedImages(request, count);
+  }
+
   #doubtsPictures(request: ModelRequest, count: number | null): boolean {
-    if (!count || Object.keys(request.images ?? {}).length === 0) return false;
-    if (count > mostTextTokens(request)) this.#seesPictures ??= true;
+    if (!count || countPictures(request) === 0) return false;
+    if (count > this.mostTextTokens(request)) this.#seesPictures ??= true;
     return this.#seesPictures !== true;
   }
 
@@ -114,10 +129,13 @@ export class Audit {
   async #dropsPictures(request: ModelRequest, count: number, probe: Probe): Promise<boolean> {
     if (this.#seesPictures !== undefined) return !this.#seesPictures;
     const without = await probe(uncached({ ...request, images: undefined })) ?? 0;
-    // A count that other text does not move can be judged only by its size.
-    if (without === count) this.#seesPictures = !mayHaveDroppedImages(request, count);
-    else if (count - without >= LEAST_PICTURE_TOKENS) this.#seesPictures = true;
-    else this.#seesPictures = (await probe(uncached(request)) ?? 0) - without >= LEAST_PICTURE_TOKENS;
+    const hasPictures = (tokens: number | null): boolean =>
+      (tokens ?? 0) - without >= LEAST_PICTURE_TOKENS * countPictures(request);
+    // A small crop may take only a few tokens, so the last word goes to pictures of a fair size.
+    const countWithGrey = (): Promise<number | null> => probe(uncached(withGreyPictures(request)));
+    this.hasFixedCount = without === count;
+    if (this.hasFixedCount) this.#seesPictures = !this.isTooLowForPictures(request, count);
+    else this.#seesPictures = hasPictures(count) || hasPictures(await countWithGrey());
     return !this.#seesPictures;
   }
 }
@@ -131,6 +149,19 @@ export class ChatAudit extends Audit {
     if (!count) return false;
     this.#firstCount ??= count;
     this.#hasCountMoved ||= count !== this.#firstCount;
-    return super.doubts(request, count) && this.#hasCountMoved;
+    return super.doubts(request, count);
+  }
+
+  protected override doubtsText(request: ModelRequest, count: number | null): boolean {
+    return this.#hasCountMoved && super.doubtsText(request, count);
+  }
+
+  /** The tools and the model's own turns are counted too, so no count shows a picture by its size alone. */
+  protected override mostTextTokens(): number {
+    return Infinity;
+  }
+
+  protected override isTooLowForPictures(): boolean {
+    return false;
   }
 }

@@ -4,6 +4,7 @@ import { chatAddress } from "../client/endpoint.ts";
 import type { Connection } from "../client/http.ts";
 import {
   asString,
+  chatPictureTokens,
   isOpenRouter,
   type ModelRequest,
   type ModelSpec,
@@ -11,6 +12,7 @@ import {
   PNG_URL_PREFIX,
   type Questions,
   type Readout,
+  type SizedRequest,
   withChanges,
 } from "../mod.ts";
 import type { Alternative, ChatReadout } from "./chat_readout.ts";
@@ -100,11 +102,16 @@ export async function sendChat(
   await client.chat.completions.create(withChanges(body, changes) as unknown as ChatBody, { signal });
 }
 
+function withPictureTokens(request: ModelRequest): SizedRequest {
+  const tokens = Object.values(request.images ?? {}).map((png) => chatPictureTokens(PNG_URL_PREFIX + png.toBase64()));
+  return { ...request, pictureTokens: tokens.reduce((sum, more) => sum + more, 0) };
+}
+
 /** An OpenAI-compatible `/v1/chat/completions`, through OpenAI's client. */
 export function chatFormat(spec: ModelSpec): WireFormat {
   const readout = CHAT_READOUTS[spec.readout ?? "json"];
   return {
-    split: readout.split,
+    split: (request) => readout.split(request).map(withPictureTokens),
     isVerbatim: () => false,
     bodyOf: (request) => questionsBody(spec, readout, request),
     keyOf: (body) => JSON.stringify([(body as ChatBody).messages, (body as ChatBody).tools]),

@@ -4,6 +4,8 @@ import type { Connection } from "../client/http.ts";
 import {
   type AttemptLog,
   type ChatRequest,
+  countPictures,
+  greyPart,
   MalformedReply,
   ModelOutage,
   type ModelRequest,
@@ -11,6 +13,7 @@ import {
   parseReply,
   type Questions,
   WAS_REFUSED,
+  withPicturesAs,
 } from "../mod.ts";
 import { billOf, envelope } from "../client/usage.ts";
 import { Audit, ChatAudit, type Probe, promptOf, uncachedChat } from "./audit.ts";
@@ -65,6 +68,13 @@ function recall<Reply>(
 function sumKnown(values: readonly (number | null)[]): number | null {
   return values.includes(null) ? null : (values as number[]).reduce((sum, value) => sum + value);
 }
+
+function pictureEvents(request: ModelRequest | ChatRequest, isUncounted: boolean): string[] {
+  return isUncounted && countPictures(request) > 0 ? ["image_unconfirmed"] : [];
+}
+
+/** Some servers refuse a message with no parts. */
+const NO_PICTURE = { type: "text", text: "." };
 
 interface Audits {
   readonly ofQuestions: Audit;
@@ -121,10 +131,13 @@ export function serverBackend(
   return {
     async chat(request) {
       const turn = billed(turnFor(request));
-      const probe = (): Promise<number | null> => countTokens(turnFor(uncachedChat(request)));
-      const { reply, attempt, response } = recall(format, turn.body, turn.read, log) ??
-        await sendAndAudit(turn, auditsOf(connect(), spec).ofChats, promptOf(request), probe);
-      return { ...reply, attempts: [attempt], latencyS: response.latencyS, events: [] };
+      const probe: Probe = ({ images }) =>
+        countTokens(turnFor(uncachedChat(withPicturesAs(request, images ? greyPart() : NO_PICTURE))));
+      const recalled = recall(format, turn.body, turn.read, log);
+      const audit = recalled ? undefined : auditsOf(connect(), spec).ofChats;
+      const { reply, attempt, response } = recalled ?? await sendAndAudit(turn, audit!, promptOf(request), probe);
+      const events = pictureEvents(request, !reply.inputTokens || Boolean(audit?.hasFixedCount));
+      return { ...reply, attempts: [attempt], latencyS: response.latencyS, events };
     },
     async ask(request) {
       const parts = format.split(request).map(partFor).map(billed);
@@ -142,7 +155,7 @@ export function serverBackend(
         latencyS: sumKnown(answered.map(({ response }) => response.latencyS))!,
         inputTokens: sumKnown(replies.map(({ inputTokens }) => inputTokens)),
         costUsd: sumKnown(replies.map(({ costUsd }) => costUsd)),
-        events: isUncounted && Object.keys(request.images ?? {}).length > 0 ? ["image_unconfirmed"] : [],
+        events: pictureEvents(request, isUncounted),
       };
     },
   };

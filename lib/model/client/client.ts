@@ -1,12 +1,19 @@
 import PQueue from "p-queue";
 import { messageOf } from "../../input/mod.ts";
-import { type AttemptLog, type AttemptResponse, ModelOutage, type ModelSpec, withChanges } from "../mod.ts";
+import {
+  type AttemptLog,
+  type AttemptResponse,
+  countPictures,
+  ModelOutage,
+  type ModelSpec,
+  withChanges,
+} from "../mod.ts";
 import type { LocalModels } from "../local/local_models.ts";
 import type { Budget, Reservation } from "./budget.ts";
 import { CircuitBreaker } from "./circuit_breaker.ts";
 import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
 import type { Answered, Exchange } from "./exchange.ts";
-import { type Failure, readResponse, type Refusal } from "./failures.ts";
+import { checkSight, type Failure, readResponse, type Refusal } from "./failures.ts";
 import { attemptHttp } from "./http.ts";
 import { Meter, type MeteredCall } from "./meter.ts";
 import { type ParameterHooks, ParameterRepairs } from "./parameters.ts";
@@ -40,6 +47,7 @@ export class ModelClient {
   #endpoint: Endpoint | undefined;
   readonly #inFlight = new Set<Promise<unknown>>();
   readonly #meter: Meter;
+  readonly #modelsThatTookPictures = new Set<string>();
 
   constructor(spec: ModelSpec, budget: Budget, hooks: ClientHooks, localModels: LocalModels) {
     this.isLocal = spec.isLocal ?? false;
@@ -124,6 +132,11 @@ export class ModelClient {
         this.#meter.noteAnswer();
       }
       if ("change" in verdict && this.#repairs.adopt(spec, verdict.change!, changes)) return "repaired";
+      const hasPictures = countPictures(request) > 0 || Boolean(request.pictureTokens);
+      if (hasPictures && !this.#modelsThatTookPictures.has(spec.model)) {
+        checkSight(verdict, spec, log.isResumed);
+        if ("reply" in verdict) this.#modelsThatTookPictures.add(spec.model);
+      }
       return { ...response, ...verdict, attempt, response };
     } finally {
       this.#meter.settle(metered, reservation, response);

@@ -30,6 +30,9 @@ const BUSY_STATUSES: readonly unknown[] = [429, 529];
 const TOO_LONG =
   /max_tokens_exceeded|too long|too large|context[ _](length|size|window)|maximum context|physical batch size/i;
 
+const CANNOT_SEE =
+  /mmproj|(support|allow|accept)\w*\b.*\b(image|vision|multimodal)|(image|vision|multimodal).*\b(un|not )support/i;
+
 function tooLong(said: string, { isLocal }: ModelSpec): Refusal {
   const remedy = isLocal ? "choose a model with a larger context" : "give the server a larger context";
   const refusal = `the request is too long for the server (${said}): ${remedy}, or use an agent with ` +
@@ -91,6 +94,20 @@ function serverRefusal(status: number, said: string, spec: ModelSpec, endpoint: 
   const chatHint = spec.api === "chat" ? "" : `; for a chat model, set ${setting("api")} to chat`;
   const advice = `check ${setting("baseUrl")} and ${setting("model")}${chatHint}`;
   return `the server has no such route or model (${said}): ${advice}`;
+}
+
+/**
+ * Throws if the reply to a model's first picture shows that it takes none. Its answers to text would hide that from the
+ * circuit breaker, and llama.cpp says it with a 500, which would be tried again.
+ *
+ * @param isResumed A resumed episode's request may be refused for a fault of its own, and must not block the others.
+ */
+export function checkSight(outcome: AttemptOutcome<unknown>, spec: ModelSpec, isResumed: boolean): void {
+  if ("reply" in outcome) return;
+  const said = "refusal" in outcome ? outcome.refusal : outcome.failure;
+  if (!CANNOT_SEE.test(said) && (outcome.kind !== "invalid" || isResumed)) return;
+  const formAdvice = spec.api === "chat" || spec.isLocal ? "" : `, or check ${settingName(spec, "imageForm")}`;
+  throw cannotAsk(spec, `it refuses a request with a picture: ${said}; choose a model that sees${formAdvice}`);
 }
 
 /** Why a body that came under status 200 is of no use. */

@@ -1,6 +1,7 @@
 import { type ArmSummary, type Cause, sumIfKnown, type Summary } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
+import { controlMatches } from "./controls.ts";
 import { isModel } from "./details.ts";
 import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
@@ -73,8 +74,10 @@ function matchesToTell(summary: Summary): Match[] {
     return !arm.isBaseline && !other.isBaseline && arm.isToldAnswer === other.isToldAnswer;
   };
   const matches = requestedMatches(summary).filter(isWorthTelling);
+  const requested = summary.arms.filter(({ isRequested }) => isRequested);
+  if (requested.length === 1) matches.push(...controlMatches(summary, requested[0]));
   if (matches.length > 0 || isSearch(summary.arms)) return matches;
-  const arm = summary.arms.find(({ isRequested }) => isRequested);
+  const [arm] = requested;
   const [comparison] = [arm?.twin, ...ranked(summary.arms).map(({ name }) => name)]
     .flatMap((name) => arm?.comparisons.find(({ against }) => against === name) ?? []);
   return arm && comparison ? [[arm, comparison]] : [];

@@ -1,6 +1,7 @@
 import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES, splitTitle } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
+import { controlTable } from "./controls.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
@@ -50,6 +51,7 @@ export function kindOf(arm: AnsweredArm): string {
   const parts = [
     arm.twinAnswers ? `mix of ${kind} and twin` : kind,
     arm.inheritsTwin && (isTwin(arm) || arm.twinAnswers) && "inherited twin",
+    arm.blindOf && "blind control",
     arm.isPrivileged && "privileged",
     arm.isToldAnswer && "told the answer",
     arm.world && WORLD_WORDS[arm.world],
@@ -116,6 +118,9 @@ function legend(board: Board): string[] {
         twinAnswers ? [`In a mix, the twin answers ${twinAnswers.join(" and ")}, so its score is not the model's.`] : []
       ),
     ),
+    ...(arms.some(({ blindOf }) => blindOf)
+      ? ["A blind control is sent a grey picture in the place of each one."]
+      : []),
     ...(arms.some(isTwin) ? [`A scripted twin follows the ${rules}; its score is not a model's.`] : []),
   ];
 }
@@ -195,6 +200,7 @@ export function summaryTables(grades: Grades, importNotes: readonly string[] = [
   return [
     { ...scoreTable("Leaderboard", summary), notes: [...importNotes, ...boardNotes(summary)] },
     ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(splitTitle(tag), board)),
+    controlTable(summary),
     ...allMeasureTables(summary),
     causeTable(summary),
     ...detailTables(grades),
@@ -218,6 +224,7 @@ export function briefTables({ summary, results }: Grades): Table[] {
   };
   const tables = [
     leaderboard,
+    controlTable(summary),
     ...measureTables(summary),
     guessTable(summary),
     toolTable(summary),

@@ -34,8 +34,8 @@ function namesOf(arm: Arm, setting: string): Pick<Series, "name" | "stem" | "sha
   const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
   const shared = others.map(([key, value]) => settingText(key, value));
   const agent = arm.model === null ? arm.agent : `${arm.agent}@${arm.model}`;
-  const mix = arm.twinAnswers ? " (mix)" : "";
-  return { name: [agent, ...shared].join("+") + mix, stem: agent + mix, shared };
+  const marks = (arm.twinAnswers ? " (mix)" : "") + (arm.blindOf ? "+blind" : "");
+  return { name: [agent, ...shared].join("+") + marks, stem: agent + marks, shared };
 }
 
 function seriesOver<One extends Arm>(setting: string, arms: readonly One[]): Series<One>[] {

@@ -1,0 +1,44 @@
+import type { ArmSummary, Board, Summary } from "../../grade/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
+import { points, signed, withInterval } from "./format.ts";
+import { ranked } from "./ranking.ts";
+import type { Table } from "./table.ts";
+import type { Match } from "./verdicts.ts";
+
+/** The baselines that drive as an agent does without its model, and that have its seeing done for them. */
+function controlsOf({ agent }: ArmSummary): string[] {
+  return [agent === "typesafe_arrows" ? "arrows_random" : "frontier_blind", "frontier_labels"];
+}
+
+/** An arm against its blind self and the baselines that are its controls, as far as the run has them. */
+export function controlMatches({ arms }: Board, arm: ArmSummary): Match[] {
+  const controls = [
+    ...arms.filter(({ blindOf }) => blindOf === arm.name),
+    ...controlsOf(arm).flatMap((agent) => arms.filter((other) => other.isBaseline && other.agent === agent)),
+  ];
+  return controls.flatMap(({ name }) => arm.comparisons.filter(({ against }) => against === name))
+    .map((comparison) => [arm, comparison]);
+}
+
+/** Each requested arm against its controls, over all the cases and for each kind of request. */
+export function controlTable(summary: Summary): Table {
+  const kinds = traitsOf("object_nav").kinds.filter((kind) => kind in summary.splits);
+  const boards = [["all", summary] as const, ...kinds.map((kind) => [kind, summary.splits[kind]] as const)];
+  const rows = boards.flatMap(([cases, board]) =>
+    ranked(board.arms).filter(({ isRequested, isBaseline }) => isRequested && !isBaseline)
+      .flatMap((arm) => controlMatches(board, arm))
+      .map(([{ name }, { against, spl, success }]) => [
+        cases,
+        name,
+        against,
+        `${withInterval(spl, signed)}, ${spl.verdict}`,
+        `${withInterval(success, points)}, ${success.verdict}`,
+      ])
+  );
+  return {
+    title: "Against the controls",
+    header: ["cases", "arm", "against", "SPL [95%]", "success, points [95%]"],
+    rows,
+    notes: ["Verdicts have Holm's correction for the number of models that meet a control. Intervals do not."],
+  };
+}
