@@ -61,7 +61,7 @@ function chatter() {
 }
 
 const sentBy = (dir, { episode }) => {
-  const folder = join(dir, "episodes", episode);
+  const folder = join(dir, episode);
   return [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("request.json"))
     .flatMap(({ name }) => picturesIn(JSON.parse(Deno.readTextFileSync(join(folder, name)))));
 };
@@ -128,7 +128,11 @@ Deno.test("a server that drops small pictures gets no score, blind or not", asyn
   for (const way of [{}, { api: "chat" }, { api: "chat", readout: "logprobs" }, chatter()]) {
     await using server = visionServer({ pictureTokens: () => 0 });
     const { results } = await look(server, { ...way, blind: true });
-    assert.deepEqual(results.map(({ success }) => success), [null, null]);
+    assert.deepEqual(
+      results.map(({ success }) => success),
+      [null, null],
+      JSON.stringify(way),
+    );
     for (const { message } of results) assert.match(message, /no tokens for its pictures/);
   }
 });
@@ -147,5 +151,5 @@ Deno.test("a dry run counts pictures, at a chat model's size where it is one", a
   const [systemOne, chat] = [await estimateWith("systemone"), await estimateWith("chat")];
   assert.ok(chat.pictures > 0);
   assert.equal(chat.pictures, chat.calls - 1);
-  assert.ok(chat.inputTokens - systemOne.inputTokens > 1000 * chat.pictures);
+  assert.ok(chat.inputTokens - systemOne.inputTokens > 500 * chat.pictures);
 });

@@ -20,6 +20,7 @@ export interface PlannedEpisode {
   /** The instructions that it had, if the live page made them differ from the run's own. */
   readonly liveInstructions?: Schedule;
   readonly taskName: string;
+  readonly startGroup: string | null;
   readonly tags: readonly string[];
   /** Undefined until it has a whole recording. */
   readonly trajectory?: Trajectory;

@@ -260,6 +260,8 @@ const METRICS = {
   turnsWithoutCall: eventCount("no_call"),
   /** Where the cause is `pose_drift`, how far off the robot's position was. */
   driftM: scored(null, ({ diagnosis }) => diagnosis.driftM ?? null, { summary: MEAN }),
+  /** In `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and verdicts. */
+  startGroup: always(({ startGroup }) => startGroup),
 };
 
 /** @internal */

@@ -3,7 +3,7 @@ import type { Clusters } from "./intervals.ts";
 import type { EpisodeKey } from "../../recording/mod.ts";
 
 /** What pairs an episode of one arm with an episode of another. */
-export type EpisodeId = Omit<EpisodeKey, "arm">;
+export type EpisodeId = Omit<EpisodeKey, "arm"> & Pick<CaseValue, "startGroup">;
 
 export type Measure<Episode> = (episode: Episode) => number | boolean | null;
 
@@ -11,6 +11,8 @@ export type Measure<Episode> = (episode: Episode) => number | boolean | null;
 export interface CaseValue {
   readonly scene: string;
   readonly case: string;
+  /** The same for the cases of a scene that are one cluster even where scenes are not. */
+  readonly startGroup?: string | null;
   readonly value: number;
 }
 
@@ -30,6 +32,7 @@ export function caseValues<Episode extends EpisodeId>(
   return [...Map.groupBy(measured, caseKey).values()].map((seeds) => ({
     scene: seeds[0].scene,
     case: seeds[0].case,
+    ...seeds[0].startGroup && { startGroup: seeds[0].startGroup },
     value: mean(seeds.map((result) => Number(measure(result))))!,
   }));
 }
@@ -39,8 +42,12 @@ export function clusteredBy(values: readonly Pick<CaseValue, "scene">[]): "scene
 }
 
 export function cluster(values: readonly CaseValue[]): Clusters {
-  if (clusteredBy(values) === "case") return values.map(({ value }) => [value]);
-  return [...Map.groupBy(values, ({ scene }) => scene).values()].map((cases) => cases.map(({ value }) => value));
+  const isByScene = clusteredBy(values) === "scene";
+  const keyOf = ({ scene, startGroup }: CaseValue, i: number): string | number => {
+    if (isByScene) return scene;
+    return startGroup ? caseKey({ scene, case: startGroup }) : i;
+  };
+  return [...Map.groupBy(values, keyOf).values()].map((cases) => cases.map(({ value }) => value));
 }
 
 export function caseDifferences<Episode extends EpisodeId>(

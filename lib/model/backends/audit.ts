@@ -129,13 +129,11 @@ export class Audit {
   async #dropsPictures(request: ModelRequest, count: number, probe: Probe): Promise<boolean> {
     if (this.#seesPictures !== undefined) return !this.#seesPictures;
     const without = await probe(uncached({ ...request, images: undefined })) ?? 0;
-    const hasPictures = (tokens: number | null): boolean =>
-      (tokens ?? 0) - without >= LEAST_PICTURE_TOKENS * countPictures(request);
+    const leastCount = without + LEAST_PICTURE_TOKENS * countPictures(request);
     // A small crop may take only a few tokens, so the last word goes to pictures of a fair size.
-    const countWithGrey = (): Promise<number | null> => probe(uncached(withGreyPictures(request)));
-    this.hasFixedCount = without === count;
-    if (this.hasFixedCount) this.#seesPictures = !this.isTooLowForPictures(request, count);
-    else this.#seesPictures = hasPictures(count) || hasPictures(await countWithGrey());
+    const withPictures = count >= leastCount ? count : await probe(uncached(withGreyPictures(request))) ?? 0;
+    this.hasFixedCount = without === count && withPictures === count;
+    this.#seesPictures = this.hasFixedCount ? !this.isTooLowForPictures(request, count) : withPictures >= leastCount;
     return !this.#seesPictures;
   }
 }

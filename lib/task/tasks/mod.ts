@@ -15,6 +15,8 @@ export interface TaskTraits {
   readonly leadMetric: "success" | "spl";
   /** The tags of its kinds of request, each of which has a leaderboard of its own. */
   readonly kinds: readonly string[];
+  /** Whether one trip is asked for in several ways, so that cases which share a start are not independent. */
+  readonly sharesStarts?: boolean;
 }
 
 const USUAL: TaskTraits = { standIn: "planner", leadMetric: "success", kinds: [] };
@@ -35,6 +37,7 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     standIn: "frontier_blind",
     leadMetric: "spl",
     kinds: ["named", "by_need", "described"],
+    sharesStarts: true,
   }],
 ]);
 
