@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkUp, forecast, merge } from "../../lib/evaluate/mod.ts";
-import { greyPicture, PNG_URL_PREFIX, sureChoice } from "../../lib/model/mod.ts";
+import { greyPicture, PNG_URL_PREFIX, sureChoice, textOf } from "../../lib/model/mod.ts";
 import { tempDir } from "../support/files.ts";
 import { assertRefused, assertReplays, isComplete, resume, room, run } from "../support/run.ts";
 import { completion, modelServer } from "../support/server.ts";
@@ -29,7 +29,7 @@ const visionServer = ({ pictureTokens = tokensByArea, refusal } = {}) =>
   modelServer((body) => {
     const pictures = picturesIn(body);
     if (refusal && pictures.length > 0) return refusal();
-    const text = pictures.reduce((rest, data) => rest.replace(data, ""), JSON.stringify(body));
+    const text = body.messages?.map(textOf).join("\n") ?? JSON.stringify([body.state, body.questions]);
     const tokens = pictures.reduce((sum, data) => sum + pictureTokens(data), Math.ceil(text.length / 3));
     const choice = pictures.includes(GREY) ? "wall" : "sofa";
     const id = pictures.length > 0 || text.includes("This is a picture") ? "kind" : "wanted";
@@ -62,8 +62,8 @@ function chatter() {
 
 const sentBy = (dir, { episode }) => {
   const folder = join(dir, episode);
-  return [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("request.json"))
-    .flatMap(({ name }) => picturesIn(JSON.parse(Deno.readTextFileSync(join(folder, name)))));
+  return [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".png"))
+    .map(({ name }) => Deno.readFileSync(join(folder, name)).toBase64());
 };
 
 Deno.test("a blind arm is sent only the grey picture, by every way of asking, and replays", async () => {
@@ -74,6 +74,7 @@ Deno.test("a blind arm is sent only the grey picture, by every way of asking, an
     assert.ok(isComplete(evaluation), JSON.stringify(evaluation.results.map(({ message }) => message)));
     assert.equal(blind.arm, `${seeing.arm}+blind`);
     assert.deepEqual(new Set(sentBy(dir, blind)), new Set([GREY]));
+    assert.ok(server.received.some(({ body }) => picturesIn(body).includes(GREY)));
     assert.ok(sentBy(dir, seeing).some((data) => data !== GREY));
     assert.deepEqual([seeing.unconfirmedImages, blind.unconfirmedImages], [0, 0]);
     await assertReplays(dir);
