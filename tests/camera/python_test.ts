@@ -71,7 +71,7 @@ Deno.test("to_picture_part() shows a chat model the frame, beside an agent's own
   write(join(dirname(agent), "picture.py"), 'TEXT = "Look."');
   await using server = modelServer(() => chatReply({ content: "A block." }));
   const { dir } = await episode(SCENE, agent, { models: ["m"], baseUrl: server.url });
-  const [, part] = server.received.at(-1).body.messages[0].content;
+  const [, part] = server.received[0].body.messages[0].content;
   const png = Uint8Array.fromBase64(part.image_url.url.split(",")[1]);
   assert.deepEqual(part, toPicturePart(png));
   assertSamePixels(png, toPicture(firstFrame()));

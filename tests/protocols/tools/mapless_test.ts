@@ -39,7 +39,8 @@ Deno.test("a model finds a bed by look, go_to and finish, is told nothing of the
   assert.doesNotMatch(readText(result.dir, "summary.md"), /privileged/);
 
   const files = [...walk(result.folder)];
-  assert.equal(files.filter((file) => file.endsWith(".png")).length, 2);
+  // The third is the grey one that checks the server.
+  assert.equal(files.filter((file) => file.endsWith(".png")).length, 3);
   assert.deepEqual(files.filter((file) => readText(file).includes("base64")), []);
   await assertReplays(result.dir);
 });
