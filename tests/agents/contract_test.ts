@@ -57,6 +57,8 @@ const withoutClock = (result) => ({ ...result, latencyP50S: null, latencyP95S: n
 
 for (const file of walk(join(ROOT, "agents"))) {
   const name = basename(file, ".ts");
+  // These need a furnished home, and are tested with their protocols.
+  if (readText(file).includes('tasks: ["object_nav"]')) continue;
   Deno.test(`the agent ${name} keeps the contract on every kind of robot`, async () => {
     await using server = modelServer(toolUser);
     const model = name === "llm_tools" ? { models: ["chat-1"], baseUrl: server.url } : { models: ["scripted"] };
