@@ -108,3 +108,22 @@ Deno.test("scene cases --task search prints each request, and says once what it 
   assert.match(stdout, /Added 10 cases[^]*mug_named .* Find the mug\./);
   assert.equal(stderr.match(/Left out the by_need cases.*"wrench"/g).length, 1);
 });
+
+Deno.test("scene cases --task object_nav needs labels, and says what it left out", async () => {
+  const cwd = tempDir();
+  const add = (label) => {
+    const obstacles = [{ id: "a", label, shape: "box", center: [1, 1], size: [1, 1] }];
+    Deno.writeTextFileSync(
+      join(cwd, "shop.json"),
+      JSON.stringify({ format: "naveval-scene/1", id: "shop", bounds: [0, 0, 12, 6], obstacles }),
+    );
+    return cli(["scene", "cases", "shop.json", "--task", "object_nav", "--count", "2", "--out", "out.json"], { cwd });
+  };
+  assert.match(
+    (await add(undefined)).stderr,
+    /Cannot add object_nav cases to "shop.json" as it has no labelled furniture/,
+  );
+  const { stdout, stderr } = await add("lathe");
+  assert.match(stdout, /Added 2 cases[^]*lathe_named .* the lathe\./);
+  assert.match(stderr, /Left out the by_need case at 2 of 2 starts[^]*Left out the described case/);
+});

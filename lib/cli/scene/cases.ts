@@ -13,7 +13,8 @@ import { warn } from "../progress.ts";
 import { saveFile } from "../save.ts";
 import { setActivity } from "../watchdog.ts";
 import { openAndWarn, outOption } from "./files.ts";
-import { AREA_ADVICE, describeSearches, type RandomOptions, withRandomSearches } from "./search_cases.ts";
+import { withRandomObjectNav } from "./object_nav_cases.ts";
+import { AREA_ADVICE, describeRequests, type RandomOptions, withRandomSearches } from "./search_cases.ts";
 
 /** Lists cases with their lengths, and warns of each that the blindest baseline solves. */
 async function describeCases(scene: Scene, cases: readonly Case[]): Promise<void> {
@@ -52,20 +53,26 @@ function withRandomCases(given: Scene, file: string, { wanted, seed, area }: Ran
 /** How cases are drawn and listed, for each task that has a generator. */
 const GENERATORS = {
   reach: { withRandom: withRandomCases, describe: describeCases },
-  search: { withRandom: withRandomSearches, describe: describeSearches },
+  search: { withRandom: withRandomSearches, describe: describeRequests },
+  object_nav: { withRandom: withRandomObjectNav, describe: describeRequests },
 };
 const GENERATED = Object.keys(GENERATORS) as (keyof typeof GENERATORS)[];
 const RANDOM_FLAGS = ["count", "seed", "area"];
 
 export const casesCommand = new Command("cases")
-  .description("Add valid cases to a scene: to reach a target, or to search for an item")
+  .description("Add valid cases to a scene: to reach a target, search for an item or find furniture")
   .argument("<file>", "a scene, in any format that `scene import` reads")
   .addOption(outOption("scene JSON"))
   .addOption(
-    new Option("--task <name>", "reach a target, or search for one of the scene's items")
+    new Option("--task <name>", "reach a target, search for one of the scene's items, or find furniture with no map")
       .choices(GENERATED).default(GENERATED[0]),
   )
-  .option("--count <n>", "how many starts to add; a search asks in three ways from each", wholeFrom(1, 1000), 8)
+  .option(
+    "--count <n>",
+    "how many starts to add; search and object_nav ask in three ways from each",
+    wholeFrom(1, 1000),
+    8,
+  )
   .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
   .option(
     "--area <x0,y0,x1,y1>",
@@ -90,7 +97,7 @@ export const casesCommand = new Command("cases")
     if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
     else {
       const options = { wanted, seed, area: area ? rectangleArea(area) : indoorArea(given) };
-      scene = GENERATORS[task].withRandom(given, file, options, Boolean(area));
+      scene = await GENERATORS[task].withRandom(given, file, options, Boolean(area));
       if (options.area && !area) console.log(`Cases keep to the scene's mapped, enclosed floor; ${AREA_ADVICE}`);
     }
     // Adding to our own file in place keeps all that it held.

@@ -38,7 +38,7 @@ export function withRandomSearches(given: Scene, file: string, { wanted, seed, a
   return scene;
 }
 
-export function describeSearches(scene: Scene, cases: readonly Case[]): void {
+export function describeRequests(scene: Scene, cases: readonly Case[]): void {
   const rows = cases.map((testCase) => {
     const task = taskOf(scene, testCase);
     const [x, y] = testCase.start;
@@ -46,6 +46,6 @@ export function describeSearches(scene: Scene, cases: readonly Case[]): void {
   });
   const header = ["case", "route", "tags", "request"];
   const hasNeeds = cases.some(({ tags }) => tags.includes("by_need"));
-  const notes = hasNeeds ? ["The by_need sentences, and the items that meet them, are model-labelled."] : [];
+  const notes = hasNeeds ? ["The by_need sentences, and what meets them, are model-labelled."] : [];
   console.log(terminalText([{ title: `Added ${count(cases.length, "case")}`, header, rows, notes }]));
 }

@@ -99,11 +99,11 @@ const REQUESTS = [
   },
   {
     kinds: ["television"],
-    tuning: ["Find where I can watch the news.", "Find something to watch a film on."],
+    tuning: ["Find the big screen that we all watch the news on.", "Find what the family gathers in front of for a film night."],
     held_out: [
-      "The match is about to be broadcast. Find what will show it.",
+      "The match is about to be broadcast. Find the set that will show it.",
       "Find what this remote control changes the channels of.",
-      "Find a screen for the children's cartoons.",
+      "Find what the aerial and the satellite dish are wired to.",
     ],
   },
   {
