@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { COLOR_NAMES } from "../../lib/camera/mod.ts";
 import { rectangleArea } from "../../lib/generators/mod.ts";
-import { GOAL_KINDS, objectNavHomes, withObjectNavCases } from "../../lib/generators/object_nav/mod.ts";
+import { askableKinds, GOAL_KINDS, objectNavHomes, withObjectNavCases } from "../../lib/generators/object_nav/mod.ts";
 import { FRAMES } from "../../lib/generators/object_nav/wordings.ts";
 import { mentionsAny } from "../../lib/generators/search/words.ts";
 import { boundsOf, centerOf } from "../../lib/geometry/mod.ts";
@@ -153,6 +153,11 @@ Deno.test("a label of no usual kind is asked for by its own name, from a far sta
     const [x, y] = testCase.start;
     assert.ok(x <= 8 && y <= 4 && taskOf(scene, testCase).shortestM(x, y) > 3);
   }
+});
+
+Deno.test("a kind is not asked for where a label says one thing and the picture another", () => {
+  const table = (topM) => hall(piece("a", "table", 1, 1, { size: [1.2, 0.7], z: [0, topM] }));
+  assert.deepEqual([askableKinds(table(0.75)), askableKinds(table(0.4))], [["dining table"], []]);
 });
 
 Deno.test("planner solves the cases, and standing still does not", async () => {

@@ -45,11 +45,21 @@ function piecesByKind({ obstacles }: Scene): PiecesByKind {
   return Map.groupBy(pieces, ({ label }) => nameOfKind(label!));
 }
 
+/** The kinds that a label and its picture disagree on, as when a low "table" is drawn as a coffee table. */
+function kindsInDoubt(scene: Scene): Set<string> {
+  const appearances = appearancesOf(scene);
+  const names = [...piecesByKind(scene)].flatMap(([kind, pieces]) =>
+    pieces.map(({ id }) => [kind, nameOfKind(appearances.get(id)?.kind ?? kind)])
+  );
+  return new Set(names.filter(([labelled, drawn]) => labelled !== drawn).flat());
+}
+
 /** The kinds that a scene's cases can ask for. */
 export function askableKinds(scene: Scene): string[] {
   const isInView = (piece: Obstacle): boolean => isFurniture(piece) && (piece.z?.[0] ?? 0) <= HIGHEST_BASE_M;
+  const inDoubt = kindsInDoubt(scene);
   return [...piecesByKind(scene)]
-    .filter(([, pieces]) => pieces.length <= SCENE_LIMITS.targets && pieces.some(isInView))
+    .filter(([kind, pieces]) => !inDoubt.has(kind) && pieces.length <= SCENE_LIMITS.targets && pieces.some(isInView))
     .map(([kind]) => kind);
 }
 
@@ -68,9 +78,16 @@ function caseFor(kind: string, request: string, pieces: readonly Obstacle[], tag
 }
 
 /** The named case, and one by need where a need is known. */
-function casesOfKind(random: Random, pieces: PiecesByKind, kind: string, split: Split): Case[] {
+function casesOfKind(
+  random: Random,
+  pieces: PiecesByKind,
+  kind: string,
+  split: Split,
+  inDoubt: ReadonlySet<string>,
+): Case[] {
   const named = caseFor(kind, fillFrame(pick(random, FRAMES.named[split]), kind), pieces.get(kind)!, ["named"]);
-  const needs = PLACE_NEEDS.filter((need) => need.split === split && need.kinds.includes(kind));
+  const needs = PLACE_NEEDS.filter((need) => need.split === split && need.kinds.includes(kind))
+    .filter((need) => !need.kinds.some((name) => inDoubt.has(name)));
   if (needs.length === 0) return [named];
   const need = pick(random, needs);
   const fitting = need.kinds.flatMap((name) => pieces.get(name) ?? []);
@@ -98,7 +115,8 @@ export function withObjectNavCases(scene: Scene, count: number, seed: number, op
   const key = [seed, scene.id, scene.cases.length, "object_nav"];
   const pieces = piecesByKind(scene);
   const kinds = askableKinds(scene).filter((kind) => options.kinds?.includes(kind) ?? true);
-  const descriptions = descriptionsOf(scene, pieces, kinds);
+  const inDoubt = kindsInDoubt(scene);
+  const descriptions = descriptionsOf(scene, pieces, kinds).filter(({ detail }) => !inDoubt.has(detail));
   const used: Description[] = [];
   const timesAsked = (name: string): number => tally.get(name) ?? 0;
   const timesUsed = (description: Description): number => used.filter((one) => one === description).length;
@@ -115,7 +133,7 @@ export function withObjectNavCases(scene: Scene, count: number, seed: number, op
   for (let turn = 0; turn < queue.length && starts < count; turn++) {
     const kind = queue[turn];
     const random = randomStream(...key, turn);
-    const ofKind = casesOfKind(random, pieces, kind, split);
+    const ofKind = casesOfKind(random, pieces, kind, split, inDoubt);
     const candidates = shuffled(random, descriptions)
       .sort((a, b) => timesUsed(a) - timesUsed(b) || timesAsked(a.trait) - timesAsked(b.trait) || wear(a) - wear(b));
     for (const description of [...candidates.slice(0, DESCRIPTIONS_PER_START), undefined]) {
