@@ -49,7 +49,7 @@ function descriptionsIn(scene) {
 }
 
 Deno.test("the suite object_nav is frozen", () => {
-  assert.equal(createHash("sha256").update(JSON.stringify(FILES)).digest("hex").slice(0, 16), "5116e925da7ed177");
+  assert.equal(createHash("sha256").update(JSON.stringify(FILES)).digest("hex").slice(0, 16), "d74d212e9ebb7d0f");
 });
 
 Deno.test("each start asks in three ways, and the kinds are spread evenly", () => {

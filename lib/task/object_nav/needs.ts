@@ -99,7 +99,10 @@ const REQUESTS = [
   },
   {
     kinds: ["television"],
-    tuning: ["Find the big screen that we all watch the news on.", "Find what the family gathers in front of for a film night."],
+    tuning: [
+      "Find the big screen that we all watch the news on.",
+      "Find what the family gathers in front of for a film night.",
+    ],
     held_out: [
       "The match is about to be broadcast. Find the set that will show it.",
       "Find what this remote control changes the channels of.",
