@@ -26,6 +26,7 @@ const HOMES = FILES.map((data) => parseScene(data));
 const { tuning: TUNING, held_out: HELD_OUT } = Object.groupBy(HOMES, ({ tags }) => tags[0]);
 const WORDS = [...KIND_NAMES, ...COLOR_NAMES, ...ROOM_NAMES].sort((a, b) => b.length - a.length);
 const WORD = new RegExp(`\\b(${WORDS.join("|")})\\b`, "g");
+const WIDE = { size: [2, 0.8] };
 
 const casesOf = (homes, tag) =>
   homes.flatMap((scene) => scene.cases.filter(({ tags }) => tags.includes(tag)).map((one) => ({ scene, ...one })));
@@ -128,10 +129,10 @@ Deno.test("a colour describes a piece only if no other looks like it, or stands 
 
 Deno.test("a neighbour describes a piece only if no other is nearly beside one, or beside a look-alike", () => {
   const plants = (...more) =>
-    hall(piece("a", "plant", 1, 1), piece("b", "plant", 9, 1), piece("c", "sofa", 2, 1), ...more);
+    hall(piece("a", "plant", 1, 1), piece("b", "plant", 9, 1), piece("c", "sofa", 2.6, 1, WIDE), ...more);
   const bySofa = (scene) => descriptionsIn(scene).filter((text) => text === "plant sofa a");
   assert.equal(bySofa(plants()).length, 1);
-  assert.deepEqual(bySofa(plants(piece("d", "sofa", 11, 1))), []);
+  assert.deepEqual(bySofa(plants(piece("d", "sofa", 11.6, 1, WIDE))), []);
   assert.deepEqual(bySofa(plants(piece("d", "armchair", 10, 1))), []);
 });
 
@@ -145,7 +146,11 @@ Deno.test("the colours that a description relies on are written into the scene",
 });
 
 Deno.test("a label of no usual kind is asked for by its own name, from a far start within the area", () => {
-  const given = hall(piece("a", "Lathe", 1, 1), piece("b", "Couch", 9, 1), piece("c", "lamp", 5, 5, { z: [2, 2.5] }));
+  const given = hall(
+    piece("a", "Lathe", 1, 1),
+    piece("b", "Couch", 9, 1, WIDE),
+    piece("c", "lamp", 5, 5, { z: [2, 2.5] }),
+  );
   const scene = withObjectNavCases(given, 2, 0, { area: rectangleArea([0, 0, 8, 4]) });
   assert.deepEqual(scene.cases.map(({ id }) => id), ["sofa_named", "sofa_by_need", "lathe_named"]);
   assert.match(scene.cases[2].request, / the lathe\.$/);
