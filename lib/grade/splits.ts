@@ -9,18 +9,26 @@ const TAGS = [...SET_TAGS, ...BUNDLED_TASKS.flatMap((task) => traitsOf(task).kin
 /** Keeps a task that is named like one of those tags apart from it. */
 const TASK_PREFIX = "task:";
 
-function taskSplits(name: string): Split[] {
+function taskSplits(name: string, ran: ReadonlySet<string>): Split[] {
+  const isShared = (kind: string): boolean =>
+    [...ran].some((one) => one !== name && traitsOf(one).kinds.includes(kind));
   const isOwn = ({ task }: Result): boolean => task === name;
   return [
     [TAGS.includes(name) ? TASK_PREFIX + name : name, isOwn],
-    ...traitsOf(name).kinds.map((kind): Split => [kind, (result) => isOwn(result) && result.tags.includes(kind)]),
+    ...traitsOf(name).kinds.map((
+      kind,
+    ): Split => [isShared(kind) ? `${name}, ${kind}` : kind, (result) => isOwn(result) && result.tags.includes(kind)]),
   ];
 }
 
 /** The tuning and held-out cases, and then each task with its kinds of request. */
 export function splitsOf(results: readonly Result[]): Split[] {
-  const tasks = new Set([...BUNDLED_TASKS, ...results.map(({ task }) => task)]);
-  return [...SET_TAGS.map((tag): Split => [tag, ({ tags }) => tags.includes(tag)]), ...[...tasks].flatMap(taskSplits)];
+  const ran = new Set(results.map(({ task }) => task));
+  const tasks = new Set([...BUNDLED_TASKS.filter((name) => ran.has(name)), ...ran]);
+  return [
+    ...SET_TAGS.map((tag): Split => [tag, ({ tags }) => tags.includes(tag)]),
+    ...[...tasks].flatMap((name) => taskSplits(name, ran)),
+  ];
 }
 
 export function splitTitle(key: string): string {

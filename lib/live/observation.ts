@@ -6,11 +6,14 @@ import {
   round,
   type Scan,
   sensorPose,
+  toPose,
   toTuple,
+  toWorld,
   wrapRad,
 } from "../geometry/mod.ts";
 import { count, decimal } from "../report/tables/format.ts";
-import { type Channel, CHANNEL_NAMES, type Channels, type Observation } from "../task/mod.ts";
+import { isPoseFromStart } from "../sensors/pose.ts";
+import { type Channel, CHANNEL_NAMES, type Channels, type Observation, type Task } from "../task/mod.ts";
 import type { ObservationView } from "./web/live_types.ts";
 
 /** A longer list of obstacles, places or points is cut, as it is sent with every frame. */
@@ -18,18 +21,22 @@ const MAX_LISTED = 100;
 
 const degrees = (angleRad: number): string => `${decimal(angleRad * 180 / Math.PI, 0)}°`;
 
-function isTrue(believed: Pose, truth: Pose): boolean {
-  return believed.x === truth.x && believed.y === truth.y && believed.yawRad === truth.yawRad;
+/** In metres or radians. A change of frame leaves less. */
+const ROUNDING = 1e-9;
+
+function errorOf(believed: Pose, truth: Pose): { offM: number; offRad: number } | undefined {
+  const offM = distanceM([believed.x, believed.y], [truth.x, truth.y]);
+  const offRad = Math.abs(wrapRad(believed.yawRad - truth.yawRad));
+  return Math.max(offM, offRad) > ROUNDING ? { offM, offRad } : undefined;
+}
+
+function inScene(start: Pose, { x, y, yawRad }: Pose): Pose {
+  return toPose([...toWorld(start, [x, y]), wrapRad(start.yawRad + yawRad)]);
 }
 
 /** A channel that has no line here is summed up by the start of its JSON. */
-const SUMMARIES: { readonly [Name in Channel]?: (value: Channels[Name], truth: Pose) => string } = {
-  pose(pose, truth) {
-    const where = `x ${decimal(pose.x)} m, y ${decimal(pose.y)} m, yaw ${degrees(pose.yawRad)}`;
-    const offM = distanceM([pose.x, pose.y], [truth.x, truth.y]);
-    const offRad = Math.abs(wrapRad(pose.yawRad - truth.yawRad));
-    return isTrue(pose, truth) ? where : `${where}; off by ${decimal(offM)} m and ${degrees(offRad)}`;
-  },
+const SUMMARIES: { readonly [Name in Channel]?: (value: Channels[Name]) => string } = {
+  pose: ({ x, y, yawRad }) => `x ${decimal(x)} m, y ${decimal(y)} m, yaw ${degrees(yawRad)}`,
   goal: ({ label, rangeM, bearingRad, wallBetween }) =>
     `${label}, ${decimal(rangeM)} m away at ${degrees(bearingRad)}${wallBetween ? ", behind a wall" : ""}`,
   scan({ rangesM, maxRangeM }) {
@@ -64,10 +71,11 @@ function abridged(value: unknown): unknown {
 function channelView<Name extends Channel>(
   name: Name,
   value: Channels[Name],
-  truth: Pose,
+  remark: string,
 ): ObservationView["channels"][number] {
   const shown = abridged(value);
-  return { name, summary: SUMMARIES[name]?.(value, truth) ?? JSON.stringify(shown).slice(0, 80), value: shown };
+  const summary = SUMMARIES[name]?.(value) ?? JSON.stringify(shown).slice(0, 80);
+  return { name, summary: summary + remark, value: shown };
 }
 
 function lidarView(scan: Scan, truth: Pose): ObservationView["lidar"] {
@@ -77,16 +85,25 @@ function lidarView(scan: Scan, truth: Pose): ObservationView["lidar"] {
 }
 
 /** @param truth Where the robot really was. */
-export function observationView(observation: Partial<Channels> & Observation<never>, truth: Pose): ObservationView {
+export function observationView(
+  observation: Partial<Channels> & Observation<never>,
+  truth: Pose,
+  task: Task,
+): ObservationView {
   const { timeS, pose, scan, seen } = observation;
+  const isFromStart = isPoseFromStart(task, CHANNEL_NAMES.filter((name) => observation[name] !== undefined));
+  const believed = pose && isFromStart ? inScene(toPose(task.testCase.start), pose) : pose;
+  const error = believed && errorOf(believed, truth);
+  const poseRemark = (isFromStart ? " from its start" : "") +
+    (error ? `; off by ${decimal(error.offM)} m and ${degrees(error.offRad)}` : "");
   return {
     timeS,
     channels: CHANNEL_NAMES.flatMap((name) => {
       const value = observation[name];
-      return value === undefined ? [] : [channelView(name, value, truth)];
+      return value === undefined ? [] : [channelView(name, value, name === "pose" ? poseRemark : "")];
     }),
     lidar: scan && lidarView(scan, truth),
-    believedPose: pose && !isTrue(pose, truth) ? toTuple(pose) : undefined,
+    believedPose: error && toTuple(believed),
     seen: seen?.flatMap((part) => part.shape === "polyline" ? [part.points] : []),
   };
 }

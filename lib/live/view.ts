@@ -25,6 +25,7 @@ import { observationView } from "./observation.ts";
 import { Playback } from "./playback.ts";
 import { LiveServer } from "./server.ts";
 import { WatchedSearch } from "./watched_search.ts";
+import { WatchedPictures } from "./watched_pictures.ts";
 import type { ControlChanges, EndedEpisode } from "./web/live_types.ts";
 
 interface WorldSnapshot {
@@ -47,6 +48,7 @@ interface Watched {
   readonly isExternal: boolean;
   readonly trail: Point[];
   readonly search?: WatchedSearch;
+  readonly pictures: WatchedPictures;
   log: DecisionView[];
   conversation: DecisionView[];
   now: WorldSnapshot;
@@ -69,8 +71,8 @@ const VIEWER_WAIT_MS = 10_000;
 /** Puts an instruction after a request that has already gone, and before the next step. */
 const JUST_AFTER_S = 1e-4;
 
-function evidenceOf({ state, questions, images = {} }: ModelRequest): Evidence {
-  return { state, questions, image: Object.values(images)[0]?.toBase64() };
+function evidenceOf({ state, questions }: ModelRequest): Evidence {
+  return { state, questions };
 }
 
 /** Shows a run as it goes, and passes on what the operator does. */
@@ -123,6 +125,7 @@ export class LiveView implements AsyncDisposable {
       requests: new Map(),
       trail: [[start.pose.x, start.pose.y]],
       search: task.items ? new WatchedSearch(task, start.pose) : undefined,
+      pictures: new WatchedPictures(),
       log: [],
       conversation: [],
       now: start,
@@ -143,6 +146,9 @@ export class LiveView implements AsyncDisposable {
       controls: this.#playback.controls,
       observed: null,
       asked: [],
+      pictures: [],
+      moment: { timeS: start.timeS, leg: this.#watched.leg, pose: toTuple(start.pose), movers: [] },
+      isOver: false,
       conversation: [],
       search: this.#watched.search?.progress ?? null,
     });
@@ -191,6 +197,7 @@ export class LiveView implements AsyncDisposable {
     if (watched.askedS === undefined) return;
     const asked = (view.calls ?? []).filter(({ turn }) => !turn)
       .map((call) => ({ call, evidence: evidenceOf(watched.requests.get(call.attempt)!) }));
+    const pictures = watched.pictures.add(view, watched.requests);
     watched.requests.clear();
     const hasTurn = view.calls?.some(({ turn }) => turn);
     if (hasTurn) watched.conversation = [...watched.conversation, view].slice(-MAX_TURNS);
@@ -198,6 +205,7 @@ export class LiveView implements AsyncDisposable {
       waiting: null,
       log: watched.log,
       ...asked.length > 0 && { asked },
+      ...pictures && { pictures },
       ...hasTurn && { conversation: watched.conversation },
     });
   }
@@ -209,7 +217,7 @@ export class LiveView implements AsyncDisposable {
     const { outcome, cause, driftM, durationS, message } = result;
     const measures = measuresText(result);
     this.#ended = [{ title, outcome, cause, driftM, durationS, message, measures }, ...this.#ended].slice(0, MAX_ENDED);
-    this.#server.publish({ ended: this.#ended });
+    this.#server.publish({ ended: this.#ended, isOver: true });
     if (outcome !== "error") this.#showScored(this.#scored + 1);
     this.#show();
     await this.#playback.linger();
@@ -252,7 +260,7 @@ export class LiveView implements AsyncDisposable {
     watched.unshown = undefined;
     this.#server.publish({
       moment: { timeS, leg, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]) },
-      ...unshown && { observed: observationView(unshown.observation, unshown.pose) },
+      ...unshown && { observed: observationView(unshown.observation, unshown.pose, watched.task) },
       instruction: instructionAt(this.#run.scheduleOf(key), timeS + JUST_AFTER_S),
       trail,
       search: search?.progress ?? null,

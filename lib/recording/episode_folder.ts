@@ -33,6 +33,15 @@ const responseSchema: z.ZodType<AttemptResponse> = z.union([
 
 const LOST_CALL = "That call is left out; the scores do not depend on it";
 
+function attemptFile(attempt: number, ending: string): string {
+  return `${String(attempt).padStart(3, "0")}-${ending}`;
+}
+
+/** The name, in its episode's folder, of one of an attempt's pictures. */
+export function imageFile(attempt: number, index: number): string {
+  return attemptFile(attempt, `image${index ? `-${index + 1}` : ""}.png`);
+}
+
 /** The files of one episode. */
 export class EpisodeFolder {
   readonly path: string;
@@ -123,6 +132,11 @@ export class EpisodeFolder {
     return readBytes(this.#imagePath(attempt, index));
   }
 
+  /** A picture by its {@linkcode imageFile} name; undefined if it was not kept. */
+  readPicture(file: string): Uint8Array | undefined {
+    return this.#read(file, (path) => readBytes(path));
+  }
+
   /** The attempts that have both their files whole, in order. A kill or a full disk can leave one that has not. */
   readAttempts(): RecordedAttempt[] {
     const numbers = [...Deno.readDirSync(this.path)].flatMap(({ name }) =>
@@ -170,11 +184,11 @@ export class EpisodeFolder {
   }
 
   #imagePath(attempt: number, index: number): string {
-    return this.#attemptPath(attempt, `image${index ? `-${index + 1}` : ""}.png`);
+    return join(this.path, imageFile(attempt, index));
   }
 
   #attemptPath(attempt: number, ending: string): string {
-    return join(this.path, `${String(attempt).padStart(3, "0")}-${ending}`);
+    return join(this.path, attemptFile(attempt, ending));
   }
 
   #read<T>(name: string, read: (path: string) => T): T | undefined {

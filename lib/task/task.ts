@@ -26,6 +26,8 @@ import { obstacleOf } from "./targets.ts";
 /** JevNav's rule for the time limit: this much to spare, and the route at a third of top speed. */
 const SPARE_S = 60;
 const SLOWDOWN = 3;
+/** Each of these says where pieces stand. */
+const LOCATING_CHANNELS: readonly Channel[] = ["goal", "map", "places"];
 
 /** A step as a recording keeps it. */
 export interface RecordedStep {
@@ -96,6 +98,13 @@ export class Task implements SensedTask {
   /** The channels that give its answer away. */
   get privileged(): readonly Channel[] {
     return this.#definition.privileged ?? PRIVILEGED_BY_DEFAULT;
+  }
+
+  /** Whether its goal is a piece that an ordinary agent can find only by seeing it. */
+  get mustBeSeen(): boolean {
+    const isHidden = LOCATING_CHANNELS.every((name) => this.privileged.includes(name));
+    return isHidden && !this.plan.items && this.plan.legs.length === 1 &&
+      this.plan.legs[0].every((target) => "object" in target);
   }
 
   /** What pictures and tables call the goal. */

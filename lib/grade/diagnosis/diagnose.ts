@@ -10,6 +10,10 @@ export interface Diagnosis {
   readonly causeDecision: number | null;
   /** For `pose_drift`, how far off the robot's position was. */
   readonly driftM?: number;
+  /** Where the goal must be seen, whether it was ever in view. */
+  readonly sawGoal?: boolean;
+  /** For `stopped_at_wrong_thing`, the piece's id. */
+  readonly stoppedAt?: string;
 }
 
 /** Each sample asks for a shortest path, so more of them place a stall more exactly but slow the grading. */

@@ -3,6 +3,7 @@ import type { Arm, EpisodeKey, RecordedCall, RunSettings, Schedule, Shadow } fro
 import { topSpeedMps } from "../../scene/mod.ts";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnose.ts";
 import { diagnoseDrift } from "../diagnosis/drift.ts";
+import { diagnoseExploring } from "../diagnosis/exploring.ts";
 import { diagnoseSearch } from "../diagnosis/search.ts";
 import { diagnoseTools } from "../diagnosis/tools.ts";
 import { outcomeOf } from "../outcome.ts";
@@ -68,7 +69,9 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
   const outcome = outcomeOf(trajectory);
   const last = steps.at(-1)!;
   const searched = task.items ? searchSteps(task, trajectory) : undefined;
-  const byDrive = searched ? diagnoseSearch(trajectory, outcome, searched) : diagnose(trajectory, outcome);
+  const diagnoseDrive = task.mustBeSeen ? diagnoseExploring : diagnose;
+  const byDrive = searched ? diagnoseSearch(trajectory, outcome, searched) : diagnoseDrive(trajectory, outcome);
+  const diagnosis = diagnoseDrift(trajectory, outcome, diagnoseTools(trajectory, outcome, byDrive));
   return {
     ...trajectory,
     shadows,
@@ -83,7 +86,7 @@ export function scoreEpisode(trajectory: Trajectory, shadows: readonly Shadow[])
     clearancesM: clearancesM(steps, layout.solids, scene),
     gainsM: progress.gainsM(decisions),
     dimos: dimosFacts(trajectory),
-    diagnosis: diagnoseDrift(trajectory, outcome, diagnoseTools(trajectory, outcome, byDrive)),
+    diagnosis: { ...diagnosis, sawGoal: byDrive.sawGoal },
     searched,
     guess: searched && firstGuess(task, decisions),
     orderedChoices: orderedChoices(decisions, shadows),

@@ -86,7 +86,7 @@ const METRICS = {
   /** Simulated time from start to end. */
   durationS: scored(null, ({ durationS }) => durationS),
   /** Unbroken spells of contact. */
-  collisions: scored(null, ({ steps }) => collisions(steps)),
+  collisions: scored(null, ({ steps }) => collisions(steps), { summary: MEAN }),
   /** How often the agent decided. */
   decisions: always(({ trajectory }) => trajectory?.decisions.length ?? 0),
   /** Requests sent, failed ones included. */
@@ -262,6 +262,10 @@ const METRICS = {
   driftM: scored(null, ({ diagnosis }) => diagnosis.driftM ?? null, { summary: MEAN }),
   /** In `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and verdicts. */
   startGroup: always(({ startGroup }) => startGroup),
+  /** For a failure whose goal had to be seen, whether a fitting piece was ever in the camera's view. */
+  sawGoal: scored(null, ({ diagnosis }) => diagnosis.sawGoal ?? null),
+  /** Where the cause is `stopped_at_wrong_thing`, that piece's id. */
+  stoppedAt: scored(null, ({ diagnosis }) => diagnosis.stoppedAt ?? null),
 };
 
 /** @internal */

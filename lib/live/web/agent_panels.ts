@@ -1,7 +1,8 @@
-import type { VNode } from "preact";
+import { h, type VNode } from "preact";
 import { decimal } from "../../report/tables/format.ts";
 import { answersPanel, evidencePanel, pretty } from "../../report/web/decision.ts";
 import { el } from "../../report/web/dom.ts";
+import { picturesOfCall, PicturesPanel, pngSource, type SourceOf } from "../../report/web/pictures_panel.ts";
 import type { LiveState } from "./live_types.ts";
 
 type Asked = NonNullable<LiveState["asked"]>[number];
@@ -28,8 +29,32 @@ export function answersSection(live: LiveState): VNode | undefined {
   return callsSection("decision", "Probabilities", live, ({ call, evidence }) => answersPanel(call, evidence));
 }
 
+function sourcesOf({ pictures = [] }: LiveState): SourceOf {
+  return (file) => {
+    const picture = pictures.find((one) => one.file === file);
+    return picture && pngSource(picture.base64);
+  };
+}
+
+export function picturesSection(live: LiveState): VNode | undefined {
+  const { pictures = [], episode } = live;
+  if (pictures.length === 0 || !episode?.camera.isUsed) return undefined;
+  const now = pictures.at(-1)!.decision.index;
+  return h(PicturesPanel, {
+    pictures,
+    sourceOf: sourcesOf(live),
+    now,
+    note: "Only the latest are kept here.",
+  }) as VNode;
+}
+
 export function evidenceSection(live: LiveState): VNode | undefined {
-  return callsSection("evidence", "What the model saw", live, ({ evidence }) => evidencePanel(evidence));
+  return callsSection(
+    "evidence",
+    "What the model saw",
+    live,
+    ({ call, evidence }) => evidencePanel(evidence, picturesOfCall(call, sourcesOf(live))),
+  );
 }
 
 export function observationSection({ observed }: LiveState): VNode | undefined {

@@ -5,11 +5,11 @@ import { conversationLog } from "../../report/web/conversation.ts";
 import { commandText } from "../../report/web/decision.ts";
 import { el, outcomeBadge, pageHeader, tableOf } from "../../report/web/dom.ts";
 import { requestLine, searchPanel } from "../../report/web/search_panel.ts";
-import { answersSection, evidenceSection, observationSection } from "./agent_panels.ts";
+import { answersSection, evidenceSection, observationSection, picturesSection } from "./agent_panels.ts";
 import { operator, playbackControls, post, type Send } from "./controls.ts";
 import type { LiveState } from "./live_types.ts";
 import { lastFault, notice, status } from "./status.ts";
-import { world, worldKey } from "./world.ts";
+import { explore, world, worldKey } from "./world.ts";
 
 let state: LiveState = {};
 let isConnected = true;
@@ -85,6 +85,7 @@ function draw(): void {
         null,
         episode && moment &&
           h(CameraView, { setting: episode.setting, camera: episode.camera, pose: moment.pose, movers: moment.movers }),
+        picturesSection(state),
         conversation.length > 0 &&
           el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation)),
         episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),
@@ -104,6 +105,7 @@ const events = new EventSource("/events");
 function update(changes: LiveState): void {
   const { ending } = changes;
   state = { ...state, ...changes };
+  explore(state);
   if (ending) events.close();
   if (ending?.reportHtml) reportUrl = URL.createObjectURL(new Blob([ending.reportHtml], { type: "text/html" }));
   // A tab in the background gets no frames, and its title should still show the end.

@@ -3,6 +3,7 @@ import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import type { CameraPlan, CasePlan, FloorPlan, SearchProgress } from "../../report/web/plan_types.ts";
 import type { CallView, DecisionView, Evidence } from "../../report/web/report_types.ts";
+import type { SentPicture } from "../../report/web/sent_pictures.ts";
 
 /** What the page can ask for. */
 export interface ControlChanges {
@@ -17,6 +18,10 @@ export interface EndedEpisode extends Pick<Result, "outcome" | "cause" | "driftM
   readonly title: string;
   /** The task's own, as text. */
   readonly measures?: string;
+}
+
+export interface LivePicture extends SentPicture {
+  readonly base64: string;
 }
 
 /** One observation of the agent's. What is drawn is in the world frame, and absent unless the agent got it. */
@@ -57,6 +62,10 @@ export interface LiveState {
   readonly observed?: ObservationView | null;
   /** Null unless the episode is a search. */
   readonly search?: SearchProgress | null;
+  /** Whether the episode on show has ended. */
+  readonly isOver?: boolean;
+  /** The latest that it sent, in order. */
+  readonly pictures?: readonly LivePicture[];
   readonly trail?: readonly Point[];
   /** The latest first. */
   readonly log?: readonly DecisionView[];

@@ -1,12 +1,22 @@
 import { h, type VNode } from "preact";
 import { el } from "../../report/web/dom.ts";
+import { EXPLORED_KEY, ExploredFloor } from "../../report/web/explored_floor.ts";
 import { legNumbers, LEGS_KEY, legText } from "../../report/web/leg_marks.ts";
 import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
 import { placeMarks, searchTags } from "../../report/web/search_marks.ts";
 import { SEARCH_KEY } from "../../report/web/search_panel.ts";
 import type { LiveState } from "./live_types.ts";
 
-export function world({ episode, moment, observed, search, trail = [] }: LiveState): VNode | undefined {
+const explored = new WeakMap<NonNullable<LiveState["episode"]>, ExploredFloor>();
+
+/** Adds the latest pose to the explored floor. A page that was opened late has only what it has watched. */
+export function explore({ episode, moment }: LiveState): void {
+  if (!episode?.plan.sought || !moment) return;
+  if (!explored.has(episode)) explored.set(episode, new ExploredFloor(episode.setting, episode.camera.spec));
+  explored.get(episode)!.add(moment.timeS, moment.pose);
+}
+
+export function world({ episode, moment, observed, search, isOver = false, trail = [] }: LiveState): VNode | undefined {
   if (!episode || !moment) return undefined;
   const { floor, plan } = episode;
   const { pose, movers } = moment;
@@ -14,12 +24,14 @@ export function world({ episode, moment, observed, search, trail = [] }: LiveSta
   const tags = [
     (search?.isOver ?? true) && legNumbers(floor, plan, moment.leg),
     plan.search && search && searchTags(floor, plan.search, search),
+    plan.sought && isOver && searchTags(floor, plan.sought, { searched: [], isOver }),
   ];
   return h(
     PlanView,
     { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and what it senses" },
+    explored.get(episode)?.marks(moment.timeS, pose),
     search && placeMarks(floor, search),
-    knownMarks(floor, plan, search?.isOver ?? false),
+    knownMarks(floor, plan, search?.isOver ?? isOver),
     seen &&
       el("g.seen", null, stroke(floor, seen.map((points) => `${pathData(points)}h0`).join(""), colourAt(2), 0.45)),
     lidar &&
@@ -46,7 +58,9 @@ export function worldKey({ episode, moment, observed, search }: LiveState): VNod
     observed?.lidar && "Orange: the scan that it got. ",
     observed?.seen && "Green lines: what it has seen. ",
     Boolean(episode?.floor.moverRadiiM.length) && "Grey discs: movers. ",
-    search ? SEARCH_KEY : "Dashed: the shortest path.",
+    search && SEARCH_KEY,
+    episode?.plan.sought && `${EXPLORED_KEY}The end shows the fitting pieces.`,
+    !search && !episode?.plan.sought && "Dashed: the shortest path.",
   ];
   return episode && el("p.note", null, parts);
 }

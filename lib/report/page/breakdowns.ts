@@ -39,8 +39,9 @@ function breakdown(title: string, metric: Breakdown["metric"], byArm: ByArm, { b
 /** Each arm's leading score, on each of several kinds of case. */
 export function breakdownsOf(byArm: ByArm, isSearch: boolean): Breakdown[] {
   const [metric, name] = isSearch ? ["spl", "SPL"] as const : ["success", "Success"] as const;
+  const hasItems = isSearch && byArm.flat().some(({ placesSearched }) => placesSearched !== null);
   return [
-    breakdown(`${name} by ${isSearch ? "distance to the item" : "route length"}`, metric, byArm, BY_LENGTH),
+    breakdown(`${name} by ${hasItems ? "distance to the item" : "route length"}`, metric, byArm, BY_LENGTH),
     breakdown(`${name} by detour (walk over straight line)`, metric, byArm, BY_DETOUR),
   ].filter(({ counts }) => counts.flat().some(([, scored]) => scored > 0));
 }

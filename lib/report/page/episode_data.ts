@@ -3,12 +3,14 @@ import { chancesOf, isSameAnswer, pickOf, type Result, searchSteps, sum } from "
 import {
   type Decision,
   type EpisodeFolder,
+  imageFile,
   moversOf,
   type RecordedAnswers,
   type RecordedCall,
   type Recording,
   type Shadow,
 } from "../../recording/mod.ts";
+import { labelOf } from "../../scene/mod.ts";
 import type { Task } from "../../task/mod.ts";
 import { measuresText } from "../tables/measures.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
@@ -22,10 +24,12 @@ const SEARCH_DECISION_S = 1.2;
 /** Where evidence is rationed, a failed episode keeps it for this many decisions either side of the wrong one. */
 const NEAR_CAUSE = 3;
 
-function callView(
-  { attempt, latencyS, answers, twinAnswered, chat }: RecordedCall,
-  twinAnswers: RecordedAnswers | undefined,
-): CallView {
+function pictureFiles({ attempt, images }: RecordedCall): string[] | undefined {
+  return images?.map((_, i) => imageFile(attempt, i));
+}
+
+function callView(call: RecordedCall, twinAnswers: RecordedAnswers | undefined): CallView {
+  const { attempt, latencyS, answers, twinAnswered, chat } = call;
   const twin = Object.entries(twinAnswers ?? {}).filter(([id]) => id in answers)
     .map(([id, answer]) => [id, { pick: pickOf(answer), differs: !isSameAnswer(answer, answers[id]) }]);
   return {
@@ -35,6 +39,7 @@ function callView(
     twin: twinAnswers && Object.fromEntries(twin),
     twinAnswered,
     turn: chat && turnView(chat),
+    pictures: pictureFiles(call),
   };
 }
 
@@ -111,7 +116,8 @@ export function episodeView(
   { steps, decisions }: Recording,
   shadows: readonly Shadow[] = [],
 ): Omit<EpisodeView, "camera"> {
-  const isSearch = task.items !== undefined;
+  const isSearch = task.items !== undefined || task.mustBeSeen;
+  const wrongPiece = task.scene.obstacles.find(({ id }) => id === result.stoppedAt);
   const stepS = steps.at(-1)!.timeS / steps.length;
   const decisionS = steps.at(-1)!.timeS / decisions.length;
   const stepStride = strideFor(steps.length, MAX_FRAMES, isSearch ? SEARCH_FRAME_S / stepS : 1);
@@ -135,37 +141,46 @@ export function episodeView(
     ),
     legStartsS: task.legCount > 1 ? legStartsS(task, steps) : undefined,
     measures: measuresText(result),
-    searched: isSearch
+    wrongPiece: wrongPiece && labelOf(wrongPiece),
+    searched: task.items
       ? Array.from(searchSteps(task, { steps }), ([id, step]) => ({ id, timeS: steps[step].timeS }))
       : undefined,
   };
 }
 
-/** Pictures are large, so only that of the wrong decision, or else of the first, is taken. */
+/** Every request, or only those round the wrong decision. */
 export function evidenceOf(
   result: Result,
   { decisions }: Recording,
   folder: EpisodeFolder,
   isWhole: boolean,
 ): Record<number, Evidence> {
-  const evidence: Record<number, Evidence> = {};
-  const answers = answerIndices(decisions);
-  const nearCause = new Set(answers.filter((_, index) => isNearCause(result, index)));
-  decisions.forEach(({ calls = [] }, index) => {
-    if (!(isWhole || nearCause.has(index))) return;
-    for (const call of calls) {
-      const { attempt, images } = call;
-      const request = folder.readRequest(call, index === answers[result.causeDecision ?? 0] ? images : undefined);
-      if (!request) continue;
-      const image = Object.values(request.images ?? {})[0]?.toBase64();
-      evidence[attempt] = {
-        state: request.state,
-        questions: request.questions,
-        isReworded: folder.wasReworded(call) || undefined,
-        hasImage: images && true,
-        image,
-      };
-    }
-  });
-  return evidence;
+  const nearCause = new Set(answerIndices(decisions).filter((_, index) => isNearCause(result, index)));
+  const calls = decisions.flatMap(({ calls = [] }, index) => isWhole || nearCause.has(index) ? calls : []);
+  return Object.fromEntries(calls.flatMap((call) => {
+    const { state, questions } = folder.readRequest(call) ?? {};
+    return questions ? [[call.attempt, { state, questions, isReworded: folder.wasReworded(call) || undefined }]] : [];
+  }));
+}
+
+/**
+ * Every picture as base64, or only the one that tells most: the last that was sent by the wrong decision. With no
+ * failure, that is the last of all where the goal must be seen, and otherwise the first.
+ */
+export function picturesOf(
+  task: Task,
+  result: Result,
+  { decisions }: Recording,
+  folder: EpisodeFolder,
+  isWhole: boolean,
+): Record<string, string> {
+  const until = result.causeDecision ?? (task.mustBeSeen ? decisions.length : 0);
+  const files = decisions.slice(0, isWhole ? undefined : until + 1)
+    .flatMap(({ calls = [] }) => calls.flatMap((call) => pictureFiles(call) ?? []));
+  return Object.fromEntries(
+    (isWhole ? files : files.slice(-1)).flatMap((file) => {
+      const png = folder.readPicture(file);
+      return png ? [[file, png.toBase64()]] : [];
+    }),
+  );
 }

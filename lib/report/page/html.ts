@@ -9,7 +9,7 @@ function readScript(bundle: URL): string {
 
 /**
  * A whole page round a script that `deno task bundle` built. Its policy lets it run that one script and reach nothing
- * but, if `isLive`, its own server. `blocks` are inert data, by id.
+ * but the pictures in its folder and, if `isLive`, its own server. `blocks` are inert data, by id.
  */
 export function pageHtml(title: string, bundle: URL, blocks: ReadonlyMap<string, string>, isLive = false): string {
   const script = readScript(bundle);
@@ -19,7 +19,8 @@ export function pageHtml(title: string, bundle: URL, blocks: ReadonlyMap<string,
   );
   const connect = isLive ? "; connect-src 'self'" : "";
   const scripts = hashes.join(" ");
-  const policy = `default-src 'none'; script-src ${scripts}; style-src 'unsafe-inline'; img-src data:${connect}`;
+  const policy =
+    `default-src 'none'; script-src ${scripts}; style-src 'unsafe-inline'; img-src data: 'self' file:${connect}`;
   const data = [...blocks].map(([id, text]) =>
     `<script type="application/json" id="${id}">${text.replaceAll("<", "\\u003c")}</script>`
   );

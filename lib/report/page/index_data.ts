@@ -18,7 +18,7 @@ import { importNotes } from "../tables/import_warnings.ts";
 import { labelled, type Labels } from "../tables/labels.ts";
 import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
 import { allMeasureTables } from "../tables/measures.ts";
-import { isSearch, ranked } from "../tables/ranking.ts";
+import { isExploration, isSearch, ranked } from "../tables/ranking.ts";
 import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
 import { breakdownsOf } from "./breakdowns.ts";
 import { looksOf } from "./looks.ts";
@@ -34,6 +34,7 @@ function boardView(title: string, board: Board, notes: readonly string[]): Board
       success: arm.success,
       cleanSuccess: arm.cleanSuccess,
       spl: arm.spl,
+      contacts: isExploration(board.arms) ? arm.collisions : undefined,
       counts: [arm.planned, arm.scored, arm.errored - arm.notRun],
       notRun: arm.notRun,
     })),

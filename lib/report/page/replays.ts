@@ -6,7 +6,7 @@ import { casePlan, taskFloor } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay, SceneView } from "../web/report_types.ts";
 import { cameraPlan, settingOf } from "./camera_data.ts";
-import { episodeView, evidenceOf } from "./episode_data.ts";
+import { episodeView, evidenceOf, picturesOf } from "./episode_data.ts";
 
 /** One case and seed that the page is to replay. */
 export interface ReplayOrder {
@@ -15,6 +15,15 @@ export interface ReplayOrder {
   readonly results: readonly Result[];
   /** For each episode, whether all its requests are wanted. */
   readonly wantsWhole: readonly boolean[];
+  /** And whether all its pictures are. */
+  readonly wantsPictures: readonly boolean[];
+}
+
+/** A block in two sizes. The page takes whichever fits. */
+export interface Rationed {
+  readonly id: string;
+  readonly whole?: string;
+  readonly near?: string;
 }
 
 export interface PackedReplay extends Pick<ReplayOrder, "id"> {
@@ -22,8 +31,10 @@ export interface PackedReplay extends Pick<ReplayOrder, "id"> {
   readonly episodes: number;
   readonly floor: string;
   readonly replay: string;
-  /** All of an episode's requests, and those round its wrong decision. The page takes whichever fits. */
-  readonly evidence: readonly { readonly id: string; readonly whole?: string; readonly near?: string }[];
+  /** All of an episode's requests, and those round its wrong decision. */
+  readonly evidence: readonly Rationed[];
+  /** All of an episode's pictures, and the one that tells most. */
+  readonly pictures: readonly Rationed[];
 }
 
 /** Data as the text of a block that the page opens only when it is needed. */
@@ -36,8 +47,9 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
   const { arm } = orders[0].results[0];
   const floors = new Map<boolean, string>();
   const plans = new Map<string, CasePlan>();
-  return orders.map(({ id, results, wantsWhole }) => {
-    const evidence: PackedReplay["evidence"][number][] = [];
+  return orders.map(({ id, results, wantsWhole, wantsPictures }) => {
+    const evidence: Rationed[] = [];
+    const pictures: Rationed[] = [];
     const [first] = results;
     const episodes = results.flatMap((result, i): EpisodeView[] => {
       const folder = run.episode(result);
@@ -55,6 +67,11 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         whole: wantsWhole[i] ? packed(true) : undefined,
         near: result.cause ? packed(false) : undefined,
       });
+      const hasPictures = recording.decisions.some(({ calls }) => calls?.some(({ images }) => images?.length));
+      if (hasPictures) {
+        const packed = (isWhole: boolean): string => pack(picturesOf(task, result, recording, folder, isWhole));
+        pictures.push({ id: `${id}-${i}p`, whole: wantsPictures[i] ? packed(true) : undefined, near: packed(false) });
+      }
       const isCompared = canDifferFromTwin(run.arm(result.arm));
       return [{
         ...episodeView(task, result, recording, isCompared ? folder.readShadows(recording) : []),
@@ -62,6 +79,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         body,
         camera,
         evidence: `${id}-${i}`,
+        pictures: hasPictures ? `${id}-${i}p` : undefined,
       }];
     });
     // An external robot starts where it stands.
@@ -82,6 +100,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       floor: floors.getOrInsertComputed(task.items !== undefined, () => pack(sceneView())),
       replay: pack(replay),
       evidence,
+      pictures,
     };
   });
 }

@@ -8,7 +8,7 @@ import type { Labels } from "../tables/labels.ts";
 import type { CaseRow } from "../web/report_types.ts";
 import { pageHtml, REPORT_BUNDLE } from "./html.ts";
 import { caseRows, reportIndex } from "./index_data.ts";
-import { pack, type PackedReplay, type ReplayOrder } from "./replays.ts";
+import { pack, type PackedReplay, type Rationed, type ReplayOrder } from "./replays.ts";
 
 /** Packs replays, on whatever threads there are, and gives back in any order those that it had time for. */
 export type Packer = (orders: readonly ReplayOrder[]) => Promise<PackedReplay[]>;
@@ -20,9 +20,13 @@ const MAX_REPLAYS = 1_200;
 const SEARCH_SHARE = 0.5;
 /** Reading and packing requests is what takes the time, so they are rationed by number as well as by size. */
 const MAX_WHOLE_REQUESTS = 8_000;
-const MAX_WHOLE_BYTES = 6e6;
+const MAX_WHOLE_BYTES = 5e6;
 const MAX_NEAR_BYTES = 2e6;
 const MAX_REPLAY_BYTES = 8e6;
+/** Pictures that do not fit are loaded from the run folder. A few episodes have all theirs, and more have one. */
+const MAX_WHOLE_PICTURES = 150;
+const MAX_WHOLE_PICTURE_BYTES = 1.5e6;
+const MAX_NEAR_PICTURE_BYTES = 1.5e6;
 
 /** The items that come before a budget runs out, and at least the first. */
 function within<T>(items: readonly T[], budget: number, size: (item: T) => number): T[] {
@@ -70,10 +74,15 @@ function chooseReplays(
   );
   const byInterest = chosen.flat().sort((a, b) => interestOf(run, examples, b) - interestOf(run, examples, a));
   const whole = new Set(within(byInterest, MAX_WHOLE_REQUESTS, ({ requestAttempts }) => requestAttempts));
+  const seeing = byInterest.filter(({ arm, requestAttempts }) =>
+    run.arm(arm).usesCamera && requestAttempts > 0 && requestAttempts <= MAX_WHOLE_PICTURES
+  );
+  const pictured = new Set(within(seeing, MAX_WHOLE_PICTURES, ({ requestAttempts }) => requestAttempts));
   return chosen.map((trial, i) => ({
     id: `r${i}`,
     results: trial,
     wantsWhole: trial.map((result) => whole.has(result)),
+    wantsPictures: trial.map((result) => pictured.has(result)),
   }));
 }
 
@@ -86,19 +95,36 @@ export function replayBatches(orders: readonly ReplayOrder[]): ReplayOrder[][] {
 function fit(
   packed: readonly PackedReplay[],
   rowOf: ReadonlyMap<string, CaseRow>,
-): { blocks: Map<string, string>; replayed: number; rationed: number } {
+): { blocks: Map<string, string>; replayed: number; rationed: number; linked: number } {
   const blocks = new Map<string, string>();
   const floors = new Map<string, string>();
   const nothing = pack({});
-  const room = { replay: MAX_REPLAY_BYTES, whole: MAX_WHOLE_BYTES, near: MAX_NEAR_BYTES };
+  const room = {
+    replay: MAX_REPLAY_BYTES,
+    whole: MAX_WHOLE_BYTES,
+    near: MAX_NEAR_BYTES,
+    wholePictures: MAX_WHOLE_PICTURE_BYTES,
+    nearPictures: MAX_NEAR_PICTURE_BYTES,
+  };
   const takes = (budget: keyof typeof room, bytes = Infinity): boolean => {
     if (bytes > room[budget]) return false;
     room[budget] -= bytes;
     return true;
   };
+  const takesWhole = (
+    { id, whole, near }: Rationed,
+    wholeBudget: keyof typeof room,
+    nearBudget: keyof typeof room,
+  ): boolean => {
+    const isWhole = takes(wholeBudget, whole?.length);
+    if (isWhole) blocks.set(id, whole!);
+    else blocks.set(id, takes(nearBudget, near?.length) ? near! : nothing);
+    return isWhole;
+  };
   let replayed = 0;
+  let linked = 0;
   let rationed = 0;
-  for (const { id, key, episodes, floor, replay, evidence } of packed) {
+  for (const { id, key, episodes, floor, replay, evidence, pictures } of packed) {
     if (!takes("replay", replay.length + (floors.has(floor) ? 0 : floor.length))) continue;
     const row = rowOf.get(caseKey(key))!;
     row.floor = floors.getOrInsert(floor, `f${floors.size}`);
@@ -106,16 +132,10 @@ function fit(
     blocks.set(row.floor, floor);
     blocks.set(id, replay);
     replayed += episodes;
-    for (const { id, whole, near } of evidence) {
-      if (takes("whole", whole?.length)) {
-        blocks.set(id, whole!);
-        continue;
-      }
-      blocks.set(id, takes("near", near?.length) ? near! : nothing);
-      rationed++;
-    }
+    for (const block of evidence) if (!takesWhole(block, "whole", "near")) rationed++;
+    for (const block of pictures) if (!takesWhole(block, "wholePictures", "nearPictures")) linked++;
   }
-  return { blocks, replayed, rationed };
+  return { blocks, replayed, rationed, linked };
 }
 
 /** The whole report as one page of under 20 MB. What does not fit is left out, least telling first, and the page says so. */
@@ -133,7 +153,7 @@ export async function reportHtml(
   const explanation = readExplanation(run, results);
   const orders = chooseReplays(run, results.filter((result) => rowOf.has(caseKey(result))), explanation, wantedReplays);
   const packed = new Map((await packer(orders)).map((replay) => [replay.id, replay]));
-  const { blocks, replayed, rationed } = fit(orders.flatMap(({ id }) => packed.get(id) ?? []), rowOf);
+  const { blocks, replayed, rationed, linked } = fit(orders.flatMap(({ id }) => packed.get(id) ?? []), rowOf);
   const leftOut = (results.length - replayed).toLocaleString("en-US");
   const omissions = [
     rows.length < allRows.length && `The grid has the first ${rows.length} of ${count(allRows.length, "case")}.`,
@@ -141,6 +161,7 @@ export async function reportHtml(
     `Replays are left out for ${leftOut} of ${count(results.length, "episode")}.`,
     rationed > 0 &&
     `For ${count(rationed, "episode")}, requests are left out except round the decision that went wrong.`,
+    linked > 0 && `For ${count(linked, "episode")}, most pictures show only while this page is in its run folder.`,
   ].filter((omission) => omission !== false);
   const index = JSON.stringify({
     ...reportIndex(run.manifest, grades, rows, omissions, explanation, labels),

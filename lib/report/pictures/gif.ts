@@ -1,6 +1,6 @@
 import gifenc from "gifenc";
 import type { PictureData } from "./picture_data.ts";
-import { planDrawer, withView } from "./raster.ts";
+import { layersOf, planDrawer, withView } from "./raster.ts";
 import { type Raster, viewDrawer } from "./robot_view.ts";
 
 const MAX_FRAMES = 80;
@@ -70,8 +70,9 @@ function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
 
 /** The case from start to end, as a looping GIF file. */
 export async function drawGif(picture: PictureData): Promise<Uint8Array> {
-  const planAt = await planDrawer(picture, 1);
-  const viewAt = viewDrawer(picture, 1);
+  const layers = layersOf(picture);
+  const planAt = await planDrawer(layers, 1);
+  const viewAt = viewDrawer(picture, layers, 1);
   const frameTimes = frameTimesOf(picture);
   const views = frameTimes.map(({ timeS }) => viewAt(timeS));
   const palette = paletteOf(await planAt(picture.endS), views);
@@ -79,7 +80,7 @@ export async function drawGif(picture: PictureData): Promise<Uint8Array> {
   const changesIn = frameDiffer(palette);
   const fullPalette = Array.from({ length: UNCHANGED + 1 }, (_, i) => palette[i] ?? palette[0]);
   for (const [i, { timeS, isFastForward }] of frameTimes.entries()) {
-    const frame = withView(picture, await planAt(timeS, isFastForward), views[i], 1);
+    const frame = withView(layers, await planAt(timeS, isFastForward), views[i], 1);
     gif.writeFrame(changesIn(frame), frame.width, frame.height, {
       palette: i === 0 ? fullPalette : undefined,
       delay: i === frameTimes.length - 1 ? LAST_FRAME_MS : FRAME_MS,

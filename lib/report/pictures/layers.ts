@@ -38,11 +38,21 @@ const MAX_VIEWER_LETTERS = 48;
 const CAPTION_LETTERS = 72;
 const MAX_CAPTION_LINES = 3;
 const MAX_MEASURE_LINES = 2;
-const INK = "#1c1e21";
-const FAINT = "#5c6168";
+export const INK = "#1c1e21";
+export const FAINT = "#5c6168";
 const GOAL = "#f5ec7e";
 
-function text(x: number, y: number, words: string, attributes: object = {}): VNode {
+/** How a picture is laid out, as SVG documents of one size. */
+export interface Layers {
+  /** What stays the same throughout. */
+  readonly background: string;
+  /** The moving parts, on a transparent background. */
+  readonly foreground: (timeS: number, isFastForward?: boolean) => string;
+  /** Where the robot's view goes, and the camera that fills that space. */
+  readonly viewBox: { readonly leftPx: number; readonly topPx: number; readonly spec: CameraSpec };
+}
+
+export function text(x: number, y: number, words: string, attributes: object = {}): VNode {
   return h("text", { x, y, fill: INK, "font-size": FONT_PX, ...attributes }, words) as VNode;
 }
 
@@ -94,8 +104,7 @@ function planLayer(picture: PictureData, floor: FloorPlan, ...children: Componen
   ) as VNode;
 }
 
-/** Where the robot's view goes, and the camera that fills that space. */
-export function viewBoxOf(picture: PictureData): { leftPx: number; topPx: number; spec: CameraSpec } {
+export function viewBoxOf(picture: PictureData): Layers["viewBox"] {
   const spec = fittedInto(cameraSpecOf(picture.scene), VIEW_WIDTH_PX, VIEW_HEIGHT_PX);
   const topPx = headPx(picture) + Math.round((planHeightPx(picture.floor) - spec.height) / 2) - ROW_PX;
   return { leftPx: PLAN_WIDTH_PX, topPx, spec };
@@ -189,7 +198,7 @@ export function backgroundSvg(picture: PictureData): string {
 }
 
 /** The positions that are far enough apart to show. */
-function trailData(steps: readonly Step[], leastM: number): string {
+export function trailData(steps: readonly Step[], leastM: number): string {
   const points: [number, number][] = [];
   steps.forEach(({ pose: [x, y] }, i) => {
     const last = points.at(-1);
@@ -240,4 +249,13 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
       "text-anchor": "end",
     }),
   );
+}
+
+/** Every arm's drive on one plan, beside the first arm's view. */
+export function trailLayers(picture: PictureData): Layers {
+  return {
+    background: backgroundSvg(picture),
+    foreground: (timeS, isFastForward) => foregroundSvg(picture, timeS, isFastForward),
+    viewBox: viewBoxOf(picture),
+  };
 }

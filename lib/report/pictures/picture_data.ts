@@ -1,13 +1,14 @@
 import { caseKey, type Result } from "../../grade/mod.ts";
 import { pickName, quote, refuse } from "../../input/mod.ts";
-import type { RunFolder, Step } from "../../recording/mod.ts";
+import type { EpisodeFolder, RunFolder, Step } from "../../recording/mod.ts";
 import type { Robot, Scene } from "../../scene/mod.ts";
-import { chanceShares, legStartsS } from "../page/episode_data.ts";
+import { chanceShares, decisionView, legStartsS } from "../page/episode_data.ts";
 import { casePlan, taskFloor } from "./plan_data.ts";
 import { looksOf } from "../page/looks.ts";
 import { NO_LABELS } from "../tables/labels.ts";
 import { widenedTo } from "../web/plan.ts";
 import type { ArmLook, CasePlan, FloorPlan, SearchProgress } from "../web/plan_types.ts";
+import { picturesSentAt, type SentPicture } from "../web/sent_pictures.ts";
 
 export interface Track {
   readonly result: Result;
@@ -21,7 +22,15 @@ export interface Track {
   readonly chances: SearchProgress["chances"];
 }
 
-/** What a picture shows: every arm on one case and seed. */
+/** A picture that the viewer's model was sent. */
+export interface AskedPicture extends SentPicture {
+  /** The instructions of its first question; empty for a chat. */
+  readonly question: string;
+  /** The PNG, unless the run did not keep it. */
+  readonly read: () => Uint8Array | undefined;
+}
+
+/** What a picture shows: every arm on one case and seed, or only the first where the goal must be seen. */
 export interface PictureData {
   readonly name: string;
   readonly seed: number;
@@ -33,7 +42,20 @@ export interface PictureData {
   /** As that arm drove it. */
   readonly scene: Scene;
   readonly usesCamera: boolean;
+  /** Empty unless the goal must be seen. */
+  readonly pictures: readonly AskedPicture[];
   readonly endS: number;
+}
+
+function askedPictures(folder: EpisodeFolder): AskedPicture[] {
+  const { steps, decisions } = folder.readRecording()!;
+  const views = decisions.map((decision, i) => decisionView(decision, i, steps[decision.step].timeS));
+  return picturesSentAt(views).map((picture) => {
+    const call = decisions[picture.decision.index].calls!.find(({ attempt }) => attempt === picture.call.attempt)!;
+    const instructions = Object.values(folder.readRequest(call)?.questions ?? {})[0]?.instructions;
+    const question = typeof instructions === "string" ? instructions : "";
+    return { ...picture, question, read: () => folder.readPicture(picture.file) };
+  });
 }
 
 function ofCase(results: readonly Result[], typed: string): Result[] {
@@ -59,7 +81,8 @@ export function pickSubject(
   const own = scored.filter(({ arm }) => arm === firstArm);
   const key = own.find(({ success }) => !success) ?? own.reduce((a, b) => b.shortestM! > a.shortestM! ? b : a);
   const looks = looksOf(run.manifest.arms, labels);
-  const tracks = results.filter((one) => caseKey(one) === caseKey(key) && one.seed === key.seed)
+  const { mustBeSeen } = run.taskOf(key);
+  const tracks = (mustBeSeen ? [key] : results).filter((one) => caseKey(one) === caseKey(key) && one.seed === key.seed)
     .sort((a, b) => arms.indexOf(a.arm) - arms.indexOf(b.arm))
     .map((result) => {
       const { steps = [], decisions = [] } = run.episode(result).readRecording() ?? {};
@@ -82,6 +105,7 @@ export function pickSubject(
     viewer,
     scene: run.sceneOf(key),
     usesCamera: run.arm(key.arm).usesCamera === true,
+    pictures: mustBeSeen ? askedPictures(run.episode(key)) : [],
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),
   };
 }

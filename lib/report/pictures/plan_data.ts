@@ -200,6 +200,14 @@ export function searchPlan(task: Task): SearchPlan | undefined {
   return { items };
 }
 
+function soughtPlan({ scene, targets }: Task): SearchPlan {
+  const items = targets.map((piece) => {
+    const at = placePlan(scene, piece).center;
+    return { label: labelOf(piece), place: roomAt(scene, at)?.label ?? "in no room", at };
+  });
+  return { items };
+}
+
 /** The border of the floor on which the robot fits and is at the goal. */
 export function goalOutline(scene: Scene, { regions }: Leg, cellsAcross: number): Segment[] {
   const { solids } = layoutOf(scene);
@@ -211,8 +219,8 @@ export function goalOutline(scene: Scene, { regions }: Leg, cellsAcross: number)
 }
 
 /** The request, unless it says no more than the label of a single target does. */
-export function requestToShow({ request, label, items, legCount }: Task): string | undefined {
-  return items || legCount > 1 || request !== `Go to the ${label}.` ? request : undefined;
+export function requestToShow({ request, label, items, legCount, mustBeSeen }: Task): string | undefined {
+  return items || mustBeSeen || legCount > 1 || request !== `Go to the ${label}.` ? request : undefined;
 }
 
 function legPlan(scene: Scene, leg: Leg): LegPlan {
@@ -236,5 +244,6 @@ export function casePlan(task: Task): CasePlan {
     region: legs[task.lastLeg].region,
     shortest: pathData(task.shortestPath(start[0], start[1])?.points ?? []),
     search: searchPlan(task),
+    sought: task.mustBeSeen ? soughtPlan(task) : undefined,
   };
 }

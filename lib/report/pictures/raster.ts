@@ -2,7 +2,8 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 // An installed copy can resolve the files of a package only if something imports it.
 import "dejavu-fonts-ttf/package.json" with { type: "json" };
 import { encode } from "fast-png";
-import { backgroundSvg, foregroundSvg, viewBoxOf } from "./layers.ts";
+import { exploringLayers } from "./exploring_layers.ts";
+import { type Layers, trailLayers } from "./layers.ts";
 import type { PictureData } from "./picture_data.ts";
 import { type Raster, viewDrawer } from "./robot_view.ts";
 
@@ -44,19 +45,22 @@ function overlay(under: Raster, { data: over }: Raster): Raster {
   return { ...under, data };
 }
 
+export function layersOf(picture: PictureData): Layers {
+  return picture.plan.sought ? exploringLayers(picture) : trailLayers(picture);
+}
+
 /** The plan at a moment, with the space for the robot's view left blank. */
 export async function planDrawer(
-  picture: PictureData,
+  layers: Layers,
   zoom: number,
 ): Promise<(timeS: number, isFastForward?: boolean) => Promise<Raster>> {
-  const background = await rasterise(backgroundSvg(picture), zoom);
+  const background = await rasterise(layers.background, zoom);
   return async (timeS, isFastForward) =>
-    overlay(background, await rasterise(foregroundSvg(picture, timeS, isFastForward), zoom));
+    overlay(background, await rasterise(layers.foreground(timeS, isFastForward), zoom));
 }
 
 /** Fills that space. */
-export function withView(picture: PictureData, plan: Raster, view: Raster, zoom: number): Raster {
-  const { leftPx, topPx } = viewBoxOf(picture);
+export function withView({ viewBox: { leftPx, topPx } }: Layers, plan: Raster, view: Raster, zoom: number): Raster {
   const data = plan.data.slice();
   for (let row = 0; row < view.height; row++) {
     const pixels = view.data.subarray(4 * row * view.width, 4 * (row + 1) * view.width);
@@ -67,7 +71,8 @@ export function withView(picture: PictureData, plan: Raster, view: Raster, zoom:
 
 /** The end of the case, as a PNG file. */
 export async function drawPng(picture: PictureData): Promise<Uint8Array> {
-  const planAt = await planDrawer(picture, PNG_ZOOM);
-  const viewAt = viewDrawer(picture, PNG_ZOOM);
-  return encode(withView(picture, await planAt(picture.endS), viewAt(picture.endS), PNG_ZOOM));
+  const layers = layersOf(picture);
+  const planAt = await planDrawer(layers, PNG_ZOOM);
+  const viewAt = viewDrawer(picture, layers, PNG_ZOOM);
+  return encode(withView(layers, await planAt(picture.endS), viewAt(picture.endS), PNG_ZOOM));
 }

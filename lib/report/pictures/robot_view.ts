@@ -1,6 +1,6 @@
 import { moversOf } from "../../recording/mod.ts";
 import { rendererOf } from "./frames.ts";
-import { viewBoxOf } from "./layers.ts";
+import type { Layers } from "./layers.ts";
 import type { PictureData } from "./picture_data.ts";
 
 /** RGBA, with the colours already multiplied by their alpha. */
@@ -25,9 +25,12 @@ function shrunk(rgba: Uint8Array, width: number, height: number): Raster {
 }
 
 /** Draws what the viewer's camera sees at any time. After its episode's end, it stays where it ended. */
-export function viewDrawer(picture: PictureData, zoom: number): (timeS: number) => Raster {
+export function viewDrawer(
+  picture: PictureData,
+  { viewBox: { spec } }: Layers,
+  zoom: number,
+): (timeS: number) => Raster {
   const { scene, viewer: { steps } } = picture;
-  const { spec } = viewBoxOf(picture);
   const width = zoom * spec.width;
   const height = zoom * spec.height;
   const render = rendererOf(scene, { ...spec, width: SAMPLES * width, height: SAMPLES * height });

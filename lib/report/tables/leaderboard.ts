@@ -6,7 +6,7 @@ import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
 import { allMeasureTables, measureTables } from "./measures.ts";
-import { isSearch, ranked } from "./ranking.ts";
+import { isExploration, isSearch, ranked } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
 import { toolTable } from "./tools.ts";
@@ -30,6 +30,7 @@ const SUCCESS: Column = { heading: "success [95%]", cell: ({ success }) => withI
 const CLEAN: Column = { heading: "clean success", cell: ({ cleanSuccess }) => percent(cleanSuccess?.mean) };
 const SPL: Column = { heading: "SPL [95%]", cell: ({ spl }) => withInterval(spl, decimal) };
 const BARN_COLUMN: Column = { heading: "BARN score", cell: ({ barnScore }) => decimal(barnScore?.mean, 3) };
+const CONTACTS: Column = { heading: "contacts", cell: ({ collisions }) => decimal(collisions, 1) };
 const REACH_COLUMNS = [SUCCESS, CLEAN, SPL];
 const SEARCH_COLUMNS = [SPL, SUCCESS, CLEAN];
 
@@ -72,7 +73,9 @@ function scoreTable(title: string, board: Board): Table {
   const errors = arms.filter(({ errored, notRun, planned }) => errored > 0 && notRun < planned).map(errorNote);
   const unstarted = arms.filter(({ notRun, planned }) => notRun === planned).map(({ name }) => name);
   if (unstarted.length > 0) errors.push(`Not started: ${unstarted.join(", ")}.`);
-  const columns = isSearch(arms) ? SEARCH_COLUMNS : [...REACH_COLUMNS, ...isBarn ? [BARN_COLUMN] : []];
+  const columns = isSearch(arms)
+    ? [...SEARCH_COLUMNS, ...isExploration(arms) ? [CONTACTS] : []]
+    : [...REACH_COLUMNS, ...isBarn ? [BARN_COLUMN] : []];
   return {
     title: `${title}: ${count(cases, "case")} in ${count(scenes, "scene")}`,
     header: ["arm", "kind", ...columns.map(({ heading }) => heading), "scored"],
@@ -108,6 +111,9 @@ function legend(board: Board): string[] {
   const rules = arms.some(({ inheritsTwin }) => inheritsTwin) ? "rules that it was written for" : "questions' rules";
   return [
     `A clean success touched nothing. ${intervalNote(board)}`,
+    ...isExploration(arms)
+      ? ["Contacts are the mean number of times that the robot ran into something in an episode."]
+      : [],
     ...(arms.some(({ world }) => world === "simulator")
       ? ["A simulated arm ran in our simulator, from where the external robot started."]
       : []),

@@ -5,6 +5,11 @@ export function isSearch(arms: readonly ArmSummary[]): boolean {
   return arms.every(({ leadMetric }) => leadMetric === "spl");
 }
 
+/** Whether they searched by exploring, and not by going through furniture for an item. */
+export function isExploration(arms: readonly ArmSummary[]): boolean {
+  return isSearch(arms) && arms.some(({ scored, placesSearched }) => scored > 0 && placesSearched === null);
+}
+
 /** The best first: by success and then by SPL, or the other way round in a search. */
 export function ranked(arms: readonly ArmSummary[]): ArmSummary[] {
   const [first, second] = isSearch(arms) ? ["spl", "success"] as const : ["success", "spl"] as const;

@@ -177,7 +177,7 @@ function costmap(state: unknown): VNode | undefined {
   return el("div.costmap", { style: `grid-template-columns:repeat(${rows.length},1fr)`, "aria-hidden": true }, cells);
 }
 
-export function evidencePanel({ state, questions, hasImage, image }: Evidence): VNode {
+export function evidencePanel({ state, questions }: Evidence, pictures: readonly VNode[]): VNode {
   // A long, fixed legend would push what changes out of sight.
   const isLegend = ([, value]: [string, unknown]): boolean => typeof value === "string" && value.length > 400;
   const fields = state instanceof Object && !Array.isArray(state) ? Object.entries(state) : undefined;
@@ -187,11 +187,7 @@ export function evidencePanel({ state, questions, hasImage, image }: Evidence): 
   return el(
     "div",
     null,
-    image
-      ? el("img.costmap", { src: `data:image/png;base64,${image}`, alt: "The picture that was sent" })
-      : costmap(state),
-    hasImage && !image &&
-      el("p.note", null, "This request's picture is left out of the page. It is beside the request file."),
+    pictures.length > 0 ? pictures : costmap(state),
     el("pre.state", null, typeof shown === "string" ? shown : pretty(shown)),
     el("details", null, el("summary", null, "Questions"), el("pre", null, pretty(questions))),
   );

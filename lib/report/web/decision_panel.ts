@@ -2,16 +2,20 @@ import type { ComponentChildren, VNode } from "preact";
 import { decimal } from "../tables/format.ts";
 import { answersPanel, commandText, evidencePanel } from "./decision.ts";
 import { el, outcomeBadge, usePacked } from "./dom.ts";
+import { picturesOfCall, type SourceOf } from "./pictures_panel.ts";
 import type { CallView, EpisodeView, Evidence } from "./report_types.ts";
 
 interface PanelProps {
   readonly selected: EpisodeView;
   readonly position: number;
   readonly goTo: (position: number) => void;
+  readonly sourceOf: SourceOf;
+  /** Whether it is a search of any kind, whose replay is always thinned. */
+  readonly isSearch: boolean;
 }
 
 export function DecisionPanel(
-  { selected: { result, decisions, searched, evidence: block }, position, goTo }: PanelProps,
+  { selected: { result, decisions, searched, evidence: block }, position, goTo, sourceOf, isSearch }: PanelProps,
 ): VNode {
   const evidence = usePacked<Record<number, Evidence>>(block);
   const decision = decisions[position];
@@ -30,11 +34,11 @@ export function DecisionPanel(
 
   // Many decisions ask nothing, and carry out an earlier answer.
   const answerPosition = decisions.findLastIndex(({ chances, calls }, i) =>
-    i <= position && (chances || calls?.length)
+    i <= position && ((searched && chances) || calls?.length)
   );
   const carriedOut = action && calls.length === 0 && answerPosition < position ? decisions[answerPosition] : undefined;
   const shownCalls = carriedOut?.calls ?? calls;
-  const thinning = searched
+  const thinning = isSearch
     ? "Most decisions that only drive are left out."
     : "This episode is long, and some decisions are left out.";
   const isLoading = block && !evidence;
@@ -48,7 +52,7 @@ export function DecisionPanel(
     answersPanel(call, evidence?.[call.attempt]),
     el("h3", null, "Evidence sent"),
     evidence?.[call.attempt]
-      ? evidencePanel(evidence[call.attempt])
+      ? evidencePanel(evidence[call.attempt], picturesOfCall(call, sourceOf))
       : !isLoading && el("p.note", null, "This request is not in the page. Unless the run had --no-trace, it is in:"),
     fileNote(call),
   ];

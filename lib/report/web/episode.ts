@@ -7,7 +7,9 @@ import { conversationLog, hasTurn } from "./conversation.ts";
 import { DecisionPanel } from "./decision_panel.ts";
 import { armKey, armLabel, el, incompleteBanner, outcomeBadge, usePacked } from "./dom.ts";
 import { EpisodePlan, moversAt, poseAt } from "./episode_plan.ts";
+import { EXPLORED_KEY } from "./explored_floor.ts";
 import { LEGS_KEY, legText } from "./leg_marks.ts";
+import { PicturesPanel, pngSource, type SourceOf } from "./pictures_panel.ts";
 import type { ArmLook, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
 import type {
@@ -22,7 +24,8 @@ import type {
 } from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
 import { type Scrubber, useScrubber } from "./scrubber.ts";
-import { requestLine, SEARCH_KEY, searchPanel } from "./search_panel.ts";
+import { requestLine, SEARCH_KEY, searchPanel, soughtPanel } from "./search_panel.ts";
+import { picturesSentAt } from "./sent_pictures.ts";
 
 interface PlayerProps extends SceneView {
   readonly lookOf: (episode: EpisodeView) => ArmLook;
@@ -66,9 +69,26 @@ function conversationPanel(decisions: readonly DecisionView[], { position, goTo 
   );
 }
 
+/** What the grader found of a failure whose goal had to be seen. */
+function sightText({ result: { sawGoal }, wrongPiece }: EpisodeView): string {
+  const stop = wrongPiece ? `It stopped at the ${wrongPiece}. ` : "";
+  return `${stop}${sawGoal ? "A fitting piece had been" : "No fitting piece was ever"} in the camera's view.`;
+}
+
+/** A picture comes from the page if it is there, and otherwise from the episode's folder. */
+function sourcesOf({ result }: EpisodeView, embedded: Readonly<Record<string, string>> | undefined): SourceOf {
+  const folder = result.episode.split("/").map(encodeURIComponent).join("/");
+  return (file) => embedded && (embedded[file] ? pngSource(embedded[file]) : `${folder}/${file}`);
+}
+
 function Player(props: PlayerProps): VNode {
   const { lookOf, route, floor, setting, replay, selected } = props;
-  const { search } = replay.plan;
+  const { search, sought } = replay.plan;
+  const isSearch = (search ?? sought) !== undefined;
+  const embedded = usePacked<Record<string, string>>(selected.pictures);
+  const sourceOf = sourcesOf(selected, embedded);
+  const pictures = selected.pictures && selected.camera.isUsed ? picturesSentAt(selected.decisions) : [];
+  const linked = embedded ? pictures.filter(({ file }) => !embedded[file]).length : 0;
   const { result, frames } = selected;
   const decisions = stopsOf(selected);
   const firstPosition = decisions.findIndex(({ index }) => index >= (route.decision ?? 0));
@@ -79,15 +99,15 @@ function Player(props: PlayerProps): VNode {
   useAddress(isPlaying ? undefined : episodeLink({ ...route, decision }));
   const progress = progressAt(selected, scrubber);
   const leg = (selected.legStartsS ?? []).filter((startS) => progress.isOver || startS <= scrubber.timeS).length;
-  const goalKey = search && !progress.isOver
-    ? "The end shows where the item was, and the other arms. "
+  const goalKey = isSearch && !progress.isOver
+    ? `The end shows where the ${search ? "item was" : "fitting pieces were"}, and the other arms. `
     : "Shaded: the goal region. Dashed, in the goal's colour: the shortest path. ";
   const legend = replay.episodes.map((episode) =>
     el(
       `a.${episode === selected ? "own" : ""}`,
       { href: episodeLink({ ...route, arm: episode.result.arm, decision: undefined }) },
       armKey(lookOf(episode)),
-      search && episode.result.success
+      isSearch && episode.result.success
         ? el("span.badge.good", null, `SPL ${decimal(episode.result.spl)}`)
         : outcomeBadge(episode.result),
     )
@@ -99,11 +119,12 @@ function Player(props: PlayerProps): VNode {
     el(
       "p",
       null,
-      !search && (legText(replay.plan, leg) ?? `To the ${replay.plan.label}. `),
+      !isSearch && (legText(replay.plan, leg) ?? `To the ${replay.plan.label}. `),
       outcomeBadge(result),
       " ",
       el("span.note", null, metricsText(result)),
     ),
+    result.sawGoal !== null && el("p.sight", null, sightText(selected)),
     selected.measures && el("p.note.measures", null, selected.measures),
     result.message && el("p.warning", null, result.message),
     selected.lacksTwin && result.success === null &&
@@ -124,6 +145,7 @@ function Player(props: PlayerProps): VNode {
             null,
             "Filled, with a line that points ahead: the robot, in its arm's colour. Its outline: the start. ",
             search && SEARCH_KEY,
+            sought && EXPLORED_KEY,
             goalKey,
             replay.plan.legs && LEGS_KEY,
             selected.movers && "Grey discs: movers. ",
@@ -144,9 +166,17 @@ function Player(props: PlayerProps): VNode {
           pose: poseAt(selected, scrubber.timeS),
           movers: moversAt(selected, scrubber.timeS),
         }),
+        pictures.length > 0 && h(PicturesPanel, {
+          pictures,
+          sourceOf,
+          now: decisions[position]?.index ?? Infinity,
+          goTo: (decision) => scrubber.goTo(decisions.indexOf(decision)),
+          note: linked > 0 ? `To keep this page small, it loads ${linked} of these from the run folder.` : undefined,
+        }),
+        sought && progress.isOver && soughtPanel(sought),
         conversationPanel(decisions, scrubber),
         search && searchPanel(floor, search, progress),
-        h(DecisionPanel, { selected, position, goTo: scrubber.goTo }),
+        h(DecisionPanel, { selected, position, goTo: scrubber.goTo, sourceOf, isSearch }),
       ),
     ),
   );

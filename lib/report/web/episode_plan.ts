@@ -1,7 +1,9 @@
 import { h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Setting } from "../../camera/mod.ts";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import { el } from "./dom.ts";
+import { ExploredFloor } from "./explored_floor.ts";
 import { legNumbers } from "./leg_marks.ts";
 import { inLane, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke, widenedTo } from "./plan.ts";
 import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
@@ -30,9 +32,16 @@ function longSideM({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
   return Math.max(maxX - minX, maxY - minY);
 }
 
+function exploredBy({ frames, camera }: EpisodeView, setting: Setting): ExploredFloor {
+  const explored = new ExploredFloor(setting, camera.spec);
+  for (const [timeS, ...pose] of frames) explored.add(timeS, pose);
+  return explored;
+}
+
 interface PlanProps {
   readonly lookOf: (episode: EpisodeView) => ArmLook;
   readonly floor: FloorPlan;
+  readonly setting: Setting;
   readonly replay: Replay;
   readonly selected: EpisodeView;
   readonly timeS: number;
@@ -41,9 +50,12 @@ interface PlanProps {
 }
 
 /** The floor plan at one moment, with every arm's trail. In a search those wait for the end, as they lead to the item. */
-export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS, leg, progress }: PlanProps): VNode {
-  const { episodes, plan: { search } } = replay;
-  const isSecret = search !== undefined && !progress.isOver;
+export function EpisodePlan(
+  { lookOf, floor: scenePlan, setting, replay, selected, timeS, leg, progress }: PlanProps,
+): VNode {
+  const { episodes, plan: { search, sought } } = replay;
+  const isSecret = (search ?? sought) !== undefined && !progress.isOver;
+  const explored = useMemo(() => sought && exploredBy(selected, setting), [selected]);
   const whole = useMemo(
     () => widenedTo(scenePlan, episodes.flatMap(({ frames }) => frames.map(([, ...pose]) => pose))),
     [replay],
@@ -59,7 +71,7 @@ export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS,
       episodes.map((episode, i) => {
         const { colour, dashes } = lookOf(episode);
         const line = stroke(floor, trail(episode), colour, 0.17, dashes);
-        return search && episode !== selected ? inLane(floor, line, i, episodes.length) : line;
+        return (search ?? sought) && episode !== selected ? inLane(floor, line, i, episodes.length) : line;
       }),
     [replay, factor],
   );
@@ -77,10 +89,12 @@ export function EpisodePlan({ lookOf, floor: scenePlan, replay, selected, timeS,
     !isSecret && legNumbers(labelled, replay.plan, leg),
     robot(selected),
     search && searchTags(labelled, search, progress),
+    sought && progress.isOver && searchTags(labelled, sought, progress),
   ];
   const plan = h(
     PlanView,
     { floor: labelled, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail", ...attributes },
+    explored?.marks(timeS, poseAt(selected, timeS)),
     search && placeMarks(floor, progress),
     knownMarks(floor, replay.plan, progress.isOver),
     !isSecret && [

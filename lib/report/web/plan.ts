@@ -143,7 +143,9 @@ export function caseMarks(floor: FloorPlan, plan: CasePlan, colour: string): VNo
 /** A page keeps the goal of a search to itself until the end. */
 export function knownMarks(floor: FloorPlan, plan: CasePlan, isOver: boolean): VNode {
   const colour = "var(--goal)";
-  return plan.search && !isOver ? robotMark(floor, plan.start, colour, false) : caseMarks(floor, plan, colour);
+  return (plan.search ?? plan.sought) && !isOver
+    ? robotMark(floor, plan.start, colour, false)
+    : caseMarks(floor, plan, colour);
 }
 
 function outlines(floor: FloorPlan): VNode[] {

@@ -93,4 +93,6 @@ export interface CasePlan {
   readonly region: string;
   readonly shortest: string;
   readonly search?: SearchPlan;
+  /** Where the goal must be seen: each fitting piece, with its room as its place. */
+  readonly sought?: SearchPlan;
 }

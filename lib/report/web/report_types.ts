@@ -13,6 +13,8 @@ export interface ArmRow {
   readonly success: Estimate | null;
   readonly cleanSuccess: Estimate | null;
   readonly spl: Estimate | null;
+  /** The mean of an episode, where the board shows it. */
+  readonly contacts?: number | null;
   /** Planned, scored and errored. */
   readonly counts: readonly number[];
   readonly notRun: number;
@@ -130,6 +132,8 @@ export interface CallView {
   /** In a mix, the questions that the twin answered. */
   readonly twinAnswered?: readonly string[];
   readonly turn?: TurnView;
+  /** The pictures that it sent, by their names in the episode's folder. */
+  readonly pictures?: readonly string[];
 }
 
 export interface DecisionView {
@@ -151,9 +155,6 @@ export interface Evidence {
   readonly questions: Questions;
   /** Whether it was sent in another form, as to a chat model. */
   readonly isReworded?: boolean;
-  readonly hasImage?: boolean;
-  /** A PNG as base64. */
-  readonly image?: string;
 }
 
 export interface EpisodeView {
@@ -175,6 +176,10 @@ export interface EpisodeView {
   readonly lacksTwin?: boolean;
   /** The id of the block that holds its evidence, by attempt. */
   readonly evidence?: string;
+  /** The id of the block that holds some of its pictures, as base64 by name. Absent if it sent none, or none were kept. */
+  readonly pictures?: string;
+  /** What the piece that it wrongly stopped at is called. */
+  readonly wrongPiece?: string;
 }
 
 /** What the replays of one scene share. */

@@ -13,6 +13,15 @@ export function requestLine({ request }: CasePlan): VNode | undefined {
   return request === undefined ? undefined : el("p.request", null, `“${request}”`);
 }
 
+function whereItWas({ items }: SearchPlan): VNode[] {
+  return items.map(({ label, place }) => el("p", null, el("b", null, `★ ${label}`), `: ${place}`));
+}
+
+/** The pieces that fitted the request. */
+export function soughtPanel(sought: SearchPlan): VNode {
+  return el("section.search", null, el("h2", null, "The fitting pieces"), whereItWas(sought));
+}
+
 /** The likeliest pieces that are left, what has been searched, and at the end where the item was. */
 export function searchPanel(floor: FloorPlan, search: SearchPlan, progress: SearchProgress): VNode {
   const { places = [] } = floor;
@@ -26,9 +35,7 @@ export function searchPanel(floor: FloorPlan, search: SearchPlan, progress: Sear
     el(
       "div.ranking",
       null,
-      isOver
-        ? search.items.map(({ label, place }) => el("p", null, el("b", null, `★ ${label}`), `: ${place}`))
-        : ranked.map(({ name, chance }) => bar(name, chance, false)),
+      isOver ? whereItWas(search) : ranked.map(({ name, chance }) => bar(name, chance, false)),
       !isOver && !chances && el("p.note", null, "No chances have been given."),
     ),
     el(
