@@ -1,4 +1,5 @@
 import { type ComponentChildren, h, type VNode } from "preact";
+import { clamp } from "../../geometry/mod.ts";
 import { moversOf } from "../../recording/mod.ts";
 import { cameraSpecOf } from "../../sensors/mod.ts";
 import { causeText, percent } from "../tables/format.ts";
@@ -11,24 +12,25 @@ import { replyText } from "../web/sent_pictures.ts";
 import { wrap } from "../web/wrap.ts";
 import { FAINT, INK, type Layers, text, trailData } from "./layers.ts";
 import type { AskedPicture, PictureData, Track } from "./picture_data.ts";
+import { roomLabels } from "./room_labels.ts";
 import { rasterSvgText } from "./svg_text.ts";
 
-const WIDTH_PX = 1000;
 const MARGIN_PX = 20;
 const VIEW_WIDTH_PX = 440;
 const VIEW_HEIGHT_PX = 330;
 const PICTURE_PX = 128;
 const GAP_PX = 12;
 const PLAN_LEFT_PX = MARGIN_PX + VIEW_WIDTH_PX + GAP_PX;
-const PLAN_WIDTH_PX = WIDTH_PX - PLAN_LEFT_PX - GAP_PX;
+/** The plan is as wide as its shape asks, within these. */
+const PLAN_WIDTHS_PX = [340, 540] as const;
 const ANSWER_LEFT_PX = MARGIN_PX + PICTURE_PX + GAP_PX;
 const BAR_WIDTH_PX = VIEW_WIDTH_PX - PICTURE_PX - GAP_PX;
 const TITLE_ROW_PX = 28;
 const ROW_PX = 26;
-const TITLE_LETTERS = 66;
+const TITLE_LETTERS = 54;
 const ANSWER_LETTERS = 36;
 const MAX_BARS = 3;
-const MAX_NAME_LETTERS = 64;
+const MAX_NAME_LETTERS = 58;
 /** The plan is drawn small, so its lines and marks are this much heavier. */
 const MARK_SCALE = 1.6;
 const FOUND = "#009e73";
@@ -86,23 +88,26 @@ export function exploringLayers(picture: PictureData): Layers {
   const topPx = 28 + TITLE_ROW_PX * title.length;
   const bodyPx = VIEW_HEIGHT_PX + (pictures.length > 0 ? GAP_PX + PICTURE_PX : 0);
   const footPx = topPx + bodyPx + ROW_PX;
-  const floor = { ...picture.floor, fontM: MARK_SCALE * picture.floor.fontM, labels: picture.floor.largeLabels };
+  const floor = { ...picture.floor, fontM: MARK_SCALE * picture.floor.fontM, labels: [] };
+  const [minX, minY, maxX, maxY] = floor.view;
+  const planPx = Math.round(clamp(bodyPx * (maxX - minX) / (maxY - minY), ...PLAN_WIDTHS_PX));
+  const widthPx = PLAN_LEFT_PX + planPx + GAP_PX;
   const explored = new ExploredFloor(scene, cameraSpecOf(scene));
   for (const { timeS, pose } of viewer.steps) explored.add(timeS, pose);
   const document = (...children: ComponentChildren[]): string =>
-    rasterSvgText(h("svg", { xmlns: "http://www.w3.org/2000/svg", width: WIDTH_PX, height: footPx + 34 }, ...children));
+    rasterSvgText(h("svg", { xmlns: "http://www.w3.org/2000/svg", width: widthPx, height: footPx + 34 }, ...children));
   const planLayer = (drawn: FloorPlan, ...children: ComponentChildren[]): VNode =>
     h(
       PlanView,
-      { floor: drawn, x: PLAN_LEFT_PX, y: topPx, width: PLAN_WIDTH_PX, height: bodyPx },
+      { floor: drawn, x: PLAN_LEFT_PX, y: topPx, width: planPx, height: bodyPx },
       ...children,
     ) as VNode;
-  const keyLeftPx = WIDTH_PX - MARGIN_PX - 112;
+  const keyLeftPx = widthPx - MARGIN_PX - 112;
 
   const background = document(
     h("rect", { width: "100%", height: "100%", fill: "#fff" }),
     title.map((line, i) => text(MARGIN_PX, 38 + TITLE_ROW_PX * i, line, { "font-size": 22 })),
-    planLayer(floor),
+    planLayer({ ...floor, labels: roomLabels(scene, floor.fontM, []) }),
     h("circle", { cx: MARGIN_PX + 6, cy: footPx - 5, r: 6, fill: colour }),
     text(MARGIN_PX + 18, footPx, shorten(label, MAX_NAME_LETTERS), { "font-size": 14 }),
     text(
@@ -122,7 +127,7 @@ export function exploringLayers(picture: PictureData): Layers {
     const atRight = { "font-size": 14, "text-anchor": "end" };
     return document(
       planLayer(
-        { ...floor, bounds: [0, 0, 0, 0], outlines: [], labels: [] },
+        { ...floor, bounds: [0, 0, 0, 0], outlines: [] },
         explored.marks(timeS, now.pose),
         isOver && [regionMarks(plan, `fill:${FOUND};fill-opacity:.3`), stroke(floor, plan.target, FOUND, 0.2)],
         robotMark(floor, plan.start, colour, false),
@@ -132,8 +137,8 @@ export function exploringLayers(picture: PictureData): Layers {
         robotMark(floor, now.pose, colour, true),
       ),
       pictures.length > 0 && pictureMarks(picture, timeS, topPx + VIEW_HEIGHT_PX + GAP_PX),
-      text(WIDTH_PX - MARGIN_PX, 38, `${timeS.toFixed(1)} s`, { ...atRight, "font-size": 16, fill: FAINT }),
-      isOver && text(WIDTH_PX - MARGIN_PX, footPx, outcomeText(viewer), atRight),
+      text(widthPx - MARGIN_PX, 38, `${timeS.toFixed(1)} s`, { ...atRight, "font-size": 16, fill: FAINT }),
+      isOver && text(widthPx - MARGIN_PX, footPx, outcomeText(viewer), atRight),
     );
   };
   const spec = fittedInto(cameraSpecOf(scene), VIEW_WIDTH_PX, VIEW_HEIGHT_PX);

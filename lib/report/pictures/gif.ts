@@ -15,6 +15,9 @@ const PLAN_COLOURS = 62;
 /** The palette is chosen from one in so many of the views' pixels. */
 const SAMPLE_STRIDE = 23;
 
+/** A colour this near to that on its left carries on its run, which the eye misses and the file is smaller for. */
+const SAME_SHADE = 3;
+
 interface FrameTime {
   readonly timeS: number;
   readonly isFastForward: boolean;
@@ -59,6 +62,11 @@ function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
     for (let i = 0; i < pixels.length; i++) {
       // A run of one colour compresses better whole than with holes in it.
       if (pixels[i] === before?.[i] && changes[i - 1] === UNCHANGED) continue;
+      const left = palette[changes[i - 1]];
+      if (left?.every((level, channel) => Math.abs(level - data[4 * i + channel]) <= SAME_SHADE)) {
+        changes[i] = changes[i - 1];
+        continue;
+      }
       const index = indices.get(pixels[i]) ??
         indices.getOrInsert(pixels[i], gifenc.nearestColorIndex(palette, data.subarray(4 * i, 4 * i + 3)));
       if (pixels[i] !== before?.[i] || index === changes[i - 1]) changes[i] = index;

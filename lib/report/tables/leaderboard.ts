@@ -100,9 +100,10 @@ function privilegeNotes({ arms }: Board): string[] {
   const given = channels.length > 0 ? `a channel that its task hides: ${channels.join(" or ")}` : "the full map";
   const isPrivileged = arms.some((arm) => arm.isPrivileged && !arm.isToldAnswer);
   const isTold = arms.some(({ isToldAnswer }) => isToldAnswer);
+  const sought = channels.length > 0 || isExploration(arms) ? "goal" : "item";
   return [
     ...isPrivileged ? [`A privileged arm is given ${given}.`] : [],
-    ...isTold ? [`An arm that is told the answer knows where the ${channels.length > 0 ? "goal" : "item"} is.`] : [],
+    ...isTold ? [`An arm that is told the answer knows where the ${sought} is.`] : [],
   ];
 }
 
