@@ -46,7 +46,12 @@ Deno.test("a piece is in view by the camera's field, its range, and the heights 
   const sees = (piece, others = [], yawRad = 0, camera = {}) =>
     new Sight([piece, ...others], { ...DEFAULT_CAMERA, ...camera }).sees({ x: 0, y: 0, yawRad }, piece);
   const low = box(3, [0, 0.3]);
-  assert.deepEqual([sees(low), sees(low, [], 0.6), sees(low, [], 0.9), sees(box(6, [0, 1]))], [true, true, false, false]);
+  assert.deepEqual([sees(low), sees(low, [], 0.6), sees(low, [], 0.9), sees(box(6, [0, 1]))], [
+    true,
+    true,
+    false,
+    false,
+  ]);
   const bed = box(2.4, [0, 0.6]);
   assert.deepEqual([sees(low, [bed]), sees(box(3, [0, 2]), [bed]), sees(low, [box(2, [1, 2])])], [false, true, true]);
   const underfoot = box(0.6, [0, 0.3]);

@@ -21,7 +21,7 @@ function looking(server, pictures) {
     `import { defineAgent, toPicture } from "${MOD}";
     export default defineAgent({
       needs: ["camera", "pose"],
-      usesModel: true,
+      asksModel: true,
       start: ({ ask }) => {
         let asked = 0;
         return async ({ camera }) => {
@@ -34,7 +34,7 @@ function looking(server, pictures) {
     });`,
   );
   const scenes = [home({ robot: { camera: { width: 32, height: 24 } } })];
-  return { scenes, agents: [agent], model: "loopback-1", baseUrl: server.url, apiKey: "key" };
+  return { scenes, agents: [agent], models: ["loopback-1"], baseUrl: server.url };
 }
 
 const answering = () => modelServer((_, i) => ({ kind: pick(i % 2 ? "<b>bin" : "sofa") }));

@@ -54,7 +54,9 @@ export async function fitToTasks(
       ...arm,
       isPrivileged: given.length > 0,
       ...given.includes("goal") && { isToldAnswer: true },
-      ...(run.tasks?.length && given.length > 0) || given.includes("segments") ? { privileges: [...new Set(given)] } : {},
+      ...(run.tasks?.length && given.length > 0) || given.includes("segments")
+        ? { privileges: [...new Set(given)] }
+        : {},
       ...usesCamera && { usesCamera },
       ...tasks.length < runTasks.length && { tasks: tasks.map(({ name }) => name) },
     });
