@@ -1,5 +1,5 @@
 import { type AssistantMessage, type ChatMessage, shortened, textOf } from "../model/mod.ts";
-import type { RecordedChat } from "../recording/mod.ts";
+import { pictureFilesOf, type RecordedChat } from "../recording/mod.ts";
 
 /** An agent may send a reply back without some of its fields, so only its words and its calls' ids count. */
 function keyOf(message: ChatMessage): string {
@@ -20,9 +20,11 @@ export class Transcript {
     const added = messages.filter((_, i) => i >= newFrom || !this.#known.has(keys[i]));
     this.#lastReplyKey = keyOf(reply);
     for (const key of [...keys, this.#lastReplyKey]) this.#known.add(key);
+    const pictures = pictureFilesOf(added);
     return {
       // An agent may put its whole history into one growing message.
       added: added.map((one) => ({ role: one.role, content: shortened(textOf(one)), tool_call_id: one.tool_call_id })),
+      ...pictures.length > 0 && { pictures },
       message: structuredClone(reply),
     };
   }

@@ -125,7 +125,7 @@ export class LiveView implements AsyncDisposable {
       requests: new Map(),
       trail: [[start.pose.x, start.pose.y]],
       search: task.items ? new WatchedSearch(task, start.pose) : undefined,
-      pictures: new WatchedPictures(),
+      pictures: new WatchedPictures(this.#run.episode(key)),
       log: [],
       conversation: [],
       now: start,

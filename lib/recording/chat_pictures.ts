@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
 import { readBytes } from "../input/mod.ts";
-import { PNG_URL_PREFIX } from "../model/mod.ts";
+import { type ChatMessage, PNG_URL_PREFIX } from "../model/mod.ts";
 
 const SENT_PICTURE = /"url":"data:image\/png;base64,([\w+/=]+)"/g;
 const HASH_LENGTH = 16;
@@ -22,6 +22,11 @@ export function filePictures(sent: string): { body: string; files: Map<string, U
     return `"url":"${name}"`;
   });
   return { body, files };
+}
+
+/** The names of the files that hold some messages' pictures. */
+export function pictureFilesOf(messages: readonly ChatMessage[]): string[] {
+  return [...filePictures(JSON.stringify(messages)).files.keys()];
 }
 
 /** Puts the pictures back into a stored body, from the files in a folder. */

@@ -132,7 +132,7 @@ export class EpisodeFolder {
     return readBytes(this.#imagePath(attempt, index));
   }
 
-  /** A picture by its {@linkcode imageFile} name; undefined if it was not kept. */
+  /** A picture by its file's name; undefined if it was not kept. */
   readPicture(file: string): Uint8Array | undefined {
     return this.#read(file, (path) => readBytes(path));
   }

@@ -56,6 +56,8 @@ const reply: z.ZodType<AssistantMessage> = z.looseObject({
 const chat = z.object({
   /** The words of the messages that no earlier call of the episode had. The request's file has them all in full. */
   added: z.array(z.object({ role: z.string(), content: z.string(), tool_call_id: z.string().optional() })),
+  /** The files of those messages' pictures. */
+  pictures: z.array(z.string().regex(/^picture-[\da-f]+\.png$/)).optional(),
   message: reply,
 });
 

@@ -2,6 +2,7 @@
 
 export * from "./conditions.ts";
 export * from "./episode_folder.ts";
+export { pictureFilesOf } from "./chat_pictures.ts";
 export * from "./lines.ts";
 export * from "./manifest.ts";
 export * from "./run_folder.ts";

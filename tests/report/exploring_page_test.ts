@@ -10,7 +10,7 @@ import { browserTest, openBrowser } from "../support/browser.ts";
 import { tempFile } from "../support/files.ts";
 import { home } from "../support/home.ts";
 import { run } from "../support/run.ts";
-import { modelServer, pick } from "../support/server.ts";
+import { chatReply, modelServer, pick, toolCall } from "../support/server.ts";
 
 const MOD = new URL("../../mod.ts", import.meta.url);
 
@@ -40,9 +40,9 @@ function looking(server, pictures) {
 const answering = () => modelServer((_, i) => ({ kind: pick(i % 2 ? "<b>bin" : "sofa") }));
 const isLoaded = (page) => page.waitForFunction(() => document.querySelector(".latest img")?.naturalWidth > 0);
 
-async function openReplay(page, path) {
+async function openReplay(page, path, arm = "looking") {
   await page.goto(pathToFileURL(path).href);
-  await page.locator("table.grid a[href*=looking]").click();
+  await page.locator(`table.grid a[href*=${arm}]`).click();
 }
 
 browserTest("a replay has each picture with its answer, the explored floor, and at its end the goal", async () => {
@@ -84,6 +84,19 @@ browserTest("pictures that do not fit in the page come from the run folder, and 
   await isLoaded(page);
   await openReplay(page, tempFile("moved.html", Deno.readTextFileSync(join(dir, "report.html"))));
   await page.locator(".latest").getByText("Only in the run folder").waitFor();
+});
+
+browserTest("a conversation's picture stands at the turn that first sent it, with the reply", async () => {
+  await using server = modelServer((_, i) => chatReply(toolCall(`call${i}`, i === 0 ? "look" : "finish")));
+  const { dir } = await run({ ...looking(server, 0), agents: ["llm_tools"] });
+  await using browser = await openBrowser();
+  const { page } = browser;
+  await openReplay(page, join(dir, "report.html"), "llm_tools");
+  await page.locator(".strip button").last().click();
+  await page.locator(".latest").getByText("finish({})").waitFor();
+  await isLoaded(page);
+  await page.getByText("No fitting piece was ever").waitFor();
+  assert.deepEqual([browser.errors, browser.requests.length], [[], 1]);
 });
 
 browserTest("the live page shows the pictures and the explored floor, and no false believed pose", async () => {

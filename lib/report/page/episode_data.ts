@@ -24,8 +24,8 @@ const SEARCH_DECISION_S = 1.2;
 /** Where evidence is rationed, a failed episode keeps it for this many decisions either side of the wrong one. */
 const NEAR_CAUSE = 3;
 
-function pictureFiles({ attempt, images }: RecordedCall): string[] | undefined {
-  return images?.map((_, i) => imageFile(attempt, i));
+export function pictureFiles({ attempt, images, chat }: RecordedCall): string[] | undefined {
+  return chat?.pictures ?? images?.map((_, i) => imageFile(attempt, i));
 }
 
 function callView(call: RecordedCall, twinAnswers: RecordedAnswers | undefined): CallView {

@@ -6,7 +6,7 @@ import { casePlan, taskFloor } from "../pictures/plan_data.ts";
 import type { CasePlan } from "../web/plan_types.ts";
 import type { EpisodeView, Replay, SceneView } from "../web/report_types.ts";
 import { cameraPlan, settingOf } from "./camera_data.ts";
-import { episodeView, evidenceOf, picturesOf } from "./episode_data.ts";
+import { episodeView, evidenceOf, pictureFiles, picturesOf } from "./episode_data.ts";
 
 /** One case and seed that the page is to replay. */
 export interface ReplayOrder {
@@ -67,7 +67,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
         whole: wantsWhole[i] ? packed(true) : undefined,
         near: result.cause ? packed(false) : undefined,
       });
-      const hasPictures = recording.decisions.some(({ calls }) => calls?.some(({ images }) => images?.length));
+      const hasPictures = recording.decisions.some(({ calls }) => calls?.some((call) => pictureFiles(call)?.length));
       if (hasPictures) {
         const packed = (isWhole: boolean): string => pack(picturesOf(task, result, recording, folder, isWhole));
         pictures.push({ id: `${id}-${i}p`, whole: wantsPictures[i] ? packed(true) : undefined, near: packed(false) });

@@ -25,6 +25,11 @@ export function picturesOfCall({ pictures = [] }: CallView, sourceOf: SourceOf):
   return pictures.map((file) => h(Picture, { src: sourceOf(file), alt: "The picture that was sent" }) as VNode);
 }
 
+/** A conversation may send one file at several turns. */
+function keyOf({ call, file }: SentPicture): string {
+  return `${call.attempt} ${file}`;
+}
+
 interface PanelProps {
   readonly pictures: readonly SentPicture[];
   readonly sourceOf: SourceOf;
@@ -36,24 +41,25 @@ interface PanelProps {
 
 /** The latest picture that was sent, with its answer, over a strip of them all. */
 export function PicturesPanel({ pictures, sourceOf, now, goTo, note }: PanelProps): VNode {
-  const [picked, setPicked] = useState<{ file: string; at: number }>();
+  const [picked, setPicked] = useState<{ key: string; at: number }>();
   const strip = useRef<HTMLElement>(null);
   // A decision may send several, so a click chooses among them until the replay moves on.
-  const shown = pictures.find(({ file }) => file === picked?.file && now === picked.at) ??
+  const shown = pictures.find((one) => keyOf(one) === picked?.key && now === picked.at) ??
     pictures.findLast(({ decision }) => decision.index <= now);
   useEffect(() => {
     const own = strip.current!.querySelector<HTMLElement>("[aria-current=true]");
     strip.current!.scrollLeft = own ? own.offsetLeft - (strip.current!.clientWidth - own.clientWidth) / 2 : 0;
-  }, [shown?.file]);
-  const thumbnail = ({ file, decision, call }: SentPicture): VNode => {
+  }, [shown && keyOf(shown)]);
+  const thumbnail = (picture: SentPicture): VNode => {
+    const { file, decision, call } = picture;
     const onClick = (): void => {
-      setPicked({ file, at: goTo ? decision.index : now });
+      setPicked({ key: keyOf(picture), at: goTo ? decision.index : now });
       goTo?.(decision);
     };
     const title = `${decimal(decision.timeS, 1)} s: ${replyText(call)}`;
     return el(
       `button.${decision.index > now ? "later" : ""}`,
-      { key: file, onClick, title, "aria-current": file === shown?.file },
+      { key: keyOf(picture), onClick, title, "aria-current": picture === shown },
       h(Picture, { src: sourceOf(file), alt: "" }),
       el("span", null, replyText(call)),
     );
