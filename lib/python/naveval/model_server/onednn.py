@@ -1,4 +1,4 @@
-"""Has oneDNN multiply float32 matrices. torch leaves them to MKL, which takes half as long again on an AMD CPU."""
+"""Has oneDNN multiply float32 matrices. torch leaves them to MKL, which is slower on an AMD CPU."""
 
 from __future__ import annotations
 
