@@ -26,6 +26,8 @@ export interface Loaded {
 
 const SCRIPT = "../../python/serve_model.py";
 const DTYPE_VARIABLE = "NAVEVAL_HF_DTYPE";
+/** Has glibc keep the memory of freed tensors. Faulting it in again takes a tenth of the time to read a picture. */
+const MALLOC_SETTINGS = { MALLOC_MMAP_THRESHOLD_: String(2 ** 25), MALLOC_TRIM_THRESHOLD_: String(2 ** 30) };
 const MAX_REASON_LENGTH = 600;
 
 const messageSchema = z.discriminatedUnion("type", [
@@ -59,7 +61,7 @@ export class ServerProcess implements AsyncDisposable {
     this.#child = spawn(python.command, ["-B", script, ...pin, "--", model.slice(HF_PREFIX.length)], {
       // In a group of its own, it is spared the terminal's Ctrl-C, and may finish the request that it has.
       detached: Deno.build.os !== "windows",
-      env: { ...python.env, ...dtype && { [DTYPE_VARIABLE]: dtype } },
+      env: { ...MALLOC_SETTINGS, ...python.env, ...dtype && { [DTYPE_VARIABLE]: dtype } },
       stdio: ["pipe", "pipe", "inherit"],
     });
     const onEnd = (ending: string): void => {
