@@ -45,7 +45,7 @@ function suiteNotes({ concurrency }: ModelSpec, call: CallFacts, estimate: ArmEs
     ];
   }
   return [
-    `The suite has ${suiteSize}. If the model drives as the twin does, they take about ${usage(calls)}.`,
+    `The suite has ${suiteSize}. If the model drives as in a dry run, they take about ${usage(calls)}.`,
     `If every episode runs to its time limit, they take about ${usage(mostCalls)}.`,
   ];
 }

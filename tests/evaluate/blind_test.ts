@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkUp, forecast, merge } from "../../lib/evaluate/mod.ts";
 import { greyPicture, PNG_URL_PREFIX, sureChoice, textOf } from "../../lib/model/mod.ts";
-import { tempDir } from "../support/files.ts";
+import { tempDir, tempFile } from "../support/files.ts";
 import { assertRefused, assertReplays, isComplete, resume, room, run } from "../support/run.ts";
 import { completion, modelServer } from "../support/server.ts";
 
@@ -32,7 +32,7 @@ const visionServer = ({ pictureTokens = tokensByArea, refusal } = {}) =>
     const text = body.messages?.map(textOf).join("\n") ?? JSON.stringify([body.state, body.questions]);
     const tokens = pictures.reduce((sum, data) => sum + pictureTokens(data), Math.ceil(text.length / 3));
     const choice = pictures.includes(GREY) ? "wall" : "sofa";
-    const id = pictures.length > 0 || text.includes("This is a picture") ? "kind" : "wanted";
+    const id = text.includes("I will go to") ? "wanted" : "kind";
     if (body.questions) {
       const answers = { [id]: sureChoice(choice, Object.keys(body.questions[id].criteria)) };
       return Response.json({ answers, usage: { input_tokens: tokens } });
@@ -60,6 +60,17 @@ function chatter() {
   return { agents: [file], api: "chat" };
 }
 
+const PYTHON_AGENT = `needs = ["camera"]
+asks_model = True
+def start(context):
+    def decide(observation):
+        kind = {"type": "choice", "instructions": "It is a", "criteria": {"wall": None, "sofa": None}}
+        images = {"view": context.to_picture(observation["camera"])}
+        context.ask({"state": "view", "images": images, "questions": {"kind": kind}})
+        return {"kind": "finish"}
+    return decide
+`;
+
 const sentBy = (dir, { episode }) => {
   const folder = join(dir, episode);
   return [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".png"))
@@ -67,7 +78,8 @@ const sentBy = (dir, { episode }) => {
 };
 
 Deno.test("a blind arm is sent only the grey picture, by every way of asking, and replays", async () => {
-  for (const way of [{}, { api: "chat" }, { api: "chat", readout: "logprobs" }, chatter()]) {
+  const python = { agents: [tempFile("eye.py", PYTHON_AGENT)] };
+  for (const way of [{}, { api: "chat" }, { api: "chat", readout: "logprobs" }, chatter(), python]) {
     await using server = visionServer();
     const evaluation = await look(server, { ...way, blind: true });
     const { dir, results: [seeing, blind] } = evaluation;
