@@ -3,9 +3,9 @@ import type { PictureData } from "./picture_data.ts";
 import { layersOf, planDrawer, withView } from "./raster.ts";
 import { type Raster, viewDrawer } from "./robot_view.ts";
 
-const MAX_FRAMES = 80;
+/** The most frames, and how long each stands. An explorer's view is larger, and its answers take time to read. */
+const PACES = { usual: { frames: 80, frameMs: 100 }, exploring: { frames: 64, frameMs: 180 } };
 const FAST_FORWARD_FRAMES = 16;
-const FRAME_MS = 100;
 const LAST_FRAME_MS = 3000;
 /** The one index that the palette leaves free. */
 const UNCHANGED = 255;
@@ -23,19 +23,25 @@ interface FrameTime {
   readonly isFastForward: boolean;
 }
 
+function paceOf({ plan }: PictureData): typeof PACES.usual {
+  return plan.sought ? PACES.exploring : PACES.usual;
+}
+
 /** The frame times. Any long stretch after the last arrival is fast-forwarded. */
-function frameTimesOf({ tracks, endS }: PictureData): FrameTime[] {
+function frameTimesOf(picture: PictureData): FrameTime[] {
+  const { tracks, endS } = picture;
+  const { frames, frameMs } = paceOf(picture);
   const span = (fromS: number, toS: number, most: number, isFastForward: boolean): FrameTime[] => {
-    const length = Math.min(most, Math.ceil((toS - fromS) * 1000 / FRAME_MS));
+    const length = Math.min(most, Math.ceil((toS - fromS) * 1000 / frameMs));
     return Array.from({ length }, (_, i) => ({ timeS: fromS + (toS - fromS) * i / length, isFastForward }));
   };
   const arrivedS = Math.max(0, ...tracks.map(({ result }) => result.success ? result.durationS! : 0));
   const before = arrivedS > 0 && endS > 1.5 * arrivedS
     ? [
-      ...span(0, arrivedS, MAX_FRAMES - 1 - FAST_FORWARD_FRAMES, false),
+      ...span(0, arrivedS, frames - 1 - FAST_FORWARD_FRAMES, false),
       ...span(arrivedS, endS, FAST_FORWARD_FRAMES, true),
     ]
-    : span(0, endS, MAX_FRAMES - 1, false);
+    : span(0, endS, frames - 1, false);
   return [...before, { timeS: endS, isFastForward: false }];
 }
 
@@ -91,7 +97,7 @@ export async function drawGif(picture: PictureData): Promise<Uint8Array> {
     const frame = withView(layers, await planAt(timeS, isFastForward), views[i], 1);
     gif.writeFrame(changesIn(frame), frame.width, frame.height, {
       palette: i === 0 ? fullPalette : undefined,
-      delay: i === frameTimes.length - 1 ? LAST_FRAME_MS : FRAME_MS,
+      delay: i === frameTimes.length - 1 ? LAST_FRAME_MS : paceOf(picture).frameMs,
       transparent: i > 0,
       transparentIndex: UNCHANGED,
       dispose: KEEP_LAST_FRAME,
