@@ -66,7 +66,7 @@ browserTest("a replay has each picture with its answer, the explored floor, and 
 
   const summary = Deno.readTextFileSync(join(dir, "summary.md"));
   assert.match(summary, /contacts[^]*never saw it/);
-  assert.doesNotMatch(summary, /\bitem\b|places searched/);
+  assert.doesNotMatch(summary, /\bitem\b|twin|places searched/);
   const subject = pickSubject(RunFolder.open(dir), results);
   const { background, foreground } = exploringLayers(subject);
   assert.match(background, /Find the toilet/);

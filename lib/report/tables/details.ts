@@ -3,6 +3,7 @@ import { isTwin } from "../../model/mod.ts";
 import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import { agreementTable, confusionTables } from "./questions.ts";
 import { guessTable } from "./search.ts";
+import { isExploration } from "./ranking.ts";
 import type { Table } from "./table.ts";
 import { toolTable } from "./tools.ts";
 import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
@@ -88,15 +89,20 @@ export function isModel(arm: ArmSummary): boolean {
   return !isTwin(arm) && arm.requestAttempts > 0;
 }
 
+function speaksOfTwins(arms: Board["arms"]): boolean {
+  return !isExploration(arms) || arms.some(({ twin }) => twin);
+}
+
 function answersTable({ arms }: Board): Table {
+  const ifTwins = (cell: string): string[] => speaksOfTwins(arms) ? [cell] : [];
   const metres = (value: number | null): string => value === null ? NO_VALUE : `${signed(value)} m`;
   return {
     title: "Model diagnostics",
-    header: ["arm", "first option (expected)", "agrees with twin", "gain when confident", "when unsure"],
+    header: ["arm", "first option (expected)", ...ifTwins("agrees with twin"), "gain when confident", "when unsure"],
     rows: arms.filter((arm) => isModel(arm) && arm.turns === null).map((arm) => [
       arm.name,
       arm.orderedChoices ? `${percent(arm.firstOptionRate)} (${percent(arm.firstOptionChance)})` : NO_VALUE,
-      percent(arm.twinAgreement),
+      ...ifTwins(percent(arm.twinAgreement)),
       metres(arm.confidentGainM),
       metres(arm.unsureGainM),
     ]),
@@ -138,7 +144,11 @@ export function faultTable(results: readonly Result[]): Table {
 export function detailTables({ summary, results }: Grades): Table[] {
   const tables = [
     comparisonTable("Head to head", requestedMatches(summary), summary),
-    comparisonTable("Against the twins and baselines", automaticMatches(summary), summary),
+    comparisonTable(
+      `Against the ${speaksOfTwins(summary.arms) ? "twins and " : ""}baselines`,
+      automaticMatches(summary),
+      summary,
+    ),
     guessTable(summary),
     toolTable(summary),
     outcomeTable(summary),

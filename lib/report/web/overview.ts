@@ -20,7 +20,6 @@ function intervalBar(estimate: Estimate | null, colour: string, show: (value: nu
 }
 
 function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: BoardView, isWholeRun: boolean): VNode {
-  const hasContacts = arms.some(({ contacts }) => contacts !== undefined);
   const rows = arms.map(({ name, kind, success, cleanSuccess, spl, contacts, counts, notRun }) => {
     const armIndex = index.arms.indexOf(name);
     const look = index.looks[armIndex];
@@ -31,7 +30,10 @@ function leaderboard(index: ReportIndex, { title, isSearch, arms, notes }: Board
     return [
       [armKey(look), el("div.note", null, look.label === name ? kind : [armLabel(name), `: ${kind}`])],
       ...isSearch ? scores.toReversed() : scores,
-      [withInterval(cleanSuccess, percent), hasContacts && el("div.note", null, `${decimal(contacts, 1)} contacts`)],
+      [
+        withInterval(cleanSuccess, percent),
+        typeof contacts === "number" && el("div.note", null, `${decimal(contacts, 1)} contacts`),
+      ],
       [
         counts.join(" / "),
         notRun > 0 && el("div.note", null, notRun === counts[0] ? "not started" : `${notRun} not run`),
