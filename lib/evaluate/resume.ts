@@ -163,7 +163,8 @@ export async function checkResume(
   if (hasAny("modelsFile")) changes.push(...changedModels(manifest, given));
   changes.push(...await changedAgents(run, armsThatMustNotChange(run), host));
   if (hasAny("agents", "models", "set")) changes.push(...await changedArms(run, host, settings));
-  if (hasAny("suites", "scenes", "cases", "tags", "limit")) changes.push(...await changedCases(run, host, given));
-  else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(manifest, entry));
+  if (hasAny("suites", "scenes", "cases", "tags", "limit", "sample")) {
+    changes.push(...await changedCases(run, host, given));
+  } else for (const entry of manifest.scenes) changes.push(...await changedSceneFile(manifest, entry));
   if (changes.length > 0) refuse(`resume ${quote(path)}`, [...new Set(changes)].slice(0, 5).join("; "));
 }

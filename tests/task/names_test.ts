@@ -4,7 +4,7 @@ import { BUNDLED_TASKS } from "../../lib/task/mod.ts";
 import { readText, ROOT, walk } from "../support/files.ts";
 
 /** The definitions, the scene format, and a task's own protocol and generator. */
-const MAY_NAME = /^(task\/tasks\/|scene\/schema\.ts|(protocols|generators)\/search\/)/;
+const MAY_NAME = /^(task\/tasks\/|scene\/schema\.ts|(protocols|generators)\/(search|object_nav)\/)/;
 
 /** Files in which such a word is something else, or is still a task's name, with the number of lines. */
 const OTHERS = {

@@ -107,11 +107,11 @@ const OPTIONS = {
     flag: ["--case <id>", "run only this case, given as CASE or SCENE/CASE"],
     collect: collectList,
   },
-  /** Keeps the cases with any of these tags. */
+  /** Keeps the cases with all of these tags. An entry such as `"a,b"` means either. */
   tags: {
     schema: texts,
     group: "selection",
-    flag: ["--tag <tag>", "run only the cases that have this tag"],
+    flag: ["--tag <tag>", "run only the cases that have this tag; repeat it for both, or write a,b for either"],
     collect: collectList,
   },
   /** Keeps the first so many cases. */
@@ -119,6 +119,13 @@ const OPTIONS = {
     schema: z.int().min(1).optional(),
     group: "selection",
     flag: ["--limit <n>", "run only the first n cases"],
+    read: readNumber,
+  },
+  /** Keeps so many cases, spread over the scenes. They are the same every time. */
+  sample: {
+    schema: z.int().min(1).optional(),
+    group: "selection",
+    flag: ["--sample <n>", "run only n cases, spread over the scenes"],
     read: readNumber,
   },
   /** How many seeds to run, counted from 0. */

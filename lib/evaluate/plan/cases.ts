@@ -14,7 +14,8 @@ import {
 } from "../../scene/mod.ts";
 import { type TaskDefinitions, taskOf } from "../../task/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
-import { type LoadedSuite, loadSuite, scenesOf } from "./suites.ts";
+import { sampleOf } from "./sample.ts";
+import { type LoadedSuite, loadSuite, scenesOf, type SourcedScene } from "./suites.ts";
 import { loadTaskFiles } from "./task_files.ts";
 
 /** What picks a run's cases. */
@@ -26,6 +27,7 @@ type Choice = Pick<
   | "cases"
   | "tags"
   | "limit"
+  | "sample"
   | "robots"
   | "ros"
   | "lcm"
@@ -63,6 +65,47 @@ function hasAny(names: readonly string[], wanted: readonly string[] | undefined)
   return !wanted?.length || wanted.some((one) => names.some((name) => name.toLowerCase() === one.toLowerCase()));
 }
 
+function alternativesOf(tag: string): string[] {
+  return tag.split(",").map((one) => one.trim()).filter(Boolean);
+}
+
+/** A scene as it was opened, with those of its cases that the filters keep. */
+type Offer = SourcedScene & { readonly wanted: readonly Case[] };
+
+/** Each scene of the suites in turn. `known` gathers the names that the filters could have used. */
+async function* offersOf(
+  suites: readonly LoadedSuite[],
+  settings: Choice,
+  known: Record<"cases" | "tags", Set<string>>,
+): AsyncGenerator<Offer> {
+  for (const suite of suites) {
+    const isWanted = (scene: Scene, testCase: Case): boolean => {
+      const names = [testCase.id, `${scene.id}/${testCase.id}`];
+      const tags = tagsOf(scene, testCase);
+      if (!hasAny(tags, suite.tags)) return false;
+      names.forEach((name) => known.cases.add(name));
+      tags.forEach((tag) => known.tags.add(tag));
+      return hasAny(names, settings.cases) && settings.tags.every((tag) => hasAny(tags, alternativesOf(tag)));
+    };
+    for await (const opened of scenesOf(suite)) {
+      const { scene, source, warnings } = opened;
+      // Generating scenes can take minutes, and must not keep an interrupt waiting.
+      await yieldToEventLoop();
+      settings.signal?.throwIfAborted();
+      for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
+      if (scene.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
+      yield { ...opened, wanted: scene.cases.filter((one) => isWanted(scene, one)) };
+    }
+  }
+}
+
+async function sampled(offers: AsyncIterable<Offer>, size: number): Promise<Offer[]> {
+  const all = await Array.fromAsync(offers);
+  const cases = all.flatMap(({ scene, wanted }) => wanted.map((testCase) => ({ scene, testCase })));
+  const kept = new Set(sampleOf(cases, size).map(({ testCase }) => testCase));
+  return all.map((offer) => ({ ...offer, wanted: offer.wanted.filter((testCase) => kept.has(testCase)) }));
+}
+
 /** Refuses a case that the scene's own robot cannot drive. For other robots, it gives the cases to leave out. */
 async function checkCases(
   scene: Scene,
@@ -94,66 +137,53 @@ async function checkCases(
 export async function selectCases(settings: Choice, defaultSuite: string, isToDrive = true): Promise<Selection> {
   const picked = new Map<string, SceneEntry & { text: string; source: string; warnings: readonly string[] }>();
   const { definitions, entries: tasks } = await loadTaskFiles(settings.tasks);
-  const knownCases = new Set<string>();
-  const knownTags = new Set<string>();
+  const known = { cases: new Set<string>(), tags: new Set<string>() };
   const hasFilter = settings.cases.length + settings.tags.length > 0;
+  if (settings.limit && settings.sample) refuse("--limit and --sample both say how many cases to run: give one");
   let room = settings.limit ?? Infinity;
-  for (const suite of await suitesOf(settings, defaultSuite)) {
-    const isWanted = (scene: Scene, testCase: Case): boolean => {
-      const names = [testCase.id, `${scene.id}/${testCase.id}`];
-      const tags = tagsOf(scene, testCase);
-      if (!hasAny(tags, suite.tags)) return false;
-      names.forEach((name) => knownCases.add(name));
-      tags.forEach((tag) => knownTags.add(tag));
-      return hasAny(names, settings.cases) && hasAny(tags, settings.tags);
-    };
-    for await (const { scene: given, source, file, warnings } of scenesOf(suite)) {
-      // Generating scenes can take minutes, and must not keep an interrupt waiting.
-      await yieldToEventLoop();
-      settings.signal?.throwIfAborted();
-      for (const warning of warnings) settings.onWarning?.(`${source}: ${warning}`);
-      if (given.cases.length === 0) refuse(`${quote(source)} has no "cases": add some with the command "scene cases"`);
-      const text = sceneText(given);
-      const hash = sha256(text);
-      const earlier = picked.get(given.id.normalize().toLowerCase());
-      if (earlier && earlier.sha256 !== hash) {
-        refuse(
-          `scenes must have different ids: ${quote(earlier.source)} and ${quote(source)} are both ${quote(given.id)}`,
-        );
-      }
-      const wanted = given.cases.filter((one) => isWanted(given, one) && !earlier?.cases.includes(one.id));
-      const ids = wanted.slice(0, room).map(({ id }) => id);
-      if (ids.length === 0) continue;
-      settings.onActivity?.(`Checking the cases of ${given.id}`);
-      const scene = sceneFromText(text, source, given);
-      const chosen = [...earlier?.cases ?? [], ...ids];
-      const cases = scene.cases.filter(({ id }) => chosen.includes(id));
-      const leftOut = isToDrive ? await checkCases(scene, cases, source, definitions, settings) : undefined;
-      picked.set(given.id.normalize().toLowerCase(), {
-        id: scene.id,
-        sha256: hash,
-        reachSha256: reachHashOf(scene),
-        file,
-        cases: chosen,
-        tasks: caseTasks(cases),
-        plans: isToDrive ? plansOf(scene, cases, definitions) : undefined,
-        leftOut,
-        text,
-        source,
-        warnings: [...new Set([...earlier?.warnings ?? [], ...warnings])],
-      });
-      room -= ids.length;
-      if (room === 0 && !hasFilter) break;
+  const offers = offersOf(await suitesOf(settings, defaultSuite), settings, known);
+  for await (const offer of settings.sample ? await sampled(offers, settings.sample) : offers) {
+    const { scene: given, source, file, warnings } = offer;
+    const text = sceneText(given);
+    const hash = sha256(text);
+    const earlier = picked.get(given.id.normalize().toLowerCase());
+    if (earlier && earlier.sha256 !== hash) {
+      refuse(
+        `scenes must have different ids: ${quote(earlier.source)} and ${quote(source)} are both ${quote(given.id)}`,
+      );
     }
+    const wanted = offer.wanted.filter(({ id }) => !earlier?.cases.includes(id));
+    const ids = wanted.slice(0, room).map(({ id }) => id);
+    if (ids.length === 0) continue;
+    settings.onActivity?.(`Checking the cases of ${given.id}`);
+    const scene = sceneFromText(text, source, given);
+    const chosen = [...earlier?.cases ?? [], ...ids];
+    const cases = scene.cases.filter(({ id }) => chosen.includes(id));
+    const leftOut = isToDrive ? await checkCases(scene, cases, source, definitions, settings) : undefined;
+    picked.set(given.id.normalize().toLowerCase(), {
+      id: scene.id,
+      sha256: hash,
+      reachSha256: reachHashOf(scene),
+      file,
+      cases: chosen,
+      tasks: caseTasks(cases),
+      plans: isToDrive ? plansOf(scene, cases, definitions) : undefined,
+      leftOut,
+      text,
+      source,
+      warnings: [...new Set([...earlier?.warnings ?? [], ...warnings])],
+    });
+    room -= ids.length;
+    if (room === 0 && !hasFilter) break;
   }
   for (const id of settings.cases) {
     pickName(
       "case",
       id,
-      [...knownCases].filter((name) => name.includes("/") === id.includes("/")),
+      [...known.cases].filter((name) => name.includes("/") === id.includes("/")),
     );
   }
-  for (const tag of settings.tags) pickName("tag", tag, [...knownTags]);
+  for (const tag of settings.tags.flatMap(alternativesOf)) pickName("tag", tag, [...known.tags]);
   if (picked.size === 0) refuse("no case is left once the suites, cases and tags are all applied");
   const all = [...picked.values()];
   const used = tasks.filter(({ name }) => tasksOf(all).includes(name));

@@ -1,4 +1,4 @@
-import { distanceM, type Point } from "../../geometry/mod.ts";
+import { distanceM, type Point, toBody } from "../../geometry/mod.ts";
 import { type Patch, PATCH_M, SIDE, type Sighting } from "./sighting.ts";
 
 /** Something that stands out from the walls in a depth image: a piece of furniture, or a part of a row of them. */
@@ -14,6 +14,8 @@ export interface Proposal {
 /** Depth cannot tell a stove from the counter beside it, so what is longer than this is taken a part at a time. */
 const LONGEST_M = 1.3;
 const LEAST_AREA_M2 = 0.1;
+/** A sliver that shows past a door post waits for a better view. */
+const LEAST_WIDTH_M = 0.22;
 /** From nearer than this, the frame shows too little of a thing. */
 const NEAREST_M = 0.8;
 /** A thing is proposed again once this share of what shows of it is new. */
@@ -90,6 +92,13 @@ function thingOf(part: readonly Patch[], seenFrom: Point): Proposal {
   return { point, seenFrom, pixels: part.flatMap(({ pixels }) => pixels) };
 }
 
+/** Across the line of sight. */
+function widthM(part: readonly Patch[], { point, seenFrom: [x, y] }: Proposal): number {
+  const view = { x, y, yawRad: Math.atan2(point[1] - y, point[0] - x) };
+  const leftM = part.map((patch) => toBody(view, patch.point)[1]);
+  return Math.max(...leftM) - Math.min(...leftM);
+}
+
 /** The thing of a sighting that lies where another was seen before, if one does. */
 export function thingAt({ eye, patches }: Sighting, point: Point): Proposal | undefined {
   const gapM = (part: readonly Patch[]): number => Math.min(...part.map((patch) => distanceM(patch.point, point)));
@@ -108,7 +117,7 @@ export class Proposer {
     let cutOff: Point | undefined;
     for (const part of connectedGroups(patches).flatMap(partsOf).filter((part) => isNew(this.#proposed, part))) {
       const thing = thingOf(part, eye);
-      if (distanceM(thing.point, eye) < NEAREST_M) continue;
+      if (distanceM(thing.point, eye) < NEAREST_M || widthM(part, thing) < LEAST_WIDTH_M) continue;
       if (!part.some(({ isCut }) => isCut)) {
         things.push(thing);
         mark(this.#proposed, part);

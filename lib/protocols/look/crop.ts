@@ -4,7 +4,7 @@ import { clamp } from "../../geometry/mod.ts";
 import type { Proposal } from "../../planning/mod.ts";
 
 /** A thing may be only a part of a piece, so its picture shows some of what is round it. */
-export const CLOSE = 1.4;
+export const CLOSE = 1.2;
 /** This shows the room, and what stands beside it. */
 export const WIDE = 3;
 

@@ -22,7 +22,7 @@ function choice(instructions: string, options: readonly string[]): ChoiceQuestio
 }
 
 export function wantedQuestion(request: string): ChoiceQuestion {
-  return choice("To do that, I will go to the", kindsFor(request));
+  return choice("I am looking for the", kindsFor(request));
 }
 
 export function kindQuestion(request: string): ChoiceQuestion {
