@@ -36,7 +36,7 @@ export async function selectTasks(
   const suite = [...settings.tasks, DEFAULT_TASK].map((name) => traitsOf(name.toLowerCase()).suite).find(Boolean)!;
   const { entries, texts, definitions } = await selectCases(settings, suite);
   const [robotName, robot] = Object.entries(settings.robots ?? {})[0] ?? [];
-  const takesHeldOut = heldOut || settings.tags.some((tag) => tag.toLowerCase() === "held_out");
+  const takesHeldOut = heldOut || settings.tags.some((tag) => /(^|,)\s*held_out\s*(,|$)/i.test(tag));
   const tasks = entries.flatMap(({ id, cases, leftOut, plans }, i) => {
     const given = sceneFromText(texts[i], id);
     const scene = robot ? withRobot(given, robot) : given;

@@ -103,6 +103,12 @@ export class Explorer {
     return next && this.#hasRoomToTurn ? this.#turnBy(bearingRad(this.#pose, next)) : undefined;
   }
 
+  /** The next command until it faces a point, or cannot. */
+  face(point: Point): Drive | undefined {
+    const offRad = bearingRad(this.#pose, point);
+    return Math.abs(offRad) > ARC_RAD / 2 && this.#hasRoomToTurn ? this.#turnBy(offRad) : undefined;
+  }
+
   /** Forgets what it has viewed, to go round again more closely. */
   startOver(): void {
     this.#viewed = new ViewedFloor(this.#map, Math.max(LEAST_VIEW_M, this.#viewed.rangeM / 3));
@@ -138,13 +144,11 @@ export class Explorer {
   approach(
     thing: Proposal,
     withinM: number,
-    endsOn: "viewed" | "anywhere" = "viewed",
   ): Drive | "arrived" | "unreachable" {
     if (this.#plan?.thing !== thing) this.#stopM = withinM;
     const isReached = (point: Point, marginM: number): boolean =>
-      distanceM(point, thing.point) < this.#stopM - marginM && (endsOn === "anywhere" || this.#viewed.has(point)) &&
+      distanceM(point, thing.point) < this.#stopM - marginM &&
       !this.#viewed.hasWallBetween(point, thing.point);
-    this.#viewed.dismiss(this.#position, this.#map.cellM);
     if (isReached([this.#view.pose.x, this.#view.pose.y], 0)) return "arrived";
     if (this.#moved.stalls >= MOST_STALLS) {
       this.#moved.stalls = 0;

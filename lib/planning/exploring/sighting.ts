@@ -61,8 +61,12 @@ function reachesOf({ columns, x, y, z, rangeM, eye }: DepthPoints): Point[] {
   });
 }
 
-/** Reads a frame's depth, and nothing else of it. */
-export function sightingOf(frame: Frame, pose: Pose): Sighting {
+/**
+ * Reads a frame's depth, and nothing else of it.
+ *
+ * @param tooNear What to make of something whose top is out of the frame: a near wall looks like a near wardrobe.
+ */
+export function sightingOf(frame: Frame, pose: Pose, tooNear: "wall" | "thing" = "wall"): Sighting {
   const points = new DepthPoints(frame, pose, 10 * SIGHT_M);
   const { columns, stridePx, x, y, z, rangeM } = points;
   const cells = cellsOf(points);
@@ -71,7 +75,7 @@ export function sightingOf(frame: Frame, pose: Pose): Sighting {
   const walls = new Map<number, Point>();
   for (let at = 0; at < cells.length - columns; at++) {
     const cell = cells[at];
-    if (cell < 0 || (z[at] < WALL_M && at >= columns)) continue;
+    if (cell < 0 || (z[at] < WALL_M && (at >= columns || tooNear === "thing"))) continue;
     const isUpright = Math.abs(rangeM[at] - rangeM[at + columns]) < (z[at] - z[at + columns]) / 2;
     if (!isUpright) continue;
     if (z[at] >= WALL_M && !walls.has(cell)) walls.set(cell, [x[at], y[at]]);

@@ -43,6 +43,7 @@ class Looker<View extends LookView> {
   #pending: { readonly view: View; readonly things: readonly Proposal[] } | undefined;
   readonly #chances = new Map<Proposal, number>();
   #target: Proposal | undefined;
+  #tooNear: "wall" | "thing" = "wall";
   #isSure = false;
   #secondLook: "due" | "turning" | undefined;
 
@@ -59,7 +60,7 @@ class Looker<View extends LookView> {
       return this.#judgePending(explorer);
     }
     const isFacing = explorer.isFacing(view.pose);
-    const sighting = isFacing || this.#isLookDue(view) ? sightingOf(view.camera, view.pose) : undefined;
+    const sighting = isFacing || this.#isLookDue(view) ? sightingOf(view.camera, view.pose, this.#tooNear) : undefined;
     explorer.observe(view, sighting);
     if (sighting) this.#lookedFrom = view.pose;
     const things = this.#target ? this.#targetAgain(view, explorer, isFacing && sighting) : this.#newThings(sighting);
@@ -129,12 +130,13 @@ class Looker<View extends LookView> {
     if (!this.#target) {
       // Other views may show what the first round missed.
       explorer.startOver();
+      this.#tooNear = this.#tooNear === "wall" ? "thing" : "wall";
       this.#proposer = new Proposer();
       this.#lookedFrom = undefined;
       return explorer.wait();
     }
     const step = explorer.turn() ?? explorer.approach(this.#target, this.#isSure ? STOP_M.sure : STOP_M.unsure);
-    if (step === "arrived") return { kind: "finish" };
+    if (step === "arrived") return explorer.face(this.#target.point) ?? { kind: "finish" };
     if (step !== "unreachable") return step;
     this.#chances.set(this.#target, 0);
     this.#target = undefined;

@@ -73,7 +73,7 @@ export class MaplessDriver {
       else explorer.observe(now);
       // The time for which it has stood is no stall.
       if (now === start) explorer.wait();
-      const step = explorer.approach(target, withinM, "anywhere");
+      const step = explorer.approach(target, withinM);
       if (typeof step !== "string") return now.timeS < untilS ? step : undefined;
       outcome = step;
       return undefined;

@@ -1,5 +1,5 @@
 import type { ArmSummary, Board, Summary } from "../../grade/mod.ts";
-import { traitsOf } from "../../task/mod.ts";
+import { BUNDLED_TASKS, traitsOf } from "../../task/mod.ts";
 import { points, signed, withInterval } from "./format.ts";
 import { ranked } from "./ranking.ts";
 import type { Table } from "./table.ts";
@@ -22,7 +22,9 @@ export function controlMatches({ arms }: Board, arm: ArmSummary): Match[] {
 
 /** Each requested arm against its controls, over all the cases and for each kind of request. */
 export function controlTable(summary: Summary): Table {
-  const kinds = traitsOf("object_nav").kinds.filter((kind) => kind in summary.splits);
+  const kinds = [...new Set(BUNDLED_TASKS.flatMap((task) => traitsOf(task).kinds))].filter((kind) =>
+    kind in summary.splits
+  );
   const boards = [["all", summary] as const, ...kinds.map((kind) => [kind, summary.splits[kind]] as const)];
   const rows = boards.flatMap(([cases, board]) =>
     ranked(board.arms).filter(({ isRequested, isBaseline }) => isRequested && !isBaseline)
