@@ -19,7 +19,7 @@ export const tableCommand = new Command("table")
     const runs = new Map(dirs.map((dir) => [shortPath(resolve(dir)), openGraded(dir)]));
     const arms = [...runs.values()].flatMap(({ manifest }) => manifest.arms);
     const distinctArms = [...new Map(arms.map((arm) => [arm.name, arm])).values()];
-    const text = paperTable(runs, chosen, by, parseLabels(label, distinctArms));
+    const text = paperTable(runs, chosen, by, parseLabels(label, distinctArms), console.error);
     if (out === undefined) console.log(text.trimEnd());
     else saveFile(out, text);
   });

@@ -8,7 +8,7 @@ import {
   type Shadow,
 } from "../recording/mod.ts";
 import { tagsOf } from "../scene/mod.ts";
-import { type Task, traitsOf } from "../task/mod.ts";
+import { type Task, taskNameOf, traitsOf } from "../task/mod.ts";
 import { measureNamesOf, withMeasures } from "./measures.ts";
 import { type AnswerTally, tallyAnswers } from "./metrics/answer_tally.ts";
 import { answerPairs } from "./metrics/answers.ts";
@@ -36,7 +36,8 @@ function answersOf(run: RunFolder, arm: Arm, { decisions, shadows }: ScoredEpiso
 function startGroupOf({ name, scene, testCase }: Task): string | null {
   if (!traitsOf(name).sharesStarts) return null;
   const { start } = scene.cases.find(({ id }) => id === testCase.id) ?? testCase;
-  return scene.cases.find((other) => other.task === name && other.start.join() === start.join())?.id ?? testCase.id;
+  return scene.cases.find((other) => taskNameOf(other) === name && other.start.join() === start.join())?.id ??
+    testCase.id;
 }
 
 /** The facts of an episode, with the case's rules applied to its recording. */
@@ -50,6 +51,7 @@ function factsOf(
   return {
     taskName: task.name,
     startGroup: startGroupOf(task),
+    request: task.request,
     tags: tagsOf(task.scene, task.testCase),
     trajectory,
     calls: recording?.decisions.flatMap(({ calls = [] }) => calls) ?? [],

@@ -42,7 +42,7 @@ function requestedPairs(arms: readonly Arm[]): Pair[] {
 /** The models against each baseline, and the models against their blind selves. Each is corrected as a family. */
 function controlFamilies(arms: readonly Arm[]): Pair[][] {
   const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
-  const againstBlind = models.flatMap((model) =>
+  const againstBlind = arms.flatMap((model) =>
     arms.filter(({ blindOf }) => blindOf === model.name).map((blind): Pair => [model, blind])
   );
   const againstBaselines = arms.filter(({ isBaseline }) => isBaseline).map((baseline) =>

@@ -8,6 +8,7 @@ export * from "./history.ts";
 export { creditFor, isSameAnswer, ownAnswers, pickOf, probabilityOf } from "./metrics/answers.ts";
 export * from "./metrics/episode_metrics.ts";
 export { type MeasureEstimate, measureNamesOf, measuresIn, summarizeMeasures, valueIn } from "./measures.ts";
+export * from "./shared_cases.ts";
 export { splitTitle } from "./splits.ts";
 export { type Cause, isNotRun, type Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";

@@ -80,6 +80,8 @@ export interface Board {
   readonly scenes: number;
   /** The bundled family that the scenes all belong to; `other` for your own, for one-off scenes and for a mixture. */
   readonly sceneKind?: SceneKind;
+  /** The tasks of its cases. */
+  readonly tasks: readonly string[];
   /** How many cases. */
   readonly cases: number;
   /** In the run's order. */
@@ -172,6 +174,7 @@ function board(
   return {
     scenes: new Set(results.map(({ scene }) => scene)).size,
     sceneKind: sceneKindOf(scenes, results),
+    tasks: [...new Set(results.map(({ task }) => task))],
     cases: caseValues(results, () => 0).length,
     arms: [...summaries.values()].map((arm) => ({ ...arm, comparisons: comparisons.get(arm.name)! })),
   };

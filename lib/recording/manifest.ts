@@ -55,7 +55,7 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly tasks?: readonly string[];
   /** The arm that is its scripted twin. */
   readonly twin?: string;
-  /** For a blind control, the arm that it repeats with every picture replaced by a grey one. */
+  /** For a blind control, the arm that it repeats without the evidence of its task: the pictures, or the request. */
   readonly blindOf?: string;
   /** Whether its agent is a variant that changed the state or the questions, and kept the original's twin. */
   readonly inheritsTwin?: boolean;

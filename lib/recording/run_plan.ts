@@ -1,7 +1,7 @@
 import type { PoseTuple } from "../geometry/mod.ts";
 import { quote, refuse } from "../input/mod.ts";
 import { type Case, type Robot, type Scene, type StoredRobot, withRobot } from "../scene/mod.ts";
-import { type Task, type TaskDefinition, type TaskDefinitions, taskOf } from "../task/mod.ts";
+import { type Task, type TaskDefinition, type TaskDefinitions, taskNameOf, taskOf, traitsOf } from "../task/mod.ts";
 import type { AgentLocation } from "./agent_location.ts";
 import { sceneForArm } from "./conditions.ts";
 import type { Arm, EpisodeKey, Manifest } from "./manifest.ts";
@@ -9,6 +9,9 @@ import type { TaskEntry } from "./task_entry.ts";
 
 /** Which agent to load, and with what options. `file` is its absolute path on this machine. */
 export type AgentSpec = Pick<Arm, "agent" | "command" | "options"> & AgentLocation;
+
+/** All that a blind control is asked, where the request is what it goes without. */
+const WITHHELD_REQUEST = "Find what I need.";
 
 const legacyRobots = new WeakMap<Robot, Robot>();
 
@@ -71,21 +74,31 @@ export abstract class RunPlan {
    */
   taskOf(key: EpisodeKey, start?: PoseTuple): Task {
     const definitions = new Map(this.manifest.tasks?.map((entry) => [entry.name, standInFor(entry)]));
-    return this.#task(key, this.sceneOf(key), definitions, start);
+    return this.#task(key, this.#ruledCase(key), this.sceneOf(key), definitions, start);
   }
 
-  /** The same with its referee and measures, and under the rules of the release that began the run. */
+  /** The same with its referee and measures, as its arm is told it, and under the rules of the release that began the run. */
   taskToDrive(key: EpisodeKey, definitions: TaskDefinitions, start?: PoseTuple): Task {
     const scene = this.sceneOf(key);
     const isEarlier = /^0\.[123]\./.test(this.manifest.versions.naveval ?? "") &&
       (scene.movers.length > 0 || scene.items !== undefined);
     const pin = (robot: Robot): StoredRobot => ({ ...robot, isBefore04: true });
     const robot = isEarlier ? earlierRobots.getOrInsertComputed(scene.robot, pin) : undefined;
-    return this.#task(key, withRobot(scene, robot), definitions, start);
+    const testCase = { ...this.#ruledCase(key), ...this.#withholdsRequest(key) && { request: WITHHELD_REQUEST } };
+    return this.#task(key, testCase, withRobot(scene, robot), definitions, start);
   }
 
-  #task(key: EpisodeKey, scene: Scene, definitions: TaskDefinitions, start: PoseTuple | undefined): Task {
+  #withholdsRequest(key: EpisodeKey): boolean {
+    return this.arm(key.arm).blindOf !== undefined && traitsOf(taskNameOf(this.testCase(key))).evidence === "request";
+  }
+
+  /** An agent that is not told what to look for cannot declare that it has found it. */
+  #ruledCase(key: EpisodeKey): Case {
     const testCase = this.testCase(key);
+    return this.#withholdsRequest(key) ? { ...testCase, arrival: "entered" } : testCase;
+  }
+
+  #task(key: EpisodeKey, testCase: Case, scene: Scene, definitions: TaskDefinitions, start?: PoseTuple): Task {
     const plans = testCase.task && this.manifest.scenes.find(({ id }) => id === key.scene)!.plans;
     const stored = plans && Object.hasOwn(plans, key.case) ? plans[key.case] : undefined;
     return taskOf(scene, testCase, { definitions, stored, start });

@@ -3,7 +3,7 @@ import type { AgentHost } from "../agent_host/mod.ts";
 import type { PoseTuple } from "../geometry/mod.ts";
 import { badInput, quote, refuse } from "../input/mod.ts";
 import { type EpisodeKey, latencyOfArm, type RunPlan } from "../recording/mod.ts";
-import type { TaskDefinitions } from "../task/mod.ts";
+import { type TaskDefinitions, traitsOf } from "../task/mod.ts";
 import type { EpisodeSetup } from "./episode.ts";
 import { loadTask } from "./user_task.ts";
 
@@ -45,7 +45,7 @@ export async function episodeSetup(
     task,
     seed: key.seed,
     latencyS: latency === "measured" ? 0 : latency,
-    isBlind: arm.blindOf !== undefined,
+    isBlind: arm.blindOf !== undefined && traitsOf(task.name).evidence === "pictures",
     isAlwaysLate: arm.model === null,
     schedule: () => options.instructions ?? [],
   };

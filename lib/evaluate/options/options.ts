@@ -200,11 +200,11 @@ const OPTIONS = {
     collect: collectCommaList,
     stored: "fixed",
   },
-  /** Adds each model's arm again as `ARM+blind`, which is sent a grey picture in the place of each picture. */
+  /** Adds each model's arm again as `ARM+blind`, which goes without its pictures or, in a search, the request. */
   blind: {
     schema: z.boolean().optional(),
     group: "conditions",
-    flag: ["--blind", "add each model again as a control, with a grey picture in the place of each picture"],
+    flag: ["--blind", "add each model again as a control, without its pictures or, in a search, the request"],
     stored: "fixed",
   },
   /** A sentence, or a preset's name, to add to every question. */

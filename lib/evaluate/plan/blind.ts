@@ -1,8 +1,9 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { countPictures, usesServer } from "../../model/mod.ts";
-import { type Arm, planEpisodes, type RunPlan } from "../../recording/mod.ts";
+import { type Arm, planEpisodes, privilegedIn, type RunPlan, tasksOf } from "../../recording/mod.ts";
 import { dryRun, episodeSetup } from "../../runner/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 
 const MAX_CASES_TRIED = 3;
@@ -19,17 +20,41 @@ async function sendsPictures(run: RunPlan, arm: Arm, host: AgentHost): Promise<b
   return false;
 }
 
-/** A run's arms, with its blind control after each model that is sent pictures. */
+async function readsRequest(run: RunPlan, arm: Arm, host: AgentHost, name: string): Promise<boolean> {
+  const { needs } = await host.configure(arm, { name, privileged: privilegedIn(name, run.manifest.tasks) });
+  return needs.includes("request") && !needs.includes("goal");
+}
+
+/** An arm's blind control, for the tasks in which it has something to go without. */
+async function blindArmOf(run: RunPlan, arm: Arm, host: AgentHost): Promise<Arm | undefined> {
+  const own = arm.tasks ?? tasksOf(run.manifest.scenes);
+  const seen = own.filter((task) => traitsOf(task).evidence === "pictures");
+  const sees = usesServer(arm) && await sendsPictures(run, { ...arm, tasks: seen }, host);
+  const tasks: string[] = [];
+  for (const task of own) if (seen.includes(task) ? sees : await readsRequest(run, arm, host, task)) tasks.push(task);
+  if (tasks.length === 0) return undefined;
+  const blind = { ...arm, name: `${arm.name}+blind`, blindOf: arm.name, isRequested: false };
+  return tasks.length < own.length ? { ...blind, tasks } : blind;
+}
+
+/** A run's arms, with its blind control after each that has one. */
 export async function withBlindArms(run: RunPlan, host: AgentHost, { onWarning }: Settings): Promise<Arm[]> {
-  const { arms } = run.manifest;
-  const models = arms.filter(usesServer);
-  if (models.length === 0) refuse("--blind withholds pictures from a model, and the run has none: add --model");
-  const seeing = new Set<Arm>();
-  for (const arm of models) if (await sendsPictures(run, arm, host)) seeing.add(arm);
-  const others = models.filter((arm) => !seeing.has(arm)).map(({ name }) => quote(name));
-  if (seeing.size === 0) refuse(`--blind needs an agent that sends pictures: ${others[0]} sends none`);
-  for (const name of others) onWarning?.(`--blind adds no arm for ${name}, as it sends no picture`);
-  return arms.flatMap((arm) =>
-    seeing.has(arm) ? [arm, { ...arm, name: `${arm.name}+blind`, blindOf: arm.name, isRequested: false }] : [arm]
-  );
+  const { arms, scenes } = run.manifest;
+  const hasSearches = tasksOf(scenes).some((task) => traitsOf(task).evidence === "request");
+  // A request is withheld by its channel, so that works for an agent that brings a model of its own too.
+  const subjects = arms.filter((arm) => usesServer(arm) || (hasSearches && arm.isRequested && !arm.isBaseline));
+  if (subjects.length === 0) refuse("--blind withholds evidence from a model, and the run has none: add --model");
+  const controls = new Map<Arm, Arm | undefined>();
+  for (const arm of subjects) controls.set(arm, await blindArmOf(run, arm, host));
+  const others = subjects.filter((arm) => !controls.get(arm)).map(({ name }) => quote(name));
+  if (others.length === subjects.length) {
+    refuse(
+      hasSearches
+        ? `--blind needs an agent that searches by the request: ${others[0]} does not`
+        : `--blind needs an agent that sends pictures: ${others[0]} sends none`,
+    );
+  }
+  const reason = hasSearches ? "does not search by the request" : "sends no picture";
+  for (const name of others) onWarning?.(`--blind adds no arm for ${name}, as it ${reason}`);
+  return arms.flatMap((arm) => [arm, controls.get(arm) ?? []].flat());
 }

@@ -22,6 +22,7 @@ export interface PlannedEpisode {
   readonly liveInstructions?: Schedule;
   readonly taskName: string;
   readonly startGroup: string | null;
+  readonly request: string;
   readonly tags: readonly string[];
   /** Undefined until it has a whole recording. */
   readonly trajectory?: Trajectory;

@@ -1,9 +1,11 @@
 import { distanceM } from "../../geometry/mod.ts";
 import { isTwin, usesServer } from "../../model/mod.ts";
 import { episodePath, latencyOfArm, robotNameOf, scheduleText } from "../../recording/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { timesNoted } from "../diagnosis/tools.ts";
 import { NOT_RUN, type Outcome, outcomeOf } from "../outcome.ts";
 import { roundForOutput } from "../rounding.ts";
+import { SET_TAGS } from "../splits.ts";
 import { mean, percentile, present, sumIfKnown } from "../statistics/descriptive.ts";
 import { MEAN, meanWeightedBy, MEDIAN, RATE, SCORE, SUM, SUM_IF_KNOWN } from "../statistics/summarizers.ts";
 import { agreement } from "./agreement.ts";
@@ -260,12 +262,18 @@ const METRICS = {
   turnsWithoutCall: eventCount("no_call"),
   /** Where the cause is `pose_drift`, how far off the robot's position was. */
   driftM: scored(null, ({ diagnosis }) => diagnosis.driftM ?? null, { summary: MEAN }),
-  /** In `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and verdicts. */
+  /** In `search` and `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and verdicts. */
   startGroup: always(({ startGroup }) => startGroup),
   /** For a failure whose goal had to be seen, whether a fitting piece was ever in the camera's view. */
   sawGoal: scored(null, ({ diagnosis }) => diagnosis.sawGoal ?? null),
   /** Where the cause is `stopped_at_wrong_thing`, that piece's id. */
   stoppedAt: scored(null, ({ diagnosis }) => diagnosis.stoppedAt ?? null),
+  /** The words of its case's request, even for a blind control that was not told them. */
+  request: always(({ request }) => request),
+  /** `tuning` or `held_out`; null for a case with neither tag. */
+  split: always(({ tags }) => SET_TAGS.find((tag) => tags.includes(tag)) ?? null),
+  /** The kind of request, such as `named`; null for a case with none of its task's. */
+  requestKind: always(({ taskName, tags }) => traitsOf(taskName).kinds.find((kind) => tags.includes(kind)) ?? null),
 };
 
 /** @internal */

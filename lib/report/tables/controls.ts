@@ -5,16 +5,12 @@ import { ranked } from "./ranking.ts";
 import type { Table } from "./table.ts";
 import type { Match } from "./verdicts.ts";
 
-/** The baselines that drive as an agent does without its model, and that have its seeing done for them. */
-function controlsOf({ agent }: ArmSummary): string[] {
-  return [agent === "typesafe_arrows" ? "arrows_random" : "frontier_blind", "frontier_labels"];
-}
-
 /** An arm against its blind self and the baselines that are its controls, as far as the run has them. */
-export function controlMatches({ arms }: Board, arm: ArmSummary): Match[] {
+export function controlMatches({ arms, tasks }: Board, arm: ArmSummary): Match[] {
+  const baselines = tasks.flatMap((task) => traitsOf(task).controlsFor?.(arm.agent) ?? []);
   const controls = [
     ...arms.filter(({ blindOf }) => blindOf === arm.name),
-    ...controlsOf(arm).flatMap((agent) => arms.filter((other) => other.isBaseline && other.agent === agent)),
+    ...baselines.flatMap((agent) => arms.filter((other) => other.isBaseline && other.agent === agent)),
   ];
   return controls.flatMap(({ name }) => arm.comparisons.filter(({ against }) => against === name))
     .map((comparison) => [arm, comparison]);

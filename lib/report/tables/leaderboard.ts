@@ -1,6 +1,7 @@
 import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES, splitTitle } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { controlTable } from "./controls.ts";
 import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
@@ -19,6 +20,11 @@ const WORLD_WORDS = {
   dimsim: "in DimSim",
   recorded: "recorded",
   simulator: "simulated",
+};
+
+const BLIND_NOTES = {
+  pictures: "A blind control is sent a grey picture in the place of each one.",
+  request: "In a search, a blind control is not told what to find.",
 };
 
 interface Column {
@@ -125,9 +131,10 @@ function legend(board: Board): string[] {
         twinAnswers ? [`In a mix, the twin answers ${twinAnswers.join(" and ")}, so its score is not the model's.`] : []
       ),
     ),
-    ...(arms.some(({ blindOf }) => blindOf)
-      ? ["A blind control is sent a grey picture in the place of each one."]
-      : []),
+    ...new Set(
+      arms.filter(({ blindOf }) => blindOf).flatMap(({ tasks = board.tasks }) => tasks)
+        .map((task) => BLIND_NOTES[traitsOf(task).evidence]),
+    ),
     ...(arms.some(isTwin) ? [`A scripted twin follows the ${rules}; its score is not a model's.`] : []),
   ];
 }

@@ -7,6 +7,7 @@ import {
   measureNamesOf,
   METRIC_NAMES,
   type MetricSummaries,
+  onSharedCases,
   type Result,
   roundForOutput,
   summarizeMeasures,
@@ -107,6 +108,16 @@ function entriesOf(runs: ReadonlyMap<string, GradedRun>, names: Labels): Entry[]
   }));
 }
 
+/** Within one run, an arm lacks only the cases that its robot cannot drive, and keeps the rest. */
+function sharedEntries(runs: ReadonlyMap<string, GradedRun>, names: Labels): { entries: Entry[]; notes: string[] } {
+  const entries = entriesOf(runs, names);
+  if (runs.size === 1) return { entries, notes: [] };
+  const byRow = Map.groupBy(entries, ({ labels }) => JSON.stringify(labels));
+  const { rows, notes } = onSharedCases([...byRow.values()].map((own) => own.map(({ result }) => result)));
+  const kept = new Set(rows.flat());
+  return { entries: entries.filter(({ result }) => kept.has(result)), notes };
+}
+
 /** An episode counts toward each of its tags. */
 function splitBy(entries: readonly Entry[], typed: string, measures: readonly string[]): Entry[] {
   const field = pickName("result field", typed, ["tag", ...METRIC_NAMES, ...measures]);
@@ -159,17 +170,26 @@ function csvRow({ labels, figures, measures, ...counts }: Row): object {
   return row;
 }
 
-/** One row for each arm of some runs, given by name, with its intervals. `by` splits the rows further. */
+/**
+ * One row for each arm of some runs, given by name, with its intervals. `by` splits the rows further.
+ *
+ * @param onWarning Is told what a CSV file has no place for.
+ */
 export function paperTable(
   runs: ReadonlyMap<string, GradedRun>,
   format: typeof TABLE_FORMATS[number],
   by: readonly string[] = [],
   names = NO_LABELS,
+  onWarning?: (message: string) => void,
 ): string {
   const measureNames = measureNamesOf({ tasks: [...runs.values()].flatMap(({ manifest }) => manifest.tasks ?? []) });
-  const entries = by.reduce((split, field) => splitBy(split, field, measureNames), entriesOf(runs, names));
+  const shared = sharedEntries(runs, names);
+  const entries = by.reduce((split, field) => splitBy(split, field, measureNames), shared.entries);
   const rows = rowsOf(entries, measureNames);
-  if (format === "csv") return csvText(rows.map(csvRow));
+  if (format === "csv") {
+    for (const note of shared.notes) onWarning?.(note);
+    return csvText(rows.map(csvRow));
+  }
   const labels = Object.keys(rows[0]?.labels ?? {});
   const twinArms = [...runs.values()].flatMap(({ manifest }) => manifest.arms)
     .filter((arm) => isTwin(arm) || arm.twinAnswers);
@@ -185,6 +205,7 @@ export function paperTable(
       ...Object.values(measures).map((estimate) => measureCell(estimate)),
     ]),
     notes: [
+      ...shared.notes,
       ...rows.some(({ scenes }) => scenes < LEAST_SCENES)
         ? [`Where a row has under ${LEAST_SCENES} scenes, its intervals hold for those scenes only.`]
         : [],

@@ -17,9 +17,13 @@ export interface TaskTraits {
   readonly kinds: readonly string[];
   /** Whether one trip is asked for in several ways, so that cases which share a start are not independent. */
   readonly sharesStarts?: boolean;
+  /** What a model is meant to use, and so what its blind control goes without. */
+  readonly evidence: "pictures" | "request";
+  /** The baselines that show what an agent would score without its model. */
+  readonly controlsFor?: (agent: string) => readonly string[];
 }
 
-const USUAL: TaskTraits = { standIn: "planner", leadMetric: "success", kinds: [] };
+const USUAL: TaskTraits = { standIn: "planner", leadMetric: "success", kinds: [], evidence: "pictures" };
 
 const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefinition }>([
   ["reach", { ...USUAL, definition: reach, suite: "apartment", standIn: "heuristic" }],
@@ -29,6 +33,9 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     standIn: "nearest_first",
     leadMetric: "spl",
     kinds: ["named", "by_need", "hinted"],
+    sharesStarts: true,
+    evidence: "request",
+    controlsFor: () => ["usual_places", "search_rules"],
   }],
   ["tour", { ...USUAL, definition: tour, suite: "tours" }],
   ["object_nav", {
@@ -38,6 +45,8 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     leadMetric: "spl",
     kinds: ["named", "by_need", "described"],
     sharesStarts: true,
+    evidence: "pictures",
+    controlsFor: (agent) => [agent === "typesafe_arrows" ? "arrows_random" : "frontier_blind", "frontier_labels"],
   }],
 ]);
 
