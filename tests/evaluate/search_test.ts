@@ -13,7 +13,7 @@ const armsOf = ({ summary }) => summary.arms.map(({ name }) => name);
 
 Deno.test("a search brings its own baselines, leads with SPL, and judges a model against usual_places", async () => {
   await using server = modelServer(twin);
-  const options = { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, limit: 3, baselines: true };
+  const options = { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, limit: 4, baselines: true };
   const ran = await run(options);
   const names = [
     "typesafe_search@m",
@@ -21,6 +21,7 @@ Deno.test("a search brings its own baselines, leads with SPL, and judges a model
     "item_table",
     "nearest_first",
     "planner",
+    "search_ceiling",
     "usual_places",
   ];
   assert.deepEqual(armsOf(ran), names);
@@ -28,6 +29,7 @@ Deno.test("a search brings its own baselines, leads with SPL, and judges a model
   assert.deepEqual(Object.keys(ran.summary.splits), ["named", "by_need", "hinted"]);
   assert.match(conclusions(ran.summary)[1], /^typesafe_search@m .* usual_places/);
   assert.match(readText(ran.dir, "summary.md"), /kind +\| SPL[^]*planner +\| baseline, privileged, told the answer/);
+  assert.match(readText(ran.dir, "summary.md"), /search_ceiling +\| baseline, ceiling +\|[^]*The ceiling knows/);
   assert.deepEqual((await replay(ran.dir, {})).differences, []);
 });
 
@@ -40,7 +42,7 @@ Deno.test("in a run of both tasks each baseline keeps to its own cases, across s
   assert.deepEqual(Object.keys(summary.splits), ["reach", "search"]);
   await assert.rejects(
     run({ agents: ["typesafe_search"], models: ["scripted"], scenes: [room()] }),
-    /try --suite search/,
+    /try --suite search_large/,
   );
 });
 

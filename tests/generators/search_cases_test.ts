@@ -5,7 +5,7 @@ import {
   inRoomWordings,
   notInRoomWordings,
   notOnWordings,
-} from "../../lib/generators/search/clue_wordings.ts";
+} from "../../lib/task/search/clue_wordings.ts";
 import { boundsOf, centerOf } from "../../lib/geometry/mod.ts";
 import { parseScene, roomAt, sceneText } from "../../lib/scene/mod.ts";
 import { ITEM_LABELS, itemWeight, NEEDS, taskOf } from "../../lib/task/mod.ts";

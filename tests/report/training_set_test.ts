@@ -44,7 +44,7 @@ Deno.test("export --format chat labels a fallible twin's states rightly, marks s
 });
 
 Deno.test("in a search the right answer is where the item was, and one that never varies is warned of", async () => {
-  const { dir } = await run({ agents: ["typesafe_search"], models: ["scripted"], limit: 6 });
+  const { dir } = await run({ agents: ["typesafe_search"], models: ["scripted"], suites: ["search"], limit: 6 });
   const folder = RunFolder.open(dir);
   const rows = rowsOf(dir, "json");
   assert.ok(rows.length >= 6);

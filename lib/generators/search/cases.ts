@@ -16,9 +16,9 @@ export interface AddedSearches {
 }
 
 /** How near a piece the robot must come to see what it holds. */
-const SEARCH_ARRIVAL_M = 0.75;
+export const SEARCH_ARRIVAL_M = 0.75;
 
-function caseFor(label: string, { kind, text, items }: SearchRequest): Case {
+export function caseFor(label: string, { kind, text, items }: SearchRequest): Case {
   return {
     id: `${slug(label, "item")}_${kind}`,
     start: [0, 0, 0],

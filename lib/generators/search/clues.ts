@@ -2,7 +2,7 @@ import type { Random } from "../../random/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
 import { ITEM_LABELS, itemWeight } from "../../task/mod.ts";
 import { pick } from "../homes/measure.ts";
-import { besideWordings, inRoomWordings, notInRoomWordings, notOnWordings } from "./clue_wordings.ts";
+import { besideWordings, inRoomWordings, notInRoomWordings, notOnWordings } from "../../task/search/clue_wordings.ts";
 import type { Piece } from "./pieces.ts";
 import { mentionsAny } from "./words.ts";
 

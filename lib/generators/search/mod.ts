@@ -1,3 +1,3 @@
 /** Makes search cases: for each start and item, a request by name, one by need and one with a clue. */
 
-export * from "./cases.ts";
+export { type AddedSearches, withSearchCases } from "./cases.ts";

@@ -2,6 +2,7 @@
 
 export * from "./searcher.ts";
 export * from "./table.ts";
+export { ceilingWeights } from "./ceiling.ts";
 export { placeWeights } from "./decoder.ts";
 export { MAX_OPTIONS, optionsFor, questionsFor } from "./questions.ts";
 export { askInRounds } from "./rounds.ts";

@@ -1,11 +1,16 @@
 import type { Place } from "../../agent/mod.ts";
 import { labelKey } from "../../task/search/item_table.ts";
-import { NEEDS } from "../../task/search/needs.ts";
+import { HELD_OUT_LANGUAGE } from "../../task/search/language_held_out.ts";
+import { type Need, NEEDS } from "../../task/search/needs.ts";
+
+export function bundledNeed(request: string): Need | undefined {
+  return [...NEEDS, ...HELD_OUT_LANGUAGE.needs].find((need) => need.request === request);
+}
 
 /** Whether a searcher is to declare its arrival at a place. It never is where entering is enough. */
 export function holdsWhatIsAsked(request: string, { hasNamedItem, items }: Place): boolean {
   if (hasNamedItem === undefined) return false;
-  const need = NEEDS.find((one) => one.request === request);
+  const need = bundledNeed(request);
   if (!need) return hasNamedItem;
   return items.some((label) => need.labels.map(labelKey).includes(labelKey(label)));
 }

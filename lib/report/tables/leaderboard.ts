@@ -52,6 +52,8 @@ function driverKind(arm: AnsweredArm): string {
   return hasAgent(arm) ? "agent" : "drive";
 }
 
+const SEARCH_CEILING = "search_ceiling";
+
 /** What a reader must know about a row before trusting its score. */
 export function kindOf(arm: AnsweredArm): string {
   const kind = driverKind(arm);
@@ -59,6 +61,7 @@ export function kindOf(arm: AnsweredArm): string {
     arm.twinAnswers ? `mix of ${kind} and twin` : kind,
     arm.inheritsTwin && (isTwin(arm) || arm.twinAnswers) && "inherited twin",
     arm.blindOf && "blind control",
+    arm.agent === SEARCH_CEILING && "ceiling",
     arm.isPrivileged && "privileged",
     arm.isToldAnswer && "told the answer",
     arm.world && WORLD_WORDS[arm.world],
@@ -110,6 +113,11 @@ function privilegeNotes({ arms }: Board): string[] {
   return [
     ...isPrivileged ? [`A privileged arm is given ${given}.`] : [],
     ...isTold ? [`An arm that is told the answer knows where the ${sought} is.`] : [],
+    ...arms.some(({ agent }) => agent === SEARCH_CEILING)
+      ? [
+        "The ceiling knows the odds by which items are placed and what each bundled request means, but not the answer.",
+      ]
+      : [],
   ];
 }
 

@@ -4,7 +4,7 @@ export interface Need {
   readonly labels: readonly string[];
 }
 
-function need(labels: readonly string[], ...requests: string[]): Need[] {
+export function need(labels: readonly string[], ...requests: string[]): Need[] {
   return requests.map((request) => ({ request, labels }));
 }
 

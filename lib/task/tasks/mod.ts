@@ -29,7 +29,7 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
   ["reach", { ...USUAL, definition: reach, suite: "apartment", standIn: "heuristic" }],
   ["search", {
     definition: search,
-    suite: "search",
+    suite: "search_large",
     standIn: "nearest_first",
     leadMetric: "spl",
     kinds: ["named", "by_need", "hinted"],

@@ -1,6 +1,6 @@
 /** The sentences of clues, which are model-labelled. Each holds however many items fit, and rooms of a kind there are. */
 
-import { labelKey } from "../../task/mod.ts";
+import { labelKey } from "./item_table.ts";
 
 /** What each kind of room is for, by `labelKey`. Each phrase follows "a room". */
 const ROOM_USES = new Map([
