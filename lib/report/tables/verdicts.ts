@@ -32,7 +32,7 @@ const LABELS = { success: "success", spl: "SPL", twinAgreement: "agreement with 
 
 export const SATURATION_NOTE = `Success is saturated: where two arms both arrive in at least ${
   percent(SATURATED_SUCCESS)
-} of these cases, it cannot tell them apart. --suite search, with typesafe_search or llm_tools, asks more of a model.`;
+} of these cases, it cannot tell them apart. --suite search_large, with typesafe_search or llm_tools, asks more of a model.`;
 
 /** A search is meant to end in success, and is judged by SPL. */
 export function isSaturatedReach({ isSaturated, isSearch }: Pick<Judged, "isSaturated" | "isSearch">): boolean {
