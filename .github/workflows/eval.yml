@@ -27,6 +27,14 @@ on:
       suite:
         description: The suite
         default: apartment
+      tags:
+        description: Run only the cases with these tags; a space between two means both, and a comma either
+      sample:
+        description: Run only this many cases, spread over the scenes
+      blind:
+        description: Add each model's blind control
+        type: boolean
+        default: false
       shards:
         description: How many jobs share the episodes
         default: "3"
@@ -37,6 +45,10 @@ on:
         description: The same in tokens, for remote models with no price; by default a million
       accept:
         description: Make this run the reference, without comparing
+        type: boolean
+        default: false
+      publish:
+        description: Publish the run on GitHub Pages
         type: boolean
         default: false
 
@@ -74,6 +86,10 @@ jobs:
       robot: ${{ steps.plan.outputs.robot }}
       task: ${{ steps.plan.outputs.task }}
       suite: ${{ steps.plan.outputs.suite }}
+      tags: ${{ steps.plan.outputs.tags }}
+      sample: ${{ steps.plan.outputs.sample }}
+      blind: ${{ steps.plan.outputs.blind }}
+      weights: ${{ steps.plan.outputs.weights }}
       series: ${{ steps.plan.outputs.series }}
     steps:
       - uses: actions/checkout@v5
@@ -100,22 +116,28 @@ jobs:
           ROBOT: ${{ inputs.robot || vars.NAVEVAL_ROBOT }}
           TASK: ${{ inputs.task || vars.NAVEVAL_TASK }}
           SUITE: ${{ inputs.suite || 'apartment' }}
+          TAGS: ${{ inputs.tags || vars.NAVEVAL_TAGS }}
+          SAMPLE: ${{ inputs.sample || vars.NAVEVAL_SAMPLE }}
+          BLIND: ${{ (inputs.blind || vars.NAVEVAL_BLIND == 'true') && 'true' || '' }}
           SHARDS: ${{ inputs.shards || '3' }}
           MAX_COST: ${{ inputs.max_cost || '3' }}
           MAX_TOKENS: ${{ inputs.max_tokens }}
         run: |
           IFS=, read -ra mins <<< "$MIN"
           IFS=, read -ra maxes <<< "$MAX"
+          read -ra tags <<< "$TAGS"
           $NAVEVAL matrix --agent "$AGENT" --model "$MODEL" --suite "$SUITE" \
             ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"} \
             ${MIN_SUCCESS:+--min-success "$MIN_SUCCESS"} "${mins[@]/#/--min=}" "${maxes[@]/#/--max=}" \
-            ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"} \
+            "${tags[@]/#/--tag=}" ${SAMPLE:+--sample "$SAMPLE"} ${BLIND:+--blind} ${MAX_TOKENS:+--max-tokens "$MAX_TOKENS"} \
             --shards "$SHARDS" --max-cost "$MAX_COST" --markdown "$GITHUB_STEP_SUMMARY" >> "$GITHUB_OUTPUT"
 
   shard:
     needs: plan
     runs-on: ubuntu-latest
     timeout-minutes: 130
+    env:
+      HAS_HF_TOKEN: ${{ secrets.HF_TOKEN != '' }}
     strategy:
       fail-fast: false
       matrix:
@@ -133,6 +155,12 @@ jobs:
           python-version: "3.12"
       - run: pip install -r requirements.txt
         if: hashFiles('requirements.txt') != ''
+      # A pull request can read the cache, so weights that a token may have unlocked stay out of it.
+      - uses: actions/cache@v5
+        if: needs.plan.outputs.weights != '' && env.HAS_HF_TOKEN != 'true'
+        with:
+          path: ~/.cache/huggingface/hub
+          key: weights-${{ needs.plan.outputs.weights }}
       - name: Drive
         # Shorter than the job's limit, to leave time for the upload.
         timeout-minutes: 120
@@ -149,14 +177,19 @@ jobs:
           INPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_INPUT }}
           OUTPUT_USD: ${{ vars.NAVEVAL_USD_PER_MILLION_OUTPUT }}
           SUITE: ${{ needs.plan.outputs.suite }}
+          TAGS: ${{ needs.plan.outputs.tags }}
+          SAMPLE: ${{ needs.plan.outputs.sample }}
+          BLIND: ${{ needs.plan.outputs.blind }}
           CAP: ${{ needs.plan.outputs.cap }}
           TOKENS: ${{ needs.plan.outputs.tokens }}
           SHARD: ${{ matrix.shard }}
         # With exec, the signal of a cancelled job reaches naveval, which then stops spending.
         run: |
           IFS=$'\t' read -ra names <<< "$MODEL"
+          IFS=$'\t' read -ra tags <<< "$TAGS"
           exec $NAVEVAL eval ${AGENT:+--agent "$AGENT"} "${names[@]/#/--model=}" --suite "$SUITE" \
             ${MODELS:+--models "$MODELS"} ${API:+--api "$API"} ${ROBOT:+--robot "$ROBOT"} ${TASK:+--task "$TASK"} \
+            "${tags[@]/#/--tag=}" ${SAMPLE:+--sample "$SAMPLE"} ${BLIND:+--blind} \
             ${TYPESAFE_BASE_URL:+--base-url "$TYPESAFE_BASE_URL"} \
             ${INPUT_USD:+--usd-per-million-input "$INPUT_USD"} ${OUTPUT_USD:+--usd-per-million-output "$OUTPUT_USD"} \
             --shard "$SHARD" --max-cost "$CAP" ${TOKENS:+--max-tokens "$TOKENS"} --out "runs/shards/${SHARD%/*}"
@@ -173,6 +206,8 @@ jobs:
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    outputs:
+      site: ${{ steps.site.outputs.artifact }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -196,6 +231,7 @@ jobs:
           key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: good-${{ needs.plan.outputs.series }}-
       - name: Merge
+        id: merge
         run: |
           IFS=, read -ra mins <<< "$MIN"
           IFS=, read -ra maxes <<< "$MAX"
@@ -224,6 +260,18 @@ jobs:
             runs/merged
             runs/history.jsonl
           overwrite: true
+      - name: Site
+        id: site
+        if: ${{ !cancelled() && steps.merge.outcome == 'success' && (inputs.publish || vars.NAVEVAL_PUBLISH == 'true') }}
+        # Pages refuses two artifacts of one name, which a second attempt would leave.
+        run: |
+          $NAVEVAL report runs/merged --out runs/site
+          echo "artifact=site-$GITHUB_RUN_ATTEMPT" >> "$GITHUB_OUTPUT"
+      - uses: actions/upload-pages-artifact@v5
+        if: ${{ !cancelled() && steps.site.outcome == 'success' }}
+        with:
+          name: ${{ steps.site.outputs.artifact }}
+          path: runs/site
       # A reference that followed each passing night would let a slow decline through, one small step at a time.
       - name: Keep as the reference
         id: keep
@@ -241,3 +289,21 @@ jobs:
         with:
           path: runs/good
           key: good-${{ needs.plan.outputs.series }}-${{ github.run_id }}-${{ github.run_attempt }}
+
+  # The only job that may write. It runs none of the repository's code.
+  publish:
+    needs: merge
+    if: ${{ !cancelled() && needs.merge.outputs.site != '' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/deploy-pages@v5
+        id: deploy
+        with:
+          artifact_name: ${{ needs.merge.outputs.site }}

@@ -1,9 +1,10 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { AgentHost, asksModel } from "../agent_host/mod.ts";
-import { loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
+import { collectList, loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
 import { loadRobots } from "../evaluate/options/robots.ts";
+import { alternativesOf } from "../evaluate/plan/cases.ts";
 import { loadTaskFiles } from "../evaluate/plan/task_files.ts";
-import { badInput, quote, refuse, sha256 } from "../input/mod.ts";
+import { badInput, pickName, quote, refuse, sha256 } from "../input/mod.ts";
 import { DEFAULT_MAX_TOKENS, defaultModel, missingKey } from "../model/backends/mod.ts";
 import {
   APIS,
@@ -16,6 +17,7 @@ import {
   type ServerSettings,
 } from "../model/mod.ts";
 import { count, markdownText, oneLine, section } from "../report/mod.ts";
+import { tagsOf } from "../scene/mod.ts";
 import { taskNameOf } from "../task/mod.ts";
 import { type BoundFlags, collectBound, readBounds } from "./bounds.ts";
 import { numberFrom, wholeFrom } from "./flags.ts";
@@ -45,6 +47,7 @@ function splitByKey(model: string, settings: ServerSettings): { kept: string[]; 
 /** Refuses here what every job would refuse. Scenes that a function makes are left to the jobs, as that may take minutes. */
 async function checkNames(
   suiteName: string,
+  tags: readonly string[],
   { robot, task, ...bounds }: BoundFlags & { robot?: string; task?: string },
 ): Promise<void> {
   if (robot) loadRobots([robot]);
@@ -53,7 +56,14 @@ async function checkNames(
   const suite = await loadSuite(suiteName);
   if (typeof suite.scenes === "function") return;
   const names = new Set<string>();
-  for await (const { scene } of scenesOf(suite)) scene.cases.forEach((testCase) => names.add(taskNameOf(testCase)));
+  const knownTags = new Set<string>();
+  for await (const { scene } of scenesOf(suite)) {
+    for (const testCase of scene.cases) {
+      names.add(taskNameOf(testCase));
+      tagsOf(scene, testCase).forEach((tag) => knownTags.add(tag));
+    }
+  }
+  for (const tag of tags.flatMap(alternativesOf)) pickName("tag", tag, [...knownTags]);
   const wanted = entries[0]?.name ?? task?.toLowerCase();
   if (!wanted || names.has(wanted)) return;
   refuse("plan", `no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`);
@@ -71,15 +81,18 @@ export const matrixCommand = new Command("matrix")
   .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
   .option("--robot <name|file>", "the robot", singleLine)
   .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
+  .option("--tag <tag>", "a tag that the cases must have, as for eval; can be repeated", collectList)
+  .option("--sample <n>", "how many of the cases to run", wholeFrom(1))
+  .option("--blind", "add each model's blind control, if any model runs")
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
   .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
   .option("--markdown <file>", "also write the plan to this Markdown file")
   .action(
-    async (
-      { shards, maxCost, maxTokens, agent, model = "", models, api, robot, task, suite, markdown, ...bounds },
-    ) => {
-      await checkNames(suite, { robot, task, ...bounds });
+    async ({ shards, maxCost, maxTokens, markdown, suite, tag = [], sample, ...flags }) => {
+      const { agent, model = "", models, api, blind, robot, task, ...bounds } = flags;
+      const tags = tag.map(singleLine);
+      await checkNames(suite, tags, { robot, task, ...bounds });
       await using host = new AgentHost();
       const definition = agent === "" ? undefined : (await host.load(agent)).definition;
       const asks = definition !== undefined && asksModel(definition);
@@ -92,15 +105,23 @@ export const matrixCommand = new Command("matrix")
       }
       // A name may hold spaces and commas, but no tab.
       const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
-      const conditions = { ...kept.length > 0 && { api, models }, robot, task };
+      const asked = kept.filter((name) => !isTwin({ model: name }));
+      const conditions = {
+        ...kept.length > 0 && { api, models },
+        robot,
+        task,
+        tags: tags.join("\t"),
+        sample,
+        blind: asked.length > 0 && blind,
+      };
       const givenConditions = Object.entries(conditions).filter(([, value]) => value);
       const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
       // Rounded down, so that the parts never add up to more than the whole.
       const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
       const specOf = definition?.chats ? chatSpec : modelSpec;
-      const specs = kept.filter((name) => !isTwin({ model: name }))
-        .map((name) => specOf(name, { api, namedModels, baseUrl: defaultServerUrl() }));
+      const specs = asked.map((name) => specOf(name, { api, namedModels, baseUrl: defaultServerUrl() }));
       const needsTokenCap = specs.some((spec) => !hasPrice(spec) && !isFree(spec));
+      const localModels = specs.filter(({ isLocal }) => isLocal).map((spec) => spec.model).sort();
       const outputs = {
         shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
         cap: shardCostUsd,
@@ -108,6 +129,7 @@ export const matrixCommand = new Command("matrix")
         ...chosen,
         ...Object.fromEntries(givenConditions),
         suite,
+        ...localModels.length > 0 && { weights: sha256(JSON.stringify(localModels)).slice(0, 12) },
         series: sha256(JSON.stringify(series)).slice(0, 12),
       };
       const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard` +

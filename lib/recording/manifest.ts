@@ -145,6 +145,20 @@ const importWarning = z.object({
   text: z.string(),
 });
 
+const names = z.array(z.string()).readonly();
+
+/** The flags that chose a run's cases and robots, with paths from the folder in which it was started. */
+const selection = z.object({
+  suites: names,
+  scenes: names,
+  cases: names,
+  tags: names,
+  limit: z.int().optional(),
+  sample: z.int().optional(),
+  /** By each robot's name. */
+  robots: z.record(z.string(), z.string()),
+});
+
 const runSettings = z.object({
   seeds: z.array(seed).readonly(),
   trace: z.boolean(),
@@ -186,6 +200,8 @@ export const manifestSchema = z.object({
   projectRevision: z.string().nullable().optional(),
   // Loose, so that an option which only `evaluate()` reads needs no entry here.
   options: runSettings.loose() as z.ZodType<RunSettings>,
+  /** Absent if a script gave a suite or a scene as data. */
+  selection: selection.optional(),
   /** What each `hf:` model had loaded when it first answered. */
   weights: z.record(z.string(), weightsSchema).optional(),
   /** The parameters that each chat model's server refused, and what is sent in their place. */

@@ -3,17 +3,9 @@ import { linesText, type RunFolder } from "../recording/mod.ts";
 import { csvText } from "./tables/csv.ts";
 import { importNotes } from "./tables/import_warnings.ts";
 import { incompleteOf } from "./tables/incomplete.ts";
-import { type Labels, NO_LABELS } from "./tables/labels.ts";
 import { summaryTables } from "./tables/leaderboard.ts";
-import { type Packer, reportHtml } from "./page/report_html.ts";
+import { type Packer, reportHtml, type ReportOptions } from "./page/report_html.ts";
 import { markdownText, section } from "./tables/table.ts";
-
-export interface ReportOptions {
-  /** Those that must be in the page, each as `SCENE/CASE/SEED`. */
-  readonly replays?: readonly string[];
-  /** Only for the page, since `replay` checks the other files against the recordings. */
-  readonly labels?: Labels;
-}
 
 const ROWS_AT_ONCE = 500;
 
@@ -38,11 +30,11 @@ export async function writeReports(
   run: RunFolder,
   grades: Grades,
   packer: Packer,
-  { replays = [], labels = NO_LABELS }: ReportOptions = {},
+  options?: ReportOptions,
 ): Promise<void> {
   run.write("results.jsonl", inPieces(grades.results, linesText));
   run.write("results.csv", inPieces(grades.results, csvText));
   run.write("summary.json", `${JSON.stringify(grades.summary, null, 2)}\n`);
   run.write("summary.md", summaryMarkdown(run, grades));
-  run.write("report.html", await reportHtml(run, grades, packer, replays, labels));
+  run.write("report.html", await reportHtml(run, grades, packer, options));
 }

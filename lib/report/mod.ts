@@ -2,14 +2,14 @@
 
 export * from "./tables/comparison.ts";
 export { conclusions } from "./tables/conclusions.ts";
-export { type ReportOptions, summaryMarkdown, writeReports } from "./files.ts";
+export { summaryMarkdown, writeReports } from "./files.ts";
 export { csvText } from "./tables/csv.ts";
 export * from "./tables/format.ts";
 export * from "./tables/history.ts";
 export * from "./tables/inherited_twin.ts";
 export { briefTables, summaryTables } from "./tables/leaderboard.ts";
 export { type PackedReplay, packReplays, type ReplayOrder } from "./page/replays.ts";
-export { replayBatches, replayName } from "./page/report_html.ts";
+export { replayBatches, replayName, type ReportOptions } from "./page/report_html.ts";
 export * from "./tables/table.ts";
 export * from "./tables/paper_table.ts";
 export { Balance } from "./exports/balance.ts";

@@ -17,7 +17,7 @@ Deno.test("init --python writes a project whose workflow keeps its agent without
   assert.equal((await git("ls-files", ".naveval")).stdout, ".naveval/.gitignore\n.naveval/naveval.tar.gz\n");
   await git("clone", "-q", ".", cwd);
   const { jobs, on: { workflow_dispatch: { inputs } } } = parse(readText(cwd, WORKFLOW));
-  for (const { steps } of Object.values(jobs)) assert.equal(steps[1].name, "Unpack naveval");
+  for (const { steps } of [jobs.plan, jobs.shard, jobs.merge]) assert.equal(steps[1].name, "Unpack naveval");
   const run = workflowSteps(join(cwd, WORKFLOW), cwd);
   const step = (job, name, env) => run(job, name, { AGENT: inputs.agent.default, SUITE: inputs.suite.default, ...env });
   await step("plan", "Unpack naveval");

@@ -29,15 +29,37 @@ Deno.test("matrix splits the cap, and without a key plans baselines and twins an
   assert.notEqual(paid.series, free.series);
 });
 
-Deno.test("the workflows only read the repository, and splice nothing into a script", () => {
+Deno.test("the workflows only read the repository, but for publishing, and splice nothing into a script", () => {
   for (const name of ["ci.yml", "eval.yml"]) {
-    const { permissions, jobs } = parse(readText(ROOT, ".github/workflows", name));
+    const { permissions, jobs: { publish: _publish, ...jobs } } = parse(readText(ROOT, ".github/workflows", name));
     assert.deepEqual(permissions, { contents: "read" });
     for (const { permissions, steps } of Object.values(jobs)) {
       assert.equal(permissions, undefined);
       for (const { run = "" } of steps) assert.doesNotMatch(run, /\$\{\{/);
     }
   }
+});
+
+Deno.test("the job that may publish runs none of the repository's code, and only when asked", () => {
+  const { on: { workflow_dispatch: { inputs } }, jobs: { merge, publish } } = parse(readText(WORKFLOW));
+  assert.deepEqual(publish.permissions, { pages: "write", "id-token": "write" });
+  assert.deepEqual(publish.steps.map(({ uses }) => uses.split("@")[0]), ["actions/deploy-pages"]);
+  assert.match(publish.if, /needs\.merge\.outputs\.site != ''/);
+  assert.match(merge.steps.find(({ id }) => id === "site").if, /inputs\.publish \|\| vars\.NAVEVAL_PUBLISH == 'true'/);
+  assert.equal(inputs.publish.default, false);
+});
+
+Deno.test("matrix passes tags and a sample on, and a blind control and a key for weights where a model has them", async () => {
+  const choice = ["--suite", "apartment", "--tag", "apartment", "--sample", "2", "--blind"];
+  const [local, keyless, whole] = await Promise.all([
+    plan({}, [...choice, "--model", "hf:org/name"]),
+    plan({}, choice),
+    plan({}, ["--suite", "apartment"]),
+  ]);
+  assert.deepEqual([local.tags, local.sample, local.blind], ["apartment", "2", "true"]);
+  assert.match(local.weights, /^\w{12}$/);
+  assert.deepEqual([keyless.blind, keyless.weights], [undefined, undefined]);
+  assert.notEqual(keyless.series, whole.series);
 });
 
 Deno.test("matrix keeps each model that needs no key, and names the key of one that it leaves out", async () => {
@@ -64,9 +86,13 @@ Deno.test("matrix refuses a --min-success that no agent would be held to", async
   assert.match(stderr, /no agent would run.*TYPESAFE_API_KEY is not set/);
 });
 
-Deno.test("matrix refuses a misspelt suite, robot or scene file, and plans nothing", async () => {
+Deno.test("matrix refuses a misspelt suite, robot, tag or scene file, and plans nothing", async () => {
   const suite = tempFile("mine.ts", 'export default { scenes: ["./no_such.json"] };');
-  const mistakes = [["--suite", "trapz", /"traps"/], ["--robot", "jakal+noise", /"jackal"/], [
+  const mistakes = [["--tag", "no_such", /the tag "no_such"/], ["--suite", "trapz", /"traps"/], [
+    "--robot",
+    "jakal+noise",
+    /"jackal"/,
+  ], [
     "--suite",
     suite,
     /no_such/,
@@ -89,11 +115,14 @@ Deno.test("the workflow passes each input on as one word", async () => {
   const step = workflowSteps(WORKFLOW, cwd);
   const text = `my "own" $HOME *`;
   const env = { NAVEVAL: "printf %s\\n", MODEL: `${text}\tb`, MODELS: text, API: text, ROBOT: text, MIN_SUCCESS: text };
-  Object.assign(env, { MIN: `${text},spl=1`, MAX: text });
+  Object.assign(env, { MIN: `${text},spl=1`, MAX: text, TAGS: "a,b\t*", SAMPLE: text, BLIND: "true" });
   await step("plan", "Plan", env);
   const [drive, merge] = [await step("shard", "Drive", env), await step("merge", "Merge", env)];
-  for (const flag of ["--models", "--api", "--robot"]) {
+  for (const flag of ["--models", "--api", "--robot", "--sample"]) {
     for (const words of [readText(cwd, "output"), drive.stdout]) assert.ok(words.includes(`${flag}\n${text}\n`), words);
+  }
+  for (const words of [readText(cwd, "output"), drive.stdout]) {
+    assert.match(words, /^--tag=a,b\n--tag=\*\n[^]*^--blind$/m);
   }
   assert.ok(drive.stdout.includes(`\n--model=${text}\n--model=b\n`));
   assert.ok(merge.stdout.includes(`--min-success\n${text}\n`));

@@ -21,6 +21,8 @@ export type Settings =
   & {
     /** The options that were given, as opposed to left to their defaults. */
     readonly typed: ReadonlySet<string>;
+    /** The preset or file of each robot, as it was given. */
+    readonly robotSources: readonly string[];
   };
 
 /** Even a tiny agent needs a moment to start on a busy machine. */
@@ -72,6 +74,7 @@ export function parseOptions(options: EvaluateOptions): Settings {
     seeds: seed === undefined ? Array.from({ length: seeds }, (_, i) => i) : [seed],
     instructions: scheduleOf(checked),
     robots: loadRobots(checked.robots, checked.resume),
+    robotSources: checked.robots,
     loadTimeoutS: options.agentTimeoutS && Math.max(LEAST_LOAD_TIMEOUT_S, options.agentTimeoutS),
     namedModels,
     models: pickModels(checked.models, { ...checked, namedModels }),

@@ -65,7 +65,7 @@ function hasAny(names: readonly string[], wanted: readonly string[] | undefined)
   return !wanted?.length || wanted.some((one) => names.some((name) => name.toLowerCase() === one.toLowerCase()));
 }
 
-function alternativesOf(tag: string): string[] {
+export function alternativesOf(tag: string): string[] {
   return tag.split(",").map((one) => one.trim()).filter(Boolean);
 }
 

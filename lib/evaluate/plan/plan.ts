@@ -24,6 +24,7 @@ import { withBlindArms } from "./blind.ts";
 import { selectCases } from "./cases.ts";
 import { codeHash } from "./code_hash.ts";
 import { gitRevision, projectRevision } from "./git.ts";
+import { selectionOf } from "./selection.ts";
 import { defaultSuite, fitToTasks } from "./tasks.ts";
 import { checkTwinAnswers } from "./twin_answers.ts";
 import config from "../../../deno.json" with { type: "json" };
@@ -104,10 +105,11 @@ export async function planRun(settings: Settings, host: AgentHost): Promise<Unsa
   const { entries, texts, importWarnings, tasks } = await selectCases(settings, suite);
   const arms = await fitToTasks(candidates, { scenes: entries, tasks }, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
+  const selection = selectionOf(settings, suite);
   const runOf = (arms: readonly Arm[]): UnsavedRun => {
     const planned = arms.length * options.seeds.length * entries.reduce((sum, { cases }) => sum + cases.length, 0);
     if (planned > MAX_EPISODES) refuse(`it may have at most ${MAX_EPISODES} episodes: it has ${planned}`);
-    return new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), tasks }, texts);
+    return new UnsavedRun({ ...newManifest(options, arms, entries, importWarnings), selection, tasks }, texts);
   };
   const run = runOf(arms);
   await checkTwinAnswers(run, host, settings);

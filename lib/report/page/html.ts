@@ -7,6 +7,18 @@ function readScript(bundle: URL): string {
   return Deno.readTextFileSync(bundle).replaceAll("\r\n", "\n");
 }
 
+function pageStart(title: string, policy: string): string {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="icon" href="data:,">
+<title>${title}</title>
+<style>${Deno.readTextFileSync(new URL("style.css", WEB)).replaceAll("\r\n", "\n")}</style>
+<body>`;
+}
+
 /**
  * A whole page round a script that `deno task bundle` built. Its policy lets it run that one script and reach nothing
  * but the pictures in its folder and, if `isLive`, its own server. `blocks` are inert data, by id.
@@ -24,19 +36,16 @@ export function pageHtml(title: string, bundle: URL, blocks: ReadonlyMap<string,
   const data = [...blocks].map(([id, text]) =>
     `<script type="application/json" id="${id}">${text.replaceAll("<", "\\u003c")}</script>`
   );
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<link rel="icon" href="data:,">
-<title>${title}</title>
-<style>${Deno.readTextFileSync(new URL("style.css", WEB)).replaceAll("\r\n", "\n")}</style>
-<body>
+  return `${pageStart(title, policy)}
 <noscript>This page needs JavaScript. summary.md has the same tables.</noscript>
 <div id="app"></div>
 ${data.join("\n")}
 <script type="module">${script}</script>
 </html>
 `;
+}
+
+/** A whole page round some markup. Its policy lets it run and reach nothing. */
+export function staticPageHtml(title: string, body: string): string {
+  return `${pageStart(title, "default-src 'none'; style-src 'unsafe-inline'; img-src data:")}\n${body}\n</html>\n`;
 }

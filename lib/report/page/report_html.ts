@@ -4,7 +4,7 @@ import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
 import { count } from "../tables/format.ts";
 import { incompleteOf } from "../tables/incomplete.ts";
-import type { Labels } from "../tables/labels.ts";
+import { type Labels, NO_LABELS } from "../tables/labels.ts";
 import type { CaseRow } from "../web/report_types.ts";
 import { pageHtml, REPORT_BUNDLE } from "./html.ts";
 import { caseRows, reportIndex } from "./index_data.ts";
@@ -12,6 +12,15 @@ import { pack, type PackedReplay, type Rationed, type ReplayOrder } from "./repl
 
 /** Packs replays, on whatever threads there are, and gives back in any order those that it had time for. */
 export type Packer = (orders: readonly ReplayOrder[]) => Promise<PackedReplay[]>;
+
+export interface ReportOptions {
+  /** Those that must be in the page, each as `SCENE/CASE/SEED`. */
+  readonly replays?: readonly string[];
+  /** Only for the page, since `replay` checks the other files against the recordings. */
+  readonly labels?: Labels;
+  /** Leaves out what holds only on this machine: why the run stopped, and the command that carries it on. */
+  readonly isPublished?: boolean;
+}
 
 /** These limits keep the page under 20 MB, at the price of what a large run can show. */
 const MAX_GRID_EPISODES = 60_000;
@@ -143,8 +152,7 @@ export async function reportHtml(
   run: RunFolder,
   grades: Grades,
   packer: Packer,
-  wantedReplays: readonly string[],
-  labels: Labels,
+  { replays: wantedReplays = [], labels = NO_LABELS, isPublished = false }: ReportOptions = {},
 ): Promise<string> {
   const { results, summary } = grades;
   const allRows = caseRows(run, summary.arms.map(({ name }) => name), results);
@@ -165,7 +173,7 @@ export async function reportHtml(
   ].filter((omission) => omission !== false);
   const index = JSON.stringify({
     ...reportIndex(run.manifest, grades, rows, omissions, explanation, labels),
-    incomplete: incompleteOf(run, results),
+    incomplete: isPublished ? undefined : incompleteOf(run, results),
   });
   return pageHtml(
     "naveval report",

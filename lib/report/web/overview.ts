@@ -8,7 +8,7 @@ import type { BoardView, Breakdown, ExplanationView, ReportIndex } from "./repor
 import { episodeLink, firstLink } from "./routes.ts";
 import { sweepCharts } from "./sweep_chart.ts";
 
-function intervalBar(estimate: Estimate | null, colour: string, show: (value: number) => string): VNode {
+export function intervalBar(estimate: Estimate | null, colour: string, show: (value: number) => string): VNode {
   const { mean = 0, low, high } = estimate ?? {};
   const span = `left:${100 * (low ?? mean)}%;right:${100 - 100 * (high ?? mean)}%`;
   const marks = estimate &&

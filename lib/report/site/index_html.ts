@@ -1,0 +1,148 @@
+import type { ComponentChildren, VNode } from "preact";
+import { renderToString } from "preact-render-to-string";
+import type { ArmSummary, Comparison, Summary } from "../../grade/mod.ts";
+import { armSpec, isTwin, usesServer } from "../../model/mod.ts";
+import { latencyText } from "../../recording/mod.ts";
+import { staticPageHtml } from "../page/html.ts";
+import { controlMatches } from "../tables/controls.ts";
+import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "../tables/format.ts";
+import { boardNotes, kindOf } from "../tables/leaderboard.ts";
+import { measureTables } from "../tables/measures.ts";
+import { isSearch, ranked } from "../tables/ranking.ts";
+import { matchSentence, requestedMatches } from "../tables/verdicts.ts";
+import { armLabel, el, notesOf, tableOf, tableSection } from "../web/dom.ts";
+import { intervalBar } from "../web/overview.ts";
+import { repeatCommand } from "./repeat_command.ts";
+import type { Entry, TaskBoard } from "./task_boards.ts";
+
+/** The folder of a site that has a folder for each run. */
+export const REPLAYS = "replays";
+
+const TONES: Readonly<Record<string, string>> = { better: "good", worse: "bad" };
+
+/** Why a row has no rank, if it has none. */
+function roleOf(arm: ArmSummary): string | undefined {
+  if (arm.blindOf) return "blind";
+  if (isTwin(arm) || arm.twinAnswers) return "twin";
+  if (arm.isBaseline) return arm.isPrivileged ? "ceiling" : "baseline";
+  if (arm.isPrivileged) return "privileged";
+  return arm.scored < arm.planned ? "incomplete" : undefined;
+}
+
+/** An arm against its controls, and against the best baseline that is no ceiling. */
+function comparisonsOf(summary: Summary, arm: ArmSummary): Comparison[] {
+  if (!arm.isRequested) return [];
+  const [best] = ranked(summary.arms).filter((other) => roleOf(other) === "baseline")
+    .flatMap(({ name }) => arm.comparisons.filter(({ against }) => against === name));
+  const controls = controlMatches(summary, arm).map(([, comparison]) => comparison);
+  return [...new Set([...controls, ...best ? [best] : []])];
+}
+
+function verdictLine({ against, verdict, verdictOn, spl, success }: Comparison): VNode {
+  const size = verdictOn === "spl"
+    ? `SPL ${withInterval(spl, signed)}`
+    : `success ${withInterval(success, points)} points`;
+  return el(
+    "div.verdict",
+    null,
+    el(`span.badge.${TONES[verdict] ?? "none"}`, null, verdict),
+    el("span", null, armLabel(against), " ", el("span.note", null, size)),
+  );
+}
+
+/** What it takes to get the same scores: the code, the model's version and its weights. */
+function versionsText({ run: { manifest }, arm }: Entry, { answeredBy }: ArmSummary): string {
+  const { versions, gitRevision, weights = {}, options } = manifest;
+  const revision = gitRevision ? ` (${gitRevision.replace(/(?<=^\w{8})\w+/, "")})` : "";
+  const loaded = usesServer(arm) ? weights[armSpec(arm, options).model] : undefined;
+  return [
+    `naveval ${versions.naveval}${revision}`,
+    answeredBy.length > 0 && `answered by ${answeredBy.join(", ")}`,
+    loaded && `weights ${loaded.revision.slice(0, 12)} in ${loaded.dtype}`,
+  ].filter(Boolean).join(" · ");
+}
+
+function armCell(arm: ArmSummary, entry: Entry): ComponentChildren {
+  const command = repeatCommand(entry.run, entry.arm);
+  return [
+    el("a", { href: `${REPLAYS}/${entry.run.name}/report.html` }, armLabel(arm.name)),
+    el("div.note", null, kindOf(arm)),
+    el(
+      "details",
+      null,
+      el("summary.note", null, "Repeat it"),
+      command ? el("pre.command", null, command) : el("p.note", null, "Its run was driven outside the simulator."),
+      el("p.note", null, versionsText(entry, arm)),
+    ),
+  ];
+}
+
+function factsText({ summary, entries }: TaskBoard): string {
+  const results = [...entries.values()].flatMap(({ episodes }) => episodes.map(({ result }) => result));
+  const distinct = <T>(values: readonly T[]): T[] => [...new Set(values)];
+  return [
+    `${count(summary.cases, "case")} in ${count(summary.scenes, "scene")}`,
+    count(distinct(results.map(({ seed }) => seed)).length, "seed"),
+    ...distinct(results.flatMap(({ robot }) => robot ? `robot ${robot}` : [])),
+    ...distinct(results.flatMap(({ latency }) => latency ? `latency ${latencyText(latency)}` : [])),
+    ...distinct(results.flatMap(({ instruction }) => instruction ? `instruction “${instruction}”` : [])),
+  ].join(" · ");
+}
+
+function taskSection(board: TaskBoard): ComponentChildren {
+  const { task, summary, entries } = board;
+  const arms = ranked(summary.arms);
+  const contenders = arms.filter((arm) => roleOf(arm) === undefined);
+  const rankOf = ({ success, spl }: ArmSummary): number =>
+    1 + contenders.findIndex((other) => other.success?.mean === success?.mean && other.spl?.mean === spl?.mean);
+  const inOrder = <T>(scores: T[]): T[] => isSearch(arms) ? scores.toReversed() : scores;
+  const rows = arms.map((arm) => {
+    const entry = entries.get(arm.name)!;
+    const role = roleOf(arm);
+    const colour = role ? "var(--faint)" : "var(--link)";
+    const verdicts = comparisonsOf(summary, arm).map(verdictLine);
+    return [
+      role ? el("span.badge.none", null, role) : el("b", null, rankOf(arm)),
+      armCell(arm, entry),
+      ...inOrder([intervalBar(arm.success, colour, percent), intervalBar(arm.spl, colour, decimal)]),
+      verdicts.length > 0 ? verdicts : undefined,
+      `${arm.scored}/${arm.planned}`,
+      usesServer(arm) ? dollars(arm.costUsd) : NO_VALUE,
+      entry.run.manifest.createdAt.slice(0, 10),
+    ];
+  });
+  const header = ["rank", "arm", ...inOrder(["success [95%]", "SPL [95%]"]), "against", "scored", "cost", "date"];
+  const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
+  const correction = `Verdicts have Holm's correction for the ${count(models.length, "model")} here. Intervals do not.`;
+  return [
+    el(
+      "section",
+      null,
+      el("h2", null, task),
+      el("p.note", null, factsText(board)),
+      tableOf(header, rows, "ranking", header),
+      requestedMatches(summary).map((match) => el("p", null, matchSentence(match, summary))),
+      notesOf([...models.length > 1 ? [correction] : [], ...boardNotes(summary)]),
+    ),
+    measureTables(summary, `${task}: measures`).map(tableSection),
+  ];
+}
+
+/** The front page of a site. */
+export function indexHtml(boards: readonly TaskBoard[]): string {
+  const title = "naveval leaderboard";
+  const page = el(
+    "main",
+    null,
+    el("h1", null, title),
+    el(
+      "p",
+      null,
+      "In each table, the runs have the same cases and conditions. Grey rows have no rank: a baseline uses no model, ",
+      "a blind arm is a model without its evidence, and a ceiling is given what the task hides. ",
+      "SPL is success weighted by the shortness of the path. Each name leads to its replays.",
+    ),
+    boards.map(taskSection),
+  );
+  return staticPageHtml(title, renderToString(page));
+}
