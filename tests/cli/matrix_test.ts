@@ -50,13 +50,14 @@ Deno.test("the job that may publish runs none of the repository's code, and only
 });
 
 Deno.test("matrix passes tags and a sample on, and a blind control and a key for weights where a model has them", async () => {
-  const choice = ["--suite", "apartment", "--tag", "apartment", "--sample", "2", "--blind"];
+  const suite = tempFile("mine.ts", `export default ${JSON.stringify({ scenes: [room({ tags: ["a", "b"] })] })};`);
+  const choice = ["--suite", suite, "--tag", "a", "--tag", "a,b", "--sample", "2", "--blind"];
   const [local, keyless, whole] = await Promise.all([
     plan({}, [...choice, "--model", "hf:org/name"]),
     plan({}, choice),
-    plan({}, ["--suite", "apartment"]),
+    plan({}, ["--suite", suite]),
   ]);
-  assert.deepEqual([local.tags, local.sample, local.blind], ["apartment", "2", "true"]);
+  assert.deepEqual([local.tags, local.sample, local.blind], ["a\ta,b", "2", "true"]);
   assert.match(local.weights, /^\w{12}$/);
   assert.deepEqual([keyless.blind, keyless.weights], [undefined, undefined]);
   assert.notEqual(keyless.series, whole.series);

@@ -31,9 +31,9 @@ const namesOf = ({ summary }) => summary.arms.map(({ name }) => name);
 /** Asks once, drives the case's first 2 m, and stops. */
 const asksOnce = tempFile(
   "asks_once.ts",
-  `export default { needs: [], start: ({ model }) => { let step = 0; return async () => {
+  `export default { needs: [], start: ({ ask }) => { let step = 0; return async () => {
     if (step++ > 0) return { kind: "finish" };
-    await model.ask({ state: "s", questions: ${JSON.stringify(QUESTIONS)} });
+    await ask({ state: "s", questions: ${JSON.stringify(QUESTIONS)} });
     return { kind: "drive", forwardMps: 0.5, turnRadps: 0, holdS: 4 };
   }; } }; // private remark`,
 );

@@ -52,12 +52,17 @@ function caseFlags({ name, manifest: { selection, scenes } }: SiteRun): string[]
   ];
 }
 
+/** How a robot of this name was given, if it is a preset. */
+function presetFlag(robot: string): string {
+  return robot.replace(/_noisy$/, "+noise").replace(/_localized$/, "+localized");
+}
+
 function conditionFlags(arm: Arm, { options, selection }: Manifest): string[] {
   const { seeds, camera, instructions = [], shard } = options;
   const robot = robotNameOf(arm, options);
   return [
     ...seeds.length > 1 ? flags("seeds", seeds.length) : flags("seed", seeds[0] || undefined),
-    ...flags("robot", robot && (selection?.robots[robot] ?? robot)),
+    ...flags("robot", robot && (selection?.robots[robot] ?? presetFlag(robot))),
     ...flags("camera", camera && `${camera.width}x${camera.height}`),
     ...flags("latency", arm.latency ?? options.latency),
     ...flags("error-rate", arm.errorRate),
