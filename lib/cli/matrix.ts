@@ -83,7 +83,7 @@ export const matrixCommand = new Command("matrix")
   .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
   .option("--tag <tag>", "a tag that the cases must have, as for eval; can be repeated", collectList)
   .option("--sample <n>", "how many of the cases to run", wholeFrom(1))
-  .option("--blind", "add each model's blind control, if any model runs")
+  .option("--blind", "add the blind controls, unless every model is left out")
   .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
   .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
   .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
@@ -112,7 +112,7 @@ export const matrixCommand = new Command("matrix")
         task,
         tags: tags.join("\t"),
         sample,
-        blind: asked.length > 0 && blind,
+        blind: (asks ? asked.length > 0 : runsAgent) && blind,
       };
       const givenConditions = Object.entries(conditions).filter(([, value]) => value);
       const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { ArmSummary, Comparison, Summary } from "../../grade/mod.ts";
+import { type ArmSummary, type Comparison, isDifferent, type Summary } from "../../grade/mod.ts";
 import { armSpec, isTwin, usesServer } from "../../model/mod.ts";
 import { latencyText } from "../../recording/mod.ts";
 import { staticPageHtml } from "../page/html.ts";
 import { controlMatches } from "../tables/controls.ts";
 import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "../tables/format.ts";
-import { boardNotes, kindOf } from "../tables/leaderboard.ts";
+import { boardNotes, isCeiling, kindOf } from "../tables/leaderboard.ts";
 import { measureTables } from "../tables/measures.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
 import { matchSentence, requestedMatches } from "../tables/verdicts.ts";
@@ -24,30 +24,43 @@ const TONES: Readonly<Record<string, string>> = { better: "good", worse: "bad" }
 function roleOf(arm: ArmSummary): string | undefined {
   if (arm.blindOf) return "blind";
   if (isTwin(arm) || arm.twinAnswers) return "twin";
-  if (arm.isBaseline) return arm.isPrivileged ? "ceiling" : "baseline";
-  if (arm.isPrivileged) return "privileged";
+  if (arm.isBaseline) return isCeiling(arm) ? "ceiling" : "baseline";
+  if (arm.isToldAnswer) return "told";
   return arm.scored < arm.planned ? "incomplete" : undefined;
 }
 
-/** An arm against its controls, and against the best baseline that is no ceiling. */
+/** An arm against its controls, and against the best baseline that is no ceiling and has no privilege over it. */
 function comparisonsOf(summary: Summary, arm: ArmSummary): Comparison[] {
   if (!arm.isRequested) return [];
-  const [best] = ranked(summary.arms).filter((other) => roleOf(other) === "baseline")
+  const [best] = ranked(summary.arms).filter((other) =>
+    roleOf(other) === "baseline" && (arm.isPrivileged || !other.isPrivileged)
+  )
     .flatMap(({ name }) => arm.comparisons.filter(({ against }) => against === name));
   const controls = controlMatches(summary, arm).map(([, comparison]) => comparison);
   return [...new Set([...controls, ...best ? [best] : []])];
 }
 
-function verdictLine({ against, verdict, verdictOn, spl, success }: Comparison): VNode {
-  const size = verdictOn === "spl"
+function verdictLine({ arms }: Summary, arm: ArmSummary, comparison: Comparison): VNode {
+  const { against, verdict, verdictOn, spl, success } = comparison;
+  const metric = isDifferent(comparison) ? verdictOn : arm.leadMetric;
+  const size = metric === "spl"
     ? `SPL ${withInterval(spl, signed)}`
     : `success ${withInterval(success, points)} points`;
+  const isBlindSelf = arms.some(({ name, blindOf }) => name === against && blindOf === arm.name);
   return el(
     "div.verdict",
     null,
     el(`span.badge.${TONES[verdict] ?? "none"}`, null, verdict),
-    el("span", null, armLabel(against), " ", el("span.note", null, size)),
+    el("span", null, isBlindSelf ? "its blind self" : armLabel(against), el("div.note", null, size)),
   );
+}
+
+/** The score that ranks an arm, as a bar, and then the other. */
+function scoreCells({ leadMetric, success, spl, cleanSuccess }: ArmSummary, colour: string): ComponentChildren[] {
+  const clean = el("div.note", null, `${percent(cleanSuccess?.mean)} clean`);
+  return leadMetric === "spl"
+    ? [intervalBar(spl, colour, decimal), [withInterval(success, percent), clean]]
+    : [[intervalBar(success, colour, percent), clean], withInterval(spl, decimal)];
 }
 
 /** What it takes to get the same scores: the code, the model's version and its weights. */
@@ -57,7 +70,7 @@ function versionsText({ run: { manifest }, arm }: Entry, { answeredBy }: ArmSumm
   const loaded = usesServer(arm) ? weights[armSpec(arm, options).model] : undefined;
   return [
     `naveval ${versions.naveval}${revision}`,
-    answeredBy.length > 0 && `answered by ${answeredBy.join(", ")}`,
+    usesServer(arm) && answeredBy.length > 0 && `answered by ${answeredBy.join(", ")}`,
     loaded && `weights ${loaded.revision.slice(0, 12)} in ${loaded.dtype}`,
   ].filter(Boolean).join(" · ");
 }
@@ -95,23 +108,23 @@ function taskSection(board: TaskBoard): ComponentChildren {
   const contenders = arms.filter((arm) => roleOf(arm) === undefined);
   const rankOf = ({ success, spl }: ArmSummary): number =>
     1 + contenders.findIndex((other) => other.success?.mean === success?.mean && other.spl?.mean === spl?.mean);
-  const inOrder = <T>(scores: T[]): T[] => isSearch(arms) ? scores.toReversed() : scores;
   const rows = arms.map((arm) => {
     const entry = entries.get(arm.name)!;
     const role = roleOf(arm);
     const colour = role ? "var(--faint)" : "var(--link)";
-    const verdicts = comparisonsOf(summary, arm).map(verdictLine);
+    const verdicts = comparisonsOf(summary, arm).map((comparison) => verdictLine(summary, arm, comparison));
     return [
       role ? el("span.badge.none", null, role) : el("b", null, rankOf(arm)),
       armCell(arm, entry),
-      ...inOrder([intervalBar(arm.success, colour, percent), intervalBar(arm.spl, colour, decimal)]),
+      ...scoreCells(arm, colour),
       verdicts.length > 0 ? verdicts : undefined,
       `${arm.scored}/${arm.planned}`,
       usesServer(arm) ? dollars(arm.costUsd) : NO_VALUE,
       entry.run.manifest.createdAt.slice(0, 10),
     ];
   });
-  const header = ["rank", "arm", ...inOrder(["success [95%]", "SPL [95%]"]), "against", "scored", "cost", "date"];
+  const scores = isSearch(arms) ? ["SPL [95%]", "success [95%]"] : ["success [95%]", "SPL [95%]"];
+  const header = ["rank", "arm", ...scores, "against", "scored", "cost", "date"];
   const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
   const correction = `Verdicts have Holm's correction for the ${count(models.length, "model")} here. Intervals do not.`;
   return [
@@ -139,7 +152,7 @@ export function indexHtml(boards: readonly TaskBoard[]): string {
       "p",
       null,
       "In each table, the runs have the same cases and conditions. Grey rows have no rank: a baseline uses no model, ",
-      "a blind arm is a model without its evidence, and a ceiling is given what the task hides. ",
+      "a blind arm is a model without its evidence, and a ceiling knows what a model has to work out. ",
       "SPL is success weighted by the shortness of the path. Each name leads to its replays.",
     ),
     boards.map(taskSection),

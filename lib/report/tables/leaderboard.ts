@@ -54,6 +54,11 @@ function driverKind(arm: AnsweredArm): string {
 
 const SEARCH_CEILING = "search_ceiling";
 
+/** Whether an arm is a baseline that shows how high a score can go, by knowing what a model has to work out. */
+export function isCeiling({ agent, isBaseline }: Arm): boolean {
+  return isBaseline && ["planner", "frontier_labels", SEARCH_CEILING].includes(agent);
+}
+
 /** What a reader must know about a row before trusting its score. */
 export function kindOf(arm: AnsweredArm): string {
   const kind = driverKind(arm);
