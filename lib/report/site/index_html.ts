@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { type ArmSummary, type Comparison, isDifferent, type Summary } from "../../grade/mod.ts";
+import type { ArmSummary, Comparison, Summary } from "../../grade/mod.ts";
 import { armSpec, isTwin, usesServer } from "../../model/mod.ts";
 import { latencyText } from "../../recording/mod.ts";
 import { staticPageHtml } from "../page/html.ts";
@@ -42,8 +42,7 @@ function comparisonsOf(summary: Summary, arm: ArmSummary): Comparison[] {
 
 function verdictLine({ arms }: Summary, arm: ArmSummary, comparison: Comparison): VNode {
   const { against, verdict, verdictOn, spl, success } = comparison;
-  const metric = isDifferent(comparison) ? verdictOn : arm.leadMetric;
-  const size = metric === "spl"
+  const size = verdictOn === "spl"
     ? `SPL ${withInterval(spl, signed)}`
     : `success ${withInterval(success, points)} points`;
   const isBlindSelf = arms.some(({ name, blindOf }) => name === against && blindOf === arm.name);
