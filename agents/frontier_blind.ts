@@ -1,6 +1,6 @@
 import { defineAgent } from "../lib/agent/mod.ts";
 import { holdOptions } from "../lib/control/mod.ts";
-import { kindQuestion, LOOK_NEEDS, lookPolicy } from "../lib/protocols/look/mod.ts";
+import { kindsFor, LOOK_NEEDS, lookPolicy } from "../lib/protocols/look/mod.ts";
 
 export default defineAgent({
   description: "Explores by frontiers, and guesses what each thing is",
@@ -11,7 +11,8 @@ export default defineAgent({
   start: (context) =>
     lookPolicy(context, ({ request }) => {
       const chance = context.random();
-      const kindCount = Object.keys(kindQuestion(request).criteria).length;
-      return { isFit: chance > 1 - 1 / kindCount, chance };
+      // A model may also answer "wall".
+      const optionCount = kindsFor(request).length + 1;
+      return { isFit: chance > 1 - 1 / optionCount, chance };
     }),
 });

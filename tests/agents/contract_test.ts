@@ -34,7 +34,7 @@ const scenes = Object.entries(ROBOTS).map(([id, robot]) =>
   })
 );
 
-const SEARCHERS = ["item_table", "nearest_first", "search_ceiling", "typesafe_search", "usual_places"];
+const SEARCHERS = ["item_table", "nearest_first", "search_ceiling", "search_rules", "typesafe_search", "usual_places"];
 const searchScenes = scenes.map((scene) => ({
   ...scene,
   items: [{ id: "key", label: "key", on: "pot" }],

@@ -22,6 +22,7 @@ Deno.test("a search brings its own baselines, leads with SPL, and judges a model
     "nearest_first",
     "planner",
     "search_ceiling",
+    "search_rules",
     "usual_places",
   ];
   assert.deepEqual(armsOf(ran), names);

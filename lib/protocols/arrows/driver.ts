@@ -3,7 +3,7 @@ import { LatencyCompensator, standStill, turnRateRadps } from "../../control/mod
 import { bearingRad, distanceM, hitPoints, Path, type Point, type Pose, toWorld, wrapRad } from "../../geometry/mod.ts";
 import { DynamicWindow } from "../../planning/mod.ts";
 import { canTurn, type Robot } from "../../scene/mod.ts";
-import type { Move } from "./moves.ts";
+import type { Move } from "./types.ts";
 
 type View = Observation<"pose" | "scan">;
 

@@ -2,3 +2,4 @@
 
 export * from "./choosers.ts";
 export * from "./policy.ts";
+export * from "./types.ts";

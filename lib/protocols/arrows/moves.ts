@@ -1,28 +1,7 @@
 import { clamp, footprintOf, type Point, RAD_PER_DEG, toBody, wrapRad } from "../../geometry/mod.ts";
 import { canTurn, type Robot } from "../../scene/mod.ts";
 import type { FreeFloor, Spot } from "./free_floor.ts";
-
-/** A drive to a place in sight. */
-export interface Leg {
-  /** The option that picks it. */
-  readonly name: string;
-  /** Its number in the picture. A leg to the side or the back has none. */
-  readonly arrow?: number;
-  /** In the body frame, from the robot on. */
-  readonly way: readonly Point[];
-  readonly rangeM: number;
-  readonly bearingRad: number;
-  /** How far beyond its end the next thing stands. */
-  readonly beyondM: number;
-}
-
-/** A turn on the spot. */
-export interface Turn {
-  readonly name: string;
-  readonly turnRad: number;
-}
-
-export type Move = Leg | Turn;
+import type { Leg, Move } from "./types.ts";
 
 const SHORTEST_LEG_M = 0.3;
 /** A leg ends this far short of what it points at: near enough to have arrived, and far enough to see a low piece. */

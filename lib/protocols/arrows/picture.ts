@@ -3,7 +3,7 @@ import { type CameraSpec, focalPx } from "../../camera/spec.ts";
 import { toPicture } from "../../control/mod.ts";
 import { between, clamp, distanceM as distance, type Point } from "../../geometry/mod.ts";
 import { type Color, Sketch } from "./sketch.ts";
-import type { Leg, Move } from "./moves.ts";
+import type { Leg, Move } from "./types.ts";
 
 const RED: Color = [225, 20, 20];
 const WHITE: Color = [255, 255, 255];

@@ -1,31 +1,14 @@
 import { z } from "zod";
-import type { Action, Context, Observation } from "../../agent/mod.ts";
+import type { Action, Context } from "../../agent/mod.ts";
 import { distanceM, type Point, toWorld } from "../../geometry/mod.ts";
 import { Driver } from "./driver.ts";
 import { FreeFloor } from "./free_floor.ts";
-import { type Move, movesOn } from "./moves.ts";
-
-export const ARROWS_NEEDS = ["pose", "scan", "camera", "request"] as const;
-
-export type ArrowsView = Observation<typeof ARROWS_NEEDS[number]>;
+import { movesOn } from "./moves.ts";
+import type { ArrowsView, Move, Situation } from "./types.ts";
 
 export const arrowsOptions: z.ZodObject<{ maxPicks: z.ZodDefault<z.ZodInt> }> = z.object({
   maxPicks: z.int().min(1).max(1000).default(40).describe("It gives up if it has not stopped by this pick"),
 });
-
-/** All that a pick is made from. */
-export interface Situation {
-  readonly view: ArrowsView;
-  readonly moves: readonly Move[];
-  /** The legs that end on floor that the robot has driven over. */
-  readonly driven: ReadonlySet<Move>;
-  /** How far off the first thing is, straight ahead. */
-  readonly aheadM: number;
-  /** The moves so far. */
-  readonly history: readonly Move[];
-  /** This one included. */
-  readonly picksLeft: number;
-}
 
 export interface Choice {
   readonly move: Move;

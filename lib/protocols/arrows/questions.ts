@@ -1,7 +1,6 @@
 import { RAD_PER_DEG } from "../../geometry/mod.ts";
 import type { ChoiceQuestion } from "../../model/mod.ts";
-import type { Leg, Move } from "./moves.ts";
-import type { Situation } from "./policy.ts";
+import type { Leg, Move, Situation } from "./types.ts";
 
 /** The answer that stops the robot. */
 export const ARRIVED = "in sight and within 1 m";

@@ -4,4 +4,4 @@ export { cropOf } from "./crop.ts";
 export { judgeByLabel } from "./labels.ts";
 export * from "./looker.ts";
 export { modelJudge } from "./model_judge.ts";
-export { kindQuestion } from "./questions.ts";
+export { kindsFor } from "./request.ts";

@@ -1,5 +1,4 @@
 import type { Place } from "../../agent/mod.ts";
-import { furnitureBeside, labelOf, layoutOfMap } from "../../scene/mod.ts";
 import { besideWordings, inRoomWordings, notInRoomWordings, notOnWordings } from "../../task/search/clue_wordings.ts";
 import { ITEM_LABELS, itemWeight } from "../../task/search/item_table.ts";
 import { type ClueMeaning, isTrueOf, meaningsOf, sentencesOf, type Spot } from "../../task/search/language.ts";
@@ -8,6 +7,7 @@ import { TUNING_LANGUAGE } from "../../task/search/language_tuning.ts";
 import { isKindOf } from "../../task/search/naming.ts";
 import { bundledNeed } from "./recognition.ts";
 import type { SearchView } from "./searcher.ts";
+import { spotsOf } from "./spots.ts";
 import { tableWeights } from "./table.ts";
 
 type View = Pick<SearchView, "request" | "places" | "map">;
@@ -19,16 +19,6 @@ const SINGLE_CLUES = [
   { relation: "beside", isNegated: false, wordings: besideWordings },
   { relation: "on", isNegated: true, wordings: notOnWordings },
 ] as const;
-
-/** By the id of each place. */
-export function spotsOf({ map, places }: Omit<View, "request">): Map<string, Spot> {
-  const pieces = new Map(map.map((piece) => [piece.id, piece]));
-  return new Map(places.map(({ id, label, room }) => {
-    const sameRoom = places.filter((other) => other.room === room).map((other) => pieces.get(other.id)!);
-    const neighbours = furnitureBeside(layoutOfMap(map), pieces.get(id)!, sameRoom).map(labelOf);
-    return [id, { label, room, neighbours }];
-  }));
-}
 
 /** The meaning of each sentence of a request that a bundled wording could have made for this home. */
 export function readClues(request: string, spots: readonly Spot[]): ClueMeaning[] {

@@ -6,5 +6,6 @@ export { ceilingWeights } from "./ceiling.ts";
 export { placeWeights } from "./decoder.ts";
 export { MAX_OPTIONS, optionsFor, questionsFor } from "./questions.ts";
 export { askInRounds } from "./rounds.ts";
+export { ruleWeights } from "./rules.ts";
 export { stateFor } from "./state.ts";
 export { twin } from "./twin.ts";

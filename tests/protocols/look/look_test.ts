@@ -5,7 +5,7 @@ import typesafeLook from "../../../agents/typesafe_look.ts";
 import { Environment } from "../../../lib/environment/mod.ts";
 import { choiceAnswer } from "../../../lib/model/mod.ts";
 import { Proposer, sightingOf } from "../../../lib/planning/mod.ts";
-import { detailsOf, kindQuestion } from "../../../lib/protocols/look/questions.ts";
+import { detailsOf, kindsFor } from "../../../lib/protocols/look/request.ts";
 import { parseScene } from "../../../lib/scene/mod.ts";
 import { loadCamera } from "../../../lib/sensors/mod.ts";
 import { taskOf } from "../../../lib/task/mod.ts";
@@ -106,7 +106,6 @@ Deno.test("a request's details are read by whole words, and an unusual kind beco
   ]);
   assert.deepEqual(details("Find the bin by the kitchen counter.", "bin"), [["neighbour", "kitchen counter"]]);
   assert.deepEqual(details("Find the armchair, as I am tired.", "armchair"), []);
-  const optionsFor = (request) => Object.keys(kindQuestion(request).criteria);
-  assert.deepEqual(optionsFor("Find the Forklift.").slice(25), ["forklift"]);
-  assert.equal(optionsFor("Find the couch.").length, 25);
+  assert.deepEqual(kindsFor("Find the Forklift.").slice(24), ["forklift"]);
+  assert.equal(kindsFor("Find the couch.").length, 24);
 });
