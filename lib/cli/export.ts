@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { Command } from "@commander-js/extra-typings";
 import { pickName, quote, refuse } from "../input/mod.ts";
-import { type Readout, READOUTS } from "../model/mod.ts";
+import { countPictures, type Readout, READOUTS } from "../model/mod.ts";
 import { byScene, episodePath, linesText, RunFolder } from "../recording/mod.ts";
 import {
   Balance,
   chatRows,
+  completionRows,
   count,
   examplesOf,
   inheritedTwinNotes,
@@ -51,14 +52,21 @@ async function exportMcap(run: RunFolder, out: string): Promise<void> {
   if (missing > 0) Deno.exitCode = EXIT.incomplete;
 }
 
+const TRAINING_FORMATS = {
+  jsonl: { file: "requests.jsonl", row: "request", rowsOf: requestRows },
+  chat: { file: "chat.jsonl", row: "example", rowsOf: chatRows },
+  completion: { file: "completion.jsonl", row: "example", rowsOf: completionRows },
+};
+
 interface TrainingOptions {
-  readonly isChat: boolean;
+  readonly format: keyof typeof TRAINING_FORMATS;
   readonly includesHeldOut: boolean;
   readonly readout?: Readout;
 }
 
-function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOut, readout }: TrainingOptions): void {
-  const path = /\.jsonl$/i.test(out) ? out : join(out, isChat ? "chat.jsonl" : "requests.jsonl");
+function exportTrainingSet(run: RunFolder, out: string, { format, includesHeldOut, readout }: TrainingOptions): void {
+  const { file, row, rowsOf } = TRAINING_FORMATS[format];
+  const path = /\.jsonl$/i.test(out) ? out : join(out, file);
   const asking = byScene(run.manifest.episodes).flat().filter((key) =>
     run.arm(key.arm).isRequested && run.episode(key).hasAttempts
   );
@@ -73,10 +81,13 @@ function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOu
   function* lines(): Generator<string> {
     for (const key of episodes) {
       for (const example of examplesOf(run, key)) {
-        const rows = isChat ? chatRows(run, example, readout) : requestRows(run, example);
+        if (format === "completion" && example.request && countPictures(example.request) > 0) {
+          refuse(action, `a completion is text, and ${quote(key.arm)} sends pictures: use --format chat or jsonl`);
+        }
+        const rows = rowsOf(run, example, readout);
         written[splitOf(run, key)] += rows.length;
         if (rows.length > 0) balance.add(example);
-        else if (isChat) unanswered++;
+        else if (format !== "jsonl") unanswered++;
         yield linesText(rows);
       }
     }
@@ -87,7 +98,7 @@ function exportTrainingSet(run: RunFolder, out: string, { isChat, includesHeldOu
   saveFile(path, lines());
   const heldOut = asking.length - episodes.length;
   const facts = [
-    `Wrote ${count(written.train + written.test, isChat ? "example" : "request")} to ${shortPath(path)}`,
+    `Wrote ${count(written.train + written.test, row)} to ${shortPath(path)}`,
     written.test > 0 && `split is train in ${written.train} and test in ${written.test}`,
     heldOut > 0 && `left out ${count(heldOut, "held_out episode")}, which --held-out adds`,
     unanswered > 0 && `left out ${count(unanswered, "request")} with no right answer`,
@@ -106,19 +117,20 @@ export const exportCommand = new Command("export")
   .requiredOption("--out <path>", "the folder to write to, or a .jsonl file; nothing is overwritten")
   .option(
     "--format <name>",
-    "mcap; jsonl for each request with its answers; or chat for a trainer, as messages that end in the right reply",
+    "mcap; jsonl for each request with its answers; chat for messages that end in the right reply; " +
+      "or completion for prompts and right completions, as hf: scores them",
     "mcap",
   )
-  .option("--held-out", "with jsonl or chat, also write the cases tagged held_out, whose split is test")
+  .option("--held-out", "in a training set, also write the cases tagged held_out, whose split is test")
   .option(
     "--readout <name>",
     "with chat, json or logprobs: how the model will be asked (default: as in the run, or json)",
   )
   .action(async (dir, { out, heldOut = false, ...typed }) => {
-    const format = pickName("format", typed.format, ["mcap", "jsonl", "chat"]);
+    const format = pickName("format", typed.format, ["mcap", "jsonl", "chat", "completion"]);
     const readout = typed.readout === undefined ? undefined : pickName("readout", typed.readout, READOUTS);
     if (readout && format !== "chat") refuse("use --readout", "it needs --format chat");
     const run = RunFolder.open(dir);
     if (format === "mcap") await exportMcap(run, out);
-    else exportTrainingSet(run, out, { isChat: format === "chat", includesHeldOut: heldOut, readout });
+    else exportTrainingSet(run, out, { format, includesHeldOut: heldOut, readout });
   });

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 /** What decides the answers of an `hf:` model. */
 export const weightsSchema = z.object({
-  /** The commit on huggingface.co, or a hash of a folder's files. */
+  /** The commit on huggingface.co, or a hash of a folder's files. An adapter's hash is followed by its base's revision. */
   revision: z.string().regex(/^\w+$/),
   /** How options are scored. */
   method: z.string(),

@@ -13,7 +13,7 @@ export { replayBatches, replayName, type ReportOptions } from "./page/report_htm
 export * from "./tables/table.ts";
 export * from "./tables/paper_table.ts";
 export { Balance } from "./exports/balance.ts";
-export { chatRows, examplesOf, requestRows, splitOf } from "./exports/training_set.ts";
+export { chatRows, completionRows, examplesOf, requestRows, splitOf } from "./exports/training_set.ts";
 export * from "./tables/incomplete.ts";
 export * from "./tables/commands.ts";
 export { parseLabels } from "./tables/labels.ts";

@@ -13,6 +13,7 @@ export { Budget, type Cap, type Caps, DEFAULT_MAX_COST_USD, DEFAULT_MAX_TOKENS }
 export { likelyCharge } from "../client/charges.ts";
 export { ModelClients } from "../client/clients.ts";
 export { defaultModel, missingKey, parseBaseUrl, resolveEndpoint, settingName } from "../client/endpoint.ts";
+export { completionExample } from "../local/completion.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { chatExamples } from "./chat.ts";

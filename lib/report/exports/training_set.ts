@@ -1,5 +1,5 @@
 import { ownAnswers, pickOf } from "../../grade/mod.ts";
-import { chatExamples } from "../../model/backends/mod.ts";
+import { chatExamples, completionExample } from "../../model/backends/mod.ts";
 import { imageFields, isTwin, type ModelRequest, type Readout } from "../../model/mod.ts";
 import { asksWhere, picksLeadingTo } from "../../protocols/search/right_answers.ts";
 import {
@@ -107,4 +107,16 @@ export function chatRows(run: RunFolder, example: Example, readout?: Readout): o
   return chatExamples(readout ?? run.arm(key.arm).readout ?? "json", request, picks)
     .filter(({ questions }) => questions.some((id) => right.has(id)))
     .map((row) => ({ ...key, split: splitOf(run, key), decision, ...row }));
+}
+
+/** Each question that has a right answer, as `hf:` puts it to a causal model. */
+export function completionRows(run: RunFolder, { key, decision, request, rightAnswers }: Example): object[] {
+  if (!request) return [];
+  return rightAnswers.map(([question, answer]) => ({
+    ...key,
+    split: splitOf(run, key),
+    decision,
+    question,
+    ...completionExample(request.state, request.questions[question], pickOf(answer)),
+  }));
 }

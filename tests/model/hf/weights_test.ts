@@ -5,7 +5,7 @@ import { hasPackages, python } from "../../support/python.ts";
 import { assertReplays, cli } from "../../support/run.ts";
 import { asker, sceneFile } from "./support.ts";
 
-const ignore = !hasPackages("torch", "transformers", "PIL", "sentencepiece");
+const ignore = !hasPackages("torch", "transformers", "peft", "PIL", "sentencepiece");
 
 const env = { HF_HUB_OFFLINE: "1", CUDA_VISIBLE_DEVICES: "", OMP_NUM_THREADS: "1", NAVEVAL_HF_DTYPE: "" };
 

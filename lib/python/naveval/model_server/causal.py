@@ -9,12 +9,9 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from .errors import check_length
 from .prefix_cache import PrefixCache
-from .prompts import Prompt
+from .prompts import TERMINATOR, Prompt, completion_of
 from .token_tree import Continuation, common_length
 from .tree_scoring import can_score_as_tree, score_as_tree
-
-# Without it, "bed" could never be less likely than "bed frame".
-TERMINATOR = "."
 
 
 def start_tokens_of(tokenizer: PreTrainedTokenizerBase) -> list[int]:
@@ -27,7 +24,7 @@ def tokenize_options(
     tokenizer: PreTrainedTokenizerBase, text: str, options: Sequence[str], start_tokens: Sequence[int] = ()
 ) -> list[Continuation]:
     """Tokenizes each option together with the text, since a word's tokens depend on what comes before it."""
-    texts = [text, *(f"{text} {option}{TERMINATOR}" for option in options)]
+    texts = [text, *(text + completion_of(option) for option in options)]
     encoded = tokenizer(texts, add_special_tokens=False)["input_ids"]
     alone, *completed = [(*start_tokens, *tokens) for tokens in encoded]
     start = max(1, common_length(alone, *completed))

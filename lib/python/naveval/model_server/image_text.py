@@ -9,12 +9,12 @@ from typing import Any, Sequence
 
 import torch
 
-from .causal import TERMINATOR, log_likelihood, start_tokens_of, tokenize_options
+from .causal import log_likelihood, start_tokens_of, tokenize_options
 from .errors import InvalidRequest, check_length
 from .lru_cache import LruCache
 from .pictures import Picture, digests_of
 from .prefix_cache import PrefixCache
-from .prompts import Prompt
+from .prompts import Prompt, completion_of
 from .token_tree import Continuation
 from .tree_scoring import can_score_as_tree, score_as_tree
 
@@ -85,7 +85,7 @@ class ImageTextScorer:
         features = {"image": self.encoded.get([prompt.pictures])[0].output} if prompt.pictures else None
         scores = []
         for option, continuation in zip(prompt.options, tokenize_options(self.tokenizer, text, prompt.options)):
-            inputs = self.process(f"{text} {option}{TERMINATOR}", prompt.pictures)
+            inputs = self.process(text + completion_of(option), prompt.pictures)
             check_length(inputs["input_ids"].shape[1], self.max_tokens)
             inputs.pop("pixel_values", None)
             targets = continuation.tokens[continuation.start :]

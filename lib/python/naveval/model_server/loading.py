@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Callable
 
 import huggingface_hub
@@ -12,6 +12,7 @@ import torch
 import transformers
 from packaging.version import Version
 
+from .adapter import Adapter, find_adapter, is_adapter
 from .causal import CausalScorer
 from .contrastive import ContrastiveScorer
 from .device import choose_device, choose_dtype
@@ -55,6 +56,7 @@ class Source:
     revision: str
     device: str
     dtype: str
+    adapter: Adapter | None = None
 
     def load(self, loader: Any, **options: object) -> Any:
         # A model's own code is never run.
@@ -65,6 +67,8 @@ class Source:
         # transformers fills in missing weights at random, which would pass for a poor model.
         if report["missing_keys"]:
             raise LoadError(f'it must be a whole model: it has no weights for "{min(report["missing_keys"])}"')
+        if self.adapter:
+            network = self.adapter.merge_into(network)
         return network.to(self.device).eval()
 
 
@@ -123,17 +127,24 @@ def takes_picture_features(config: Any) -> bool:
     return {"mm_encoder_outputs", "logits_to_keep"} <= parameters.keys()
 
 
+def load_source(source: Source, on_progress: Callable[[str], None]) -> Model:
+    config = source.load(transformers.AutoConfig)
+    on_progress(f"fetching and reading the weights ({source.device}, {source.dtype})")
+    if type(config) in transformers.MODEL_FOR_ZERO_SHOT_IMAGE_CLASSIFICATION_MAPPING:
+        return load_contrastive_model(source, config)
+    if takes_picture_features(config):
+        return load_image_text_model(source, config)
+    return load_text_model(source, config)
+
+
 def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[str], None]) -> Model:
     check_version()
     quieten_libraries()
     device = choose_device()
     dtype = choose_dtype(device)
     on_progress("finding the weights")
-    source = Source(name, find_revision(name, wanted_revision), device, dtype)
-    config = source.load(transformers.AutoConfig)
-    on_progress(f"fetching and reading the weights ({device}, {dtype})")
-    if type(config) in transformers.MODEL_FOR_ZERO_SHOT_IMAGE_CLASSIFICATION_MAPPING:
-        return load_contrastive_model(source, config)
-    if takes_picture_features(config):
-        return load_image_text_model(source, config)
-    return load_text_model(source, config)
+    if not is_adapter(name):
+        return load_source(Source(name, find_revision(name, wanted_revision), device, dtype), on_progress)
+    adapter = find_adapter(name, wanted_revision)
+    model = load_source(Source(adapter.base, adapter.base_revision, device, dtype, adapter), on_progress)
+    return replace(model, name=name, revision=adapter.revision())

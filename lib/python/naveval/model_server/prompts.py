@@ -1,4 +1,7 @@
-"""The text that a model reads. It adds as little as it can, so that the wording stays the agent's."""
+"""The text that a model reads. It adds as little as it can, so that the wording stays the agent's.
+
+`export --format completion` writes the same text, from completion.ts.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,8 @@ from .pictures import Picture
 from .request import Question
 
 ANSWER_CUE = "Answer:"
+# Without it, "bed" could never be less likely than "bed frame".
+TERMINATOR = "."
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Prompt:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def completion_of(option: str) -> str:
+    return f" {option}{TERMINATOR}"
 
 
 def build_prompt(state: object, question: Question, pictures: tuple[Picture, ...] = ()) -> Prompt:
