@@ -20,6 +20,7 @@ import type { HoldOptions, StateOf } from "./lib/control/mod.ts";
 import type { CoordinateOptions } from "./lib/protocols/coordinates/mod.ts";
 import type { CostmapOptions } from "./lib/protocols/costmap/mod.ts";
 import type { RelativeOptions, RelativeState } from "./lib/protocols/relative/mod.ts";
+import type { SearchOptions } from "./lib/protocols/search/mod.ts";
 
 /** The agent `typesafe_drive`, with its twin, to build a variant on. */
 export const typesafeDrive:
@@ -33,10 +34,10 @@ export const typesafePolicy:
 export const typesafeCostmap: Agent<"pose" | "goal" | "scan" | "map" | "movers", CostmapOptions> & StateOf<string> =
   costmap;
 /** The agent `typesafe_search`, with its twin, to build a variant on. */
-export const typesafeSearch: Agent<"pose" | "map" | "movers" | "request" | "places", HoldOptions> & StateOf<string> =
+export const typesafeSearch: Agent<"pose" | "map" | "movers" | "request" | "places", SearchOptions> & StateOf<string> =
   search;
 
-export type { CoordinateOptions, CostmapOptions, HoldOptions, RelativeOptions, StateOf };
+export type { CoordinateOptions, CostmapOptions, HoldOptions, RelativeOptions, SearchOptions, StateOf };
 export type { ControllerOptions, Variation } from "./lib/control/mod.ts";
 export { MapNavigator, type NavigationGoal } from "./lib/planning/mod.ts";
 export { SEARCH_NEEDS, searchPolicy, tableWeights, usualWeight } from "./lib/protocols/search/mod.ts";

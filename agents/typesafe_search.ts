@@ -1,12 +1,13 @@
 import { defineAgent } from "../lib/agent/mod.ts";
-import { holdOptions } from "../lib/control/mod.ts";
 import {
   askInRounds,
+  inOrder,
   MAX_OPTIONS,
   optionsFor,
   placeWeights,
   questionsFor,
   SEARCH_NEEDS,
+  searchOptions,
   searchPolicy,
   stateFor,
   twin,
@@ -17,12 +18,13 @@ export default defineAgent({
   description: "Asks the model in which room and on which furniture the item lies, and searches by its chances",
   tasks: ["search"],
   needs: SEARCH_NEEDS,
-  options: holdOptions,
+  options: searchOptions,
   twin,
   start: (context) =>
     searchPolicy(context, async (view, left) => {
       const options = optionsFor(left, marksOf(context.robot).isBefore04 ? MAX_OPTIONS : Infinity);
-      const questions = questionsFor(view.request, options);
+      const { order, wording } = context.options;
+      const questions = questionsFor(view.request, inOrder(options, order, context.random), wording);
       if (Object.keys(questions).length === 0) return left.map(() => 1);
       const state = stateFor(view);
       const answers = await askInRounds(questions, async (questions) =>

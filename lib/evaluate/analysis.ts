@@ -7,7 +7,7 @@ import {
   gradeLooseRecording,
   gradeRun,
   meanEstimate,
-  rateEstimate,
+  rateOf,
   type Result,
   withContacts,
 } from "../grade/mod.ts";
@@ -112,5 +112,5 @@ export function estimate(
   const values = caseValues(rows, ({ value }) => value);
   if (values.length === 0) return null;
   const isRate = rows.every(({ value }) => typeof value !== "number");
-  return isRate ? rateEstimate(cluster(values)) : meanEstimate(cluster(values), -Infinity, Infinity);
+  return isRate ? rateOf(values) : meanEstimate(cluster(values), -Infinity, Infinity);
 }

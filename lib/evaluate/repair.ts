@@ -29,6 +29,7 @@ async function isAsRecorded(arm: Arm, host: AgentHost): Promise<boolean> {
 export async function repair(run: RunFolder): Promise<void> {
   const { manifest } = run;
   await using host = openHost();
+  let isCutShort = manifest.stopped === undefined ? undefined : true;
   for (const key of byScene(manifest.episodes).flat()) {
     const arm = run.arm(key.arm);
     const folder = run.episode(key);
@@ -38,7 +39,11 @@ export async function repair(run: RunFolder): Promise<void> {
     const file = quote(join(folder.path, "shadows.jsonl"));
     const involved = [arm, ...shadowingArmsOf(manifest, arm)];
     const canRebuild = (await Promise.all(involved.map((one) => isAsRecorded(one, host)))).every(Boolean);
+    // Shadows are cast after the driving, so a run that stopped first has lost nothing.
+    isCutShort ??= manifest.episodes.some((one) => !run.episode(one).readRecording());
+    const wasNeverWritten = isCutShort && !folder.hasShadows;
     if (canRebuild) await writeShadows(run, key, host);
+    if (wasNeverWritten) continue;
     warnOfDamage(
       canRebuild
         ? `Rebuilt ${file}, which was missing or damaged`

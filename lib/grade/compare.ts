@@ -200,6 +200,7 @@ function judgeArms(matched: readonly MatchedArm[], keyOf: KeyOf, margin: number)
       spl: differences(pairCases(arm.old, arm.next, "spl", keyOf)),
       twinAgreement: differences(pairAgreement(arm, keyOf)),
       leastSuccess: rates ? Math.min(rates.old, rates.new) : 0,
+      arrivals: differences(successes.filter((pair) => pair.old + pair.new > 0)),
     };
   };
   const paired = matched.filter((arm) => pairingOf(arm).success.length > 0);

@@ -62,6 +62,7 @@ function pairing([a, b]: readonly AskedArm[], own: readonly Result[], other: rea
       ? caseDifferences(withOwnAgreement(a, own), withOwnAgreement(b, other), ({ twinAgreement }) => twinAgreement)
       : [],
     leastSuccess: Math.min(successRate(own), successRate(other)),
+    arrivals: caseValues([...own, ...other], ({ success }) => success || null),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Manifest } from "../recording/mod.ts";
 import { METRIC_NAMES, type Result } from "./metrics/episode_metrics.ts";
-import { caseValues, cluster } from "./statistics/cases.ts";
-import { type Estimate, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
+import { caseValues, cluster, rateOf } from "./statistics/cases.ts";
+import { type Estimate, meanEstimate } from "./statistics/intervals.ts";
 
 /** A task's own measure over some episodes. */
 export interface MeasureEstimate extends Estimate {
@@ -46,7 +46,7 @@ export function summarizeMeasures(
     const values = caseValues(results, (result) => valueIn(result, name));
     if (values.length === 0) return null;
     const isRate = isRateIn(results, name);
-    return { ...isRate ? rateEstimate(cluster(values)) : meanEstimate(cluster(values), -Infinity, Infinity), isRate };
+    return { ...isRate ? rateOf(values) : meanEstimate(cluster(values), -Infinity, Infinity), isRate };
   };
   return Object.fromEntries(names.map((name) => [name, estimateOf(name)]));
 }

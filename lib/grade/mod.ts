@@ -9,14 +9,14 @@ export { creditFor, isSameAnswer, ownAnswers, pickOf, probabilityOf } from "./me
 export * from "./metrics/episode_metrics.ts";
 export { type MeasureEstimate, measureNamesOf, measuresIn, summarizeMeasures, valueIn } from "./measures.ts";
 export * from "./shared_cases.ts";
-export { splitTitle } from "./splits.ts";
+export { kindKey, splitTitle, taskKey } from "./splits.ts";
 export { type Cause, isNotRun, type Outcome } from "./outcome.ts";
 export { roundForOutput } from "./rounding.ts";
 export * from "./run.ts";
 export type { SceneKind } from "./scene_kind.ts";
-export { caseDifferences, caseKey, caseValues, cluster, LEAST_SCENES } from "./statistics/cases.ts";
+export { caseDifferences, caseKey, caseValues, cluster, LEAST_SCENES, rateOf } from "./statistics/cases.ts";
 export { mean, present, sum, sumIfKnown } from "./statistics/descriptive.ts";
-export { type Clusters, type Estimate, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
+export { type Clusters, type Estimate, LEAST_UNITS, meanEstimate, rateEstimate } from "./statistics/intervals.ts";
 export { type Difference, difference, type Scale } from "./statistics/paired.ts";
 export * from "./statistics/verdict.ts";
 export { type ArmSummary, asAnswered, type Behaviour, type Board, type Summary } from "./summary.ts";

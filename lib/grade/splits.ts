@@ -9,16 +9,21 @@ const TAGS = [...SET_TAGS, ...BUNDLED_TASKS.flatMap((task) => traitsOf(task).kin
 /** Keeps a task that is named like one of those tags apart from it. */
 const TASK_PREFIX = "task:";
 
+/** The key of a task's split. */
+export function taskKey(task: string): string {
+  return TAGS.includes(task) ? TASK_PREFIX + task : task;
+}
+
+/** What one of a task's tags goes by. A kind of request that another of the tasks has too is told apart by its task. */
+export function kindKey(task: string, tag: string, tasks: Iterable<string>): string {
+  const owners = [...tasks].filter((one) => traitsOf(one).kinds.includes(tag));
+  return owners.length > 1 && owners.includes(task) ? `${task}, ${tag}` : tag;
+}
+
 function taskSplits(name: string, ran: ReadonlySet<string>): Split[] {
-  const isShared = (kind: string): boolean =>
-    [...ran].some((one) => one !== name && traitsOf(one).kinds.includes(kind));
   const isOwn = ({ task }: Result): boolean => task === name;
-  return [
-    [TAGS.includes(name) ? TASK_PREFIX + name : name, isOwn],
-    ...traitsOf(name).kinds.map((
-      kind,
-    ): Split => [isShared(kind) ? `${name}, ${kind}` : kind, (result) => isOwn(result) && result.tags.includes(kind)]),
-  ];
+  const kindSplit = (kind: string): Split => [kindKey(name, kind, ran), (one) => isOwn(one) && one.tags.includes(kind)];
+  return [[taskKey(name), isOwn], ...traitsOf(name).kinds.map(kindSplit)];
 }
 
 /** The tuning and held-out cases, and then each task with its kinds of request. */

@@ -74,3 +74,14 @@ Deno.test("--blind refuses a searcher that reads no request, or is told the answ
     await assertRefused(forecast(options), /searches by the request: "probe" does not/);
   }
 });
+
+Deno.test("a search's results have its request, its split and its kind, and name its start", async () => {
+  const { results } = await run({ agents: ["nearest_first"], scenes: [home({ tags: ["hinted", "held_out"] })] });
+  const { startGroup, request, split, requestKind } = results[1];
+  assert.deepEqual([startGroup, request, split, requestKind], [
+    "mug",
+    "Find the vase. It is by no desk.",
+    "held_out",
+    "hinted",
+  ]);
+});

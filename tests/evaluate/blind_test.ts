@@ -32,7 +32,7 @@ const visionServer = ({ pictureTokens = tokensByArea, refusal } = {}) =>
     const text = body.messages?.map(textOf).join("\n") ?? JSON.stringify([body.state, body.questions]);
     const tokens = pictures.reduce((sum, data) => sum + pictureTokens(data), Math.ceil(text.length / 3));
     const choice = pictures.includes(GREY) ? "wall" : "sofa";
-    const id = text.includes("I will go to") ? "wanted" : "kind";
+    const id = text.includes("I am looking for the") ? "wanted" : "kind";
     if (body.questions) {
       const answers = { [id]: sureChoice(choice, Object.keys(body.questions[id].criteria)) };
       return Response.json({ answers, usage: { input_tokens: tokens } });

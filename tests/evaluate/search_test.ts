@@ -11,7 +11,7 @@ import { completion, modelServer } from "../support/server.ts";
 
 const armsOf = ({ summary }) => summary.arms.map(({ name }) => name);
 
-Deno.test("a search brings its own baselines, leads with SPL, and judges a model against usual_places", async () => {
+Deno.test("a search brings its own baselines, leads with SPL, and judges a model against search_rules", async () => {
   await using server = modelServer(twin);
   const options = { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, limit: 4, baselines: true };
   const ran = await run(options);
@@ -28,7 +28,7 @@ Deno.test("a search brings its own baselines, leads with SPL, and judges a model
   assert.deepEqual(armsOf(ran), names);
   assert.deepEqual(ran.summary.arms.filter(({ isPrivileged }) => isPrivileged).map(({ name }) => name), ["planner"]);
   assert.deepEqual(Object.keys(ran.summary.splits), ["named", "by_need", "hinted"]);
-  assert.match(conclusions(ran.summary)[1], /^typesafe_search@m .* usual_places/);
+  assert.match(conclusions(ran.summary)[1], /^typesafe_search@m .* search_rules/);
   assert.match(readText(ran.dir, "summary.md"), /kind +\| SPL[^]*planner +\| baseline, privileged, told the answer/);
   assert.match(readText(ran.dir, "summary.md"), /search_ceiling +\| baseline, ceiling +\|[^]*The ceiling knows/);
   assert.deepEqual((await replay(ran.dir, {})).differences, []);
@@ -96,7 +96,7 @@ export default variantOf(typesafeSearch, { state: (state) => state + " Please." 
   ]]);
   const graded = { manifest: readJson(ran.dir, "run.json"), results: ran.results };
   const verdicts = comparisonTables(compareRuns(graded, graded)).find(({ title }) => title === "Verdicts");
-  assert.match(verdicts.notes[0], /would settle it\.$/);
+  assert.match(verdicts.notes[0], /at least 6 independent cases\.$/);
 
   const withTold = await run({ agents, models: ["scripted"], scenes: [flat()] });
   assert.doesNotMatch(conclusions(withTold.summary).join("\n"), /polite.*typesafe_policy|typesafe_policy.*polite/);

@@ -12,8 +12,10 @@ Deno.test("t quantiles match the tables", () => {
 });
 
 Deno.test("a mean's interval clusters by scene", () => {
-  // The scenes' residuals sum to 1, 0 and -1, so SE = sqrt(3/2 × 2) / 6.
-  assertNear(meanEstimate([[1, 1], [1, 0], [0, 0]], -9, 9).high, 0.5 + 4.302653 * Math.sqrt(3) / 6, 1e-5);
+  // The scenes' residuals sum to 1, 0 and -1, twice over, so SE = sqrt(6/5 × 4) / 12.
+  const three = [[1, 1], [1, 0], [0, 0]];
+  assertNear(meanEstimate([...three, ...three], -9, 9).high, 0.5 + 2.570582 * Math.sqrt(4.8) / 12, 1e-5);
+  assert.equal(meanEstimate(three).high, null);
 });
 
 const casesOf = (scenes) => scenes.flatMap((values, scene) => values.map((value, i) => ({ scene, case: i, value })));

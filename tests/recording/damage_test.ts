@@ -100,3 +100,13 @@ Deno.test("messages about files point at the cause", async () => {
   assert.deepEqual([listed.code, listed.stderr], [0, ""]);
   assert.match((await cli(["doctor"], { cwd })).stderr, /\.env.*UTF-8.*\n.*there is no key/);
 });
+
+Deno.test("a run that was cut short before it cast its shadows is not called damaged", async () => {
+  for (const options of [OPTIONS, { ...OPTIONS, agents: [scriptedAgent([])], models: undefined }]) {
+    const { dir, results } = await run(options);
+    Deno.removeSync(join(dir, results[0].episode, "shadows.jsonl"));
+    Deno.removeSync(join(dir, results[1].episode), { recursive: true });
+    assert.doesNotMatch((await cli(["grade", dir])).stderr, /shadows/);
+    assert.equal(existsSync(join(dir, results[0].episode, "shadows.jsonl")), options === OPTIONS);
+  }
+});

@@ -70,7 +70,7 @@ Deno.test("a summary has each measure's mean or rate, and a board for each task"
   const { arms: [{ measures }], splits } = whole.summary;
   assertNear(measures.farthestX.mean, (far.farthestX + hasty.farthestX) / 2);
   assert.deepEqual([measures.wentFar.mean, measures.wentFar.isRate, measures.cases], [0.5, true, null]);
-  assertNear(measures.length.low, -1.5 - 12.706 * 0.5, 0.01);
+  assert.deepEqual([measures.length.mean, measures.length.low], [-1.5, null]);
   assert.deepEqual(Object.keys(splits), ["reach", "round"]);
   assert.match(readText(whole.dir, "summary.md"), /## Task round[^]*## Measures[^]*\| 50% \[/);
 });
@@ -90,7 +90,7 @@ Deno.test("compare gives each measure's paired change, and refuses an edited tas
   const comparison = compareRuns(openGraded(whole.dir), openGraded(short.dir));
   const { wentFar, length, cases } = comparison.arms[0].measures;
   assert.deepEqual([wentFar.old, wentFar.new, wentFar.losses, length.mean, cases], [0.5, 0, 1, 0, null]);
-  assert.match(terminalText(comparisonTables(comparison)), /wentFar +50% to 0% +-50 \[/);
+  assert.match(terminalText(comparisonTables(comparison)), /wentFar +50% to 0% +-50$/m);
   assert.throws(() => compareRuns(openGraded(whole.dir), openGraded(edited.dir)), /the file of "round" has changed/);
 });
 

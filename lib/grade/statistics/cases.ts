@@ -1,5 +1,5 @@
 import { mean } from "./descriptive.ts";
-import type { Clusters } from "./intervals.ts";
+import { type Clusters, type Estimate, rateEstimate } from "./intervals.ts";
 import type { EpisodeKey } from "../../recording/mod.ts";
 
 /** What pairs an episode of one arm with an episode of another. */
@@ -41,13 +41,22 @@ export function clusteredBy(values: readonly Pick<CaseValue, "scene">[]): "scene
   return new Set(values.map(({ scene }) => scene)).size >= LEAST_SCENES ? "scene" : "case";
 }
 
-export function cluster(values: readonly CaseValue[]): Clusters {
-  const isByScene = clusteredBy(values) === "scene";
-  const keyOf = ({ scene, startGroup }: CaseValue, i: number): string | number => {
-    if (isByScene) return scene;
-    return startGroup ? caseKey({ scene, case: startGroup }) : i;
-  };
+function groupedBy(values: readonly CaseValue[], keyOf: (value: CaseValue, i: number) => string | number): Clusters {
   return [...Map.groupBy(values, keyOf).values()].map((cases) => cases.map(({ value }) => value));
+}
+
+/** A unit is a case, or all the cases that share a start. */
+export function unitsOf(values: readonly CaseValue[]): Clusters {
+  return groupedBy(values, ({ scene, startGroup }, i) => startGroup ? caseKey({ scene, case: startGroup }) : i);
+}
+
+export function cluster(values: readonly CaseValue[]): Clusters {
+  return clusteredBy(values) === "scene" ? groupedBy(values, ({ scene }) => scene) : unitsOf(values);
+}
+
+/** A share of cases with its interval, where cases that share a start count as one. */
+export function rateOf(values: readonly CaseValue[]): Estimate {
+  return rateEstimate(cluster(values), values.length / unitsOf(values).length);
 }
 
 export function caseDifferences<Episode extends EpisodeId>(

@@ -2,7 +2,7 @@ import { clamp } from "../../geometry/mod.ts";
 import { sum } from "./descriptive.ts";
 import { tQuantile } from "./student_t.ts";
 
-/** A mean with its 95% interval. There is none with a single cluster. */
+/** A mean with its 95% interval. There is none from too few independent cases. */
 export interface Estimate {
   /** The mean over cases, after averaging each case's seeds. */
   readonly mean: number;
@@ -14,6 +14,12 @@ export interface Estimate {
 
 /** One value for each case, grouped into clusters that vary independently. */
 export type Clusters = readonly (readonly number[])[];
+
+/**
+ * The fewest independent units from which a spread is estimated, and so the fewest that give a verdict. Even if five all
+ * point one way, chance does that once in 16 times.
+ */
+export const LEAST_UNITS = 6;
 
 /** The correlation within a scene that the design effect is drawn toward, and how many scenes that prior is worth. */
 const PRIOR_CORRELATION = 0.22;
@@ -30,16 +36,16 @@ export function clusteredMean(clusters: Clusters): { average: number; error: num
 /** The mean ± t × the clustered standard error, kept within the range that the measure can have. */
 export function meanEstimate(clusters: Clusters, least = 0, most = 1): Estimate {
   const { average, error } = clusteredMean(clusters);
-  if (clusters.length < 2) return { mean: average, low: null, high: null };
+  if (clusters.length < LEAST_UNITS) return { mean: average, low: null, high: null };
   const half = tQuantile(clusters.length - 1) * error;
   return { mean: average, low: clamp(average - half, least, most), high: clamp(average + half, least, most) };
 }
 
 /** How many cases are worth one independent case. The prior keeps it defined at 0% and 100%. */
-function designEffect(clusters: Clusters): number {
+function designEffect(clusters: Clusters, casesPerUnit: number): number {
   const { average, error, cases } = clusteredMean(clusters);
   const clusterSize = cases / clusters.length;
-  const prior = 1 + PRIOR_CORRELATION * (clusterSize - 1);
+  const prior = casesPerUnit + PRIOR_CORRELATION * (clusterSize - casesPerUnit);
   // A few failures say little about how they cluster, so the data count for as many scenes as the rarer result would fill.
   const weight = Math.min(clusters.length - 1, clusters.length * Math.min(average, 1 - average));
   const observed = weight > 0 ? error ** 2 * cases / (average * (1 - average)) : 0;
@@ -47,10 +53,10 @@ function designEffect(clusters: Clusters): number {
 }
 
 /** Wilson's interval, on the number of independent cases that the clusters are worth. */
-export function rateEstimate(clusters: Clusters): Estimate {
+export function rateEstimate(clusters: Clusters, casesPerUnit = 1): Estimate {
   const { average, cases } = clusteredMean(clusters);
   if (clusters.length < 2) return { mean: average, low: null, high: null };
-  const n = cases / designEffect(clusters);
+  const n = cases / designEffect(clusters, casesPerUnit);
   const t = tQuantile(clusters.length - 1 + PRIOR_WEIGHT);
   const shrink = 1 + t * t / n;
   const middle = (average + t * t / (2 * n)) / shrink;

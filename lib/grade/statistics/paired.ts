@@ -1,6 +1,6 @@
-import { type CaseValue, cluster } from "./cases.ts";
-import { sum } from "./descriptive.ts";
-import { clusteredMean, type Clusters, type Estimate } from "./intervals.ts";
+import { type CaseValue, cluster, unitsOf } from "./cases.ts";
+import { mean, sum } from "./descriptive.ts";
+import { clusteredMean, type Estimate, LEAST_UNITS } from "./intervals.ts";
 import { tPValue, tQuantile } from "./student_t.ts";
 
 /** One arm less another, over the cases and seeds that both scored. */
@@ -23,15 +23,19 @@ const TIE = 1e-9;
 
 /**
  * The standard error of the mean difference, had the same results come `copies` times over. For a rate it is at least
- * what independent cases would give with one more win and one more loss, so that a run of ties proves little.
+ * what independent units would give with one more win and one more loss, so that a run of ties proves little.
  */
-export function differenceError(clusters: Clusters, scale: Scale, copies = 1): number {
-  const { average, error, cases } = clusteredMean(clusters);
-  const clustered = error / Math.sqrt(copies);
-  if (scale !== "rate") return clustered;
-  const n = copies * cases + 2;
-  const squares = copies * sum(clusters.flat().map((value) => value ** 2)) + 2;
-  return Math.max(clustered, Math.sqrt((squares - (copies * cases * average) ** 2 / n) / (n - 1) / n));
+export function differenceError(values: readonly CaseValue[], scale: Scale): (copies: number) => number {
+  const { error } = clusteredMean(cluster(values));
+  if (scale !== "rate") return (copies) => error / Math.sqrt(copies);
+  const units = unitsOf(values).map((cases) => mean(cases)!);
+  const total = sum(units);
+  const squares = sum(units.map((value) => value ** 2));
+  return (copies) => {
+    const n = copies * units.length + 2;
+    const least = Math.sqrt((copies * squares + 2 - (copies * total) ** 2 / n) / (n - 1) / n);
+    return Math.max(error / Math.sqrt(copies), least);
+  };
 }
 
 /** The mean of some per-case differences, with its 95% interval. There must be at least one. */
@@ -41,8 +45,8 @@ export function difference(values: readonly CaseValue[], scale: Scale): Differen
   const wins = values.filter(({ value }) => value > TIE).length;
   const losses = values.filter(({ value }) => value < -TIE).length;
   const counts = { wins, ties: values.length - wins - losses, losses };
-  if (clusters.length < 2) return { mean: average, low: null, high: null, ...counts, p: 1 };
-  const error = differenceError(clusters, scale);
+  if (clusters.length < LEAST_UNITS) return { mean: average, low: null, high: null, ...counts, p: 1 };
+  const error = differenceError(values, scale)(1);
   const half = tQuantile(clusters.length - 1) * error;
   const limit = scale === "amount" ? Infinity : 1;
   return {

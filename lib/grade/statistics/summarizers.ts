@@ -1,6 +1,6 @@
-import { caseValues, cluster, type EpisodeId } from "./cases.ts";
+import { type CaseValue, caseValues, cluster, type EpisodeId, rateOf } from "./cases.ts";
 import { mean, percentile, present, sum, sumIfKnown } from "./descriptive.ts";
-import { type Estimate, meanEstimate, rateEstimate } from "./intervals.ts";
+import { type Estimate, meanEstimate } from "./intervals.ts";
 
 /** A row of results, as statistics see it. */
 export interface Row extends EpisodeId {
@@ -14,18 +14,18 @@ function column(rows: readonly Row[], metric: string): (number | null)[] {
   return rows.map((row) => row[metric] as number | null);
 }
 
-function withInterval(method: typeof meanEstimate): Summarizer<Estimate | null> {
+function withInterval(method: (values: readonly CaseValue[]) => Estimate): Summarizer<Estimate | null> {
   return (rows, metric) => {
     const values = caseValues(rows, (row) => row[metric] as number | boolean | null);
-    return values.length > 0 ? method(cluster(values)) : null;
+    return values.length > 0 ? method(values) : null;
   };
 }
 
 /** The share of cases for which a yes-or-no metric holds, with its 95% interval. */
-export const RATE: Summarizer<Estimate | null> = withInterval(rateEstimate);
+export const RATE: Summarizer<Estimate | null> = withInterval(rateOf);
 
 /** The mean over cases of a score from 0 to 1, with its 95% interval. */
-export const SCORE: Summarizer<Estimate | null> = withInterval(meanEstimate);
+export const SCORE: Summarizer<Estimate | null> = withInterval((values) => meanEstimate(cluster(values)));
 
 export const MEAN: Summarizer<number | null> = (rows, metric) => mean(present(column(rows, metric)));
 

@@ -1,6 +1,6 @@
 import { traitsOf } from "../../task/mod.ts";
-import { type CaseValue, cluster, clusteredBy, LEAST_SCENES } from "./cases.ts";
-import { clusteredMean } from "./intervals.ts";
+import { type CaseValue, cluster, clusteredBy, unitsOf } from "./cases.ts";
+import { clusteredMean, LEAST_UNITS } from "./intervals.ts";
 import { type Difference, difference, differenceError, type Scale } from "./paired.ts";
 import { tQuantile } from "./student_t.ts";
 
@@ -11,7 +11,7 @@ export type Verdict = "better" | "worse" | "same" | "undecided";
 export interface JudgedDifference extends Difference {
   /** `better` and `worse` need a p-value below 0.05 and a mean beyond the margin. */
   readonly verdict: Verdict;
-  /** If it is undecided, roughly how many more scenes would settle it; null if over 1,000 would be needed. */
+  /** If it is undecided, roughly how many more scenes would settle it; null if over 1,000 would be needed, or it has no interval. */
   readonly moreScenes: number | null;
 }
 
@@ -43,6 +43,8 @@ export interface Pairing {
   readonly twinAgreement?: readonly CaseValue[];
   /** The lower of the two arms' success rates. */
   readonly leastSuccess?: number;
+  /** The cases in which either arm arrived; by default, all. */
+  readonly arrivals?: readonly CaseValue[];
 }
 
 export const DEFAULT_MARGIN = 0.02;
@@ -51,7 +53,6 @@ const MAX_MORE_SCENES = 1000;
 export const CASES_PER_FRESH_HOME = 7;
 /** Success is saturated where both arms reach this rate, over enough cases to show it. */
 export const SATURATED_SUCCESS = 0.95;
-const LEAST_SATURATED_CASES = 6;
 const SIGNIFICANCE = 0.05;
 /** With this many standard errors to spare, a larger run gives a verdict four times in five. */
 const POWER_Z = 0.84;
@@ -78,27 +79,33 @@ function verdictOf({ mean, low, high, p }: Difference, margin: number): Verdict 
 /** Grows the run, with the same mean and spread, until the interval clears 0 or fits within the margin. */
 function scenesToSettle(values: readonly CaseValue[], scale: Scale, margin: number): number | null {
   const clusters = cluster(values);
-  if (clusters.length < 2) return LEAST_SCENES;
+  if (clusters.length < LEAST_UNITS) return null;
   const size = Math.abs(clusteredMean(clusters).average);
   const widestHalf = size > margin ? size : margin - size;
   const casesPerScene = values.length / new Set(values.map(({ scene }) => scene)).size;
   const clustersPerScene = clusteredBy(values) === "scene"
     ? 1
     : Math.min(Math.round(casesPerScene), CASES_PER_FRESH_HOME);
+  const errorWith = differenceError(values, scale);
   for (let more = 1; more <= MAX_MORE_SCENES; more = Math.ceil(more * 1.1)) {
     const grown = clusters.length + more * clustersPerScene;
-    const error = differenceError(clusters, scale, grown / clusters.length);
+    const error = errorWith(grown / clusters.length);
     if ((tQuantile(grown - 1) + POWER_Z) * error <= widestHalf) return Number(more.toPrecision(2));
   }
   return null;
 }
 
-function judgeMetric(family: readonly (readonly CaseValue[])[], scale: Scale, margin: number): JudgedDifference[] {
-  const differences = family.map((values) => difference(values, scale));
+/** Failures all score 0, so without some arrivals SPL shows no spread, and is as unsure as success. */
+function splScale({ spl, arrivals = spl }: Pairing): Scale {
+  return unitsOf(arrivals).length < LEAST_UNITS ? "rate" : "score";
+}
+
+function judgeMetric(family: readonly (readonly [readonly CaseValue[], Scale])[], margin: number): JudgedDifference[] {
+  const differences = family.map(([values, scale]) => difference(values, scale));
   return holm(differences.map(({ p }) => p)).map((p, i) => {
     const corrected = { ...differences[i], p };
     const verdict = verdictOf(corrected, margin);
-    const moreScenes = verdict === "undecided" ? scenesToSettle(family[i], scale, margin) : null;
+    const moreScenes = verdict === "undecided" ? scenesToSettle(...family[i], margin) : null;
     return { ...corrected, verdict, moreScenes };
   });
 }
@@ -122,16 +129,16 @@ function decidingMetric(
 
 /** Judges a family of comparisons, with Holm's correction across it. Each must have a case. */
 export function judge(family: readonly Pairing[], margin: number): Judgement[] {
-  const successes = judgeMetric(family.map(({ success }) => success), "rate", margin);
-  const spls = judgeMetric(family.map(({ spl }) => spl), "score", margin);
+  const successes = judgeMetric(family.map(({ success }) => [success, "rate"]), margin);
+  const spls = judgeMetric(family.map((pairing) => [pairing.spl, splScale(pairing)]), margin);
   const answering = family.filter(({ twinAgreement }) => twinAgreement?.length);
-  const agreements = judgeMetric(answering.map(({ twinAgreement }) => twinAgreement!), "score", margin);
+  const agreements = judgeMetric(answering.map(({ twinAgreement }) => [twinAgreement!, "score"]), margin);
   return family.map((pairing, i) => {
     const { lead, success, leastSuccess = 0 } = pairing;
     const both = { success: successes[i], spl: spls[i] };
     const verdictOn = decidingMetric(both, margin, lead);
     const twinAgreement = agreements[answering.indexOf(pairing)] ?? null;
-    const isSaturated = leastSuccess >= SATURATED_SUCCESS && success.length >= LEAST_SATURATED_CASES &&
+    const isSaturated = leastSuccess >= SATURATED_SUCCESS && unitsOf(success).length >= LEAST_UNITS &&
       !isDifferent(both.success);
     return { verdict: both[verdictOn].verdict, verdictOn, ...both, twinAgreement, isSaturated };
   });

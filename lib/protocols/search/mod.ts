@@ -4,7 +4,7 @@ export * from "./searcher.ts";
 export * from "./table.ts";
 export { ceilingWeights } from "./ceiling.ts";
 export { placeWeights } from "./decoder.ts";
-export { MAX_OPTIONS, optionsFor, questionsFor } from "./questions.ts";
+export { inOrder, MAX_OPTIONS, optionsFor, questionsFor, type SearchOptions, searchOptions } from "./questions.ts";
 export { askInRounds } from "./rounds.ts";
 export { ruleWeights } from "./rules.ts";
 export { stateFor } from "./state.ts";

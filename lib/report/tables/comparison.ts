@@ -41,6 +41,7 @@ function verdictTitle({ verdict, arms }: RunComparison): string {
     arms.filter((arm) => arm.isRequested && arm.verdict === wanted).map(label).join(", ");
   if (verdict === "drop") return `Significant drop: ${named("worse")}`;
   if (verdict === "incomplete") return "Incomplete: some episodes have no score";
+  if (arms.every(({ success }) => success?.low === null)) return "No significant drop, but too few cases to show one";
   return named("better") ? `The new run is better: ${named("better")}` : "No significant drop";
 }
 

@@ -1,12 +1,13 @@
-import { type ArmSummary, type Cause, sumIfKnown, type Summary } from "../../grade/mod.ts";
+import { type ArmSummary, type Cause, sumIfKnown, type Summary, taskKey } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { controlMatches } from "./controls.ts";
 import { isModel } from "./details.ts";
 import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
 import { isSearch, ranked } from "./ranking.ts";
-import { searchStandings } from "./search.ts";
+import { searchStandings } from "./search_conclusions.ts";
 import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
 
 const MAX_VERDICTS = 6;
@@ -97,8 +98,10 @@ function boardConclusions(summary: Summary): string[] {
 
 /** A few plain sentences on what the leaderboard shows. Each task of a run gets its own. */
 export function conclusions(summary: Summary): string[] {
-  const { reach, search } = summary.splits;
-  const boards = reach && search ? [{ ...summary, ...reach }, { ...summary, ...search }] : [summary];
+  const { tasks, splits } = summary;
+  // A search has baselines and a lead metric of its own.
+  const isMixed = tasks.length > 1 && tasks.some((task) => traitsOf(task).leadMetric === "spl");
+  const boards = isMixed ? tasks.map((task) => ({ ...summary, ...splits[taskKey(task)] })) : [summary];
   const heirs = summary.arms.filter(({ inheritsTwin }) => inheritsTwin).map(({ agent }) => agent);
   const inherited = [...new Set(heirs)].map((agent) =>
     `${agent} has an inherited twin, which cannot see its change to the state or the questions: only a model can test that.`

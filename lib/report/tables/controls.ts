@@ -1,5 +1,5 @@
-import type { ArmSummary, Board, Summary } from "../../grade/mod.ts";
-import { BUNDLED_TASKS, traitsOf } from "../../task/mod.ts";
+import { type ArmSummary, type Board, kindKey, type Summary, taskKey } from "../../grade/mod.ts";
+import { traitsOf } from "../../task/mod.ts";
 import { points, signed, withInterval } from "./format.ts";
 import { ranked } from "./ranking.ts";
 import type { Table } from "./table.ts";
@@ -16,13 +16,19 @@ export function controlMatches({ arms, tasks }: Board, arm: ArmSummary): Match[]
     .map((comparison) => [arm, comparison]);
 }
 
+/** Each task's cases as a whole, and then by kind of request. */
+function boardsOf(summary: Summary): (readonly [string, Board])[] {
+  const { tasks, splits } = summary;
+  const keys = tasks.flatMap((
+    task,
+  ) => [taskKey(task), ...traitsOf(task).kinds.map((kind) => kindKey(task, kind, tasks))]);
+  const parts = keys.filter((key) => Object.hasOwn(splits, key)).map((key) => [key, splits[key]] as const);
+  return tasks.length > 1 ? parts : [["all", summary], ...parts];
+}
+
 /** Each requested arm against its controls, over all the cases and for each kind of request. */
 export function controlTable(summary: Summary): Table {
-  const kinds = [...new Set(BUNDLED_TASKS.flatMap((task) => traitsOf(task).kinds))].filter((kind) =>
-    kind in summary.splits
-  );
-  const boards = [["all", summary] as const, ...kinds.map((kind) => [kind, summary.splits[kind]] as const)];
-  const rows = boards.flatMap(([cases, board]) =>
+  const rows = boardsOf(summary).flatMap(([cases, board]) =>
     ranked(board.arms).filter(({ isRequested, isBaseline }) => isRequested && !isBaseline)
       .flatMap((arm) => controlMatches(board, arm))
       .map(([{ name }, { against, spl, success }]) => [

@@ -1,4 +1,12 @@
-import { type ArmSummary, type Board, type Grades, isNotRun, type Result, type Summary } from "../../grade/mod.ts";
+import {
+  type ArmSummary,
+  type Board,
+  type Difference,
+  type Grades,
+  isNotRun,
+  type Result,
+  type Summary,
+} from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import { agreementTable, confusionTables } from "./questions.ts";
@@ -13,6 +21,7 @@ const MAX_MESSAGE_LENGTH = 400;
 
 function comparisonTable(title: string, matches: readonly Match[], summary: Summary): Table {
   const hasAgreement = matches.some(([, { twinAgreement }]) => twinAgreement);
+  const record = ({ wins, ties, losses }: Difference): string => `${wins}/${ties}/${losses}`;
   const pText = (p: number): string => p < 0.001 ? "<0.001" : decimal(p, 3);
   return {
     title,
@@ -28,7 +37,7 @@ function comparisonTable(title: string, matches: readonly Match[], summary: Summ
       "moved the same way",
       ...hasAgreement ? ["agreement with the twin, points [95%]"] : [],
     ],
-    rows: matches.map(([{ name }, { against, verdict, success, spl, agreement, twinAgreement }], i) => [
+    rows: matches.map(([{ name, leadMetric }, { against, verdict, success, spl, agreement, twinAgreement }], i) => [
       name === matches[i - 1]?.[0].name ? "" : name,
       against,
       verdict,
@@ -36,7 +45,7 @@ function comparisonTable(title: string, matches: readonly Match[], summary: Summ
       pText(success.p),
       withInterval(spl, signed),
       pText(spl.p),
-      `${success.wins}/${success.ties}/${success.losses}`,
+      record(leadMetric === "spl" ? spl : success),
       percent(agreement),
       ...hasAgreement
         ? [twinAgreement ? `${withInterval(twinAgreement, points)}, ${twinAgreement.verdict}` : NO_VALUE]

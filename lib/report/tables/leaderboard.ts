@@ -1,4 +1,12 @@
-import { type ArmSummary, type Board, type Cause, type Grades, LEAST_SCENES, splitTitle } from "../../grade/mod.ts";
+import {
+  type ArmSummary,
+  type Board,
+  type Cause,
+  type Grades,
+  LEAST_SCENES,
+  LEAST_UNITS,
+  splitTitle,
+} from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
 import { traitsOf } from "../../task/mod.ts";
@@ -103,8 +111,12 @@ function scoreTable(title: string, board: Board): Table {
   };
 }
 
-function intervalNote({ scenes, cases }: Board): string {
+function intervalNote({ scenes, cases, arms, tasks }: Board): string {
   if (cases === 1) return "One case gives no interval.";
+  if (arms.some(({ spl }) => spl) && arms.every(({ spl }) => !spl || spl.low === null)) {
+    const shared = tasks.some((task) => traitsOf(task).sharesStarts) ? ": those that share a start are one" : "";
+    return `SPL has no interval from under ${LEAST_UNITS} independent cases${shared}.`;
+  }
   if (scenes < LEAST_SCENES) return `With under ${LEAST_SCENES} scenes, the 95% intervals hold for these scenes only.`;
   return "Brackets hold 95% intervals.";
 }

@@ -1,4 +1,4 @@
-import { CASES_PER_FRESH_HOME, type Difference, type SceneKind } from "../../grade/mod.ts";
+import { CASES_PER_FRESH_HOME, type Difference, LEAST_UNITS, type SceneKind } from "../../grade/mod.ts";
 import { count } from "./format.ts";
 
 /** The scenes that a comparison was made on. */
@@ -25,9 +25,10 @@ function supply({ scenes, sceneKind = "other" }: SceneSet, more: number, cases: 
 
 /** What more scenes of the same kind would do for an undecided difference. */
 export function moreScenesAdvice(
-  { moreScenes, wins, ties, losses }: Difference & { readonly moreScenes?: number | null },
+  { low, moreScenes, wins, ties, losses }: Difference & { readonly moreScenes?: number | null },
   set: SceneSet,
 ): string {
+  if (low === null) return `A verdict takes at least ${LEAST_UNITS} independent cases.`;
   if (!moreScenes) return "More scenes are unlikely to settle it.";
   return `About ${count(moreScenes, "more scene")}${supply(set, moreScenes, wins + ties + losses)}.`;
 }

@@ -2,6 +2,7 @@ import {
   asAnswered,
   caseValues,
   type GradedRun,
+  kindKey,
   LEAST_SCENES,
   type MeasureEstimate,
   measureNamesOf,
@@ -126,10 +127,13 @@ function splitBy(entries: readonly Entry[], typed: string, measures: readonly st
   const isFigure = measures.includes(field) || COLUMNS.some(({ metric }) => metric === field);
   const fieldColumn = isFigure ? `by ${field}` : field;
   const column = isTag ? "tag" : fieldColumn;
+  const tasks = new Set(entries.map(({ result }) => result.task));
+  const textOf = ({ task }: Result, value: unknown): string =>
+    isTag || field === "requestKind" ? kindKey(task, cellText(value), tasks) : cellText(value);
   return entries.flatMap(({ result, labels }) => {
     const tags = result.tags.length > 0 ? result.tags : [null];
     const values = isTag ? tags : [result[field as keyof Result] ?? null];
-    return values.map((value) => ({ result, labels: { ...labels, [column]: cellText(value) } }));
+    return values.map((value) => ({ result, labels: { ...labels, [column]: textOf(result, value) } }));
   });
 }
 
