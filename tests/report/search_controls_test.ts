@@ -57,7 +57,7 @@ Deno.test("five starts give no verdict and no interval of SPL, however many requ
   const [few, enough] = [5, 6].map((starts) => graded({ m: 0.9, rules: 0.4 }, { starts }).summary.arms[0]);
   assert.deepEqual([few.spl.low, few.comparisons[0].spl.low, few.comparisons[0].verdict], [null, null, "undecided"]);
   assert.equal(enough.comparisons[0].verdict, "better");
-  assert.match(told({ m: 0.9, rules: 0.4 }, { starts: 5 }), /A verdict takes at least 6 independent cases/);
+  assert.match(told({ m: 0.4, rules: 0.4 }, { starts: 5 }), /on SPL: .* A verdict takes at least 6 independent cases/);
 });
 
 Deno.test("asking three times from each start narrows no interval of success", () => {

@@ -119,6 +119,7 @@ function decidingMetric(
   margin: number,
   lead: Pairing["lead"] = "success",
 ): Judgement["verdictOn"] {
+  if (both[lead].low === null) return lead;
   const metrics = lead === "spl" ? ["spl", "success"] as const : ["success", "spl"] as const;
   const differing = metrics.find((metric) => isDifferent(both[metric]));
   const open = metrics.filter((metric) => both[metric].verdict === "undecided")
