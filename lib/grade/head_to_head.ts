@@ -41,7 +41,9 @@ function requestedPairs(arms: readonly Arm[]): Pair[] {
 
 /** The models against each baseline, and the models against their blind selves. Each is corrected as a family. */
 function controlFamilies(arms: readonly Arm[]): Pair[][] {
-  const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
+  // An agent with a blind self brings a model of its own, if it uses no server.
+  const hasBlindSelf = ({ name }: Arm): boolean => arms.some(({ blindOf }) => blindOf === name);
+  const models = arms.filter((arm) => arm.isRequested && (usesServer(arm) || hasBlindSelf(arm)));
   const againstBlind = arms.flatMap((model) =>
     arms.filter(({ blindOf }) => blindOf === model.name).map((blind): Pair => [model, blind])
   );

@@ -1,10 +1,9 @@
 import { BUNDLED_TASKS, traitsOf } from "../task/mod.ts";
-import type { Result } from "./metrics/episode_metrics.ts";
+import { type Result, SET_TAGS } from "./metrics/episode_metrics.ts";
 
 /** A part of a run that gets a leaderboard of its own, with the test of its episodes. */
 type Split = readonly [key: string, has: (result: Result) => boolean];
 
-export const SET_TAGS = ["tuning", "held_out"];
 const TAGS = [...SET_TAGS, ...BUNDLED_TASKS.flatMap((task) => traitsOf(task).kinds)];
 /** Keeps a task that is named like one of those tags apart from it. */
 const TASK_PREFIX = "task:";

@@ -33,6 +33,15 @@ Deno.test("a verdict against a control is corrected for the number of models tha
   }
 });
 
+Deno.test("agents that bring their own model are corrected for their number too", () => {
+  const armsOf = (names) => [
+    ...names.flatMap((name) => [model(name), blind(name)]).map((arm) => ({ ...arm, model: null })),
+    GUESS,
+  ];
+  const [alone, among] = [["a"], ["a", "b", "c"]].map((names) => splOfA(armsOf(names), "guess"));
+  assert.ok(Math.abs(among.p - 3 * alone.p) < 1e-12);
+});
+
 Deno.test("asking again from the same start adds no evidence", () => {
   const [once, thrice] = [["named"], ["named", "by_need", "described"]]
     .map((ways) => splOfA([model("a"), GUESS], "guess", ways));

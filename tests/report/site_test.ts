@@ -3,13 +3,15 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeSite } from "../../lib/evaluate/site.ts";
 import { gradeEpisode } from "../../lib/grade/mod.ts";
+import { twin } from "../../lib/protocols/search/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
+import { indexHtml } from "../../lib/report/site/index_html.ts";
 import { repeatCommand } from "../../lib/report/site/repeat_command.ts";
 import { taskBoards } from "../../lib/report/site/task_boards.ts";
 import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
 import { exec } from "../support/checkout.ts";
 import { readLines, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
-import { assertRefused, cli, room, run } from "../support/run.ts";
+import { assertRefused, cli, drive, room, run, scriptedAgent } from "../support/run.ts";
 import { flat } from "../support/search.ts";
 import { modelServer, pick } from "../support/server.ts";
 import { QUESTIONS } from "../support/services.ts";
@@ -68,6 +70,24 @@ Deno.test("a site keeps the fullest copy of a baseline, both where they differ, 
     "greedy_bearing (run0)",
     "greedy_bearing (run1)",
   ]);
+});
+
+Deno.test("a site names a search's split, and says whether each model is credited with understanding", async () => {
+  await using server = modelServer(twin);
+  const scenes = [flat({ tags: ["held_out"] })];
+  const ran = await named("m", { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, scenes });
+  const html = indexHtml(boardsOf(ran));
+  assert.match(html, /1 case in 1 scene · held_out · /);
+  assert.match(html, /typesafe_search@m is not credited with understanding: it has no blind arm/);
+});
+
+Deno.test("a site ranks an arm of a sweep only among those with its latency", async () => {
+  const agents = [scriptedAgent([drive(0.5, 1)], "brief")];
+  const [board] = boardsOf(await named("sweep", { agents, latency: [0, 1] }));
+  const arms = board.summary.arms.map((arm, i) => ({ ...arm, spl: { ...arm.spl, mean: i / 2 } }));
+  const html = indexHtml([{ ...board, summary: { ...board.summary, arms } }]);
+  assert.deepEqual(html.match(/<b>\d<\/b>/g), ["<b>1</b>", "<b>1</b>"]);
+  assert.match(html, /ranks of its own/);
 });
 
 Deno.test("a site refuses runs whose cases or conditions differ, names the difference and writes nothing", async () => {

@@ -5,7 +5,6 @@ import { traitsOf } from "../../task/mod.ts";
 import { timesNoted } from "../diagnosis/tools.ts";
 import { NOT_RUN, type Outcome, outcomeOf } from "../outcome.ts";
 import { roundForOutput } from "../rounding.ts";
-import { SET_TAGS } from "../splits.ts";
 import { mean, percentile, present, sumIfKnown } from "../statistics/descriptive.ts";
 import { MEAN, meanWeightedBy, MEDIAN, RATE, SCORE, SUM, SUM_IF_KNOWN } from "../statistics/summarizers.ts";
 import { agreement } from "./agreement.ts";
@@ -16,6 +15,8 @@ import { always, type Compared, type Metric, scored } from "./metric.ts";
 import { collisions, turnReversals } from "./motion.ts";
 import { closerRate } from "./progress.ts";
 import { barnScore, gradeV1, gradeV2, sct, shareClosed, softSpl, spl } from "./scores.ts";
+
+export const SET_TAGS = ["tuning", "held_out"];
 
 /** The least that `gradeV2` gives an arrival. */
 const FAILURE_WEIGHT = 0.4;

@@ -2,13 +2,14 @@ import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { ArmSummary, Comparison, Summary } from "../../grade/mod.ts";
 import { armSpec, isTwin, usesServer } from "../../model/mod.ts";
-import { latencyText } from "../../recording/mod.ts";
+import { latencyText, sharesConditions } from "../../recording/mod.ts";
 import { staticPageHtml } from "../page/html.ts";
-import { controlMatches } from "../tables/controls.ts";
+import { controlMatches, HOLM_NOTE } from "../tables/controls.ts";
 import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "../tables/format.ts";
 import { boardNotes, isCeiling, kindOf } from "../tables/leaderboard.ts";
 import { measureTables } from "../tables/measures.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
+import { understandings } from "../tables/search_conclusions.ts";
 import { matchSentence, requestedMatches } from "../tables/verdicts.ts";
 import { armLabel, el, notesOf, tableOf, tableSection } from "../web/dom.ts";
 import { intervalBar } from "../web/overview.ts";
@@ -94,19 +95,21 @@ function factsText({ summary, entries }: TaskBoard): string {
   const distinct = <T>(values: readonly T[]): T[] => [...new Set(values)];
   return [
     `${count(summary.cases, "case")} in ${count(summary.scenes, "scene")}`,
+    distinct(results.flatMap(({ split }) => split ?? [])).join(" and "),
     count(distinct(results.map(({ seed }) => seed)).length, "seed"),
     ...distinct(results.flatMap(({ robot }) => robot ? `robot ${robot}` : [])),
     ...distinct(results.flatMap(({ latency }) => latency ? `latency ${latencyText(latency)}` : [])),
     ...distinct(results.flatMap(({ instruction }) => instruction ? `instruction “${instruction}”` : [])),
-  ].join(" · ");
+  ].filter(Boolean).join(" · ");
 }
 
 function taskSection(board: TaskBoard): ComponentChildren {
   const { task, summary, entries } = board;
   const arms = ranked(summary.arms);
   const contenders = arms.filter((arm) => roleOf(arm) === undefined);
-  const rankOf = ({ success, spl }: ArmSummary): number =>
-    1 + contenders.findIndex((other) => other.success?.mean === success?.mean && other.spl?.mean === spl?.mean);
+  const rankOf = (arm: ArmSummary): number =>
+    1 + contenders.filter((other) => sharesConditions(arm, other))
+      .findIndex(({ success, spl }) => success?.mean === arm.success?.mean && spl?.mean === arm.spl?.mean);
   const rows = arms.map((arm) => {
     const entry = entries.get(arm.name)!;
     const role = roleOf(arm);
@@ -124,8 +127,17 @@ function taskSection(board: TaskBoard): ComponentChildren {
   });
   const scores = isSearch(arms) ? ["SPL [95%]", "success [95%]"] : ["success [95%]", "SPL [95%]"];
   const header = ["rank", "arm", ...scores, "against", "scored", "cost", "date"];
-  const models = arms.filter((arm) => arm.isRequested && usesServer(arm));
-  const correction = `Verdicts have Holm's correction for the ${count(models.length, "model")} here. Intervals do not.`;
+  const requested = arms.filter(({ isRequested }) => isRequested);
+  const sentences = [
+    ...understandings(summary, requested),
+    ...requestedMatches(summary).map((match) => matchSentence(match, summary)),
+  ];
+  const isSwept = contenders.some((arm) => !sharesConditions(arm, contenders[0]));
+  const notes = [
+    ...isSwept ? ["Each latency and robot has ranks of its own."] : [],
+    ...requested.length > 1 ? [HOLM_NOTE] : [],
+    ...boardNotes(summary),
+  ];
   return [
     el(
       "section",
@@ -133,8 +145,8 @@ function taskSection(board: TaskBoard): ComponentChildren {
       el("h2", null, task),
       el("p.note", null, factsText(board)),
       tableOf(header, rows, "ranking", header),
-      requestedMatches(summary).map((match) => el("p", null, matchSentence(match, summary))),
-      notesOf([...models.length > 1 ? [correction] : [], ...boardNotes(summary)]),
+      sentences.map((sentence) => el("p", null, sentence)),
+      notesOf(notes),
     ),
     measureTables(summary, `${task}: measures`).map(tableSection),
   ];

@@ -5,6 +5,9 @@ import { ranked } from "./ranking.ts";
 import type { Table } from "./table.ts";
 import type { Match } from "./verdicts.ts";
 
+export const HOLM_NOTE =
+  "Verdicts have Holm's correction for the number of models that meet a control. Intervals do not.";
+
 /** An arm against its blind self and the baselines that are its controls, as far as the run has them. */
 export function controlMatches({ arms, tasks }: Board, arm: ArmSummary): Match[] {
   const baselines = tasks.flatMap((task) => traitsOf(task).controlsFor?.(arm.agent) ?? []);
@@ -43,6 +46,6 @@ export function controlTable(summary: Summary): Table {
     title: "Against the controls",
     header: ["cases", "arm", "against", "SPL [95%]", "success, points [95%]"],
     rows,
-    notes: ["Verdicts have Holm's correction for the number of models that meet a control. Intervals do not."],
+    notes: [HOLM_NOTE],
   };
 }

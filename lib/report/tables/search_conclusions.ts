@@ -2,7 +2,7 @@ import { type ArmSummary, type Board, type Comparison, mean, type Summary } from
 import { isTwin } from "../../model/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
 import { count, decimal, percent } from "./format.ts";
-import { isExploration } from "./ranking.ts";
+import { isExploration, isSearch } from "./ranking.ts";
 import { matchSentence } from "./verdicts.ts";
 
 const RULES = "search_rules";
@@ -33,6 +33,13 @@ function understanding(board: Board, arm: ArmSummary): string {
   return missing.length === 0
     ? `${arm.name} shows understanding of the requests: it beats both its blind self and ${RULES}.`
     : `${arm.name} is not credited with understanding: ${missing.join(", and ")}.`;
+}
+
+/** Whether each model among `subjects` is credited with understanding. Only a search's are judged. */
+export function understandings(board: Board, subjects: readonly ArmSummary[]): string[] {
+  if (!isSearch(board.arms) || isExploration(board.arms)) return [];
+  return subjects.filter((arm) => !arm.isToldAnswer && !arm.isBaseline && !isTwin(arm) && !arm.twinAnswers)
+    .map((arm) => understanding(board, arm));
 }
 
 /** How far SPL moves with the options of one agent and model, such as the wording. */
@@ -69,7 +76,6 @@ export function searchStandings(summary: Summary, subjects: readonly ArmSummary[
     controls.flatMap((agent) => againstBaseline(summary, arm, agent) ?? []).slice(0, 1)
       .map((comparison) => matchSentence([arm, comparison], summary))
   );
-  const models = judged.filter((arm) => !arm.isBaseline && !isTwin(arm) && !arm.twinAnswers);
   const seeing = verdicts.length > 0
     ? [`${GUESSER} only guesses what things are, so only a lead over it shows seeing.`]
     : [];
@@ -77,6 +83,6 @@ export function searchStandings(summary: Summary, subjects: readonly ArmSummary[
     `${lead} ${scores(best, explores ? "what is asked for" : "the item")}${told}.`,
     ...spreads(subjects),
     ...verdicts,
-    ...explores ? seeing : models.map((arm) => understanding(summary, arm)),
+    ...explores ? seeing : understandings(summary, subjects),
   ];
 }
