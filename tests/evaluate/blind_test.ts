@@ -10,7 +10,7 @@ const GREY = greyPicture().toBase64();
 const piece = (label, center, size) => ({ id: label, label, kind: "object", shape: "box", center, size });
 const scene = room({
   obstacles: [piece("sofa", [5, 2], [0.9, 1.8]), piece("bed", [4, 4.5], [2, 1.2])],
-  testCase: { task: "object_nav", start: [1, 1, 0.3], goal: { objects: ["sofa"] }, timeLimitS: 4 },
+  testCase: { task: "object_nav", start: [1, 1, 0.3], goal: { objects: ["sofa"] }, arrivalM: 1, timeLimitS: 4 },
 });
 
 const picturesIn = ({ images = [], messages = [] }) => [

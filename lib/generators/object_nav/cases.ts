@@ -3,16 +3,14 @@ import { type Random, randomStream, shuffled } from "../../random/mod.ts";
 import {
   type Case,
   isFurniture,
-  isPlace,
   type Obstacle,
   parseScene,
-  pieceIdOf,
   type Scene,
   SCENE_LIMITS,
   slug,
   uniqueNames,
 } from "../../scene/mod.ts";
-import { nameOfKind, PLACE_NEEDS } from "../../task/mod.ts";
+import { nameOfKind, piecesByKind, PLACE_NEEDS } from "../../task/mod.ts";
 import { type CaseArea, rectangleArea } from "../case_area.ts";
 import { pick } from "../homes/measure.ts";
 import { drawStart } from "../starts.ts";
@@ -38,12 +36,6 @@ export const GOAL_KINDS: readonly string[] = [...new Set(PLACE_NEEDS.flatMap(({ 
 const HIGHEST_BASE_M = 1.5;
 /** How many descriptions are tried for a start, before it goes without. */
 const DESCRIPTIONS_PER_START = 3;
-
-function piecesByKind({ obstacles }: Scene): PiecesByKind {
-  const ids = new Set(obstacles.map(({ id }) => id));
-  const pieces = obstacles.filter((one) => isPlace(one) && one.label?.trim() && !ids.has(pieceIdOf(one.id)!));
-  return Map.groupBy(pieces, ({ label }) => nameOfKind(label!));
-}
 
 /** The kinds that a label and its picture disagree on, as when a low "table" is drawn as a coffee table. */
 function kindsInDoubt(scene: Scene): Set<string> {

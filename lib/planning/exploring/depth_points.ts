@@ -4,6 +4,8 @@ import { type Point, type Pose, toWorld } from "../../geometry/mod.ts";
 
 /** More columns would find thinner things, and cost more at every look. */
 const MOST_COLUMNS = 128;
+/** Only a frame that is far taller than it is wide has more. */
+const MOST_ROWS = 512;
 
 /** A depth image, thinned out to a grid of points in the odometry's frame. They run row by row from the top left. */
 export class DepthPoints {
@@ -23,10 +25,10 @@ export class DepthPoints {
   /** The open sky is put `skyM` away. */
   constructor(frame: Frame, pose: Pose, skyM: number) {
     const { width, height, depthM, mount, pitchRad } = frame;
-    const stridePx = Math.ceil(width / MOST_COLUMNS);
+    const stridePx = Math.ceil(Math.max(width / MOST_COLUMNS, height / MOST_ROWS));
     this.stridePx = stridePx;
-    this.columns = Math.floor(width / stridePx);
-    this.rows = Math.floor(height / stridePx);
+    this.columns = Math.max(1, Math.floor(width / stridePx));
+    this.rows = Math.max(1, Math.floor(height / stridePx));
     this.focalPx = focalPx(frame);
     this.eye = toWorld(pose, [mount[0], mount[1]]);
     const count = this.columns * this.rows;

@@ -2,14 +2,13 @@ import type { Observation } from "../../agent/mod.ts";
 import type { Proposal } from "../../planning/mod.ts";
 import { KIND_NAMES, nameOfKind, PLACE_NEEDS } from "../../task/mod.ts";
 import type { LookView, Opinion } from "./looker.ts";
-import { kindsFor, namedIn } from "./request.ts";
+import { namedIn, otherKindIn } from "./request.ts";
 
 /** The kinds that meet a need, or else the first that the request names. */
 function wantedKinds(request: string): readonly string[] {
   const need = PLACE_NEEDS.find((need) => need.request === request);
   if (need) return need.kinds;
-  const [named] = namedIn(request, KIND_NAMES);
-  return named ? [named] : [kindsFor(request)[KIND_NAMES.length] ?? nameOfKind(request)];
+  return [otherKindIn(request) ?? namedIn(request, KIND_NAMES)[0] ?? nameOfKind(request)];
 }
 
 /** A thing may span several pieces, such as a table and its chairs. It has the label of each that makes up this much. */

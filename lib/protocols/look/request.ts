@@ -8,11 +8,26 @@ export function namedIn(request: string, names: readonly string[]): string[] {
   return names.filter((name) => placeOf(name) >= 0).sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** The usual kinds, and any other that the request names as "Find the forklift." does. */
+const NAMING = /\b(?:find|go to|look for|take me to|locate) (?:the|an?) ([^\s.!?,][^.!?,]{0,59})[.!]?$/i;
+const MOST_NAME_WORDS = 3;
+const PLACES = [...ROOM_NAMES, ...KIND_NAMES].join("|");
+/** A colour, a room or a neighbour that ends a request. */
+const LAST_DETAIL = new RegExp(
+  ` (?:that is (?:${COLOR_NAMES.join("|")})|(?:that is )?(?:in|next to|beside|by) the (?:${PLACES}))[.!]?$`,
+  "i",
+);
+
+/** The kind that a request names in none of the usual words, as "Find the forklift." and "Find the couch." do. */
+export function otherKindIn(request: string): string | undefined {
+  const name = request.trim().replace(LAST_DETAIL, "").match(NAMING)?.[1];
+  if (name === undefined || name.split(" ").length > MOST_NAME_WORDS) return undefined;
+  return namedIn(name, KIND_NAMES).length === 0 ? nameOfKind(name) : undefined;
+}
+
+/** The usual kinds, and any other that the request names. */
 export function kindsFor(request: string): readonly string[] {
-  const name = request.match(/\b(?:find|go to) (?:the|an?) ([^.!?,]{1,60})[.!]?$/i)?.[1];
-  const isNew = name !== undefined && name.split(" ").length <= 3 && namedIn(name, KIND_NAMES).length === 0;
-  return isNew ? [...new Set([...KIND_NAMES, nameOfKind(name)])] : KIND_NAMES;
+  const other = otherKindIn(request);
+  return other === undefined || KIND_NAMES.includes(other) ? KIND_NAMES : [...KIND_NAMES, other];
 }
 
 /** Something that a description says of a thing, with what else it could have said. */

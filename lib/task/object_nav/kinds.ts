@@ -1,4 +1,5 @@
 import { kindOf } from "../../camera/labels.ts";
+import { isPlace, type Obstacle, pieceIdOf, type Scene } from "../../scene/mod.ts";
 
 /** What requests and questions call furniture, with the camera's kinds that each name covers. */
 const KINDS_BY_NAME: Readonly<Record<string, readonly string[]>> = {
@@ -48,4 +49,11 @@ export function nameOfKind(label: string): string {
   const kind = kindOf(label);
   const usual = KIND_NAMES.find((name) => KINDS_BY_NAME[name].includes(kind!));
   return usual ?? kind ?? label.trim().toLowerCase();
+}
+
+/** A scene's labelled pieces, by the name of their kind. The parts of a piece are left out. */
+export function piecesByKind({ obstacles }: Scene): ReadonlyMap<string, readonly Obstacle[]> {
+  const ids = new Set(obstacles.map(({ id }) => id));
+  const pieces = obstacles.filter((one) => isPlace(one) && one.label?.trim() && !ids.has(pieceIdOf(one.id)!));
+  return Map.groupBy(pieces, ({ label }) => nameOfKind(label!));
 }

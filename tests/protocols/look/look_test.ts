@@ -3,9 +3,10 @@ import { decode } from "fast-png";
 import frontierLabels from "../../../agents/frontier_labels.ts";
 import typesafeLook from "../../../agents/typesafe_look.ts";
 import { Environment } from "../../../lib/environment/mod.ts";
+import { fillFrame, FRAMES } from "../../../lib/generators/object_nav/wordings.ts";
 import { choiceAnswer } from "../../../lib/model/mod.ts";
-import { Proposer, sightingOf } from "../../../lib/planning/mod.ts";
-import { detailsOf, kindsFor } from "../../../lib/protocols/look/request.ts";
+import { DepthPoints, Proposer, sightingOf } from "../../../lib/planning/mod.ts";
+import { detailsOf, kindsFor, otherKindIn } from "../../../lib/protocols/look/request.ts";
 import { parseScene } from "../../../lib/scene/mod.ts";
 import { loadCamera } from "../../../lib/sensors/mod.ts";
 import { taskOf } from "../../../lib/task/mod.ts";
@@ -108,4 +109,30 @@ Deno.test("a request's details are read by whole words, and an unusual kind beco
   assert.deepEqual(details("Find the armchair, as I am tired.", "armchair"), []);
   assert.deepEqual(kindsFor("Find the Forklift.").slice(24), ["forklift"]);
   assert.equal(kindsFor("Find the couch.").length, 24);
+});
+
+Deno.test("an unusual kind is read from every wording that scene cases writes", () => {
+  const details = { named: "", by_color: "red", by_room: "living room", by_neighbour: "sofa" };
+  for (const [tag, detail] of Object.entries(details)) {
+    for (const frame of FRAMES[tag].tuning) {
+      assert.equal(otherKindIn(fillFrame(frame, "side table", detail)), "side table", frame);
+      assert.equal(otherKindIn(fillFrame(frame, "bed", detail)), undefined, frame);
+    }
+  }
+  assert.equal(otherKindIn("Take me to the couch by the bed\n"), "sofa");
+  assert.equal(otherKindIn("Find the  ."), undefined);
+});
+
+Deno.test("frontier_labels goes to a kind in other words, and not to the neighbour that the request names", async () => {
+  const scene = flat({ request: "Look for the lavatory next to the sofa." });
+  assert.equal((await inMemory(scene, frontierLabels)).success, true);
+});
+
+Deno.test("DepthPoints has some points, and not too many, whatever the frame's shape", () => {
+  for (const [width, height] of [[1, 1], [4096, 8], [1, 4096], [128, 4096]]) {
+    const depthM = new Float32Array(width * height).fill(2);
+    const frame = { width, height, depthM, fieldRad: 1, mount: [0, 0, 1], pitchRad: 0 };
+    const { x } = new DepthPoints(frame, { x: 0, y: 0, yawRad: 0 }, 70);
+    assert.ok(x.length > 0 && x.length <= 2 ** 16 && x.every((aheadM) => aheadM === 2), `${width} × ${height}`);
+  }
 });
