@@ -10,6 +10,8 @@ export function namedIn(request: string, names: readonly string[]): string[] {
 
 const NAMING = /\b(?:find|go to|look for|take me to|locate) (?:the|an?) ([^\s.!?,][^.!?,]{0,59})[.!]?$/i;
 const MOST_NAME_WORDS = 3;
+/** "Find the place for that." names no kind. */
+const STAND_INS = ["place", "spot", "thing", "one", "way", "room", "piece", "object"];
 const PLACES = [...ROOM_NAMES, ...KIND_NAMES].join("|");
 /** A colour, a room or a neighbour that ends a request. */
 const LAST_DETAIL = new RegExp(
@@ -21,7 +23,7 @@ const LAST_DETAIL = new RegExp(
 export function otherKindIn(request: string): string | undefined {
   const name = request.trim().replace(LAST_DETAIL, "").match(NAMING)?.[1];
   if (name === undefined || name.split(" ").length > MOST_NAME_WORDS) return undefined;
-  return namedIn(name, KIND_NAMES).length === 0 ? nameOfKind(name) : undefined;
+  return namedIn(name, [...KIND_NAMES, ...STAND_INS]).length === 0 ? nameOfKind(name) : undefined;
 }
 
 /** The usual kinds, and any other that the request names. */

@@ -9,7 +9,7 @@ import { DepthPoints, Proposer, sightingOf } from "../../../lib/planning/mod.ts"
 import { detailsOf, kindsFor, otherKindIn } from "../../../lib/protocols/look/request.ts";
 import { parseScene } from "../../../lib/scene/mod.ts";
 import { loadCamera } from "../../../lib/sensors/mod.ts";
-import { taskOf } from "../../../lib/task/mod.ts";
+import { PLACE_NEEDS, taskOf } from "../../../lib/task/mod.ts";
 import { inMemory } from "../../support/in_memory.ts";
 import { wall } from "../../support/run.ts";
 
@@ -109,6 +109,7 @@ Deno.test("a request's details are read by whole words, and an unusual kind beco
   assert.deepEqual(details("Find the armchair, as I am tired.", "armchair"), []);
   assert.deepEqual(kindsFor("Find the Forklift.").slice(24), ["forklift"]);
   assert.equal(kindsFor("Find the couch.").length, 24);
+  assert.deepEqual(PLACE_NEEDS.filter(({ request }) => kindsFor(request).length > 24), []);
 });
 
 Deno.test("an unusual kind is read from every wording that scene cases writes", () => {
