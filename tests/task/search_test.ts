@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Environment } from "../../lib/environment/mod.ts";
 import { parseScene } from "../../lib/scene/mod.ts";
-import { CHANNEL_NAMES, taskOf } from "../../lib/task/mod.ts";
+import { CHANNEL_NAMES, loadCamera, taskOf } from "../../lib/task/mod.ts";
 import { assertNear } from "../support/files.ts";
 import { drive, room, wall } from "../support/run.ts";
 import { flat } from "../support/search.ts";
@@ -44,11 +44,15 @@ Deno.test("a piece shows its items once the robot has passed near it, but not th
   assert.deepEqual(searched(open(flat({ items, testCase: { start: [6, 2.85, 0] } })).first), { bin: ["pen"] });
 });
 
-Deno.test("until it sees the item, an agent is told the same wherever that lies", () => {
+Deno.test("until it sees the item, an agent is told the same wherever that lies", async () => {
+  await loadCamera();
   const needs = CHANNEL_NAMES.filter((channel) => channel !== "goal");
   const told = (on, center, turnRadps) => {
     const shape = { id: "mug", label: "mug", shape: "circle", center, radiusM: 0.6 };
-    const given = { robot: { noise: "typical" }, obstacles: [shape, ...flat().obstacles] };
+    const given = {
+      robot: { noise: "typical", camera: { width: 32, height: 24 } },
+      obstacles: [shape, ...flat().obstacles],
+    };
     const { task, environment, first } = open(flat({ ...given, items: [{ id: "mug", label: "mug", on }] }), needs);
     return [task.timeLimitS(), first, environment.step({ drive: drive(0.5, 0, { turnRadps }), steps: 20 })];
   };
