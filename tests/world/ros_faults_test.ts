@@ -106,7 +106,7 @@ Deno.test("on Windows a closed terminal is heard, and the launcher leaves naveva
     const script = `
       const load = require("module")._load;
       const child = { kill: (signal) => console.log(signal), on() {} };
-      const fakes = { "node:child_process": { spawn: () => child }, "deno/install_api.cjs": { runInstall() {} } };
+      const fakes = { "node:child_process": { spawn: () => child, spawnSync: () => ({ status: 0 }) }, "deno/install_api.cjs": { runInstall() {} } };
       require("module")._load = (name, ...rest) => fakes[name] ?? load(name, ...rest);
       Object.defineProperty(process, "platform", { value: "${platform}" });
       require(${JSON.stringify(join(ROOT, "lib/cli/launcher.cjs"))});
