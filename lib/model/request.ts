@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { explain } from "../input/mod.ts";
-import type { ModelRequest, Text } from "./types.ts";
+import type { ChoiceQuestion, ModelRequest, Text } from "./types.ts";
 
 const text = z.union([z.string(), z.custom<object>((value) => value instanceof Object)], "must be text or JSON");
 const instructions = text.nullish();
@@ -48,4 +48,13 @@ export function toJson(value: unknown): string {
 /** Text as it is, and anything else as JSON. */
 export function asString(text: Text): string {
   return typeof text === "string" ? text : toJson(text);
+}
+
+/** A sentence for its options to complete. Small models do that well, and a contrastive one reads it as a caption. */
+export function sentenceChoice(instructions: string, options: Iterable<string>): ChoiceQuestion {
+  return {
+    type: "choice",
+    instructions,
+    criteria: Object.fromEntries(Array.from(options, (option) => [option, null])),
+  };
 }

@@ -1,5 +1,5 @@
 import { RAD_PER_DEG } from "../../geometry/mod.ts";
-import type { ChoiceQuestion } from "../../model/mod.ts";
+import { type ChoiceQuestion, sentenceChoice } from "../../model/mod.ts";
 import type { Leg, Move, Situation } from "./types.ts";
 
 /** The answer that stops the robot. */
@@ -9,19 +9,14 @@ const MOVES_RECALLED = 6;
 /** What stands further than this beyond a leg's end is not what it leads to. */
 const BESIDE_M = 1;
 
-/** Each question is a sentence for its options to complete. */
-function stem(instructions: string, options: readonly string[]): ChoiceQuestion {
-  return { type: "choice", instructions, criteria: Object.fromEntries(options.map((option) => [option, null])) };
-}
-
-export const STOP_QUESTION: ChoiceQuestion = stem("What the robot must find is", [
+export const STOP_QUESTION: ChoiceQuestion = sentenceChoice("What the robot must find is", [
   "not in sight",
   "in sight but further than 1 m",
   ARRIVED,
 ]);
 
 export function moveQuestion(moves: readonly Move[]): ChoiceQuestion {
-  return stem("To get to what it must find, the robot should", moves.map(({ name }) => name));
+  return sentenceChoice("To get to what it must find, the robot should", moves.map(({ name }) => name));
 }
 
 function metres(lengthM: number): string {

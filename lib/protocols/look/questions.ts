@@ -1,19 +1,14 @@
-import type { ChoiceQuestion } from "../../model/mod.ts";
+import { type ChoiceQuestion, sentenceChoice } from "../../model/mod.ts";
 
 /** The state of every question about a picture, whose name is `picture`. The request is left out, as it would lead. */
 export const PICTURE_STATE = "What is in the middle of this picture?";
 
-/** Each question is a sentence for its options to complete, which a contrastive model reads as a caption. */
-function choice(instructions: string, options: readonly string[]): ChoiceQuestion {
-  return { type: "choice", instructions, criteria: Object.fromEntries(options.map((option) => [option, null])) };
-}
-
 export function wantedQuestion(kinds: readonly string[]): ChoiceQuestion {
-  return choice("I am looking for the", kinds);
+  return sentenceChoice("I am looking for the", kinds);
 }
 
 export function kindQuestion(kinds: readonly string[]): ChoiceQuestion {
-  return choice("This is a picture of a", ["wall", ...kinds]);
+  return sentenceChoice("This is a picture of a", ["wall", ...kinds]);
 }
 
 export function detailQuestion(
@@ -26,5 +21,5 @@ export function detailQuestion(
     room: `This is a ${kind} in a`,
     neighbour: `This is a ${kind} next to a`,
   };
-  return choice(stems[id], options);
+  return sentenceChoice(stems[id], options);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Place } from "../../agent/mod.ts";
 import { type HoldOptions, holdOptions } from "../../control/mod.ts";
-import type { ChoiceQuestion } from "../../model/mod.ts";
+import { type ChoiceQuestion, sentenceChoice } from "../../model/mod.ts";
 import { type Random, shuffled } from "../../random/mod.ts";
 
 /** What is on offer: for each kind of room, its kinds of furniture that are left. */
@@ -86,10 +86,6 @@ function nameIn(request: string): string | undefined {
   return request.match(/^find (the [^.!?,]{1,60})(?:[.!?,]|$)/i)?.[1].trim();
 }
 
-function choice(instructions: string, keys: Iterable<string>): ChoiceQuestion {
-  return { type: "choice", instructions, criteria: Object.fromEntries(Array.from(keys, (key) => [key, null])) };
-}
-
 export function questionsFor(
   request: string,
   options: Options,
@@ -97,9 +93,9 @@ export function questionsFor(
 ): Record<string, ChoiceQuestion> {
   const thing = nameIn(request) ?? "what I need";
   const words = WORDINGS[wording];
-  const questions = new Map([[ROOM_QUESTION, choice(words.room(thing), options.keys())]]);
+  const questions = new Map([[ROOM_QUESTION, sentenceChoice(words.room(thing), options.keys())]]);
   for (const [room, kinds] of options) {
-    questions.set(furnitureQuestion(room), choice(words.furniture(thing, room), kinds));
+    questions.set(furnitureQuestion(room), sentenceChoice(words.furniture(thing, room), kinds));
   }
   return Object.fromEntries([...questions].filter(([, { criteria }]) => Object.keys(criteria).length > 1));
 }
