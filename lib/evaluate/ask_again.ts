@@ -9,6 +9,7 @@ import {
   chatSpec,
   isFree,
   isTwin,
+  LoadFailure,
   ModelOutage,
   type ModelSpec,
   modelSpec,
@@ -28,6 +29,7 @@ import { backendFor } from "../runner/mod.ts";
 import { freshFolder } from "./evaluate.ts";
 import { runStages } from "./execute/scheduler.ts";
 import { RunStop } from "./execute/stop.ts";
+import { prepareUndo } from "./failed_load.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, openWithAgents, parseOptions, type Settings } from "./options/settings.ts";
@@ -137,6 +139,7 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
   if (out && existsSync(join(out, "run.json"))) {
     refuse(`write to ${quote(out)}`, "it holds a run: choose another --out");
   }
+  const undo = replyFolder ? prepareUndo(replyFolder) : undefined;
   if (replyFolder) Deno.mkdirSync(replyFolder, { recursive: true });
   using _lock = replyFolder ? lockFolder(replyFolder) : undefined;
   const tallies = new Map<string, AskedAgain["tallies"][number]>();
@@ -170,7 +173,12 @@ export async function askAgain(dir: string, name: string, options: EvaluateOptio
     settings.onProgress?.({ done: ++done, planned: episodes.length });
   };
 
-  await runStages([[{ episodes, width: spec.concurrency }]], askEpisodeAgain, stop);
+  try {
+    await runStages([[{ episodes, width: spec.concurrency }]], askEpisodeAgain, stop);
+  } catch (error) {
+    if (error instanceof LoadFailure) undo?.();
+    throw error;
+  }
   if (!isTwin(spec)) clients.clientFor(spec).checkAnswers();
   return {
     dir: out,

@@ -8,6 +8,7 @@ import { loadRunTasks } from "../runner/mod.ts";
 import { planCopies, writeCopies } from "./agent_copies.ts";
 import { executeRun } from "./execute/execute.ts";
 import { isShadowed } from "./execute/shadows.ts";
+import { failedBeforeStart, prepareUndo } from "./failed_load.ts";
 import { checkModels, checkPrices, keyVariablesOf } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
 import {
@@ -83,9 +84,19 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<Evaluatio
   }
   const { agentFiles, copies } = await planCopies(manifest.arms, host, settings.onWarning);
   const fill = agentFiles && ((run: RunFolder): void => writeCopies(run, copies));
-  using run = RunFolder.create(settings.out ?? freshFolder(), { ...manifest, agentFiles }, sceneTexts, fill);
+  const out = settings.out ?? freshFolder();
+  const undo = prepareUndo(out);
+  using run = RunFolder.create(out, { ...manifest, agentFiles }, sceneTexts, fill);
   seal(run);
-  return await driveAndGrade(run, host, run.manifest.episodes, settings);
+  try {
+    return await driveAndGrade(run, host, run.manifest.episodes, settings);
+  } catch (error) {
+    if (failedBeforeStart(run, error)) {
+      run[Symbol.dispose]();
+      undo();
+    }
+    throw error;
+  }
 }
 
 /** Plans a run and drives a sample of it with the twins. It needs no key, calls no server and writes nothing. */

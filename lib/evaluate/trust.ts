@@ -9,7 +9,7 @@ import { LINK_KINDS, linkKindOf } from "../world/settings/mod.ts";
 import { capsOf, withoutRaisedCaps } from "./options/caps.ts";
 import { type Settings, withStoredSettings } from "./options/settings.ts";
 
-const SEAL = ".seal";
+export const SEAL = ".seal";
 
 /** Fits only this very folder, and only while `run.json` names the same servers, keys, robot and caps. */
 function sealOf({ path, manifest: { options } }: RunFolder): string {

@@ -8,9 +8,14 @@ export const weightsSchema = z.object({
   method: z.string(),
   /** The precision that it runs in. */
   dtype: z.string(),
+  /** Where it first ran, such as `cuda:0`. A resume or another shard may run elsewhere. */
+  device: z.string().optional(),
 });
 
 export type Weights = Readonly<z.infer<typeof weightsSchema>>;
+
+/** An `hf:` model cannot be loaded. */
+export class LoadFailure extends Error {}
 
 /** Why answers from these two cannot be in one run, if they cannot. */
 export function weightsChange(was: Weights, is: Weights): string | undefined {

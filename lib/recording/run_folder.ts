@@ -21,7 +21,7 @@ import { AGENT_COPIES, type Arm, type EpisodeKey, type Manifest, manifestSchema,
 import { type AgentSpec, RunPlan } from "./run_plan.ts";
 import type { TaskEntry } from "./task_entry.ts";
 
-const LOCK = ".lock";
+export const LOCK = ".lock";
 /** Marks a folder that is being filled with files from elsewhere. */
 const FILLING = ".merging";
 const MAX_MANIFEST_BYTES = 256 * 2 ** 20;

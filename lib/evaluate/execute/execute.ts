@@ -6,6 +6,7 @@ import { LiveView } from "../../live/mod.ts";
 import { joinChanges, type Weights, weightsChange } from "../../model/mod.ts";
 import { type EpisodeKey, type RunFolder, unscored } from "../../recording/mod.ts";
 import { type PackedReplay, replayBatches, type ReplayOrder, shortPath, writeReports } from "../../report/mod.ts";
+import { failedBeforeStart } from "../failed_load.ts";
 import { openClients } from "../options/models.ts";
 import type { Settings } from "../options/settings.ts";
 import { gradeAndReport } from "../regrade.ts";
@@ -54,7 +55,7 @@ async function reportFailure(
   error: unknown,
   { onWarning }: Settings,
 ): Promise<readonly Result[] | undefined> {
-  if (unscored(run).length === 0) return undefined;
+  if (unscored(run).length === 0 || failedBeforeStart(run, error)) return undefined;
   run.update({ ...run.manifest, stopped: messageOf(error) });
   const { results } = await gradeAndReport(run);
   if (results.some(({ success }) => success !== null)) {

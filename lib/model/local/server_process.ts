@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { badInput, jsonOrText, quote } from "../../input/mod.ts";
-import { HF_PREFIX, ModelOutage, type Weights, weightsSchema } from "../mod.ts";
+import { HF_PREFIX, LoadFailure, ModelOutage, type Weights, weightsSchema } from "../mod.ts";
 
 /** The interpreter that runs `hf:` models, and all the environment that it may see. */
 export interface Python {
@@ -38,7 +38,7 @@ const messageSchema = z.discriminatedUnion("type", [
 
 function cannotLoad(model: string, reason: string): Error {
   const shown = reason.replace(/\s+/g, " ").trim().slice(0, MAX_REASON_LENGTH);
-  return badInput(new Error(`Cannot load the model ${quote(model)} as ${shown}`));
+  return badInput(new LoadFailure(`Cannot load the model ${quote(model)} as ${shown}`));
 }
 
 /** One model's server. It ends by itself when its standard input closes, and so cannot outlive this process. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askAgain, checkUp, forecast, merge } from "../../../lib/evaluate/mod.ts";
@@ -55,6 +55,7 @@ Deno.test("hf: models run beside a server, each loaded once, free, with no key, 
   assert.deepEqual(server.received.map(({ body }) => body.model), ["far", "far", "far"]);
   const starts = models.flatMap((model) => model.starts());
   assert.deepEqual(starts.map((start) => [start.key, isRunning(start)]), [[null, false], [null, false]]);
+  assert.ok(starts.every(({ hasEmptyStdin }) => hasEmptyStdin));
   const results = readLines(out, "results.jsonl").filter(({ seed }) => seed === 0);
   assert.deepEqual(results.map(({ model, costUsd }) => [model, costUsd > 0]), [
     [`${models[0].name}@one (loglik-1, float32)`, false],
@@ -116,6 +117,33 @@ Deno.test("what an hf: model cannot do is one error, and never a score", async (
   const { results, stopped } = await run(optionsFor(stubModel("crashes"), { seeds: 2 }));
   assert.deepEqual(results.map(({ success }) => success), [null, null]);
   assert.match(stopped, /is lost: its process ended with exit code 7/);
+});
+
+Deno.test("a load that fails leaves no run folder, and removes nothing that was there or was scored", async () => {
+  const broken = stubModel("broken");
+  const cwd = tempDir();
+  const { code, stderr } = await cli(flagsFor(broken), { cwd });
+  assert.deepEqual([code, readdirSync(cwd)], [2, []]);
+  assert.match(stderr, /^Cannot load the model .* as it is broken\n$/);
+
+  const refused = (options) => assertRefused(run(optionsFor(broken, options)), /it is broken$/);
+  await refused({ out: join(cwd, "new/run"), seeds: 2 });
+  await refused({ out: cwd });
+  assert.deepEqual(readdirSync(cwd), []);
+  write(join(cwd, ".lock"), "");
+  write(join(cwd, "scenes/mine.json"), "{}");
+  await refused({ out: cwd });
+  assert.ok(existsSync(join(cwd, "scenes/mine.json")) && !existsSync(join(cwd, "run.json")));
+
+  const model = stubModel("one");
+  const out = tempDir();
+  await refused({ out, models: [model.name, broken.name] });
+  assert.deepEqual(readLines(out, "results.jsonl").map(({ success }) => success), [false, null]);
+  const replies = join(tempDir(), "replies");
+  await assertRefused(askAgain(out, broken.name, { python, out: replies }), /it is broken$/);
+  assert.ok(!existsSync(replies));
+  await assertRefused(resume(out, { python }), /it is broken$/);
+  assert.ok(existsSync(join(out, "report.html")));
 });
 
 for (const signal of ["SIGINT", "SIGKILL"]) {

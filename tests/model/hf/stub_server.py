@@ -14,7 +14,7 @@ from typing import Callable, Sequence
 from unittest import mock
 
 from naveval.model_server import main
-from naveval.model_server.errors import RequestTooLong
+from naveval.model_server.errors import LoadError, RequestTooLong
 from naveval.model_server.model import Model
 from naveval.model_server.prompts import Prompt
 
@@ -36,12 +36,16 @@ class StubScorer:
 
 def load_model(name: str, wanted_revision: str | None, on_progress: Callable[[str], None]) -> Model:
     revision = Path(name).read_text()
+    start = {"pid": os.getpid(), "key": os.environ.get("MY_KEY"), "wanted": wanted_revision}
+    has_empty_stdin = os.path.samestat(os.fstat(0), os.stat(os.devnull))
     with Path(name).with_name("starts.jsonl").open("a") as starts:
-        print(json.dumps({"pid": os.getpid(), "key": os.environ.get("MY_KEY"), "wanted": wanted_revision}), file=starts)
+        print(json.dumps({**start, "hasEmptyStdin": has_empty_stdin}), file=starts)
+    if revision == "broken":
+        raise LoadError("it is broken")
     if revision == "hangs":
         print("hanging", flush=True)
         time.sleep(60)
-    return Model(name, revision, os.environ.get("NAVEVAL_HF_DTYPE", "float32"), StubScorer(revision))
+    return Model(name, revision, "cpu", os.environ.get("NAVEVAL_HF_DTYPE", "float32"), StubScorer(revision))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import { asker, sceneFile } from "./support.ts";
 
 const ignore = !hasPackages("torch", "transformers", "peft", "PIL", "sentencepiece");
 
-const env = { HF_HUB_OFFLINE: "1", CUDA_VISIBLE_DEVICES: "", OMP_NUM_THREADS: "1", NAVEVAL_HF_DTYPE: "" };
+const env = { HF_HUB_OFFLINE: "1", NAVEVAL_HF_DEVICE: "cpu", OMP_NUM_THREADS: "1", NAVEVAL_HF_DTYPE: "" };
 
 // Importing torch takes seconds, so the checks share one process, and the run uses a model that they built.
 Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
@@ -27,9 +27,9 @@ Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
     const { code, stdout, stderr } = await cli(["eval", ...flags, "--json"], { cwd, env });
     assert.deepEqual([code, stderr], [0, "1/1 episodes\n"]);
     const { dir, arms: [{ answeredBy }] } = JSON.parse(stdout);
-    const { revision, dtype } = readJson(resolve(cwd, dir), "run.json").weights["hf:./llama"];
+    const { revision, dtype, device } = readJson(resolve(cwd, dir), "run.json").weights["hf:./llama"];
     assert.deepEqual(answeredBy, [`hf:./llama@${revision.slice(0, 12)} (loglik-1, float32)`]);
-    assert.equal(dtype, "float32");
+    assert.deepEqual([dtype, device], ["float32", "cpu"]);
     Deno.removeSync(join(cwd, "llama"), { recursive: true });
     await assertReplays(resolve(cwd, dir));
   });

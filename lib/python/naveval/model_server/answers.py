@@ -19,6 +19,8 @@ def softmax(scores: Sequence[float]) -> list[float]:
 
 
 def answer_question(question: Question, scores: Sequence[float]) -> dict[str, object]:
+    if any(map(math.isnan, scores)) or math.isinf(max(scores)):
+        raise InvalidRequest("the model's scores are not numbers: its weights are broken, or overflow their precision")
     probabilities = dict(zip(question.options, softmax(scores)))
     if question.kind == "noul":
         return {"type": "noul", "noul": probabilities["yes"]}

@@ -11,6 +11,7 @@ from .errors import check_length
 from .prefix_cache import PrefixCache
 from .prompts import TERMINATOR, Prompt, completion_of
 from .token_tree import Continuation, common_length
+from .tokenization import TokenChecker, check_distinct
 from .tree_scoring import can_score_as_tree, score_as_tree
 
 
@@ -27,6 +28,7 @@ def tokenize_options(
     texts = [text, *(text + completion_of(option) for option in options)]
     encoded = tokenizer(texts, add_special_tokens=False)["input_ids"]
     alone, *completed = [(*start_tokens, *tokens) for tokens in encoded]
+    check_distinct(options, completed)
     start = max(1, common_length(alone, *completed))
     return [Continuation(tokens, start) for tokens in completed]
 
@@ -42,6 +44,7 @@ class CausalScorer:
         self.network = network
         self.tokenizer = tokenizer
         self.max_tokens = max_tokens
+        self.checker = TokenChecker(tokenizer)
         self.prefixes = PrefixCache()
         self.start_tokens = start_tokens_of(tokenizer)
 
@@ -49,6 +52,7 @@ class CausalScorer:
         return len(self.tokenizer.encode(text, add_special_tokens=False))
 
     def tokenize(self, prompt: Prompt) -> list[Continuation]:
+        self.checker.check_readable([prompt.text, *map(completion_of, prompt.options)])
         return tokenize_options(self.tokenizer, prompt.text, prompt.options, self.start_tokens)
 
     def score_alone(self, continuation: Continuation) -> float:

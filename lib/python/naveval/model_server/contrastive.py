@@ -12,6 +12,7 @@ from .errors import InvalidRequest, check_length
 from .lru_cache import LruCache
 from .pictures import Picture
 from .prompts import Prompt
+from .tokenization import TokenChecker, check_distinct
 
 # An embedding takes about 3 kB.
 MAX_EMBEDDINGS = 16_384
@@ -29,6 +30,7 @@ class ContrastiveScorer:
         self.network = network
         self.processor = processor
         self.max_tokens = max_tokens
+        self.checker = TokenChecker(processor.tokenizer)
         self.texts = LruCache(self.encode_texts, MAX_EMBEDDINGS)
         self.pictures = LruCache(self.encode_pictures, MAX_EMBEDDINGS, key=lambda picture: picture.digest)
 
@@ -38,10 +40,12 @@ class ContrastiveScorer:
     def count_picture_tokens(self, pictures: Sequence[Picture]) -> int:
         return sum(encoded.tokens for encoded in self.pictures.get(pictures))
 
+    def fold_case(self, text: str) -> str:
+        """SigLIP was trained on lower case, and not all of its tokenizers see to that."""
+        return text.lower() if self.network.config.model_type.startswith("siglip") else text
+
     def encode_texts(self, texts: Sequence[str]) -> list[torch.Tensor]:
-        # SigLIP was trained on lower case, and not all of its tokenizers see to that.
-        if self.network.config.model_type.startswith("siglip"):
-            texts = [text.lower() for text in texts]
+        self.checker.check_readable(texts)
         longest_tokens = max(len(self.processor.tokenizer.encode(text)) for text in texts)
         check_length(longest_tokens, self.max_tokens)
         embeddings: list[torch.Tensor] = []
@@ -67,8 +71,10 @@ class ContrastiveScorer:
         if prompt.pictures:
             subject = self.pictures.get(prompt.pictures)[0].embedding
         else:
-            subject = self.texts.get([prompt.state])[0]
-        captions = self.texts.get([f"{prompt.question} {option}".strip() for option in prompt.options])
+            subject = self.texts.get([self.fold_case(prompt.state)])[0]
+        texts = [self.fold_case(f"{prompt.question} {option}".strip()) for option in prompt.options]
+        captions = self.texts.get(texts)
+        check_distinct(prompt.options, map(self.checker.encode, texts))
         logits: list[float] = (torch.stack(captions) @ subject * self.network.logit_scale.float().exp()).tolist()
         return logits
 

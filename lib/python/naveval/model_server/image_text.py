@@ -16,6 +16,7 @@ from .pictures import Picture, digests_of
 from .prefix_cache import PrefixCache
 from .prompts import Prompt, completion_of
 from .token_tree import Continuation
+from .tokenization import TokenChecker
 from .tree_scoring import can_score_as_tree, score_as_tree
 
 # These read a picture's features as they would words. Others give them positions, masks or layers of their own.
@@ -45,6 +46,7 @@ class ImageTextScorer:
         self.processor = processor
         self.tokenizer = processor.tokenizer
         self.max_tokens = max_tokens
+        self.checker = TokenChecker(self.tokenizer)
         self.encoded = LruCache(lambda groups: [self.encode(group) for group in groups], MAX_PICTURES, digests_of)
 
     def count_tokens(self, text: str) -> int:
@@ -72,6 +74,7 @@ class ImageTextScorer:
         for placeholder in (self.processor.image_token, self.tokenizer.decode([self.network.config.image_token_id])):
             if placeholder and any(placeholder in text for text in (prompt.text, *prompt.options)):
                 raise InvalidRequest(f'the text must not hold "{placeholder}", which this model takes for a picture')
+        self.checker.check_readable([prompt.text, *map(completion_of, prompt.options)])
         content = [*({"type": "image"} for _ in prompt.pictures), {"type": "text", "text": prompt.state}]
         turn: str = self.processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True, tokenize=False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import os
 import sys
@@ -16,10 +17,19 @@ from .server import ModelServer
 PACKAGES = ("torch", "transformers")
 
 
-def exit_with_parent() -> None:
+def take_stdin() -> int:
+    """Gives libraries an empty standard input. On Windows, NumPy's import hangs while a thread reads the real one."""
+    pipe = os.dup(0)
+    with open(os.devnull) as empty:
+        os.dup2(empty.fileno(), 0)
+    return pipe
+
+
+def exit_with_parent(pipe: int) -> None:
     """The pipe closes however naveval ends, even if it is killed."""
-    while os.read(sys.stdin.fileno(), 1024):
-        pass
+    with contextlib.suppress(OSError):
+        while os.read(pipe, 1024):
+            pass
     os._exit(0)
 
 
@@ -32,11 +42,11 @@ def take_stdout() -> TextIO:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="ORG/NAME on huggingface.co, or a folder")
-    parser.add_argument("--revision", help="the commit to load from huggingface.co")
+    parser.add_argument("model", help="ORG/NAME on huggingface.co or a folder, with or without @REVISION")
+    parser.add_argument("--revision", help="the revision that a run has used so far")
     arguments = parser.parse_args()
     messages = take_stdout()
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, args=[take_stdin()], daemon=True).start()
 
     def send(**message: object) -> None:
         print(json.dumps(message), file=messages, flush=True)
@@ -55,6 +65,6 @@ def main() -> None:
         send(type="error", reason=reason)
         sys.exit(2)
     server = ModelServer(model)
-    weights = {"revision": model.revision, "method": model.method, "dtype": model.dtype}
+    weights = {"revision": model.revision, "method": model.method, "dtype": model.dtype, "device": model.device}
     send(type="ready", port=server.server_port, weights=weights)
     server.serve_forever()

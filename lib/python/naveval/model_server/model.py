@@ -25,6 +25,7 @@ class Scorer(Protocol):
 class Model:
     name: str
     revision: str
+    device: str
     dtype: str
     scorer: Scorer
     method: str = METHOD

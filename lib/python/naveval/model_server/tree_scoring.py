@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections import defaultdict
-from typing import Mapping, Sequence
+from typing import Any, Mapping, Sequence
 
 import torch
 from transformers import DynamicCache, PreTrainedModel
@@ -14,6 +14,14 @@ from .token_tree import Continuation, TokenTree, common_length
 
 # Bounds the memory that one pass takes for its mask and its logits.
 TOKENS_PER_PASS = 512
+
+
+def changes_rope_factors(config: Any, tokens: int) -> bool:
+    """Past its first context length, LongRoPE turns every position differently, so no shorter prompt's keys fit."""
+    parameters = getattr(config, "rope_parameters", None) or {}
+    # Some models have a set for each type of layer.
+    sets = [one for one in (parameters, *parameters.values()) if isinstance(one, dict)]
+    return any(one.get("rope_type") == "longrope" and tokens > one["original_max_position_embeddings"] for one in sets)
 
 
 def can_score_as_tree(network: PreTrainedModel, longest_tokens: int) -> bool:
@@ -27,6 +35,7 @@ def can_score_as_tree(network: PreTrainedModel, longest_tokens: int) -> bool:
         and not getattr(network, "_is_stateful", False)
         and layer_types <= {"full_attention", "sliding_attention"}
         and longest_tokens <= window_tokens
+        and not changes_rope_factors(config, longest_tokens)
     )
 
 
