@@ -7,4 +7,5 @@ export default defineSuite({
     // The suite is frozen, down to the text of its scenes.
     for (let seed = 1000; seed < 2000; seed++) yield withoutRoomsAndItems(generateHome(seed));
   },
+  sceneFor: (seed) => withoutRoomsAndItems(generateHome(seed)),
 });

@@ -8,4 +8,5 @@ export default defineSuite({
     searchHomes(30_000, "tuning")
       .map((home) => replaceCases(home, home.cases.filter((one) => !caseProblem(home, one))))
       .take(1000),
+  sceneFor: (seed) => searchHomes(seed, "tuning").next().value,
 });

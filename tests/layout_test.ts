@@ -42,7 +42,8 @@ const IMPORTS = {
   live: ["report"],
   evaluate: ["explain", "live", "importers"],
   gym: ["evaluate"],
-  cli: ["gym"],
+  mcp: ["evaluate", "protocols/tools"],
+  cli: ["gym", "mcp"],
   agents: [
     "protocols/coordinates",
     "protocols/relative",

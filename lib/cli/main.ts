@@ -17,6 +17,7 @@ import { historyCommand } from "./history.ts";
 import { initCommand } from "./init.ts";
 import { listCommand } from "./list.ts";
 import { matrixCommand } from "./matrix.ts";
+import { mcpCommand } from "./mcp.ts";
 import { mergeCommand } from "./merge.ts";
 import { warn } from "./progress.ts";
 import { replayCommand } from "./replay.ts";
@@ -48,6 +49,7 @@ for (
     initCommand,
     listCommand,
     doctorCommand,
+    mcpCommand,
     gymCommand,
   ]
 ) {

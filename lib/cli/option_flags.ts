@@ -34,10 +34,18 @@ function toOption(flag: Flag, spec: OptionSpec): Option {
   return option.argParser(parse) as object as Option;
 }
 
-/** Gives a command the flags of some groups of `evaluate()`'s options, and returns a function that reads them. */
-export function addOptionFlags(given: object, groups: readonly FlagGroup[]): () => EvaluateOptions {
+/**
+ * Gives a command the flags of some groups of `evaluate()`'s options, or `only` some of those, and returns a function
+ * that reads them.
+ */
+export function addOptionFlags(
+  given: object,
+  groups: readonly FlagGroup[],
+  only?: readonly (keyof EvaluateOptions)[],
+): () => EvaluateOptions {
   const command = given as AnyCommand;
   const added = groups.flatMap((group) => OPTION_SPECS.filter(([, spec]) => spec.group === group))
+    .filter(([name]) => only?.includes(name) ?? true)
     .flatMap(([name, spec]) => flagsOf(spec).map((flag) => ({ name, flag, spec, option: toOption(flag, spec) })));
   for (const { option } of added) command.addOption(option);
   return () => {

@@ -26,6 +26,7 @@ export type Cause =
   | "never_called_a_tool"
   | "only_bad_calls"
   | "out_of_turns"
+  | "client_left"
   | "skipped_a_leg"
   | "vetoed"
   | "slow_replies"

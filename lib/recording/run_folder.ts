@@ -68,16 +68,18 @@ export class RunFolder extends RunPlan {
   /**
    * Starts a run in a folder that is new or empty, and claims it. `sceneTexts` are in the manifest's order.
    * The manifest is written after `fill` has added episodes or agents, so that such a run is whole or absent.
+   * The files in `kept` may be there already.
    */
   static create(
     path: string,
     manifest: Manifest,
     sceneTexts: readonly string[],
     fill?: (run: RunFolder) => void,
+    kept: readonly string[] = [],
   ): RunFolder {
     const run = new RunFolder(path, relativeTo(path, manifest));
     const checkUnused = (): void => {
-      const names = [...Deno.readDirSync(path)].map(({ name }) => name);
+      const names = [...Deno.readDirSync(path)].map(({ name }) => name).filter((name) => !kept.includes(name));
       // A run that was killed before it had a manifest has nothing in it to lose.
       const leftovers = names.includes(LOCK) ? [LOCK, "scenes", "run.json.partial"] : [];
       if (names.includes(FILLING)) leftovers.push(FILLING, "episodes", AGENT_COPIES);

@@ -7,6 +7,8 @@ export interface Suite {
   readonly description?: string;
   /** A list, or a generator function that makes scenes one at a time. */
   readonly scenes: Iterable<SceneSource> | (() => Iterable<SceneSource> | AsyncIterable<SceneSource>);
+  /** Makes a scene's data from any seed. `mcp` then draws each episode from a secret seed, in place of `scenes`. */
+  readonly sceneFor?: (seed: number) => object;
   /** Keeps only the cases with one of these tags. */
   readonly tags?: readonly string[];
 }

@@ -6,7 +6,10 @@ import { evaluate } from "../../mod.ts";
 import { ROOT, tempDir, tempFile } from "./files.ts";
 
 /** Starts a task as a user in `cwd` would, with none of this machine's TypeSafe settings. */
-export function spawn(args, { cwd = tempDir(), env = {}, denoFlags = [], shell = "", root = ROOT } = {}) {
+export function spawn(
+  args,
+  { cwd = tempDir(), env = {}, denoFlags = [], shell = "", root = ROOT, stdin = "null" } = {},
+) {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
   const [task, ...rest] = args;
   const { tasks } = JSON.parse(Deno.readTextFileSync(join(root, "deno.json")));
@@ -31,7 +34,7 @@ export function spawn(args, { cwd = tempDir(), env = {}, denoFlags = [], shell =
     cwd,
     clearEnv: true,
     env: { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env },
-    stdin: "null",
+    stdin,
     stdout: "piped",
     stderr: "piped",
   }).spawn();

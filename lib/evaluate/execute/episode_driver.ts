@@ -25,6 +25,8 @@ export interface DriverSettings extends ServerSettings {
   readonly observer?: Observer;
   /** Without them, an agent that asks a model throws {@linkcode NeedsServer}. */
   readonly clients?: ModelClients;
+  /** Answers in the place of the arm's model. */
+  readonly backendOf?: (attempts: Attempts) => Backend;
   /** Whether a cap is likely to stop the run. */
   readonly isCapTight?: boolean;
   readonly onWarning?: (message: string) => void;
@@ -141,7 +143,7 @@ export class EpisodeDriver implements AsyncDisposable {
     const recording = await driveEpisode({
       ...setup,
       agent: standInFor?.(setup.agent) ?? setup.agent,
-      backend: this.#backend(arm, setup.agent, attempts, key.seed),
+      backend: this.#settings.backendOf?.(attempts) ?? this.#backend(arm, setup.agent, attempts, key.seed),
       attempts,
       schedule: () => run.scheduleOf(key),
       watch: observer && { observer, key, arm },

@@ -39,6 +39,7 @@ const suiteSchema = z.object({
     (value) => typeof value === "function" || (value instanceof Object && Symbol.iterator in value),
     "must be a list of scenes, or a function that gives them",
   ),
+  sceneFor: z.custom<Suite["sceneFor"]>((value) => typeof value === "function", "must be a function").optional(),
   tags: z.array(z.string().trim().toLowerCase()).optional(),
 });
 

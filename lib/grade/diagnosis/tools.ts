@@ -16,6 +16,7 @@ export function diagnoseTools({ decisions, steps }: Trajectory, outcome: Outcome
   const has = (event: string): boolean => timesNoted(decisions, event) > 0;
   const atStart = (cause: Cause): Diagnosis => ({ cause, causeDecision: 0 });
   const atEnd = (cause: Cause): Diagnosis => ({ cause, causeDecision: decisions.length - 1 });
+  if (has("client_left")) return atEnd("client_left");
   // It stands whenever the model thinks, so that is no symptom.
   if (outcome === "false_stop" && byDrive.cause === "stood_still" && has("turn")) return atEnd("finished_early");
   if ((outcome !== "gave_up" && outcome !== "timed_out") || byDrive.cause === "never_declared") return byDrive;

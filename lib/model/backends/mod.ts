@@ -17,6 +17,7 @@ export { completionExample } from "../local/completion.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { chatExamples } from "./chat.ts";
+export { chatTurn };
 export { twinBackend, TwinFault } from "./twin.ts";
 
 export function wireFormat(spec: ModelSpec): WireFormat {

@@ -62,6 +62,10 @@ class ToolLoop {
         function: { name, description, parameters },
       })),
     });
+    if (message.hasLeft === true) {
+      note("client_left");
+      return { kind: "give_up" };
+    }
     this.#turns++;
     const reply = this.#reader.read(message);
     const calls = reply.calls.map(({ id, name, given }) => ({ id, ...prepareCall(this.#tools, name, given) }));

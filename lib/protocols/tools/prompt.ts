@@ -4,6 +4,9 @@ import type { View } from "./view.ts";
 
 export const NUDGE = "You called no tool, so nothing happened. Reply with a tool call.";
 
+/** Stands for the reply of an MCP client that has left its episode. */
+export const CLIENT_LEFT = { role: "assistant", content: "(The client left the episode.)", hasLeft: true } as const;
+
 export function systemPrompt(robot: Robot, maxTurns: number): string {
   return [
     `You control a mobile robot with a radius of ${metres(outerRadiusM(robot))}. You act only by calling tools.`,

@@ -17,6 +17,7 @@ const CAUSE_TEXTS: Readonly<Record<Cause, string>> = {
   never_called_a_tool: "never called a tool",
   only_bad_calls: "made only bad calls",
   out_of_turns: "ran out of turns",
+  client_left: "left the episode",
   skipped_a_leg: "finished with a leg left",
   vetoed: "arrived against the task's rule",
   slow_replies: "ran out of time waiting for replies",
