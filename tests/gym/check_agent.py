@@ -54,7 +54,7 @@ class SamePoses(unittest.TestCase):
         with gymnasium.make(NAME, scenes=scene, robot="go2+noise", sectors=12, held_out=True, **options) as env:
             for result in results:
                 infos = [step[-1] for step in drive(env, policy, result["case"], result["seed"])]
-                self.assertEqual([info["pose"] for info in infos], recorded_poses(run, result))
+                self.assertEqual([info["pose"].tolist() for info in infos], recorded_poses(run, result))
                 self.assertEqual(infos[-1]["outcome"], result["outcome"])
         return results
 

@@ -79,7 +79,7 @@ class OneEnvironment(unittest.TestCase):
             ended.append(any(expected[1:]))
             assert_array_equal(observations[2], observation)
             self.assertEqual([column[2] for column in rest], expected)
-            self.assertEqual([infos[key][2].tolist() for key in ("pose", "seed")], [info["pose"], info["seed"]])
+            self.assertEqual([infos[key][2].tolist() for key in ("pose", "seed")], [list(info["pose"]), info["seed"]])
         self.assertGreater(sum(ended), 2)
         self.assertRaises(ValueError, envs.reset, seed=[1, 2, -3])
         masked, _ = envs.reset(options={"reset_mask": np.array([True, False, False])})
@@ -100,4 +100,10 @@ class Options(unittest.TestCase):
     def test_a_wrong_option_is_named(self):
         for option, value in [("scenes", []), ("cases", 3), ("robot", {}), ("timeout_s", "5"), ("finish_within", None)]:
             self.assertRaisesRegex(ValueError, f'"{option}" must', gymnasium.make, NAME, **{option: value})
+        self.assertRaisesRegex(ValueError, 'no option "scene"', gymnasium.make, NAME, scene=ROOM)
+        self.assertRaisesRegex(
+            ValueError, "vector_kwargs", gymnasium.make_vec, NAME, 1, "sync", autoreset_mode="Disabled"
+        )
+        for option, value in [("max_episode_steps", 0), ("autoreset_mode", "never")]:
+            self.assertRaisesRegex(ValueError, f'"{option}" must', gymnasium.make_vec, NAME, **{option: value})
         self.assertRaisesRegex(ValueError, '"held_out" must be a boolean', gymnasium.make, NAME, held_out="yes")

@@ -70,7 +70,9 @@ class OwnTask(unittest.TestCase):
                 file = FOLDER / f"run/episodes/homing/room/{case}/seed-0/recording.jsonl"
                 lines = [json.loads(line) for line in file.read_text().splitlines()]
                 infos = [step[-1] for step in drive(env, policy, case)]
-                self.assertEqual([info["pose"] for info in infos], [one["pose"] for one in lines if "pose" in one])
+                self.assertEqual(
+                    [info["pose"].tolist() for info in infos], [one["pose"] for one in lines if "pose" in one]
+                )
                 self.assertEqual(infos[-1]["outcome"], outcome)
                 self.assertEqual(infos[-1].get("measures"), lines[-1].get("measures"))
 

@@ -16,6 +16,7 @@ Deno.test("importing naveval needs only the standard library", () => assertPasse
 for (
   const [name, module, ...packages] of [
     ["the environment keeps Gymnasium's contract and the task's rules", "check_environment"],
+    ["a batch does as Gymnasium's own vector environment does", "check_vector"],
     ["the environment shows what the camera sees", "check_camera"],
     ["a policy drives in eval as it did in training", "check_agent"],
     ["the environment keeps the legs, referee and measures of a task", "check_task"],

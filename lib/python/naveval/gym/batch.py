@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import json
 import os
 import struct
 import warnings
 import weakref
 from dataclasses import dataclass
-from typing import Any, Iterable, Literal, Mapping, Sequence, Union
+from typing import Any, Callable, Iterable, Literal, Mapping, Sequence, Union
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -37,22 +38,32 @@ POSE = slice(6, 9)
 DISTANCE, CONTACT, OUTCOME, LEG, PROGRESS = range(9, 14)
 STATE_SIZE = 14
 
+PLURALS = {"task": "tasks", "suite": "suites", "robot": "robots"}
 FRAME_SHAPE = (640, 640, 4)
 SEED_COUNT = 2**31
 # The first start fetches packages, and a suite may generate its scenes.
 LOAD_TIMEOUTS = 10
 
 
-def _listed(option: str, names: Names) -> list[str]:
+def _listed(option: str, names: Names) -> list[str] | None:
     """An empty list, as from a glob that matched nothing, is refused: it would silently choose the default."""
     if names is None:
-        return []
+        return None
     listed: list[Any] = (
         list(names) if isinstance(names, Iterable) and not isinstance(names, (str, Mapping)) else [names]
     )
     if not listed or not all(isinstance(name, (str, os.PathLike)) for name in listed):
         raise ValueError(f'"{option}" must be a name, a path or a list of at least one: got {names!r}')
     return [os.fspath(name) for name in listed]
+
+
+def _step_limit(steps: int | None) -> float:
+    """For Gymnasium, -1 means no limit too."""
+    if steps is None or steps == -1:
+        return float("inf")
+    if not isinstance(steps, (int, np.integer)) or steps < 1:
+        raise ValueError(f'"max_episode_steps" must be a whole number above 0: got {steps!r}')
+    return int(steps)
 
 
 def _observation_space(codec: Codec, size: tuple[int, int] | None) -> Space[Any]:
@@ -83,8 +94,8 @@ class Transition:
         return state
 
     def infos(self) -> list[dict[str, Any]]:
-        """The same as `info` and `measures`, as one dict of plain values for each environment."""
-        columns = [column.tolist() for column in self.info.values()]
+        """The same as `info` and `measures`, as one dict for each environment. Gymnasium stacks arrays, but no lists."""
+        columns = [column.tolist() if column.ndim == 1 else column for column in self.info.values()]
         infos = [dict(zip(self.info, row)) for row in zip(*columns)]
         for i, measures in self.measures.items():
             infos[i]["measures"] = measures
@@ -108,27 +119,36 @@ class Batch:
         camera: Sequence[int] | None = None,
         finish_within: float = 1.0,
         distance: Literal["straight", "walkable"] = "straight",
+        max_episode_steps: int | None = None,
         timeout_s: float = 60,
+        **unknown: object,
     ) -> None:
+        if unknown:
+            hint = ". With a sync or async mode, put it in vector_kwargs" if "autoreset_mode" in unknown else ""
+            raise ValueError(f'Cannot make the environment as it has no option "{next(iter(unknown))}"{hint}')
+        self._step_limit = _step_limit(max_episode_steps)
         check_finish_within(finish_within)
         self._frame_size = frame_size(camera)
         if not isinstance(timeout_s, (int, float, np.number)) or not timeout_s > 0:
             raise ValueError(f'"timeout_s" must be a number above 0: got {timeout_s!r}')
-        request = {
-            "tasks": _listed("task", task),
-            "suites": _listed("suite", suite),
-            "scenes": _listed("scenes", scenes),
-            "cases": _listed("cases", cases),
-            "tags": _listed("tags", tags),
-            "robots": _listed("robot", robot),
+        given = {"task": task, "suite": suite, "scenes": scenes, "cases": cases, "tags": tags, "robot": robot}
+        names = {option: _listed(option, value) for option, value in given.items()}
+        settings = {
             "limit": limit,
             "held_out": held_out,
-            "num_envs": size,
             "finish_within": finish_within,
             "distance": distance,
             "camera": self._frame_size,
-            "parent_pid": os.getpid(),
         }
+        self._options: dict[str, Any] = {
+            **names,
+            **settings,
+            "sectors": sectors,
+            "max_episode_steps": max_episode_steps,
+            "timeout_s": timeout_s,
+        }
+        lists = {PLURALS.get(option, option): listed or [] for option, listed in names.items()}
+        request = {**lists, **settings, "num_envs": size, "parent_pid": os.getpid()}
         body = json.dumps(request, default=lambda number: number.item()).encode()
         self._connection = Connection()
         self.close = weakref.finalize(self, self._connection.close)
@@ -149,13 +169,18 @@ class Batch:
 
         self._case_indices = np.full(size, -1, np.intp)
         self._seeds = np.zeros(size, np.int64)
+        self._step_counts = np.zeros(size, np.int64)
         self._orders = np.zeros((size, ORDER_SIZE))
         self._states = np.zeros((size, STATE_SIZE))
         self._observations = np.zeros((size, len(self._codec.low)), np.float32)
 
+    def __reduce__(self) -> tuple[Callable[[int], Batch], tuple[int]]:
+        """A copy starts a simulator of its own, in which no episode has begun."""
+        return functools.partial(Batch, **self._options), (len(self._states),)
+
     @property
     def is_over(self) -> Mask:
-        is_over: Mask = self._states[:, OUTCOME] > 0
+        is_over: Mask = (self._states[:, OUTCOME] > 0) | (self._step_counts >= self._step_limit)
         return is_over
 
     def order_reset(
@@ -167,7 +192,7 @@ class Batch:
             raise ValueError(f'Cannot reset as the only option is "case": got {sorted(unknown)}')
         name = (options or {}).get("case")
         case_index = random.integers(len(self.cases)) if name is None else self._find_case(name)
-        self._seeds[index] = random.integers(SEED_COUNT) if seed is None else seed % 2**53
+        self._seeds[index] = random.integers(SEED_COUNT) if seed is None else int(seed) % 2**53
         self._case_indices[index] = case_index
         self._orders[index] = RESET, case_index, self._seeds[index], 0
 
@@ -192,6 +217,8 @@ class Batch:
         observations = self._codec.observations(self._case_indices, ranges_m, states[:, READING], before[:, READING])
         has_waited = orders[:, 0] == WAIT
         observations[has_waited] = self._observations[has_waited]
+        self._step_counts += orders[:, 0] == DRIVE
+        self._step_counts[orders[:, 0] == RESET] = 0
         self._states = states
         self._observations = observations
         observed = with_frames(observations.copy(), *frames) if frames else observations.copy()
@@ -216,7 +243,7 @@ class Batch:
         outcomes = self._outcomes[codes]
         has_contact = states[:, CONTACT] > 0
         parts = {
-            "reward_progress": has_driven * PROGRESS_REWARD_PER_M * states[:, PROGRESS],
+            "reward_progress": np.where(has_driven, PROGRESS_REWARD_PER_M * states[:, PROGRESS], 0),
             "reward_time": has_driven * STEP_REWARD,
             "reward_contact": (has_driven & has_contact) * CONTACT_REWARD,
             "reward_outcome": has_driven * self._outcome_rewards[codes],
@@ -233,9 +260,11 @@ class Batch:
             "case": self._case_names[self._case_indices],
             "seed": self._seeds.copy(),
         }
-        truncated = outcomes == "timed_out"
+        has_timed_out = outcomes == "timed_out"
+        terminated = (codes > 0) & ~has_timed_out
+        truncated = has_timed_out | (self._step_counts >= self._step_limit)
         rewards = np.sum(list(parts.values()), axis=0)
-        return Transition(observed, rewards, self.is_over & ~truncated, truncated, info, measures)
+        return Transition(observed, rewards, terminated, truncated, info, measures)
 
     def _require_reset(self) -> None:
         if self._case_indices.min() < 0:

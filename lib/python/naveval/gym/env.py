@@ -37,7 +37,7 @@ class NavigateEnv(gymnasium.Env[Observed, ArrayLike]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observed, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=int(seed) if isinstance(seed, np.integer) else seed)
         self._batch.order_reset(0, self.np_random, seed, options)
         start = self._batch.run()
         return start.observation(0), start.infos()[0]

@@ -44,7 +44,7 @@ class NavigateVecEnv(VecEnv):
         observations = step.observations
         dones = step.terminated | step.truncated
         infos = step.infos()
-        for info, is_truncated in zip(infos, step.truncated.tolist()):
+        for info, is_truncated in zip(infos, (step.truncated & ~step.terminated).tolist()):
             info["TimeLimit.truncated"] = is_truncated
         ended = np.flatnonzero(dones).tolist()
         for i in ended:
