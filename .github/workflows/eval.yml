@@ -1,6 +1,7 @@
 name: eval
 
 on:
+  # GitHub turns this off in a public repository that has been idle for 60 days.
   schedule:
     - cron: "17 3 * * *"
   workflow_dispatch:
@@ -74,7 +75,9 @@ env:
 jobs:
   plan:
     runs-on: ubuntu-latest
-    timeout-minutes: 10
+    timeout-minutes: 30
+    env:
+      AGENT: ${{ inputs.agent || 'typesafe_costmap' }}
     outputs:
       shards: ${{ steps.plan.outputs.shards }}
       cap: ${{ steps.plan.outputs.cap }}
@@ -98,18 +101,19 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
+      # Planning loads the agent but no model, so only an agent in another process needs the requirements.
       - uses: actions/setup-python@v6
-        if: hashFiles('requirements.txt') != ''
+        id: python
+        if: hashFiles('requirements.txt') != '' && (endsWith(env.AGENT, '.py') || startsWith(env.AGENT, 'exec:'))
         with:
           python-version: "3.12"
       - run: pip install -r requirements.txt
-        if: hashFiles('requirements.txt') != ''
+        if: steps.python.outcome == 'success'
       - name: Plan
         id: plan
         env:
           TYPESAFE_API_KEY: ${{ secrets.TYPESAFE_API_KEY }}
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }}
-          AGENT: ${{ inputs.agent || 'typesafe_costmap' }}
           MODEL: ${{ inputs.model || vars.NAVEVAL_MODEL }}
           MODELS: ${{ inputs.models || vars.NAVEVAL_MODELS }}
           API: ${{ inputs.api || vars.NAVEVAL_API }}

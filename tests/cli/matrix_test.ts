@@ -40,6 +40,14 @@ Deno.test("the workflows only read the repository, but for publishing, and splic
   }
 });
 
+Deno.test("the plan job installs requirements only for an agent in another process, and a shard for any", () => {
+  const { plan, shard } = parse(readText(WORKFLOW)).jobs;
+  const installIn = ({ steps }) => steps.find(({ run }) => run?.startsWith("pip install"));
+  assert.match(plan.steps.find(({ id }) => id === "python").if, /env\.AGENT, '\.py'.*env\.AGENT, 'exec:'/);
+  assert.equal(installIn(plan).if, "steps.python.outcome == 'success'");
+  assert.equal(installIn(shard).if, "hashFiles('requirements.txt') != ''");
+});
+
 Deno.test("the job that may publish runs none of the repository's code, and only when asked", () => {
   const { on: { workflow_dispatch: { inputs } }, jobs: { merge, publish } } = parse(readText(WORKFLOW));
   assert.deepEqual(publish.permissions, { pages: "write", "id-token": "write" });
