@@ -34,13 +34,20 @@ export function newChildMark(): string {
   return `NAVEVAL_AGENT_${crypto.randomUUID().replaceAll("-", "")}`;
 }
 
+function mayRun(command: string): boolean {
+  return Deno.permissions.querySync({ name: "run", command }).state === "granted";
+}
+
 function reaperOf(mark: string, stdin: "piped" | "null"): Deno.Command {
   return new Command(SHELL, { args: ["-c", REAP, mark], stdin, stdout: "null", stderr: "null", detached: true });
 }
 
+/** Windows has no groups, but can end a process with its descendants. */
 function killGroup(pid: number): void {
   try {
-    process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
+    if (HAS_PROCESS_GROUPS) process.kill(-pid, "SIGKILL");
+    else if (!mayRun("taskkill")) process.kill(pid, "SIGKILL");
+    else new Command("taskkill", { args: ["/T", "/F", "/PID", String(pid)] }).outputSync();
   } catch {
     // It has already ended.
   }
@@ -72,7 +79,7 @@ export class ChildProcesses {
     else if (childPid !== undefined) this.#pids.delete(childPid);
     this.#first ??= news;
     withChildren.add(this);
-    if (HAS_PROCESS_GROUPS && Deno.permissions.querySync({ name: "run", command: SHELL }).state === "granted") {
+    if (HAS_PROCESS_GROUPS && mayRun(SHELL)) {
       this.#reaper ??= reaperOf(childMark, "piped").spawn();
       this.#reaper.unref();
     }

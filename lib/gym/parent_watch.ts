@@ -4,9 +4,20 @@ import process from "node:process";
 
 const CHECK_EVERY_MS = 250;
 
+/** An orphan gets a new parent, except on Windows. There the old one has to be looked for. */
+function hasEnded(parentPid: number): boolean {
+  if (process.ppid !== parentPid) return true;
+  try {
+    process.kill(parentPid, 0);
+    return false;
+  } catch (error) {
+    return (error as { code?: string }).code === "ESRCH";
+  }
+}
+
 addEventListener("message", (event) => {
   const parentPid: number = (event as MessageEvent).data;
   setInterval(() => {
-    if (process.ppid !== parentPid) Deno.kill(Deno.pid, "SIGKILL");
+    if (hasEnded(parentPid)) Deno.kill(Deno.pid, "SIGKILL");
   }, CHECK_EVERY_MS);
 });

@@ -187,6 +187,15 @@ class Link:
             self._output.writelines((line, *arrays))
             self._output.flush()
 
+    def is_open(self) -> bool:
+        """Tries a blank line, which naveval skips. A write fails on any system once the reader has gone."""
+        try:
+            with self._lock:
+                os.write(self._output.fileno(), b"\n")
+        except OSError:
+            return False
+        return True
+
     def receive(self) -> Message:
         line = self._input.readline()
         self.is_driving = bool(line)
@@ -282,12 +291,13 @@ def own_sources(folder: Path) -> list[str]:
     return sorted(str(file) for file in own if file != Path(__file__) and file.is_file())
 
 
-def exit_with_parent() -> None:
+def exit_with_link(link: Link) -> None:
     """Ends an agent that is stuck in a loop, and all that it started, when naveval is killed outright."""
-    parent = os.getppid()
-    while os.getppid() == parent:
+    while link.is_open():
         time.sleep(0.5)
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+    if sys.platform == "win32":
+        os.system(f"taskkill /T /F /PID {os.getpid()} >NUL 2>&1")
+    elif os.getpgrp() == os.getpid():
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
@@ -295,7 +305,7 @@ def exit_with_parent() -> None:
 def main() -> None:
     link = Link()
     path = Path(sys.argv[1])
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_link, args=(link,), daemon=True).start()
     try:
         agent = load(path)
         link.send(
