@@ -10,7 +10,11 @@ import { setActivity } from "./watchdog.ts";
 const command = new Command("mcp")
   .description("Let a coding agent or another MCP client drive the episodes, over standard input and output")
   .option("--name <name>", "what to call the client in the results (default: client)")
-  .option("--out <dir>", "the run's folder; the same command goes on with it later (default: runs/mcp-<name>)");
+  .option("--out <dir>", "the run's folder; the same command goes on with it later (default: runs/mcp-<name>)")
+  .addHelpText(
+    "after",
+    "\nA client gets one try at each case, so give at most one seed, robot and value of an option.",
+  );
 
 const readOptions = addOptionFlags(command, ["selection", "conditions", "execution"], [
   "set",

@@ -6,6 +6,7 @@ import { RunStop } from "../evaluate/execute/stop.ts";
 import { evaluate, type Evaluation } from "../evaluate/mod.ts";
 import { openWithAgents, type Settings } from "../evaluate/options/settings.ts";
 import { seal } from "../evaluate/trust.ts";
+import type { Backend } from "../model/backends/mod.ts";
 import { type Attempts, RunFolder } from "../recording/mod.ts";
 import { yieldToEventLoop } from "../runner/mod.ts";
 import { clientBackend } from "./backend.ts";
@@ -14,7 +15,8 @@ import type { Plan } from "./plan.ts";
 
 function openFolder({ run: { manifest, sceneTexts } }: Plan, { folder }: Journal, settings: Settings): RunFolder {
   if (existsSync(join(folder, "run.json"))) return openWithAgents(folder, settings).claim();
-  const run = RunFolder.create(folder, manifest, sceneTexts, undefined, JOURNAL_FILES);
+  const arms = manifest.arms.map((arm) => arm.isRequested ? { ...arm, isMcpClient: true } : arm);
+  const run = RunFolder.create(folder, { ...manifest, arms }, sceneTexts, undefined, JOURNAL_FILES);
   seal(run);
   return run;
 }
@@ -28,7 +30,7 @@ async function recordEpisodes(plan: Plan, journal: Journal, settings: Settings, 
     if (run.episode(key).readRecording()) continue;
     rmSync(run.episode(key).path, { recursive: true, force: true });
     const calls = journal.episodes[i].calls.values();
-    const backendOf = (attempts: Attempts): ReturnType<typeof clientBackend> =>
+    const backendOf = (attempts: Attempts): Backend =>
       clientBackend(run.arm(key.arm), attempts, () => Promise.resolve(calls.next().value));
     await using driver = new EpisodeDriver({ run, host, settings: { backendOf }, stop });
     await driver.driveOne(key);

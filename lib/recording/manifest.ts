@@ -37,6 +37,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly api?: Api;
   /** How its answers are read, if it is a chat model. */
   readonly readout?: Readout;
+  /** Whether an MCP client stood as its model. */
+  readonly isMcpClient?: boolean;
   /** The options that were set. */
   readonly options: Readonly<Record<string, unknown>>;
   /** Whether the user asked for it, rather than naveval adding it. */
@@ -96,6 +98,7 @@ const arm: z.ZodType<Arm> = z.object({
   model: z.string().nullable(),
   api: z.enum(APIS).optional(),
   readout: z.enum(READOUTS).optional(),
+  isMcpClient: z.boolean().optional(),
   options: z.record(z.string(), z.unknown()),
   isRequested: z.boolean(),
   isBaseline: z.boolean(),

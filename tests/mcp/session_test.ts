@@ -50,6 +50,7 @@ Deno.test("a client's calls make an ordinary run, in which a bad call is counted
   const { dir, results: [own, ...others] } = await session.leave();
   assert.deepEqual([own.arm, own.success, own.turns, own.badCalls], ["llm_tools@mcp-me", true, 4, 2]);
   assert.ok(others.some(({ arm, success }) => arm === "planner" && success));
+  assert.match(readText(dir, "summary.md"), /llm_tools@mcp-me \| MCP client/);
   await assertReplays(dir);
 });
 

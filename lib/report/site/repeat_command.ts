@@ -73,10 +73,10 @@ function conditionFlags(arm: Arm, { options, selection }: Manifest): string[] {
   ];
 }
 
-/** The command that drives an arm's episodes again. An arm of a run outside our simulator has none. */
+/** The command that drives an arm's episodes again. An MCP client has none, nor has a run outside our simulator. */
 export function repeatCommand(run: SiteRun, arm: Arm): string | undefined {
   const { manifest } = run;
-  if (!hasAgent(arm) || manifest.arms.some(isExternal)) return undefined;
+  if (!hasAgent(arm) || arm.isMcpClient || manifest.arms.some(isExternal)) return undefined;
   return [
     "naveval eval",
     ...agentFlags(arm),

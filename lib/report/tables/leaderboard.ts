@@ -53,6 +53,7 @@ type AnsweredArm = Arm & { readonly answeredBy?: readonly string[] };
 function driverKind(arm: AnsweredArm): string {
   const { model, readout, answeredBy = [] } = arm;
   if (isTwin(arm)) return arm.errorRate ? "fallible scripted twin" : "scripted twin";
+  if (arm.isMcpClient) return "MCP client";
   if (isChatting(arm)) return "chat model (conversation)";
   if (readout) return `chat model (${readout})`;
   if (model !== null || answeredBy.length > 0) return "model";
