@@ -37,6 +37,12 @@ export type Action = (Drive | { readonly kind: "finish" } | { readonly kind: "gi
 /** Decides, again and again, through one episode. */
 export type Policy<Need extends Channel = Channel> = (observation: Observation<Need>) => Action | Promise<Action>;
 
+/** A bundled policy that lets a model call tools. */
+export type ToolPolicy<Need extends Channel = Channel> = Policy<Need> & {
+  /** The results of the last reply's calls, which no request carried. It is given the episode's last observation. */
+  readonly lastResults: (observation: Observation<Need>) => string[];
+};
+
 /** What an agent is given at the start of an episode. */
 export interface Context<Options = Record<string, unknown>> {
   /** The body that it drives. */

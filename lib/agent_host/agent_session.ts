@@ -81,6 +81,10 @@ export class AgentSession {
     return this.#agent.pause;
   }
 
+  get lastResults(): RunningAgent["lastResults"] {
+    return this.#agent.lastResults;
+  }
+
   /** Synchronous where the agent is, since a promise for every step would cost more than the step. */
   decide(observation: Observation): DecisionResult | Promise<DecisionResult> {
     this.#timeS = observation.timeS;

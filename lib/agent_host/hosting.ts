@@ -1,4 +1,4 @@
-import type { Action, Context, Observation, Policy } from "../agent/mod.ts";
+import type { Action, Context, Observation, Policy, ToolPolicy } from "../agent/mod.ts";
 import type { RandomState } from "../random/mod.ts";
 import type { EpisodeKey, RecordedAction } from "../recording/mod.ts";
 
@@ -29,6 +29,7 @@ export interface RunningAgent {
   decided?(checked?: CheckedAction): void;
   /** Given by a host that chooses when the thread hears its messages. To be awaited before each decision. */
   readonly pause?: () => Promise<void> | undefined;
+  readonly lastResults?: ToolPolicy["lastResults"];
   end?(): void | Promise<void>;
 }
 
@@ -49,6 +50,10 @@ export class InlineAgent implements RunningAgent {
 
   get isInStart(): boolean {
     return !this.#policy;
+  }
+
+  get lastResults(): RunningAgent["lastResults"] {
+    return (this.#policy as ToolPolicy | undefined)?.lastResults;
   }
 
   decide(observation: Observation, recheck?: Action["recheck"]): unknown {

@@ -76,8 +76,8 @@ async function probesFor(options: EvaluateOptions, { agents, models, api }: Sett
   if (models.some((model) => isTwin({ model }))) {
     refuse(ACTION, '"scripted" is a twin, which runs offline with no server');
   }
-  if (api === "chat" && models.length === 0) {
-    refuse(ACTION, "--api chat needs --model, the name that the server knows it by");
+  if (api && api !== "systemone" && models.length === 0) {
+    refuse(ACTION, `--api ${api} needs --model, the name that the server knows it by`);
   }
   if (agents.length === 0) {
     return (models.length > 0 ? models : [defaultModel()]).map((model) => ({ model, request: SMALL_REQUEST }));

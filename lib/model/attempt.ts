@@ -1,4 +1,4 @@
-import type { ModelRequest } from "./types.ts";
+import type { ChatRequest, ModelRequest } from "./types.ts";
 
 /** What came back from one HTTP attempt, as its response file holds it. */
 export type AttemptResponse =
@@ -17,7 +17,7 @@ export type AttemptResponse =
     readonly receivedBytes?: number;
   };
 
-/** A request body as it was sent, with what came back. */
+/** A request body as it was sent, or for a chat that was sent in another form its messages, with what came back. */
 export interface RecordedAttempt {
   readonly number: number;
   readonly sent: object;
@@ -35,7 +35,7 @@ export interface AttemptLog {
   sent(body: string, request: ModelRequest): number;
   received(attempt: number, response: AttemptResponse): void;
   /** Records the agent's own request, where the body that was sent has another form. */
-  asked(attempt: number, request: ModelRequest): void;
+  asked(attempt: number, request: ModelRequest | ChatRequest): void;
   /** Takes an earlier, answered attempt whose body has this key, so that a reply is never bought twice. */
   takeAnswered(key: () => string, keyOf: (sent: object) => string): RecordedAttempt | undefined;
 }

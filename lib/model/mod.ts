@@ -15,3 +15,4 @@ export type * from "./types.ts";
 export * from "./weights.ts";
 export * from "./instructions.ts";
 export * from "./pictures.ts";
+export * from "./services.ts";

@@ -9,11 +9,11 @@ export const SCRIPTED = "scripted";
 /** Starts the name of a model whose open weights naveval runs itself. */
 export const HF_PREFIX = "hf:";
 
-export const APIS = ["systemone", "chat"] as const;
+export const APIS = ["systemone", "chat", "responses"] as const;
 export const READOUTS = ["json", "logprobs"] as const;
 
-/** How a server is asked: `/v1/systemone`, or an OpenAI-compatible `/v1/chat/completions`. */
-export type Api = "systemone" | "chat";
+/** How a server is asked: on `/v1/systemone`, or as a chat model on OpenAI's `/v1/chat/completions` or `/v1/responses`. */
+export type Api = "systemone" | "chat" | "responses";
 
 /** How a chat model's answers are read: from JSON that it writes, or from its log-probabilities. */
 export type Readout = "json" | "logprobs";
@@ -29,7 +29,9 @@ export interface ServerSettings extends Omit<ModelSettings, "model" | "extraBody
 /** Everything that is needed to ask one model. */
 export interface ModelSpec extends ModelSettings {
   readonly model: string;
-  readonly api: Api;
+  readonly api: Exclude<Api, "responses">;
+  /** Whether a chat model is asked through the Responses API from the start. */
+  readonly usesResponses?: boolean;
   readonly concurrency: number;
   readonly timeoutS: number;
   /** Its name in the models file, if it comes from one. */
@@ -101,7 +103,8 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
   const model = own.model ?? name;
   // An entry with an address is that server's model, whatever the server calls it.
   if (model.startsWith(HF_PREFIX) && own.baseUrl === undefined) return localSpec(model, entry, own, settings);
-  const api = name === SCRIPTED ? "systemone" : own.api ?? settings.api ?? "systemone";
+  const namedApi = name === SCRIPTED ? "systemone" : own.api ?? settings.api ?? "systemone";
+  const api = namedApi === "responses" ? "chat" : namedApi;
   const ofSameServer = (own.baseUrl ?? settings.baseUrl) === settings.baseUrl ? settings : {};
   const baseUrl = own.baseUrl ?? settings.baseUrl;
   const server = baseUrl ?? (api === "systemone" ? defaultServerUrl() : "");
@@ -113,6 +116,7 @@ export function modelSpec(name: string, settings: ServerSettings): ModelSpec {
     entry,
     model,
     api,
+    usesResponses: namedApi === "responses" || undefined,
     readout: api === "chat" ? own.readout ?? settings.readout ?? "json" : undefined,
     baseUrl,
     isOnThisMachine,
@@ -131,7 +135,10 @@ export function armSpec(
   arm: { readonly model: string | null; readonly api?: Api },
   settings: ServerSettings,
 ): ModelSpec {
-  return modelSpec(arm.model ?? "", { ...settings, api: arm.api ?? settings.api });
+  return modelSpec(arm.model ?? "", {
+    ...settings,
+    api: settings.api === "responses" ? settings.api : arm.api ?? settings.api,
+  });
 }
 
 /** How an agent that chats would ask a model. An entry of a models file keeps its API, so it may be no chat model. */

@@ -139,6 +139,8 @@ export interface ChatMessage {
 export interface AssistantMessage extends ChatMessage {
   /** Names the speaker. */
   readonly role: "assistant";
+  /** Set where the server could not read a tool call that the model wrote. `content` is then what it wrote, if known. */
+  readonly unread_call?: boolean;
 }
 
 /** What an agent says to a chat model. The runner adds the model's name. */

@@ -1,4 +1,4 @@
-import type { AttemptLog, AttemptResponse, ModelRequest, RecordedAttempt } from "../model/mod.ts";
+import type { AttemptLog, AttemptResponse, ChatRequest, ModelRequest, RecordedAttempt } from "../model/mod.ts";
 import type { EpisodeFolder } from "./episode_folder.ts";
 
 /** An episode's attempts: those on disk from before, and new ones, which it numbers and writes. */
@@ -16,9 +16,7 @@ export class Attempts implements AttemptLog {
     this.#folder = folder;
     this.isResumed = earlier.some(({ response }) => "status" in response);
     this.#numbers = new Set(earlier.map(({ number }) => number));
-    this.#answered = earlier.filter(({ response }) =>
-      "status" in response && response.status < 300 && !response.isDoubted
-    );
+    this.#answered = earlier.filter(({ response }) => "status" in response && !response.isDoubted);
   }
 
   get count(): number {
@@ -46,7 +44,7 @@ export class Attempts implements AttemptLog {
     this.#folder?.writeResponse(attempt, response);
   }
 
-  asked(attempt: number, request: ModelRequest): void {
+  asked(attempt: number, request: ModelRequest | ChatRequest): void {
     this.#folder?.writeAsked(attempt, request);
   }
 }

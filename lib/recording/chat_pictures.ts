@@ -7,7 +7,7 @@ import { z } from "zod";
 import { readBytes } from "../input/mod.ts";
 import { type ChatMessage, PNG_URL_PREFIX } from "../model/mod.ts";
 
-const SENT_PICTURE = /"url":"data:image\/png;base64,([\w+/=]+)"/g;
+const SENT_PICTURE = /(?<="url":"|"input_image","image_url":")data:image\/png;base64,([\w+/=]+)(?=")/g;
 const HASH_LENGTH = 16;
 const filedPart = z.object({ image_url: z.object({ url: z.string().regex(/^picture-[\da-f]{16}\.png$/) }) });
 
@@ -19,7 +19,7 @@ export function filePictures(sent: string): { body: string; files: Map<string, U
     if (png.toString("base64") !== data) return field;
     const name = `picture-${createHash("sha256").update(png).digest("hex").slice(0, HASH_LENGTH)}.png`;
     files.set(name, png);
-    return `"url":"${name}"`;
+    return name;
   });
   return { body, files };
 }

@@ -1,5 +1,5 @@
 import { type CameraSpec, DEFAULT_CAMERA } from "../camera/spec.ts";
-import { type ModelSpec, usesServer } from "../model/mod.ts";
+import { type ModelSettings, usesServer } from "../model/mod.ts";
 import { type Robot, type Scene, withoutStrafing, withRobot } from "../scene/mod.ts";
 import { LINK_KINDS, type LinkSettings } from "../world/settings/mod.ts";
 
@@ -50,7 +50,7 @@ export function canDifferFromTwin(arm: Answerer & { readonly model: string | nul
 }
 
 /** Whether an arm's agent has said that it chats. Its model's replies then need no readout. */
-export function isChatting({ api, readout }: Pick<Partial<ModelSpec>, "api" | "readout">): boolean {
+export function isChatting({ api, readout }: Pick<ModelSettings, "api" | "readout">): boolean {
   return api === "chat" && readout === undefined;
 }
 

@@ -110,9 +110,9 @@ export class EpisodeFolder {
     }, LOST_CALL);
   }
 
-  /** The messages and tools that a call sent; undefined if it is no chat, or if its file is damaged. */
+  /** The messages and tools that an agent gave in a call; undefined if it is no chat, or if its file is damaged. */
   readChat({ attempt, chat }: RecordedCall): ChatRequest | undefined {
-    return chat && this.#readCallFile(attempt, "request.json", chatSchema);
+    return chat && this.#readCallFile(attempt, this.#wasReworded(attempt) ? "asked.json" : "request.json", chatSchema);
   }
 
   get hasShadows(): boolean {
@@ -121,7 +121,7 @@ export class EpisodeFolder {
 
   /** Whether a call was sent in another form than its state and questions, which are then kept beside it. */
   wasReworded({ attempt }: RecordedCall): boolean {
-    return existsSync(this.#attemptPath(attempt, "asked.json"));
+    return this.#wasReworded(attempt);
   }
 
   get hasAttempts(): boolean {
@@ -143,27 +143,40 @@ export class EpisodeFolder {
       name.match(/^(\d+)-response\.json$/)?.[1] ?? []
     );
     return numbers.map(Number).sort((a, b) => a - b).flatMap((number) => {
-      const sent = this.#readCallFile(number, "request.json", sentSchema);
+      const asked = this.#wasReworded(number) ? this.#readCallFile(number, "asked.json", sentSchema) : undefined;
+      const sent = asked && "messages" in asked ? asked : this.#readCallFile(number, "request.json", sentSchema);
       const response = this.#readCallFile(number, "response.json", responseSchema);
       return sent && response ? [{ number, sent, response }] : [];
     });
   }
 
   writeRequest(attempt: number, sent: string, images: readonly Uint8Array[]): void {
-    const { body, files } = images.length > 0 ? { body: sent, files: [] } : filePictures(sent);
-    for (const [name, png] of files) {
-      if (!existsSync(join(this.path, name))) writeAtomically(join(this.path, name), png);
-    }
+    const body = images.length > 0 ? sent : this.#withPicturesFiled(sent);
     images.forEach((png, i) => Deno.writeFileSync(this.#imagePath(attempt, i), png));
     Deno.writeTextFileSync(this.#attemptPath(attempt, "request.json"), body);
   }
 
-  writeAsked(attempt: number, { state, questions }: ModelRequest): void {
-    Deno.writeTextFileSync(this.#attemptPath(attempt, "asked.json"), toJson({ state, questions }));
+  writeAsked(attempt: number, request: ModelRequest | ChatRequest): void {
+    const text = "messages" in request
+      ? this.#withPicturesFiled(toJson(request))
+      : toJson({ state: request.state, questions: request.questions });
+    Deno.writeTextFileSync(this.#attemptPath(attempt, "asked.json"), text);
   }
 
   writeResponse(attempt: number, response: AttemptResponse): void {
     Deno.writeTextFileSync(this.#attemptPath(attempt, "response.json"), JSON.stringify(response));
+  }
+
+  #withPicturesFiled(text: string): string {
+    const { body, files } = filePictures(text);
+    for (const [name, png] of files) {
+      if (!existsSync(join(this.path, name))) writeAtomically(join(this.path, name), png);
+    }
+    return body;
+  }
+
+  #wasReworded(attempt: number): boolean {
+    return existsSync(this.#attemptPath(attempt, "asked.json"));
   }
 
   #readCallFile<T>(attempt: number, ending: string, schema: z.ZodType<T>): T | undefined {

@@ -5,9 +5,6 @@ import { type Answers, type AssistantMessage, choiceAnswer, sureChoice } from ".
 import { LOST_EPISODE, unlessDamaged } from "./damage.ts";
 import { objectPieces, parseObjects, readObjects } from "./json_lines.ts";
 
-/** Longer than any `end` line, whose message is cut short. */
-const MAX_END_LENGTH = 100_000;
-
 const point = z.tuple([z.number(), z.number()]).readonly();
 const triple = z.tuple([z.number(), z.number(), z.number()]).readonly();
 
@@ -117,6 +114,8 @@ const end = z.object({
   attempts: z.int().min(0).default(0),
   /** Something that the agent's author should know, and that changed no outcome. */
   warning: z.string().optional(),
+  /** The results of a conversation's last calls, which no request carried. */
+  toolResults: z.array(z.string()).optional(),
   /** The values of the task's own measures. */
   measures: z.record(z.string(), z.union([z.number(), z.boolean()]).nullable()).optional(),
   /** On an external robot, the time that was lost to outages and does not count toward the limit. */
@@ -212,13 +211,16 @@ function assemble(rows: readonly Line[], file: string): Recording {
   };
 }
 
+function hasEndLine(text: string): boolean {
+  const last = text.slice(text.lastIndexOf("\n{") + 1).trimEnd();
+  return last.endsWith("}") && /"type"\s*:\s*"end"/.test(last);
+}
+
 /** Undefined for a recording that stops short of its last line, or in which something is no longer JSON. */
 export function readRecording(path: string): Recording | undefined {
   const rows: Line[] = [];
   for (const { text, linesBefore, isLast } of objectPieces(path)) {
-    if (isLast && !(/"type"\s*:\s*"end"/.test(text.slice(-MAX_END_LENGTH)) && text.trimEnd().endsWith("}"))) {
-      return undefined;
-    }
+    if (isLast && !hasEndLine(text)) return undefined;
     const parsed = unlessDamaged(() => parseObjects(text, path, linesBefore), LOST_EPISODE);
     if (!parsed) return undefined;
     for (const row of parsed) rows.push(checkLine(row, rows.length, path));

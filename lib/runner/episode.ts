@@ -27,7 +27,8 @@ export interface EpisodeSetup extends Omit<SessionSetup, "backend">, Timing {
 /** Reading the clock at every decision would slow the fastest agents. */
 const DECISIONS_PER_STOP_CHECK = 64;
 
-function endOf({ ending, world, excusedS }: Environment, attempts: Attempts, session: AgentSession): End {
+function endOf(environment: Environment, attempts: Attempts, session: AgentSession): End {
+  const { ending, world, excusedS } = environment;
   const scored: Ending = world.doubt === undefined ? ending! : { reason: "error", message: world.doubt };
   return {
     type: "end",
@@ -35,6 +36,7 @@ function endOf({ ending, world, excusedS }: Environment, attempts: Attempts, ses
     attempts: attempts.count,
     excusedS: world.isLive ? excusedS : undefined,
     warning: session.warning,
+    toolResults: scored.reason === "error" ? undefined : session.lastResults?.(environment.observe()),
   };
 }
 

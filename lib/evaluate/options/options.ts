@@ -283,7 +283,7 @@ const OPTIONS = {
   api: {
     schema: word(APIS).optional(),
     group: "server",
-    flag: ["--api <name>", "systemone, or chat for an OpenAI-compatible server (default: systemone)"],
+    flag: ["--api <name>", "systemone, or chat or responses for an OpenAI-compatible server (default: systemone)"],
     stored: "fixed",
   },
   /** How a chat model's answers are read; by default `json`. */

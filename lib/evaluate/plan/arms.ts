@@ -134,7 +134,9 @@ async function agentsAndModels(
 ): Promise<[LoadedAgent, readonly (string | null)[]][]> {
   const { agents, models: named, api, twinAnswers } = settings;
   const namesServer = named.some((model) => usesServer({ model }));
-  if (api === "chat" && named.length === 0) refuse("--api chat needs --model, the name that the server knows it by");
+  if (api && api !== "systemone" && named.length === 0) {
+    refuse(`--api ${api} needs --model, the name that the server knows it by`);
+  }
   if (agents.length === 0) {
     if (namesServer) refuse("--model needs an --agent to ask it, such as typesafe_policy");
     const bundled = await loadBundledAgents();

@@ -24,7 +24,9 @@ const NO_AGREEMENT: Readonly<Record<string, number>> = Object.freeze({});
 
 function answeringModel({ arm, calls }: PlannedEpisode): string | null {
   if (calls.length === 0) return isTwin(arm) ? arm.model : null;
-  return [...new Set(calls.map(({ model }) => model))].join(", ");
+  // A server's error over a call that it could not read names no version.
+  const named = calls.filter(({ chat }) => !chat?.message.unread_call);
+  return named.length > 0 ? [...new Set(named.map(({ model }) => model))].join(", ") : null;
 }
 
 function latencyPercentile(share: number): (episode: PlannedEpisode) => number | null {
@@ -222,6 +224,8 @@ const METRICS = {
   readout: always(({ arm, calls }) => calls.length > 0 && calls.every(({ chat }) => chat) ? null : arm.readout ?? null),
   /** Decisions at which the server counted too few tokens to have read the whole request. */
   truncatedRequests: eventCount("request_truncated"),
+  /** Turns whose request left out the oldest turns, as the conversation had outgrown the server's context. */
+  trimmedHistories: eventCount("history_trimmed"),
   /** Whether it arrived without touching anything. */
   cleanSuccess: scored(null, ({ success, steps }) => success && collisions(steps) === 0, {
     summary: RATE,

@@ -87,7 +87,7 @@ function draw(): void {
           h(CameraView, { setting: episode.setting, camera: episode.camera, pose: moment.pose, movers: moment.movers }),
         picturesSection(state),
         conversation.length > 0 &&
-          el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation)),
+          el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation, [])),
         episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),
         answersSection(state),
         operator(state, disabled, send),

@@ -17,6 +17,12 @@ import {
 /** Sends a request only to learn how many tokens the server counts in it. */
 export type Probe = (request: ModelRequest) => Promise<number | null>;
 
+/** What a server left out of a request: some of its text, or else its pictures. */
+export interface Fault {
+  readonly isCut: boolean;
+  readonly reason: string;
+}
+
 /** No model's context is this small, so a count below it is a placeholder. */
 const LEAST_CONTEXT_TOKENS = 128;
 /** Half of the least that any vision model that we know of takes for a picture. */
@@ -81,14 +87,15 @@ export class Audit {
   }
 
   /** What the server left out, if anything. Doubts are settled one at a time, since one may settle the next. */
-  faultIn(request: ModelRequest, count: number, probe: Probe): Promise<string | undefined> {
+  faultIn(request: ModelRequest, count: number, probe: Probe): Promise<Fault | undefined> {
     const checking = this.#last.then(async () => {
       if (this.doubtsText(request, count) && await this.#isCut(request, probe)) {
-        return `the server cut the request, and counted only ${count} tokens of it: give the server a larger context`;
+        const counted = `the server cut the request, and counted only ${count} tokens of it`;
+        return { isCut: true, reason: `${counted}: give the server a larger context` };
       }
       if (this.#doubtsPictures(request, count) && await this.#dropsPictures(request, count, probe)) {
-        return "the server counted no tokens for its pictures, so the model did not see them: " +
-          "choose a model that sees, or check --image-form";
+        const counted = "the server counted no tokens for its pictures, so the model did not see them";
+        return { isCut: false, reason: `${counted}: choose a model that sees, or check --image-form` };
       }
       return undefined;
     });

@@ -2,18 +2,23 @@ import type { OpenAI } from "openai";
 import { z } from "zod";
 import { chatAddress } from "../client/endpoint.ts";
 import type { Connection } from "../client/http.ts";
+import { responsesBody } from "../client/responses.ts";
 import {
   asString,
   chatPictureTokens,
-  isOpenRouter,
+  type ChatRequest,
   type ModelRequest,
   type ModelSpec,
   parseReply,
   PNG_URL_PREFIX,
   type Questions,
   type Readout,
+  serviceAt,
   type SizedRequest,
+  textOf,
+  usesResponses,
   withChanges,
+  withoutMessageField,
 } from "../mod.ts";
 import type { Alternative, ChatReadout } from "./chat_readout.ts";
 import { jsonReadout } from "./json_readout.ts";
@@ -73,10 +78,10 @@ export function chatExamples(
   });
 }
 
-/** Unless it is told otherwise, OpenRouter may pick a provider that ignores `logprobs`. */
 function routing({ baseUrl, extraBody }: ModelSpec, own: object): object {
-  if (!("logprobs" in own) || !isOpenRouter(baseUrl) || extraBody?.provider === null) return {};
-  return { provider: { require_parameters: true, ...extraBody?.provider as object } };
+  const { logprobsProvider } = serviceAt(baseUrl);
+  if (!("logprobs" in own) || !logprobsProvider || extraBody?.provider === null) return {};
+  return { provider: { ...logprobsProvider, ...extraBody?.provider as object } };
 }
 
 export function chatBody(spec: ModelSpec, { messages, ...own }: { readonly messages: readonly object[] }): ChatBody {
@@ -85,13 +90,15 @@ export function chatBody(spec: ModelSpec, { messages, ...own }: { readonly messa
 }
 
 export async function sendChat(
+  spec: ModelSpec,
   body: ChatBody,
   { endpoint, timeoutMs, signal, fetch, changes }: Connection,
 ): Promise<void> {
+  const isResponses = usesResponses(spec, changes);
   const { OpenAI } = await import("openai");
   const client = new OpenAI({
     apiKey: "set by fetch",
-    ...chatAddress(endpoint),
+    ...chatAddress(endpoint, isResponses),
     timeout: Math.ceil(timeoutMs),
     maxRetries: 0,
     logLevel: "off",
@@ -99,7 +106,25 @@ export async function sendChat(
     fetch: (url, init) =>
       fetch(url, { ...init, headers: { "content-type": "application/json", accept: "application/json" } }),
   });
-  await client.chat.completions.create(withChanges(body, changes) as unknown as ChatBody, { signal });
+  const changed = withChanges(body, changes);
+  if (isResponses) await client.responses.create(withChanges(responsesBody(changed), changes), { signal });
+  else {await client.chat.completions.create(withoutMessageField(changed, "response_items") as unknown as ChatBody, {
+      signal,
+    });}
+}
+
+/**
+ * With tools, it is the lines before the first reply that count, and not which message holds them: runs were stored
+ * with the task of `llm_tools` in the user's message alone.
+ */
+function chatKey({ messages = [], tools, input }: Partial<ChatRequest> & { readonly input?: unknown }): string {
+  const replyAt = messages.findIndex(({ role }) => role === "assistant");
+  // A question is stored as it was sent, on either API.
+  if (!tools && replyAt < 0) return JSON.stringify(input ?? responsesBody({ messages }).input);
+  const before = replyAt < 0 ? messages : messages.slice(0, replyAt);
+  const opening = tools && before.every(({ content }) => typeof content === "string") ? before : [];
+  const lines = new Set(opening.flatMap((message) => textOf(message).split("\n")));
+  return JSON.stringify([[...lines].sort(), messages.slice(opening.length), tools]);
 }
 
 function withPictureTokens(request: ModelRequest): SizedRequest {
@@ -114,8 +139,8 @@ export function chatFormat(spec: ModelSpec): WireFormat {
     split: (request) => readout.split(request).map(withPictureTokens),
     isVerbatim: () => false,
     bodyOf: (request) => questionsBody(spec, readout, request),
-    keyOf: (body) => JSON.stringify([(body as ChatBody).messages, (body as ChatBody).tools]),
-    send: (request, connection) => sendChat(questionsBody(spec, readout, request), connection),
+    keyOf: chatKey,
+    send: (request, connection) => sendChat(spec, questionsBody(spec, readout, request), connection),
     read: (body, questions) => readout.read(parseReply(replySchema, body, "the body").choices[0], questions),
   };
 }

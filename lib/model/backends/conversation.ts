@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { quote, refuse } from "../../input/mod.ts";
-import { declineIn, errorIn } from "../client/error_body.ts";
+import { jsonOrText, quote, refuse } from "../../input/mod.ts";
+import { breakOffIn, declineIn, errorIn, unreadCallIn } from "../client/error_body.ts";
 import {
   type AssistantMessage,
   type ChatRequest,
@@ -22,6 +22,9 @@ const message = z.looseObject({
 });
 const replySchema = z.object({ choices: z.tuple([z.object({ message })], z.unknown()) });
 
+/** What servers write for a tool that takes no arguments. */
+const NO_ARGUMENTS = /^\s*(null|""|)\s*$/;
+
 /** Some servers leave out a call's id, or give its arguments as an object. */
 function inOpenAiShape(call: z.infer<typeof toolCall>, fallbackId: string): object {
   const { name, arguments: given } = call.function;
@@ -30,31 +33,46 @@ function inOpenAiShape(call: z.infer<typeof toolCall>, fallbackId: string): obje
     ...call,
     id: call.id || fallbackId,
     type: "function",
-    function: { ...call.function, name: name ?? "", arguments: text },
+    function: { ...call.function, name: name ?? "", arguments: NO_ARGUMENTS.test(text) ? "{}" : text },
   };
 }
 
-function readMessage(body: unknown, { messages }: ChatRequest): AssistantMessage {
+/** llama.cpp has the same words for a broken call in the history that it is sent, which is the agent's doing. */
+function mayHaveWrittenCall({ messages, tools }: ChatRequest): boolean {
+  const sentCalls = messages.flatMap(({ tool_calls }) => tool_calls ?? []);
+  return tools !== undefined && sentCalls.every((call) => jsonOrText(call.function?.arguments ?? "") instanceof Object);
+}
+
+function readMessage(body: unknown, request: ChatRequest): AssistantMessage {
+  const written = unreadCallIn(body);
+  if (written !== undefined && mayHaveWrittenCall(request)) {
+    return { role: "assistant", content: written || null, unread_call: true };
+  }
   const [{ message }] = parseReply(replySchema, body, "the body").choices;
-  const isEmpty = !message.content?.length && !message.tool_calls?.length;
-  if (errorIn(body) || (isEmpty && declineIn(body))) throw new MalformedReply("it holds an error or a refusal");
-  const calls = message.tool_calls?.map((call, i) => inOpenAiShape(call, `call_${messages.length}_${i}`));
+  const isDeclined = !message.tool_calls?.length && declineIn(body);
+  if (errorIn(body) || isDeclined) throw new MalformedReply("it holds an error or a refusal");
+  if (breakOffIn(body)) throw new MalformedReply("the server broke it off");
+  const calls = message.tool_calls?.map((call, i) => inOpenAiShape(call, `call_${request.messages.length}_${i}`));
   return { content: null, ...message, role: "assistant", ...calls && { tool_calls: calls } } as AssistantMessage;
 }
 
-/** One turn of an agent's own conversation: the body to send, and how to send it and read the reply. */
-export function chatTurn(spec: ModelSpec, request: ChatRequest): Part<{ message: AssistantMessage }> {
+/** One turn of an agent's own conversation, with the form in which it is sent. */
+export function chatTurn(
+  spec: ModelSpec,
+  request: ChatRequest,
+  sent: ChatRequest,
+): Part<{ message: AssistantMessage }> {
   if (spec.api !== "chat") {
     refuse(
       `chat with ${quote(spec.entry ?? spec.model)}`,
       "it is asked as a System One model: have the agent say that it chats (chats: true), or add --api chat",
     );
   }
-  const body = chatBody(spec, request);
+  const body = chatBody(spec, sent);
   return {
     body,
-    request: ofLikeSize(request),
-    send: (connection) => sendChat(body, connection),
+    request: ofLikeSize(sent),
+    send: (connection) => sendChat(spec, body, connection),
     read: (reply) => ({ message: readMessage(reply, request) }),
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { quote } from "../../input/mod.ts";
-import { type Answers, MalformedReply, parseReply, type Questions, sureChoice, sureNoul } from "../mod.ts";
+import { type Answers, isSignOf, MalformedReply, parseReply, type Questions, sureChoice, sureNoul } from "../mod.ts";
 import { contentSchema, soleObject, wholeObject, withoutReasoning } from "./chat_message.ts";
 import { alternativesOf, type ChatReadout, questionText } from "./chat_readout.ts";
 
@@ -25,7 +25,7 @@ function parseContent(choice: unknown): Record<string, unknown> {
   if (whole) return whole;
   // What was cut short may be all reasoning, with no tag to show it.
   if (finish_reason === "length") throw new MalformedReply(`the model ran out of tokens: got ${quote(said)}`);
-  if (finish_reason === "error") throw new MalformedReply(`the reply broke off: got ${quote(said)}`);
+  if (isSignOf("brokeOff", String(finish_reason))) throw new MalformedReply(`the reply broke off: got ${quote(said)}`);
   // Under a schema, LM Studio and vLLM may take the answer for reasoning. It is then all that the field holds.
   const found = message.content.trim() ? soleObject(said) : wholeObject(message.reasoning_content || message.reasoning);
   if (found) return found;

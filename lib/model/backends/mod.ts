@@ -26,5 +26,5 @@ export function wireFormat(spec: ModelSpec): WireFormat {
 
 /** The backend for a model on a server. `connect` is called only for a request that `log` cannot answer. */
 export function modelBackend(spec: ModelSpec, log: AttemptLog, connect: () => ModelClient): Backend {
-  return serverBackend(wireFormat(spec), (request) => chatTurn(spec, request), spec, log, connect);
+  return serverBackend(wireFormat(spec), (request, sent) => chatTurn(spec, request, sent), spec, log, connect);
 }

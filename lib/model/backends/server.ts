@@ -1,6 +1,8 @@
 import type { ModelClient } from "../client/client.ts";
+import { mayBeReply } from "../client/error_body.ts";
 import type { Answered, Exchange } from "../client/exchange.ts";
 import type { Connection } from "../client/http.ts";
+import { asCompletion } from "../client/responses.ts";
 import {
   type AttemptLog,
   type ChatRequest,
@@ -12,12 +14,14 @@ import {
   type ModelSpec,
   parseReply,
   type Questions,
+  type RecordedAttempt,
   WAS_REFUSED,
   withPicturesAs,
 } from "../mod.ts";
 import { billOf, envelope } from "../client/usage.ts";
-import { Audit, ChatAudit, type Probe, promptOf, uncachedChat } from "./audit.ts";
+import { Audit, ChatAudit, type Fault, type Probe, promptOf, uncachedChat } from "./audit.ts";
 import type { Backend, Call, ChatCall } from "./backend.ts";
+import { ChatFit } from "./chat_fit.ts";
 
 /** The answers in one reply. */
 export type Reading = Pick<Call, "answers" | "withoutProbabilities">;
@@ -38,13 +42,15 @@ export interface WireFormat {
 /** One HTTP request: its body, and how to send it and read what is asked for from the reply. */
 export type Part<Content> = Pick<Exchange<Content>, "request" | "body" | "send" | "read">;
 
+type Turn = Pick<ChatCall, "message">;
+
 type Billed<Content> = Content & Pick<Call, "model" | "inputTokens" | "costUsd">;
 
 export function readReply<Content>(spec: ModelSpec, body: unknown, read: (body: object) => Content): Billed<Content> {
   if (typeof body !== "object" || body === null) throw new MalformedReply("the body is not a JSON object");
   const { model } = parseReply(envelope, body, "the body");
   const { input: inputTokens, costUsd } = billOf(body, spec);
-  return { model: model || spec.model, ...read(body), inputTokens, costUsd };
+  return { model: model || spec.model, ...read(asCompletion(body) as object), inputTokens, costUsd };
 }
 
 /** The reply that this episode has already paid for, if it sent just this before. Each serves once. */
@@ -53,11 +59,11 @@ function recall<Reply>(
   body: object,
   read: (body: unknown) => Reply,
   log: AttemptLog,
-): Answered<Reply> | undefined {
+): Answered<Reply> & Pick<RecordedAttempt, "sent"> | undefined {
   for (let earlier; (earlier = log.takeAnswered(() => format.keyOf(body), format.keyOf));) {
-    const { number: attempt, response } = earlier;
+    const { number: attempt, sent, response } = earlier;
     try {
-      if ("body" in response) return { reply: read(response.body), attempt, response };
+      if (mayBeReply(response)) return { reply: read(response.body), attempt, sent, response };
     } catch (error) {
       if (!(error instanceof MalformedReply)) throw error;
     }
@@ -92,7 +98,7 @@ function auditsOf(client: ModelClient, { model }: ModelSpec): Audits {
 /** Answers from the episode's earlier replies where it can. Only otherwise does it call `connect` for a client. */
 export function serverBackend(
   format: WireFormat,
-  turnFor: (request: ChatRequest) => Part<Pick<ChatCall, "message">>,
+  turnFor: (request: ChatRequest, sent: ChatRequest) => Part<Turn>,
   spec: ModelSpec,
   log: AttemptLog,
   connect: () => ModelClient,
@@ -108,36 +114,71 @@ export function serverBackend(
     send: (connection) => format.send(request, connection),
     read: (body) => format.read(body as object, request.questions),
   });
-  const countTokens = async (part: Part<unknown>): Promise<number | null> =>
-    (await connect().exchange(billed({ ...part, read: () => ({}) }), log)).reply.inputTokens;
-  /** A reply is marked until it is cleared, so that a resume cannot take it up unchecked. */
-  const sendAndAudit = async <Content>(
-    exchange: Exchange<Billed<Content>>,
+  const countTokens = async (exchange: Exchange<Billed<unknown>>): Promise<number | null> =>
+    (await connect().exchange(exchange, log)).reply.inputTokens;
+  /** What the server left out of a request, if anything. A reply is marked until it is cleared, so that a resume cannot take it up unchecked. */
+  const faultIn = async (
+    { attempt, response, reply: { inputTokens } }: Answered<Billed<unknown>>,
     audit: Audit,
     request: ModelRequest,
     probe: Probe,
-  ): Promise<Answered<Billed<Content>>> => {
-    const answered = await connect().exchange(exchange, log);
-    const { attempt, response, reply: { inputTokens } } = answered;
-    if (spec.isLocal || !audit.doubts(request, inputTokens)) return answered;
+  ): Promise<Fault | undefined> => {
+    if (spec.isLocal || !audit.doubts(request, inputTokens)) return undefined;
     log.received(attempt, { ...response, isDoubted: true });
     const fault = await audit.faultIn(request, inputTokens!, probe);
-    if (fault) throw new ModelOutage((log.requestFile(attempt) ?? "The request") + WAS_REFUSED + fault);
-    log.received(attempt, response);
+    if (!fault) log.received(attempt, response);
+    return fault;
+  };
+  const refused = ({ attempt }: Answered<unknown>, { reason }: Fault): ModelOutage =>
+    new ModelOutage((log.requestFile(attempt) ?? "The request") + WAS_REFUSED + reason);
+  const askAndAudit = async (part: Exchange<Billed<Reading>>): Promise<Answered<Billed<Reading>>> => {
+    const answered = await connect().exchange(part, log);
+    const probe: Probe = (other) => countTokens(billed({ ...partFor(other), read: () => ({}) }));
+    const fault = await faultIn(answered, auditsOf(connect(), spec).ofQuestions, part.request, probe);
+    if (fault) throw refused(answered, fault);
     return answered;
   };
-  const askAndAudit = (part: Exchange<Billed<Reading>>): Promise<Answered<Billed<Reading>>> =>
-    sendAndAudit(part, auditsOf(connect(), spec).ofQuestions, part.request, (other) => countTokens(partFor(other)));
+  const episodeFit = new ChatFit();
+  const fittedTurn = <Content>(
+    request: ChatRequest,
+    fit: ChatFit,
+    read?: () => Content,
+  ): Exchange<Billed<Turn | Content>> => {
+    const { request: sent, isTrimmed } = fit.fitted(request);
+    const part = turnFor(request, sent);
+    return {
+      ...billed<Turn | Content>({ ...part, read: read ?? part.read }),
+      asked: { ...request, ...isTrimmed && { isTrimmed } },
+      mended: (refusal) => fit.mend(request, refusal.kind) ? fittedTurn(request, fit, read) : undefined,
+    };
+  };
+  const chatAndAudit = async (request: ChatRequest): Promise<Answered<Billed<Turn>> & { isTrimmed: boolean }> => {
+    const answered = await connect().exchange(fittedTurn<Turn>(request, episodeFit), log);
+    const { request: sent, isTrimmed } = episodeFit.fitted(request);
+    const probe: Probe = ({ images }) => {
+      const other = uncachedChat(withPicturesAs(sent, images ? greyPart() : NO_PICTURE));
+      return countTokens(fittedTurn(other, new ChatFit(), () => ({})));
+    };
+    const fault = await faultIn(answered, auditsOf(connect(), spec).ofChats, promptOf(sent), probe);
+    if (fault?.isCut && episodeFit.mend(request, "too_long")) return await chatAndAudit(request);
+    if (fault) throw refused(answered, fault);
+    return { ...answered, isTrimmed };
+  };
   return {
     async chat(request) {
-      const turn = billed(turnFor(request));
-      const probe: Probe = ({ images }) =>
-        countTokens(turnFor(uncachedChat(withPicturesAs(request, images ? greyPart() : NO_PICTURE))));
+      const turn = billed(turnFor(request, request));
       const recalled = recall(format, turn.body, turn.read, log);
-      const audit = recalled ? undefined : auditsOf(connect(), spec).ofChats;
-      const { reply, attempt, response } = recalled ?? await sendAndAudit(turn, audit!, promptOf(request), probe);
-      const events = pictureEvents(request, !reply.inputTokens || Boolean(audit?.hasFixedCount));
-      return { ...reply, attempts: [attempt], latencyS: response.latencyS, events };
+      const { reply, attempt, response, isTrimmed } = recalled
+        ? { ...recalled, isTrimmed: "isTrimmed" in recalled.sent }
+        : await chatAndAudit(request);
+      const events = isTrimmed ? ["history_trimmed"] : [];
+      const call = { ...reply, attempts: [attempt], latencyS: response.latencyS, events };
+      // An error comes with no bill, which must not hide the episode's others.
+      if (reply.message.unread_call) {
+        return { ...call, inputTokens: reply.inputTokens ?? 0, costUsd: reply.costUsd ?? 0 };
+      }
+      const hasFixedCount = !recalled && auditsOf(connect(), spec).ofChats.hasFixedCount;
+      return { ...call, events: [...events, ...pictureEvents(request, !reply.inputTokens || hasFixedCount)] };
     },
     async ask(request) {
       const parts = format.split(request).map(partFor).map(billed);

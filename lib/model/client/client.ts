@@ -92,6 +92,8 @@ export class ModelClient {
       this.#inFlight.add(attempting);
       const tried = await attempting.finally(() => this.#inFlight.delete(attempting));
       if (tried === "repaired") continue;
+      const mended = "refusal" in tried && exchange.mended?.(tried);
+      if (mended) return await this.#retry(mended, log);
       if ("refusal" in tried) return await this.#breaker.giveUp(tried, log, this.#inFlight);
       if ("reply" in tried) return tried;
       this.#hooks.onRetry?.(tried.failure);
@@ -106,7 +108,7 @@ export class ModelClient {
     exchange: Exchange<Reply>,
     log: AttemptLog,
   ): Promise<Answered<Reply> | Failure | Refusal & { attempt: number } | "repaired"> {
-    const { spec, request } = exchange;
+    const { spec, request, asked } = exchange;
     const { cancelled: signal } = this.#hooks;
     if (!this.isLocal) this.#endpoint ??= resolveEndpoint(this.#spec);
     const endpoint = this.#endpoint ?? await this.#localEndpoint();
@@ -121,6 +123,7 @@ export class ModelClient {
       response = await attemptHttp(exchange.send, connection, (body) => {
         sent = body;
         attempt = log.sent(body, request);
+        if (asked && !body.includes(`"messages":${JSON.stringify(asked.messages)}`)) log.asked(attempt, asked);
       });
       // Left without a response, as after a kill, so that a resumed run sends it under the same number.
       if ("error" in response && signal?.aborted) this.#throwIfStopped();

@@ -7,12 +7,12 @@ import {
   isTypeSafe,
   type ModelSpec,
   originOf,
+  serviceAt,
   TYPESAFE_URL,
 } from "../mod.ts";
 
 /** A path that already names a version of an API, such as `/v1beta/openai`. */
 const VERSIONED_PATH = /\/v\d+\w*(\/|$)/;
-const AZURE_DEPLOYMENT_PATH = /\/openai\/deployments\/[^/]+$/;
 const AZURE_QUERY = /^\?api-version=[\w.-]+$/;
 
 /** A server, and the key that may be sent to it. */
@@ -35,6 +35,11 @@ export function settingName({ entry }: Pick<ModelSpec, "entry">, field: string):
   return `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
+/** The path of a deployment names no version, and needs none. */
+function isDeployment(path: string): boolean {
+  return serviceAt(path).responsesPath !== undefined;
+}
+
 /** The address in one form, whether or not it was given with the route that the clients add. */
 export function parseBaseUrl(given: string, field: string): string {
   const url = URL.parse(given.trim());
@@ -47,23 +52,28 @@ export function parseBaseUrl(given: string, field: string): string {
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     refuse(`use ${field}`, `it must start with http:// or https://: got ${quote(given)}`, SyntaxError);
   }
-  const path = url.pathname.replace(/\/+$/, "").replace(/(?<=\/v1)\/systemone$|\/chat\/completions$/, "");
+  const path = url.pathname.replace(/\/+$/, "").replace(/(?<=\/v1)\/(systemone|responses)$|\/chat\/completions$/, "");
   const root = path.replace(/\/v1$/, "");
-  return url.origin + (VERSIONED_PATH.test(root) || AZURE_DEPLOYMENT_PATH.test(path) ? path : root) + url.search;
+  return url.origin + (VERSIONED_PATH.test(root) || isDeployment(path) ? path : root) + url.search;
 }
 
-/** The address that `/chat/completions` is added to, and the query that follows. */
-export function chatAddress({ baseUrl }: Endpoint): { baseURL: string; defaultQuery: Record<string, string> } {
-  const { pathname, searchParams } = new URL(baseUrl);
+/** The address that a chat route is added to, and the query that follows. */
+export function chatAddress(
+  { baseUrl }: Endpoint,
+  isResponses: boolean,
+): { baseURL: string; defaultQuery?: Record<string, string> } {
+  const { origin, pathname, searchParams } = new URL(baseUrl);
+  const { responsesPath } = serviceAt(baseUrl);
+  if (isResponses && responsesPath) return { baseURL: origin + responsesPath };
   const [base] = baseUrl.split("?");
-  const isWhole = VERSIONED_PATH.test(pathname) || AZURE_DEPLOYMENT_PATH.test(pathname);
+  const isWhole = VERSIONED_PATH.test(pathname) || isDeployment(pathname);
   return { baseURL: isWhole ? base : `${base}/v1`, defaultQuery: Object.fromEntries(searchParams) };
 }
 
-/** The header that carries the key. An Azure deployment takes a bearer to be an Entra token. */
+/** The header that carries the key. */
 export function keyHeader({ baseUrl }: Endpoint, apiKey: string): [string, string] {
-  const isAzureDeployment = AZURE_DEPLOYMENT_PATH.test(new URL(baseUrl).pathname);
-  return isAzureDeployment ? ["api-key", apiKey] : ["authorization", `Bearer ${apiKey}`];
+  const { keyHeader: name } = serviceAt(baseUrl);
+  return name ? [name, apiKey] : ["authorization", `Bearer ${apiKey}`];
 }
 
 function namedKey(spec: ModelSpec, name: string): string {

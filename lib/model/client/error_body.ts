@@ -1,20 +1,26 @@
 import { z } from "zod";
 import { jsonOrText } from "../../input/mod.ts";
+import { type AttemptResponse, isSignOf, type Sign } from "../mod.ts";
 
 const text = z.string().optional().catch(undefined);
 const errorSchema = z.object({
   code: z.union([z.string(), z.number()]).optional().catch(undefined),
   type: text,
   param: text,
+  failed_generation: text,
   details: z.array(z.object({ retryDelay: text })).catch([]),
 });
 const choiceSchema = z.object({
   error: z.unknown().optional(),
   finish_reason: text,
-  message: z.object({ refusal: text }).optional().catch(undefined),
+  native_finish_reason: text,
+  message: z.object({ refusal: text, tool_calls: z.array(z.unknown()).catch([]) }).optional().catch(undefined),
 });
 
 const MAX_COMPLAINT_CHARACTERS = 400;
+/** The statuses under which servers report a call that they could not read. */
+const UNREAD_CALL_STATUSES = [400, 422, 500];
+const QUOTED_CALL = /raw='(.*)', err=|at pos \d+: (.*)/s;
 const WAIT_IN_WORDS = /(?:try again|retry) (?:in|after) (?:(\d+)m)?(\d+(?:\.\d+)?) ?(ms|s|seconds?|minutes?)\b/i;
 
 function firstChoice(body: unknown): z.infer<typeof choiceSchema> | undefined {
@@ -46,11 +52,43 @@ export function complaint(body: unknown): string {
   return Array.isArray(loc) ? `${complaint(loc.join("."))}: ${whole}` : whole;
 }
 
+/** All that an error says, to programs and to people. */
+export function errorWords(body: unknown): string {
+  const { code, type } = errorFields(body);
+  return [code, type, complaint(body)].join(" ");
+}
+
+function endsWith(sign: Sign, body: unknown): boolean {
+  const choice = firstChoice(body);
+  return isSignOf(sign, choice?.finish_reason) || isSignOf(sign, choice?.native_finish_reason);
+}
+
+/** What a model wrote for a tool call that its server could not read: empty if the server does not say. */
+export function unreadCallIn(body: unknown): string | undefined {
+  if (endsWith("unreadCall", body)) return firstChoice(body)?.message?.tool_calls.length ? undefined : "";
+  const isError = errorIn(body) || !firstChoice(body);
+  if (!isError || !isSignOf("unreadCall", errorWords(body))) return undefined;
+  const [, raw, unparsed] = complaint(body).match(QUOTED_CALL) ?? [];
+  return errorFields(body).failed_generation ?? raw ?? unparsed ?? "";
+}
+
+/** Whether a response may hold what the model did, as opposed to a fault of the server's. */
+export function mayBeReply(response: AttemptResponse): response is Extract<AttemptResponse, { status: number }> {
+  if ("error" in response) return false;
+  const { status, body } = response;
+  if (status >= 200 && status < 300) return true;
+  return UNREAD_CALL_STATUSES.includes(status) && unreadCallIn(body) !== undefined;
+}
+
+export function breakOffIn(body: unknown): boolean {
+  return endsWith("brokeOff", body);
+}
+
 /** Why a chat model would not answer, if it says that it would not. */
 export function declineIn(body: unknown): string | undefined {
   const choice = firstChoice(body);
   if (choice?.message?.refusal) return `the model declines to answer: ${complaint(choice.message.refusal)}`;
-  return choice?.finish_reason === "content_filter" ? "the server's content filter held the reply back" : undefined;
+  return endsWith("filtered", body) ? "the server's content filter held the reply back" : undefined;
 }
 
 /** The wait that an error asks for, in Gemini's `retryDelay` or in words. */

@@ -1,16 +1,18 @@
 import { badInput, quote } from "../../input/mod.ts";
-import { type AttemptResponse, MalformedReply, type ModelSpec, type ParameterChange } from "../mod.ts";
+import { type AttemptResponse, isSignOf, MalformedReply, type ModelSpec, type ParameterChange } from "../mod.ts";
 import { type Endpoint, settingName } from "./endpoint.ts";
-import { complaint, declineIn, errorFields, errorIn } from "./error_body.ts";
-import { changeFor, refusedParameter } from "./parameters.ts";
+import { complaint, declineIn, errorFields, errorIn, errorWords, mayBeReply } from "./error_body.ts";
+import { isTooLarge } from "./http.ts";
+import { changeFor, formChange, refusedParameter } from "./parameters.ts";
 import { describeProxy } from "./proxy.ts";
+import { asCompletion } from "./responses.ts";
 
 /** A reply that lacks what the readout needs. Behind a gateway, the next one may have it. */
 export class UnsupportedReadout extends MalformedReply {}
 
 export interface Refusal {
   readonly refusal: string;
-  readonly kind: "too_long" | "invalid" | "declined";
+  readonly kind: "too_long" | "stale_thinking" | "invalid" | "declined";
   /** The change to the run's requests that would get round it. */
   readonly change?: ParameterChange;
 }
@@ -26,12 +28,6 @@ export interface Failure {
 export type AttemptOutcome<Reply> = { readonly reply: Reply } | Failure | Refusal;
 
 const BUSY_STATUSES: readonly unknown[] = [429, 529];
-
-const TOO_LONG =
-  /max_tokens_exceeded|too long|too large|context[ _](length|size|window)|maximum context|physical batch size/i;
-
-const CANNOT_SEE =
-  /mmproj|(support|allow|accept)\w*\b.*\b(image|vision|multimodal)|(image|vision|multimodal).*\b(un|not )support/i;
 
 function tooLong(said: string, { isLocal }: ModelSpec): Refusal {
   const remedy = isLocal ? "choose a model with a larger context" : "give the server a larger context";
@@ -76,7 +72,11 @@ function requestRefusal(
   sent: string,
   spec: ModelSpec,
 ): Refusal | undefined {
-  if (status === 413 || ([400, 422, 500].includes(status) && TOO_LONG.test(said))) return tooLong(said, spec);
+  const words = [400, 404, 422, 500].includes(status) ? errorWords(body) : undefined;
+  if (status === 413 || (status !== 404 && isSignOf("tooLong", words))) return tooLong(said, spec);
+  if (isSignOf("staleThinking", words)) return { refusal: invalid(said), kind: "stale_thinking" };
+  const change = spec.api === "chat" && words !== undefined ? formChange(JSON.parse(sent), body) : undefined;
+  if (change) return { refusal: invalid(said), kind: "invalid", change };
   // OpenAI refuses log-probabilities with a 403.
   const mayNameParameter = spec.api === "chat" && [400, 403, 422].includes(status);
   const named = mayNameParameter ? parameterRefusal(JSON.parse(sent), body, said, spec) : undefined;
@@ -105,7 +105,7 @@ function serverRefusal(status: number, said: string, spec: ModelSpec, endpoint: 
 export function checkSight(outcome: AttemptOutcome<unknown>, spec: ModelSpec, isResumed: boolean): void {
   if ("reply" in outcome) return;
   const said = "refusal" in outcome ? outcome.refusal : outcome.failure;
-  if (!CANNOT_SEE.test(said) && (outcome.kind !== "invalid" || isResumed)) return;
+  if (!isSignOf("cannotSee", said) && (outcome.kind !== "invalid" || isResumed)) return;
   const formAdvice = spec.api === "chat" || spec.isLocal ? "" : `, or check ${settingName(spec, "imageForm")}`;
   throw cannotAsk(spec, `it refuses a request with a picture: ${said}; choose a model that sees${formAdvice}`);
 }
@@ -116,7 +116,8 @@ function unusable(body: unknown, error: MalformedReply, spec: ModelSpec): Failur
   const reported = errorIn(body);
   if (reported) {
     const said = complaint(reported);
-    if (TOO_LONG.test(said)) return tooLong(said, spec);
+    if (isSignOf("tooLong", errorWords(body))) return tooLong(said, spec);
+    if (isSignOf("staleThinking", said)) return { refusal: invalid(said), kind: "stale_thinking" };
     const isBusy = BUSY_STATUSES.includes(errorFields(body).code);
     return { failure: `the server reports an error: ${said}`, kind: isBusy ? "busy" : undefined };
   }
@@ -141,28 +142,28 @@ export function readResponse<Reply>(
     return proxy ? `${text}; the request went through ${proxy}` : text;
   };
   if ("error" in response) {
+    if (isTooLarge(response)) return { refusal: response.error, kind: "declined" };
     const timedOut = `timed out after ${spec.timeoutS} s: allow more with ${settingName(spec, "timeoutS")}`;
     return { failure: withProxy(response.isTimeout ? timedOut : response.error) };
   }
   const { status, body, retryAfterS } = response;
-  if (status < 200 || status >= 300) {
-    const said = withProxy([`status ${status}`, complaint(body)].filter(Boolean).join(": "));
-    const { code, type } = errorFields(body);
-    if ([code, type].includes("insufficient_quota")) throw cannotAsk(spec, `the account has no credit (${said})`);
-    // OpenRouter's 402 with a wait means that calls in flight hold the credit.
-    const isBusy = BUSY_STATUSES.includes(status) || (status === 402 && retryAfterS !== undefined);
-    if (isBusy) return { failure: said, kind: "busy" };
-    const refusal = requestRefusal(status, body, said, sent, spec);
-    if (refusal) return refusal;
-    const reason = serverRefusal(status, said, spec, endpoint);
-    if (reason) throw cannotAsk(spec, reason);
-    return { failure: said };
-  }
   try {
-    return { reply: read(body) };
+    if (mayBeReply(response)) return { reply: read(body) };
   } catch (error) {
     if (!(error instanceof MalformedReply)) throw error;
-    const outcome = unusable(body, error, spec);
-    return "failure" in outcome ? { ...outcome, failure: withProxy(outcome.failure) } : outcome;
+    if (status < 300) {
+      const outcome = unusable(asCompletion(body), error, spec);
+      return "failure" in outcome ? { ...outcome, failure: withProxy(outcome.failure) } : outcome;
+    }
   }
+  const said = withProxy([`status ${status}`, complaint(body)].filter(Boolean).join(": "));
+  if (isSignOf("noCredit", errorWords(body))) throw cannotAsk(spec, `the account has no credit (${said})`);
+  // OpenRouter's 402 with a wait means that calls in flight hold the credit.
+  const isBusy = BUSY_STATUSES.includes(status) || (status === 402 && retryAfterS !== undefined);
+  if (isBusy) return { failure: said, kind: "busy" };
+  const refusal = requestRefusal(status, body, said, sent, spec);
+  if (refusal) return refusal;
+  const reason = serverRefusal(status, said, spec, endpoint);
+  if (reason) throw cannotAsk(spec, reason);
+  return { failure: said };
 }

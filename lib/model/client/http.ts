@@ -15,8 +15,13 @@ export interface Connection {
   readonly fetch: (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 }
 
-/** Far above any real reply, and low enough that a broken server cannot fill the disk. */
-const MAX_REPLY_BYTES = 2 ** 20;
+/** Far above the longest train of thought, and low enough that a broken server cannot fill the disk. */
+const MAX_REPLY_MIB = 16;
+const REPLY_TOO_LARGE = `the reply is over ${MAX_REPLY_MIB} MiB, which no model writes`;
+
+export function isTooLarge({ receivedBytes = 0 }: { readonly receivedBytes?: number }): boolean {
+  return receivedBytes > MAX_REPLY_MIB * 2 ** 20;
+}
 
 function retryAfterS({ headers, ok }: Response, body: unknown): number | undefined {
   const milliseconds = parseFloat(headers.get("retry-after-ms") ?? "");
@@ -33,7 +38,7 @@ async function readCapped(response: Response, onBytes: (total: number) => void):
   for await (const chunk of response.body ?? []) {
     bytes += chunk.length;
     onBytes(bytes);
-    if (bytes > MAX_REPLY_BYTES) throw new RangeError(`the reply is over ${MAX_REPLY_BYTES} bytes`);
+    if (isTooLarge({ receivedBytes: bytes })) throw new RangeError(REPLY_TOO_LARGE);
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
@@ -104,7 +109,7 @@ export async function attemptHttp(
     if (writeError) throw writeError;
     if (isBadInput(error)) throw error;
     const isTimeout = clientSignal?.aborted && !connection.signal?.aborted;
-    const failure = redact(failureText(error), apiKey);
+    const failure = isTooLarge({ receivedBytes }) ? REPLY_TOO_LARGE : redact(failureText(error), apiKey);
     received ??= { error: failure, latencyS: latencyS(), isTimeout: isTimeout || undefined, receivedBytes };
   }
   return received!;

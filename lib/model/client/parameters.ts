@@ -1,5 +1,13 @@
 import { quote } from "../../input/mod.ts";
-import { isSameChange, type ModelSpec, type ParameterChange, type ParameterChanges } from "../mod.ts";
+import {
+  type ChatRequest,
+  isSameChange,
+  isSignOf,
+  MESSAGE_FIELD,
+  type ModelSpec,
+  type ParameterChange,
+  type ParameterChanges,
+} from "../mod.ts";
 import { complaint, errorFields } from "./error_body.ts";
 
 export interface ParameterHooks {
@@ -10,7 +18,9 @@ export interface ParameterHooks {
 }
 
 /** What is asked, as opposed to how. An error about these may concern one request alone. */
-const SUBJECT = ["model", "messages"];
+const SUBJECT = ["model", "messages", "input"];
+/** A message or a call cannot do without these. */
+const MESSAGE_CORE = ["role", "content", "tool_calls", "id", "type", "function"];
 /** Without these a reply would be of no use. */
 const ESSENTIAL = ["tools", "logprobs"];
 const OTHER_NAMES = new Map([["max_tokens", "max_completion_tokens"], ["max_completion_tokens", "max_tokens"]]);
@@ -18,6 +28,7 @@ const USUAL_TOP_LOGPROBS_CAP = 5;
 
 const NOT_TAKEN =
   /unsupported|(not|n't) (\w+ ){0,2}(support|allow|permit|accept|enabled|available)|unavailable|deprecated|no longer|unrecognized|unknown|unexpected/i;
+const IS_WANTED = /missing|required|passed back/i;
 const BAD_VALUE = /invalid|must|should|only|cannot|greater than|exceed|at most|range/i;
 const WHOLE_NUMBER = /(?<![\w.-])\d+(?![\w-]|\.\d)/g;
 
@@ -34,6 +45,27 @@ export function refusedParameter(sent: object, errorBody: unknown): string | und
   const isPlainValue = !(sent[parameter as keyof object] as unknown instanceof Object);
   const isRefused = NOT_TAKEN.test(said) || (isPlainValue && (parameter === param || BAD_VALUE.test(said)));
   return isRefused ? parameter : undefined;
+}
+
+/** A field of the model's own replies that an error refuses by name, such as its reasoning. */
+function refusedField(sent: Partial<ChatRequest>, errorBody: unknown): string | undefined {
+  const said = `${errorFields(errorBody).param ?? ""} ${complaint(errorBody)}`;
+  if (!NOT_TAKEN.test(said) || IS_WANTED.test(said)) return undefined;
+  const replies = (sent.messages ?? []).filter(({ role }) => role === "assistant");
+  const fields = new Set(replies.flatMap((reply) => [reply, ...reply.tool_calls ?? []]).flatMap(Object.keys));
+  const namesMessage = /\bmessages?\b/i.test(said);
+  return said.match(/\w+/g)
+    ?.find((word) => fields.has(word) && !MESSAGE_CORE.includes(word) && (namesMessage || !Object.hasOwn(sent, word)));
+}
+
+/** How to get round an error that asks for a chat request in another form, if it does. */
+export function formChange(sent: Partial<ChatRequest>, errorBody: unknown): ParameterChange | undefined {
+  const reason = complaint(errorBody);
+  if (sent.messages && isSignOf("needsResponses", reason)) {
+    return { parameter: "messages", movedTo: "responses", reason };
+  }
+  const field = refusedField(sent, errorBody);
+  return field === undefined ? undefined : { parameter: MESSAGE_FIELD + field, reason };
 }
 
 function lowerTopLogprobs(asked: number, parameter: string, said: string): number | undefined {
@@ -55,7 +87,8 @@ export function changeFor(parameter: string, sent: object, errorBody: unknown): 
   return { parameter, renamedTo: OTHER_NAMES.get(parameter), reason };
 }
 
-function describe({ parameter, renamedTo, loweredTo, reason }: ParameterChange): string {
+function describe({ parameter, renamedTo, loweredTo, movedTo, reason }: ParameterChange): string {
+  if (movedTo) return `refuses a chat completion, so it is asked through the Responses API from now on (${reason})`;
   const value = loweredTo === undefined ? "left out" : `lowered to ${loweredTo}`;
   const action = renamedTo === undefined ? value : `sent as ${quote(renamedTo)}`;
   return `refuses ${quote(parameter)}, so it is ${action} from now on (${reason})`;

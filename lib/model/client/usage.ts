@@ -5,6 +5,7 @@ const tokens = z.number().min(0).max(1e9).nullish();
 /** A detail of a bill that cannot be read is no reason to throw its answers away. */
 const detail = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
 const dollars = z.number().min(0).max(1e6).nullish();
+const cacheCounts = detail(z.object({ cached_tokens: tokens, cache_write_tokens: tokens }));
 export const envelope = z.object({
   model: z.string().max(1000).nullish(),
   usage: z.object({
@@ -13,7 +14,8 @@ export const envelope = z.object({
     prompt_tokens: tokens,
     completion_tokens: tokens,
     total_tokens: detail(tokens),
-    prompt_tokens_details: detail(z.object({ cached_tokens: tokens, cache_write_tokens: tokens })),
+    prompt_tokens_details: cacheCounts,
+    input_tokens_details: cacheCounts,
     cache_read_input_tokens: detail(tokens),
     cache_creation_input_tokens: detail(tokens),
     cost: dollars,
@@ -32,7 +34,7 @@ function outputTokensOf(usage: Usage, inputTokens: number | null): number | null
 }
 
 function countsOf(usage: Usage): TokenCounts {
-  const details = usage.prompt_tokens_details;
+  const details = usage.prompt_tokens_details ?? usage.input_tokens_details;
   const cacheReads = details?.cached_tokens ?? usage.cache_read_input_tokens ?? 0;
   const cacheWrites = details?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0;
   const stated = usage.input_tokens ?? usage.prompt_tokens ?? null;

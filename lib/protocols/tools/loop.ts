@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Action, Context } from "../../agent/mod.ts";
+import type { Action, Context, Observation, ToolPolicy } from "../../agent/mod.ts";
 import { standStill } from "../../control/mod.ts";
 import type { ChatMessage } from "../../model/mod.ts";
 import { History } from "./history.ts";
 import { MAX_PICTURES } from "./pictures.ts";
-import { briefing, NUDGE, systemPrompt } from "./prompt.ts";
+import { briefing, cutShort, NUDGE, systemPrompt, UNREAD_CALL } from "./prompt.ts";
 import { ReplyReader } from "./reply.ts";
 import { prepareCall, type Prepared, runCall, type Tool, toolsFor } from "./tools.ts";
 import { type Activity, type Picture, TOOL_SETS, type ToolSet, type View } from "./view.ts";
@@ -25,6 +25,9 @@ export const toolOptions = z.object({
 
 type Call = Prepared & { readonly id: string };
 
+/** A call that has done its work takes two more actions at most: it brakes, and it finishes. */
+const LAST_ACTIONS = 2;
+
 /** Asks the model, carries out its calls, and asks again. A turn is one reply, and no decision takes more than one. */
 class ToolLoop {
   readonly #context: Context<ToolOptions>;
@@ -33,13 +36,17 @@ class ToolLoop {
   readonly #reader = new ReplyReader();
   #turns = 0;
   #turn: Activity<void> | undefined;
+  /** The results of the latest reply's calls so far. */
+  #results: string[] = [];
+  #calls: readonly Call[] = [];
+  #isCalling = false;
 
   constructor(context: Context<ToolOptions>, start: View) {
     const { robot, options: { tools, maxTurns, historyTurns, historyPictures } } = context;
     this.#context = context;
     this.#tools = toolsFor(context, tools, start);
     const opening = [
-      { role: "system", content: systemPrompt(robot, maxTurns) },
+      { role: "system", content: systemPrompt(robot, maxTurns, start) },
       { role: "user", content: briefing(start) },
     ];
     this.#history = new History(opening, historyTurns, historyPictures);
@@ -51,6 +58,16 @@ class ToolLoop {
     if (this.#turns < this.#context.options.maxTurns) return this.#ask();
     this.#context.note("out_of_turns");
     return { kind: "give_up" };
+  }
+
+  /** Lets the call under way say how it ended. The calls after it were never run, and have no result. */
+  lastResults(view: View): string[] {
+    const done = this.#results.length;
+    if (done === this.#calls.length) return this.#results;
+    if (this.#isCalling) {
+      for (let i = 0; i < LAST_ACTIONS && this.#results.length === done; i++) this.#turn!.next(view);
+    }
+    return [...this.#results.slice(0, done), this.#results[done] ?? cutShort(view)];
   }
 
   async #ask(): Promise<Action> {
@@ -71,30 +88,35 @@ class ToolLoop {
     const calls = reply.calls.map(({ id, name, given }) => ({ id, ...prepareCall(this.#tools, name, given) }));
     note("turn");
     for (const call of calls) note("error" in call ? "bad_call" : "tool_call");
-    if (calls.length === 0) note("no_call");
-    this.#turn = this.#carryOut(reply.message, calls);
+    if (calls.length === 0) note(reply.isUnread ? "bad_call" : "no_call");
+    this.#calls = calls;
+    this.#results = [];
+    this.#isCalling = false;
+    this.#turn = this.#carryOut(reply.message, reply.isUnread ? UNREAD_CALL : NUDGE);
     return this.#turn.next().value!;
   }
 
-  *#carryOut(reply: ChatMessage, calls: readonly Call[]): Activity<void> {
+  *#carryOut(reply: ChatMessage, nudge: string): Activity<void> {
     // The world may have moved on while the model thought, so look again first.
     let view = yield standStill();
-    const results: ChatMessage[] = [];
+    this.#isCalling = true;
     const pictures: Picture[] = [];
-    for (const call of calls) {
+    for (const call of this.#calls) {
       const report = yield* runCall(call, view);
       view = report.view;
-      results.push({ role: "tool", tool_call_id: call.id, content: report.text });
+      this.#results.push(report.text);
       if (report.picture) pictures.push(report.picture);
     }
-    this.#history.add(reply, calls.length > 0 ? results : [{ role: "user", content: NUDGE }], pictures);
+    const results = this.#calls.map(({ id }, i) => ({ role: "tool", tool_call_id: id, content: this.#results[i] }));
+    this.#history.add(reply, results.length > 0 ? results : [{ role: "user", content: nudge }], pictures);
   }
 }
 
-export function toolPolicy(context: Context<ToolOptions>): (view: View) => Action | Promise<Action> {
+export function toolPolicy(context: Context<ToolOptions>): ToolPolicy {
   let loop: ToolLoop | undefined;
-  return (view) => {
+  const decide = (view: Observation): Action | Promise<Action> => {
     loop ??= new ToolLoop(context, view);
     return loop.decide(view);
   };
+  return Object.assign(decide, { lastResults: (view: Observation) => loop?.lastResults(view) ?? [] });
 }

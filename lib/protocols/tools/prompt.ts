@@ -7,7 +7,14 @@ export const NUDGE = "You called no tool, so nothing happened. Reply with a tool
 /** Stands for the reply of an MCP client that has left its episode. */
 export const CLIENT_LEFT = { role: "assistant", content: "(The client left the episode.)", hasLeft: true } as const;
 
-export function systemPrompt(robot: Robot, maxTurns: number): string {
+export const UNREAD_CALL = "Error: the server could not read your tool call, so nothing happened. Write it again.";
+
+/** The result of a call that was under way when the episode ended. */
+export function cutShort(view: View): string {
+  return `The episode ended before this call was done.\n${situation(view)}`;
+}
+
+function rules(robot: Robot, maxTurns: number): string {
   return [
     `You control a mobile robot with a radius of ${metres(outerRadiusM(robot))}. You act only by calling tools.`,
     "Positions are (x, y) in metres, in a fixed world frame.",
@@ -46,10 +53,6 @@ function taskLines({ request, goal, places, isSearch, camera }: View): string[] 
   if (!places) return [`Request: ${request}`, "Call finish once the robot has done that."];
   const near = places.length > 0 ? `within ${metres(places[0].arrivalM)} of its edge` : "near it";
   return [
-    // The places come first, so that the cases of a scene share a server's prompt cache.
-    "Places (id: kind, room, centre):",
-    ...places.map(({ id, label, room, center }) => `${id}: ${label}, ${room ?? "no room"}, ${pointText(center)}`),
-    "",
     `Request: ${request}`,
     ...isSearch ? ["What is asked for lies on or in one of the places above."] : [],
     `A place is searched once the robot comes ${near}, with no wall between.`,
@@ -57,7 +60,23 @@ function taskLines({ request, goal, places, isSearch, camera }: View): string[] 
   ];
 }
 
-/** The first message, which is never trimmed away. */
+function placeLines({ places }: View): string[] {
+  if (!places) return [];
+  const lines = places.map(({ id, label, room, center }) =>
+    `${id}: ${label}, ${room ?? "no room"}, ${pointText(center)}`
+  );
+  return ["Places (id: kind, room, centre):", ...lines, ""];
+}
+
+/**
+ * It holds the whole task, since a server that trims a conversation keeps only the system's message for sure. The
+ * places come before the request, so that the cases of a scene share a prompt cache.
+ */
+export function systemPrompt(robot: Robot, maxTurns: number, view: View): string {
+  return [rules(robot, maxTurns), "", ...placeLines(view), ...taskLines(view)].join("\n");
+}
+
+/** The user's first message. */
 export function briefing(view: View): string {
   return [...taskLines(view), "", situation(view)].join("\n");
 }

@@ -8,6 +8,13 @@ export interface ReadCall {
   readonly given: object | undefined;
 }
 
+export interface ReadReply {
+  readonly message: ChatMessage;
+  readonly calls: readonly ReadCall[];
+  /** Whether the model wrote a call that its server could not read. */
+  readonly isUnread?: boolean;
+}
+
 /** Services refuse a history that holds a name of any other form, or a reply with nothing in it. */
 const NAME = /^[\w-]{1,64}$/;
 const NO_NAME = "unnamed";
@@ -31,16 +38,15 @@ export class ReplyReader {
    * Gives a reply's calls, and the message to send back in its place. That keeps every field, as servers want their
    * reasoning and signatures returned, and mends only what they would refuse.
    */
-  read({ tool_calls: listed, ...reply }: AssistantMessage): { message: ChatMessage; calls: ReadCall[] } {
+  read({ tool_calls: listed, ...reply }: AssistantMessage): ReadReply {
     if (!listed?.length) {
-      return { message: textOf(reply).trim() ? reply : { ...reply, content: NO_CONTENT }, calls: [] };
+      const message = textOf(reply).trim() ? reply : { ...reply, content: NO_CONTENT };
+      return { message, calls: [], isUnread: reply.unread_call === true };
     }
     const calls: ReadCall[] = [];
     const returned = listed.map((call) => {
-      const { name } = call.function;
+      const { name, arguments: text } = call.function;
       const id = this.#uniqueId(call.id);
-      // Some servers write nothing for a tool that takes no arguments.
-      const text = call.function.arguments.trim() ? call.function.arguments : "{}";
       const given = parseObject(text);
       calls.push({ id, name, given });
       const mended = { name: NAME.test(name) ? name : NO_NAME, arguments: given ? text : "{}" };

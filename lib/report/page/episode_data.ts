@@ -14,6 +14,7 @@ import { labelOf } from "../../scene/mod.ts";
 import type { Task } from "../../task/mod.ts";
 import { measuresText } from "../tables/measures.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
+import { shortened } from "../../model/mod.ts";
 import { turnView } from "./conversation_data.ts";
 
 const MAX_FRAMES = 600;
@@ -113,7 +114,7 @@ export function legStartsS(task: Task, steps: Recording["steps"]): number[] {
 export function episodeView(
   task: Task,
   result: Result,
-  { steps, decisions }: Recording,
+  { steps, decisions, end }: Recording,
   shadows: readonly Shadow[] = [],
 ): Omit<EpisodeView, "camera"> {
   const isSearch = task.items !== undefined || task.mustBeSeen;
@@ -135,6 +136,7 @@ export function episodeView(
   return {
     result,
     frames: kept.map(({ timeS, pose }) => [round(timeS, 3), round(pose[0], 2), round(pose[1], 2), round(pose[2], 2)]),
+    lastResults: end.toolResults?.map(shortened),
     movers: kept[0].movers && kept.map((step) => moversOf(step).map(([x, y]) => [round(x, 2), round(y, 2)])),
     decisions: decisions.flatMap((decision, i) =>
       isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS, shadows[i])] : []

@@ -29,7 +29,9 @@ function modelFlags(arm: Arm, { options }: Manifest): string[] {
   if (spec.extraBody) return ["--models models.json", ...flags("model", arm.model)];
   return [
     ...flags("model", spec.model),
-    ...spec.api === "chat" ? ["--api chat", ...flags("readout", arm.readout)] : [],
+    ...spec.api === "chat"
+      ? [`--api ${spec.usesResponses ? "responses" : "chat"}`, ...flags("readout", arm.readout)]
+      : [],
     ...spec.baseUrl ? ['--base-url "$BASE_URL"'] : [],
     ...spec.apiKeyEnv ? ["--api-key-env MODEL_API_KEY"] : [],
     ...flags("image-form", spec.imageForm),

@@ -191,6 +191,7 @@ function cautions({ arms }: Board): string[] {
       name,
       ignoresState,
       truncatedRequests,
+      trimmedHistories,
       favoursFirstOption,
       firstOptionRate,
       firstOptionChance,
@@ -210,6 +211,8 @@ function cautions({ arms }: Board): string[] {
     truncatedRequests > 0 &&
     `${name} seems to have had its request cut short at ${count(truncatedRequests, "decision")}: ` +
       `the server counted too few tokens to have read it all. Give the server a larger context.`,
+    trimmedHistories > 0 &&
+    `${name} outgrew its server's context, so it was sent a shorter history at ${count(trimmedHistories, "turn")}.`,
     favoursFirstOption &&
     `${name} has a first-option bias: it picks the first option ${percent(firstOptionRate)} of the time, ` +
       `against ${percent(firstOptionChance)} expected.`,

@@ -17,12 +17,12 @@ function words(text: string): VNode {
 }
 
 function sentMessage({ role, text }: TurnView["added"][number]): VNode {
-  const isError = role === "tool" && /^\W*error\b/i.test(text);
-  const toolLabel = isError ? "error" : "result";
+  const isError = role !== "system" && /^\W*error\b/i.test(text);
+  const label = role === "tool" ? "result" : role;
   return el(
     `div.message.${isError ? "failed" : ""}`,
     null,
-    el("b", null, role === "tool" ? toolLabel : role),
+    el("b", null, isError ? "error" : label),
     words(text),
   );
 }
@@ -39,13 +39,24 @@ function reply({ text, reasoning, toolCalls }: TurnView, time: ComponentChildren
   );
 }
 
-/** The turns of some decisions, with the latest in sight. With `goTo`, each turn's time leads to its decision. */
-export function conversationLog(decisions: readonly DecisionView[], goTo?: (decision: DecisionView) => void): VNode {
+/**
+ * The turns of some decisions, and the messages that have come since, with the latest in sight. With `goTo`, each turn's
+ * time leads to its decision.
+ */
+export function conversationLog(
+  decisions: readonly DecisionView[],
+  since: TurnView["added"],
+  goTo?: (decision: DecisionView) => void,
+): VNode {
   const turns = decisions.filter(hasTurn).map((decision) => {
     const label = `at ${decimal(decision.timeS, 1)} s`;
     const time = goTo ? el("button", { onClick: () => goTo(decision) }, label) : el("span.note", null, label);
     const messages = decision.calls!.map(({ turn }) => turn && [turn.added.map(sentMessage), reply(turn, time)]);
     return el("div", { key: decision.index }, messages);
   });
-  return el("div.messages", { tabindex: 0, role: "log", "aria-label": "Conversation" }, el("div", null, turns));
+  return el(
+    "div.messages",
+    { tabindex: 0, role: "log", "aria-label": "Conversation" },
+    el("div", null, turns, since.map(sentMessage)),
+  );
 }

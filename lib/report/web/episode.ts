@@ -12,16 +12,7 @@ import { LEGS_KEY, legText } from "./leg_marks.ts";
 import { PicturesPanel, pngSource, type SourceOf } from "./pictures_panel.ts";
 import type { ArmLook, SearchProgress } from "./plan_types.ts";
 import { playerControls, stopsOf } from "./player_controls.ts";
-import type {
-  CaseRow,
-  DecisionView,
-  EpisodeRoute,
-  EpisodeView,
-  Mark,
-  Replay,
-  ReportIndex,
-  SceneView,
-} from "./report_types.ts";
+import type { CaseRow, EpisodeRoute, EpisodeView, Mark, Replay, ReportIndex, SceneView } from "./report_types.ts";
 import { episodeLink, firstLink, useAddress } from "./routes.ts";
 import { type Scrubber, useScrubber } from "./scrubber.ts";
 import { requestLine, SEARCH_KEY, searchPanel, soughtPanel } from "./search_panel.ts";
@@ -58,14 +49,18 @@ function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): Search
 }
 
 /** The conversation up to the decision on show, if the agent chats. */
-function conversationPanel(decisions: readonly DecisionView[], { position, goTo }: Scrubber): VNode | undefined {
+function conversationPanel(
+  { decisions, lastResults = [] }: EpisodeView,
+  { position, goTo }: Scrubber,
+): VNode | undefined {
   if (!decisions.some(hasTurn)) return undefined;
   const next = decisions.findIndex((decision, i) => i > position && hasTurn(decision));
+  const results = next < 0 ? lastResults.map((text) => ({ role: "tool", text })) : [];
   return el(
     "section.conversation",
     null,
     el("h2", null, "Conversation", el("button", { onClick: () => goTo(next), disabled: next < 0 }, "Next turn")),
-    conversationLog(decisions.slice(0, position + 1), (decision) => goTo(decisions.indexOf(decision))),
+    conversationLog(decisions.slice(0, position + 1), results, (decision) => goTo(decisions.indexOf(decision))),
   );
 }
 
@@ -174,7 +169,7 @@ function Player(props: PlayerProps): VNode {
           note: linked > 0 ? `To keep this page small, it loads ${linked} of these from the run folder.` : undefined,
         }),
         sought && progress.isOver && soughtPanel(sought),
-        conversationPanel(decisions, scrubber),
+        conversationPanel(selected, scrubber),
         search && searchPanel(floor, search, progress),
         h(DecisionPanel, { selected, position, goTo: scrubber.goTo, sourceOf, isSearch }),
       ),

@@ -166,6 +166,8 @@ export interface EpisodeView {
   readonly frames: readonly (readonly [number, ...PoseTuple])[];
   readonly movers?: readonly (readonly Point[])[];
   readonly decisions: readonly DecisionView[];
+  /** The results of a conversation's last calls. */
+  readonly lastResults?: readonly string[];
   /** When each leg after the first began. */
   readonly legStartsS?: readonly number[];
   /** The task's own, as text. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EpisodeFolder } from "../../../lib/recording/mod.ts";
 import { readText, tempFile } from "../../support/files.ts";
 import { assertReplays, room, run, wall } from "../../support/run.ts";
 import { flat } from "../../support/search.ts";
@@ -37,7 +38,7 @@ Deno.test("a search names no answer, and tells what each place holds", async () 
   const search = (place) => calling(call("search", { place }));
   const result = await converse(flat(), ["attic", "sofa", "sofa", "counter"].map(search));
   assert.deepEqual([result.success, result.badCalls, result.toolNames], [true, 1, ["go_to", "search", "finish"]]);
-  assert.match(result.messages[1].content, /counter: counter, kitchen, \(9.5, 3\)[^]*Find the mug/);
+  assert.match(result.messages[0].content, /counter: counter, kitchen, \(9.5, 3\)[^]*Find the mug/);
   assert.doesNotMatch(JSON.stringify(result.messages), /goal/i);
   assert.match(result.told[1], /searched sofa, which holds nothing[^]*Searched so far: sofa \(nothing\)/);
   assert.match(result.told[2], /already searched/);
@@ -64,8 +65,8 @@ Deno.test("a task that hides its goal and seeks no item lists the places, and is
   const bed = { id: "bed", shape: "box", center: [8, 3], size: [1, 1] };
   const scene = room({ obstacles: [bed], testCase: { task: "riddle", goal: {} } });
   const { messages } = await converse(scene, [FINISH], {}, { tasks });
-  assert.match(messages[1].content, /bed: bed[^]*where one sleeps[^]*has done what is asked/);
-  assert.doesNotMatch(messages[1].content, /lies on|holds it|goal/i);
+  assert.match(messages[0].content, /bed: bed[^]*where one sleeps[^]*has done what is asked/);
+  assert.doesNotMatch(messages[0].content, /lies on|holds it|goal/i);
 });
 
 Deno.test("every bad call is counted and gets one error, whatever its id", async () => {
@@ -93,6 +94,23 @@ Deno.test("a long history keeps its opening and whole turns, with the fields tha
   assert.equal(result.messages[2].reasoning_content, "Onward.");
   assert.deepEqual(result.messages[2].tool_calls[0].extra_content, { signature: "abc" });
   assert.equal(result.cause, "out_of_turns");
+});
+
+const lastResults = ({ folder }) =>
+  new EpisodeFolder(folder).readRecording().end.toolResults.map((text) => text.split("\n")[0]);
+
+Deno.test("the recording has the results of the last calls, however the episode ends", async () => {
+  const goTo = call("go_to", { x: 2, y: 3 });
+  const ends = [
+    [room(), calling(goTo, call("finish"), goTo), {}, ["The robot drove to (2, 3).", "Finished."]],
+    [room(), calling(goTo), { maxTurns: 1 }, ["The robot drove to (2, 3)."]],
+    [room({ testCase: { timeLimitS: 1 } }), calling(goTo, goTo), {}, ["The episode ended before this call was done."]],
+    [flat(), calling(call("search", { place: "counter" })), {}, ["The robot searched counter, which holds mug."]],
+    [room(), WORDS, { maxTurns: 1 }, []],
+  ];
+  for (const [scene, reply, options, expected] of ends) {
+    assert.deepEqual(lastResults(await converse(scene, [reply], options)), expected);
+  }
 });
 
 Deno.test("time that ran out while waiting is blamed on the replies", async () => {
