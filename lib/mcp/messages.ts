@@ -2,7 +2,14 @@
 
 import type { CallToolResult, ContentBlock, Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { type ChatMessage, type ChatRequest, type ContentPart, isPicture, PNG_URL_PREFIX } from "../model/mod.ts";
+import {
+  type ChatMessage,
+  type ChatRequest,
+  type ContentPart,
+  isPicture,
+  PNG_URL_PREFIX,
+  textOf,
+} from "../model/mod.ts";
 
 export const nextEpisodeSchema = z.object({
   giveUp: z.boolean().optional().describe("Ends an episode that is in progress first, as a failure"),
@@ -54,8 +61,12 @@ function blocksOf({ content }: ChatMessage): ContentBlock[] {
 export function briefingOf(request: ChatRequest, listed: readonly Tool[]): ContentBlock[] {
   const known = new Set(listed.map((tool) => JSON.stringify(tool)));
   const tools = toolsOf(request).map((tool) => known.has(JSON.stringify(tool)) ? tool.name : JSON.stringify(tool));
+  const [rules, briefing] = request.messages.map(textOf);
+  // The user's message repeats the request.
+  const news = briefing.split("\n").filter((line) => !rules.split("\n").includes(line));
   return [
-    ...request.messages.flatMap(blocksOf),
+    text(rules),
+    text(news.join("\n")),
     text(`Each call counts as one reply. The tools of this episode: ${tools.join(", ")}.`),
   ];
 }

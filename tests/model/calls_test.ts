@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { wireFormat } from "../../lib/model/backends/mod.ts";
-import { readReply as readWith } from "../../lib/model/backends/server.ts";
+import { readReply as readWith } from "../../lib/model/backends/episode_calls.ts";
 import { MalformedReply, modelSpec } from "../../lib/model/mod.ts";
 import {
   assertNear,

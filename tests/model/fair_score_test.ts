@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { askAgain, evaluate } from "../../lib/evaluate/mod.ts";
-import { readJson, readText, tempDir } from "../support/files.ts";
+import { readJson, readText, ROOT, tempDir } from "../support/files.ts";
 import { assertReplays, room, run } from "../support/run.ts";
 import { flat } from "../support/search.ts";
 import { chatReply, modelServer, toolCall } from "../support/server.ts";
@@ -201,8 +201,7 @@ Deno.test("a field of its own replies that a gateway refuses is left out, and no
   }
 });
 
-const tooLong = () =>
-  refuse(400, { message: "the request exceeds the available context size", type: "exceed_context_size_error" });
+const tooLong = () => Response.json(readJson(ROOT, "tests/model/real_replies/over_context.json"), { status: 400 });
 
 Deno.test("a conversation that outgrows the context goes on with its task and its latest turns", async () => {
   const model = rightModel(12);
@@ -243,6 +242,18 @@ Deno.test("a conversation that the server cuts is sent again with fewer turns", 
   });
   const result = await drive(server);
   assert.deepEqual([result.success, result.trimmedHistories > 0], [true, true]);
+});
+
+Deno.test("a reply that llama.cpp cut at the end of its context is asked for again, and one cut by a cap is not", async () => {
+  const cut = readJson(ROOT, "tests/model/real_replies/context_fills_in_reply.json");
+  const capped = { ...cut, usage: { prompt_tokens: 1005, completion_tokens: 128 } };
+  for (const [reply, expected] of [[cut, [0, 1]], [capped, [1, 0]]]) {
+    const model = rightModel(3);
+    await using server = modelServer((body, index) => index === 4 ? Response.json(reply) : uncounted(model(body)));
+    const result = await drive(server);
+    assert.deepEqual([result.success, result.turnsWithoutCall, result.trimmedHistories], [true, ...expected]);
+    await assertReplays(result.dir);
+  }
 });
 
 Deno.test("a reply of 2 MiB is read, and abridged where it leaves no room for the next", async () => {

@@ -23,7 +23,7 @@ import {
 import type { Alternative, ChatReadout } from "./chat_readout.ts";
 import { jsonReadout } from "./json_readout.ts";
 import { logprobsReadout } from "./logprobs_readout.ts";
-import type { WireFormat } from "./server.ts";
+import type { WireFormat } from "./questions.ts";
 
 type ChatBody = OpenAI.ChatCompletionCreateParamsNonStreaming;
 
@@ -117,7 +117,7 @@ export async function sendChat(
  * With tools, it is the lines before the first reply that count, and not which message holds them: runs were stored
  * with the task of `llm_tools` in the user's message alone.
  */
-function chatKey({ messages = [], tools, input }: Partial<ChatRequest> & { readonly input?: unknown }): string {
+export function chatKey({ messages = [], tools, input }: Partial<ChatRequest> & { readonly input?: unknown }): string {
   const replyAt = messages.findIndex(({ role }) => role === "assistant");
   // A question is stored as it was sent, on either API.
   if (!tools && replyAt < 0) return JSON.stringify(input ?? responsesBody({ messages }).input);

@@ -1,5 +1,5 @@
 import { asString, type ModelRequest, type Questions, type Text } from "../mod.ts";
-import type { Reading } from "./server.ts";
+import type { Reading } from "./questions.ts";
 
 /** One way to get answers out of a chat model. */
 export interface ChatReadout {

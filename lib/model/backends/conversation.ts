@@ -1,78 +1,62 @@
-import { z } from "zod";
-import { jsonOrText, quote, refuse } from "../../input/mod.ts";
-import { breakOffIn, declineIn, errorIn, unreadCallIn } from "../client/error_body.ts";
-import {
-  type AssistantMessage,
-  type ChatRequest,
-  MalformedReply,
-  type ModelSpec,
-  ofLikeSize,
-  parseReply,
-} from "../mod.ts";
-import { chatBody, sendChat } from "./chat.ts";
-import type { Part } from "./server.ts";
+import type { Answered, Exchange } from "../client/exchange.ts";
+import { type ChatRequest, greyPart, withPicturesAs } from "../mod.ts";
+import { type Probe, promptOf, uncachedChat } from "./audit.ts";
+import type { ChatCall } from "./backend.ts";
+import { chatKey } from "./chat.ts";
+import { ChatFit } from "./chat_fit.ts";
+import { chatTurn, fillsContext } from "./chat_turn.ts";
+import { type Billed, type EpisodeCalls, pictureEvents } from "./episode_calls.ts";
 
-const toolCall = z.looseObject({
-  id: z.string().nullish(),
-  function: z.looseObject({ name: z.string().nullish(), arguments: z.unknown().optional() }),
-});
-const message = z.looseObject({
-  content: z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]).nullish(),
-  tool_calls: z.array(toolCall).nullish(),
-});
-const replySchema = z.object({ choices: z.tuple([z.object({ message })], z.unknown()) });
+type Turn = Billed<Pick<ChatCall, "message">>;
 
-/** What servers write for a tool that takes no arguments. */
-const NO_ARGUMENTS = /^\s*(null|""|)\s*$/;
+/** Some servers refuse a message with no parts. */
+const NO_PICTURE = { type: "text", text: "." };
 
-/** Some servers leave out a call's id, or give its arguments as an object. */
-function inOpenAiShape(call: z.infer<typeof toolCall>, fallbackId: string): object {
-  const { name, arguments: given } = call.function;
-  const text = typeof given === "string" ? given : JSON.stringify(given ?? {});
-  return {
-    ...call,
-    id: call.id || fallbackId,
-    type: "function",
-    function: { ...call.function, name: name ?? "", arguments: NO_ARGUMENTS.test(text) ? "{}" : text },
-  };
-}
+/** One episode's turns with a chat server. */
+export class Conversation {
+  readonly #calls: EpisodeCalls;
+  readonly #fit = new ChatFit();
 
-/** llama.cpp has the same words for a broken call in the history that it is sent, which is the agent's doing. */
-function mayHaveWrittenCall({ messages, tools }: ChatRequest): boolean {
-  const sentCalls = messages.flatMap(({ tool_calls }) => tool_calls ?? []);
-  return tools !== undefined && sentCalls.every((call) => jsonOrText(call.function?.arguments ?? "") instanceof Object);
-}
-
-function readMessage(body: unknown, request: ChatRequest): AssistantMessage {
-  const written = unreadCallIn(body);
-  if (written !== undefined && mayHaveWrittenCall(request)) {
-    return { role: "assistant", content: written || null, unread_call: true };
+  constructor(calls: EpisodeCalls) {
+    this.#calls = calls;
   }
-  const [{ message }] = parseReply(replySchema, body, "the body").choices;
-  const isDeclined = !message.tool_calls?.length && declineIn(body);
-  if (errorIn(body) || isDeclined) throw new MalformedReply("it holds an error or a refusal");
-  if (breakOffIn(body)) throw new MalformedReply("the server broke it off");
-  const calls = message.tool_calls?.map((call, i) => inOpenAiShape(call, `call_${request.messages.length}_${i}`));
-  return { content: null, ...message, role: "assistant", ...calls && { tool_calls: calls } } as AssistantMessage;
-}
 
-/** One turn of an agent's own conversation, with the form in which it is sent. */
-export function chatTurn(
-  spec: ModelSpec,
-  request: ChatRequest,
-  sent: ChatRequest,
-): Part<{ message: AssistantMessage }> {
-  if (spec.api !== "chat") {
-    refuse(
-      `chat with ${quote(spec.entry ?? spec.model)}`,
-      "it is asked as a System One model: have the agent say that it chats (chats: true), or add --api chat",
-    );
+  async chat(request: ChatRequest): Promise<ChatCall> {
+    const calls = this.#calls;
+    const recalled = calls.recall(calls.billed(chatTurn(calls.spec, request)), chatKey);
+    const { reply, attempt, response } = recalled ?? await this.#sendAndAudit(request);
+    const isTrimmed = recalled ? "isTrimmed" in recalled.sent : this.#fit.fitted(request).isTrimmed;
+    const events = isTrimmed ? ["history_trimmed"] : [];
+    const call = { ...reply, attempts: [attempt], latencyS: response.latencyS, events };
+    // An error comes with no bill, which must not hide the episode's others.
+    if (reply.message.unread_call) return { ...call, inputTokens: reply.inputTokens ?? 0, costUsd: reply.costUsd ?? 0 };
+    const isUncounted = !reply.inputTokens || (!recalled && calls.audits.ofChats.hasFixedCount);
+    return { ...call, events: [...events, ...pictureEvents(request, isUncounted)] };
   }
-  const body = chatBody(spec, sent);
-  return {
-    body,
-    request: ofLikeSize(sent),
-    send: (connection) => sendChat(spec, body, connection),
-    read: (reply) => ({ message: readMessage(reply, request) }),
-  };
+
+  #exchangeFor(request: ChatRequest, fit: ChatFit): Exchange<Turn> {
+    const { request: sent, isTrimmed } = fit.fitted(request);
+    return {
+      ...this.#calls.billed(chatTurn(this.#calls.spec, sent)),
+      asked: { ...request, ...isTrimmed && { isTrimmed } },
+      mended: ({ kind }) => fit.mend(request, kind) ? this.#exchangeFor(request, fit) : undefined,
+    };
+  }
+
+  async #sendAndAudit(request: ChatRequest): Promise<Answered<Turn>> {
+    const calls = this.#calls;
+    const answered = await calls.send(this.#exchangeFor(request, this.#fit));
+    const sent = this.#fit.fitted(request).request;
+    const probe: Probe = ({ images }) => {
+      const other = uncachedChat(withPicturesAs(sent, images ? greyPart() : NO_PICTURE));
+      return calls.countTokens(this.#exchangeFor(other, new ChatFit()));
+    };
+    const fault = await calls.faultIn(answered, calls.audits.ofChats, promptOf(sent), probe);
+    if ((fault?.isCut ?? fillsContext(answered.response)) && this.#fit.mend(request, "too_long")) {
+      calls.doubt(answered);
+      return await this.#sendAndAudit(request);
+    }
+    if (fault) throw calls.refusal(answered, fault);
+    return answered;
+  }
 }

@@ -4,8 +4,9 @@ import type { ModelClient } from "../client/client.ts";
 import type { AttemptLog, ModelSpec } from "../mod.ts";
 import type { Backend } from "./backend.ts";
 import { chatFormat } from "./chat.ts";
-import { chatTurn } from "./conversation.ts";
-import { serverBackend, type WireFormat } from "./server.ts";
+import { Conversation } from "./conversation.ts";
+import { EpisodeCalls } from "./episode_calls.ts";
+import { askServer, type WireFormat } from "./questions.ts";
 import { systemOneFormat } from "./systemone.ts";
 
 export type { ModelClient } from "../client/client.ts";
@@ -17,7 +18,7 @@ export { completionExample } from "../local/completion.ts";
 export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { chatExamples } from "./chat.ts";
-export { chatTurn };
+export { chatTurn } from "./chat_turn.ts";
 export { twinBackend, TwinFault } from "./twin.ts";
 
 export function wireFormat(spec: ModelSpec): WireFormat {
@@ -26,5 +27,8 @@ export function wireFormat(spec: ModelSpec): WireFormat {
 
 /** The backend for a model on a server. `connect` is called only for a request that `log` cannot answer. */
 export function modelBackend(spec: ModelSpec, log: AttemptLog, connect: () => ModelClient): Backend {
-  return serverBackend(wireFormat(spec), (request, sent) => chatTurn(spec, request, sent), spec, log, connect);
+  const calls = new EpisodeCalls(spec, log, connect);
+  const format = wireFormat(spec);
+  const conversation = new Conversation(calls);
+  return { ask: (request) => askServer(calls, format, request), chat: (request) => conversation.chat(request) };
 }

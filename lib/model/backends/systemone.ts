@@ -14,7 +14,7 @@ import {
   type Text,
   toJson,
 } from "../mod.ts";
-import type { WireFormat } from "./server.ts";
+import type { WireFormat } from "./questions.ts";
 
 interface Body extends Pick<ModelRequest, "state" | "questions"> {
   readonly images?: readonly string[];
