@@ -14,7 +14,7 @@ on:
       models:
         description: A models file
       api:
-        description: How the server is asked, systemone or chat
+        description: How the server is asked, systemone, chat or responses
       robot:
         description: The robot, in place of the scenes' own
       task:

@@ -17,12 +17,12 @@ const countingServer = (count, reply = "Go") =>
 const tokensOf = (messages) => 610 * messages.filter(({ role }) => role === "user").length;
 const talk = (server) => runChat(server, { agents: [talker] });
 
-Deno.test("a conversation that outgrew the server's context has no score, and a resume goes on", async () => {
-  let contextTokens = 1500;
+Deno.test("a conversation that is cut even at one turn has no score, and a resume goes on", async () => {
+  let contextTokens = 800;
   await using server = countingServer((messages) => Math.min(contextTokens, tokensOf(messages)));
   const { results: [result], dir } = await talk(server);
   assert.equal(result.success, null);
-  assert.match(result.message, /the server cut the request, and counted only 1500 tokens/);
+  assert.match(result.message, /the server cut the request, and counted only 800 tokens/);
   contextTokens = 8192;
   assert.ok(isComplete(await resume(dir)));
   await assertReplays(dir);
