@@ -7,6 +7,8 @@ import type { ClientCall } from "./journal.ts";
 
 /** An episode in memory, which stands still between the client's calls. */
 export class OpenEpisode {
+  /** Once it is over, the results that no request carried. */
+  lastResults: readonly string[] = [];
   #asked = Promise.withResolvers<ChatRequest | undefined>();
   #answered = Promise.withResolvers<ClientCall | undefined>();
 
@@ -17,7 +19,10 @@ export class OpenEpisode {
       return this.#answered.promise;
     });
     episodeSetup(run, key, host).then((setup) => driveEpisode({ ...setup, backend })).then(
-      () => this.#asked.resolve(undefined),
+      ({ end }) => {
+        this.lastResults = end.toolResults ?? [];
+        this.#asked.resolve(undefined);
+      },
       (error) => this.#asked.reject(error),
     );
   }

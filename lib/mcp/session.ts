@@ -148,14 +148,15 @@ export class Session {
     if (!this.#open) return failure("no episode is in progress: call next_episode");
     const call = { name, given, thoughtS: round((performance.now() - this.#answeredMs) / 1000, 3) };
     this.#journal.add({ type: "call", ...call });
-    const request = await this.#open.episode.answer(call);
-    return request ? resultOf(request) : await this.#overResult();
+    const { episode } = this.#open;
+    const request = await episode.answer(call);
+    return request ? resultOf(request) : await this.#overResult(episode.lastResults);
   }
 
   /** It does not say how the episode went: that could tell where a thing is in a scene that comes again. */
-  async #overResult(): Promise<CallToolResult> {
+  async #overResult(lastResults: readonly string[] = []): Promise<CallToolResult> {
     await this.#endEpisode();
-    return { content: [text("The episode is over."), await this.#whatNext()] };
+    return { content: [...lastResults.map(text), text("The episode is over."), await this.#whatNext()] };
   }
 
   async #endEpisode(): Promise<void> {

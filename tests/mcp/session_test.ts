@@ -103,7 +103,10 @@ Deno.test("an episode ends when the client gives up, or is out of turns or of ti
   const session = open({ scenes: [scene], set: { maxTurns: [1] } });
   await session.call("next_episode");
   assert.match(await say(session, "next_episode", { giveUp: true }), /Episode 2 of 3/);
-  assert.match(await say(session, "go_to", { x: 2, y: 3 }), /The episode is over.\nCall next_episode/);
+  assert.match(
+    await say(session, "go_to", { x: 2, y: 3 }),
+    /^The robot drove to \(2, 3\)[^]*is over.\nCall next_episode/,
+  );
   await session.call("next_episode");
   assert.match(await say(session, "go_to", { x: 9, y: 3 }), /The episode is over.\nThe run is over: 0 of 3/);
   const { results } = await session.leave();
@@ -139,7 +142,7 @@ Deno.test("while a run is open, nothing names a case or shows where a thing is",
   assert.doesNotMatch(told.join(), /secret|counter \(mug|succe/);
   assert.deepEqual(namesIn(out), [".mcp-lock", "calls.jsonl"]);
   assert.doesNotMatch(readText(out, "calls.jsonl"), /secret|counter/);
-  assert.match(await say(session, "search", { place: "counter" }), /1 of 2/);
+  assert.match(await say(session, "search", { place: "counter" }), /counter \(mug[^]*1 of 2/);
   await session.leave();
 });
 
