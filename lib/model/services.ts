@@ -8,7 +8,7 @@ export type Sign =
   | "filtered"
   /** The server ended the reply for a fault of its own. */
   | "brokeOff"
-  /** The request is over the context. */
+  /** The request is over the context, or the reply reached its end. */
   | "tooLong"
   /** Thinking was sent back after the messages before it had changed. */
   | "staleThinking"
@@ -53,7 +53,11 @@ const SERVICES: readonly Service[] = [
   {
     name: "Anthropic",
     // anomalyco/opencode#48637: from Claude 5.1 on, a signature is bound to every earlier message.
-    signs: { staleThinking: /invalid .?signature.? in .?thinking|bound to a different conversation/i },
+    signs: {
+      staleThinking: /invalid .?signature.? in .?thinking|bound to a different conversation/i,
+      filtered: /^refusal$/,
+      tooLong: /exceed context limit/i,
+    },
   },
   {
     name: "Gemini",
@@ -71,10 +75,20 @@ const SERVICES: readonly Service[] = [
     logprobsProvider: { require_parameters: true },
   },
   // pydantic/pydantic-ai#4350
-  { name: "Groq", signs: { unreadCall: /\b(tool_use_failed|output_parse_failed)\b/ } },
+  {
+    name: "Groq",
+    signs: { unreadCall: /\b(tool_use_failed|output_parse_failed)\b/, tooLong: /reduce the length of the messages/i },
+  },
+  { name: "Amazon Bedrock", signs: { filtered: /^guardrail_intervened$/ } },
+  { name: "Z.ai", signs: { filtered: /^sensitive$/, brokeOff: /^network_error$/ } },
+  { name: "Mistral", signs: { tooLong: /^model_length$/ } },
+  { name: "Moonshot", signs: { tooLong: /exceeded model token limit/i } },
+  { name: "Alibaba", signs: { tooLong: /range of input length/i } },
+  { name: "Cohere", signs: { tooLong: /too many tokens: /i } },
+  { name: "Text Generation Inference", signs: { tooLong: /`inputs` tokens \+ `max_new_tokens` must be/ } },
   { name: "DeepSeek", signs: { brokeOff: /^insufficient_system_resource$/ } },
   { name: "xAI", signs: { tooLong: /maximum prompt length/i } },
-  { name: "vLLM", signs: { brokeOff: /^abort$/ } },
+  { name: "vLLM", signs: { brokeOff: /^abort$/, tooLong: /longer than the maximum model length/i } },
   // ollama/ollama#17638
   { name: "Ollama", signs: { unreadCall: /error parsing tool call|XML syntax error/i } },
   {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { askAgain, evaluate } from "../../lib/evaluate/mod.ts";
+import { isSignOf } from "../../lib/model/mod.ts";
 import { readJson, readText, ROOT, tempDir } from "../support/files.ts";
 import { assertReplays, room, run } from "../support/run.ts";
 import { flat } from "../support/search.ts";
@@ -145,11 +146,21 @@ Deno.test("a model whose every call is unread fails, and is no outage", async ()
   assert.deepEqual([result.success, result.cause, result.badCalls], [false, "only_bad_calls", 3]);
 });
 
+Deno.test("an unread call has no bill, so calls under a cap still go one at a time", async () => {
+  const dear = { choices: [{ message: toolCall("c", "go_to", GOAL) }], usage: { cost: 1 } };
+  await using server = modelServer((_, index) => index === 0 ? UNREAD_CALLS.Groq() : Response.json(dear));
+  await drive(server, { seeds: 8, concurrency: 8, maxCostUsd: 2, usdPerMillionInput: 1, usdPerMillionOutput: 1 });
+  assert.equal(server.received.length, 3);
+});
+
 Deno.test("what the server did is missing data", async () => {
   const ending = (finish_reason, message) => () => Response.json({ choices: [{ finish_reason, message }] });
   const faults = [
     [ending("content_filter: PROHIBITED_CONTENT", { role: "assistant" }), /content filter/],
-    [ending("SAFETY", { content: "I would" }), /content filter/],
+    ...["SAFETY", "refusal", "sensitive", "guardrail_intervened"]
+      .map((reason) => [ending(reason, { content: "I would" }), /content filter/]),
+    ...["model_length", "model_context_window_exceeded"].map((reason) => [ending(reason, { content: "I" }), /no room/]),
+    [() => Response.json(readJson(ROOT, "tests/model/real_replies/context_fills_in_reply.json")), /no room/],
     [
       () => Response.json({ output: [], status: "incomplete", incomplete_details: { reason: "content_filter" } }),
       /content filter/,
@@ -185,6 +196,7 @@ Deno.test("a tool with no arguments may be given null or nothing", async () => {
 Deno.test("a field of its own replies that a gateway refuses is left out, and no other", async () => {
   const complaints = [
     "Extra inputs are not permitted, field: 'messages[2].reasoning'",
+    "The reasoning is an intermediate result for display purposes only. Please remove the reasoning from your message",
     "'messages.2' : for 'role:assistant' the following must be satisfied[('messages.2' : property 'reasoning' is unsupported)]",
   ];
   for (const message of complaints) {
@@ -214,6 +226,20 @@ Deno.test("a conversation that outgrows the context goes on with its task and it
   assert.ok(result.trimmedHistories > 0);
   assert.match(readText(result.dir, "summary.md"), /outgrew its server's context/);
   await assertReplays(result.dir);
+});
+
+Deno.test("an overflow is known in each service's words", () => {
+  const complaints = [
+    "input length and `max_tokens` exceed context limit: 198000 + 8192 > 200000",
+    "Please reduce the length of the messages or completion.",
+    "Invalid request: Your request exceeded model token limit: 8192",
+    "Range of input length should be [1, 30720]",
+    "too many tokens: total number of tokens in the prompt cannot exceed 4081",
+    "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4097",
+    "The decoder prompt (length 4200) is longer than the maximum model length of 4096.",
+  ];
+  assert.deepEqual(complaints.filter((words) => !isSignOf("tooLong", words)), []);
+  assert.equal(isSignOf("tooLong", "Too many tokens, please wait before trying again."), false);
 });
 
 Deno.test("a resume buys no trimmed turn twice", async () => {
@@ -246,8 +272,8 @@ Deno.test("a conversation that the server cuts is sent again with fewer turns", 
 
 Deno.test("a reply that llama.cpp cut at the end of its context is asked for again, and one cut by a cap is not", async () => {
   const cut = readJson(ROOT, "tests/model/real_replies/context_fills_in_reply.json");
-  const capped = { ...cut, usage: { prompt_tokens: 1005, completion_tokens: 128 } };
-  for (const [reply, expected] of [[cut, [0, 1]], [capped, [1, 0]]]) {
+  const capped = (prompt_tokens) => ({ ...cut, usage: { prompt_tokens, completion_tokens: 128 } });
+  for (const [reply, expected] of [[cut, [0, 1]], [capped(1005), [1, 0]], [capped(1024 - 128), [1, 0]]]) {
     const model = rightModel(3);
     await using server = modelServer((body, index) => index === 4 ? Response.json(reply) : uncounted(model(body)));
     const result = await drive(server);

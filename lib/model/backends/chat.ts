@@ -107,10 +107,13 @@ export async function sendChat(
       fetch(url, { ...init, headers: { "content-type": "application/json", accept: "application/json" } }),
   });
   const changed = withChanges(body, changes);
-  if (isResponses) await client.responses.create(withChanges(responsesBody(changed), changes), { signal });
-  else {await client.chat.completions.create(withoutMessageField(changed, "response_items") as unknown as ChatBody, {
-      signal,
-    });}
+  if (isResponses) {
+    // A change may name a parameter of either API.
+    await client.responses.create(withChanges(responsesBody(changed), changes), { signal });
+  } else {
+    const plain = withoutMessageField(changed, "response_items") as unknown as ChatBody;
+    await client.chat.completions.create(plain, { signal });
+  }
 }
 
 /**

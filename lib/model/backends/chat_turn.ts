@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonOrText, quote, refuse } from "../../input/mod.ts";
-import { breakOffIn, declineIn, errorIn, unreadCallIn } from "../client/error_body.ts";
+import { declineIn, endsWith, errorIn, unreadCallIn } from "../client/error_body.ts";
 import {
   type AssistantMessage,
   type AttemptResponse,
@@ -28,8 +28,10 @@ const cutReplySchema = z.object({
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }),
 });
 
-/** A server does not say which limit cut a reply. A total that is a multiple of one of these, or one less, is its context. */
+/** Few servers say which limit cut a reply. A total that is a multiple of one of these, or one less, is a context. */
 const CONTEXT_UNITS = [256, 1000];
+/** A reply whose own length is a multiple of one of these met a cap, whatever the total. */
+const CAP_UNITS = [32, 50];
 
 /** What servers write for a tool that takes no arguments. */
 const NO_ARGUMENTS = /^\s*(null|""|)\s*$/;
@@ -60,17 +62,20 @@ function readMessage(body: unknown, request: ChatRequest): AssistantMessage {
   const [{ message }] = parseReply(replySchema, body, "the body").choices;
   const isDeclined = !message.tool_calls?.length && declineIn(body);
   if (errorIn(body) || isDeclined) throw new MalformedReply("it holds an error or a refusal");
-  if (breakOffIn(body)) throw new MalformedReply("the server broke it off");
+  if (endsWith("brokeOff", body)) throw new MalformedReply("the server broke it off");
   const calls = message.tool_calls?.map((call, i) => inOpenAiShape(call, `call_${request.messages.length}_${i}`));
   return { content: null, ...message, role: "assistant", ...calls && { tool_calls: calls } } as AssistantMessage;
 }
 
 /** Whether a reply was cut short because the conversation had left it little of the context. */
 export function fillsContext(response: AttemptResponse): boolean {
-  const { data } = cutReplySchema.safeParse("body" in response && response.body);
+  const body = "body" in response ? response.body : undefined;
+  if (endsWith("tooLong", body)) return true;
+  const { data } = cutReplySchema.safeParse(body);
   if (!data) return false;
   const { prompt_tokens: prompt, completion_tokens: written } = data.usage;
-  return prompt > written && CONTEXT_UNITS.some((unit) => (prompt + written + 1) % unit <= 1);
+  const isCapped = written > 0 && CAP_UNITS.some((unit) => written % unit === 0);
+  return prompt > written && !isCapped && CONTEXT_UNITS.some((unit) => (prompt + written + 1) % unit <= 1);
 }
 
 /** One turn of an agent's own conversation: the body to send, and how to send it and read the reply. */

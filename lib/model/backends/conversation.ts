@@ -1,6 +1,6 @@
 import type { Answered, Exchange } from "../client/exchange.ts";
 import { type ChatRequest, greyPart, withPicturesAs } from "../mod.ts";
-import { type Probe, promptOf, uncachedChat } from "./audit.ts";
+import { type Fault, type Probe, promptOf, uncachedChat } from "./audit.ts";
 import type { ChatCall } from "./backend.ts";
 import { chatKey } from "./chat.ts";
 import { ChatFit } from "./chat_fit.ts";
@@ -11,6 +11,11 @@ type Turn = Billed<Pick<ChatCall, "message">>;
 
 /** Some servers refuse a message with no parts. */
 const NO_PICTURE = { type: "text", text: "." };
+
+const FULL_CONTEXT: Fault = {
+  isCut: true,
+  reason: "the server's context left no room for the reply: give the server a larger context",
+};
 
 /** One episode's turns with a chat server. */
 export class Conversation {
@@ -51,12 +56,11 @@ export class Conversation {
       const other = uncachedChat(withPicturesAs(sent, images ? greyPart() : NO_PICTURE));
       return calls.countTokens(this.#exchangeFor(other, new ChatFit()));
     };
-    const fault = await calls.faultIn(answered, calls.audits.ofChats, promptOf(sent), probe);
-    if ((fault?.isCut ?? fillsContext(answered.response)) && this.#fit.mend(request, "too_long")) {
-      calls.doubt(answered);
-      return await this.#sendAndAudit(request);
-    }
-    if (fault) throw calls.refusal(answered, fault);
-    return answered;
+    const fault = await calls.faultIn(answered, calls.audits.ofChats, promptOf(sent), probe) ??
+      (fillsContext(answered.response) ? FULL_CONTEXT : undefined);
+    if (!fault) return answered;
+    calls.doubt(answered);
+    if (fault.isCut && this.#fit.mend(request, "too_long")) return await this.#sendAndAudit(request);
+    throw calls.refusal(answered, fault);
   }
 }

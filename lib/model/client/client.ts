@@ -132,7 +132,8 @@ export class ModelClient {
       if ("reply" in verdict) {
         this.#breaker.noteAnswer(spec.model);
         this.#pauses.noteAnswer();
-        this.#meter.noteAnswer();
+        // A call that the server could not read comes with no bill.
+        if ("status" in response && response.status < 300) this.#meter.noteAnswer();
       }
       if ("change" in verdict && this.#repairs.adopt(spec, verdict.change!, changes)) return "repaired";
       const hasPictures = countPictures(request) > 0 || Boolean(request.pictureTokens);

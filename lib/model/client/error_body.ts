@@ -58,7 +58,8 @@ export function errorWords(body: unknown): string {
   return [code, type, complaint(body)].join(" ");
 }
 
-function endsWith(sign: Sign, body: unknown): boolean {
+/** Whether a server's reason for ending a reply is this one. */
+export function endsWith(sign: Sign, body: unknown): boolean {
   const choice = firstChoice(body);
   return isSignOf(sign, choice?.finish_reason) || isSignOf(sign, choice?.native_finish_reason);
 }
@@ -78,10 +79,6 @@ export function mayBeReply(response: AttemptResponse): response is Extract<Attem
   const { status, body } = response;
   if (status >= 200 && status < 300) return true;
   return UNREAD_CALL_STATUSES.includes(status) && unreadCallIn(body) !== undefined;
-}
-
-export function breakOffIn(body: unknown): boolean {
-  return endsWith("brokeOff", body);
 }
 
 /** Why a chat model would not answer, if it says that it would not. */

@@ -27,7 +27,7 @@ const OTHER_NAMES = new Map([["max_tokens", "max_completion_tokens"], ["max_comp
 const USUAL_TOP_LOGPROBS_CAP = 5;
 
 const NOT_TAKEN =
-  /unsupported|(not|n't) (\w+ ){0,2}(support|allow|permit|accept|enabled|available)|unavailable|deprecated|no longer|unrecognized|unknown|unexpected/i;
+  /unsupported|(not|n't) (\w+ ){0,2}(support|allow|permit|accept|enabled|available)|unavailable|deprecated|no longer|unrecognized|unknown|unexpected|please remove/i;
 const IS_WANTED = /missing|required|passed back/i;
 const BAD_VALUE = /invalid|must|should|only|cannot|greater than|exceed|at most|range/i;
 const WHOLE_NUMBER = /(?<![\w.-])\d+(?![\w-]|\.\d)/g;
