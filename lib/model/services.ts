@@ -95,7 +95,7 @@ const SERVICES: readonly Service[] = [
     name: "llama.cpp",
     signs: {
       // ggml-org/llama.cpp#22072 and #24644
-      unreadCall: /failed to parse (tool call|input)|output that does not match the expected/i,
+      unreadCall: /failed to parse (tool call|input at pos)|output that does not match the expected/i,
       tooLong: /physical batch size/i,
       cannotSee: /mmproj/i,
     },

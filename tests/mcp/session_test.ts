@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Session } from "../../lib/mcp/mod.ts";
+import { EpisodeFolder } from "../../lib/recording/mod.ts";
 import { readJson, readLines, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
 import { assertRefused, assertReplays, room, run } from "../support/run.ts";
 import { flat } from "../support/search.ts";
@@ -90,7 +91,10 @@ Deno.test("a client that leaves or is killed fails its episode, even at the goal
     const second = open({ scenes: [twice], out: folder });
     assert.match(await say(second, "finish"), /no episode is in progress/);
     assert.match(await solve(second), /1 of 2/);
-    assert.deepEqual(outcomes(await second.leave()), ["client_left", true]);
+    const finished = await second.leave();
+    assert.deepEqual(outcomes(finished), ["client_left", true]);
+    const { end } = new EpisodeFolder(join(folder, finished.results[0].episode)).readRecording();
+    assert.deepEqual(end.toolResults, []);
     await assertReplays(folder);
   }
   const third = open({ scenes: [twice], out });

@@ -165,7 +165,7 @@ Deno.test("what the server did is missing data", async () => {
       () => Response.json({ output: [], status: "incomplete", incomplete_details: { reason: "content_filter" } }),
       /content filter/,
     ],
-    [() => refuse(400, { message: "Something else" }), /Something else/],
+    [() => refuse(400, { message: "Failed to parse input: no such role" }), /no such role/],
     [() => uncounted({ content: "x".repeat(2 ** 24) }), /over 16 MiB/],
   ];
   for (const [fault, message] of faults) {

@@ -72,6 +72,9 @@ class ToolLoop {
 
   async #ask(): Promise<Action> {
     const { chat, note } = this.#context;
+    // This request carries their results.
+    this.#calls = [];
+    this.#results = [];
     const { message } = await chat({
       messages: this.#history.messages,
       tools: this.#tools.map(({ name, description, parameters }) => ({
@@ -90,7 +93,6 @@ class ToolLoop {
     for (const call of calls) note("error" in call ? "bad_call" : "tool_call");
     if (calls.length === 0) note(reply.isUnread ? "bad_call" : "no_call");
     this.#calls = calls;
-    this.#results = [];
     this.#isCalling = false;
     this.#turn = this.#carryOut(reply.message, reply.isUnread ? UNREAD_CALL : NUDGE);
     return this.#turn.next().value!;

@@ -1,5 +1,6 @@
 import { round } from "../../geometry/mod.ts";
 import { chancesOf, isSameAnswer, pickOf, type Result, searchSteps, sum } from "../../grade/mod.ts";
+import { shortened } from "../../model/mod.ts";
 import {
   type Decision,
   type EpisodeFolder,
@@ -14,7 +15,6 @@ import { labelOf } from "../../scene/mod.ts";
 import type { Task } from "../../task/mod.ts";
 import { measuresText } from "../tables/measures.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
-import { shortened } from "../../model/mod.ts";
 import { turnView } from "./conversation_data.ts";
 
 const MAX_FRAMES = 600;

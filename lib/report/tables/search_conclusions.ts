@@ -27,7 +27,7 @@ function understanding(board: Board, arm: ArmSummary): string {
   const missing = [
     blind
       ? shortfall(arm.comparisons.find(({ against }) => against === blind.name), "its blind self")
-      : "it has no blind arm (add --blind)",
+      : `it has no blind arm${arm.isMcpClient ? "" : " (add --blind)"}`,
     hasRules ? shortfall(againstBaseline(board, arm, RULES), RULES) : `the run lacks the baseline ${RULES}`,
   ].filter((reason) => reason !== undefined);
   return missing.length === 0
