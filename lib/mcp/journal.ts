@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson, quote, reasonOf, refuse, validate } from "../input/mod.ts";
@@ -66,6 +66,8 @@ export class Journal implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    // Left behind, the lock of a run that was never planned would keep `eval` out of the folder.
+    if (!existsSync(this.#path)) rmSync(join(this.folder, LOCK), { force: true });
     this.#lock.close();
   }
 
