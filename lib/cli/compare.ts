@@ -1,4 +1,4 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { compareRuns, DEFAULT_MARGIN, openGraded } from "../grade/mod.ts";
 import { comparisonTables, markdownText, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
@@ -7,17 +7,19 @@ import { saveFile } from "./save.ts";
 
 const EXITS = { pass: EXIT.complete, drop: EXIT.notMet, incomplete: EXIT.incomplete };
 
-export const compareCommand = new Command("compare")
-  .description("Compare two runs case by case, and exit with 4 if a requested arm is worse on success or SPL")
-  .argument("<old>", "the run to compare with")
-  .argument("<new>", "the run to judge")
-  .option("--margin <x>", "the least difference in success or SPL that matters", numberFrom(0, 1), DEFAULT_MARGIN)
-  .option("--json", "print the comparison as JSON")
-  .option("--markdown <file>", "also write it as Markdown")
-  .action((oldDir, newDir, { json, markdown, margin }) => {
-    const comparison = compareRuns(openGraded(oldDir), openGraded(newDir), margin);
-    const tables = comparisonTables(comparison);
-    if (markdown !== undefined) saveFile(markdown, markdownText("naveval comparison", tables));
-    console.log(json ? JSON.stringify(comparison) : terminalText(tables));
-    Deno.exitCode = EXITS[comparison.verdict];
-  });
+export function compareCommand(): CommandUnknownOpts {
+  return new Command("compare")
+    .description("Compare two runs case by case, and exit with 4 if a requested arm is worse on success or SPL")
+    .argument("<old>", "the run to compare with")
+    .argument("<new>", "the run to judge")
+    .option("--margin <x>", "the least difference in success or SPL that matters", numberFrom(0, 1), DEFAULT_MARGIN)
+    .option("--json", "print the comparison as JSON")
+    .option("--markdown <file>", "also write it as Markdown")
+    .action((oldDir, newDir, { json, markdown, margin }) => {
+      const comparison = compareRuns(openGraded(oldDir), openGraded(newDir), margin);
+      const tables = comparisonTables(comparison);
+      if (markdown !== undefined) saveFile(markdown, markdownText("naveval comparison", tables));
+      console.log(json ? JSON.stringify(comparison) : terminalText(tables));
+      Deno.exitCode = EXITS[comparison.verdict];
+    });
+}

@@ -1,4 +1,4 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { type ArmEstimate, checkTasks, checkUp, type EvaluateOptions } from "../evaluate/mod.ts";
 import type { Call, CallFacts, ChatCall } from "../model/backends/mod.ts";
 import { ModelOutage, type ModelSpec } from "../model/mod.ts";
@@ -63,35 +63,40 @@ async function showTaskChecks(options: EvaluateOptions): Promise<void> {
   if (faults > 0) Deno.exitCode = EXIT.notMet;
 }
 
-export const doctorCommand = new Command("doctor").description(
-  "Send one request, and print the model, latency and cost. With --agent it is that agent's first request, and the " +
-    "suite's time and cost are estimated from it. With --task, check that each case can be solved, and not by standing still",
-);
-const readOptions = addOptionFlags(doctorCommand, ["selection", "server"]);
+export function doctorCommand(): CommandUnknownOpts {
+  const command = new Command("doctor").description(
+    "Send one request, and print the model, latency and cost. With --agent it is that agent's first request, and the " +
+      "suite's time and cost are estimated from it. With --task, check that each case can be solved, and not by standing still",
+  );
+  const readOptions = addOptionFlags(command, ["selection", "server"]);
 
-doctorCommand.action(async () => {
-  const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };
-  if (options.tasks) {
-    await showTaskChecks(options);
-    const namesModel = options.agents ?? options.models ?? options.modelsFile ?? options.baseUrl;
-    if (!namesModel || Deno.exitCode === EXIT.notMet) return;
-  }
-  for await (const { spec, server, estimate, call, callsTools, sees } of checkUp(options)) {
-    if (call instanceof Error) {
-      console.error(oneLine(`${server} gives no usable answer. ${call.message}`));
-      if (estimate?.isBound && /tool|jinja/i.test(call.message)) console.error(TOOL_ADVICE);
-      Deno.exitCode = call instanceof ModelOutage ? EXIT.incomplete : EXIT.badInput;
-      continue;
+  return command.action(async () => {
+    const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };
+    if (options.tasks) {
+      await showTaskChecks(options);
+      const namesModel = options.agents ?? options.models ?? options.modelsFile ?? options.baseUrl;
+      if (!namesModel || Deno.exitCode === EXIT.notMet) return;
     }
-    const title = `${server} answers${estimate ? ` the first request of ${estimate.arm}` : ""}`;
-    const notes = [...call.events.map((event) => WARNINGS[event]), ...estimate ? suiteNotes(spec, call, estimate) : []];
-    if (callsTools === false) {
-      notes.unshift(`Warning: The reply had no tool call, even when the model was told to make one. ${TOOL_ADVICE}`);
-      Deno.exitCode = EXIT.incomplete;
+    for await (const { spec, server, estimate, call, callsTools, sees } of checkUp(options)) {
+      if (call instanceof Error) {
+        console.error(oneLine(`${server} gives no usable answer. ${call.message}`));
+        if (estimate?.isBound && /tool|jinja/i.test(call.message)) console.error(TOOL_ADVICE);
+        Deno.exitCode = call instanceof ModelOutage ? EXIT.incomplete : EXIT.badInput;
+        continue;
+      }
+      const title = `${server} answers${estimate ? ` the first request of ${estimate.arm}` : ""}`;
+      const notes = [
+        ...call.events.map((event) => WARNINGS[event]),
+        ...estimate ? suiteNotes(spec, call, estimate) : [],
+      ];
+      if (callsTools === false) {
+        notes.unshift(`Warning: The reply had no tool call, even when the model was told to make one. ${TOOL_ADVICE}`);
+        Deno.exitCode = EXIT.incomplete;
+      }
+      const sight = sees === undefined
+        ? []
+        : [["sees pictures", sees ? "yes" : "unknown, as the server counts no tokens"]];
+      console.log(terminalText([{ title, header: [], rows: [...callRows(spec, call, callsTools), ...sight], notes }]));
     }
-    const sight = sees === undefined
-      ? []
-      : [["sees pictures", sees ? "yes" : "unknown, as the server counts no tokens"]];
-    console.log(terminalText([{ title, header: [], rows: [...callRows(spec, call, callsTools), ...sight], notes }]));
-  }
-});
+  });
+}

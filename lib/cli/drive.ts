@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { importDrives } from "../evaluate/mod.ts";
 import { Path } from "../geometry/mod.ts";
 import { HEADINGS, placeText, type RecordedDrive, type Where } from "../importers/mod.ts";
@@ -22,49 +22,53 @@ function parseWhere(text: string): Where {
   return { column: column.trim(), value: value.trim() };
 }
 
-const importCommand = new Command("import")
-  .description("Grade drives from ROS bags or CSV files, beside the baselines simulated from the same start")
-  .argument("<file...>", "a ROS 2 bag (its folder, .mcap or .db3), a ROS 1 .bag, or a CSV or TUM file of poses")
-  .requiredOption("--scene <file>", "the scene or map that they were driven in")
-  .requiredOption("--out <dir>", "a new or empty folder for the run")
-  .addOption(
-    new Option("--case <id>", "the scene's case that they attempted").conflicts(["goal", "arrival", "timeLimit"]),
-  )
-  .addOption(new Option("--task <file>", "the file of that case's task, if it is your own").conflicts("goal"))
-  .option("--goal <x,y>", "or the point that they were heading for", numberList(2))
-  .option("--arrival <m>", "with --goal, how near counts as arriving", numberFrom(0.001, 100), 0.5)
-  .option(
-    "--time-limit <s>",
-    "with --goal, the time allowed (default: by the route's length)",
-    numberFrom(0.1, SCENE_LIMITS.timeLimitS),
-  )
-  .option("--topic <name>", "the topic of the pose, or /tf:FRAME (default: the best one, preferring the map's frame)")
-  .option("--where <column=value>", "of several robots in one file or topic, the one to grade", parseWhere)
-  .option("--frame <name>", "the name of the scene's frame (default: map or world)")
-  .addOption(
-    new Option("--heading <kind>", "how headings turn: anticlockwise from x, clockwise from y, or clockwise from x")
-      .choices(HEADINGS),
-  )
-  .addOption(new Option("--anchor", "move each drive so that it begins at the case's start").conflicts("goal"))
-  .option("--robot <name|file>", "the robot that drove, in place of the scene's")
-  .option("--name <arm>", "what the leaderboard calls them", "recorded")
-  .addOption(verboseOption())
-  .addOption(jsonOption())
-  .action(async (files, { case: caseId, goal, arrival, timeLimit, robot, task, ...flags }) => {
-    const evaluation = await withProgress((hooks) =>
-      importDrives({
-        ...flags,
-        ...hooks,
-        files,
-        caseId,
-        goal: goal && { point: [goal[0], goal[1]], arrivalM: arrival, timeLimitS: timeLimit },
-        tasks: task === undefined ? [] : [task],
-        robots: robot === undefined ? [] : [robot],
-        onRead: (drive, recording) => (flags.json ? console.error : print)(readingText(drive, recording)),
-      }), { stopsCleanly: false });
-    show(evaluation, flags);
-  });
+function importCommand(): CommandUnknownOpts {
+  return new Command("import")
+    .description("Grade drives from ROS bags or CSV files, beside the baselines simulated from the same start")
+    .argument("<file...>", "a ROS 2 bag (its folder, .mcap or .db3), a ROS 1 .bag, or a CSV or TUM file of poses")
+    .requiredOption("--scene <file>", "the scene or map that they were driven in")
+    .requiredOption("--out <dir>", "a new or empty folder for the run")
+    .addOption(
+      new Option("--case <id>", "the scene's case that they attempted").conflicts(["goal", "arrival", "timeLimit"]),
+    )
+    .addOption(new Option("--task <file>", "the file of that case's task, if it is your own").conflicts("goal"))
+    .option("--goal <x,y>", "or the point that they were heading for", numberList(2))
+    .option("--arrival <m>", "with --goal, how near counts as arriving", numberFrom(0.001, 100), 0.5)
+    .option(
+      "--time-limit <s>",
+      "with --goal, the time allowed (default: by the route's length)",
+      numberFrom(0.1, SCENE_LIMITS.timeLimitS),
+    )
+    .option("--topic <name>", "the topic of the pose, or /tf:FRAME (default: the best one, preferring the map's frame)")
+    .option("--where <column=value>", "of several robots in one file or topic, the one to grade", parseWhere)
+    .option("--frame <name>", "the name of the scene's frame (default: map or world)")
+    .addOption(
+      new Option("--heading <kind>", "how headings turn: anticlockwise from x, clockwise from y, or clockwise from x")
+        .choices(HEADINGS),
+    )
+    .addOption(new Option("--anchor", "move each drive so that it begins at the case's start").conflicts("goal"))
+    .option("--robot <name|file>", "the robot that drove, in place of the scene's")
+    .option("--name <arm>", "what the leaderboard calls them", "recorded")
+    .addOption(verboseOption())
+    .addOption(jsonOption())
+    .action(async (files, { case: caseId, goal, arrival, timeLimit, robot, task, ...flags }) => {
+      const evaluation = await withProgress((hooks) =>
+        importDrives({
+          ...flags,
+          ...hooks,
+          files,
+          caseId,
+          goal: goal && { point: [goal[0], goal[1]], arrivalM: arrival, timeLimitS: timeLimit },
+          tasks: task === undefined ? [] : [task],
+          robots: robot === undefined ? [] : [robot],
+          onRead: (drive, recording) => (flags.json ? console.error : print)(readingText(drive, recording)),
+        }), { stopsCleanly: false });
+      show(evaluation, flags);
+    });
+}
 
-export const driveCommand = new Command("drive").description("Grade drives that were recorded elsewhere").addCommand(
-  importCommand,
-);
+export function driveCommand(): CommandUnknownOpts {
+  return new Command("drive").description("Grade drives that were recorded elsewhere").addCommand(
+    importCommand(),
+  );
+}

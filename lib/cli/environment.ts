@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { ROOT } from "../evaluate/mod.ts";
-import { messageOf, readText } from "../input/mod.ts";
+import { ROOT } from "../evaluate/plan/git.ts";
+import { messageOf } from "../input/errors.ts";
+import { readText } from "../input/files.ts";
 
 /**
  * Takes up the user's folder and `.env`, and returns what kept any `.env` from being read. `deno task` starts in the

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { collectList, explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
@@ -8,29 +8,33 @@ import { wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
 import { print } from "./show.ts";
 
-export const explainCommand = new Command("explain")
-  .description("Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called")
-  .argument("<run>", "a run folder")
-  .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
-  .option("--task <file>", "where the file of the run's task is now", collectList)
-  .option("--workers <n>", "how many threads to use (default: one for each core, up to 4)", wholeFrom(1, 256))
-  .option("--json", "print explain.json in place of the sentences")
-  .action(async (run, { json, workers, agent: agents, task: tasks }) => {
-    if (json) divertLogs();
-    const explanation = await withProgress(
-      ({ onProgress }) => explainRun(run, { agents, tasks, workers, onProgress }),
-      {
-        stopsCleanly: false,
-      },
-    );
-    if (json) return print(JSON.stringify(explanation));
-    const [arm] = explanation.arms;
-    const [costliest] = costlyFindings(arm);
-    const report = `Report${costliest ? ", with an example of each" : ""}: ${shortPath(resolve(run, "report.html"))}`;
-    print(`${explanationText(explanation)}\n\n${report}`);
-    // A twin that answered every question would leave nothing of the model to confirm.
-    if (costliest && costliest.questions.length < arm.questions.length) {
-      const questions = costliest.questions.map(shellWord).join(",");
-      print(oneLine(`Next, to confirm it on the model: run it again with --twin-answers ${questions}`));
-    }
-  });
+export function explainCommand(): CommandUnknownOpts {
+  return new Command("explain")
+    .description(
+      "Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called",
+    )
+    .argument("<run>", "a run folder")
+    .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
+    .option("--task <file>", "where the file of the run's task is now", collectList)
+    .option("--workers <n>", "how many threads to use (default: one for each core, up to 4)", wholeFrom(1, 256))
+    .option("--json", "print explain.json in place of the sentences")
+    .action(async (run, { json, workers, agent: agents, task: tasks }) => {
+      if (json) divertLogs();
+      const explanation = await withProgress(
+        ({ onProgress }) => explainRun(run, { agents, tasks, workers, onProgress }),
+        {
+          stopsCleanly: false,
+        },
+      );
+      if (json) return print(JSON.stringify(explanation));
+      const [arm] = explanation.arms;
+      const [costliest] = costlyFindings(arm);
+      const report = `Report${costliest ? ", with an example of each" : ""}: ${shortPath(resolve(run, "report.html"))}`;
+      print(`${explanationText(explanation)}\n\n${report}`);
+      // A twin that answered every question would leave nothing of the model to confirm.
+      if (costliest && costliest.questions.length < arm.questions.length) {
+        const questions = costliest.questions.map(shellWord).join(",");
+        print(oneLine(`Next, to confirm it on the model: run it again with --twin-answers ${questions}`));
+      }
+    });
+}

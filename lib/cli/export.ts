@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { pickName, quote, refuse } from "../input/mod.ts";
 import { countPictures, type Readout, READOUTS } from "../model/mod.ts";
 import { byScene, episodePath, linesText, RunFolder } from "../recording/mod.ts";
@@ -111,26 +111,28 @@ function exportTrainingSet(run: RunFolder, out: string, { format, includesHeldOu
   }
 }
 
-export const exportCommand = new Command("export")
-  .description("Write a run's episodes as MCAP files for Foxglove, or its requests and answers as a training set")
-  .argument("<run>", "a run folder")
-  .requiredOption("--out <path>", "the folder to write to, or a .jsonl file; nothing is overwritten")
-  .option(
-    "--format <name>",
-    "mcap; jsonl for each request with its answers; chat for messages that end in the right reply; " +
-      "or completion for prompts and right completions, as hf: scores them",
-    "mcap",
-  )
-  .option("--held-out", "in a training set, also write the cases tagged held_out, whose split is test")
-  .option(
-    "--readout <name>",
-    "with chat, json or logprobs: how the model will be asked (default: as in the run, or json)",
-  )
-  .action(async (dir, { out, heldOut = false, ...typed }) => {
-    const format = pickName("format", typed.format, ["mcap", "jsonl", "chat", "completion"]);
-    const readout = typed.readout === undefined ? undefined : pickName("readout", typed.readout, READOUTS);
-    if (readout && format !== "chat") refuse("use --readout", "it needs --format chat");
-    const run = RunFolder.open(dir);
-    if (format === "mcap") await exportMcap(run, out);
-    else exportTrainingSet(run, out, { format, includesHeldOut: heldOut, readout });
-  });
+export function exportCommand(): CommandUnknownOpts {
+  return new Command("export")
+    .description("Write a run's episodes as MCAP files for Foxglove, or its requests and answers as a training set")
+    .argument("<run>", "a run folder")
+    .requiredOption("--out <path>", "the folder to write to, or a .jsonl file; nothing is overwritten")
+    .option(
+      "--format <name>",
+      "mcap; jsonl for each request with its answers; chat for messages that end in the right reply; " +
+        "or completion for prompts and right completions, as hf: scores them",
+      "mcap",
+    )
+    .option("--held-out", "in a training set, also write the cases tagged held_out, whose split is test")
+    .option(
+      "--readout <name>",
+      "with chat, json or logprobs: how the model will be asked (default: as in the run, or json)",
+    )
+    .action(async (dir, { out, heldOut = false, ...typed }) => {
+      const format = pickName("format", typed.format, ["mcap", "jsonl", "chat", "completion"]);
+      const readout = typed.readout === undefined ? undefined : pickName("readout", typed.readout, READOUTS);
+      if (readout && format !== "chat") refuse("use --readout", "it needs --format chat");
+      const run = RunFolder.open(dir);
+      if (format === "mcap") await exportMcap(run, out);
+      else exportTrainingSet(run, out, { format, includesHeldOut: heldOut, readout });
+    });
+}

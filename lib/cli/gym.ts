@@ -1,14 +1,16 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { badInput } from "../input/mod.ts";
 import { setActivity } from "./watchdog.ts";
 
-export const gymCommand = new Command("gym")
-  .description("Serve the simulator to the Gymnasium environment, which starts this command itself")
-  .action(async () => {
-    if (Deno.stdin.isTerminal()) {
-      throw badInput(new RangeError('Cannot serve a terminal: call gymnasium.make("naveval/Navigate-v0") in Python'));
-    }
-    setActivity(null);
-    const { serve } = await import("../gym/mod.ts");
-    await serve();
-  });
+export function gymCommand(): CommandUnknownOpts {
+  return new Command("gym")
+    .description("Serve the simulator to the Gymnasium environment, which starts this command itself")
+    .action(async () => {
+      if (Deno.stdin.isTerminal()) {
+        throw badInput(new RangeError('Cannot serve a terminal: call gymnasium.make("naveval/Navigate-v0") in Python'));
+      }
+      setActivity(null);
+      const { serve } = await import("../gym/mod.ts");
+      await serve();
+    });
+}

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { gzipSync } from "node:zlib";
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { createTar } from "nanotar";
 import { ROOT, VERSION } from "../evaluate/mod.ts";
 import { badInput, readText } from "../input/mod.ts";
@@ -70,20 +70,22 @@ function writeCopy(): void {
   console.log(`Commit it too: git takes only ${ARCHIVE} and its .gitignore`);
 }
 
-export const initCommand = new Command("init")
-  .description("Write a starter agent, a suite, editor types and a nightly workflow into this folder")
-  .option("--python", "write the agent in Python")
-  .action(({ python }) => {
-    if (`${Deno.cwd()}${sep}`.startsWith(`${ROOT}${sep}`) || resolve(COPY) === ROOT) {
-      throw badInput(new RangeError("Cannot start a project inside naveval itself: run init in your own folder"));
-    }
-    const agent = python ? "my_agent.py" : "my_agent.ts";
-    for (const [path, text] of starterFiles(agent)) {
-      const exists = existsSync(path);
-      if (!exists) saveFile(path, text);
-      console.log(exists ? `Kept your ${path}` : `Wrote ${path}`);
-    }
-    ignoreInGit(["runs/", ".env"]);
-    writeCopy();
-    console.log(`Next: naveval eval --agent ./${agent} --suite ./my_suite.ts`);
-  });
+export function initCommand(): CommandUnknownOpts {
+  return new Command("init")
+    .description("Write a starter agent, a suite, editor types and a nightly workflow into this folder")
+    .option("--python", "write the agent in Python")
+    .action(({ python }) => {
+      if (`${Deno.cwd()}${sep}`.startsWith(`${ROOT}${sep}`) || resolve(COPY) === ROOT) {
+        throw badInput(new RangeError("Cannot start a project inside naveval itself: run init in your own folder"));
+      }
+      const agent = python ? "my_agent.py" : "my_agent.ts";
+      for (const [path, text] of starterFiles(agent)) {
+        const exists = existsSync(path);
+        if (!exists) saveFile(path, text);
+        console.log(exists ? `Kept your ${path}` : `Wrote ${path}`);
+      }
+      ignoreInGit(["runs/", ".env"]);
+      writeCopy();
+      console.log(`Next: naveval eval --agent ./${agent} --suite ./my_suite.ts`);
+    });
+}

@@ -1,4 +1,4 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { z } from "zod";
 import { AgentHost, asksModel, configureAgent, loadBundledAgents, type LoadedAgent } from "../agent_host/mod.ts";
 import { collectList, loadBundledSuites, type LoadedSuite, scenesOf } from "../evaluate/mod.ts";
@@ -69,33 +69,37 @@ async function describeSuite(suite: LoadedSuite): Promise<SuiteInfo> {
   return { name, description, cases, tags: [...tags].sort() };
 }
 
-export const listCommand = new Command("list")
-  .description("Show the bundled agents, their options, and the suites")
-  .option("--agent <name|file>", "only this agent, which may be your own file", collectList)
-  .option("--json", "print it as JSON, with every case's id")
-  .action(async ({ agent, json }) => {
-    await using host = new AgentHost();
-    const loaded = await (agent ? Promise.all(agent.map((one) => host.load(one))) : loadBundledAgents());
-    const agents = loaded.map(describeAgent);
-    const suites = agent ? [] : await Promise.all((await loadBundledSuites()).map(describeSuite));
-    const optionRows = agents.flatMap(({ name, options }) =>
-      options.map((
-        option,
-        i,
-      ) => [i ? "" : name, `${option.name}=${option.values}`, String(option.default ?? ""), option.description])
-    );
-    const suiteRows = suites.map((
-      { name, cases, tags = [], description },
-    ) => [name, String(cases?.length ?? ""), tags.join(", "), description]);
-    const tables = [
-      {
-        title: "Agents",
-        header: ["name", "kind", ""],
-        rows: agents.map(({ name, kind, description }) => [name, kind, description]),
-        notes: inheritedTwinNotes(loaded.map(({ name, inheritsTwin }) => ({ agent: name, inheritsTwin }))),
-      },
-      { title: "Options, for --set", header: ["agent", "option", "default", ""], rows: optionRows },
-      { title: "Suites", header: ["name", "cases", "tags", ""], rows: suiteRows },
-    ];
-    console.log(json ? JSON.stringify({ agents, suites }) : terminalText(tables.filter(({ rows }) => rows.length > 0)));
-  });
+export function listCommand(): CommandUnknownOpts {
+  return new Command("list")
+    .description("Show the bundled agents, their options, and the suites")
+    .option("--agent <name|file>", "only this agent, which may be your own file", collectList)
+    .option("--json", "print it as JSON, with every case's id")
+    .action(async ({ agent, json }) => {
+      await using host = new AgentHost();
+      const loaded = await (agent ? Promise.all(agent.map((one) => host.load(one))) : loadBundledAgents());
+      const agents = loaded.map(describeAgent);
+      const suites = agent ? [] : await Promise.all((await loadBundledSuites()).map(describeSuite));
+      const optionRows = agents.flatMap(({ name, options }) =>
+        options.map((
+          option,
+          i,
+        ) => [i ? "" : name, `${option.name}=${option.values}`, String(option.default ?? ""), option.description])
+      );
+      const suiteRows = suites.map((
+        { name, cases, tags = [], description },
+      ) => [name, String(cases?.length ?? ""), tags.join(", "), description]);
+      const tables = [
+        {
+          title: "Agents",
+          header: ["name", "kind", ""],
+          rows: agents.map(({ name, kind, description }) => [name, kind, description]),
+          notes: inheritedTwinNotes(loaded.map(({ name, inheritsTwin }) => ({ agent: name, inheritsTwin }))),
+        },
+        { title: "Options, for --set", header: ["agent", "option", "default", ""], rows: optionRows },
+        { title: "Suites", header: ["name", "cases", "tags", ""], rows: suiteRows },
+      ];
+      console.log(
+        json ? JSON.stringify({ agents, suites }) : terminalText(tables.filter(({ rows }) => rows.length > 0)),
+      );
+    });
+}

@@ -1,4 +1,4 @@
-import { Command, Option } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import { AgentHost, asksModel } from "../agent_host/mod.ts";
 import { collectList, loadSuite, pickModels, readModelsFile, scenesOf } from "../evaluate/mod.ts";
 import { loadRobots } from "../evaluate/options/robots.ts";
@@ -69,77 +69,79 @@ async function checkNames(
   refuse("plan", `no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`);
 }
 
-export const matrixCommand = new Command("matrix")
-  .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
-  .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
-  .requiredOption("--max-cost <usd>", "the most that all jobs together may spend", numberFrom(0.001))
-  .option("--max-tokens <n>", "the same in tokens, for remote models with no price", wholeFrom(1), DEFAULT_MAX_TOKENS)
-  .requiredOption("--agent <name|file>", "the agent; left out if its model needs a key that is not set", singleLine)
-  .requiredOption("--suite <name|file>", "the suite", singleLine)
-  .option("--model <name>", "the model that it asks (default: those of --models, or eval's)", singleLine)
-  .option("--models <file>", "a models file", singleLine)
-  .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
-  .option("--robot <name|file>", "the robot", singleLine)
-  .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
-  .option("--tag <tag>", "a tag that the cases must have, as for eval; can be repeated", collectList)
-  .option("--sample <n>", "how many of the cases to run", wholeFrom(1))
-  .option("--blind", "add the blind controls, unless every model is left out")
-  .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
-  .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
-  .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
-  .option("--markdown <file>", "also write the plan to this Markdown file")
-  .action(
-    async ({ shards, maxCost, maxTokens, markdown, suite, tag = [], sample, ...flags }) => {
-      const { agent, model = "", models, api, blind, robot, task, ...bounds } = flags;
-      const tags = tag.map(singleLine);
-      await checkNames(suite, tags, { robot, task, ...bounds });
-      await using host = new AgentHost();
-      const definition = agent === "" ? undefined : (await host.load(agent)).definition;
-      const asks = definition !== undefined && asksModel(definition);
-      const namedModels = models ? readModelsFile(models) : undefined;
-      const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
-      const runsAgent = asks ? kept.length > 0 : agent !== "";
-      const reason = leftOut.join("; ") || "No agent is named";
-      if (!runsAgent && Object.keys(bounds).length > 0) {
-        throw badInput(new RangeError(`Cannot check --min-success, --min or --max as no agent would run. ${reason}`));
-      }
-      // A name may hold spaces and commas, but no tab.
-      const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
-      const asked = kept.filter((name) => !isTwin({ model: name }));
-      const conditions = {
-        ...kept.length > 0 && { api, models },
-        robot,
-        task,
-        tags: tags.join("\t"),
-        sample,
-        blind: (asks ? asked.length > 0 : runsAgent) && blind,
-      };
-      const givenConditions = Object.entries(conditions).filter(([, value]) => value);
-      const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
-      // Rounded down, so that the parts never add up to more than the whole.
-      const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
-      const specOf = definition?.chats ? chatSpec : modelSpec;
-      const specs = asked.map((name) => specOf(name, { api, namedModels, baseUrl: defaultServerUrl() }));
-      const needsTokenCap = specs.some((spec) => !hasPrice(spec) && !isFree(spec));
-      const localModels = specs.filter(({ isLocal }) => isLocal).map((spec) => spec.model).sort();
-      const outputs = {
-        shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
-        cap: shardCostUsd,
-        ...needsTokenCap && { tokens: Math.floor(maxTokens / shards) },
-        ...chosen,
-        ...Object.fromEntries(givenConditions),
-        suite,
-        ...localModels.length > 0 && { weights: sha256(JSON.stringify(localModels)).slice(0, 12) },
-        series: sha256(JSON.stringify(series)).slice(0, 12),
-      };
-      const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard` +
-        (needsTokenCap ? `, or of ${maxTokens} tokens in all where there is no price` : "");
-      const plan = specs.length > 0 ? `${agent} asks ${kept.join(", ")}, ${cap}` : `${agent} runs, and needs no key`;
-      const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
-      const notes = sentences.map((sentence) => `${sentence}.`);
-      const title = `${suite} in ${count(shards, "shard")}`;
-      if (markdown) saveFile(markdown, markdownText("naveval plan", [section(title, notes)]));
-      console.error(notes.join("\n"));
-      console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
-    },
-  );
+export function matrixCommand(): CommandUnknownOpts {
+  return new Command("matrix")
+    .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
+    .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
+    .requiredOption("--max-cost <usd>", "the most that all jobs together may spend", numberFrom(0.001))
+    .option("--max-tokens <n>", "the same in tokens, for remote models with no price", wholeFrom(1), DEFAULT_MAX_TOKENS)
+    .requiredOption("--agent <name|file>", "the agent; left out if its model needs a key that is not set", singleLine)
+    .requiredOption("--suite <name|file>", "the suite", singleLine)
+    .option("--model <name>", "the model that it asks (default: those of --models, or eval's)", singleLine)
+    .option("--models <file>", "a models file", singleLine)
+    .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
+    .option("--robot <name|file>", "the robot", singleLine)
+    .option("--task <file>", "a task of your own, which the suite's cases name", singleLine)
+    .option("--tag <tag>", "a tag that the cases must have, as for eval; can be repeated", collectList)
+    .option("--sample <n>", "how many of the cases to run", wholeFrom(1))
+    .option("--blind", "add the blind controls, unless every model is left out")
+    .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
+    .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
+    .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
+    .option("--markdown <file>", "also write the plan to this Markdown file")
+    .action(
+      async ({ shards, maxCost, maxTokens, markdown, suite, tag = [], sample, ...flags }) => {
+        const { agent, model = "", models, api, blind, robot, task, ...bounds } = flags;
+        const tags = tag.map(singleLine);
+        await checkNames(suite, tags, { robot, task, ...bounds });
+        await using host = new AgentHost();
+        const definition = agent === "" ? undefined : (await host.load(agent)).definition;
+        const asks = definition !== undefined && asksModel(definition);
+        const namedModels = models ? readModelsFile(models) : undefined;
+        const { kept, leftOut } = asks ? splitByKey(model, { api, namedModels }) : { kept: [], leftOut: [] };
+        const runsAgent = asks ? kept.length > 0 : agent !== "";
+        const reason = leftOut.join("; ") || "No agent is named";
+        if (!runsAgent && Object.keys(bounds).length > 0) {
+          throw badInput(new RangeError(`Cannot check --min-success, --min or --max as no agent would run. ${reason}`));
+        }
+        // A name may hold spaces and commas, but no tab.
+        const chosen = { agent: runsAgent ? agent : "", model: kept.join("\t") };
+        const asked = kept.filter((name) => !isTwin({ model: name }));
+        const conditions = {
+          ...kept.length > 0 && { api, models },
+          robot,
+          task,
+          tags: tags.join("\t"),
+          sample,
+          blind: (asks ? asked.length > 0 : runsAgent) && blind,
+        };
+        const givenConditions = Object.entries(conditions).filter(([, value]) => value);
+        const series = [runsAgent && [chosen.agent, chosen.model], suite, ...givenConditions];
+        // Rounded down, so that the parts never add up to more than the whole.
+        const shardCostUsd = Math.floor(maxCost / shards * 1e6) / 1e6;
+        const specOf = definition?.chats ? chatSpec : modelSpec;
+        const specs = asked.map((name) => specOf(name, { api, namedModels, baseUrl: defaultServerUrl() }));
+        const needsTokenCap = specs.some((spec) => !hasPrice(spec) && !isFree(spec));
+        const localModels = specs.filter(({ isLocal }) => isLocal).map((spec) => spec.model).sort();
+        const outputs = {
+          shards: JSON.stringify(Array.from({ length: shards }, (_, i) => `${i + 1}/${shards}`)),
+          cap: shardCostUsd,
+          ...needsTokenCap && { tokens: Math.floor(maxTokens / shards) },
+          ...chosen,
+          ...Object.fromEntries(givenConditions),
+          suite,
+          ...localModels.length > 0 && { weights: sha256(JSON.stringify(localModels)).slice(0, 12) },
+          series: sha256(JSON.stringify(series)).slice(0, 12),
+        };
+        const cap = `with a cap of ${maxCost} USD in all and ${shardCostUsd} USD for each shard` +
+          (needsTokenCap ? `, or of ${maxTokens} tokens in all where there is no price` : "");
+        const plan = specs.length > 0 ? `${agent} asks ${kept.join(", ")}, ${cap}` : `${agent} runs, and needs no key`;
+        const sentences = runsAgent ? [plan, ...leftOut] : [`${reason}, so only the baselines and scripted twins run`];
+        const notes = sentences.map((sentence) => `${sentence}.`);
+        const title = `${suite} in ${count(shards, "shard")}`;
+        if (markdown) saveFile(markdown, markdownText("naveval plan", [section(title, notes)]));
+        console.error(notes.join("\n"));
+        console.log(Object.entries(outputs).map(([name, value]) => `${name}=${value}`).join("\n"));
+      },
+    );
+}

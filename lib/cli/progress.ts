@@ -1,5 +1,5 @@
 import type { EvaluateOptions } from "../evaluate/mod.ts";
-import { oneLine } from "../report/mod.ts";
+import { oneLine } from "../report/tables/table.ts";
 import { listenForInterrupt } from "./interrupt.ts";
 import { setActivity, tellWatchdog } from "./watchdog.ts";
 

@@ -1,4 +1,4 @@
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { askAgain, type AskedAgain, collectList, replay, type Replayed } from "../evaluate/mod.ts";
 import { usesServer } from "../model/mod.ts";
 import { count, oneLine, percent, shortPath, terminalText } from "../report/mod.ts";
@@ -59,34 +59,40 @@ function askedAgainText(model: string, { dir, tallies, unanswered, stopped }: As
   }]);
 }
 
-const command = new Command("replay")
-  .description("Drive a run again from its recorded replies, offline, and check its recordings and stored results")
-  .argument("<run>", "a run folder")
-  .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
-  .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
-  .option("--agent <file|exec:command>", "where an agent's file is now, or the command of an exec: agent", collectList)
-  .option("--task <file>", "where the file of the run's task is now", collectList)
-  .option("--python <path>", "the interpreter for .py agents and hf: models")
-  .option("--json", "print the report as JSON");
+export function replayCommand(): CommandUnknownOpts {
+  const command = new Command("replay")
+    .description("Drive a run again from its recorded replies, offline, and check its recordings and stored results")
+    .argument("<run>", "a run folder")
+    .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
+    .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
+    .option(
+      "--agent <file|exec:command>",
+      "where an agent's file is now, or the command of an exec: agent",
+      collectList,
+    )
+    .option("--task <file>", "where the file of the run's task is now", collectList)
+    .option("--python <path>", "the interpreter for .py agents and hf: models")
+    .option("--json", "print the report as JSON");
 
-const readOptions = addOptionFlags(command, ["server"]);
+  const readOptions = addOptionFlags(command, ["server"]);
 
-export const replayCommand = command.action(async (run, flags) => {
-  const { model, out, json, agent: agents, task: tasks, python } = flags;
-  if (model === undefined) {
-    const replayed = await withProgress((hooks) => replay(run, { agents, tasks, python, ...hooks }), {
-      stopsCleanly: false,
-    });
-    console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
-    if (replayed.differences.length > 0 || replayed.storedDifferences) Deno.exitCode = EXIT.notMet;
-    else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
-    return;
-  }
-  // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
-  const askedAgain = await withProgress(
-    (hooks) => askAgain(run, model, { ...readOptions(), agents, tasks, out, python, ...hooks }),
-    { stopsCleanly: usesServer({ model }) },
-  );
-  console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));
-  if (askedAgain.unanswered > 0 || askedAgain.tallies.length === 0) Deno.exitCode = EXIT.incomplete;
-});
+  return command.action(async (run, flags) => {
+    const { model, out, json, agent: agents, task: tasks, python } = flags;
+    if (model === undefined) {
+      const replayed = await withProgress((hooks) => replay(run, { agents, tasks, python, ...hooks }), {
+        stopsCleanly: false,
+      });
+      console.log(json ? JSON.stringify(replayed) : replayedText(replayed));
+      if (replayed.differences.length > 0 || replayed.storedDifferences) Deno.exitCode = EXIT.notMet;
+      else if (replayed.unscored > 0) Deno.exitCode = EXIT.incomplete;
+      return;
+    }
+    // A twin has no calls in flight and writes nothing, so Ctrl-C may end it as usual.
+    const askedAgain = await withProgress(
+      (hooks) => askAgain(run, model, { ...readOptions(), agents, tasks, out, python, ...hooks }),
+      { stopsCleanly: usesServer({ model }) },
+    );
+    console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));
+    if (askedAgain.unanswered > 0 || askedAgain.tallies.length === 0) Deno.exitCode = EXIT.incomplete;
+  });
+}

@@ -1,4 +1,4 @@
-import { Command, Option } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import { join } from "node:path";
 import { collectList, type Evaluation, grade, regrade } from "../evaluate/mod.ts";
 import { refuse } from "../input/mod.ts";
@@ -21,35 +21,39 @@ async function saveCharts(evaluation: Evaluation, folder: string, typedLabels: r
   }
 }
 
-export const gradeCommand = new Command("grade")
-  .description("Grade a stored run again, and rewrite its results and its report")
-  .argument("<run>", "a run folder")
-  .addOption(verboseOption())
-  .addOption(jsonOption())
-  .action(async (run, flags) => show(await grade(run), flags));
+export function gradeCommand(): CommandUnknownOpts {
+  return new Command("grade")
+    .description("Grade a stored run again, and rewrite its results and its report")
+    .argument("<run>", "a run folder")
+    .addOption(verboseOption())
+    .addOption(jsonOption())
+    .action(async (run, flags) => show(await grade(run), flags));
+}
 
-const command = new Command("report")
-  .description("Write a run's report.html again, with charts and pictures if asked, or rank runs on a static site")
-  .argument("<run...>", "a run folder, or with --out several")
-  .addOption(
-    new Option("--out <dir>", "write a leaderboard of the runs, with their replays, to this folder")
-      .conflicts(["replay", "charts", "saveGif", "saveFrame", "pictureCase"]),
-  )
-  .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList)
-  .option("--charts <dir>", "write the charts of sweeps and of explain to this folder, as SVG files")
-  .addOption(labelOption());
+export function reportCommand(): CommandUnknownOpts {
+  const command = new Command("report")
+    .description("Write a run's report.html again, with charts and pictures if asked, or rank runs on a static site")
+    .argument("<run...>", "a run folder, or with --out several")
+    .addOption(
+      new Option("--out <dir>", "write a leaderboard of the runs, with their replays, to this folder")
+        .conflicts(["replay", "charts", "saveGif", "saveFrame", "pictureCase"]),
+    )
+    .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList)
+    .option("--charts <dir>", "write the charts of sweeps and of explain to this folder, as SVG files")
+    .addOption(labelOption());
 
-export const reportCommand = withPictureFlags(command).action(async (runs, flags) => {
-  if (flags.out !== undefined) {
-    const { writeSite } = await import("../evaluate/site.ts");
-    return console.log(`Site: ${await writeSite(runs, flags.out, flags.label)}`);
-  }
-  if (runs.length > 1) {
-    refuse("report on several runs", "they need --out, a folder for their site: got none", TypeError);
-  }
-  checkPicturePaths(flags);
-  const evaluation = await regrade(runs[0], flags.replay ?? [], flags.label);
-  if (flags.charts !== undefined) await saveCharts(evaluation, flags.charts, flags.label ?? []);
-  await savePictures(evaluation, flags, flags.label);
-  console.log(`Report: ${shortPath(join(evaluation.dir, "report.html"))}`);
-});
+  return withPictureFlags(command).action(async (runs, flags) => {
+    if (flags.out !== undefined) {
+      const { writeSite } = await import("../evaluate/site.ts");
+      return console.log(`Site: ${await writeSite(runs, flags.out, flags.label)}`);
+    }
+    if (runs.length > 1) {
+      refuse("report on several runs", "they need --out, a folder for their site: got none", TypeError);
+    }
+    checkPicturePaths(flags);
+    const evaluation = await regrade(runs[0], flags.replay ?? [], flags.label);
+    if (flags.charts !== undefined) await saveCharts(evaluation, flags.charts, flags.label ?? []);
+    await savePictures(evaluation, flags, flags.label);
+    console.log(`Report: ${shortPath(join(evaluation.dir, "report.html"))}`);
+  });
+}

@@ -16,5 +16,5 @@ async function loadedWith(path) {
 Deno.test("the furniture is loaded to draw a frame, and not to start a command", async () => {
   const hasFurniture = async (path) => (await loadedWith(path)).some((url) => url.includes("/camera/furniture/"));
   assert.equal(await hasFurniture("lib/sensors/rendering.ts"), true);
-  assert.equal(await hasFurniture("lib/cli/main.ts"), false);
+  assert.equal(await hasFurniture("lib/cli/eval.ts"), false);
 });

@@ -15,7 +15,7 @@ const file = tempFile("room.json", room({ obstacles: [slab, sofa], movers }));
 
 async function draw(name, ...flags) {
   const out = join(tempDir(), name);
-  await drawCommand.exitOverride().parseAsync([file, "--out", out, ...flags], { from: "user" }).catch((error) => {
+  await drawCommand().exitOverride().parseAsync([file, "--out", out, ...flags], { from: "user" }).catch((error) => {
     assert.ok(!existsSync(out));
     throw error;
   });

@@ -15,7 +15,10 @@ for (const [format, text] of Object.entries(FILES)) {
     const image = write(join(dir, "a.pgm"), PIXELS);
     const file = write(join(dir, "a.yaml"), text);
     for (const command of ["import", "cases", "draw"]) {
-      await assert.rejects(sceneCommand.parseAsync([command, file, "--out", image], { from: "user" }), /is the input/);
+      await assert.rejects(
+        sceneCommand().parseAsync([command, file, "--out", image], { from: "user" }),
+        /is the input/,
+      );
     }
     assert.equal(readText(image), PIXELS);
   });

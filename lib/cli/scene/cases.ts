@@ -1,4 +1,4 @@
-import { Command, Option } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import { AgentHost } from "../../agent_host/mod.ts";
 import { indoorArea, LEAST_ROUTE_M, MOST_ROUTE_M, rectangleArea, withCase, withCases } from "../../generators/mod.ts";
 import type { Bounds } from "../../geometry/mod.ts";
@@ -59,49 +59,55 @@ const GENERATORS = {
 const GENERATED = Object.keys(GENERATORS) as (keyof typeof GENERATORS)[];
 const RANDOM_FLAGS = ["count", "seed", "area"];
 
-export const casesCommand = new Command("cases")
-  .description("Add valid cases to a scene: to reach a target, search for an item or find furniture")
-  .argument("<file>", "a scene, in any format that `scene import` reads")
-  .addOption(outOption("scene JSON"))
-  .addOption(
-    new Option("--task <name>", "reach a target, search for one of the scene's items, or find furniture with no map")
-      .choices(GENERATED).default(GENERATED[0]),
-  )
-  .option(
-    "--count <n>",
-    "how many starts to add; search and object_nav ask in three ways from each",
-    wholeFrom(1, 1000),
-    8,
-  )
-  .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
-  .option(
-    "--area <x0,y0,x1,y1>",
-    "keep starts, and the goals of reach, in this rectangle (default: the mapped, enclosed floor)",
-    rectangle,
-  )
-  .addOption(
-    new Option("--start <x,y,yaw>", "add one case from here, in metres and radians").argParser(numberList(2, 3))
-      .conflicts(RANDOM_FLAGS),
-  )
-  .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
-  .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
-    if (task !== DEFAULT_TASK && (start || goal)) {
-      refuse("add the case", `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`, TypeError);
-    }
-    if (!start !== !goal) {
-      refuse("add the case", `it needs both --start and --goal: ${start ? "--goal" : "--start"} is missing`, TypeError);
-    }
-    const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
-    setActivity("Finding routes");
-    let scene: Scene;
-    if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
-    else {
-      const options = { wanted, seed, area: area ? rectangleArea(area) : indoorArea(given) };
-      scene = await GENERATORS[task].withRandom(given, file, options, Boolean(area));
-      if (options.area && !area) console.log(`Cases keep to the scene's mapped, enclosed floor; ${AREA_ADVICE}`);
-    }
-    // Adding to our own file in place keeps all that it held.
-    saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
-    await GENERATORS[task].describe(scene, scene.cases.slice(given.cases.length));
-    console.log(`Wrote ${out}`);
-  });
+export function casesCommand(): CommandUnknownOpts {
+  return new Command("cases")
+    .description("Add valid cases to a scene: to reach a target, search for an item or find furniture")
+    .argument("<file>", "a scene, in any format that `scene import` reads")
+    .addOption(outOption("scene JSON"))
+    .addOption(
+      new Option("--task <name>", "reach a target, search for one of the scene's items, or find furniture with no map")
+        .choices(GENERATED).default(GENERATED[0]),
+    )
+    .option(
+      "--count <n>",
+      "how many starts to add; search and object_nav ask in three ways from each",
+      wholeFrom(1, 1000),
+      8,
+    )
+    .option("--seed <s>", "picks the targets and starts", wholeFrom(0), 0)
+    .option(
+      "--area <x0,y0,x1,y1>",
+      "keep starts, and the goals of reach, in this rectangle (default: the mapped, enclosed floor)",
+      rectangle,
+    )
+    .addOption(
+      new Option("--start <x,y,yaw>", "add one case from here, in metres and radians").argParser(numberList(2, 3))
+        .conflicts(RANDOM_FLAGS),
+    )
+    .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
+    .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
+      if (task !== DEFAULT_TASK && (start || goal)) {
+        refuse("add the case", `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`, TypeError);
+      }
+      if (!start !== !goal) {
+        refuse(
+          "add the case",
+          `it needs both --start and --goal: ${start ? "--goal" : "--start"} is missing`,
+          TypeError,
+        );
+      }
+      const { scene: given, format, alsoRead = [] } = await openAndWarn(file);
+      setActivity("Finding routes");
+      let scene: Scene;
+      if (start && goal) scene = withCase(given, start, [goal[0], goal[1]], file);
+      else {
+        const options = { wanted, seed, area: area ? rectangleArea(area) : indoorArea(given) };
+        scene = await GENERATORS[task].withRandom(given, file, options, Boolean(area));
+        if (options.area && !area) console.log(`Cases keep to the scene's mapped, enclosed floor; ${AREA_ADVICE}`);
+      }
+      // Adding to our own file in place keeps all that it held.
+      saveFile(out, sceneText(scene), { isAtomic: true, sources: format === "naveval" ? [] : [file, ...alsoRead] });
+      await GENERATORS[task].describe(scene, scene.cases.slice(given.cases.length));
+      console.log(`Wrote ${out}`);
+    });
+}

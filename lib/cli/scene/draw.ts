@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, InvalidArgumentError } from "@commander-js/extra-typings";
 import { extname } from "node:path";
 import { collectList, loadTaskFiles, readFrameSize } from "../../evaluate/mod.ts";
 import { boundsOfPoints, isWithin, type Point, type PoseTuple, round } from "../../geometry/mod.ts";
@@ -88,18 +88,20 @@ function frameSize(text: string): FrameSize {
   }
 }
 
-export const drawCommand = new Command("draw")
-  .description("Draw a labelled floor plan with its cases (.svg), the camera's view (.png), or a glTF model (.glb)")
-  .argument("<file>", "a scene, in any format that `scene import` reads")
-  .addOption(outOption(".svg, .png or .glb file"))
-  .option("--case <id>", "only this case", collectList)
-  .option("--task <file>", "a task of your own; without it, only its cases' starts are drawn", collectList)
-  .option("--from <x,y,yaw>", "the robot's pose for the camera's view, in metres and radians", pose)
-  .option("--camera <WxH>", "the size of that view (default: the robot's own, or 640x480)", frameSize)
-  .action(async (file, flags) => {
-    const draw = drawingFor(flags);
-    const { scene, alsoRead = [] } = await openAndWarn(file);
-    const sources = [file, ...alsoRead, ...flags.task ?? []];
-    saveFile(flags.out, await draw(scene, flags), { isAtomic: true, sources });
-    console.log(`Wrote ${flags.out}`);
-  });
+export function drawCommand(): CommandUnknownOpts {
+  return new Command("draw")
+    .description("Draw a labelled floor plan with its cases (.svg), the camera's view (.png), or a glTF model (.glb)")
+    .argument("<file>", "a scene, in any format that `scene import` reads")
+    .addOption(outOption(".svg, .png or .glb file"))
+    .option("--case <id>", "only this case", collectList)
+    .option("--task <file>", "a task of your own; without it, only its cases' starts are drawn", collectList)
+    .option("--from <x,y,yaw>", "the robot's pose for the camera's view, in metres and radians", pose)
+    .option("--camera <WxH>", "the size of that view (default: the robot's own, or 640x480)", frameSize)
+    .action(async (file, flags) => {
+      const draw = drawingFor(flags);
+      const { scene, alsoRead = [] } = await openAndWarn(file);
+      const sources = [file, ...alsoRead, ...flags.task ?? []];
+      saveFile(flags.out, await draw(scene, flags), { isAtomic: true, sources });
+      console.log(`Wrote ${flags.out}`);
+    });
+}

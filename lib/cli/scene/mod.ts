@@ -1,10 +1,12 @@
 /** The `scene` command, which imports, generates and draws scenes. */
 
-import { Command } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { casesCommand } from "./cases.ts";
 import { drawCommand } from "./draw.ts";
 import { generateCommand } from "./generate.ts";
 import { importCommand } from "./import.ts";
 
-export const sceneCommand = new Command("scene").description("Import, generate and draw scenes, and add cases to them")
-  .addCommand(importCommand).addCommand(casesCommand).addCommand(generateCommand).addCommand(drawCommand);
+export function sceneCommand(): CommandUnknownOpts {
+  return new Command("scene").description("Import, generate and draw scenes, and add cases to them")
+    .addCommand(importCommand()).addCommand(casesCommand()).addCommand(generateCommand()).addCommand(drawCommand());
+}
