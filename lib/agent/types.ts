@@ -6,7 +6,11 @@ import type { Channel, Observation } from "../sensors/mod.ts";
 /** The name of a bundled task, such as `reach`, or of a user's task's file. */
 export type TaskName = string;
 
-/** A command in the body frame. It is clamped to the robot's limits. */
+/**
+ * `Drive` is a command in the body frame. It is clamped to the robot's limits.
+ *
+ * @reference Actions
+ */
 export interface Drive {
   /** Names the action. */
   readonly kind: "drive";

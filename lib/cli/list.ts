@@ -37,7 +37,7 @@ function kindOf({ definition: agent, inheritsTwin }: LoadedAgent): string {
   return agent.isBaseline ? "baseline" : "agent";
 }
 
-function describeAgent(loaded: LoadedAgent): AgentInfo {
+export function describeAgent(loaded: LoadedAgent): AgentInfo {
   const { name, definition: agent } = loaded;
   const [task] = agent.tasks ?? [DEFAULT_TASK];
   const { needs } = configureAgent(loaded, {}, Infinity, { name: task, privileged: privilegedIn(task) });
@@ -60,7 +60,7 @@ function describeAgent(loaded: LoadedAgent): AgentInfo {
   };
 }
 
-async function describeSuite(suite: LoadedSuite): Promise<SuiteInfo> {
+export async function describeSuite(suite: LoadedSuite): Promise<SuiteInfo> {
   const { name, description = "" } = suite;
   if (typeof suite.scenes === "function") return { name, description };
   const scenes = (await Array.fromAsync(scenesOf(suite))).map(({ scene }) => scene);

@@ -107,6 +107,11 @@ const decision = z.object({
   instruction: z.string().optional(),
 });
 
+/**
+ * The last line, of type `end`.
+ *
+ * @reference recording.jsonl
+ */
 const end = z.object({
   type: z.literal("end"),
   reason: z.enum(["finish", "give_up", "entered", "contact", "time_limit", "agent_fault", "error"]).default("finish"),

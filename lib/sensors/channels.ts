@@ -9,7 +9,11 @@ import { request } from "./request.ts";
 import { scan } from "./scan.ts";
 import { seen } from "./seen.ts";
 
-/** Every channel. Its type, its name in `needs` and its way to threads and processes all follow from this table. */
+/**
+ * What an agent can list in `needs`. Every observation also has `timeS`.
+ *
+ * @reference Channels
+ */
 export const SENSORS = {
   /** The robot's pose. A noisy robot gets its odometry's. */
   pose,

@@ -15,7 +15,12 @@ export interface Connection {
   readonly fetch: (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 }
 
-/** Far above the longest train of thought, and low enough that a broken server cannot fill the disk. */
+/**
+ * A larger reply is missing data. This is far above the longest train of thought, and keeps a broken server from
+ * filling the disk.
+ *
+ * @reference Model calls
+ */
 const MAX_REPLY_MIB = 16;
 const REPLY_TOO_LARGE = `the reply is over ${MAX_REPLY_MIB} MiB, which no model writes`;
 

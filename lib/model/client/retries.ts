@@ -12,7 +12,14 @@ const MAX_BUSY_WITH_WAIT = 12;
 /** A server that asks for a longer wait than this is given up on for now. */
 const MAX_PAUSE_S = 900;
 
-/** Waits until a call may be tried again, given all its failed attempts, or throws if they have run out. */
+/**
+ * A call that meets a 408, a 5xx, a timeout, a lost connection or a malformed reply is tried {@link MAX_FAILURES}
+ * times, after the server's wait or {@link FIRST_BACKOFF_S} s and doubling. A 429, a 529 or a 402 with a wait pauses
+ * all the server's calls. The server is given up at {@link MAX_BUSY_WITH_WAIT} of those for one call, at
+ * {@link MAX_BUSY} if it names no wait, or at a wait of over {@link MAX_PAUSE_S} s.
+ *
+ * @reference Model calls
+ */
 export async function backOff(
   spec: ModelSpec,
   failed: readonly Failure[],

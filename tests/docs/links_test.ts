@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText, ROOT, walk } from "./support/files.ts";
+import { readText, ROOT, walk } from "../support/files.ts";
 
 const anchorsOf = (page) =>
   [...readText(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
