@@ -5,7 +5,7 @@ import { jsonOption, show, verboseOption } from "./show.ts";
 
 export function baselinesCommand(): CommandUnknownOpts {
   return new Command("baselines")
-    .description("Add the baselines and twins to a run that was made without them")
+    .description("Add the baselines and twins that a run lacks")
     .argument("<run>", "a run folder")
     .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
     .option("--task <file>", "where the file of the run's task is now", collectList)

@@ -61,7 +61,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: async () => (await import("./replay.ts")).replayCommand(),
   },
   baselines: {
-    summary: "Add the baselines to a run that has none",
+    summary: "Add the baselines that a run lacks",
     load: async () => (await import("./baselines.ts")).baselinesCommand(),
   },
   merge: { summary: "Join the shards of a run", load: async () => (await import("./merge.ts")).mergeCommand() },

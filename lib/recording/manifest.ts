@@ -43,6 +43,8 @@ export interface Arm extends Conditions, Answerer, InWorld {
   readonly options: Readonly<Record<string, unknown>>;
   /** Whether the user asked for it, rather than naveval adding it. */
   readonly isRequested: boolean;
+  /** In a run that names no agent, whether its row comes first, whatever its score. */
+  readonly isPinned?: true;
   /** Whether other arms are compared with it. */
   readonly isBaseline: boolean;
   /** Whether it is given a channel that gives a task's answer away. */
@@ -101,6 +103,7 @@ const arm: z.ZodType<Arm> = z.object({
   isMcpClient: z.boolean().optional(),
   options: z.record(z.string(), z.unknown()),
   isRequested: z.boolean(),
+  isPinned: z.literal(true).optional(),
   isBaseline: z.boolean(),
   isPrivileged: z.boolean(),
   isToldAnswer: z.boolean().optional(),

@@ -6,11 +6,12 @@ import { assertRefused, cli, finish, isComplete, room, run } from "../support/ru
 
 const DERIVED = ["results.jsonl", "results.csv", "summary.json", "summary.md", "report.html"];
 
-Deno.test("eval with no agent runs the baselines and twins, and grade rebuilds it after a move", async () => {
+Deno.test("eval with no agent runs six arms for free, and grade rebuilds it after a move", async () => {
   const cwd = tempDir();
   const { code, stdout, stderr } = await cli(["eval", "--case", "couch", "--case", "Desk", "--out", "first"], { cwd });
   assert.equal(code, 0);
-  assert.match(stdout, /planner +baseline, privileged +100%/);
+  assert.match(stdout, /^ +typesafe_policy.*\n +planner .* 100%.*\n +greedy_bearing .*\n +random /m);
+  assert.match(stdout, /\nNext, .* doctor --agent typesafe_drive\n$/);
   assert.match(stderr, /^(\d+\/\d+ episodes\n)+$/);
   assert.ok(
     readLines(cwd, "first/results.jsonl").every(({ model, costUsd }) =>

@@ -26,8 +26,11 @@ import {
 import { warnOfUnusedReadout } from "../options/models.ts";
 import { refuse, type Settings } from "../options/settings.ts";
 import { armName } from "./arm_name.ts";
+import { PINNED_AGENTS } from "./lineup.ts";
 
 type Options = Record<string, unknown>;
+
+type AgentAndModels = readonly [LoadedAgent, readonly (string | null)[]];
 
 const MAX_ARMS = 500;
 
@@ -128,27 +131,19 @@ function chatModels(loaded: LoadedAgent, settings: Settings): string[] {
   );
 }
 
-async function agentsAndModels(
-  settings: Settings,
-  host: AgentHost,
-): Promise<[LoadedAgent, readonly (string | null)[]][]> {
-  const { agents, models: named, api, twinAnswers } = settings;
-  const namesServer = named.some((model) => usesServer({ model }));
-  if (api && api !== "systemone" && named.length === 0) {
+/** Refuses a model that nothing would ask, before any time goes on the cases. */
+export function checkModelNames({ agents, models, api }: Settings): void {
+  if (api && api !== "systemone" && models.length === 0) {
     refuse(`--api ${api} needs --model, the name that the server knows it by`);
   }
-  if (agents.length === 0) {
-    if (namesServer) refuse("--model needs an --agent to ask it, such as typesafe_policy");
-    const bundled = await loadBundledAgents();
-    return [
-      ...bundled.filter(({ definition }) => definition.twin).map((
-        loaded,
-      ): [LoadedAgent, string[]] => [loaded, [SCRIPTED]]),
-      ...bundled.filter(({ definition }) => definition.isBaseline).map((
-        loaded,
-      ): [LoadedAgent, null[]] => [loaded, [null]]),
-    ];
+  if (agents.length === 0 && models.some((model) => usesServer({ model }))) {
+    refuse("--model needs an --agent to ask it, such as typesafe_policy");
   }
+}
+
+async function agentsAndModels(settings: Settings, host: AgentHost): Promise<AgentAndModels[]> {
+  const { agents, models: named, twinAnswers } = settings;
+  const namesServer = named.some((model) => usesServer({ model }));
   const loaded = await Promise.all([...new Set(agents)].map((given) => host.load(given)));
   const anyAsks = loaded.some(({ definition }) => asksModel(definition));
   return loaded.map((one) => {
@@ -164,9 +159,7 @@ async function agentsAndModels(
   });
 }
 
-/** The arms that the user asked for. */
-export async function requestedArms(settings: Settings, host: AgentHost): Promise<Arm[]> {
-  const pairs = await agentsAndModels(settings, host);
+function armsOf(pairs: readonly AgentAndModels[], settings: Settings): Arm[] {
   const keys = [...new Set(pairs.flatMap(([loaded]) => optionKeys(loaded)))];
   if (settings.models.length > 0 && pairs.every(([, [model]]) => model === null)) {
     settings.onWarning?.("--model has no effect, as no requested agent asks a model");
@@ -194,6 +187,19 @@ export async function requestedArms(settings: Settings, host: AgentHost): Promis
   return distinct(arms);
 }
 
+/** The arms that the user asked for. */
+export async function requestedArms(settings: Settings, host: AgentHost): Promise<Arm[]> {
+  return armsOf(await agentsAndModels(settings, host), settings);
+}
+
+/** The arms of a run that names no agent. None calls a model. */
+export async function lineupArms(lineup: readonly string[], settings: Settings, host: AgentHost): Promise<Arm[]> {
+  const loaded = await Promise.all(lineup.map((name) => host.load(name)));
+  const arms = armsOf(loaded.map((one) => [one, [hasTwin(one) ? SCRIPTED : null]]), settings);
+  const pinned = PINNED_AGENTS.every((name) => lineup.includes(name)) ? PINNED_AGENTS : [];
+  return arms.map((arm) => ({ ...arm, isBaseline: !isTwin(arm), ...pinned.includes(arm.agent) && { isPinned: true } }));
+}
+
 async function twinOf(arm: Arm, host: AgentHost, warn: (message: string) => void): Promise<Arm | undefined> {
   if (hasOwnProcess(arm)) return undefined;
   try {
@@ -213,11 +219,12 @@ function sharedOptions(baseline: LoadedAgent, { options }: Arm): Options {
   return Object.fromEntries(Object.entries(options).filter(isShared));
 }
 
-/** The same arms with each model's twin and the baselines after them. */
+/** The same arms with each model's twin after them, and the baselines unless `addsBaselines` is false. */
 export async function withBaselines(
   arms: readonly Arm[],
   host: AgentHost,
   warn: (message: string) => void,
+  addsBaselines = true,
 ): Promise<Arm[]> {
   const flawless = (arm: Arm): Arm | undefined =>
     arms.find((other) =>
@@ -227,7 +234,8 @@ export async function withBaselines(
   const twins = await Promise.all(
     arms.map((arm) => canDifferFromTwin(arm) ? flawless(arm) ?? twinOf(arm, host, warn) : undefined),
   );
-  const baselines = (await loadBundledAgents()).filter(({ definition }) => definition.isBaseline);
+  const bundled = addsBaselines ? await loadBundledAgents() : [];
+  const baselines = bundled.filter(({ definition }) => definition.isBaseline);
   const world = arms.some(isExternal) ? "simulator" as const : undefined;
   const added = [
     ...twins.filter((twin) => twin !== undefined),

@@ -19,11 +19,12 @@ import { requireTrace } from "../../runner/mod.ts";
 import { type Scene, sceneFromText } from "../../scene/mod.ts";
 import { linkKindOf } from "../../world/settings/mod.ts";
 import { refuse, type Settings, storedSettings } from "../options/settings.ts";
-import { requestedArms, withBaselines } from "./arms.ts";
+import { checkModelNames, lineupArms, requestedArms, withBaselines } from "./arms.ts";
 import { withBlindArms } from "./blind.ts";
 import { selectCases } from "./cases.ts";
 import { codeHash } from "./code_hash.ts";
 import { gitRevision, projectRevision } from "./git.ts";
+import { lineupFor } from "./lineup.ts";
 import { selectionOf } from "./selection.ts";
 import { defaultSuite, fitToTasks } from "./tasks.ts";
 import { checkTwinAnswers } from "./twin_answers.ts";
@@ -95,14 +96,17 @@ function checkAnchor({ ros }: RunSettings, entries: readonly SceneEntry[], texts
 export async function planRun(settings: Settings, host: AgentHost): Promise<UnsavedRun> {
   const options = storedSettings(settings);
   const world = linkKindOf(options);
-  const requested = (await requestedArms(settings, host)).map((arm) => ({ ...arm, world }));
-  if (requested.some(usesServer)) requireTrace(options.trace);
-  const candidates = options.baselines
-    ? await withBaselines(requested, host, settings.onWarning ?? (() => {}))
-    : requested;
+  checkModelNames(settings);
   const hasNamedAgents = settings.agents.length > 0;
-  const suite = await defaultSuite(hasNamedAgents ? requested : [], host, settings.tasks);
+  const named = hasNamedAgents ? (await requestedArms(settings, host)).map((arm) => ({ ...arm, world })) : [];
+  if (named.some(usesServer)) requireTrace(options.trace);
+  const suite = await defaultSuite(named, host, settings.tasks);
   const { entries, texts, importWarnings, tasks } = await selectCases(settings, suite);
+  const requested = hasNamedAgents ? named : await lineupArms(lineupFor(entries, texts), settings, host);
+  // A lineup has its own baselines.
+  const candidates = options.baselines
+    ? await withBaselines(requested, host, settings.onWarning ?? (() => {}), hasNamedAgents)
+    : requested;
   const arms = await fitToTasks(candidates, { scenes: entries, tasks }, host, hasNamedAgents);
   checkAnchor(options, entries, texts);
   const selection = selectionOf(settings, suite);

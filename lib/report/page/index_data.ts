@@ -18,7 +18,7 @@ import { importNotes } from "../tables/import_warnings.ts";
 import { labelled, type Labels } from "../tables/labels.ts";
 import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
 import { allMeasureTables } from "../tables/measures.ts";
-import { isExploration, isSearch, ranked } from "../tables/ranking.ts";
+import { inRowOrder, isExploration, isSearch } from "../tables/ranking.ts";
 import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
 import { breakdownsOf } from "./breakdowns.ts";
 import { looksOf } from "./looks.ts";
@@ -28,7 +28,7 @@ function boardView(title: string, board: Board, notes: readonly string[]): Board
   return {
     title: `${title}: ${count(board.cases, "case")} in ${count(board.scenes, "scene")}`,
     isSearch: isSearch(board.arms),
-    arms: ranked(board.arms).map((arm) => ({
+    arms: inRowOrder(board.arms).map((arm) => ({
       name: arm.name,
       kind: kindOf(arm),
       success: arm.success,

@@ -15,7 +15,7 @@ import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
 import { allMeasureTables, measureTables } from "./measures.ts";
-import { isExploration, isSearch, ranked } from "./ranking.ts";
+import { inRowOrder, isExploration, isSearch, ranked } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
 import { toolTable } from "./tools.ts";
@@ -102,7 +102,7 @@ function scoreTable(title: string, board: Board): Table {
   return {
     title: `${title}: ${count(cases, "case")} in ${count(scenes, "scene")}`,
     header: ["arm", "kind", ...columns.map(({ heading }) => heading), "scored"],
-    rows: ranked(arms).map((arm) => [
+    rows: inRowOrder(arms).map((arm) => [
       arm.name,
       kindOf(arm),
       ...columns.map(({ cell }) => cell(arm)),
@@ -254,7 +254,7 @@ export function summaryTables(grades: Grades, importNotes: readonly string[] = [
 export function briefTables({ summary, results }: Grades): Table[] {
   const { title, header, rows } = scoreTable("Leaderboard", summary);
   const splits = Object.entries(summary.splits);
-  const arms = ranked(summary.arms);
+  const arms = inRowOrder(summary.arms);
   const scoreIn = (board: Board, name: string): string => {
     const arm = board.arms.find((one) => one.name === name);
     return isSearch(board.arms) ? decimal(arm?.spl?.mean) : percent(arm?.success?.mean);

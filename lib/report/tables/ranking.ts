@@ -17,3 +17,8 @@ export function ranked(arms: readonly ArmSummary[]): ArmSummary[] {
     (b[metric]?.mean ?? -1) - (a[metric]?.mean ?? -1);
   return arms.toSorted((a, b) => lead(a, b, first) || lead(a, b, second));
 }
+
+/** The leaderboard's order: any pinned arms as the run lists them, and then the rest by rank. */
+export function inRowOrder(arms: readonly ArmSummary[]): ArmSummary[] {
+  return [...arms.filter(({ isPinned }) => isPinned), ...ranked(arms).filter(({ isPinned }) => !isPinned)];
+}

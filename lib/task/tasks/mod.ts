@@ -11,6 +11,8 @@ export interface TaskTraits {
   readonly suite?: string;
   /** A user's own agent may be slow, so a dry run takes one that asks no model to drive like this one. */
   readonly standIn: string;
+  /** The agents of a run that names none, for a task in which the usual ones cannot drive. */
+  readonly lineup?: readonly string[];
   /** The score that ranks arms and decides verdicts. */
   readonly leadMetric: "success" | "spl";
   /** The tags of its kinds of request, each of which has a leaderboard of its own. */
@@ -31,6 +33,7 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     definition: search,
     suite: "search_large",
     standIn: "nearest_first",
+    lineup: ["typesafe_search", "planner", "search_ceiling", "search_rules", "usual_places", "nearest_first"],
     leadMetric: "spl",
     kinds: ["named", "by_need", "hinted"],
     sharesStarts: true,
@@ -42,6 +45,7 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     definition: objectNav,
     suite: "object_nav",
     standIn: "frontier_blind",
+    lineup: ["planner", "frontier_labels", "frontier_blind", "arrows_random"],
     leadMetric: "spl",
     kinds: ["named", "by_need", "described"],
     sharesStarts: true,
