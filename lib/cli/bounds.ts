@@ -14,6 +14,7 @@ export type BoundFlags = {
 };
 
 const SCORES = ["success", "cleanSuccess", "spl"] as const;
+const BOUND_HELP = `The name is ${SCORES.join(", ")} or a task's measure, and the flag can be repeated`;
 /** A mean may miss its bound by rounding. */
 const TOLERANCE = 1e-9;
 
@@ -29,11 +30,11 @@ export function withBoundFlags<Args extends unknown[], Flags extends OptionValue
 ): Command<Args, Flags & BoundFlags> {
   command.option(
     "--min-success <rate>",
-    "exit with 4 if a requested arm's success rate is below this",
+    "exit with 4 if a requested arm's success rate is below this, from 0 to 1",
     numberFrom(0, 1),
   )
-    .option("--min <name=x>", `the same for the mean of a task's measure, or of ${SCORES.join(", ")}`, collectBound)
-    .option("--max <name=x>", "the same if that mean is above x; both can be repeated", collectBound);
+    .option("--min <name=x>", `exit with 4 if a requested arm's mean is below x. ${BOUND_HELP}`, collectBound)
+    .option("--max <name=x>", `exit with 4 if a requested arm's mean is above x. ${BOUND_HELP}`, collectBound);
   return command as Command<Args, Flags & BoundFlags>;
 }
 

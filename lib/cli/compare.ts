@@ -12,7 +12,12 @@ export function compareCommand(): CommandUnknownOpts {
     .description("Compare two runs case by case, and exit with 4 if a requested arm is worse on success or SPL")
     .argument("<old>", "the run to compare with")
     .argument("<new>", "the run to judge")
-    .option("--margin <x>", "the least difference in success or SPL that matters", numberFrom(0, 1), DEFAULT_MARGIN)
+    .option(
+      "--margin <x>",
+      "the least difference in success or SPL that matters, from 0 to 1",
+      numberFrom(0, 1),
+      DEFAULT_MARGIN,
+    )
     .option("--json", "print the comparison as JSON")
     .option("--markdown <file>", "also write it as Markdown")
     .action((oldDir, newDir, { json, markdown, margin }) => {

@@ -4,6 +4,7 @@ import type { Call, CallFacts, ChatCall } from "../model/backends/mod.ts";
 import { ModelOutage, type ModelSpec } from "../model/mod.ts";
 import { count, dollars, duration, oneLine, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
+import { keepInShortHelp } from "./help.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { warn } from "./progress.ts";
 import { setActivity } from "./watchdog.ts";
@@ -65,10 +66,21 @@ async function showTaskChecks(options: EvaluateOptions): Promise<void> {
 
 export function doctorCommand(): CommandUnknownOpts {
   const command = new Command("doctor").description(
-    "Send one request, and print the model, latency and cost. With --agent it is that agent's first request, and the " +
-      "suite's time and cost are estimated from it. With --task, check that each case can be solved, and not by standing still",
+    "Send one request to a model, and print its latency and cost; with --task, check the task's cases. " +
+      "With --agent, the request is that agent's first, and the suite's time and cost are estimated from it. " +
+      "Each case of a task must be solvable, and not by standing still",
   );
   const readOptions = addOptionFlags(command, ["selection", "server"]);
+  keepInShortHelp(command, [
+    "--agent",
+    "--model",
+    "--task",
+    "--suite",
+    "--scene",
+    "--api",
+    "--base-url",
+    "--api-key-env",
+  ]);
 
   return command.action(async () => {
     const options = { ...readOptions(), onWarning: warn, onActivity: setActivity };

@@ -6,6 +6,7 @@ import { positionOf, type Recording } from "../recording/mod.ts";
 import { count, oneLine } from "../report/mod.ts";
 import { SCENE_LIMITS } from "../scene/mod.ts";
 import { numberFrom, numberList } from "./flags.ts";
+import { keepInShortHelp } from "./help.ts";
 import { withProgress } from "./progress.ts";
 import { jsonOption, print, show, verboseOption } from "./show.ts";
 
@@ -23,7 +24,7 @@ function parseWhere(text: string): Where {
 }
 
 function importCommand(): CommandUnknownOpts {
-  return new Command("import")
+  const command = new Command("import")
     .description("Grade drives from ROS bags or CSV files, beside the baselines simulated from the same start")
     .argument("<file...>", "a ROS 2 bag (its folder, .mcap or .db3), a ROS 1 .bag, or a CSV or TUM file of poses")
     .requiredOption("--scene <file>", "the scene or map that they were driven in")
@@ -31,12 +32,17 @@ function importCommand(): CommandUnknownOpts {
     .addOption(
       new Option("--case <id>", "the scene's case that they attempted").conflicts(["goal", "arrival", "timeLimit"]),
     )
-    .addOption(new Option("--task <file>", "the file of that case's task, if it is your own").conflicts("goal"))
-    .option("--goal <x,y>", "or the point that they were heading for", numberList(2))
-    .option("--arrival <m>", "with --goal, how near counts as arriving", numberFrom(0.001, 100), 0.5)
+    .addOption(new Option("--task <file>", "with --case, the file of its task, if that is your own").conflicts("goal"))
+    .option("--goal <x,y>", "in place of --case, the point that they were heading for", numberList(2))
+    .option(
+      "--arrival <m>",
+      "with --goal, how near counts as arriving, from 0.001 to 100 m",
+      numberFrom(0.001, 100),
+      0.5,
+    )
     .option(
       "--time-limit <s>",
-      "with --goal, the time allowed (default: by the route's length)",
+      `with --goal, the time allowed, up to ${SCENE_LIMITS.timeLimitS} s (default: by the route's length)`,
       numberFrom(0.1, SCENE_LIMITS.timeLimitS),
     )
     .option("--topic <name>", "the topic of the pose, or /tf:FRAME (default: the best one, preferring the map's frame)")
@@ -65,6 +71,8 @@ function importCommand(): CommandUnknownOpts {
         }), { stopsCleanly: false });
       show(evaluation, flags);
     });
+  keepInShortHelp(command, ["--scene", "--out", "--case", "--goal", "--topic", "--anchor", "--robot", "--name"]);
+  return command;
 }
 
 export function driveCommand(): CommandUnknownOpts {

@@ -8,11 +8,37 @@ import { linkKindOf } from "../world/settings/mod.ts";
 import { checkBounds, readBounds, withBoundFlags } from "./bounds.ts";
 import { showEstimate } from "./dry_run.ts";
 import { numberFrom } from "./flags.ts";
+import { keepInShortHelp } from "./help.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { checkPicturePaths, savePictures, withPictureFlags } from "./pictures.ts";
 import { withProgress } from "./progress.ts";
 import { jsonOption, show, verboseOption } from "./show.ts";
 import { setActivity } from "./watchdog.ts";
+
+const COMMON_FLAGS = [
+  "--agent",
+  "--model",
+  "--set",
+  "--suite",
+  "--scene",
+  "--case",
+  "--sample",
+  "--seeds",
+  "--api",
+  "--base-url",
+  "--api-key-env",
+  "--max-cost",
+  "--dry-run",
+  "--out",
+  "--resume",
+  "--render",
+];
+
+const EXAMPLES = `
+Examples:
+  naveval eval    # baselines and scripted twins: no model, no key
+  naveval eval --agent ./my_agent.ts --suite homes --sample 12
+  naveval eval --agent typesafe_drive --api chat --base-url URL --model NAME`;
 
 function drivesRobot({ ros, lcm, dimsim, resume, out }: EvaluateOptions): boolean {
   const stored = resume && out !== undefined ? RunFolder.open(out).manifest.options : undefined;
@@ -26,26 +52,35 @@ async function measuresOf({ tasks = [], resume, out }: EvaluateOptions): Promise
 
 export function evalCommand(): CommandUnknownOpts {
   const base = new Command("eval").description(
-    "Run agents and the baselines, then grade them and write a report. With no --agent, no model is called",
+    "Run agents and the baselines, grade them and write a report. The arms that you ask for drive first, and then " +
+      "their twins and the baselines. With no --agent, at most six baselines and scripted twins run for each task, and " +
+      "no model is called. A run holds up to 500 requested arms and 1,000,000 episodes",
   );
   const readOptions = addOptionFlags(base, ["selection", "conditions", "execution", "server", "link", "output"]);
 
   const command = withPictureFlags(
     withBoundFlags(
       base.optionsGroup(FLAG_GROUPS.execution)
-        .option("--dry-run", "estimate the episodes, calls, tokens, cost and disk space, without running anything")
+        .option(
+          "--dry-run",
+          "estimate the cost, and run nothing. It also counts episodes, calls, tokens and disk space",
+        )
         .optionsGroup(FLAG_GROUPS.output),
     )
       .addOption(verboseOption())
       .addOption(jsonOption())
       .option("--render", "serve a live page on 127.0.0.1, and print its address")
       .addOption(
-        new Option("--speed <x>", "the live page's playback speed; 1 is real time (default: 1)")
+        new Option(
+          "--speed <x>",
+          `serve the live page at this speed, from 0.01 to ${MAX_SPEED} (default: 1, real time)`,
+        )
           .argParser(numberFrom(0.01, MAX_SPEED)).implies({ render: true }),
       ),
   );
 
-  return command.action(async (flags) => {
+  keepInShortHelp(command, COMMON_FLAGS);
+  return command.addHelpText("after", EXAMPLES).action(async (flags) => {
     const onListen = (url: string): void => console.error(`Live view: ${url}`);
     const onPause = (isPaused: boolean): void => {
       console.error(isPaused ? "Paused from the live page: press Resume there to go on" : "Resumed");

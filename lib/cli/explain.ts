@@ -1,22 +1,27 @@
 import { resolve } from "node:path";
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
-import { collectList, explainRun } from "../evaluate/mod.ts";
+import { explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
 import { oneLine, shellWord, shortPath } from "../report/mod.ts";
 import { wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
+import { agentFileOption, taskFileOption } from "./run_files.ts";
 import { print } from "./show.ts";
 
 export function explainCommand(): CommandUnknownOpts {
   return new Command("explain")
     .description(
-      "Find the situations in which a run's model goes wrong, and what each mistake costs. No model is called",
+      "Find the situations in which a run's model goes wrong, and what each mistake costs, without calling a model",
     )
     .argument("<run>", "a run folder")
-    .option("--agent <file>", "where an agent's file is now, or the run's copy if you trust it", collectList)
-    .option("--task <file>", "where the file of the run's task is now", collectList)
-    .option("--workers <n>", "how many threads to use (default: one for each core, up to 4)", wholeFrom(1, 256))
+    .addOption(agentFileOption())
+    .addOption(taskFileOption())
+    .option(
+      "--workers <n>",
+      "how many threads to use, up to 256 (default: one for each core, up to 4)",
+      wholeFrom(1, 256),
+    )
     .option("--json", "print explain.json in place of the sentences")
     .action(async (run, { json, workers, agent: agents, task: tasks }) => {
       if (json) divertLogs();

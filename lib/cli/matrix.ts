@@ -72,12 +72,17 @@ async function checkNames(
 export function matrixCommand(): CommandUnknownOpts {
   return new Command("matrix")
     .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")
-    .requiredOption("--shards <n>", "how many jobs share the run", wholeFrom(1, MAX_SHARDS))
+    .requiredOption("--shards <n>", `how many jobs share the run, up to ${MAX_SHARDS}`, wholeFrom(1, MAX_SHARDS))
     .requiredOption("--max-cost <usd>", "the most that all jobs together may spend", numberFrom(0.001))
-    .option("--max-tokens <n>", "the same in tokens, for remote models with no price", wholeFrom(1), DEFAULT_MAX_TOKENS)
+    .option(
+      "--max-tokens <n>",
+      "the most tokens that all jobs together may use, for remote models with no price",
+      wholeFrom(1),
+      DEFAULT_MAX_TOKENS,
+    )
     .requiredOption("--agent <name|file>", "the agent; left out if its model needs a key that is not set", singleLine)
     .requiredOption("--suite <name|file>", "the suite", singleLine)
-    .option("--model <name>", "the model that it asks (default: those of --models, or eval's)", singleLine)
+    .option("--model <name>", "the model that the agent asks (default: those of --models, or eval's)", singleLine)
     .option("--models <file>", "a models file", singleLine)
     .addOption(new Option("--api <name>", "how the server is asked").choices(APIS))
     .option("--robot <name|file>", "the robot", singleLine)
@@ -86,8 +91,8 @@ export function matrixCommand(): CommandUnknownOpts {
     .option("--sample <n>", "how many of the cases to run", wholeFrom(1))
     .option("--blind", "add the blind controls, unless every model is left out")
     .option("--min-success <rate>", "the least success rate that merge is to accept", numberFrom(0, 1))
-    .option("--min <name=x>", "a least mean that merge is to accept", collectBound)
-    .option("--max <name=x>", "a greatest mean that merge is to accept; both can be repeated", collectBound)
+    .option("--min <name=x>", "a least mean that merge is to accept; can be repeated", collectBound)
+    .option("--max <name=x>", "a greatest mean that merge is to accept; can be repeated", collectBound)
     .option("--markdown <file>", "also write the plan to this Markdown file")
     .action(
       async ({ shards, maxCost, maxTokens, markdown, suite, tag = [], sample, ...flags }) => {

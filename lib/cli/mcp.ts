@@ -2,6 +2,7 @@ import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { join } from "node:path";
 import { divertLogs, refuse } from "../input/mod.ts";
 import { EXIT } from "./exit.ts";
+import { keepInShortHelp } from "./help.ts";
 import { interruptSignals } from "./interrupt.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { warn } from "./progress.ts";
@@ -14,7 +15,7 @@ export function mcpCommand(): CommandUnknownOpts {
     .option("--out <dir>", "the run's folder; the same command goes on with it later (default: runs/mcp-<name>)")
     .addHelpText(
       "after",
-      "\nA client gets one try at each case, so give at most one seed, robot and value of an option.",
+      "\nA client gets one try at each case, so give at most one seed, robot\nand value of an option.",
     );
 
   const readOptions = addOptionFlags(command, ["selection", "conditions", "execution"], [
@@ -33,6 +34,8 @@ export function mcpCommand(): CommandUnknownOpts {
     "baselines",
     "workers",
   ]);
+
+  keepInShortHelp(command, ["--name", "--out", "--set", "--task", "--suite", "--scene", "--case", "--tag", "--sample"]);
 
   return command.action(async ({ name, out }) => {
     if (Deno.stdin.isTerminal()) refuse("serve a terminal", "an MCP client must start this command: add it to one");

@@ -19,8 +19,11 @@ export function withPictureFlags<Args extends unknown[], Flags extends OptionVal
 ): Command<Args, Flags & PictureFlags> {
   command.optionsGroup("Pictures:")
     .option("--save-gif <path>", "animate every arm on one case, as a .gif file")
-    .option("--save-frame <path>", "draw the end of that case, as a .png file")
-    .option("--picture-case <id>", "as CASE or SCENE/CASE (default: the first arm's first failure, or longest route)");
+    .option("--save-frame <path>", "draw every arm at the end of one case, as a .png file")
+    .option(
+      "--picture-case <id>",
+      "the case to draw, as CASE or SCENE/CASE. The default is the first arm's first failure, or else its longest route",
+    );
   return command as Command<Args, Flags & PictureFlags>;
 }
 

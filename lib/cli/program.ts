@@ -2,8 +2,9 @@ import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/
 import { isBadInput, refuse } from "../input/errors.ts";
 import { isWriteFailure, writeAdvice } from "../input/files.ts";
 import { oneLine } from "../report/tables/table.ts";
-import { COMMANDS } from "./commands.ts";
+import { type CommandEntry, COMMANDS } from "./commands.ts";
 import { EXIT } from "./exit.ts";
+import { AFTERWORD, setUpHelp } from "./help.ts";
 import { warn } from "./progress.ts";
 import { setActivity } from "./watchdog.ts";
 import config from "../../deno.json" with { type: "json" };
@@ -22,28 +23,38 @@ function warnOfRepeats(command: CommandUnknownOpts): void {
   }
 }
 
-function prepare(command: CommandUnknownOpts): void {
-  command.exitOverride();
-  warnOfRepeats(command);
-  command.commands.forEach(prepare);
+function withDescendants(command: CommandUnknownOpts): CommandUnknownOpts[] {
+  return [command, ...command.commands.flatMap(withDescendants)];
 }
 
-/** A new program. The commands that are not `loaded` have only a name and a summary, for the help and for suggestions. */
-async function programWith(loaded: readonly string[]): Promise<Command> {
+/** A new program. A command that is not `loaded` has only its name and summary, for the help and for suggestions. */
+async function programWith(loaded: readonly CommandEntry[], isHelpLong: boolean): Promise<Command> {
   const program = new Command("naveval")
-    .description("Tests whether a model can drive a robot to a goal, beside baselines on the same cases")
+    .description("Tests whether a model can drive a robot to a goal, beside baselines")
     .version(config.version);
-  for (const [name, { summary, isHidden, load }] of Object.entries(COMMANDS)) {
-    const command = loaded.includes(name) ? await load() : new Command(name);
-    program.addCommand(command.summary(summary), { hidden: isHidden });
+  for (const entry of COMMANDS) {
+    const { name, alias, summary, heading, load } = entry;
+    const command = loaded.includes(entry) ? await load() : new Command(name);
+    if (alias) command.alias(alias);
+    if (heading) command.helpGroup(heading);
+    program.addCommand(command.summary(summary), { hidden: !heading });
   }
-  prepare(program);
+  if (isHelpLong) program.addHelpText("after", AFTERWORD);
+  for (const command of withDescendants(program)) {
+    command.exitOverride();
+    warnOfRepeats(command);
+    setUpHelp(command, isHelpLong);
+  }
   return program;
 }
 
-/** A new program with every command, the hidden ones too. */
+/** A new program with every command, the hidden ones too, and the long help. */
 export function fullProgram(): Promise<Command> {
-  return programWith(Object.keys(COMMANDS));
+  return programWith(COMMANDS, true);
+}
+
+function commandNamed(word: string): CommandEntry[] {
+  return COMMANDS.filter(({ name, alias }) => word === name || word === alias);
 }
 
 function exitCodeFor(error: unknown): number {
@@ -69,13 +80,13 @@ function exitCodeFor(error: unknown): number {
 export async function runCommand(args: readonly string[], setUp: () => string[] = () => []): Promise<number> {
   try {
     const keyWarnings = setUp();
-    const named = args.find((word) => Object.hasOwn(COMMANDS, word));
-    const program = await programWith(named ? [named] : []);
+    const words = args[0] === "help" ? [...args.slice(1), "--help-all"] : args;
+    const program = await programWith(words.flatMap(commandNamed).slice(0, 1), words.includes("--help-all"));
     program.hook("preAction", (_, command) => {
       if (command.options.some(({ long }) => long === "--api-key-env")) keyWarnings.forEach(warn);
       setActivity("Working");
     });
-    await program.parseAsync(args, { from: "user" });
+    await program.parseAsync(words, { from: "user" });
     return Deno.exitCode;
   } catch (error) {
     return exitCodeFor(error);

@@ -3,8 +3,10 @@ import { askAgain, type AskedAgain, collectList, replay, type Replayed } from ".
 import { usesServer } from "../model/mod.ts";
 import { count, oneLine, percent, shortPath, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
+import { keepInShortHelp } from "./help.ts";
 import { addOptionFlags } from "./option_flags.ts";
 import { withProgress } from "./progress.ts";
+import { taskFileOption } from "./run_files.ts";
 
 const MAX_DIFFERENCES_SHOWN = 20;
 const MAX_SHOWN_FOR_A_FILE = 5;
@@ -63,18 +65,22 @@ export function replayCommand(): CommandUnknownOpts {
   const command = new Command("replay")
     .description("Drive a run again from its recorded replies, offline, and check its recordings and stored results")
     .argument("<run>", "a run folder")
-    .option("--model <name>", "instead, ask this model the recorded questions and report how often it agrees")
-    .option("--out <dir>", "where its requests and replies go (default: runs/replay-<time>)")
+    .option(
+      "--model <name>",
+      "in place of a replay, ask this model the recorded questions and report how often it agrees",
+    )
+    .option("--out <dir>", "with --model, where its requests and replies go (default: runs/replay-<time>)")
     .option(
       "--agent <file|exec:command>",
       "where an agent's file is now, or the command of an exec: agent",
       collectList,
     )
-    .option("--task <file>", "where the file of the run's task is now", collectList)
+    .addOption(taskFileOption())
     .option("--python <path>", "the interpreter for .py agents and hf: models")
     .option("--json", "print the report as JSON");
 
   const readOptions = addOptionFlags(command, ["server"]);
+  keepInShortHelp(command, ["--model", "--out", "--agent", "--task", "--json", "--base-url", "--max-cost"]);
 
   return command.action(async (run, flags) => {
     const { model, out, json, agent: agents, task: tasks, python } = flags;

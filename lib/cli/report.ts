@@ -1,6 +1,6 @@
 import { Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
 import { join } from "node:path";
-import { collectList, type Evaluation, grade, regrade } from "../evaluate/mod.ts";
+import { collectList, type Evaluation, regrade } from "../evaluate/mod.ts";
 import { refuse } from "../input/mod.ts";
 import { RunFolder } from "../recording/mod.ts";
 import { parseLabels, shortPath } from "../report/mod.ts";
@@ -21,26 +21,26 @@ async function saveCharts(evaluation: Evaluation, folder: string, typedLabels: r
   }
 }
 
-export function gradeCommand(): CommandUnknownOpts {
-  return new Command("grade")
-    .description("Grade a stored run again, and rewrite its results and its report")
-    .argument("<run>", "a run folder")
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action(async (run, flags) => show(await grade(run), flags));
-}
-
 export function reportCommand(): CommandUnknownOpts {
   const command = new Command("report")
-    .description("Write a run's report.html again, with charts and pictures if asked, or rank runs on a static site")
+    .description(
+      "Grade a run again from its folder, and rewrite its results and report.html; or rank runs on a static site. " +
+        "Called as `grade`, or with --verbose or --json, it also prints the tables, and exits with 3 if the run is incomplete",
+    )
     .argument("<run...>", "a run folder, or with --out several")
     .addOption(
       new Option("--out <dir>", "write a leaderboard of the runs, with their replays, to this folder")
-        .conflicts(["replay", "charts", "saveGif", "saveFrame", "pictureCase"]),
+        .conflicts(["replay", "charts", "saveGif", "saveFrame", "pictureCase", "verbose", "json"]),
     )
-    .option("--replay <scene/case/seed>", "put this replay in the page, however large the run", collectList)
+    .option(
+      "--replay <scene/case/seed>",
+      "put this replay in the page, however large the run; can be repeated",
+      collectList,
+    )
     .option("--charts <dir>", "write the charts of sweeps and of explain to this folder, as SVG files")
-    .addOption(labelOption());
+    .addOption(labelOption())
+    .addOption(verboseOption())
+    .addOption(jsonOption());
 
   return withPictureFlags(command).action(async (runs, flags) => {
     if (flags.out !== undefined) {
@@ -54,6 +54,8 @@ export function reportCommand(): CommandUnknownOpts {
     const evaluation = await regrade(runs[0], flags.replay ?? [], flags.label);
     if (flags.charts !== undefined) await saveCharts(evaluation, flags.charts, flags.label ?? []);
     await savePictures(evaluation, flags, flags.label);
-    console.log(`Report: ${shortPath(join(evaluation.dir, "report.html"))}`);
+    const isCalledGrade = command.parent?.args[0] === "grade";
+    if (isCalledGrade || flags.verbose || flags.json) show(evaluation, flags);
+    else console.log(`Report: ${shortPath(join(evaluation.dir, "report.html"))}`);
   });
 }

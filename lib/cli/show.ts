@@ -27,7 +27,7 @@ export function verboseOption(): Option<"--verbose"> {
 }
 
 export function jsonOption(): Option<"--json"> {
-  return new Option("--json", "print the summary as JSON, in place of the tables");
+  return new Option("--json", "print summary.json in place of the tables. It has the run's folder as `dir`");
 }
 
 export function labelOption(): Option<"--label <arm=text>", undefined, undefined, string[]> {

@@ -70,7 +70,7 @@ export function casesCommand(): CommandUnknownOpts {
     )
     .option(
       "--count <n>",
-      "how many starts to add; search and object_nav ask in three ways from each",
+      "how many starts to add, up to 1000. Search and object_nav ask in three ways from each",
       wholeFrom(1, 1000),
       8,
     )
@@ -84,7 +84,9 @@ export function casesCommand(): CommandUnknownOpts {
       new Option("--start <x,y,yaw>", "add one case from here, in metres and radians").argParser(numberList(2, 3))
         .conflicts(RANDOM_FLAGS),
     )
-    .addOption(new Option("--goal <x,y>", "that case's goal").argParser(numberList(2)).conflicts(RANDOM_FLAGS))
+    .addOption(
+      new Option("--goal <x,y>", "with --start, the goal of the case").argParser(numberList(2)).conflicts(RANDOM_FLAGS),
+    )
     .action(async (file, { out, task, count: wanted, seed, area, start, goal }) => {
       if (task !== DEFAULT_TASK && (start || goal)) {
         refuse("add the case", `--start and --goal need --task ${quote(DEFAULT_TASK)}: got ${quote(task)}`, TypeError);

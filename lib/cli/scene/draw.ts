@@ -93,10 +93,10 @@ export function drawCommand(): CommandUnknownOpts {
     .description("Draw a labelled floor plan with its cases (.svg), the camera's view (.png), or a glTF model (.glb)")
     .argument("<file>", "a scene, in any format that `scene import` reads")
     .addOption(outOption(".svg, .png or .glb file"))
-    .option("--case <id>", "only this case", collectList)
+    .option("--case <id>", "draw only this case on the plan; can be repeated", collectList)
     .option("--task <file>", "a task of your own; without it, only its cases' starts are drawn", collectList)
     .option("--from <x,y,yaw>", "the robot's pose for the camera's view, in metres and radians", pose)
-    .option("--camera <WxH>", "the size of that view (default: the robot's own, or 640x480)", frameSize)
+    .option("--camera <WxH>", "the size of the camera's view (default: the robot's own, or 640x480)", frameSize)
     .action(async (file, flags) => {
       const draw = drawingFor(flags);
       const { scene, alsoRead = [] } = await openAndWarn(file);

@@ -11,7 +11,7 @@ export function generateCommand(): CommandUnknownOpts {
     .description("Make a furnished home with cases")
     .addOption(outOption("scene JSON"))
     .option("--seed <s>", "the same seed gives the same home", wholeFrom(0), 0)
-    .option("--count <n>", "how many cases it gets", wholeFrom(0, 1000), CASES_PER_HOME)
+    .option("--count <n>", "how many cases the home gets, up to 1000", wholeFrom(0, 1000), CASES_PER_HOME)
     .action(({ out, seed, count: cases }) => {
       const home = generateHome(seed, cases);
       saveFile(out, sceneText(home), { isAtomic: true });

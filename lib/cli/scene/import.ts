@@ -14,7 +14,11 @@ export function importCommand(): CommandUnknownOpts {
     .addOption(outOption("scene JSON"))
     .option("--cases <file>", "a habitat_nav case file, for detections")
     .option("--assets <file>", "asset sizes, for a ProcTHOR house")
-    .option("--half-extent <m>", "half the side of a DimSim object with no model (default: 0.5)", numberFrom(0.001, 50))
+    .option(
+      "--half-extent <m>",
+      "half the side of a DimSim object with no model, up to 50 m (default: 0.5)",
+      numberFrom(0.001, 50),
+    )
     .option("--seed <s>", "the seed for whatever an ir-sim world places at random (default: 0)", wholeFrom(0))
     .option("--grey-is-floor", "let the robot drive on a ROS map's unmapped grey")
     .option("--allow-missing", "go on without obstacles that the file names but that cannot be read")

@@ -14,8 +14,16 @@ import { type FieldFlags, type OptionSpec, readNumber } from "./option.ts";
 
 function timingFlags(link: string, staleS: number): FieldFlags {
   return {
-    waitS: [`--${link}-wait <s>`, "how long to wait for the link, a pose or a reset (default: 10)", readNumber],
-    staleS: [`--${link}-stale <s>`, `stop the robot when its pose is older than this (default: ${staleS})`, readNumber],
+    waitS: [
+      `--${link}-wait <s>`,
+      "how long to wait for the link, a pose or a reset, up to 3600 s (default: 10)",
+      readNumber,
+    ],
+    staleS: [
+      `--${link}-stale <s>`,
+      `stop the robot when its pose is older than this, up to 10 s (default: ${staleS})`,
+      readNumber,
+    ],
   };
 }
 
@@ -23,14 +31,13 @@ function stackFlags(link: string): FieldFlags {
   return {
     frame: [`--${link}-frame <name>`, "the name of the scene's frame (default: map or world)"],
     anchor: [`--${link}-anchor`, "take the robot to stand at the case's start, whatever its odometry reads"],
-    speedScale: [`--${link}-speed-scale <x>`, "multiply every command by this (default: 1)", readNumber],
+    speedScale: [`--${link}-speed-scale <x>`, "multiply every command by this, up to 100 (default: 1)", readNumber],
     ...timingFlags(link, 0.3),
   };
 }
 
 /** The options of `evaluate()` that put an external robot in the simulator's place. */
 export const LINK_OPTIONS = {
-  /** Drives the requested arms through rosbridge. */
   ros: {
     schema: (rosSchema as z.ZodType<RosSettings, RosOptions>).optional(),
     group: "link",
@@ -48,7 +55,6 @@ export const LINK_OPTIONS = {
     },
     stored: "fixed",
   },
-  /** Drives them on a dimos stack's LCM bus. */
   lcm: {
     schema: (lcmSchema as z.ZodType<LcmSettings, LcmOptions>).optional(),
     group: "link",
@@ -63,7 +69,6 @@ export const LINK_OPTIONS = {
     },
     stored: "fixed",
   },
-  /** Drives them in DimSim, from each case's start. */
   dimsim: {
     schema: (dimsimSchema as z.ZodType<DimsimSettings, DimsimOptions>).optional(),
     group: "link",

@@ -4,6 +4,7 @@ import type { z } from "zod";
 export interface Flag {
   /** As the help shows it, such as `--seeds <n>`. */
   readonly syntax: string;
+  /** It must stand on its own, with the default and the limits. The short help shows only its first sentence. */
   readonly help: string;
   /** Turns the typed text into a value for the schema to check. With none, the value is the text. */
   readonly read?: (text: string) => unknown;
@@ -13,13 +14,13 @@ export interface Flag {
   readonly field?: string;
 }
 
-/** The sections of `--help`. A command takes the flags of whole groups. */
+/** The sections of `--help-all`. A command takes the flags of whole groups. */
 export const FLAG_GROUPS = {
-  selection: "What to run (repeat a flag to add more):",
+  selection: "What to run (repeat a flag to add another agent, suite or case):",
   conditions: "The conditions:",
   execution: "How to run it:",
   server: "The model's server:",
-  link: "An external robot:",
+  link: "An external robot (use one link, whose other flags need its first):",
   output: "Output:",
 } as const;
 
