@@ -44,7 +44,12 @@ export function middleOf({ jamb, widthM }: Doorway): Point {
   return pointBeside(jamb, distanceM(...jamb) / 2, widthM / 2);
 }
 
-/** The doorways between some walls, each once. `walls` are the outlines of `shapes`. */
+/**
+ * Each gap of {@link NARROWEST_M} to {@link WIDEST_M} m in a home's walls is a doorway, and gets a frame.
+ *
+ * @param walls The outlines of `shapes`.
+ * @reference Camera
+ */
 export function doorwaysOf(shapes: readonly Shape[], walls: Outlines): Doorway[] {
   const found = shapes.filter(({ shape }) => shape === "box" || shape === "polygon").flatMap((wall) => {
     const sides = sidesOf(wall);

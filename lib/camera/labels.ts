@@ -129,7 +129,12 @@ function kindsEnding(words: readonly string[]): readonly string[] | undefined {
   return undefined;
 }
 
-/** The kinds that a label may name, by its head noun. */
+/**
+ * The kinds of furniture that a label may name, by its head noun. `SofaC_01` and `grey couch with cushions` are sofas,
+ * and `picture of a sofa` is not. This file lists every kind with its other names.
+ *
+ * @reference Camera
+ */
 export function kindsOf(label: string): readonly string[] {
   const [subject] = spaced(label).split(QUALIFIER);
   for (const phrase of subject.split(/\sand\s|[&/]/)) {

@@ -109,7 +109,15 @@ function isHungAmong(objects: Nearby<Solid>, solid: Solid, fits: ReadonlyMap<Sol
   });
 }
 
-/** Every object's look. `solids` are the setting's obstacles, with its bounds as a wall if they are solid. */
+/**
+ * Every object's look. A piece fills its outline and its `z`, and has its kind's usual height if `z` is missing. Taps,
+ * lamps and screens rise above that, unless the scene puts its own there. A television with nothing under it has no
+ * feet. An object is extruded in one colour if its label is unknown, its size is absurd for its kind, or its outline is
+ * far from a box or a circle.
+ *
+ * @param solids The setting's obstacles, with its bounds as a wall if they are solid.
+ * @reference Camera
+ */
 export function looksOf({ id: sceneId }: Pick<Setting, "id">, solids: readonly Solid[]): Map<Solid, Look> {
   const objects = solids.filter(({ kind }) => kind === "object");
   const fits = fitsOf(objects);

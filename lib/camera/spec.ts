@@ -1,16 +1,23 @@
 import { RAD_PER_DEG } from "../geometry/mod.ts";
 
-/** A pinhole camera on the robot, with square pixels. It looks straight ahead. */
+/**
+ * A robot's `camera` is a pinhole with square pixels that looks straight ahead. The defaults are those of Habitat's
+ * ObjectNav.
+ *
+ * @reference Camera
+ */
 export interface CameraSpec {
-  /** In pixels. */
+  /** In pixels: {@link DEFAULT_CAMERA.width} by default, and at most {@link MAX_FRAME_SIDE}. */
   readonly width: number;
-  /** In pixels. */
+  /** In pixels: {@link DEFAULT_CAMERA.height} by default, and at most {@link MAX_FRAME_SIDE}. */
   readonly height: number;
-  /** The angle from the frame's left edge to its right. */
+  /** The angle from the frame's left edge to its right; {@link DEFAULT_CAMERA.fieldRad} by default. */
   readonly fieldRad: number;
-  /** `[ahead, left, up]` from the floor under the robot's centre, in metres. */
+  /**
+   * `[ahead, left, up]` from the floor under the robot's centre, in metres; {@link DEFAULT_CAMERA.mount} by default.
+   */
   readonly mount: readonly [number, number, number];
-  /** Positive looks up. */
+  /** Positive looks up; level by default. */
   readonly pitchRad: number;
 }
 

@@ -160,6 +160,17 @@ export function solidsOf({ obstacles, bounds, openBounds }: Setting): readonly S
   return openBounds ? obstacles : [...obstacles, { id: BOUNDS_ID, kind: "wall", ...borderOf(bounds) }];
 }
 
+/**
+ * A scene that has `rooms`, or household furniture, is drawn as a home. Without `rooms`, each floor that its walls
+ * enclose is a room, named for its furniture. A room has its own paint, floor and ceiling lamp. Windows and pictures
+ * are painted on, so depth and `segments` show the wall there. Any other scene is a bare hall, or lies under the sky if
+ * it has `openBounds`. Grids become plain walls.
+ *
+ * This is done once on each thread. It takes about 0.1 CPU seconds for a home, and 3.4 for 100 copies of it with 8,700
+ * obstacles.
+ *
+ * @reference Camera
+ */
 export function buildStage(setting: Setting): Stage {
   const solids = solidsOf(setting);
   const owners = new Map<Shape, number>(solids.map((solid, i) => [solid, FIRST_OBSTACLE + i]));

@@ -1,6 +1,12 @@
 import { marksOf, type Robot } from "../scene/mod.ts";
 
-/** A noisy robot goes this far into the arrival band, or half way in, since its pose may be off. */
+/**
+ * With any noise, the baselines, `orca` and `typesafe_costmap` finish this far inside the arrival band, since their
+ * pose may be off. In a narrow band they go half way in, or as far as they can get. `planner` and the searchers also
+ * keep further from obstacles, and back up when they are caught.
+ *
+ * @reference Simulator
+ */
 export const NOISY_DEPTH_M = 0.35;
 /** It is as far in as it can get once it has gained less than `LEAST_GAIN_M` for this long. */
 const PATIENCE_S = 4;

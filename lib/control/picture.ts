@@ -4,7 +4,11 @@ import { type ContentPart, encodePng, PNG_URL_PREFIX } from "../model/mod.ts";
 /** A part of a frame, as `[left, top, width, height]` in pixels. */
 export type Crop = readonly [number, number, number, number];
 
-/** Jev refuses a picture with a shorter side. */
+/**
+ * `toPicture` enlarges a picture until each side has this many pixels, since Jev refuses a smaller one.
+ *
+ * @reference Camera
+ */
 const LEAST_SIDE_PX = 280;
 const MOST_SIDE_PX = 1568;
 

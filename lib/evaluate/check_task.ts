@@ -114,7 +114,17 @@ async function examine(scene: Scene, testCase: Case, definitions: TaskDefinition
   return fault ? { fault } : await solvability(task, host);
 }
 
-/** Checks that each chosen case can be solved, and is not solved by standing still. It writes nothing. */
+/**
+ * `doctor --task` checks each chosen case, and writes nothing. A case is faulty if:
+ *
+ * - `eval` would refuse it, or the task's code fails on it, the measures included;
+ * - `prepare` gives another plan when called again, or the referee judges the same drive differently;
+ * - standing still solves it, at once or at any time up to the limit;
+ * - `planner` does not solve it with the seed 0. If only the referee stops it, the robot then waits and turns on the
+ *   spot at the goal until the time limit, and a note says if that solves it.
+ *
+ * @reference Tasks
+ */
 export async function* checkTasks(options: EvaluateOptions): AsyncGenerator<CaseCheck> {
   const settings = parseOptions(options);
   await using host = new AgentHost();

@@ -49,7 +49,22 @@ function isPanel(obstacle: Obstacle): boolean {
   return Math.max(...sidesM) >= LEAST_PANEL_LENGTH_M && Math.min(...sidesM) <= MOST_PANEL_THICKNESS_M;
 }
 
-/** The floor that holds the furniture: within walls and panels, a ring of any things, or a hall of both with gaps. */
+/**
+ * Among shapes, cases keep to the first of these that holds at least half of the furniture:
+ *
+ * - The furnished places within walls and panels, with doorways of up to {@link WIDEST_DOOR_M} m. A panel is any shape
+ *   that is at least {@link LEAST_PANEL_LENGTH_M} m long and at most {@link MOST_PANEL_THICKNESS_M} m thick.
+ * - The floor within a ring of any obstacles that has no gap.
+ * - A hall that any obstacles close two thirds of the way round, with the gaps {@link HALL_GAPS_M} m
+ *   tried in turn.
+ *
+ * A place under {@link LEAST_ROOM_M2} m² counts if it is {@link LEAST_ARENA_SHARE} of the obstacles' extent. Within
+ * solid bounds, a place with a doorway must also be that share of the floor, or hold over {@link NEARLY_ALL_RATIO}
+ * pieces for each one outside. A scene with no such place is used whole, unless its bounds are open and it has a walled
+ * place that is furnished or large.
+ *
+ * @reference Generated cases
+ */
 function walledArea(scene: Scene): CaseArea | undefined {
   const solids = scene.obstacles.filter((one) => one.shape !== "grid" && blocksBody(one));
   if (solids.length === 0) return undefined;
@@ -85,7 +100,15 @@ function walledArea(scene: Scene): CaseArea | undefined {
     : undefined;
 }
 
-/** The floor of the building, where a scene also shows what lies round it. */
+/**
+ * Cases keep to the building, where a scene also shows what lies round it. On a grid, they keep off unmapped grey. If
+ * {@link OPEN_EDGE_SHARE} or more of the grid's edge is free, they also keep off whatever can be reached from the edge
+ * through a gap of over {@link WIDEST_DOOR_M} m, and enclosed places under {@link LEAST_ROOM_M2} m². Where walls
+ * enclose under half of the mapped floor, the grey counts as a wall too. A map with no enclosed place is used whole,
+ * and so is a white page with a frame drawn round it.
+ *
+ * @reference Generated cases
+ */
 export function indoorArea(scene: Scene): CaseArea | undefined {
   const mapped = scene.unmapped && mappedArea(scene.unmapped);
   const grid = scene.obstacles.find((one) => one.shape === "grid");

@@ -92,7 +92,13 @@ function bestDraft(
   return best;
 }
 
-/** The scene with up to `count` more valid cases, two in three of them detours where it has any to offer. */
+/**
+ * Adds up to `count` valid cases, with routes of {@link LEAST_ROUTE_M} to {@link MOST_ROUTE_M} m. Two in three are
+ * detours, where the scene has enough. The targets are labelled furniture, and every label is used before one is
+ * repeated. If nothing is labelled, they are points with an `arrivalM` of {@link POINT_ARRIVAL_M}.
+ *
+ * @reference Generated cases
+ */
 export function withCases(scene: Scene, count: number, seed: number, area?: CaseArea): Scene {
   const random = randomStream(seed, scene.id, scene.cases.length, "cases");
   const targets = targetsOf(scene, random).filter((target) => area?.holdsTarget(...centerOf(target)) ?? true);

@@ -13,7 +13,12 @@ export const CLUTTER_LEVELS = {
 const WIDTH_M = 5;
 const LENGTH_M = 12;
 
-/** A field of posts for a Jackal to cross, which always has one way through. */
+/**
+ * A field of posts for a Jackal to cross, which always has one way through. A touch ends the episode. It is tagged
+ * `open`, `medium`, `tight` or `very_tight`.
+ *
+ * @reference Generated scenes
+ */
 export function generateClutter(level: keyof typeof CLUTTER_LEVELS, seed: number): Scene {
   const { laneM, posts } = CLUTTER_LEVELS[level];
   const random = randomStream(seed, level, "clutter");

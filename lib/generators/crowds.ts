@@ -54,6 +54,11 @@ function spacedPoints(
   return points;
 }
 
+/**
+ * A crossing by CrowdNav's rules, tagged `circle_crossing`, in which {@link WALKERS} walkers ignore the robot.
+ *
+ * @reference Generated scenes
+ */
 export function generateCircleCrossing(seed: number): Scene {
   const random = randomStream(seed, "circle crossing");
   const draw = (): Point => {
@@ -67,7 +72,12 @@ export function generateCircleCrossing(seed: number): Scene {
   );
 }
 
-/** A hall with walkers going both ways, who see the robot. With a doorway, all of them pass through it. */
+/**
+ * A hall with walkers going both ways, who see the robot. It is tagged `corridor`, or `doorway` if all of them must
+ * pass through one.
+ *
+ * @reference Generated scenes
+ */
 export function generateBusyHall(seed: number, kind: "corridor" | "doorway"): Scene {
   const random = randomStream(seed, kind);
   const halfM = kind === "corridor" ? 1.5 : 3;

@@ -8,7 +8,12 @@ import { caseProblem } from "./check_case.ts";
 
 const MOST_TRIES = 100;
 
-/** The first random pose that is far enough from every goal. To prefer one pose to another would hint at the goals. */
+/**
+ * The start of a search or of an ObjectNav case is the first random pose with a route of over {@link LEAST_ROUTE_M} m
+ * to every goal. To prefer one pose to another would hint at the goals.
+ *
+ * @reference Generated cases
+ */
 export function drawStart(
   random: Random,
   scene: Scene,

@@ -7,7 +7,13 @@ const MAX_PROTRUSION_M = 0.1;
 /** A target flush with a wall is not behind it. */
 const FLUSH_M = 1e-6;
 
-/** The positions within a band of a target's edge, with no wall between. */
+/**
+ * The goal region is every free position that is less than `arrivalM` from the target's edge, with no wall on the line
+ * to the target's nearest point. A target that pokes up to {@link MAX_PROTRUSION_M} m through a wall is still behind
+ * it.
+ *
+ * @reference Scenes
+ */
 export class GoalRegion {
   readonly target: Shape;
   readonly center: Point;

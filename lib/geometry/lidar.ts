@@ -2,15 +2,22 @@ import { EDGE_STRIDE } from "./edges.ts";
 import { type Point, type Pose, type PoseTuple, toBody, toWorld, TURN_RAD } from "./frames.ts";
 import type { CollisionGeometry } from "./collision.ts";
 
-/** A planar range sensor. */
+/**
+ * A robot's `lidar` is a planar range sensor.
+ *
+ * @reference Scene robots
+ */
 export interface LidarSpec {
-  /** How many beams. They run from right to left, with one at each end of the field. */
+  /**
+   * How many beams; {@link SCENE_DEFAULTS.beams} by default. They run from right to left, with one at each end of the
+   * field.
+   */
   readonly beams: number;
-  /** The field of view. */
+  /** The field of view; a full circle by default. */
   readonly fieldRad: number;
-  /** The furthest reading, which a beam that hits nothing also gives. */
+  /** The furthest reading, which a beam that hits nothing also gives; {@link SCENE_DEFAULTS.rangeM} by default. */
   readonly rangeM: number;
-  /** The sensor's `[ahead, left, yawRad]` on the body. */
+  /** The sensor's `[ahead, left, yawRad]` on the body; zeros by default. */
   readonly mount: PoseTuple;
 }
 

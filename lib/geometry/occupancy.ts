@@ -1,7 +1,11 @@
 import type { EdgeSink } from "./edges.ts";
 import { type Point, type Pose, toBody, toWorld } from "./frames.ts";
 
-/** An occupancy grid. */
+/**
+ * A grid is an occupancy map.
+ *
+ * @reference Scene obstacles
+ */
 export interface Grid {
   /** Names the shape. */
   readonly shape: "grid";

@@ -2,7 +2,12 @@ import type { CollisionGeometry } from "./collision.ts";
 import { EDGE_STRIDE, fractionAlongEdge } from "./edges.ts";
 import { between, distanceM, type Point } from "./frames.ts";
 
-/** Touching counts as contact, so a disc needs this much room on each side to pass through a gap. */
+/**
+ * Touching counts as contact, so a disc needs this much room on each side to pass through a gap. That holds for the
+ * simulator and the shortest path alike.
+ *
+ * @reference Simulator
+ */
 export const CLEARANCE_M = 1e-4;
 
 /** The shape at one side of a gap that a move goes through, if that gap is too narrow for a disc to pass. */

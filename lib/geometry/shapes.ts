@@ -2,7 +2,11 @@ import type { EdgeSink } from "./edges.ts";
 import { clamp, norm, type Point, toWorld } from "./frames.ts";
 import { type Grid, gridCorners, gridEdges, gridTest } from "./occupancy.ts";
 
-/** A rectangle, optionally turned about its centre. */
+/**
+ * A box is a rectangle, optionally turned about its centre. A `Point` is `[x, y]`.
+ *
+ * @reference Scene obstacles
+ */
 export interface Box {
   /** Names the shape. */
   readonly shape: "box";
@@ -14,7 +18,11 @@ export interface Box {
   readonly yawRad?: number;
 }
 
-/** A disc. A point goal is a disc of radius 0. */
+/**
+ * A circle is a filled disc.
+ *
+ * @reference Scene obstacles
+ */
 export interface Circle {
   /** Names the shape. */
   readonly shape: "circle";
@@ -24,7 +32,11 @@ export interface Circle {
   readonly radiusM: number;
 }
 
-/** A filled outline (`polygon`), or an open chain with no thickness (`polyline`). */
+/**
+ * A polygon is filled, and may be concave. A polyline is open, and has no thickness.
+ *
+ * @reference Scene obstacles
+ */
 export interface Chain {
   /** Names the shape. */
   readonly shape: "polygon" | "polyline";

@@ -37,7 +37,15 @@ function straightM({ regions }: Leg, x: number, y: number): number {
   return Math.max(0, leastM);
 }
 
-/** Environments that are stepped together, and report into one buffer. */
+/**
+ * Environments that are stepped together, and report into one buffer. With several legs, the observation points at the
+ * current one, and the robot declares only on the last. It cannot know the referee's verdict, so for a rule that is met
+ * at the goal, give the cases `"arrival": "entered"` and pass `finish_within=0`. A straight `distance_m` is to the
+ * current leg, and the step that completes a leg earns just what was left of it. A walkable one runs through all the
+ * legs that are left.
+ *
+ * @reference Gymnasium
+ */
 export class Batch {
   readonly episodes: Episode[] = [];
   /** Every environment's state in 64-bit floats, and then every scan in 32-bit floats. */

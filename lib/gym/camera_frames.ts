@@ -4,7 +4,12 @@ import { cameraSpecOf } from "../sensors/mod.ts";
 import { stageOf } from "../sensors/rendering.ts";
 import type { WorldState } from "../world/mod.ts";
 
-/** In a whole batch. At 7 bytes a pixel, a step's frames are then under 500 MB, which both processes hold. */
+/**
+ * The most pixels in a whole batch, which is 218 environments at 640 × 480. At 7 bytes a pixel, a step's frames are
+ * then under 500 MB, which both processes hold.
+ *
+ * @reference Gymnasium
+ */
 export const MAX_BATCH_PIXELS = 2 ** 26;
 
 /** Writes each pixel's red, green and blue, from the byte `to` on. */

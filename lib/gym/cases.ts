@@ -27,7 +27,12 @@ function bodyText({ scene: { robot } }: Task): string {
   return `a ${robot.drive} drive and ${robot.lidar.beams} beams`;
 }
 
-/** The cases that `eval` would drive with the same options. Their robots must fit one pair of spaces. */
+/**
+ * The cases that `eval` would drive with the same options, less those tagged `held_out` unless `held_out` or `tags`
+ * asks for them. Their robots must share a drive and a number of beams. Every chosen scene is held in memory.
+ *
+ * @reference Gymnasium
+ */
 export async function selectTasks(
   { held_out: heldOut, limit, ...options }: z.output<z.ZodObject<typeof SELECTION_FIELDS>>,
   onWarning: (message: string) => void,

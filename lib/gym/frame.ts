@@ -15,7 +15,12 @@ const [ROBOT_COLOUR, HIT_COLOUR, GOAL_COLOUR] = [0, 1, 2].map(colourAt);
 
 const plans = new WeakMap<Task, [FloorPlan, CasePlan]>();
 
-/** A square of RGBA pixels: the floor plan, the case, the trail so far, the lidar's hits, the movers and the robot. */
+/**
+ * `render` gives a square of {@link SIDE_PX} pixels a side: the floor plan, the case, the trail so far, the lidar's
+ * hits, the movers and the robot.
+ *
+ * @reference Gymnasium
+ */
 export async function drawFrame({ task, environment }: Episode): Promise<Uint8Array> {
   const [floor, plan] = plans.getOrInsertComputed(task, () => [taskFloor(task), casePlan(task)]);
   const { steps } = environment;

@@ -44,7 +44,14 @@ function toObstacle(given: Detection, id: string): ObstacleFacts & Box {
   };
 }
 
-/** Reads dimos's boxes, from DimSim or Habitat. Every box is kept with its height, so lintels block nothing. */
+/**
+ * Reads dimos's boxes, from DimSim or Habitat. Every box keeps its height, so rugs and lintels block nothing, and long
+ * labels are shortened. A tilted box is refused, and so is a file with fewer boxes than its `count`. The bounds enclose
+ * the boxes that block the robot, with a margin of 1 m if there are fewer than four walls. The robot can leave a home
+ * that is no rectangle through gaps in its outer wall.
+ *
+ * @reference Importing dimos and DimSim files
+ */
 export function importDetections(data: unknown, path: string, options: ImportOptions = {}): Imported {
   const { scene_id, count, detections, cases } = validate(fileSchema, data, `import ${quote(path)}`);
   if (count !== undefined && count > detections.length && !options.allowMissing) {

@@ -78,7 +78,16 @@ async function readModels(items: readonly Item[], path: string): Promise<Model[]
   });
 }
 
-/** Reads DimSim's object manifest, keeping what stands on the floor. ROS (x, y, z) is Three.js (z, x, y). */
+/**
+ * Reads DimSim's object manifest. ROS (x, y, z) is Three.js (z, x, y). Each object is measured from the glTF or GLB
+ * file of its current state, and placed by its `_shapePivotCenter`. One whose bottom is above
+ * {@link MAX_STANDING_BOTTOM_M} m is left out, unless it hangs over free floor and low enough to be hit.
+ *
+ * A model that is missing, or is a Git LFS pointer, becomes a square of `--half-extent`. That is left out if its centre
+ * is above {@link MAX_STANDING_CENTER_M} m, which loses tall things such as trees.
+ *
+ * @reference Importing dimos and DimSim files
+ */
 export async function importDimsimManifest(
   data: unknown,
   path: string,

@@ -62,7 +62,14 @@ function farthestStart(scene: Scene): Point | undefined {
   return starts.sort((a, b) => Number(a.isTight) - Number(b.isTight) || b.geodesicM - a.geodesicM)[0]?.at;
 }
 
-/** Reads dimos's early `goal`, `room_bounds` and `obstacles` JSON as a scene with one case. */
+/**
+ * Reads dimos's early `goal`, `room_bounds` and `obstacles` JSON as a scene with one case. The boxes have no heights,
+ * so all of them block. The target is the box that contains `goal.xy`, or else that point. The start is `start` or
+ * `robot_xy`, as `[x, y]` or `[x, y, yawRad]`. Without either, it is the point of a {@link STARTS_PER_SIDE} ×
+ * {@link STARTS_PER_SIDE} lattice with the longest walk to the goal.
+ *
+ * @reference Importing dimos and DimSim files
+ */
 export function importEarlyScene(data: unknown, path: string): Imported {
   const action = `import ${quote(path)}`;
   const file = validate(fileSchema, data, action);

@@ -53,7 +53,11 @@ function apply(matrix: Matrix, [x, y, z]: Vector): Vector {
 
 /**
  * The extent of a glTF or GLB model in its own frame, or `undefined` for a Git LFS pointer. It comes from the bounds
- * that each mesh declares, so compression does not matter and no buffer, texture or URL is opened.
+ * that each mesh declares, so compression does not matter and no buffer, texture or URL is opened, but a rotated part
+ * gets a slightly loose box. Skins and morphs are ignored, and GPU instancing is refused. A model may have
+ * {@link MAX_MODEL_BYTES} bytes and {@link MAX_PARTS} parts.
+ *
+ * @reference Importing dimos and DimSim files
  */
 export function gltfBounds(path: string): Extent | undefined {
   const bytes = readBytes(path, MAX_MODEL_BYTES);

@@ -40,7 +40,14 @@ export interface HabitatCases {
   readonly warnings: string[];
 }
 
-/** Reads a habitat_nav case file. Its arrival band of 1 m is a scene's default. */
+/**
+ * Reads a habitat_nav case file, which must have the boxes' `scene_id`, or the `cases` of a file that holds both. Cases
+ * are named `SCENE_LABEL` as in dimos, and their `difficulty` becomes a tag. Navmesh distances, the `tour` and cases
+ * whose `object_id` has no box are dropped, and an id that several boxes have is refused. The arrival band is dimos's 1
+ * m, but an arrival through a wall does not count.
+ *
+ * @reference Importing dimos and DimSim files
+ */
 export function readHabitatCases(data: unknown, path: string, home: Home): HabitatCases {
   const action = `import the cases of ${quote(path)}`;
   const file = validate(fileSchema, data, action);

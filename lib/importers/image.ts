@@ -136,7 +136,13 @@ function decodeBmp(bytes: Buffer): Image {
   return image;
 }
 
-/** Reads a PGM, PNG or BMP, told apart by content. One with more pixels than a grid may have is never decoded. */
+/**
+ * Reads a PGM (P2 or P5), a PNG or an uncompressed BMP, told apart by content, of at most
+ * {@link SCENE_LIMITS.gridCells} pixels and {@link MAX_IMAGE_BYTES} bytes. A larger one is never decoded. Pixels of
+ * more than 8 bits are rounded to 8, and an interlaced PNG of fewer is refused.
+ *
+ * @reference Importing ROS maps
+ */
 export async function readImage(path: string): Promise<Image> {
   const { buffer, byteOffset, length } = readBytes(path, MAX_IMAGE_BYTES);
   const bytes = Buffer.from(buffer, byteOffset, length);

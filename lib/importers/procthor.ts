@@ -42,7 +42,11 @@ type HouseObject = z.infer<typeof objectSchema>;
 type ListedObject = HouseObject & { readonly topIndex: number };
 type Asset = z.infer<typeof assetSchema>;
 
-/** Reads sizes by asset id, or ProcTHOR's own database, which lists the assets of each type. */
+/**
+ * Reads ProcTHOR's own `asset-database.json`, or a map from each asset id to its `objectType` and `boundingBox`.
+ *
+ * @reference Importing ProcTHOR houses
+ */
 function readAssets(housePath: string, path: string, isGiven: boolean): Map<string, Asset> {
   if (!isGiven && !existsSync(path)) {
     const remedy = "give --assets FILE, or put asset_sizes.json beside it";
@@ -96,7 +100,13 @@ function roomsOf(rooms: readonly z.infer<typeof roomSchema>[]): Room[] {
   });
 }
 
-/** The small, portable objects that stand on another. `shapes` is in the order of `listed`, with gaps for no size. */
+/**
+ * Each small, portable object that stands on another becomes an item, with its obstacle's id. It lies on the top-level
+ * piece, so an apple on a plate on a table is on the table.
+ *
+ * @param shapes In the order of `listed`, with gaps for no size.
+ * @reference Importing ProcTHOR houses
+ */
 function itemsOf(
   listed: readonly ListedObject[],
   shapes: readonly ({ id: string; label: string } | undefined)[],
@@ -110,7 +120,14 @@ function itemsOf(
   });
 }
 
-/** Reads a ProcTHOR house. Every object keeps its height, so paintings and things on counters block nothing. */
+/**
+ * Reads a ProcTHOR house of up to {@link MAX_WALLS} wall sides. Unity's (x, z) becomes (x, y), so the plan is not
+ * mirrored. Each room keeps its outline and type. Objects and their children become rotated boxes with heights, so
+ * paintings block nothing, and an L-shaped counter fills its whole rectangle. A house that lacks an object's size is
+ * refused, unless that object lies on another, above the robot.
+ *
+ * @reference Importing ProcTHOR houses
+ */
 export function importProcthor(data: unknown, path: string, options: ImportOptions = {}): Imported {
   const house = validate(houseSchema, data, `import ${quote(path)}`);
   const assetsPath = options.assets ?? join(dirname(path), "asset_sizes.json");

@@ -61,7 +61,13 @@ function uncovered(segment: Segment, others: readonly Segment[]): Segment[] {
   ) => [toWorld(pose, [from, 0]), toWorld(pose, [to, 0])]);
 }
 
-/** Thin boxes for a house's walls: each stretch once, though listed for both its sides, and without the doorways. */
+/**
+ * Each stretch of wall becomes one box {@link THICKNESS_M} m thick, though it is listed for both its sides. Walls
+ * marked `empty` are dropped. A gap is cut for each doorway, given as `holePolygon` or `boundingBox`, unless its door
+ * is closed or leads outside. Open door leaves and windows are ignored.
+ *
+ * @reference Importing ProcTHOR houses
+ */
 export function wallBoxes(walls: readonly Wall[], doors: readonly Door[], path: string): Omit<Obstacle, "id">[] {
   const byId = new Map(walls.map((wall) => [wall.id, wall]));
   const holes = doors.flatMap((door, i): Segment[] => {

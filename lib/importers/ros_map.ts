@@ -48,7 +48,13 @@ const UNKNOWN = 2;
 const GRADED = 3;
 const WHITE_SUM = 3 * 255;
 
-/** What a pixel means by the file's thresholds, from the sum of its red, green and blue. */
+/**
+ * What a pixel means. Its grey is the mean of its red, green and blue, and its occupancy is p = 1 − grey / 255, or grey
+ * / 255 with `negate`. It is occupied if p ≥ `occupied_thresh`, free if p ≤ `free_thresh`, and otherwise unknown. In
+ * `raw` mode, p is grey / 100, `negate` is ignored, and a grey above 100 is unknown.
+ *
+ * @reference Importing ROS maps
+ */
 function cellOf(sum: number, { mode, occupied_thresh, free_thresh }: RosMap): number {
   const occupancy = mode === "raw" ? Math.round(sum / 3) / 100 : (WHITE_SUM - sum) / WHITE_SUM;
   if (occupancy > 1) return UNKNOWN;
@@ -91,7 +97,14 @@ function fillsAround(grid: Grid): Obstacle[] {
   });
 }
 
-/** Reads a map_server map as one grid, in which every cell that is not known to be free blocks. */
+/**
+ * Reads a map_server map as one grid, in which every cell that is not known to be free blocks. A pixel with any
+ * transparency is unknown. `image` is relative to the YAML file, or else is looked for beside it. If `origin` has a
+ * yaw, the floor outside the turned map is walled off, and a yaw of `nan` is read as 0. It warns of cells between the
+ * thresholds in `scale` and `raw` modes, and of a file that may be a keepout mask.
+ *
+ * @reference Importing ROS maps
+ */
 export async function importRosMap(data: unknown, path: string, options: ImportOptions = {}): Promise<Imported> {
   const map = validate(fileSchema, data, `import ${quote(path)}`);
   const [x, y, givenYawRad] = map.origin;

@@ -28,8 +28,12 @@ function commonestEdgeShade(image: Image): number {
 }
 
 /**
- * Finds the grey that stands for unmapped space but that a map's thresholds read as floor: map_saver's own, or that of
- * the image's edge. The mask is coarser than the map, and blocks wherever most pixels have that grey.
+ * Finds the grey that stands for unmapped space but that a map's thresholds read as floor: map_saver's own
+ * {@link SAVER_GREY}, or any other that fills the image's edge round a lighter floor. Its mask is coarser than the map,
+ * and is set wherever most pixels have that grey. Even with `--grey-is-floor`, `scene cases` puts no start or goal
+ * there.
+ *
+ * @reference Importing ROS maps
  */
 export function unmappedGrey(
   image: Image,

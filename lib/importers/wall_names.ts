@@ -51,8 +51,12 @@ function isSlab(shape: Shape): boolean {
 }
 
 /**
- * Whether a shape's names, from the whole to the part, say that it is a wall. `north_wall` and `Wall_3` are walls, and
- * `Wallet`, `wall_cabinet` and a cabinet's `back_wall` are not. Where the words leave it open, a long, thin shape is one.
+ * Whether a shape's names, from the whole to the part, say that it is a wall. `north_wall`, `Wall_3` and
+ * `wall_with_door` are walls, and `Wallet`, `wall_cabinet`, `box_near_wall` and a cabinet's `back_wall` are not. Where
+ * the words leave it open, as in `wall_pantry`, a shape is one if it is at least {@link LEAST_SLAB_LENGTH_M} m long and
+ * at most {@link MOST_SLAB_THICKNESS_M} m thick.
+ *
+ * @reference Importing
  */
 export function isNamedWall(names: readonly string[], shape: Shape): boolean {
   const meanings = names.map(meaningOf);

@@ -144,7 +144,14 @@ function readDocument(text: string): unknown {
   return found;
 }
 
-/** Reads one YAML 1.1 document, with merge keys. Of a repeated key, the last wins. `1e-3` is a number. */
+/**
+ * Reads one YAML 1.1 document, with merge keys. `y` and `n` are text, `1e-3` is a number, and a repeated key takes its
+ * last value. A file may hold {@link LIMITS.characters} characters and {@link LIMITS.tokens} tokens, nest
+ * {@link LIMITS.depth} deep, and expand to {@link LIMITS.values} values, with {@link LIMITS.references} anchors and
+ * aliases among them.
+ *
+ * @reference Importing
+ */
 export function parseYaml(text: string, path: string): unknown {
   // The library builds an error for every fault. With stack traces, that takes seconds on a file that is all faults.
   const { stackTraceLimit } = Error;

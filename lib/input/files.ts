@@ -1,5 +1,10 @@
 import { badInput, messageOf, quote, refuse } from "./errors.ts";
 
+/**
+ * The largest file that is read, such as a scene, unless its kind has a limit of its own.
+ *
+ * @reference Scenes
+ */
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 const PIECE_BYTES = 2 ** 20;
 

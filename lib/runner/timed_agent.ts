@@ -15,7 +15,12 @@ import { TwinFault } from "../model/backends/mod.ts";
 import { ModelOutage } from "../model/mod.ts";
 import type { Decision } from "../recording/mod.ts";
 
-/** How long a real robot keeps a command past its hold. Longer rides out a slow answer, and drives further blind. */
+/**
+ * How long a real robot keeps a command past its hold, before it stands. Longer rides out a slow answer, and drives
+ * further blind.
+ *
+ * @reference External robots
+ */
 const LATE_AFTER_S = 0.5;
 
 /** What settles how long a decision takes in the world. */

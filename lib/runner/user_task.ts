@@ -11,10 +11,20 @@ export interface LoadedTask {
   readonly sourceHash: string;
 }
 
-/** For loading, and for each call of the task's code. */
+/**
+ * The time allowed for each call of a task's code, its schema included. A call that overruns, throws, is async or gives
+ * a wrong result stops the command, and that episode has no score.
+ *
+ * @reference Tasks
+ */
 const TASK_TIMEOUT_S = 10;
+/**
+ * The most measures that a task may have. Their values must lie within ±10¹⁰⁰.
+ *
+ * @reference Tasks
+ */
 const MAX_MEASURES = 100;
-/** An interval sums squares, which must not overflow. */
+/** The largest size of a measure's value. An interval sums squares, which must not overflow. */
 const MAX_MEASURED = 1e100;
 
 const aFunction = z.custom((value) => typeof value === "function", "must be a function");

@@ -4,7 +4,7 @@ import type { Obstacle } from "./types.ts";
 
 const MIN_FURNITURE_M = 0.4;
 /** The widest gap between two pieces that stand beside each other. */
-const BESIDE_M = 0.5;
+export const BESIDE_M = 0.5;
 /** What begins higher than this hangs on a wall, or stands on something else. */
 const FLOOR_M = 0.2;
 

@@ -6,6 +6,19 @@ import { fields, listOf, tidyWord, word } from "../input/mod.ts";
 import { SCENE_LIMITS } from "./limits.ts";
 import type { AxisLimits, Case, Noise, Robot, Scene, Target } from "./types.ts";
 
+/** What a scene's file may leave out. */
+export const SCENE_DEFAULTS = {
+  stepS: 0.1,
+  radiusM: 0.25,
+  maxSpeedMps: 0.6,
+  maxTurnRadps: 1.6,
+  beams: 180,
+  rangeM: 5,
+  arrivalM: 1,
+  moverArrivalM: 0.1,
+  aimRad: 0.1,
+} as const;
+
 /** JSON has no negative zero, and a scene must be the same as its copy. */
 const signed = z.number().overwrite((value) => value + 0);
 const coordinateM = signed.min(-SCENE_LIMITS.coordinateM).max(SCENE_LIMITS.coordinateM);
@@ -44,7 +57,7 @@ const body = {
     turnRadps: span.optional(),
     leftMps2: rate.optional(),
   }).optional(),
-  radiusM: z.number().min(0.001).max(50).default(0.25),
+  radiusM: z.number().min(0.001).max(50).default(SCENE_DEFAULTS.radiusM),
   drive: word(["differential", "holonomic"]).default("holonomic"),
 };
 
@@ -54,21 +67,23 @@ function withTopSpeeds<T extends { maxSpeedMps?: number; maxTurnRadps?: number; 
   const { forwardMps, turnRadps } = given.limits ?? {};
   return {
     ...given,
-    maxSpeedMps: forwardMps?.[1] ?? given.maxSpeedMps ?? 0.6,
-    maxTurnRadps: (turnRadps && Math.max(-turnRadps[0], turnRadps[1])) || (given.maxTurnRadps ?? 1.6),
+    maxSpeedMps: forwardMps?.[1] ?? given.maxSpeedMps ?? SCENE_DEFAULTS.maxSpeedMps,
+    maxTurnRadps: (turnRadps && Math.max(-turnRadps[0], turnRadps[1])) ||
+      (given.maxTurnRadps ?? SCENE_DEFAULTS.maxTurnRadps),
   };
 }
 
-const TYPICAL_NOISE: Noise = {
+export const TYPICAL_NOISE: Noise = {
   rangeM: 0.02,
   dropoutRate: 0.02,
   driftShare: 0.01,
   driftRadPerM: 0.002,
   slipShare: 0.02,
 };
+export const LOCALIZED_M = 0.06;
 const NOISE_PRESETS = new Map<unknown, Noise>([
   ["typical", TYPICAL_NOISE],
-  ["localized", { ...TYPICAL_NOISE, localizedM: 0.06 }],
+  ["localized", { ...TYPICAL_NOISE, localizedM: LOCALIZED_M }],
 ]);
 const share = z.number().min(0).max(1).default(0);
 const noise = z.preprocess(
@@ -112,9 +127,9 @@ export const robotSchema: z.ZodType<Robot> = fields({
   noise: noise.optional(),
   camera: camera.optional(),
   lidar: fields({
-    beams: z.int().min(1).max(SCENE_LIMITS.beams).default(180),
+    beams: z.int().min(1).max(SCENE_LIMITS.beams).default(SCENE_DEFAULTS.beams),
     fieldRad: z.number().positive().max(6.284).transform((rad) => Math.min(rad, TURN_RAD)).default(TURN_RAD),
-    rangeM: lengthM.default(5),
+    rangeM: lengthM.default(SCENE_DEFAULTS.rangeM),
     mount: pose.default([0, 0, 0]),
   }).prefault({}),
 }).transform(withInnerRadius).transform(withTopSpeeds);
@@ -180,8 +195,8 @@ const mover = fields({
   goals: listOf(point, 1000).default([]),
   loop: z.boolean().default(false),
   wanderWithin: area.optional(),
-  arrivalM: lengthM.default(0.1),
-  aimRad: z.number().min(0).max(Math.PI).default(0.1),
+  arrivalM: lengthM.default(SCENE_DEFAULTS.moverArrivalM),
+  aimRad: z.number().min(0).max(Math.PI).default(SCENE_DEFAULTS.aimRad),
   contact: word(["slide", "stop", "pass"]).default("slide"),
   avoidance: word(["orca"]).optional(),
   seesRobot: z.boolean().optional(),
@@ -227,7 +242,7 @@ const caseFields = fields({
   request: z.string().trim().min(1).max(SCENE_LIMITS.requestLength).optional(),
   task: z.undefined().optional(),
   goal,
-  arrivalM: z.number().min(0.001).max(SCENE_LIMITS.sideM).default(1),
+  arrivalM: z.number().min(0.001).max(SCENE_LIMITS.sideM).default(SCENE_DEFAULTS.arrivalM),
   arrival: word(["declared", "entered"]).optional(),
   contact: word(["slide", "end"]).default("slide"),
   timeLimitS: z.number().positive().max(SCENE_LIMITS.timeLimitS).optional(),
@@ -261,7 +276,7 @@ export const sceneSchema: z.ZodType<Scene> = fields({
   bounds: area.refine(([minX, minY, maxX, maxY]) => minX < maxX && minY < maxY, "must enclose some floor"),
   openBounds: z.boolean().default(false),
   unmapped: fields(gridFields).optional(),
-  stepS: z.number().min(0.001).max(10).default(0.1),
+  stepS: z.number().min(0.001).max(10).default(SCENE_DEFAULTS.stepS),
   robot: robotSchema.prefault({}),
   obstacles: listOf(obstacle, SCENE_LIMITS.obstacles).default(() => []),
   movers: listOf(mover, SCENE_LIMITS.movers).default([]),

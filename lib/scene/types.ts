@@ -5,27 +5,36 @@ import type { Bounds, Grid, LidarSpec, Point, PoseTuple, Shape } from "../geomet
 /** `[least, most]`. */
 export type Range = readonly [number, number];
 
-/** Limits for single axes and directions. Each replaces the body's general limit. */
+/**
+ * A body's `limits` hold for single axes, and replace its general limits. A `Range` is `[least, most]`. If a speed is
+ * given here, each axis is clamped separately.
+ *
+ * @reference Scene robots
+ */
 export interface AxisLimits {
-  /** Its least is the fastest reverse, as a negative number. */
+  /** The speed ahead. Its least is the fastest reverse, as a negative number. */
   readonly forwardMps?: Range;
   /** Sideways, for a holonomic body. */
   readonly leftMps?: Range;
-  /** `[0, 0]` is a body that cannot turn. */
+  /** The rate of turn. `[0, 0]` is a body that cannot turn. */
   readonly turnRadps?: Range;
   /** Sideways acceleration and braking. */
   readonly leftMps2?: number;
 }
 
-/** A disc that drives. */
+/**
+ * The robot and every mover have these fields of a body that drives. A file may leave out any of them.
+ *
+ * @reference Scene robots
+ */
 export interface Body {
-  /** The disc's radius. */
+  /** The disc's radius; {@link SCENE_DEFAULTS.radiusM} by default. */
   readonly radiusM: number;
-  /** Only a holonomic body can move sideways. */
+  /** Only a `holonomic` body, the default, can move sideways. */
   readonly drive: "differential" | "holonomic";
-  /** Its top speed. */
+  /** Its top speed in any direction; {@link SCENE_DEFAULTS.maxSpeedMps} by default. */
   readonly maxSpeedMps: number;
-  /** Its top rate of turn. */
+  /** Its top rate of turn; {@link SCENE_DEFAULTS.maxTurnRadps} by default. */
   readonly maxTurnRadps: number;
   /** Acceleration and braking along each axis; unlimited if left out. */
   readonly maxAccelMps2?: number;
@@ -35,82 +44,137 @@ export interface Body {
   readonly limits?: AxisLimits;
 }
 
-/** How a robot's senses and wheels err. Each figure is a standard deviation, but for the dropout rate and `localizedM`. */
+/**
+ * A robot's `noise` says how its senses and wheels err. It is `"typical"`, `"localized"`, or an object of these fields,
+ * which default to 0. The draws come from the episode's seed. The typical values are our choice, and are not fitted to
+ * a robot.
+ *
+ * @reference Scene robots: noise
+ */
 export interface Noise {
-  /** Of each lidar range. */
+  /** The standard deviation of each lidar range; typically {@link TYPICAL_NOISE.rangeM}. */
   readonly rangeM: number;
-  /** The share of beams that return nothing. */
+  /** The share of beams that return nothing; typically {@link TYPICAL_NOISE.dropoutRate}. */
   readonly dropoutRate: number;
-  /** Of the odometry's error in distance, as a share of it. It is drawn once for each episode. */
+  /**
+   * The standard deviation of the odometry's error in scale, drawn once for each episode; typically
+   * {@link TYPICAL_NOISE.driftShare}.
+   */
   readonly driftShare: number;
-  /** Of its error in heading for each metre driven or radian turned. It too is drawn once. */
+  /**
+   * The same for its error in heading, for each metre driven or radian turned; typically
+   * {@link TYPICAL_NOISE.driftRadPerM}.
+   */
   readonly driftRadPerM: number;
-  /** Of the share of each step's motion that the wheels lose, unknown to the odometry. */
+  /**
+   * The standard deviation of the share of each step's travel that the wheels lose, unknown to the odometry; typically
+   * {@link TYPICAL_NOISE.slipShare}.
+   */
   readonly slipShare: number;
-  /** The most that a localizer lets its position be off. Left out, it has only odometry, which drifts without bound. */
+  /**
+   * The most that a localizer lets the position be off. `"localized"` is typical noise with {@link LOCALIZED_M} here.
+   * Left out, the robot has only odometry, which drifts without bound.
+   */
   readonly localizedM?: number;
 }
 
-/** The body that an agent drives. */
+/**
+ * A scene's `robot`, or a file for `--robot`, is the body that an agent drives. It also has these optional fields.
+ *
+ * @reference Scene robots
+ */
 export interface Robot extends Body {
   /** Its range sensor. */
   readonly lidar: LidarSpec;
-  /** Left out, it has 640 × 480 pixels over 79°, and looks level from 0.88 m above the robot's centre. */
+  /** Its camera. Left out, it has the default one. */
   readonly camera?: CameraSpec;
-  /** Its outline, as `[ahead, left]` points. `radiusM` is then that of a disc inside it. */
+  /**
+   * Its outline, as 3 to 100 `[ahead, left]` points in order round its centre of rotation, with no edges that cross or
+   * touch. Turns are swept for contact too. `radiusM` becomes that of the largest disc about the centre that fits
+   * inside.
+   */
   readonly footprint?: readonly Point[];
   /** Left out, its senses and wheels are perfect. */
   readonly noise?: Noise;
 }
 
-/** What an obstacle is, apart from its shape. */
+/**
+ * Every obstacle has these fields beside those of its shape. Only `id` is required.
+ *
+ * @reference Scene obstacles
+ */
 export interface ObstacleFacts {
   /** Unique in its scene. */
   readonly id: string;
-  /** Only a wall hides a target. */
+  /** `object` by default. Only a wall hides a target. */
   readonly kind: "wall" | "object";
   /** What an agent or a picture calls it. */
   readonly label?: string;
-  /** Its bottom and top, in metres. Left out, it stands in the robot's way. */
+  /**
+   * Its `[bottom, top]`. The robot's body reaches from {@link BODY_BOTTOM_M} to {@link BODY_TOP_M} m, and what lies
+   * wholly outside that blocks nothing and is hidden from the lidar. Left out, it blocks.
+   */
   readonly z?: Range;
-  /** The colour that the camera shows. Left out, it is drawn by the scene's id. */
+  /**
+   * For the camera: white, grey, black, beige, brown, red, orange, yellow, green, blue, purple or pink. Left out, it is
+   * a colour word in the label, or else one that its kind comes in, drawn by the ids of the scene and the obstacle.
+   */
   readonly color?: ColorName;
-  /** The way that it faces. Left out, it is worked out from what stands round it. */
+  /**
+   * For the camera: the way that it faces. A box faces the nearest of its four sides. Left out, a seat turns to a table
+   * or screen near it, and anything else turns its back to a wall and its front to free floor.
+   */
   readonly frontRad?: number;
-  /** Which of its kind's four designs the camera shows, from 0 to 3. Left out, it is drawn by the scene's id. */
+  /**
+   * For the camera: which of its kind's four designs it has, from 0 to 3. Left out, it is drawn by the same ids, so
+   * that a scene's chairs match, and so do its kitchen units.
+   */
   readonly style?: number;
 }
 
 /** Something that stands still. */
 export type Obstacle = ObstacleFacts & Shape;
 
-/** A disc that heads for its goals. */
+/**
+ * Each of a scene's `movers` is a disc that heads for its goals. It has the fields of a body, as a robot does, and
+ * these. It needs an `id`, and either `start` or `startWithin`.
+ *
+ * @reference Scene movers
+ */
 export interface Mover extends Body {
   /** Unique in its scene. */
   readonly id: string;
-  /** Where it starts. */
+  /** Where it starts, as `[x, y, yawRad]`. */
   readonly start?: PoseTuple;
-  /** Or the area in which the seed places it. */
+  /** Or the area in which the seed places it, as `[minX, minY, maxX, maxY]`. */
   readonly startWithin?: Bounds;
   /** Points to visit in order. */
   readonly goals: readonly Point[];
   /** Whether it starts over after the last; with one goal it shuttles to and from its start. */
   readonly loop: boolean;
-  /** The area in which the seed picks further goals. */
+  /** The area in which the seed picks further goals. It also picks a new one when it is held up. */
   readonly wanderWithin?: Bounds;
-  /** How near counts as reaching a goal. */
+  /** How near counts as reaching a goal; {@link SCENE_DEFAULTS.moverArrivalM} by default. */
   readonly arrivalM: number;
-  /** A differential mover stops turning once its goal is this near to dead ahead. */
+  /**
+   * A differential mover stops turning once its goal is this near to dead ahead; {@link SCENE_DEFAULTS.aimRad} by
+   * default.
+   */
   readonly aimRad: number;
-  /** What it does at an obstacle. */
+  /** At an obstacle it slides along it (the default), stops for good, or passes through. */
   readonly contact: "slide" | "stop" | "pass";
-  /** With `orca` it steers round the other movers. */
+  /** With `orca` it steers round the other movers. By default it avoids nothing. */
   readonly avoidance?: "orca";
   /** Whether it also steers round the robot. */
   readonly seesRobot?: boolean;
 }
 
-/** A named part of the floor. */
+/**
+ * Each of a scene's `rooms` is a named part of the floor. A piece of furniture is in the first room that holds its
+ * centre.
+ *
+ * @reference Scene rooms and items
+ */
 export interface Room {
   /** Unique among its scene's rooms. */
   readonly id: string;
@@ -120,13 +184,18 @@ export interface Room {
   readonly points: readonly Point[];
 }
 
-/** A small thing to search for. It blocks nothing, and is in no map or scan. */
+/**
+ * Each of its `items` is a small thing to search for, which blocks nothing and is in no map or scan. A scene with no
+ * search cases counts as the same scene whatever its rooms and items, so its runs still resume and compare.
+ *
+ * @reference Scene rooms and items
+ */
 export interface Item {
   /** Unique among its scene's items. An obstacle with the same id is its shape, and is left out of a search. */
   readonly id: string;
   /** What it is called. */
   readonly label: string;
-  /** The id of the obstacle that it lies on or in. */
+  /** The id of the obstacle that it lies on or in, which may not be a wall or a grid. */
   readonly on: string;
 }
 
@@ -145,37 +214,49 @@ export interface TaskGoal {
   readonly [field: string]: unknown;
 }
 
-/** One navigation problem in a scene: a start and a goal. */
+/**
+ * Each of a scene's `cases` is one navigation problem. It needs an `id`, a `start` and a `goal`.
+ *
+ * @reference Scene cases
+ */
 export interface Case {
-  /** Unique in its scene. */
+  /** Unique in its scene, and safe as the name of a folder. */
   readonly id: string;
   /** `[x, y, yawRad]`. */
   readonly start: PoseTuple;
   /** The name of its task. Left out, it is `reach` for a target and `search` for items. */
   readonly task?: string;
-  /** An obstacle's id, a point, the items to search for, or what its task asks for. */
+  /** `{"object": ID}`, `{"point": [x, y]}`, `{"items": [ID, …]}` for a search, or what its task asks for. */
   readonly goal: Target | SearchGoal | TaskGoal;
-  /** What the agent is asked, in words. */
+  /** What the agent is asked, in words. By default its task writes a sentence that names the target. */
   readonly request?: string;
-  /** The width of the band round the target's edge. */
+  /** How near to the target's edge the robot must come; {@link SCENE_DEFAULTS.arrivalM} by default. */
   readonly arrivalM: number;
-  /** Whether the agent must finish, or entering the goal region is enough. */
+  /**
+   * With `declared`, the agent must finish inside the goal region. With `entered`, entering it is enough. The default
+   * is `declared`, but `entered` in a search.
+   */
   readonly arrival: "declared" | "entered";
-  /** Whether a touch ends the episode. */
+  /** With `slide`, the default, the robot slides along what it touches. With `end`, a touch ends the episode. */
   readonly contact: "slide" | "end";
   /** By default, 60 + 3 × shortest path / top speed. A search takes a tour of all the furniture as its path. */
   readonly timeLimitS?: number;
   /** The length of the BARN benchmark's reference path, which gives the case a `barnScore`. */
   readonly barnReferenceM?: number;
-  /** Words to select it by. */
+  /** Words to select it by, with `--tag`. */
   readonly tags: readonly string[];
 }
 
-/** A checked scene with every default filled in. It is frozen. */
+/**
+ * A scene needs a `format`, an `id` and `bounds`, and a field that is not listed here is refused. Once it is checked,
+ * it has every default filled in, and is frozen.
+ *
+ * @reference Scene
+ */
 export interface Scene {
   /** The format and its version. */
   readonly format: "naveval-scene/1";
-  /** Names the scene's folders in a run. */
+  /** Names the scene's folders in a run, so it may hold only letters, digits, spaces and `_ . @ + -`. */
   readonly id: string;
   /** What it is. */
   readonly description?: string;
@@ -183,13 +264,13 @@ export interface Scene {
   readonly credit?: string;
   /** Tags that all its cases have. */
   readonly tags: readonly string[];
-  /** The floor. */
+  /** The floor, as `[minX, minY, maxX, maxY]`. */
   readonly bounds: Bounds;
-  /** Whether robots and beams pass the bounds. */
+  /** Whether robots and beams pass the bounds. By default their edge is a solid wall. */
   readonly openBounds: boolean;
   /** Floor that is free to drive but was never mapped, as the blocked cells of a grid. `scene cases` keeps off it. */
   readonly unmapped?: Grid;
-  /** The simulator's step. */
+  /** The length of the simulator's step; {@link SCENE_DEFAULTS.stepS} by default. */
   readonly stepS: number;
   /** The robot of every case. */
   readonly robot: Robot;

@@ -3,7 +3,12 @@ import { type CameraSpec, cameraSpecOf } from "../camera/spec.ts";
 import { shaped } from "../input/mod.ts";
 import type { Sensor } from "./sensor.ts";
 
-/** What the robot's camera sees. Both arrays run row by row from the top left, and are the agent's to keep. */
+/**
+ * The channel `camera` has the camera's fields and two arrays, which run row by row from the top left and are the
+ * agent's to keep. A robot's `noise` affects neither.
+ *
+ * @reference Camera
+ */
 export interface Frame extends CameraSpec {
   /** Four bytes a pixel. */
   readonly rgba: Uint8Array;
@@ -11,11 +16,15 @@ export interface Frame extends CameraSpec {
   readonly depthM: Float32Array;
 }
 
-/** What each pixel of the frame truly shows. */
+/**
+ * The channel `segments` says what each pixel of the same frame truly shows.
+ *
+ * @reference Camera
+ */
 export interface Segments {
   /** For each pixel, its place in `obstacles`. */
   readonly index: Uint16Array;
-  /** The floor, the ceiling, every obstacle and every mover. */
+  /** The floor, the ceiling, every obstacle and every mover, each with its `id`, `kind` and `label`. */
   readonly obstacles: readonly Thing[];
 }
 

@@ -2,7 +2,11 @@ import { centerOf, type GoalRegion, isWithin, type Point } from "../geometry/mod
 import { deepFreeze, isPlace, labelOf, layoutOf, roomAt, type Scene } from "../scene/mod.ts";
 import type { SensedTask, Sensor } from "./sensor.ts";
 
-/** A piece of furniture, and what the robot has seen on it. */
+/**
+ * Each entry of the channel `places` is a piece of furniture.
+ *
+ * @reference Channels
+ */
 export interface Place {
   /** Its obstacle's id. */
   readonly id: string;

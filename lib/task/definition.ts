@@ -2,17 +2,26 @@ import type { Point, Pose, Velocity } from "../geometry/mod.ts";
 import type { Case, Scene, Target } from "../scene/mod.ts";
 import type { Channel } from "../sensors/mod.ts";
 
-/** One moment of an episode, as it really was. */
+/**
+ * A step is one moment of an episode, as it really was. The referee gets each in turn, and a measure gets them all. In
+ * a recorded drive they are its own poses, at its own rate, with the contacts that they show. A bag or a CSV file has
+ * no movers.
+ *
+ * @reference Tasks
+ */
 export interface TaskStep {
   /** The simulated time since the start. */
   readonly timeS: number;
-  /** Where the robot was, whatever it believed. */
+  /** Where the robot was, whatever it believed: `x`, `y` and `yawRad`. */
   readonly pose: Pose;
-  /** What it was doing, within its limits. */
+  /**
+   * What it was doing, within its limits: `forwardMps`, `leftMps` and `turnRadps`. In a recorded drive with no
+   * commands, it is the velocity between the poses.
+   */
   readonly command: Velocity;
   /** The id of what it touched, if anything. */
   readonly contact?: string;
-  /** Where the scene's movers were, in their order. */
+  /** Where the scene's movers were, in their order, each as `[x, y]`. */
   readonly movers: readonly Point[];
   /** The leg that it was on, from 0. */
   readonly leg: number;
@@ -21,7 +30,11 @@ export interface TaskStep {
 /** Sees every step of one episode in turn, from the start, and says whether success may count at that step. */
 export type Referee = (step: TaskStep) => boolean;
 
-/** A case as its task is given it. */
+/**
+ * `prepare`, `check` and each measure are given the case in these fields.
+ *
+ * @reference Tasks
+ */
 export interface TaskCase<Goal> {
   /** The case's `goal`, checked. */
   readonly goal: Goal;
@@ -31,11 +44,15 @@ export interface TaskCase<Goal> {
   readonly testCase: Case;
 }
 
-/** What a case asks. A run stores it. */
+/**
+ * `prepare` returns the case's plan, which says what it asks. A run stores it. Only `request` and `legs` are required.
+ *
+ * @reference Tasks
+ */
 export interface CasePlan {
   /** What the agent is asked, unless the case has a `request` of its own. */
   readonly request: string;
-  /** To be reached in order. Any one target of a leg will do. */
+  /** To be reached in order. A leg lists targets, `{ object: ID }` or `{ point: [x, y] }`, of which any one will do. */
   readonly legs: readonly (readonly Target[])[];
   /** What pictures call the goal; by default the labels of the targets. */
   readonly label?: string;
@@ -43,13 +60,23 @@ export interface CasePlan {
   readonly allowedM?: number;
   /** The ids of the items that are looked for. Items' own shapes are then left out of the scene. */
   readonly items?: readonly string[];
-  /** With `start`, an agent that is given no other position gets its `pose` from where it started, as odometry has it. */
+  /**
+   * With `start`, an agent's `pose` starts at zero, as odometry does, unless it needs `goal`, `map`, `places`, `seen`
+   * or `movers`.
+   */
   readonly poseFrom?: "start";
 }
 
-/** A case's plan, and its rule. */
+/**
+ * Beside the plan, `prepare` may return a rule.
+ *
+ * @reference Tasks
+ */
 export interface PreparedCase extends CasePlan {
-  /** Called once for each episode; memory lives in the closure. */
+  /**
+   * Called once for each episode, so keep its memory inside. It returns a function that is given every step in turn,
+   * from the start, and says whether success may count at that step.
+   */
   readonly referee?: () => Referee;
 }
 
@@ -58,17 +85,31 @@ export type Measure<Goal> = {
   measure(episode: TaskCase<Goal> & { readonly steps: readonly TaskStep[] }): number | boolean | null;
 }["measure"];
 
-/** What cases can ask. Its name is its file's. */
+/**
+ * `defineTask` takes these fields, of which only `prepare` is required. A task's name is its file's.
+ *
+ * @reference Tasks
+ */
 export interface TaskDefinition<Goal = unknown> {
   /** A zod schema of a case's `goal`. */
   readonly goal?: { parse(given: unknown): Goal };
-  /** The channels that give its answer away. By default, all that tell of the goal or of what is out of sight. */
+  /**
+   * The channels that give its answer away; by default {@link PRIVILEGED_BY_DEFAULT}. An arm that takes one is labelled
+   * privileged.
+   */
   readonly privileged?: readonly Channel[];
-  /** Called once for each case. It must give the same plan every time. */
+  /** A function of a case that returns its plan, which must be the same every time. */
   prepare(given: TaskCase<Goal>): PreparedCase;
-  /** Why an agent that does as a case's request says could still fail, if it could. A new run refuses such a case. */
+  /**
+   * A function of a case and its `request`. It says why an agent that does as the request says could still fail, if it
+   * could. A new run refuses such a case.
+   */
   check?(given: TaskCase<Goal> & { readonly request: string }): string | undefined;
-  /** Its own columns of the results, by name. */
+  /**
+   * Its own columns of the results, by name. Each is a function of a case and its `steps`. It returns a number, a
+   * boolean, which is summed up as a rate, or `null` to leave the episode out. A name must differ from every other
+   * column's by more than letter case.
+   */
   readonly measures?: Readonly<Record<string, Measure<Goal>>>;
 }
 

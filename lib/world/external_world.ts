@@ -4,11 +4,25 @@ import { IgnoredCommands } from "./ignored_commands.ts";
 import type { RobotLink } from "./robot_link.ts";
 import { type World, WorldLost, type WorldState } from "./world.ts";
 
-/** A command is sent again this often, since a robot may stop when its commands do. */
+/**
+ * A command is sent again this often, since a robot may stop when its commands do.
+ *
+ * @reference External robots
+ */
 const REPEAT_MS = 100;
-/** How long the robot stands and waits for stale odometry to come back. */
+/**
+ * How long the robot stands and waits for stale odometry to come back, before the episode is an `error`. Time spent
+ * waiting for a pose or a late answer does not count toward the time limit.
+ *
+ * @reference External robots
+ */
 const RECOVERY_S = 2;
-/** A robot may take a moment to respond, so it gets this long, or the shorter time if its episode ends first. */
+/**
+ * A robot that is commanded in open space for this long and never moves is an `error`. If its episode ends first,
+ * {@link LEAST_RESPONSE_S} s is enough.
+ *
+ * @reference External robots
+ */
 const RESPONSE_S = 3;
 const LEAST_RESPONSE_S = 0.9;
 const TOUCH_M = 0.001;

@@ -41,7 +41,12 @@ interface CommonSettings extends Pick<RosSettings, "waitS" | "staleS" | "frame" 
   readonly odom: string;
 }
 
-/** Odometry that reads this near the case's start is in the scene's frame. */
+/**
+ * Odometry that reads this near to the case's start, and within {@link AT_START_RAD} rad of it, is taken to be in the
+ * scene's frame.
+ *
+ * @reference External robots
+ */
 const AT_START_M = 0.1;
 const AT_START_RAD = 0.1;
 const POLL_MS = 10;

@@ -93,6 +93,7 @@ export async function judge(views) {
   });
 }
 
+/** Scores each kind as "a photo of a bed." and so on. A kind is in a picture if one pixel shows it. */
 export async function recognition() {
   if (!hasPackages("transformers", "sentencepiece")) {
     return console.log("No recognition: the active Python must import transformers and sentencepiece");

@@ -18,7 +18,12 @@ function addHead(shapes: Shapes, skin: Rgb, hair: Rgb): void {
   shapes.panel(around(0, 0.022), 0.088, [1.553, 1.561], toned(skin, 0.6));
 }
 
-/** A mover, as a person in mid stride, whose feet reach the front and back of its disc and whose arms reach its sides. */
+/**
+ * A mover, as a person in mid stride, whose feet reach the front and back of its disc and whose arms reach its sides.
+ * It looks too stout above a radius of about 0.5 m.
+ *
+ * @reference Camera
+ */
 export function buildFigure(given: Shapes, radiusM: number, color: Rgb, random: () => number): void {
   const girth = radiusM / DRAWN_M;
   // A small disc holds a child or a doll. A large one holds a stout adult, who must still fit under a ceiling.

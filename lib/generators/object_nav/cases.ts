@@ -99,8 +99,12 @@ function withColorsFixed(scene: Scene, descriptions: readonly Description[]): Ob
 }
 
 /**
- * Adds up to `count` starts. From each, one kind is asked for by name and by need, and some piece by a description.
- * It takes every kind before it repeats one.
+ * Adds up to `count` ObjectNav starts. From each, one kind is asked for by name and by need, and some piece of any kind
+ * by a description. It takes every kind before it repeats one, beginning with the suites' 17, and asks for a label of
+ * no usual kind by its own name. A kind whose label and picture disagree is left out. Colours that a description relies
+ * on are written into the scene.
+ *
+ * @reference Generated cases
  */
 export function withObjectNavCases(scene: Scene, count: number, seed: number, options: ObjectNavOptions = {}): Scene {
   const { area = rectangleArea(scene.bounds), split = "tuning", tally = new Map<string, number>() } = options;

@@ -88,7 +88,12 @@ function neighbourVerdict(scene: Scene, pieces: PiecesByKind): Verdict {
   };
 }
 
-/** Every description of these kinds that leaves no doubt, and that no stop at another piece of the kind satisfies. */
+/**
+ * A description fits at most half of a kind's pieces, and is plainly false of the others: none has a similar colour, is
+ * nearly beside such a neighbour, or is within reach from where the robot may stop.
+ *
+ * @reference Generated cases
+ */
 export function descriptionsOf(scene: Scene, pieces: PiecesByKind, kinds: readonly string[]): Description[] {
   const traits: [Trait, readonly string[], Verdict][] = [
     ["by_color", COLOR_NAMES, colorVerdict(scene)],

@@ -32,8 +32,12 @@ export function caseFor(label: string, { kind, text, items }: SearchRequest): Ca
 }
 
 /**
- * Adds up to `count` starts, each with one item that is asked for by name, by need and with a clue. It takes every
- * label before it repeats one. `area` holds the starts, while the items may be anywhere.
+ * Adds up to `count` starts, each with one item that is asked for by name, by need and with a clue, with an `arrivalM`
+ * of {@link SEARCH_ARRIVAL_M}. It takes every label before it repeats one. `area` holds the starts, while the items may
+ * be anywhere. The cases get no time limit or difficulty, which would depend on where the item is. An item is not asked
+ * for if it has no start, or if an obstacle has its label.
+ *
+ * @reference Generated cases
  */
 export function withSearchCases(scene: Scene, count: number, seed: number, area?: CaseArea): AddedSearches {
   const key = [seed, scene.id, scene.cases.length, "search"];

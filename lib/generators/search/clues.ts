@@ -68,7 +68,14 @@ function usefulClues(clues: readonly Clue[], pieces: readonly Piece[], itemLabel
   return (useful.length > 0 ? useful : best).map(({ clue }) => clue);
 }
 
-/** A sentence that is true of every piece in `holders`, unless none would rule anything out. */
+/**
+ * The one clue of `scene cases` and of the suite `search`. It gives a room that the item is not in, what its room is
+ * for, a kind of furniture that it is not on, or what stands within {@link BESIDE_M} m of its place. It is true of
+ * every fitting item, and names none. It rules out at least {@link USEFUL_SHARE} of where such an item usually lies, or
+ * else as much as any clue does. If none rules anything out, there is no `hinted` case.
+ *
+ * @reference Generated cases
+ */
 export function drawClue(
   random: Random,
   clues: readonly Clue[],

@@ -16,7 +16,13 @@ export interface SearchRequest {
   readonly items: readonly Item[];
 }
 
-/** Words the requests for the items of one scene. */
+/**
+ * Words the requests for the items of one scene. For `named` and `hinted`, any item with the label, or one that ends in
+ * it, will do. For `by_need`, any that meets the need will. The needs are model-labelled, and cover the labels in
+ * `lib/task/search/item_table.json`. An item with another label gets no `by_need` case, and meets no need.
+ *
+ * @reference Generated cases
+ */
 export class RequestWriter {
   /** The labels that can be asked for, in an order that says nothing of where they lie. */
   readonly labels: readonly string[];

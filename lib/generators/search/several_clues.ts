@@ -19,7 +19,15 @@ const USEFUL_SHARE = 0.1;
 const MOST_WORDS = 55;
 const MOST_TRIES = 6;
 
-/** Words several true clues at a time, for the items of one generated home. */
+/**
+ * Words the two or three true clues of `search_large` and `fresh_search`, for an item that the home has only one of. A
+ * clue says that its place is, or is not, in a kind of room, on a kind of furniture, beside one, or in the same room as
+ * one. Half of them rule out what they mention, a word such as "not" comes in both sorts, and most name things
+ * indirectly. Each rules out at least {@link USEFUL_SHARE} of where one would still look, and can be followed from
+ * `typesafe_search`'s state alone.
+ *
+ * @reference Generated cases
+ */
 export class ClueWriter {
   readonly #language: Language;
   readonly #rooms: readonly string[];

@@ -5,7 +5,15 @@ import { isMover, symptomIn } from "./symptoms.ts";
 
 /**
  * Why a search failed. A searcher makes progress by searching new places, and not by nearing an item that it cannot
- * know of. `searched` has the step at which it searched each.
+ * know of. So a stall is the time since it last did, if that is at least {@link STALL_SHARE} of the episode. A stall
+ * with a pattern, such as `spinning`, is named as for `reach`. The search's own causes are:
+ *
+ * - `searched_elsewhere`: time ran out while it was still searching new places.
+ * - `stopped_searching`: time ran out in a stall with no pattern.
+ * - `finished_at_wrong_place`: it finished without having come to the item.
+ *
+ * @param searched The step at which it searched each place.
+ * @reference Search
  */
 export function diagnoseSearch(
   trajectory: Trajectory,

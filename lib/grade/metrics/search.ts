@@ -32,7 +32,13 @@ function lacksProbabilities({ calls = [] }: Decision): boolean {
   return calls.some(({ answers }) => Object.values(answers).some((one) => "choice" in one && !one.probabilities));
 }
 
-/** Undefined for an agent that states no chances. */
+/**
+ * An agent's first `chances` are graded against where the item was, as `placeRank`, `topPlaceChance` and `topPlaceHit`.
+ * Ties count as a random order would. `placeCalibration`, in an arm's summary, sets the last two against each other.
+ * There is no grade for an agent that states no chances, or for a reply with no probabilities.
+ *
+ * @reference Search
+ */
 export function firstGuess(task: Task, decisions: readonly Decision[]): Guess | undefined {
   const decision = decisions.find(chancesOf);
   if (!decision || lacksProbabilities(decision)) return undefined;

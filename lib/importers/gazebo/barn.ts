@@ -27,7 +27,12 @@ function readCells(path: string): Point[] {
   return Array.from({ length: rows }, (_, row) => [at(2 * row), at(2 * row + 1)]);
 }
 
-/** What a world gains if it is one of BARN's: the robot, the case, its tags, and the path file that was read. */
+/**
+ * One of BARN's worlds gains the Jackal and BARN's case. The public 50 are tagged `test`, and the others `tuning`. If
+ * `path_files/path_N.npy` is beside the world, the case has a `barnScore`.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export function barnTask(
   path: string,
   obstacles: readonly Obstacle[],

@@ -84,7 +84,12 @@ export function lineAcross({ center, along }: Plane, bounds: Bounds): Chain {
   return { shape: "polyline", points };
 }
 
-/** Reads the collision shapes of a world's models. */
+/**
+ * Reads the collision boxes, cylinders, spheres, capsules, cones, ellipsoids and meshes of a world's models. An upright
+ * plane has no end in Gazebo, so it becomes a wall across the scene.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export class WorldBodies {
   readonly planes: Plane[] = [];
   /** What may block a robot, but could not be read. */

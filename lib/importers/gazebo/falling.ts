@@ -38,7 +38,10 @@ function supportOf({ shape, hull }: Part): Support {
 
 /**
  * Drops each loose model that starts in the air onto whatever is under its middle, as Gazebo does in its first second.
- * It replaces their parts, and returns the models that fell.
+ * A model stays up if it is static, kinematic, without gravity, joined to the world or moved by a plugin.
+ *
+ * @returns The models that fell, whose parts it has replaced.
+ * @reference Importing Gazebo worlds
  */
 export async function dropLooseModels(partsByModel: Map<Model, Part[]>, bodies: WorldBodies): Promise<Model[]> {
   const partsOf = (models: readonly Model[]): Part[] => models.flatMap((model) => partsByModel.get(model)!);

@@ -46,7 +46,13 @@ function posed(element: XmlElement | undefined, frame: Placement, source: Source
   };
 }
 
-/** Resolves poses by SDFormat's frame semantics. A pose in `<state>` is in the world frame, and overrides the rest. */
+/**
+ * Resolves poses by SDFormat's frame semantics, through models, links, named frames and `placement_frame`. A pose in
+ * the last `<state>` is in the world frame, and overrides the rest. That state's scales, `<insertions>` and
+ * `<deletions>` apply too.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export class Frames {
   readonly leftOut: string[];
   readonly #origins = new Map<Model, Placement>();

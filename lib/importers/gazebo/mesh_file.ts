@@ -36,7 +36,13 @@ const PARSERS: Record<string, (bytes: Uint8Array) => Mesh> = {
   ".stl": (bytes) => new Mesh(new STLLoader().parse(bytes.slice().buffer)),
 };
 
-/** A mesh's triangles, in metres. It throws the reason if it has none to give. */
+/**
+ * A mesh may be COLLADA, STL or OBJ, of up to {@link MAX_MESH_BYTES} bytes and {@link MAX_TRIANGLES} triangles.
+ * three.js reads it.
+ *
+ * @returns Its triangles, in metres. It throws the reason if it has none to give.
+ * @reference Importing Gazebo worlds
+ */
 export function readTriangles(file: string): Triangle[] {
   const parse = PARSERS[extname(file).toLowerCase()];
   if (!parse) throw new TypeError("only COLLADA, STL and OBJ are read");

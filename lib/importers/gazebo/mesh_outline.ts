@@ -37,7 +37,11 @@ function isSolid(triangles: readonly Triangle[], hole: Ring): boolean {
   return winding > 0 && !hasFloor;
 }
 
-/** The floor that a mesh covers at the heights of the robot's body, so that a doorway in it stays open. */
+/**
+ * A mesh's outline is the floor that it covers at the heights of the robot's body, so that a doorway in it stays open.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export function meshOutline(triangles: readonly Triangle[]): Patch[] {
   const shadows = triangles.map((corners) => clipped(clipped(corners, BODY_BOTTOM_M, 1), BODY_TOP_M, -1))
     .filter((face) => face.length > 0)

@@ -54,6 +54,13 @@ function motionWarnings(partsByModel: Map<Model, Part[]>): string[] {
   });
 }
 
+/**
+ * Reads an SDF world as a scene with open bounds. Actors are left out, and a model that a plugin moves blocks where it
+ * starts and is no target. Without `--allow-missing`, a world is refused if it has an include, mesh or frame that
+ * cannot be found or read, a submesh, a sloping plane, another shape, a population, or a ground plane away from z = 0.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export async function importGazebo(data: unknown, path: string, options: ImportOptions = {}): Promise<Imported> {
   const [sdf] = childrenOf(data as XmlElement, "sdf");
   const world = childrenOf(sdf, "world")[0] ?? sdf;

@@ -40,7 +40,12 @@ export function savedPart(saved: XmlElement | undefined, tag: string, name: stri
   return entries.get(name);
 }
 
-/** The models of a world, with those that it includes. */
+/**
+ * A world may hold {@link MAX_MODELS} models, with those that it includes. Includes may nest {@link MAX_NESTING} deep,
+ * and a cycle of them is refused.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export class ModelTree {
   /** Each model comes before those that it holds. */
   readonly models: Model[] = [];

@@ -15,7 +15,11 @@ const UNITS_PER_M = 10_000;
 const SIMPLIFY_M = 0.002;
 /** Many overlapping outlines are joined much faster a few at a time. */
 const BATCH = 64;
-/** A smaller hole is the inside of a bin or a cupboard, not floor. */
+/**
+ * A smaller hole in an outline is filled, as it is the inside of a bin or a cupboard, and not floor.
+ *
+ * @reference Importing Gazebo worlds
+ */
 const LEAST_HOLE_M2 = 1;
 
 const toPath = (ring: Ring): Path64 =>

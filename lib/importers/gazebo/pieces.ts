@@ -100,7 +100,15 @@ function obstaclesOfPiece(parts: readonly Part[], facts: Pick<Obstacle, "id" | "
   ];
 }
 
-/** A model's walls as they are, and each piece of its furniture as one target. What has no label is no target. */
+/**
+ * A model or link that is named as a wall is one, and so are a model's shapes that close round {@link LEAST_ROOM_M2} m²
+ * of floor. The rest of a model is one target, labelled with its name. In a model over {@link WIDEST_PIECE_M} m wide,
+ * each group of shapes that touch is one. If a piece has free floor within its outline, as a high table has, the
+ * outline is the target and blocks nothing, and its parts block as `ID/part_1` and so on. What has no label is no
+ * target.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export function obstaclesOfModel(
   { name, where }: { readonly name: string; readonly where: string },
   parts: readonly Part[],

@@ -10,7 +10,12 @@ const PATH_VARIABLES = [
 ];
 const NEARBY_FOLDERS = [".", "models", "..", "../models", "../..", "../../models"];
 
-/** Finds the files that a world names, on this machine alone. */
+/**
+ * Finds the files that a world names, on this machine alone. A `model://` or `package://` path is looked for in the
+ * world's {@link NEARBY_FOLDERS}, then along {@link PATH_VARIABLES}, and then in `~/.gazebo/models`.
+ *
+ * @reference Importing Gazebo worlds
+ */
 export class Resources {
   /** The files that the world led to. */
   readonly read = new Set<string>();

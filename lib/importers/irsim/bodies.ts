@@ -49,7 +49,11 @@ function bodyOf(object: PlacedObject, log: ImportLog): Fields {
   };
 }
 
-/** The robot's lidar, and its noise. */
+/**
+ * The robot's lidar, or the default one if it has none. A lidar's `noise` and `std` become the robot's range noise.
+ *
+ * @reference Importing ir-sim worlds
+ */
 function sensesOf({ sensors, where }: PlacedObject, log: ImportLog): Fields {
   const kindOf = ({ name, type }: PlacedObject["sensors"][number]): string => name ?? type ?? "lidar2d";
   const lidar = sensors.find((sensor) => LIDARS.includes(kindOf(sensor)));
@@ -98,6 +102,12 @@ export function robotOf(robot: PlacedObject, outlines: readonly BodyShape[], log
   return { ...shapeOf(outlines, log), ...bodyOf(robot, log), ...sensesOf(robot, log) };
 }
 
+/**
+ * The robot's start and goal become a case named `goal`. Its episode ends within `goal_threshold`, or on contact if
+ * `collision_mode` says so.
+ *
+ * @reference Importing ir-sim worlds
+ */
 export function caseOf(robot: PlacedObject, collisionMode: string, log: ImportLog): Fields {
   const { goal, behavior, where } = robot;
   const freezes = ["stop", "unobstructed_obstacles"].includes(collisionMode);

@@ -8,7 +8,12 @@ import type { WorldSpec } from "./schema.ts";
 
 const HALF_BRIGHT = 127.5;
 
-/** The world's image map, stretched over the whole world. */
+/**
+ * The world's image map, stretched over the whole world. The image is looked for beside the world's file, and then in
+ * the working folder.
+ *
+ * @reference Importing ir-sim worlds
+ */
 export async function mapOf(world: WorldSpec, log: ImportLog): Promise<{ grid: Grid; path: string } | undefined> {
   if (!world.obstacle_map) return undefined;
   const { name, path } = world.obstacle_map;

@@ -82,7 +82,28 @@ function contentsOf(
   return contents;
 }
 
-/** Imports an ir-sim world as ir-sim 2.10 reads it. */
+/**
+ * Imports a world as ir-sim 2.10 reads it, with the same defaults. Its edge is no wall, and an `omni` robot never
+ * turns. Static shapes become objects, and linestrings and the image map walls. An obstacle with kinematics and a
+ * behaviour becomes a mover, and an `unobstructed` one is dropped. `--seed` fixes random positions and shapes, which
+ * differ from ir-sim's and may cover the start or goal. These are approximated, each with a warning:
+ *
+ * - A mover, or a robot of several parts, becomes the disc about its origin that holds it. A robot of one outline keeps
+ *   it as its footprint.
+ * - Robots after the first become movers, and Ackermann movers become differential.
+ * - `rvo` becomes ORCA, and other avoidance is dropped. Movers slide on contact, and pass through each other where they
+ *   would freeze.
+ * - The robot drives once to its last `goal`, and slides where it would pass through obstacles.
+ * - `fmcw_lidar2d`, or several sensors, become one plain lidar. An `angle_range` from 2π to 6.3 is a full circle, where
+ *   ir-sim wraps it to nearly nothing.
+ * - Motion noise, initial `velocity`, `arrive_mode: state`, a robot's `static` or `unobstructed`, and unknown keys are
+ *   ignored.
+ *
+ * It refuses a world with no robot, a robot with Ackermann steering or no kinematics, speed limits that exclude zero,
+ * `perlin` maps, any other `angle_range` outside 0 to 2π, and a key that looks like a misspelling.
+ *
+ * @reference Importing ir-sim worlds
+ */
 export async function importIrsim(data: unknown, path: string, { seed = 0 }: ImportOptions = {}): Promise<Imported> {
   const log = new ImportLog(path);
   const file = validate(fileSchema, withLists(data, ["robot", "obstacle"]), `import ${quote(path)}`);

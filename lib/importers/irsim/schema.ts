@@ -2,6 +2,11 @@ import { z } from "zod";
 import { listOf, tidyWord, word } from "../../input/mod.ts";
 import { SCENE_LIMITS } from "../../scene/mod.ts";
 
+/**
+ * The most vertices in an outline.
+ *
+ * @reference Importing ir-sim worlds
+ */
 const MAX_VERTICES = 10_000;
 
 /** An empty value means the default, as Python's `None` does. Unknown keys are kept, to be warned of. */

@@ -44,7 +44,12 @@ interface Plan {
   alongM: number;
 }
 
-/** Explores by frontiers (Yamauchi, 1997): it drives to the nearest floor that the camera has not looked over. */
+/**
+ * Explores by frontiers (Yamauchi, 1997): it drives to the nearest floor that the camera has not looked over. It trusts
+ * its odometry, and its map reaches about 30 m from the start along each axis.
+ *
+ * @reference ObjectNav
+ */
 export class Explorer {
   readonly #context: Context<object>;
   readonly #compensator: LatencyCompensator;

@@ -1,7 +1,12 @@
 import { distanceM, type Point, toBody } from "../../geometry/mod.ts";
 import { type Patch, PATCH_M, SIDE, type Sighting } from "./sighting.ts";
 
-/** Something that stands out from the walls in a depth image: a piece of furniture, or a part of a row of them. */
+/**
+ * The thing that `lookPolicy` proposes stands out from the walls in a depth image. It is a piece of furniture, or a
+ * part of a row of them.
+ *
+ * @reference ObjectNav
+ */
 export interface Proposal {
   /** A point of its surface, near its middle, in the odometry's frame. */
   readonly point: Point;
@@ -11,7 +16,11 @@ export interface Proposal {
   readonly pixels: readonly number[];
 }
 
-/** Depth cannot tell a stove from the counter beside it, so what is longer than this is taken a part at a time. */
+/**
+ * Depth cannot tell a stove from the counter beside it, so what is longer than this is taken a part at a time.
+ *
+ * @reference ObjectNav
+ */
 const LONGEST_M = 1.3;
 const LEAST_AREA_M2 = 0.1;
 /** A sliver that shows past a door post waits for a better view. */

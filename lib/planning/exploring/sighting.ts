@@ -2,11 +2,20 @@ import type { Frame } from "../../agent/mod.ts";
 import { between, type Point, type Pose } from "../../geometry/mod.ts";
 import { DepthPoints } from "./depth_points.ts";
 
-/** Further away, things have too few pixels to tell what they are. */
+/**
+ * Things are proposed within this range. Further away, they have too few pixels to tell what they are.
+ *
+ * @reference ObjectNav
+ */
 export const SIGHT_M = 7;
 export const PATCH_M = 0.1;
-/** What rises higher than a wardrobe is a wall, and what lies lower than this is the floor. */
+/**
+ * The explorer takes what rises higher than this, as no wardrobe does, for a wall.
+ *
+ * @reference ObjectNav
+ */
 const WALL_M = 2.08;
+/** What lies lower than this is the floor. */
 const FLOOR_M = 0.08;
 /** Patches are kept in a square about the camera, with a rim so that each has all its neighbours. */
 const REACH = Math.ceil(SIGHT_M / PATCH_M) + 3;

@@ -21,7 +21,11 @@ export function modelChooser({ ask }: Pick<Context, "ask">): Chooser {
   };
 }
 
-/** Takes each move with the same chance, and is as likely to stop at any one of its picks as at another. */
+/**
+ * `arrows_random` takes each move with the same chance, and is as likely to stop at any one of its picks as at another.
+ *
+ * @reference ObjectNav
+ */
 export function randomChooser({ random }: Pick<Context, "random">): Chooser {
   return ({ moves, picksLeft }) => ({
     move: moves[Math.floor(random() * moves.length)],

@@ -5,6 +5,11 @@ import { DepthPoints } from "../../planning/mod.ts";
 import { outerRadiusM, type Robot } from "../../scene/mod.ts";
 
 const BODY: Pose = { x: 0, y: 0, yawRad: 0 };
+/**
+ * The longest leg that an arrow stands for. A large robot's may be longer.
+ *
+ * @reference ObjectNav
+ */
 const LONGEST_LEG_M = 2.5;
 /** Nothing further off than this beyond a leg's end matters to it. */
 const BEYOND_M = 1;

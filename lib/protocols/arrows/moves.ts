@@ -58,7 +58,13 @@ function hasRoomToTurn(robot: Robot, obstacles: readonly Point[], turnRad: numbe
   return true;
 }
 
-/** The arrows, and the three turns. In place of a turn that the robot cannot make, it may drive that way. */
+/**
+ * The moves of `typesafe_arrows`: up to seven arrows, and turns to the left, to the right and round. In place of a turn
+ * that the robot cannot make, it may drive that way. Code drives a leg round what is in the way, and prefers no
+ * direction.
+ *
+ * @reference ObjectNav
+ */
 export function movesOn(floor: FreeFloor, robot: Robot, fieldRad: number): Move[] {
   const sideRad = clamp(TURN_SHARE * fieldRad, 20 * RAD_PER_DEG, Math.PI / 2);
   const turns = [

@@ -30,7 +30,12 @@ function describeLeg({ rangeM, bearingRad, beyondM }: Leg): string {
   return `${metres(rangeM)}, ${direction}${end}`;
 }
 
-/** The text beside the picture, whose name is `picture`. */
+/**
+ * The text beside the arrows' picture, whose name is `picture`. It holds the request, each leg's length and direction,
+ * which legs end on floor that the robot has driven, and its last {@link MOVES_RECALLED} moves.
+ *
+ * @reference ObjectNav
+ */
 export function stateOf({ view, moves, driven, aheadM, history, picksLeft }: Situation): string {
   const offers = moves.map((move) => {
     if (!("way" in move)) {

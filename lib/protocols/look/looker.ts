@@ -8,7 +8,11 @@ export const LOOK_NEEDS = ["pose", "scan", "camera", "request"] as const;
 /** What a looker observes. */
 export type LookView = Observation<typeof LOOK_NEEDS[number]>;
 
-/** What is made of one thing. */
+/**
+ * The judge of `lookPolicy` gets the observation and a thing, and returns this, or a promise of it.
+ *
+ * @reference ObjectNav
+ */
 export interface Opinion {
   /** Whether to drive to it now. */
   readonly isFit: boolean;
@@ -22,7 +26,11 @@ export type Judge<View = LookView> = (view: View, thing: Proposal) => Opinion | 
 /** It reads the camera whenever it has come this far, or turned by this share of the camera's field. */
 const LOOK_EVERY_M = 0.6;
 const LOOK_EVERY_SHARE = 0.4;
-/** What was judged from further off is judged again on the way to it, from this near. */
+/**
+ * A thing that was judged from further off than this is judged again on the way to it.
+ *
+ * @reference ObjectNav
+ */
 const SURE_M = 3;
 const SECOND_LOOK_M = 2.2;
 /** The second look may be the worse one, so the first keeps this share of its chance. */

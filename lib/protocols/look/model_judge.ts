@@ -7,8 +7,15 @@ import { detailQuestion, kindQuestion, PICTURE_STATE, wantedQuestion } from "./q
 import { detailsOf, kindsFor } from "./request.ts";
 
 /**
- * Has the model say which kind the request wants, what each thing is, and of a thing of that kind whether each detail
- * fits. It goes by the likeliest option, since any threshold would suit some models and not others.
+ * `typesafe_look` asks these choices. Each goes by its likeliest option, since any threshold would suit some models and
+ * not others.
+ *
+ * - `wanted`, once, of the request. The options are 24 usual kinds, and any other that it names.
+ * - `kind`, of a crop of each thing. The options are the same, and `wall`.
+ * - `color`, `room` or `neighbour`, of a thing of the wanted kind, if the request has such a detail. The options are 12
+ *   colours, 8 rooms or the other kinds, and the last two get a wider crop.
+ *
+ * @reference ObjectNav
  */
 export function modelJudge({ ask }: Pick<Context, "ask">): Judge {
   let wanted: ChoiceAnswer | undefined;

@@ -26,7 +26,12 @@ export function otherKindIn(request: string): string | undefined {
   return namedIn(name, [...KIND_NAMES, ...STAND_INS]).length === 0 ? nameOfKind(name) : undefined;
 }
 
-/** The usual kinds, and any other that the request names. */
+/**
+ * The usual kinds, and any other that the request names in up to {@link MOST_NAME_WORDS} words after "find the", "go to
+ * the" or the like, unless those hold a word such as "place".
+ *
+ * @reference ObjectNav
+ */
 export function kindsFor(request: string): readonly string[] {
   const other = otherKindIn(request);
   return other === undefined || KIND_NAMES.includes(other) ? KIND_NAMES : [...KIND_NAMES, other];

@@ -42,7 +42,13 @@ function itemsAskedFor(request: string): readonly string[] {
   return bundledNeed(request)?.labels ?? ITEM_LABELS.filter((label) => isKindOf(label, name));
 }
 
-/** The table by which items are placed, for the items that fit, on the pieces that the clues allow. */
+/**
+ * `search_ceiling` uses the table by which items are placed, for the items that fit, on the pieces that the clues
+ * allow. It looks up the meaning of every bundled need and clue, so it is a ceiling and no rival. It is not told the
+ * answer, and reads no words of your own.
+ *
+ * @reference Search
+ */
 export function ceilingWeights(view: View, left: readonly Place[]): number[] {
   const spotsById = spotsOf(view);
   const spots = [...spotsById.values()];

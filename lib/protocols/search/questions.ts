@@ -25,20 +25,29 @@ interface Wording {
   furniture(thing: string, room: string): string;
 }
 
-/** All but the last are sentences for the options to complete, which small models do far better than they answer. */
+/**
+ * The values of `typesafe_search`'s option `wording`. All but the last are sentences for the options to complete, which
+ * small models do far better than they answer. The default serves all models, and was chosen on the `tuning` homes.
+ *
+ * @reference Search
+ */
 const WORDINGS: Readonly<Record<SearchOptions["wording"], Wording>> = {
+  /** "The mug is probably in the" */
   found: {
     room: (thing) => `${thing[0].toUpperCase()}${thing.slice(1)} is probably in the`,
     furniture: (thing, room) => `I went into the ${room} and found ${thing} lying on the`,
   },
+  /** "To find the mug, I should go to the" */
   look: {
     room: (thing) => `To find ${thing}, I should go to the`,
     furniture: (thing, room) => `In the ${room}, I should look for ${thing} on the`,
   },
+  /** "Someone left the mug in the" */
   left: {
     room: (thing) => `Someone left ${thing} in the`,
     furniture: (thing, room) => `In the ${room}, someone left ${thing} on the`,
   },
+  /** "In which room will I find the mug?" */
   question: {
     room: (thing) => `In which room will I find ${thing}?`,
     furniture: (thing, room) => `On which piece of furniture in the ${room} will I find ${thing}?`,

@@ -7,7 +7,13 @@ export function bundledNeed(request: string): Need | undefined {
   return [...NEEDS, ...HELD_OUT_LANGUAGE.needs].find((need) => need.request === request);
 }
 
-/** Whether a searcher is to declare its arrival at a place. It never is where entering is enough. */
+/**
+ * Whether a searcher is to declare its arrival at a place. It does at the first that `hasNamedItem`, or that holds what
+ * meets a bundled `by_need` sentence. It never does where entering is enough. A blind arm cannot recognise the item, so
+ * it succeeds on entering, even where others must declare.
+ *
+ * @reference Search
+ */
 export function holdsWhatIsAsked(request: string, { hasNamedItem, items }: Place): boolean {
   if (hasNamedItem === undefined) return false;
   const need = bundledNeed(request);

@@ -29,8 +29,10 @@ function joined(groups: readonly ChoiceAnswer[], final: ChoiceAnswer): ChoiceAns
 }
 
 /**
- * Asks choices of any length, and gives every option a chance. Where all fit the limit, that takes one request. A longer
- * one is asked a group at a time, and then once more among the groups' winners.
+ * Asks choices of any length, and gives every option a chance. Where none has over {@link MAX_OPTIONS} options, that
+ * takes one request. A longer one is asked a group at a time, and then once more among the groups' winners.
+ *
+ * @reference Search
  */
 export async function askInRounds(questions: Choices, ask: (questions: Choices) => Promise<Answers>): Promise<Answers> {
   const rounds: Choices[] = [];

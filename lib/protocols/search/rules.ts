@@ -38,7 +38,12 @@ function readClue(sentence: string): ClueMeaning[] {
   return [{ relation: /\b(beside|next to|by|near|distance)\b/.test(sentence) ? "beside" : "on", label, isNegated }];
 }
 
-/** Weighs by where the tuning items lie, matches a need by shared words, and reads clues by keywords. */
+/**
+ * `search_rules` weighs by where the tuning items lie, matches a need by shared words, and reads clues by keyword. Its
+ * rules were written from `tuning` alone, and then frozen.
+ *
+ * @reference Search
+ */
 export function ruleWeights(view: SearchView, left: readonly Place[]): number[] {
   const request = view.request.toLowerCase();
   const name = request.match(/^find the ([^.]+)\./)?.[1];

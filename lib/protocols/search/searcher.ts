@@ -14,7 +14,13 @@ export type SearchView = Observation<typeof SEARCH_NEEDS[number]>;
 /** Weighs each of the places that are left, in their order. Only the ratios count. */
 export type Knowledge = (view: SearchView, left: readonly Place[]) => readonly number[] | Promise<readonly number[]>;
 
-/** Added to every walk, so that a piece at hand does not win whatever its chance. */
+/**
+ * A searcher heads for the piece with the highest chance / (walk + this), so that a piece at hand does not win whatever
+ * its chance. It consults its knowledge at the start, and again once no piece that is left has any chance. Under
+ * latency the robot stands meanwhile, and the baselines wait as long as the model.
+ *
+ * @reference Search
+ */
 const NEAR_M = 1;
 const CHANCE_DIGITS = 4;
 

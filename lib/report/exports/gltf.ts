@@ -18,7 +18,14 @@ function yUp(positions: readonly number[]): Float32Array<ArrayBuffer> {
   return turned;
 }
 
-/** The camera's triangles as a binary glTF file, with a node for each thing that stands still. */
+/**
+ * `scene draw` writes the camera's triangles as a binary glTF file, in metres with Y up, so a scene's (x, y, z) is its
+ * (x, z, -y). Each obstacle is a node, named by its id, with its `kind` and `label` in `extras`. The other nodes are
+ * `(floor)`, `(ceiling)` and, if they are solid, `(bounds)`. Each colour is a material. The light, the floors' patterns
+ * and the movers are left out.
+ *
+ * @reference Camera
+ */
 export function sceneGlb(scene: Scene): Promise<Uint8Array> {
   const document = new Document();
   const buffer = document.createBuffer();

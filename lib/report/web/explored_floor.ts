@@ -8,7 +8,12 @@ import { pathData } from "./plan.ts";
 export const EXPLORED_COLOUR = "var(--explored,#f2c230)";
 export const EXPLORED_KEY = `Yellow: the floor that has been in the camera's field, within ${SIGHT_M} m. `;
 
-/** The floor that a robot's camera has swept, worked out from its poses. */
+/**
+ * A replay shades the floor that has been in the camera's field, up to {@link SIGHT_M} m away or to anything as tall as
+ * the camera. It is worked out from the poses, so the live page shades only what it has watched.
+ *
+ * @reference ObjectNav
+ */
 export class ExploredFloor {
   readonly #sight: Sight;
   readonly #fans: { readonly timeS: number; readonly path: string }[] = [];

@@ -100,7 +100,14 @@ function firstAskedFor(tokens: readonly Token[]): { verb: number; item: number }
   return { verb: 0, item: tokens.findIndex(isItem) };
 }
 
-/** Reads "Find the cup or my mug. It is by the book." as asking for cups and mugs, and not for books. */
+/**
+ * A request names the first item that follows a verb such as "find" or "bring", and any that are listed with it. With
+ * no such verb, it names the first item that it mentions. So "Find the cup or my mug. It is by the book." asks for cups
+ * and mugs. Letter case and plurals do not matter. A label that ends in the name counts too: a `hand towel` is a towel,
+ * and a `towel holder` is not.
+ *
+ * @reference Search
+ */
 export function namingOf(request: string, scene: Scene): Naming {
   const tokens = tokensOf(request, namesByScene.getOrInsertComputed(scene, namesIn));
   const { verb, item } = firstAskedFor(tokens);

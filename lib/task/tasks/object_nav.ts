@@ -5,9 +5,19 @@ import { defineTask } from "../definition.ts";
 import { nameOfKind, piecesByKind } from "../object_nav/kinds.ts";
 import { obstacleOf } from "../targets.ts";
 
-/** The same in every scene, so that the time limit tells nothing of the home's size or the goal's distance. */
+/**
+ * The time limit allows for a shortest path of this length in every scene, so that it tells nothing of the home's size
+ * or the goal's distance.
+ *
+ * @reference ObjectNav
+ */
 const ALLOWED_M = 100;
-/** No channel tells an ordinary agent a case's `arrivalM`, so it may count on this much. */
+/**
+ * No channel tells an ordinary agent a case's `arrivalM`, so the bundled ones aim for this. A case with a smaller one
+ * needs a `request` of its own, as does one that leaves out a piece of the kind that it asks for.
+ *
+ * @reference ObjectNav
+ */
 const USUAL_ARRIVAL_M = 1;
 
 function piecesOf(scene: Scene, objects: readonly string[]): Obstacle[] {

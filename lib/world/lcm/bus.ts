@@ -17,7 +17,12 @@ export interface BusSocket {
 /** Hears a datagram, and says whether it came from the robot. */
 export type BusListener = (bytes: Uint8Array) => boolean;
 
-/** On a multicast address it joins the group. On any other it listens there, and sends to wherever the robot last spoke from. */
+/**
+ * On a multicast address, the LCM link joins the group. On any other, such as `udp://127.0.0.1:7668`, it listens there,
+ * and sends to wherever the robot last spoke from.
+ *
+ * @reference External robots
+ */
 export async function openBus(address: string, listener: BusListener): Promise<BusSocket> {
   const { hostname, port: givenPort, searchParams } = new URL(address);
   const port = Number(givenPort || DEFAULT_PORT);

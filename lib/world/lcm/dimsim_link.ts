@@ -32,7 +32,14 @@ const messageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("execResult"), id: z.string(), result: z.string().optional().catch(undefined) }),
 ]);
 
-/** DimSim, through its bridge's control socket, which carries LCM packets one way and JSON poses the other. */
+/**
+ * DimSim, through its bridge's control socket, which carries LCM packets one way and JSON poses the other. Only one
+ * socket gets the poses, so the page's picture freezes until the run ends. DimSim's speed multipliers are set to 1, and
+ * left there. Its robot cannot move sideways, so every arm gets a differential drive, and it may be taller than ours.
+ * If the page does not name its scene within {@link PAGE_WAIT_MS} ms, that is a warning.
+ *
+ * @reference External robots
+ */
 export class DimsimLink extends RobotLink {
   readonly flag = "--dimsim";
   readonly commandAdvice =

@@ -13,7 +13,14 @@ function topicOf(channel: string): string {
   return channel.replace(/^\/|#.*/g, "");
 }
 
-/** A dimos stack on its LCM bus. */
+/**
+ * A dimos stack on its LCM bus. A channel may be named with or without its type, as in
+ * `/odom#geometry_msgs.PoseStamped`. To drive DimSim over its bus with no stack, give `--lcm --lcm-cmd /cmd_vel
+ * --lcm-speed-scale 0.333`, as it triples each command in the apartment. The robot then starts where it stands, and
+ * nothing checks the scene.
+ *
+ * @reference External robots
+ */
 export class LcmLink extends RobotLink {
   readonly flag = "--lcm";
   readonly commandAdvice: string;

@@ -26,15 +26,32 @@ import { commandMessage, readScan, typeName } from "./messages.ts";
 
 const RESUBSCRIBE_MS = 500;
 const SCAN_WAIT_S = 0.5;
+/**
+ * If no scan has arrived for this long, one is cast from the scene.
+ *
+ * @reference External robots
+ */
 const SCAN_STALE_MS = 1000;
 const FRAME_WAIT_S = 1.5;
 /** A stack may answer a reset before its odometry shows it. */
 const SETTLE_S = 0.3;
-/** A reset that leaves the robot further than this from the start earns a warning. */
+/**
+ * A reset that leaves the robot further than this, or {@link RESET_TOLERANCE_RAD} rad, from the case's start earns a
+ * warning. The run stops if `/tf` or `/amcl_pose` puts it this far from where the first reset did.
+ *
+ * @reference External robots
+ */
 const RESET_TOLERANCE_M = 0.5;
 const RESET_TOLERANCE_RAD = 0.5;
 
-/** An external robot behind rosbridge. */
+/**
+ * An external robot behind rosbridge. ROS 1 is told from ROS 2 by the odometry's stamp, which a TwistStamped carries
+ * too. A reset is called with an empty request. The anchor is set before the first episode of each command, and again
+ * after each reset, so the two together take only cases that share a start. rosbridge 0.11.17 logs a harmless error if
+ * `/scan` does not exist.
+ *
+ * @reference External robots
+ */
 export class Bridge extends RobotLink {
   readonly flag = "--ros";
   readonly commandAdvice: string;

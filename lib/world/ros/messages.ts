@@ -14,7 +14,10 @@ const laserScan = z.object({
 
 /**
  * A LaserScan as agents know scans: from right to left, with a miss reading the furthest range. By REP 117, a reading
- * under the least range is something too close to measure, and never clear space.
+ * under the least range is something too close to measure, and never clear space. A null or a 0 is no return. The scan
+ * is taken to come from the scene's lidar `mount`, and is saved with each step.
+ *
+ * @reference External robots
  */
 export function readScan(message: unknown, mount: PoseTuple): Scan | undefined {
   const { data } = laserScan.safeParse(message);

@@ -7,7 +7,14 @@ const CORRECTION_M = 1;
 /** Its heading errs as much as its position does at this distance. */
 const LEVER_M = 2;
 
-/** The slip of a noisy robot's wheels, and the pose that it believes in. */
+/**
+ * The slip of a noisy robot's wheels, and the pose that it believes in. With `localizedM`, its position is never more
+ * than that far off, nor its heading more than `localizedM` / {@link LEVER_M} m, in radians. The error has a standard
+ * deviation of about a third of its bound, and changes over about {@link CORRECTION_M} m of travel. No localizer is
+ * run, so the robot never gets lost.
+ *
+ * @reference Simulator
+ */
 export class Odometry {
   pose: Pose;
   readonly #noise: Noise;

@@ -44,7 +44,16 @@ interface Move {
 /** A mover that rests against the robot overlaps it by rounding. */
 const OVERLAP_M = 1e-7;
 
-/** A planar kinematic simulator with ir-sim's conventions, except that every step is swept. */
+/**
+ * A planar kinematic simulator with ir-sim's conventions. In each step it clamps the command to the speed and
+ * acceleration limits, moves the robot along its old heading by forward Euler, and then turns it. Unlike ir-sim, it
+ * treats circles exactly and sweeps every step for collisions.
+ *
+ * A mover stops against the robot, which counts as contact, and never pushes or overlaps it. A robot with a footprint
+ * does not slide along a mover, but stands while it is in the way. Movers that fail to avoid each other pass through.
+ *
+ * @reference Simulator
+ */
 export class Simulator implements World {
   state: WorldState;
   readonly #scene: Scene;

@@ -66,6 +66,8 @@ function valueOf(node, file) {
       const entries = node.properties.map(({ key, value }) => [key?.name ?? key?.value, own(value)]);
       return whole(entries.flat(), Object.fromEntries(entries));
     }
+    case "CallExpression":
+      return node.callee.property?.name === "freeze" ? own(node.arguments[0]) : undefined;
     case "MemberExpression":
       return (node.object.name === "Math" ? Math : own(node.object))?.[node.property.name];
     case "Identifier": {

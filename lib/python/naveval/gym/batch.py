@@ -103,6 +103,14 @@ class Transition:
 
 
 class Batch:
+    """The keywords are those of docs/gymnasium.md. `timeout_s` is ten times as long for loading the cases.
+
+    A wrong option raises `ValueError`, as does a task that throws or hangs. A simulator that cannot start, dies or does
+    not answer raises `naveval.launcher.SimulatorError`. After a failure, or a Ctrl-C in the middle of a step, make a
+    new environment. The simulator ends on `close`, and with Python, even after `kill -9`. It cannot be used from a fork
+    of the process that made it. A pickled or deep copy starts its own simulator, and needs a `reset`.
+    """
+
     def __init__(
         self,
         size: int,

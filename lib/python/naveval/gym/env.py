@@ -21,7 +21,12 @@ def check_render_mode(render_mode: str | None) -> None:
 
 
 class NavigateEnv(gymnasium.Env[Observed, ArrayLike]):
-    """Drive a robot to a goal by its lidar, and any camera. The options are those of `Batch`."""
+    """Drive a robot to a goal by its lidar, and any camera. The options are those of `Batch`.
+
+    The seed of `reset` draws the cases of this and later episodes from `cases`, and settles movers and noise. Beside
+    the parts of the reward, `info` has `distance_m`, `contact`, `outcome`, `is_success`, `leg`, `time_s`, `case`, `seed`
+    and the true `pose` as `[x, y, yawRad]`. An episode's last `info` has its task's `measures`, as a dict.
+    """
 
     metadata = METADATA
 

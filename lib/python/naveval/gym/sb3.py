@@ -14,7 +14,11 @@ from .env import METADATA, check_render_mode
 
 
 class NavigateVecEnv(VecEnv):
-    """An episode that ends is reset in the same step. The options are those of `Batch`."""
+    """An episode that ends is reset in the same step, and its `info` has the `terminal_observation`.
+
+    The options are those of `Batch`. With a camera, use `MultiInputPolicy`. It passes `rgb` through a CNN, which needs
+    sides of at least 36 pixels, and flattens `depth` as it is.
+    """
 
     def __init__(self, num_envs: int = 1, render_mode: str | None = None, **options: Any) -> None:
         check_render_mode(render_mode)

@@ -29,7 +29,11 @@ def _as_floats(measures: Measures) -> dict[str, float]:
 
 
 class NavigateVectorEnv(VectorEnv[Observed, ArrayLike, NDArray[Any]]):
-    """Environment i behaves as a `NavigateEnv` with the seed `seed + i`. The options are those of `Batch`."""
+    """Environment i behaves as a `NavigateEnv` with the seed `seed + i`. The options are those of `Batch`.
+
+    It resets as `SyncVectorEnv` does, with each `autoreset_mode` and `reset_mask`. `info["measures"]` has an array of
+    floats for each measure, with Gymnasium's masks, which leave out a null.
+    """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 - as Gymnasium declares it
 
