@@ -15,7 +15,11 @@ import type { EvaluateOptions } from "./options/options.ts";
 import { openHost, openWithAgents, parseOptions } from "./options/settings.ts";
 import { changedAgents } from "./resume.ts";
 
-/** With fewer, no pattern could stand out from chance. */
+/**
+ * An arm needs this many decisions, in {@link LEAST_EPISODES} episodes. With fewer, no pattern could stand out from
+ * chance.
+ * @reference explain
+ */
 const LEAST_DECISIONS = 30;
 const LEAST_EPISODES = 2;
 

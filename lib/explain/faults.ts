@@ -3,7 +3,10 @@ import type { Fault, HeldAnswer, TrialScore } from "./trial.ts";
 
 type ByQuestion = ReadonlyMap<string, readonly Sample[]>;
 
-/** Each costs a drive of every episode. */
+/**
+ * This many of the most asked questions are held at one answer, since each costs a drive of every episode.
+ * @reference explain
+ */
 const MAX_QUESTIONS_HELD = 12;
 
 function isOnePattern({ questions, patterns }: Mistake): boolean {
@@ -16,6 +19,12 @@ export function answersOf(mistake: Mistake, byQuestion: ByQuestion): JointAnswer
   return jointAnswers(mistake.questions, isOnePattern(mistake) ? new Map([[question, samples]]) : byQuestion);
 }
 
+/**
+ * To price a finding, a twin makes the mistake in all its questions at once: a single pattern in its situation, and a
+ * wider finding in every state. Where the model met the very same request, the twin gives the model's pick. Elsewhere
+ * it draws from the model's answers in like states, by a decision tree over the fields.
+ * @reference explain
+ */
 export function faultOf(mistake: Mistake, byQuestion: ByQuestion): Fault {
   const [{ when, twinPicks }] = mistake.patterns;
   return {
@@ -45,7 +54,11 @@ function commonestFirst(words: readonly string[]): string[] {
   return [...Map.groupBy(words, (word) => word)].sort(([, a], [, b]) => b.length - a.length).map(([word]) => word);
 }
 
-/** Each question's picks on the flawless twin's own drives, so that its worth does not depend on the model. */
+/**
+ * A question is held at its commonest answer on the flawless twin's own drives, so that its worth does not depend on
+ * the model. Where that option is not on offer, the next commonest is taken.
+ * @reference explain
+ */
 export function heldAnswersOf(flawless: readonly TrialScore[]): HeldAnswer[] {
   const given = flawless.flatMap(({ picks = [] }) => picks);
   return commonestFirst(given.map(([id]) => id)).slice(0, MAX_QUESTIONS_HELD).map((question) => ({

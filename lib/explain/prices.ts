@@ -35,8 +35,15 @@ import type { Flaws, TrialScore } from "./trial.ts";
 /** Drives episodes with several flawed twins, and gives each twin's scores. */
 export type TrialRunner = (episodes: readonly EpisodeKey[], twins: readonly Flaws[]) => Promise<TrialScore[][]>;
 
-/** More than this would take minutes and narrow the intervals little. */
+/**
+ * Of a larger run, this many evenly spaced episodes are used. More would take minutes and narrow the intervals little.
+ * @reference explain
+ */
 const MAX_EPISODES = 200;
+/**
+ * This many of the commonest mistakes are priced.
+ * @reference explain
+ */
 const MAX_FINDINGS = 8;
 const CURVE_RATES = [0.05, 0.1, 0.2, 0.4];
 

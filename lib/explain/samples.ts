@@ -5,7 +5,10 @@ import type { EpisodeKey, RunFolder } from "../recording/mod.ts";
 import { twinAnswersTo } from "../runner/mod.ts";
 import { type Sample, stateFields } from "./findings/mod.ts";
 
-/** A pick that the twin finds this nearly as good as its own is no mistake. */
+/**
+ * A pick is no mistake if the twin gives it this share of the probability of its own.
+ * @reference explain
+ */
 const LEAST_CREDIT = 0.9;
 
 /**

@@ -19,9 +19,14 @@ import {
 } from "./statistics/verdict.ts";
 import { type AskedArm, canCompareAgreement, inheritedTwinNote, withOwnAgreement } from "./twin_agreement.ts";
 
-/** New less old, with the mean of each over the paired cases. */
+/**
+ * A change is a [difference](#comparisons), new less old.
+ * @reference compare --json
+ */
 export interface Change extends Difference, Partial<Pick<JudgedDifference, "verdict" | "moreScenes">> {
+  /** The old run's mean over the paired cases. */
   readonly old: number;
+  /** The new run's. */
   readonly new: number;
 }
 
@@ -33,11 +38,20 @@ export interface CasePair {
   readonly new: number;
 }
 
-/** One arm across two runs. A change is null where no case pairs up. */
+/**
+ * Each of `arms` follows one arm across the two runs. It has a change in each of `success`, `cleanSuccess`, `spl`,
+ * `reverseShare`, `leftShare`, `rightShare`, `meanClearanceM` and `meanSpeedMps`, or null where no case pairs up, and
+ * these:
+ * @reference compare --json
+ */
 export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null>> {
+  /** Its name in the old run. */
   readonly oldArm: string;
+  /** Its name in the new. Arms pair by name, except that each run's only requested arm pairs with the other's. */
   readonly newArm: string;
+  /** How many cases both runs scored. */
   readonly pairedCases: number;
+  /** What the intervals treat as independent. */
   readonly clusteredBy: "scene" | "case";
   /** Episodes that both runs planned, and that each has no score for. */
   readonly unscored: { readonly old: number; readonly new: number };
@@ -45,8 +59,9 @@ export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null
   readonly isRequested: boolean;
   /** The new run set against the old; `undecided` where no case pairs up. */
   readonly verdict: Verdict;
+  /** The metric behind the verdict. */
   readonly verdictOn: Judgement["verdictOn"];
-  /** Whether all its cases are searches, where SPL is judged first. */
+  /** Whether SPL is judged first, as it is in a search. */
   readonly isSearch?: true;
   /** It has its own verdict, which fails nothing. Null unless the two answer the same questions. */
   readonly twinAgreement: Change | null;
@@ -56,17 +71,26 @@ export interface ArmChange extends Readonly<Record<ComparedMetric, Change | null
   readonly isDrop: boolean;
   /** Each measure of the runs' tasks, if they have any. None has a verdict, as its good direction is unknown. */
   readonly measures?: Readonly<Record<string, (Change & { readonly isRate: boolean }) | null>>;
-  /** The cases whose success changed. */
+  /** The cases whose success changed, as `{scene, case, old, new}`. */
   readonly flipped: readonly CasePair[];
 }
 
+/**
+ * What `compare --json` prints. Both runs must have the same scenes and task files, and a case in common.
+ * @reference compare --json
+ */
 export interface RunComparison {
+  /** The format and its version. */
   readonly format: "naveval-comparison/1";
+  /** `drop` if a requested arm is worse; otherwise `incomplete` if an episode that both planned has no score. */
   readonly verdict: "pass" | "drop" | "incomplete";
+  /** The least difference in success or SPL that matters. */
   readonly margin: number;
-  /** How many scenes each run has, and of what kind. */
+  /** How many scenes each run has. */
   readonly scenes: number;
+  /** The bundled family that they all belong to, or `other`. */
   readonly sceneKind: SceneKind;
+  /** The arms that the runs share. */
   readonly arms: readonly ArmChange[];
   /** What else differs between the runs. */
   readonly notes: readonly string[];

@@ -7,7 +7,11 @@ import { mean, present } from "./statistics/descriptive.ts";
 import { judge, type Judgement, leadMetricOf, type Pairing } from "./statistics/verdict.ts";
 import { type AskedArm, canCompareAgreement, withOwnAgreement } from "./twin_agreement.ts";
 
-/** An arm set against its twin, a baseline or another requested arm, on the same episodes. */
+/**
+ * Each of an arm's `comparisons` in `summary.json` is a judgement against another arm on the same episodes, with these
+ * fields too:
+ * @reference Comparisons
+ */
 export interface Comparison extends Judgement {
   /** The other arm. */
   readonly against: string;
@@ -68,7 +72,14 @@ function pairing([a, b]: readonly AskedArm[], own: readonly Result[], other: rea
   };
 }
 
-/** Each arm's comparisons, by its name: its twin first, then the baselines, its blind self and the other requested arms. */
+/**
+ * Each arm is compared with its twin, each baseline, its blind self and the other requested arms, or only the first of
+ * those if there are more than {@link MOST_ARMS_FOR_ALL_PAIRS}. Across a sweep, it also meets itself at the first
+ * value. Holm's correction is applied within each of these families: the requested arms against each other, the models
+ * against one baseline, and the models against their blind selves. An agent that calls no server counts as a model if
+ * it has a blind self.
+ * @reference Statistics
+ */
 export function headToHead(
   arms: readonly AskedArm[],
   resultsOf: (arm: string) => readonly Result[],

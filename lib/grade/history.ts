@@ -9,19 +9,31 @@ import { summarize } from "./summary.ts";
 
 const estimate = z.object({ mean: z.number(), low: z.number().nullable(), high: z.number().nullable() }).nullable();
 
+/**
+ * The file that `history` keeps has a line of JSON for each arm and model version of each run, oldest first. Adding a
+ * run again replaces its lines.
+ * @reference History file
+ */
 const entrySchema = z.object({
   /** When the run began, which also names it. */
   createdAt: z.iso.datetime(),
+  /** The revision that the run recorded, or null. */
   gitRevision: z.string().nullable(),
-  /** A hash of the scenes, the cases, any `--robot` and any task's file: scores compare only where it is the same. */
+  /** A hash of the scenes, cases, robots, camera and task files. Scores compare only where it is the same. */
   casesHash: z.string(),
+  /** The arm's name. */
   arm: z.string(),
   /** The version that answered. */
   model: z.string().nullable(),
+  /** Episodes in the plan. */
   planned: z.int().min(0),
+  /** Episodes with a score. */
   scored: z.int().min(0),
+  /** The rate, as `{mean, low, high}`; null if nothing was scored. */
   success: estimate,
+  /** The same for SPL. */
   spl: estimate,
+  /** What its calls cost; null if that is unknown. */
   costUsd: z.number().nullable(),
 });
 

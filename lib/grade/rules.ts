@@ -20,8 +20,10 @@ function cutAtEntry(task: Task, recording: Recording): Recording {
 }
 
 /**
- * Applies a task's rules to the poses and times of a recording, whatever it says of itself. The first rule that was
- * broken becomes its ending.
+ * The grader believes a recording's poses and times, and works out the rest from the scene. It finds contact by
+ * sweeping the robot from each pose to the next. The first rule that was broken decides the outcome, and a drive whose
+ * centre passes through an obstacle is always `collided`.
+ * @reference Grading
  */
 export function applyRules(task: Task, given: Recording): Recording {
   if (given.end.reason === "error") return given;

@@ -14,7 +14,14 @@ import { caseValues } from "./statistics/cases.ts";
 import { mean, present } from "./statistics/descriptive.ts";
 import { DEFAULT_MARGIN, leadMetricOf } from "./statistics/verdict.ts";
 
-/** One row of the leaderboard, with a figure for each metric that has a summary. */
+/**
+ * Each of `arms` is one row of the leaderboard. It has the arm's fields from `run.json`, and sums up fields of the
+ * results under their own names. `success`, `cleanSuccess`, `spl`, `sct`, `searchScore` and `barnScore` are estimates,
+ * or null where nothing was scored. Costs and counts of events are totals, and `latencyP50S` is the median of medians.
+ * The three `firstOption` figures are weighted by `orderedChoices`. The rest, `collisions` and `turns` among them, are
+ * means. It also has these:
+ * @reference summary.json
+ */
 export interface ArmSummary extends Arm, MetricSummaries {
   /** The model versions that answered. */
   readonly answeredBy: readonly string[];
@@ -40,13 +47,16 @@ export interface ArmSummary extends Arm, MetricSummaries {
   readonly ignoresState: boolean;
   /** Its agreement with its twin on each question; empty for an arm with no twin to differ from. */
   readonly questions: readonly QuestionSummary[];
-  /** The metric that it is ranked and judged by first: SPL if all its cases are searches. */
+  /** The metric that it is ranked and judged by first: SPL if all its cases are of `search` or `object_nav`. */
   readonly leadMetric: "success" | "spl";
-  /** In a search, whether the chance of its likeliest place says how often the item is there. */
+  /** In a search, `topPlaceChance` set against `topPlaceHit`. */
   readonly placeCalibration: Calibration | null;
-  /** Each measure of the run's tasks, if they have any; null where no episode has a value. */
+  /**
+   * Each of a task's own measures, as an estimate with `isRate`, which marks booleans; null where no episode has a
+   * value.
+   */
   readonly measures?: Readonly<Record<string, MeasureEstimate | null>>;
-  /** Its twin first, then the baselines, then the other requested arms. */
+  /** Against its twin, then the baselines, its blind self and the other requested arms. */
   readonly comparisons: readonly Comparison[];
 }
 
@@ -74,7 +84,10 @@ export type Behaviour = Pick<
   | "unsureGainM"
 >;
 
-/** The leaderboard of some of a run's cases. */
+/**
+ * The file as a whole, and each of its `splits`, is a leaderboard with these fields:
+ * @reference summary.json
+ */
 export interface Board {
   /** How many scenes. With fewer than 6, intervals cluster by case and hold for these scenes only. */
   readonly scenes: number;
@@ -84,17 +97,23 @@ export interface Board {
   readonly tasks: readonly string[];
   /** How many cases. */
   readonly cases: number;
-  /** In the run's order. */
+  /** A summary of each arm, in the run's order. */
   readonly arms: readonly ArmSummary[];
 }
 
-/** The contents of `summary.json`. */
+/**
+ * The contents of `summary.json`, beside those of a leaderboard:
+ * @reference summary.json
+ */
 export interface Summary extends Board {
   /** The format and its version. */
   readonly format: "naveval-summary/1";
   /** The least difference in success or SPL that the verdicts take to matter. */
   readonly margin: number;
-  /** The leaderboards of `tuning`, `held_out`, each task and each kind of request, where the run has other cases too. */
+  /**
+   * The leaderboards of `tuning`, `held_out`, each task and each kind of request, where the run has other cases too. A
+   * task that is named like one of those tags has the key `task:NAME`.
+   */
   readonly splits: Readonly<Record<string, Board>>;
 }
 

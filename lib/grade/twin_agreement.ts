@@ -12,7 +12,12 @@ function asksTheSame(a: AskedArm, b: AskedArm): boolean {
   return a.agent === b.agent || (own.size > 0 && own.symmetricDifference(other).size === 0);
 }
 
-/** Agreement on different questions does not compare, and two flawless twins have nothing to differ in. */
+/**
+ * Two arms get a difference in `twinAgreement` if they answer the same questions, and are not both flawless twins. A
+ * flawless twin counts as agreeing with itself. It needs the traces, which `--no-trace` leaves out. Its verdict never
+ * changes the main one, or the exit code of `compare`.
+ * @reference Statistics
+ */
 export function canCompareAgreement(a: AskedArm, b: AskedArm): boolean {
   return [a, b].some(canDifferFromTwin) && asksTheSame(a, b);
 }

@@ -37,7 +37,12 @@ export function wrongAnswer(right: Answer, question: Questions[string], draw: nu
   return { type: "score", score: otherThan(Math.round(right.score), Object.keys(question.criteria!).map(Number)) };
 }
 
-/** A twin that gets each answer wrong with some chance. Its mistakes at a lower rate are among those at a higher one. */
+/**
+ * A fallible twin gets each answer wrong with a set chance. A wrong choice is any other option, given with the same
+ * confidence, and a wrong noul is the opposite. The draws depend on the seed and the request alone, and its mistakes at
+ * a lower rate are among those at a higher one.
+ * @reference explain
+ */
 export function fallibleTwin(twin: Twin, errorRate: number, seed: number): Twin {
   if (errorRate === 0) return twin;
   return (request) => {

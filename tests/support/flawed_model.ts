@@ -37,7 +37,3 @@ const steersAt = (choose) => ({ state, answers }) => {
 };
 
 export const takesFirstOpening = steersAt(([first]) => first);
-
-export const takesLeastTurn = steersAt((sides) =>
-  sides.toSorted((a, b) => Math.abs(a.bearing_deg) - Math.abs(b.bearing_deg))[0]
-);

@@ -1,9 +1,17 @@
 import { sum } from "../../grade/statistics/descriptive.ts";
 import type { Costs } from "./explanation.ts";
 
-/** A loss of success or SPL below this is too small to act on. */
+/**
+ * A loss of success or SPL below this is too small to act on. A question that is worth less in both does not matter.
+ * @reference explain
+ */
 const SLIGHT = 0.02;
-/** An imitation is rough, so two prices agree if they are within this share of each other. */
+/**
+ * An imitation is rough, so two prices agree if they are within this share of each other. Patterns of one question stay
+ * apart only if their prices add up so. A price that exceeds the gap by more, or the gap's interval, is worded as in
+ * doubt. Findings whose cost is unclear and under this share of the gap share one line.
+ * @reference explain
+ */
 const TOLERANCE = 1 / 3;
 
 export function isSlight(loss: number): boolean {

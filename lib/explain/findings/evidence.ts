@@ -42,8 +42,11 @@ function dispersionOf(part: readonly Sample[], rest: readonly Sample[]): number 
 }
 
 /**
- * Whether some answers are wrong more often than the rest. Mistakes come in bursts, so the evidence is divided by
- * their dispersion.
+ * Some answers stand out if they are wrong {@link LEAST_RATE_RATIO} times as often as the rest, in
+ * {@link LEAST_EPISODES} episodes or half of a shorter run's, and with enough evidence. That is the gain in
+ * log-likelihood. Mistakes come in bursts, so it is divided by the larger of two dispersions: of the episodes' error
+ * rates, and of each answer with the one before.
+ * @reference explain
  */
 export function standsOut(part: readonly Sample[], rest: readonly Sample[], leastEvidence = LEAST_EVIDENCE): boolean {
   const all = [...part, ...rest];

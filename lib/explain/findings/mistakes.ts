@@ -46,7 +46,12 @@ function spoils({ samples }: Pattern, other: readonly Sample[]): boolean {
   return isPlain || (rise >= LEAST_RISE && standsOut(along, elsewhere));
 }
 
-/** Joins the patterns of one question, and of questions that go wrong at the same decisions. The commonest first. */
+/**
+ * Patterns of one question, and of questions that go wrong at the same decisions, make one finding. A pattern spoils
+ * another question if its mistakes raise that one's error rate by {@link LEAST_RISE}, or if the two share
+ * {@link LEAST_OVERLAP} of their mistakes. The commonest come first.
+ * @reference explain
+ */
 export function groupPatterns(patterns: readonly Pattern[], byQuestion: ByQuestion): Mistake[] {
   let groups: Set<string>[] = [];
   for (const pattern of patterns) {

@@ -60,7 +60,14 @@ function isWeakQuestion({ samples }: Pattern, others: readonly Pattern[]): boole
     standsOut(samples, typical.samples);
 }
 
-/** The patterns in a model's mistakes, from its answers to each question. Mistakes at random give none. */
+/**
+ * A pattern is the condition on one or two fields, and perhaps on the twin's answer, that best sets a question's wrong
+ * answers apart. Its evidence must reach {@link EVIDENCE_MARGIN}, plus 5 to 7 for each part, plus the logarithm of the
+ * number of questions. The search is repeated on the remaining answers, up to {@link MAX_PER_QUESTION} times a
+ * question. A question that is wrong in any state is a pattern too, if its error rate is {@link NEARLY_ALWAYS}, or
+ * twice a typical other question's. Mistakes at random give none.
+ * @reference explain
+ */
 export function findPatterns(byQuestion: ReadonlyMap<string, readonly Sample[]>): Pattern[] {
   // Each question is one more chance of a false finding.
   const margin = EVIDENCE_MARGIN + Math.log(byQuestion.size);

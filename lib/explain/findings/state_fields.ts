@@ -53,7 +53,12 @@ function addValue(fields: Map<string, FieldValue>, path: string, value: unknown,
   } else if (typeof value !== "string" || value.length <= MAX_VALUE_LENGTH) fields.set(path, value as FieldValue);
 }
 
-/** Every plain value of a state by its path, whatever protocol it belongs to. */
+/**
+ * A state is flattened into fields such as `objects[0].distance_m`, with the first {@link MAX_ITEMS} items of a list.
+ * Plain text gives a field for each line and for its first numbers. A grid of symbols gives the count of each, in all
+ * and in each ninth of it.
+ * @reference explain
+ */
 export function stateFields(state: Text): Map<string, FieldValue> {
   const fields = new Map<string, FieldValue>();
   if (typeof state !== "string") addValue(fields, "", state, 0);

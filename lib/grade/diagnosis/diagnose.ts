@@ -29,7 +29,12 @@ export function decisionForStep({ decisions }: Trajectory, step: number): number
   return Math.max(0, decisions.findLastIndex((decision) => appliedStepOf(decision) < step));
 }
 
-/** What the task asked for beyond standing at its last target, if the episode failed for want of that. */
+/**
+ * `skipped_a_leg` means that the agent finished before it had begun the last of several legs, which count only in
+ * order. `vetoed` means that it did every leg, but ended in the goal region under the referee's veto, or was vetoed
+ * whenever it was there and at the end. Neither applies after a collision.
+ * @reference Causes of failure
+ */
 export function unmetDemand({ task, steps, legs, isSolvedAt }: Trajectory, outcome: Outcome): Cause | undefined {
   const last = steps.length - 1;
   if (outcome === "false_stop" && legs[last] < task.lastLeg) return "skipped_a_leg";
@@ -40,7 +45,14 @@ export function unmetDemand({ task, steps, legs, isSolvedAt }: Trajectory, outco
   return steps.some((_, step) => isAtGoal(step)) && !steps.some((_, step) => isSolvedAt(step)) ? "vetoed" : undefined;
 }
 
-/** The spans in which the robot got no nearer to the goal. The last runs to the end, and may be empty. */
+/**
+ * A stall is a stretch in which the walkable distance, sampled {@link SAMPLES} times an episode, never fell
+ * {@link MIN_PROGRESS_M} m below its best so far. The last stall is examined, and after a timeout the longest too. It
+ * must have taken {@link STALL_SHARE} of an episode that timed out, or {@link STALL_BEFORE_CRASH_S} s before a
+ * collision.
+ * @returns The stalls, of which the last runs to the end, and may be empty.
+ * @reference Causes of failure
+ */
 function stalls(trajectory: Trajectory): Span[] {
   const { steps, progress } = trajectory;
   const last = steps.length - 1;
@@ -78,6 +90,12 @@ function pointOfNoReturn(trajectory: Trajectory): number {
   return low;
 }
 
+/**
+ * A timeout with no pattern is `wandering` after a long stall, and dates from when the robot stopped getting nearer. It
+ * is `too_slow` with no long stall, or if half of the travel brought it nearer, and dates from when top speed would no
+ * longer have arrived in time.
+ * @reference Causes of failure
+ */
 function diagnoseTimeout(trajectory: Trajectory): Symptom {
   const spans = stalls(trajectory);
   const final = spans.at(-1)!;
@@ -120,7 +138,19 @@ export function missedFinish(trajectory: Trajectory): number | undefined {
   return isInside(points.length - 1) ? undefined : decisionForStep(trajectory, entry);
 }
 
-/** Why an episode failed, and the decision at which it went wrong. docs/metrics.md gives the rules. */
+/**
+ * A failure takes the first cause that fits. Unless its rule says otherwise, it dates from the last decision.
+ *
+ * - `agent_fault` follows that outcome, and `struck_by_mover` a collision with a mover.
+ * - `skipped_a_leg` or `vetoed`.
+ * - `finished_behind_wall` is a finish within the arrival band, but behind a wall.
+ * - `finished_late` and `never_declared` were in the goal region, but finished beyond it, or never. They date from the
+ *   first decision in the region, or the one that drove through.
+ * - A pattern in a stall, or else `wandering` or `too_slow` after a timeout.
+ * - `finished_early`, `gave_up` and `collided` follow their outcomes, but a collision while driving at the goal, with
+ *   something on the straight line to it, is `blocked_on_straight_line`.
+ * @reference Causes of failure
+ */
 export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "arrived" || outcome === "error") return { cause: null, causeDecision: null };
   const { steps, decisions, region, trail } = trajectory;

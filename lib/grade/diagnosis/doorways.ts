@@ -92,7 +92,12 @@ function crossings({ trail }: Trajectory, doorway: Doorway, span: Span): number[
   return found;
 }
 
-/** Back and forth through one doorway. It went wrong where it first turned back. */
+/**
+ * `shuttling_through_doorway` passed {@link MIN_CROSSINGS} times through one gap of up to {@link WIDEST_M} m between
+ * walls, with at most about {@link MAX_M_PER_CROSSING} m of travel between passes. It dates from where it first turned
+ * back.
+ * @reference Causes of failure
+ */
 export function detectShuttling(trajectory: Trajectory, span: Span): Symptom | undefined {
   const late = secondHalf(span);
   for (const doorway of doorwaysAlong(trajectory, late)) {

@@ -56,7 +56,15 @@ function misledStep(trajectory: Trajectory, outcome: Outcome, { cause, causeDeci
   return misled.length > sample.length / 2 ? misled.at(-1) : undefined;
 }
 
-/** Where a noisy robot failed because it had its pose wrong, that replaces the cause read from the drive. */
+/**
+ * On a noisy robot, `pose_drift` replaces the cause where its wrong pose explains the failure in one of these ways:
+ *
+ * - It finished, and the poses that it believed would have made that a success.
+ * - It was in the goal region and never declared, but never believed that it was there.
+ * - It hit an obstacle, or was held by one, where the way was clear from the pose that it believed.
+ * - It gave up or stood still, and believed that it overlapped an obstacle.
+ * @reference Causes of failure
+ */
 export function diagnoseDrift(trajectory: Trajectory, outcome: Outcome, byDrive: Diagnosis): Diagnosis {
   const { steps, decisions, scene } = trajectory;
   if (byDrive.cause === null || !steps[0].sensedPose || marksOf(scene.robot).isLegacy) return byDrive;

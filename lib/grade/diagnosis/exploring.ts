@@ -54,7 +54,23 @@ function diagnoseStop(trajectory: Trajectory, sight: Sight): Pick<Diagnosis, "ca
   return { cause: isBehindWall ? "finished_behind_wall" : "finished_at_wrong_place" };
 }
 
-/** Why a robot that had to find its goal by sight failed: in exploring, or in seeing. docs/metrics.md gives the rules. */
+/**
+ * Some tasks, such as `object_nav`, have one leg and pieces for targets, and hide `goal`, `map` and `places`. Their
+ * robot cannot know whether it is getting nearer, so these causes take the place of stalls:
+ *
+ * - `never_saw_it` timed out or gave up, and no fitting piece was ever in view. `passed_it_by` did so after one was,
+ *   and dates from the first sight. One that ends in the goal region is `never_declared`.
+ * - `stopped_at_wrong_thing` finished within the arrival band of another piece, unless a fitting piece was in view and
+ *   under {@link JUST_SHORT_M} m too far off.
+ * - Any other finish is `finished_late` within {@link OVERSHOT_M} m of travel from the goal region, or else
+ *   `finished_early` with a fitting piece in view or just too far off, or else `finished_behind_wall` or
+ *   `finished_at_wrong_place`.
+ *
+ * A piece is in view if two of five points on it (its middle, and halfway to each corner) are in the frame, within
+ * {@link SIGHT_M} m, and hidden by no other obstacle, each taken as a prism. Movers hide nothing. Nothing is rendered
+ * for this, and it does not say that the agent read that frame.
+ * @reference Causes of failure
+ */
 export function diagnoseExploring(trajectory: Trajectory, outcome: Outcome): Diagnosis {
   if (outcome === "arrived" || outcome === "error") return { cause: null, causeDecision: null };
   const { steps, decisions, scene, layout, isSolvedAt } = trajectory;

@@ -13,7 +13,7 @@ import { isMover, symptomIn } from "./symptoms.ts";
  * - `finished_at_wrong_place`: it finished without having come to the item.
  *
  * @param searched The step at which it searched each place.
- * @reference Search
+ * @reference Causes of failure
  */
 export function diagnoseSearch(
   trajectory: Trajectory,

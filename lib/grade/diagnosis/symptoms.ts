@@ -159,7 +159,20 @@ function detectStandstill(trajectory: Trajectory, span: Span): Symptom | undefin
   return { cause: isBlocked ? "blocked_on_straight_line" : "stood_still", step: first };
 }
 
-/** What the robot was doing through a span in which it got no nearer, if it fits a pattern. */
+/**
+ * A pattern is sought in a stall's later half, in this order, and dates from its first touch, stop, turn or reversal.
+ *
+ * - The robot was in contact half of the time, or touched {@link MIN_REPEATS} times at one spot. That is
+ *   `struck_by_mover` for a mover, and `blocked_on_straight_line` for something on the straight line to the goal, if in
+ *   lasting contact it drove within 60° of the goal. Otherwise it is `stuck_in_contact`.
+ * - `stood_still` was at rest for {@link MIN_STILL_S} s. Within {@link HALTED_BEFORE_M} m of something on that line, it
+ *   is `blocked_on_straight_line`.
+ * - `spinning` made a full turn, on the spot or in circles up to about 3 m across.
+ * - `shuttling_through_doorway`.
+ * - `dithering` reversed its turn or travel {@link MIN_REPEATS} times within {@link SAME_PLACE_M} m, or went over the
+ *   same ground 4 times.
+ * @reference Causes of failure
+ */
 export function symptomIn(trajectory: Trajectory, span: Span): Symptom | undefined {
   if (span.to <= span.from) return undefined;
   return detectPushing(trajectory, span) ?? detectStandstill(trajectory, span) ?? detectSpinning(trajectory, span) ??

@@ -11,7 +11,17 @@ export function timesNoted(decisions: readonly Decision[], event: string): numbe
   return sum(decisions.map(({ events = [] }) => events.filter((one) => one === event).length));
 }
 
-/** Where a tool loop failed by its conversation and not by its driving, that replaces the cause read from the drive. */
+/**
+ * `client_left` is an MCP client that gave its episode up, or went away. When `llm_tools` gives up or times out without
+ * having been in the goal region, these come before the causes of its drive:
+ *
+ * - `never_called_a_tool` and `only_bad_calls` mean that no call could be run. They date from the first decision.
+ * - `out_of_turns` used all of `maxTurns`.
+ * - `slow_replies` timed out after waiting for replies for over {@link WAITING_SHARE} of the time.
+ *
+ * The robot stands while the model thinks, so a finish after a long wait is `finished_early`, and not `stood_still`.
+ * @reference Causes of failure
+ */
 export function diagnoseTools({ decisions, steps }: Trajectory, outcome: Outcome, byDrive: Diagnosis): Diagnosis {
   const has = (event: string): boolean => timesNoted(decisions, event) > 0;
   const atStart = (cause: Cause): Diagnosis => ({ cause, causeDecision: 0 });

@@ -81,8 +81,13 @@ export function byQuestion(tally: AnswerTally): AnswerTally[] {
 }
 
 /**
- * Whether the model's answers hardly change while the twin's do. A model that never moves the robot sees too few states
- * to show that, so it is also flagged if it keeps to a wrong answer while the twin's answers vary on its own drive.
+ * An arm ignores the state if its answers hardly change while its twin's do. The test uses the questions on which the
+ * twin departs from its commonest answer {@link LEAST_TWIN_DEPARTURES} times, and in a share of
+ * {@link LEAST_TWIN_VARIETY}. On all of them, the model's share must be at most {@link MOST_MODEL_VARIETY}, and
+ * {@link MOST_SHARE_OF_TWIN_VARIETY} of the twin's. Always taking one position in a shuffled list counts as one answer.
+ * A model that never moves the robot sees too few states for that, so it is flagged if all its answers are constant,
+ * one is mostly wrong, and the twin's vary on its own drive.
+ * @reference Statistics
  */
 export function ignoresState(tally: AnswerTally, twinsOwnDrive: AnswerTally): boolean {
   const questions = byQuestion(tally);

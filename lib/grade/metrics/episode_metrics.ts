@@ -53,15 +53,19 @@ function eventCount(event: string): Metric<number> & { summary: typeof SUM } {
 }
 
 /**
- * Every column of the results, in the order that files have them. The `Result` type, the CSV, each arm's summary and
- * `compare` all follow from this table. Add a new metric at the end, since users' scripts may count columns.
+ * The columns of `results.jsonl` and `results.csv`, and the fields of a `Result`. There is a row for each planned
+ * episode, ordered by arm, scene, case and seed. A measure with no value is null, and numbers have 12 significant
+ * digits. A task's own measures come last. In the formulas, `S` is 1 for a success and 0 for a failure, `l` is
+ * `shortestM`, `d` is `finalDistanceM` and `p` is `pathM`. The two grades, and the fields from `facing` to
+ * `turnReversals`, come from [dimos](https://github.com/dimensionalOS/dimos).
+ * @reference results.jsonl
  */
 const METRICS = {
   /** The name of its arm, which is its row of the leaderboard. */
   arm: always(({ key }) => key.arm),
   /** The agent's name. */
   agent: always(({ arm }) => arm.agent),
-  /** Null, `scripted`, or the version that answered. */
+  /** The model version that answered, `scripted` for a twin, or null. */
   model: always(answeringModel),
   /** The scene's id. */
   scene: always(({ key }) => key.scene),
@@ -69,16 +73,16 @@ const METRICS = {
   case: always(({ key }) => key.case),
   /** The seed. */
   seed: always(({ key }) => key.seed),
-  /** How it ended. */
+  /** `arrived`, `false_stop`, `collided`, `gave_up`, `timed_out`, `agent_fault` or `error`. */
   outcome: always(({ trajectory }): Outcome => trajectory ? outcomeOf(trajectory) : "error"),
-  /** Whether it arrived. */
+  /** Whether it arrived; null for an `error`. */
   success: scored(null, ({ success }) => success, {
     summary: RATE,
     compare: { label: "success", isShare: true, scale: "rate" },
   }),
-  /** Success weighted by path length. */
+  /** Success weighted by path length, `S · l / max(l, p)` (Anderson et al., 2018). */
   spl: scored(null, spl, { summary: SCORE, compare: { label: "SPL", scale: "score" } }),
-  /** SPL with the share of the way that was closed in place of success. */
+  /** SPL with part credit for progress, `max(0, 1 − d/l) · l / max(l, p)`, as in Habitat. */
   softSpl: scored(null, softSpl),
   /** The walkable distance from the start to the goal region. */
   shortestM: always(({ trajectory }) => trajectory?.progress.leftM(0) ?? null),
@@ -94,9 +98,9 @@ const METRICS = {
   collisions: scored(null, ({ steps }) => collisions(steps), { summary: MEAN }),
   /** How often the agent decided. */
   decisions: always(({ trajectory }) => trajectory?.decisions.length ?? 0),
-  /** Requests sent, failed ones included. */
+  /** Requests sent to the model, failed ones included. */
   requestAttempts: always(({ trajectory }) => trajectory?.end.attempts ?? 0, { summary: SUM }),
-  /** Null if a reply did not say. */
+  /** The tokens that the model read; null if a reply did not say. */
   inputTokens: always(({ calls }) => sumIfKnown(calls.map(({ inputTokens }) => inputTokens)), {
     summary: SUM_IF_KNOWN,
   }),
@@ -106,20 +110,25 @@ const METRICS = {
   episode: always(({ key }) => episodePath(key)),
   /** The case's tags and its scene's. */
   tags: always(({ tags }) => tags),
-  /** What it drove: our simulator, or an external robot. */
+  /**
+   * What it drove: `simulator`; `ros`, `lcm` or `dimsim` for an external robot; or `recorded` for an imported drive.
+   */
   world: always(({ arm }) => arm.world ?? "simulator"),
   /** What went wrong, for `agent_fault` and `error`. */
   message: always(({ trajectory }) => trajectory ? trajectory.end.message ?? null : NOT_RUN),
   /** Why it failed; null unless it is a scored failure. */
   cause: scored(null, ({ diagnosis }) => diagnosis.cause),
-  /** Where it went wrong, as an index into the recording's decisions. */
+  /** The decision at which it went wrong, counted from 0. */
   causeDecision: scored(null, ({ diagnosis }) => diagnosis.causeDecision),
   /** When it first stood in the goal region. */
   timeToGoalS: scored(
     null,
     ({ steps, isSolvedAt }) => steps.find((_, step) => isSolvedAt(step))?.timeS ?? null,
   ),
-  /** Success weighted by completion time. A lower bound, as the best time ignores turning. */
+  /**
+   * Success weighted by completion time, `S · T / max(durationS, T)`, where `T` is `l` over the top speed (Yokoyama et
+   * al., 2021). It is a lower bound, as `T` ignores turning.
+   */
   sct: scored(null, sct, { summary: SCORE }),
   /** The shortest walk to the target's edge over the straight line to it; null for several legs. */
   detourRatio: scored(
@@ -135,9 +144,9 @@ const METRICS = {
   minClearanceM: scored(null, ({ clearancesM }) => clearancesM.reduce((a, b) => Math.min(a, b))),
   /** Whether it ended within 45° of facing the target's centre. */
   facing: scored(null, ({ dimos }) => dimos.facing),
-  /** Spells of 0.5 s or more in which it drove but barely moved. */
+  /** Spells of 0.5 s or more in which at least 0.1 m/s was commanded, and under a fifth of that achieved. */
   bumps: scored(null, ({ dimos }) => dimos.bumps),
-  /** The straight distance at the start over the distance driven, at most 1. */
+  /** The straight distance to the target's edge at the start over `p`, at most 1; 0 if it did not move. */
   straightness: scored(null, ({ dimos }) => dimos.straightness),
   /** Changes in the direction of turn, after a 5° counter-swing. */
   turnReversals: scored(null, ({ steps }) => turnReversals(steps)),
@@ -145,11 +154,18 @@ const METRICS = {
   latencyP50S: always(latencyPercentile(0.5), { summary: MEDIAN }),
   /** The 95th percentile of the time that a reply took. */
   latencyP95S: always(latencyPercentile(0.95)),
-  /** dimos's first grade. */
+  /**
+   * 0 outside the arrival band; else `0.5 + 0.2 facing + 0.15 straightness + 0.15 max(0, 1 − bumps/5)`. It needs no
+   * finish, and counts an arrival through a wall.
+   */
   gradeV1: scored(null, ({ dimos }) => gradeV1(dimos)),
-  /** dimos's second grade. */
+  /**
+   * 0 outside the goal region; else `0.4 + 0.1 facing + 0.25 min(1, l/p) + 0.15 smoothness + 0.1 max(0, 1 − bumps/5)`.
+   * It needs no finish. Smoothness is the shortest path's turning per metre over the robot's, at most 1, and 1 if that
+   * path is straight.
+   */
   gradeV2: scored(null, ({ dimos }) => gradeV2(dimos)),
-  /** The furthest share of the shortest way that it closed. */
+  /** The best progress that it made, `1 − minDistanceM / l`. */
   routeProgress: scored(null, routeProgress),
   /** `gradeV2` on arrival, otherwise 0.4 × `routeProgress`, so that failures can be ranked too. */
   searchScore: scored(
@@ -202,7 +218,7 @@ const METRICS = {
   firstOptionRate: scored(null, ({ orderedChoices }) => mean(orderedChoices.map(({ isFirst }) => Number(isFirst))), {
     summary: meanWeightedBy("orderedChoices"),
   }),
-  /** The share expected: by chance where the order is shuffled, and by the twin where it is fixed. */
+  /** The share expected: 1/n where n options are shuffled, and the twin's where their order is fixed. */
   firstOptionChance: scored(null, ({ orderedChoices }) => mean(orderedChoices.map(({ chance }) => chance)), {
     summary: meanWeightedBy("orderedChoices"),
   }),
@@ -212,17 +228,24 @@ const METRICS = {
   }),
   /** The share of answers that the twin also gives to the same requests. */
   twinAgreement: scored(null, ({ decisions, shadows }) => twinAgreement(decisions, shadows), { summary: MEAN }),
-  /** The mean progress after a pick with a confidence of 0.5 or more. */
+  /** The mean walkable distance gained after a pick with a confidence of 0.5 or more. */
   confidentGainM: scored(null, ({ decisions, gainsM }) => meanGainM(decisions, gainsM, "confident"), { summary: MEAN }),
-  /** The mean progress after a pick with a confidence below 0.5. */
+  /** The same after a less confident pick. */
   unsureGainM: scored(null, ({ decisions, gainsM }) => meanGainM(decisions, gainsM, "unsure"), { summary: MEAN }),
-  /** For each shadowing arm, the share of decisions at which it would have moved the same way. */
+  /**
+   * For each baseline and the twin, the share of decisions at which it would have moved the same way: within 45°,
+   * turning on the spot to the same side, or with the same stop. A turn on the spot heads where it would leave the
+   * robot facing.
+   */
   agreement: scored(NO_AGREEMENT, ({ decisions, shadows, scene }) => agreement(decisions, shadows, scene.stepS)),
   /** How the server was asked; null for an arm with no server. */
   api: always(({ arm }) => arm.api ?? (usesServer(arm) ? "systemone" : null)),
   /** How a chat model's answers were read; null for any other arm, and where the agent only chatted. */
   readout: always(({ arm, calls }) => calls.length > 0 && calls.every(({ chat }) => chat) ? null : arm.readout ?? null),
-  /** Decisions at which the server counted too few tokens to have read the whole request. */
+  /**
+   * Decisions at which the server counted too few tokens to have read the whole request. Only runs of earlier releases
+   * have any, as such an episode now has no score.
+   */
   truncatedRequests: eventCount("request_truncated"),
   /** Turns whose request left out the oldest turns, as the conversation had outgrown the server's context. */
   trimmedHistories: eventCount("history_trimmed"),
@@ -243,17 +266,24 @@ const METRICS = {
   twinAnswers: always(({ arm }) => arm.twinAnswers ?? null),
   /** The robot that `--robot` gave it; null for the scene's own. */
   robot: always(({ arm, options }) => robotNameOf(arm, options) ?? null),
-  /** The BARN Challenge's score; null for a case with no reference path. */
+  /**
+   * The BARN Challenge's score, `S · OT / clip(AT, 2 OT, 8 OT)`, and 0 after any touch. `OT` is the case's
+   * `barnReferenceM` at 2 m/s, and `AT` the time since the robot had moved 0.1 m. Null for a case with no reference
+   * path.
+   */
   barnScore: scored(null, barnScoreOf, { summary: SCORE }),
-  /** What its case asks. */
+  /** `reach`, `search`, `object_nav`, `tour` or the name of your own task. */
   task: always(({ taskName }) => taskName),
   /** In a search, how many pieces of furniture it searched. */
   placesSearched: scored(null, ({ searched }) => searched?.size ?? null, { summary: MEAN }),
-  /** Where its first chances ranked the best right place, from 1; null if it stated no probabilities. */
+  /**
+   * In a search, the rank from 1 that its first chances gave the best piece that holds a fitting item; among ties, what
+   * a random order would give. Null if it stated no probabilities.
+   */
   placeRank: scored(null, ({ guess }) => guess?.rank ?? null, { summary: MEAN }),
-  /** The chance that they gave their likeliest place. */
+  /** The chance that it first gave its likeliest piece. */
   topPlaceChance: scored(null, ({ guess }) => guess?.topChance ?? null, { summary: MEAN }),
-  /** Whether that place held a fitting item; among ties, the share that did. */
+  /** Whether that piece held a fitting item; among ties, the share that did. */
   topPlaceHit: scored(null, ({ guess }) => guess?.topHit ?? null, { summary: MEAN }),
   /** The replies that a tool loop took; null for any other agent. */
   turns: scored(null, ({ decisions }) => timesNoted(decisions, "turn") || null, { summary: MEAN }),
@@ -267,7 +297,10 @@ const METRICS = {
   turnsWithoutCall: eventCount("no_call"),
   /** Where the cause is `pose_drift`, how far off the robot's position was. */
   driftM: scored(null, ({ diagnosis }) => diagnosis.driftM ?? null, { summary: MEAN }),
-  /** In `search` and `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and verdicts. */
+  /**
+   * In `search` and `object_nav`, the scene's first case with the same start. Such cases count as one in intervals and
+   * verdicts.
+   */
   startGroup: always(({ startGroup }) => startGroup),
   /** For a failure whose goal had to be seen, whether a fitting piece was ever in the camera's view. */
   sawGoal: scored(null, ({ diagnosis }) => diagnosis.sawGoal ?? null),
@@ -279,6 +312,7 @@ const METRICS = {
   split: always(({ tags }) => SET_TAGS.find((tag) => tags.includes(tag)) ?? null),
   /** The kind of request, such as `named`; null for a case with none of its task's. */
   requestKind: always(({ taskName, tags }) => traitsOf(taskName).kinds.find((kind) => tags.includes(kind)) ?? null),
+  // Add a new metric here, at the end, since users' scripts may count columns.
 };
 
 /** @internal */

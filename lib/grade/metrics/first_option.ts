@@ -35,7 +35,11 @@ export function orderedChoices(decisions: readonly Decision[], shadows: readonly
   });
 }
 
-/** Whether the first option wins far more of so many choices than it should. */
+/**
+ * An arm favours the first option if its rate exceeds the expected one by both {@link LEAST_EXCESS} and
+ * {@link LEAST_STANDARD_ERRORS} standard errors.
+ * @reference Statistics
+ */
 export function favoursFirstOption(rate: number | null, chance: number | null, choices: number): boolean {
   if (rate === null || chance === null) return false;
   const error = Math.sqrt(Math.max(LEAST_VARIANCE, chance * (1 - chance)) / choices);

@@ -6,7 +6,14 @@ const MAX_WEDGE_M = 10;
 const CLOSER_M = 1e-3;
 const MIN_DISTANCE_SLACK_M = 0.005;
 
-/** The walkable distance to the goal region along a trail, looked up only where it is needed. */
+/**
+ * The walkable distance is the length of the shortest path to the goal region among the static obstacles, for a disc of
+ * the robot's radius. It is computed without a grid, on the tangents and arcs that the disc follows round corners. Only
+ * the region's border is sampled, every 5 cm and at its corners. Where a robot has wedged itself so that no path has
+ * room to start, the way back out is added.
+ * @remarks It is looked up along a trail only where it is needed.
+ * @reference Grading
+ */
 export class Progress {
   readonly #task: Task;
   readonly #trail: Path;

@@ -2,7 +2,10 @@ import { type Calibration, calibrationOf } from "../statistics/calibration.ts";
 import { sum } from "../statistics/descriptive.ts";
 import { type AnswerTally, byQuestion, total } from "./answer_tally.ts";
 
-/** A model's answers to one question, beside its twin's answers to the same requests. */
+/**
+ * Each of an arm's `questions` sets a model's answers to one question beside its twin's answers to the same requests.
+ * @reference summary.json: inner objects
+ */
 export interface QuestionSummary {
   /** The question's id. */
   readonly id: string;
@@ -10,13 +13,16 @@ export interface QuestionSummary {
   readonly asked: number;
   /** The share of answers that the twin also gives. */
   readonly agreement: number;
-  /** What always giving the twin's commonest answer would score. */
+  /** What always giving the twin's commonest answer would score. Agreement below this shows no skill. */
   readonly constantAgreement: number;
-  /** Agreement with part credit for a pick that the twin finds nearly as good as its own. */
+  /**
+   * The mean of the twin's probability for the model's pick over that for its own, which gives part credit where
+   * options are nearly equal.
+   */
   readonly weightedAgreement: number;
   /** How often each answer was given for each of the twin's, the commonest first. */
   readonly confusion: readonly { readonly twin: string; readonly model: string; readonly count: number }[];
-  /** Null where the server gave no probabilities, or too few. */
+  /** The model's confidence against the twin's probability for its pick; null with no probabilities, or too few. */
   readonly calibration: Calibration | null;
 }
 

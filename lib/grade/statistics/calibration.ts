@@ -1,12 +1,16 @@
 import { sum } from "./descriptive.ts";
 
-/** Whether a model's probabilities say how often it is right. */
+/**
+ * A calibration shows whether a model's probabilities say how often it is right. It needs
+ * {@link LEAST_CALIBRATED_ANSWERS} probabilities.
+ * @reference summary.json: inner objects
+ */
 export interface Calibration {
-  /** `calibrated` where the error is at most 0.1, or within what chance would give. */
+  /** `calibrated` where the error is at most {@link MOST_CALIBRATION_ERROR}, or within what chance would give. */
   readonly verdict: "calibrated" | "overconfident" | "underconfident";
-  /** The expected calibration error: the mean gap between the two columns of `bins`. */
+  /** The expected calibration error: the mean gap between `confidence` and `accuracy`. */
   readonly error: number;
-  /** Answers grouped by the model's probability for its pick, beside how often that pick was right. */
+  /** Answers in ten groups by the model's probability for its pick, beside how often that pick was right. */
   readonly bins: readonly { readonly count: number; readonly confidence: number; readonly accuracy: number }[];
 }
 

@@ -16,7 +16,11 @@ export interface CaseValue {
   readonly value: number;
 }
 
-/** With fewer scenes than this, cases are the clusters, and a result holds for those scenes only. */
+/**
+ * With fewer scenes than this, units are the clusters, and a result holds for those scenes only. A unit is a case, or
+ * all the cases that share a `startGroup`.
+ * @reference Statistics
+ */
 export const LEAST_SCENES = 6;
 
 /** A case's full name, as SCENE/CASE. */

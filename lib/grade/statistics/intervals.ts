@@ -2,7 +2,10 @@ import { clamp } from "../../geometry/mod.ts";
 import { sum } from "./descriptive.ts";
 import { tQuantile } from "./student_t.ts";
 
-/** A mean with its 95% interval. There is none from too few independent cases. */
+/**
+ * An estimate is a mean with its 95% interval. From too few independent cases, both ends are null.
+ * @reference summary.json: inner objects
+ */
 export interface Estimate {
   /** The mean over cases, after averaging each case's seeds. */
   readonly mean: number;
@@ -16,8 +19,9 @@ export interface Estimate {
 export type Clusters = readonly (readonly number[])[];
 
 /**
- * The fewest independent units from which a spread is estimated, and so the fewest that give a verdict. Even if five all
+ * The fewest independent units that give an interval of a mean or a difference, and so a verdict. Even if five all
  * point one way, chance does that once in 16 times.
+ * @reference Statistics
  */
 export const LEAST_UNITS = 6;
 
@@ -33,7 +37,12 @@ export function clusteredMean(clusters: Clusters): { average: number; error: num
   return { average, cases, error: Math.sqrt(clusters.length / (clusters.length - 1) * squares) / cases };
 }
 
-/** The mean ± t × the clustered standard error, kept within the range that the measure can have. */
+/**
+ * The interval of a mean, such as SPL's, is `m ± t·SE`, kept within the measure's range. Each case's seeds are averaged
+ * to a value `x`, and `m` is the mean over the `N` cases. For `G` clusters, `SE = sqrt(G/(G−1) · Σ_clusters (Σ_cases
+ * (x−m))²) / N`.
+ * @reference Statistics
+ */
 export function meanEstimate(clusters: Clusters, least = 0, most = 1): Estimate {
   const { average, error } = clusteredMean(clusters);
   if (clusters.length < LEAST_UNITS) return { mean: average, low: null, high: null };
@@ -52,7 +61,14 @@ function designEffect(clusters: Clusters, casesPerUnit: number): number {
   return clamp((PRIOR_WEIGHT * prior + weight * observed) / (PRIOR_WEIGHT + weight), 1, clusterSize);
 }
 
-/** Wilson's interval, on the number of independent cases that the clusters are worth. */
+/**
+ * The interval of a rate, such as success, needs 2 clusters. It is Wilson's, on `N / D` cases, with the t quantile on
+ * `G − 1 + W` degrees of freedom. The design effect `D` is drawn toward a prior, so that it is defined at 0% and 100%:
+ * `D = (W·D₀ + w·SE²·N / (m(1−m))) / (W + w)`, kept between 1 and the cases per cluster `k`. For `u` cases per unit,
+ * `D₀ = u + ρ (k − u)` and `w = min(G − 1, G·min(m, 1−m))`, with `W` = {@link PRIOR_WEIGHT} and `ρ` =
+ * {@link PRIOR_CORRELATION}.
+ * @reference Statistics
+ */
 export function rateEstimate(clusters: Clusters, casesPerUnit = 1): Estimate {
   const { average, cases } = clusteredMean(clusters);
   if (clusters.length < 2) return { mean: average, low: null, high: null };

@@ -3,7 +3,10 @@ import { mean, sum } from "./descriptive.ts";
 import { clusteredMean, type Estimate, LEAST_UNITS } from "./intervals.ts";
 import { tPValue, tQuantile } from "./student_t.ts";
 
-/** One arm less another, over the cases and seeds that both scored. */
+/**
+ * A difference is an estimate of one arm less another, over the cases and seeds that both scored. It also has:
+ * @reference Comparisons
+ */
 export interface Difference extends Estimate {
   /** Cases in which the first did better. */
   readonly wins: number;
@@ -38,7 +41,13 @@ export function differenceError(values: readonly CaseValue[], scale: Scale): (co
   };
 }
 
-/** The mean of some per-case differences, with its 95% interval. There must be at least one. */
+/**
+ * A difference is taken in each case, over the seeds that both arms scored, and given as `mean ± t·SE`. For success,
+ * `SE` is at least what independent units would give with one more win and one more loss, so a run of ties proves
+ * little. The same holds for SPL where under {@link LEAST_UNITS} units have an arrival by either arm.
+ * @param values There must be at least one.
+ * @reference Statistics
+ */
 export function difference(values: readonly CaseValue[], scale: Scale): Difference {
   const clusters = cluster(values);
   const { average } = clusteredMean(clusters);

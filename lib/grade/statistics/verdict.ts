@@ -7,15 +7,24 @@ import { tQuantile } from "./student_t.ts";
 /** `same` means that the whole interval lies within the margin. */
 export type Verdict = "better" | "worse" | "same" | "undecided";
 
-/** A difference with what it shows. */
+/**
+ * A difference in success, SPL or `twinAgreement` also says what it shows:
+ * @reference Comparisons
+ */
 export interface JudgedDifference extends Difference {
-  /** `better` and `worse` need a p-value below 0.05 and a mean beyond the margin. */
+  /**
+   * `better` or `worse` if `p` is below {@link SIGNIFICANCE} and the mean is beyond the margin; `same` if the whole
+   * interval lies within the margin; otherwise `undecided`.
+   */
   readonly verdict: Verdict;
   /** If it is undecided, roughly how many more scenes would settle it; null if over 1,000 would be needed, or it has no interval. */
   readonly moreScenes: number | null;
 }
 
-/** One arm set against another on success and SPL. */
+/**
+ * A judgement sets one arm against another on success and SPL.
+ * @reference Comparisons
+ */
 export interface Judgement {
   /** That of success where it shows a difference, and otherwise that of SPL; in a search, SPL comes first. `same` needs both to be the same. */
   readonly verdict: Verdict;
@@ -30,7 +39,10 @@ export interface Judgement {
    * Null unless both arms answer the same questions, and one of them can differ from its twin.
    */
   readonly twinAgreement?: JudgedDifference | null;
-  /** Whether both arms nearly always arrive, so that success cannot tell them apart. */
+  /**
+   * Whether success shows no difference and is at least {@link SATURATED_SUCCESS} for both arms, over
+   * {@link LEAST_UNITS} units or more.
+   */
   readonly isSaturated?: boolean;
 }
 

@@ -25,6 +25,64 @@ export interface Example {
   readonly rightAnswers: AnswerList;
 }
 
+/**
+ * Every line of a training set has its episode's `arm`, `scene`, `case` and `seed`, and these:
+ * @reference Training sets
+ */
+interface Row extends EpisodeKey {
+  /** `test` for a case tagged `held_out`, and otherwise `train`. */
+  readonly split: "train" | "test";
+  /** The decision that made the request, from 0. */
+  readonly decision: number;
+}
+
+/**
+ * `--format chat` writes `chat.jsonl`, with a line for each request under `--readout json`, and for each question under
+ * `logprobs`. A request with no right answer, such as a conversation's, is left out.
+ * @reference Training sets
+ */
+interface ChatRow extends Row {
+  /** Exactly the messages that `--api chat` sends, and then the right reply. */
+  readonly messages: object[];
+  /** The ids of the questions that it answers. */
+  readonly questions: string[];
+}
+
+/**
+ * `--format completion` writes `completion.jsonl`, with a line for each question that has a right answer. A run with
+ * pictures is refused.
+ * @reference Training sets
+ */
+interface CompletionRow extends Row {
+  /** The question's id. */
+  readonly question: string;
+  /** The text that `hf:` puts to a causal model. */
+  readonly prompt: string;
+  /** The text that it scores for the right option. */
+  readonly completion: string;
+}
+
+/**
+ * `--format jsonl` writes `requests.jsonl`, with a line for each request. Answers have the form of a System One reply.
+ * @reference Training sets
+ */
+interface RequestRow extends Row {
+  /** The case's tags and its scene's. */
+  readonly tags: readonly string[];
+  /** The `state`, the `questions` and any pictures as base64 `assets`; in a conversation, `messages` and `tools`. */
+  readonly request: object;
+  /** The twin's answers, except that in a search they say where the item was. */
+  readonly rightAnswers?: object | null;
+  /** The flawless twin's answers. */
+  readonly twinAnswers?: object | null;
+  /** The model's answers. In a mix, those that the twin gave for it are left out. */
+  readonly modelAnswers?: object | null;
+  /** The model that answered; null for a twin. */
+  readonly model: string | null;
+  /** In a conversation, the reply, in place of answers. */
+  readonly message?: object;
+}
+
 export function splitOf(run: RunFolder, key: EpisodeKey): "train" | "test" {
   return tagsOf(run.sceneOf(key), run.testCase(key)).includes("held_out") ? "test" : "train";
 }
@@ -77,7 +135,7 @@ function exportedAnswers(answers: AnswerList): object | null {
 }
 
 /** A request with the right answers, the twin's and the model's, or a conversation's turn with its reply. */
-export function requestRows(run: RunFolder, { key, decision, call, request, ...answers }: Example): object[] {
+export function requestRows(run: RunFolder, { key, decision, call, request, ...answers }: Example): RequestRow[] {
   const place = { ...key, tags: tagsOf(run.sceneOf(key), run.testCase(key)), split: splitOf(run, key), decision };
   if (!request) {
     const chat = run.episode(key).readChat(call);
@@ -99,7 +157,7 @@ export function requestRows(run: RunFolder, { key, decision, call, request, ...a
  * question, so it has the twin's guess for the furniture of rooms that the item was not in. The rows have no tags,
  * since a loader that infers types from the first rows fails on a list that is empty there.
  */
-export function chatRows(run: RunFolder, example: Example, readout?: Readout): object[] {
+export function chatRows(run: RunFolder, example: Example, readout?: Readout): ChatRow[] {
   const { key, decision, request, twinAnswers, rightAnswers } = example;
   if (!request) return [];
   const right = new Map(rightAnswers);
@@ -110,7 +168,7 @@ export function chatRows(run: RunFolder, example: Example, readout?: Readout): o
 }
 
 /** Each question that has a right answer, as `hf:` puts it to a causal model. */
-export function completionRows(run: RunFolder, { key, decision, request, rightAnswers }: Example): object[] {
+export function completionRows(run: RunFolder, { key, decision, request, rightAnswers }: Example): CompletionRow[] {
   if (!request) return [];
   return rightAnswers.map(([question, answer]) => ({
     ...key,
