@@ -39,7 +39,7 @@ const IMPORTS = {
   "explain/findings": ["report/web"],
   explain: ["explain/findings", "runner"],
   report: ["explain/findings", "protocols/search"],
-  live: ["report"],
+  live: ["report", "agent_host"],
   evaluate: ["explain", "live", "importers"],
   gym: ["evaluate"],
   mcp: ["evaluate", "protocols/tools"],

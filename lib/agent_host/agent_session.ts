@@ -8,7 +8,7 @@ import { misspelling, strayFields, strayFieldWarning } from "./action_fields.ts"
 import type { ConfiguredAgent } from "./agent_types.ts";
 import { AgentFault, DecisionCancelled, type DecisionResult, lateMessage } from "./decision.ts";
 import { type CheckedAction, isThenable, type RunningAgent } from "./hosting.ts";
-import { ModelCalls } from "./model_calls.ts";
+import { ModelCalls, type Sending } from "./model_calls.ts";
 import { AgentLost } from "./remote/protocol.ts";
 import { checkEveryMs } from "./time_limit.ts";
 
@@ -29,6 +29,8 @@ export interface SessionSetup {
   readonly key?: EpisodeKey;
   /** Is called if the agent's `start` throws or is late. */
   readonly onStartFault?: () => void;
+  /** Is told of each request as it leaves. */
+  readonly onSend?: (sending: Sending) => void;
   /** For driving a stored episode again that went on past a misspelt field. */
   readonly ignoresStrayFields?: boolean;
 }
@@ -67,6 +69,7 @@ export class AgentSession {
       isOpen: () => !this.#isOver && !this.#callFailure,
       currentInstruction: () => instructionAt(setup.schedule?.() ?? [], this.#timeS),
       note,
+      onSend: setup.onSend,
       offTheClock,
     });
     const randomState = randomStateOf(seed, scene.id, testCase.id, "agent");

@@ -6,7 +6,7 @@ export type { ConfiguredAgent, LoadedAgent } from "./agent_types.ts";
 export * from "./child_processes.ts";
 export * from "./decision.ts";
 export * from "./host.ts";
-export { recordAnswers } from "./model_calls.ts";
+export { recordAnswers, type Sending } from "./model_calls.ts";
 export { asksModel, configureAgent, loadBundledAgents } from "./load.ts";
 export * from "./remote/process_agent.ts";
 export { AgentLost } from "./remote/protocol.ts";

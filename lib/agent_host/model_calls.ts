@@ -10,9 +10,19 @@ import {
   type Reply,
   withInstruction,
 } from "../model/mod.ts";
-import type { RecordedAnswers, RecordedCall } from "../recording/mod.ts";
+import type { RecordedAnswers, RecordedCall, RecordedChat } from "../recording/mod.ts";
 import type { DecisionResult } from "./decision.ts";
 import { Transcript } from "./transcript.ts";
+
+/** A request as it leaves. */
+export interface Sending {
+  /** The operator's, which it carries; empty for none. */
+  readonly instruction: string;
+  /** Whether what answers is known not to follow that instruction. */
+  readonly isIgnored: boolean;
+  /** In a conversation, the messages that no earlier request had. */
+  readonly added?: RecordedChat["added"];
+}
 
 /** What the calls need of the episode that makes them. */
 export interface CallsSetup {
@@ -22,6 +32,7 @@ export interface CallsSetup {
   readonly isOpen: () => boolean;
   readonly currentInstruction: () => string;
   readonly note: (event: string) => void;
+  readonly onSend?: (sending: Sending) => void;
   /** Stops the agent's clock until a call has settled. */
   readonly offTheClock: <T>(pending: Promise<T>) => Promise<T>;
 }
@@ -73,6 +84,7 @@ export class ModelCalls {
       (instruction) => this.#setup.backend.chat(chatWithInstruction(request, instruction)),
       ({ message }) => ({ answers: {}, chat: this.#transcript.add(request.messages, message) }),
       ({ message }) => ({ message }),
+      request.messages,
     );
   }
 
@@ -90,8 +102,9 @@ export class ModelCalls {
     send: (instruction: string) => Promise<Made>,
     contentOf: (call: Made) => Pick<RecordedCall, "images" | "twinAnswered" | "answers" | "chat">,
     replyOf: (call: Made) => Given,
+    messages?: ChatRequest["messages"],
   ): Promise<Given & Pick<Reply, "model" | "latencyS">> {
-    const { backend, latencyS: worldS, isOpen, currentInstruction, note, offTheClock } = this.#setup;
+    const { backend, latencyS: worldS, isOpen, currentInstruction, note, onSend, offTheClock } = this.#setup;
     if (!isOpen()) return new Promise(() => {});
     this.#asked++;
     if (this.#asked > MAX_CALLS_PER_DECISION) {
@@ -99,13 +112,15 @@ export class ModelCalls {
     }
     const instruction = currentInstruction();
     this.#instruction = instruction;
+    const isIgnored = Boolean(instruction && backend.ignores?.(instruction));
+    onSend?.({ instruction, isIgnored, added: messages && this.#transcript.preview(messages) });
     const calling = send(instruction).then((call) => {
       const { attempts: [attempt, ...later], model, latencyS, inputTokens, costUsd } = call;
       const laterAttempts = later.length > 0 ? later : undefined;
       this.#calls ??= [];
       this.#calls.push({ attempt, laterAttempts, model, latencyS, inputTokens, costUsd, ...contentOf(call) });
       for (const event of call.events) note(event);
-      if (instruction && backend.ignores?.(instruction)) note("instruction_ignored");
+      if (isIgnored) note("instruction_ignored");
       return { model, ...replyOf(call), latencyS: worldS === "measured" ? latencyS : worldS };
     });
     return offTheClock(calling);

@@ -104,4 +104,10 @@ export class LatencyCompensator {
     this.#running = { ...drive, holdS, overlaps: this.#context.latencyS !== 0 || undefined };
     return this.#running;
   }
+
+  /** The same. If the command is to stand still, as it is by default, the recording notes the reason. */
+  issueNoting(reasonToStand: string, drive: Drive = { kind: "drive", ...AT_REST }, holdS = this.holdS): Drive {
+    if (!drive.forwardMps && !drive.leftMps && !drive.turnRadps) this.#context.note(reasonToStand);
+    return this.issue(drive, holdS);
+  }
 }

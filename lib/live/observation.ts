@@ -3,6 +3,7 @@ import {
   hitPoints,
   type Point,
   type Pose,
+  type PoseTuple,
   round,
   type Scan,
   sensorPose,
@@ -84,6 +85,14 @@ function lidarView(scan: Scan, truth: Pose): ObservationView["lidar"] {
   return { from: [x, y], hits };
 }
 
+/** Where an agent with this observation would now believe itself to be; undefined if it has no pose, or the true one. */
+export function believedPose(
+  { pose: given }: Partial<Channels>,
+  { pose, sensedPose }: { readonly pose: Pose; readonly sensedPose?: Pose },
+): PoseTuple | undefined {
+  return given && sensedPose && errorOf(sensedPose, pose) && toTuple(sensedPose);
+}
+
 /** @param truth Where the robot really was. */
 export function observationView(
   observation: Partial<Channels> & Observation<never>,
@@ -103,7 +112,6 @@ export function observationView(
       return value === undefined ? [] : [channelView(name, value, name === "pose" ? poseRemark : "")];
     }),
     lidar: scan && lidarView(scan, truth),
-    believedPose: error && toTuple(believed),
     seen: seen?.flatMap((part) => part.shape === "polyline" ? [part.points] : []),
   };
 }

@@ -35,7 +35,7 @@ export class Playback {
   }
 
   rewind(): void {
-    this.controls = { ...this.controls, isSkipping: false };
+    this.endSkip();
     this.#lastS = 0;
   }
 
@@ -52,9 +52,15 @@ export class Playback {
     if (performance.now() - this.#sleptMs > POLL_MS) await this.#sleep(1);
   }
 
+  /** A skip has got where it was going. */
+  endSkip(): void {
+    this.controls = { ...this.controls, isSkipping: false };
+  }
+
+  /** Keeps an episode's end on show for a moment, and for as long as a pause lasts. Another skip goes on from it. */
   async linger(): Promise<void> {
-    const durationMs = LINGER_MS / Math.sqrt(Math.max(1, this.controls.speed));
-    await sleep(durationMs, undefined, { signal: this.#signal }).catch(() => {});
+    const untilMs = performance.now() + LINGER_MS / Math.sqrt(Math.max(1, this.controls.speed));
+    while (!this.#isRushing && (this.controls.isPaused || performance.now() < untilMs)) await this.#sleep(POLL_MS);
   }
 
   async #sleep(durationMs: number): Promise<void> {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Sending } from "../agent_host/mod.ts";
 import { type Disc, distanceM, type Point, type Pose, round, toTuple } from "../geometry/mod.ts";
 import { gradeLooseRecording, type Result } from "../grade/mod.ts";
 import { messageOf } from "../input/mod.ts";
@@ -21,9 +22,10 @@ import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import { measuresText } from "../report/tables/measures.ts";
 import type { DecisionView, Evidence } from "../report/web/report_types.ts";
 import type { Observation, Task } from "../task/mod.ts";
-import { observationView } from "./observation.ts";
+import { believedPose, observationView } from "./observation.ts";
 import { Playback } from "./playback.ts";
 import { LiveServer } from "./server.ts";
+import { WatchedConversation } from "./watched_conversation.ts";
 import { WatchedSearch } from "./watched_search.ts";
 import { WatchedPictures } from "./watched_pictures.ts";
 import type { ControlChanges, EndedEpisode } from "./web/live_types.ts";
@@ -31,6 +33,7 @@ import type { ControlChanges, EndedEpisode } from "./web/live_types.ts";
 interface WorldSnapshot {
   readonly timeS: number;
   readonly pose: Pose;
+  readonly sensedPose?: Pose;
   readonly movers: readonly Disc[];
 }
 
@@ -49,20 +52,19 @@ interface Watched {
   readonly trail: Point[];
   readonly search?: WatchedSearch;
   readonly pictures: WatchedPictures;
+  readonly conversation: WatchedConversation;
   log: DecisionView[];
-  conversation: DecisionView[];
   now: WorldSnapshot;
   leg: number;
   /** The time of the latest call. */
   askedS?: number;
   /** The answered requests of the decision under way, by attempt. */
   readonly requests: Map<number, ModelRequest>;
-  /** The latest observation and where the robot really was, until they are shown. */
-  unshown?: { readonly observation: Observation; readonly pose: Pose };
+  /** The latest observation, and where the robot really was. */
+  observed?: { readonly observation: Observation; readonly pose: Pose; isShown: boolean };
 }
 
 const LOG_LENGTH = 11;
-const MAX_TURNS = 30;
 const MAX_ENDED = 50;
 const FRAME_MS = 30;
 const TRAIL_SPACING_M = 0.1;
@@ -126,8 +128,8 @@ export class LiveView implements AsyncDisposable {
       trail: [[start.pose.x, start.pose.y]],
       search: task.items ? new WatchedSearch(task, start.pose) : undefined,
       pictures: new WatchedPictures(this.#run.episode(key)),
+      conversation: new WatchedConversation(),
       log: [],
-      conversation: [],
       now: start,
       leg: task.legAfter(0, toTuple(start.pose), toTuple(start.pose)),
     };
@@ -150,6 +152,9 @@ export class LiveView implements AsyncDisposable {
       moment: { timeS: start.timeS, leg: this.#watched.leg, pose: toTuple(start.pose), movers: [] },
       isOver: false,
       conversation: [],
+      unanswered: [],
+      sent: null,
+      waiting: null,
       search: this.#watched.search?.progress ?? null,
     });
     this.#show();
@@ -170,14 +175,14 @@ export class LiveView implements AsyncDisposable {
 
   observed(observation: Observation): void {
     const watched = this.#watched!;
-    watched.unshown = { observation, pose: watched.now.pose };
+    watched.observed = { observation, pose: watched.now.pose, isShown: false };
     if (watched.log.length === 0 || performance.now() - this.#shownMs >= FRAME_MS) this.#show();
   }
 
-  asked(): void {
+  asked({ instruction, isIgnored, added }: Sending): void {
     const watched = this.#watched!;
     watched.askedS = watched.now.timeS;
-    this.#server.publish({ waiting: {} });
+    this.#server.publish({ waiting: {}, sent: { instruction, isIgnored }, ...watched.conversation.sent(added) });
     this.#show();
   }
 
@@ -191,7 +196,7 @@ export class LiveView implements AsyncDisposable {
 
   decided(decision: Decision, index: number, timeS: number): void {
     const watched = this.#watched!;
-    const view = decisionView(decision, index, timeS);
+    const view = decisionView(decision, index, timeS, watched.task.scene.robot);
     watched.log = [view, ...watched.log].slice(0, LOG_LENGTH);
     watched.search?.decided(view);
     if (watched.askedS === undefined) return;
@@ -199,25 +204,25 @@ export class LiveView implements AsyncDisposable {
       .map((call) => ({ call, evidence: evidenceOf(watched.requests.get(call.attempt)!) }));
     const pictures = watched.pictures.add(view, watched.requests);
     watched.requests.clear();
-    const hasTurn = view.calls?.some(({ turn }) => turn);
-    if (hasTurn) watched.conversation = [...watched.conversation, view].slice(-MAX_TURNS);
     this.#server.publish({
       waiting: null,
       log: watched.log,
       ...asked.length > 0 && { asked },
       ...pictures && { pictures },
-      ...hasTurn && { conversation: watched.conversation },
+      ...watched.conversation.decided(view),
     });
   }
 
   async ended(recording: Recording): Promise<void> {
-    const { title, task, search } = this.#watched!;
+    const { title, task, search, conversation } = this.#watched!;
     search?.end();
     const result = gradeLooseRecording(task, recording);
     const { outcome, cause, driftM, durationS, message } = result;
     const measures = measuresText(result);
     this.#ended = [{ title, outcome, cause, driftM, durationS, message, measures }, ...this.#ended].slice(0, MAX_ENDED);
-    this.#server.publish({ ended: this.#ended, isOver: true });
+    this.#playback.endSkip();
+    const { controls } = this.#playback;
+    this.#server.publish({ ended: this.#ended, isOver: true, controls, ...conversation.ended(recording.end) });
     if (outcome !== "error") this.#showScored(this.#scored + 1);
     this.#show();
     await this.#playback.linger();
@@ -255,17 +260,23 @@ export class LiveView implements AsyncDisposable {
   }
 
   #show(): void {
-    const watched = this.#watched!;
-    const { key, trail, search, log, unshown, leg, now: { timeS, pose, movers } } = watched;
-    watched.unshown = undefined;
+    const { key, task, trail, search, log, observed, leg, now } = this.#watched!;
+    const { timeS, pose, movers } = now;
     this.#server.publish({
-      moment: { timeS, leg, pose: toTuple(pose), movers: movers.map(({ x, y }) => [x, y]) },
-      ...unshown && { observed: observationView(unshown.observation, unshown.pose, watched.task) },
+      moment: {
+        timeS,
+        leg,
+        pose: toTuple(pose),
+        believedPose: observed && believedPose(observed.observation, now),
+        movers: movers.map(({ x, y }) => [x, y]),
+      },
+      ...observed?.isShown === false && { observed: observationView(observed.observation, observed.pose, task) },
       instruction: instructionAt(this.#run.scheduleOf(key), timeS + JUST_AFTER_S),
       trail,
       search: search?.progress ?? null,
       log,
     });
+    if (observed) observed.isShown = true;
     this.#shownMs = performance.now();
   }
 

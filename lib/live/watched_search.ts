@@ -18,7 +18,8 @@ export class WatchedSearch {
     this.progress = { ...this.progress, searched };
   }
 
-  decided({ chances }: DecisionView): void {
+  decided({ chances, heading }: DecisionView): void {
+    if (heading !== undefined) this.progress = { ...this.progress, heading };
     if (chances) this.progress = { ...this.progress, chances };
   }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../agent/mod.ts";
-import { Arrival, type LatencyCompensator, standStill } from "../control/mod.ts";
+import { Arrival, type LatencyCompensator } from "../control/mod.ts";
 import type { GoalRegion, Pose, Shape } from "../geometry/mod.ts";
 import { distanceField } from "../route/mod.ts";
 import type { Layout, Robot } from "../scene/mod.ts";
@@ -64,7 +64,7 @@ export class Destination {
    * @param next Where the running command will leave the robot.
    */
   arrive(now: Pose, next: Pose, timeS: number, compensator: LatencyCompensator): Action | undefined {
-    const wait = (): Action => compensator.issue(standStill());
+    const wait = (): Action => compensator.issueNoting("arriving");
     if (this.#legsAfter > 0) {
       // The next leg would have begun if the robot were where it believes.
       while (this.aim.contains(now.x, now.y)) {

@@ -73,7 +73,8 @@ export class LocalPlanner {
   }
 
   drive({ forwardMps, turnRadps }: Velocity, holdS: number): Drive {
-    return this.compensator.issue(
+    return this.compensator.issueNoting(
+      "stop_chosen",
       this.heading.drive({ forwardMps, leftMps: 0, turnRadps }, this.compensator.durationS(holdS)),
       holdS,
     );

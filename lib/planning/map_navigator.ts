@@ -136,7 +136,7 @@ export class MapNavigator {
     }
     if (this.#follower) {
       this.#route = undefined;
-      return compensator.issue(this.#ableToStop(this.#follower.steer(pose), pose, solids));
+      return compensator.issueNoting("slowing", this.#ableToStop(this.#follower.steer(pose), pose, solids));
     }
 
     const tracked = this.#route?.path.project(pose.x, pose.y, this.#route.alongM - 1, this.#route.alongM + 2);
@@ -149,7 +149,7 @@ export class MapNavigator {
     }
     const { velocity, periodS } = compensator;
     const obstacles = outlinePoints(solids, pose, this.#window.reachM);
-    return compensator.issue({
+    return compensator.issueNoting(near.length > 0 ? "giving_way" : "no_better_move", {
       kind: "drive",
       ...this.#window.choose({ pose, velocity, periodS, obstacles, movers: near, ...this.#route! }),
     });

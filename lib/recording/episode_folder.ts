@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { z } from "zod";
 import { quote, readBytes, readJson, refuse, validate, writeAtomically } from "../input/mod.ts";
@@ -135,6 +135,12 @@ export class EpisodeFolder {
   /** A picture by its file's name; undefined if it was not kept. */
   readPicture(file: string): Uint8Array | undefined {
     return this.#read(file, (path) => readBytes(path));
+  }
+
+  /** The size of all the pictures that its requests carried. */
+  get pictureBytes(): number {
+    const pictures = this.#read("", (path) => readdirSync(path))?.filter((name) => name.endsWith(".png")) ?? [];
+    return pictures.reduce((total, name) => total + Deno.statSync(join(this.path, name)).size, 0);
   }
 
   /** The attempts that have both their files whole, in order. A kill or a full disk can leave one that has not. */

@@ -55,7 +55,8 @@ export async function driveEpisode(setup: EpisodeSetup): Promise<Recording> {
     attempts.priority = environment.leftS;
     return answering.chat(setup.isBlind ? withPicturesAs(request, greyPart()) : request);
   };
-  const session = new AgentSession({ ...setup, backend: { ...backend, ask, chat } });
+  const onSend = watch?.observer.asked.bind(watch.observer);
+  const session = new AgentSession({ ...setup, onSend, backend: { ...backend, ask, chat } });
   const agent = new TimedAgent(session, environment, setup, () => {
     const decision = agent.decisions.at(-1)!;
     writer?.catchUp(environment.steps, agent.decisions);

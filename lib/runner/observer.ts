@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Sending } from "../agent_host/mod.ts";
 import type { Environment } from "../environment/mod.ts";
 import type { Backend } from "../model/backends/mod.ts";
 import type { ModelRequest } from "../model/mod.ts";
@@ -16,7 +17,7 @@ export interface Observer {
   stepped(state: WorldState): Promise<void>;
   /** What the agent is about to decide on. */
   observed(observation: Observation): void;
-  asked(): void;
+  asked(sending: Sending): void;
   /** `attempt` is the number that the decision's call will have. A chat's turn is in the call itself. */
   answered(request: ModelRequest, attempt: number): void;
   decided(decision: Decision, index: number, timeS: number): void;
@@ -44,14 +45,9 @@ export function watchedBackend({ observer }: Watch, backend: Backend): Backend {
   return {
     ...backend,
     async ask(request) {
-      observer.asked();
       const call = await backend.ask(request);
       observer.answered(request, call.attempts[0]);
       return call;
-    },
-    chat(request) {
-      observer.asked();
-      return backend.chat(request);
     },
   };
 }

@@ -29,8 +29,12 @@ browserTest("Pause and then Skip shows a long episode's end, and the finished ru
   await page.getByText("1 of 2 episodes").waitFor();
   const endTime = await page.locator("table.ended td").last().textContent();
   await page.locator(".time", { hasText: endTime }).waitFor();
+  await page.getByText("Paused at the episode's end").waitFor();
+  await press(page, "Next episode");
   await page.locator("header", { hasText: "seed 1" }).waitFor();
   await press(page, "Skip episode");
+  await page.getByText("Paused at the episode's end").waitFor();
+  await press(page, "Resume");
   const [report] = await Promise.all([
     page.waitForEvent("popup"),
     page.getByRole("link", { name: "Open the report" }).click(),

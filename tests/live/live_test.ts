@@ -36,10 +36,12 @@ browserTest("an instruction typed into the live page is in the next request file
   await page.getByRole("button", { name: "Resume" }).waitFor();
   await page.getByLabel("Instruction").fill("Mind the cat");
   await page.keyboard.press("Enter");
-  await page.getByText("In force: Mind the cat").waitFor();
+  await page.getByText("Not sent yet; it goes with the next request: Mind the cat").waitFor();
   const folder = join(out, "episodes/typesafe_costmap@scripted/slalom/slalom/seed-0");
   const next = [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith("request.json")).length;
   await page.getByRole("button", { name: "Skip episode" }).click();
+  await page.getByText("Sent, but the twin cannot follow it: Mind the cat").waitFor();
+  await page.getByRole("button", { name: "Resume" }).click();
   await page.getByText("The run is over").waitFor();
   assert.equal((await child.status).code, 0);
   const requests = [next - 1, next].map((n) => readText(folder, `${String(n).padStart(3, "0")}-request.json`));

@@ -35,6 +35,8 @@ browserTest("the live page and the replay show the conversation, as text", async
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);
   };
   await assertWhole();
+  const lastMessage = () => page.locator(".message").last().innerText();
+  assert.match(await lastMessage(), /^result/);
 
   await page.goto(`${pathToFileURL(join(dir, "report.html"))}#/episode/llm_tools@m/room/go/0`);
   await page.getByText("fly({})").waitFor();
@@ -43,5 +45,9 @@ browserTest("the live page and the replay show the conversation, as text", async
   await page.locator(".message.failed").waitFor();
   await page.getByRole("button", { name: "Next turn" }).click();
   await assertWhole();
+  assert.match(await lastMessage(), /^model/);
+  await page.keyboard.press("Shift+ArrowRight");
+  await page.getByRole("heading", { name: "The end" }).waitFor();
+  assert.match(await lastMessage(), /^result/);
   assert.deepEqual(browser.errors, []);
 });

@@ -5,6 +5,7 @@ import { observationView } from "../../lib/live/observation.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
 import { exploringLayers } from "../../lib/report/pictures/exploring_layers.ts";
 import { pickSubject } from "../../lib/report/pictures/mod.ts";
+import { grade } from "../../mod.ts";
 import { watch } from "../live/support.ts";
 import { browserTest, openBrowser } from "../support/browser.ts";
 import { tempFile } from "../support/files.ts";
@@ -76,11 +77,14 @@ browserTest("a replay has each picture with its answer, the explored floor, and 
 
 browserTest("pictures that do not fit in the page come from the run folder, and it says so", async () => {
   await using server = answering();
-  const { dir } = await run(looking(server, 151));
+  const { dir, results: [{ episode }] } = await run(looking(server, 3));
+  // A PNG ends at its last chunk, whatever follows.
+  Deno.writeFileSync(join(dir, episode, "000-image.png"), new Uint8Array(4e6), { append: true });
+  await grade(dir);
   await using browser = await openBrowser();
   const { page } = browser;
   await openReplay(page, join(dir, "report.html"));
-  await page.getByText("it loads 150 of these from the run folder").waitFor();
+  await page.getByText("it loads 2 of these from the run folder").waitFor();
   await isLoaded(page);
   await openReplay(page, tempFile("moved.html", Deno.readTextFileSync(join(dir, "report.html"))));
   await page.locator(".latest").getByText("Only in the run folder").waitFor();
@@ -112,10 +116,10 @@ browserTest("the live page shows the pictures and the explored floor, and no fal
   assert.deepEqual(browser.errors, []);
 });
 
-Deno.test("a believed pose that is measured from the start is drawn in the scene's frame", () => {
+Deno.test("the error of a pose that is measured from the start is worked out in the scene's frame", () => {
   const task = { plan: { poseFrom: "start" }, testCase: { start: [1, 3, Math.PI / 2] } };
   const truth = { x: 1, y: 5, yawRad: Math.PI / 2 };
-  const believed = (x) => observationView({ timeS: 0, pose: { x, y: 0, yawRad: 0 } }, truth, task).believedPose;
-  assert.equal(believed(2), undefined);
-  assert.deepEqual(believed(2.5).map((value) => value.toFixed(2)), ["1.00", "5.50", "1.57"]);
+  const summary = (x) => observationView({ timeS: 0, pose: { x, y: 0, yawRad: 0 } }, truth, task).channels[0].summary;
+  assert.doesNotMatch(summary(2), /off by/);
+  assert.match(summary(2.5), /off by 0.50 m and 0°/);
 });

@@ -14,6 +14,15 @@ import { modelServer } from "../support/server.ts";
 const REQUEST = 'Find the mug. </script><img src=x onerror="alert(1)">';
 const scene = flat({ testCase: { request: REQUEST } });
 
+/** WCAG's ratio, of two colours as a browser computes them. */
+function contrast(...colours) {
+  const [dark, light] = colours.map((colour) => {
+    const [red, green, blue] = colour.match(/\d+/g).map((level) => ((level / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  }).sort((a, b) => a - b);
+  return (light + 0.05) / (dark + 0.05);
+}
+
 /** Favours the living room, so that the sofa is searched in vain. */
 function misled({ questions }) {
   return Object.fromEntries(
@@ -28,7 +37,7 @@ browserTest("a search's report leads with SPL, and its replay keeps the item's p
   await using server = modelServer(misled);
   const { dir, results } = await run({ agents: ["typesafe_search", "planner"], scenes: [scene], baseUrl: server.url });
   const { spl } = results.find(({ agent }) => agent === "typesafe_search");
-  await using browser = await openBrowser(PHONE);
+  await using browser = await openBrowser({ ...PHONE, colorScheme: "dark" });
   const { page } = browser;
   await page.goto(pathToFileURL(join(dir, "report.html")).href);
   await page.getByRole("heading", { name: "SPL by distance to the item" }).waitFor();
@@ -38,6 +47,11 @@ browserTest("a search's report leads with SPL, and its replay keeps the item's p
   await page.locator(".request", { hasText: REQUEST }).waitFor();
   assert.match(await page.locator(".ranking .option").first().textContent(), /^sofa, living room\d+%/);
   assert.equal(await page.locator("svg.plan .chance").count(), 3);
+  await page.getByText("Heading for the sofa, living room.").waitFor();
+  const fillOf = (locator) => locator.first().evaluate((node) => getComputedStyle(node).fill);
+  const roomName = await fillOf(page.locator("svg.plan text", { hasText: "KITCHEN" }));
+  assert.ok(contrast(roomName, await fillOf(page.locator("svg.plan rect"))) >= 4.5);
+  assert.equal(await page.locator("svg.plan > g > :last-child").getAttribute("class"), "robot own");
   assert.equal(await page.locator("svg.plan :is(.item, [stroke-dasharray])").count(), 0);
 
   await page.keyboard.press("ArrowRight");
@@ -64,6 +78,7 @@ browserTest("the live page shows a search's chances, and the item only at the en
   await page.goto(await listening.promise);
   await page.locator(".request", { hasText: REQUEST }).waitFor();
   await page.locator(".ranking .option", { hasText: "counter, kitchen" }).waitFor();
+  await page.getByText(/^Heading for the/).waitFor();
   assert.equal(await page.locator("svg.plan :is(.item, [stroke-dasharray])").count(), 0);
   await page.getByRole("button", { name: "Skip episode" }).click();
   await page.getByText("★ mug: counter, kitchen").waitFor();

@@ -24,5 +24,5 @@ export async function inMemory(given, agent) {
   const definition = Array.isArray(agent) ? looping(agent, [{ kind: "finish" }]) : agent;
   const configured = configureAgent({ name: "inline", definition }, {}, 60);
   const recording = await driveEpisode({ task, agent: configured, seed: 0 });
-  return { ...gradeLooseRecording(task, recording), steps: recording.steps };
+  return { ...gradeLooseRecording(task, recording), steps: recording.steps, recording };
 }

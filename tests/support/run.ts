@@ -104,10 +104,10 @@ export const agentFile = (start, needs = [], name = "probe") =>
   tempFile(`${name}.ts`, `export default { needs: ${JSON.stringify(needs)}, start: ${start} };`);
 
 /** An agent that takes these actions in order, and then finishes. */
-export const scriptedAgent = (actions, name) =>
+export const scriptedAgent = (actions, name, needs = []) =>
   agentFile(
     `() => { const left = ${JSON.stringify(actions)}; return () => left.shift() ?? { kind: "finish" }; }`,
-    [],
+    needs,
     name,
   );
 

@@ -25,7 +25,11 @@ export async function post(changes: ControlChanges): Promise<string | undefined>
   }
 }
 
-export function playbackControls({ controls, moment, episode }: LiveState, disabled: boolean, send: Send): VNode {
+export function playbackControls(
+  { controls, moment, episode, isOver }: LiveState,
+  disabled: boolean,
+  send: Send,
+): VNode {
   const { isPaused = false, speed = 1 } = controls ?? {};
   const onChange = (event: Event): unknown => send({ speed: Number(inputValue(event)) });
   const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b).map((value) =>
@@ -41,13 +45,27 @@ export function playbackControls({ controls, moment, episode }: LiveState, disab
     ),
     !episode?.isExternal && [
       el("select", { disabled, "aria-label": "Speed", value: speed, onChange }, speeds),
-      el("button", { disabled, onClick: () => send({ skips: true }) }, "Skip episode"),
+      el(
+        "button",
+        { disabled, onClick: () => send({ skips: true }) },
+        isOver && isPaused ? "Next episode" : "Skip episode",
+      ),
     ],
     el("span.time", null, `${decimal(moment?.timeS ?? 0, 1)} s`),
   );
 }
 
-export function operator({ instruction, episode }: LiveState, disabled: boolean, send: Send): VNode {
+/** An instruction is in force only once a request has carried it to something that can follow it. */
+export function instructionStatus({ instruction, sent, episode, isOver }: LiveState): string {
+  if (!instruction) return "No instruction is in force.";
+  if (sent?.instruction === instruction) {
+    return `${sent.isIgnored ? "Sent, but the twin cannot follow it" : "In force"}: ${instruction}`;
+  }
+  if (episode?.asksModel === false && !sent) return `Not sent, as this agent asks no model: ${instruction}`;
+  return `${isOver ? "Not sent in this episode" : "Not sent yet; it goes with the next request"}: ${instruction}`;
+}
+
+export function operator(live: LiveState, disabled: boolean, send: Send): VNode {
   const onSubmit = async (event: Event): Promise<void> => {
     event.preventDefault();
     const field = (event.target as HTMLFormElement).querySelector("input")!;
@@ -70,7 +88,8 @@ export function operator({ instruction, episode }: LiveState, disabled: boolean,
     el("h2", null, "Operator"),
     el("form.controls", { onSubmit }, field, el("button.primary", { disabled }, "Send")),
     el("div.controls", null, choices),
-    el("p.note", { role: "status" }, instruction ? `In force: ${instruction}` : "No instruction is in force."),
-    episode?.asksModel === false && el("p.note", null, "This agent asks no model, so instructions do not reach it."),
+    el("p.note", { role: "status" }, instructionStatus(live)),
+    live.episode?.asksModel === false && !live.instruction &&
+      el("p.note", null, "This agent asks no model, so instructions do not reach it."),
   );
 }

@@ -25,11 +25,11 @@ const send: Send = async (changes) => {
 };
 
 function decisionLog({ log = [], ended = [] }: LiveState): VNode {
-  const rows = log.map(({ index, timeS, action, events = [], instruction }) => [
-    index,
-    `${decimal(timeS, 1)} s`,
-    [commandText(action), el("span.note", null, [...events, instruction].filter(Boolean).map((note) => ` · ${note}`))],
-  ]);
+  const rows = log.map((decision) => {
+    const { index, timeS, events = [], instruction } = decision;
+    const notes = [...events, instruction].filter(Boolean).map((note) => ` · ${note}`);
+    return [index, `${decimal(timeS, 1)} s`, [commandText(decision), el("span.note", null, notes)]];
+  });
   const outcomes = ended.map((one) => [
     [
       one.title,
@@ -49,7 +49,7 @@ function decisionLog({ log = [], ended = [] }: LiveState): VNode {
 }
 
 function draw(): void {
-  const { episode, moment, conversation = [], search, controls, isWatchingOver, ending } = state;
+  const { episode, moment, conversation = [], unanswered = [], search, controls, isWatchingOver, ending } = state;
   const disabled = !isConnected || Boolean(ending ?? isWatchingOver);
   const page = el(
     "div.live",
@@ -86,8 +86,8 @@ function draw(): void {
         episode && moment &&
           h(CameraView, { setting: episode.setting, camera: episode.camera, pose: moment.pose, movers: moment.movers }),
         picturesSection(state),
-        conversation.length > 0 &&
-          el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation, [])),
+        conversation.length + unanswered.length > 0 &&
+          el("section.conversation", null, el("h2", null, "Conversation"), conversationLog(conversation, unanswered)),
         episode?.plan.search && search && searchPanel(episode.floor, episode.plan.search, search),
         answersSection(state),
         operator(state, disabled, send),

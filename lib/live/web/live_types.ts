@@ -2,7 +2,7 @@ import type { Setting } from "../../camera/mod.ts";
 import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Result } from "../../grade/mod.ts";
 import type { CameraPlan, CasePlan, FloorPlan, SearchProgress } from "../../report/web/plan_types.ts";
-import type { CallView, DecisionView, Evidence } from "../../report/web/report_types.ts";
+import type { CallView, DecisionView, Evidence, TurnView } from "../../report/web/report_types.ts";
 import type { SentPicture } from "../../report/web/sent_pictures.ts";
 
 /** What the page can ask for. */
@@ -30,8 +30,6 @@ export interface ObservationView {
   readonly channels: readonly { readonly name: string; readonly summary: string; readonly value: unknown }[];
   /** The beams, from where the sensor really was. */
   readonly lidar?: { readonly from: Point; readonly hits: readonly Point[] };
-  /** Only where it is not the true one. */
-  readonly believedPose?: PoseTuple;
   readonly seen?: readonly (readonly Point[])[];
 }
 
@@ -41,8 +39,10 @@ export interface LiveState {
   readonly runPath?: string;
   /** Of the whole run, as its report counts. */
   readonly progress?: { readonly scored: number; readonly planned: number };
-  /** The one in force, from the command line or from the page; empty for none. */
+  /** The one that the next request is to carry, from the command line or from the page; empty for none. */
   readonly instruction?: string;
+  /** The one that the episode's latest request carried, and whether a twin that cannot follow it answered. */
+  readonly sent?: { readonly instruction: string; readonly isIgnored: boolean } | null;
   readonly episode?: {
     readonly title: string;
     readonly floor: FloorPlan;
@@ -57,6 +57,8 @@ export interface LiveState {
     readonly timeS: number;
     readonly leg: number;
     readonly pose: PoseTuple;
+    /** Where the odometry puts it at this same moment. Only if that is wrong, and the agent gets its pose. */
+    readonly believedPose?: PoseTuple;
     readonly movers: readonly Point[];
   };
   readonly observed?: ObservationView | null;
@@ -73,6 +75,8 @@ export interface LiveState {
   readonly asked?: readonly { readonly evidence: Evidence; readonly call: CallView }[];
   /** The latest decisions at which the agent chatted, in order. */
   readonly conversation?: readonly DecisionView[];
+  /** The messages since the last reply: those of a request that is under way, or the results of the last calls. */
+  readonly unanswered?: TurnView["added"];
   /** Set while a call is unanswered, with the last failure if it is being tried again. */
   readonly waiting?: { readonly failure?: string } | null;
   /** The latest first. */

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { count } from "../../report/tables/format.ts";
 import { el, outcomeBadge } from "../../report/web/dom.ts";
 import type { LiveState } from "./live_types.ts";
@@ -35,11 +35,11 @@ function pauseText({ controls, waiting }: LiveState): string {
   return waiting ? "Paused. The skip needs the model, so it waits for Resume" : "Skipping to the episode's end";
 }
 
-function activity(live: LiveState): VNode | string | undefined {
-  const { controls, waiting, episode, ended: [last] = [], isWatchingOver, ending } = live;
+function activity(live: LiveState): ComponentChildren {
+  const { controls, waiting, isOver, ended: [last] = [], isWatchingOver, ending } = live;
   if (ending) return undefined;
   if (isWatchingOver) return "Finishing the run, and writing its report";
-  if (last && last.title === episode?.title) return outcomeBadge(last);
+  if (isOver) return [outcomeBadge(last), controls?.isPaused && " Paused at the episode's end"];
   if (controls?.isPaused) return pauseText(live);
   if (waiting?.failure) return `Trying the model again after: ${waiting.failure}`;
   return waiting ? el("span.slow", null, "Waiting for the model") : undefined;

@@ -2,7 +2,18 @@ import { h, type VNode } from "preact";
 import { el } from "../../report/web/dom.ts";
 import { EXPLORED_KEY, ExploredFloor } from "../../report/web/explored_floor.ts";
 import { legNumbers, LEGS_KEY, legText } from "../../report/web/leg_marks.ts";
-import { colourAt, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke } from "../../report/web/plan.ts";
+import {
+  colourAt,
+  knownMarks,
+  moverMarks,
+  ownRobot,
+  pathData,
+  PlanView,
+  robotMark,
+  stroke,
+  widenedTo,
+  widening,
+} from "../../report/web/plan.ts";
 import { placeMarks, searchTags } from "../../report/web/search_marks.ts";
 import { SEARCH_KEY } from "../../report/web/search_panel.ts";
 import type { LiveState } from "./live_types.ts";
@@ -18,17 +29,27 @@ export function explore({ episode, moment }: LiveState): void {
 
 export function world({ episode, moment, observed, search, isOver = false, trail = [] }: LiveState): VNode | undefined {
   if (!episode || !moment) return undefined;
-  const { floor, plan } = episode;
-  const { pose, movers } = moment;
-  const { lidar, believedPose, seen } = observed ?? {};
+  const { plan } = episode;
+  const { pose, believedPose, movers } = moment;
+  const { lidar, seen } = observed ?? {};
+  const labelled = widenedTo(episode.floor, [...trail, pose, believedPose ?? pose]);
+  const floor = { ...labelled, fontM: labelled.fontM * widening(labelled, episode.floor) };
   const tags = [
-    (search?.isOver ?? true) && legNumbers(floor, plan, moment.leg),
-    plan.search && search && searchTags(floor, plan.search, search),
-    plan.sought && isOver && searchTags(floor, plan.sought, { searched: [], isOver }),
+    (search?.isOver ?? true) && legNumbers(labelled, plan, moment.leg),
+    plan.search && search && searchTags(labelled, plan.search, search, pose),
+    plan.sought && isOver && searchTags(labelled, plan.sought, { searched: [], isOver }, pose),
+    el("g.robot.own", null, ownRobot(floor, pose, colourAt(0))),
+    believedPose && el("g.believed", { "fill-opacity": 0 }, robotMark(floor, believedPose, colourAt(3), false)),
   ];
   return h(
     PlanView,
-    { floor, tags, class: "plan", "aria-label": "The floor plan, with the robot and what it senses" },
+    {
+      floor: labelled,
+      tags,
+      robot: pose,
+      class: "plan",
+      "aria-label": "The floor plan, with the robot and what it senses",
+    },
     explored.get(episode)?.marks(moment.timeS, pose),
     search && placeMarks(floor, search),
     knownMarks(floor, plan, search?.isOver ?? isOver),
@@ -44,8 +65,6 @@ export function world({ episode, moment, observed, search, isOver = false, trail
     lidar &&
       el("g.hits", null, stroke(floor, lidar.hits.map((hit) => `${pathData([hit])}h0`).join(""), colourAt(1), 0.3)),
     stroke(floor, pathData([...trail, [pose[0], pose[1]]]), colourAt(0), 0.25),
-    robotMark(floor, pose, colourAt(0), true),
-    believedPose && el("g.believed", { "fill-opacity": 0 }, robotMark(floor, believedPose, colourAt(3), false)),
   ) as VNode;
 }
 
@@ -54,8 +73,8 @@ export function worldKey({ episode, moment, observed, search }: LiveState): VNod
     episode && moment && !search && legText(episode.plan, moment.leg),
     "Blue: the robot. ",
     episode?.plan.legs && LEGS_KEY,
-    observed?.believedPose && "Pink ring: where it believed it was. ",
-    observed?.lidar && "Orange: the scan that it got. ",
+    moment?.believedPose && "Pink ring: where its odometry puts it. ",
+    observed?.lidar && "Orange: the last scan that it got, from where it then stood. ",
     observed?.seen && "Green lines: what it has seen. ",
     Boolean(episode?.floor.moverRadiiM.length) && "Grey discs: movers. ",
     search && SEARCH_KEY,

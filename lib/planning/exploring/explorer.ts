@@ -271,6 +271,6 @@ export class Explorer {
     // The map stands in for what the lidar does not cover just now.
     const obstacles = [...this.#hits, ...this.#map.returnsNear(pose, outerM + 0.4)];
     const command = this.#window.choose({ pose, velocity, periodS, path, alongM, obstacles });
-    return this.#compensator.issue({ kind: "drive", ...command });
+    return this.#compensator.issueNoting("no_better_move", { kind: "drive", ...command });
   }
 }

@@ -4,7 +4,6 @@ import { outerRadiusM } from "../../scene/mod.ts";
 import { DynamicWindow } from "../dynamic_window.ts";
 import { NOISY_DEPTH_M } from "../../control/arrival.ts";
 import { type HoldOptions, LatencyCompensator } from "../../control/latency_compensator.ts";
-import { standStill } from "../../control/steering.ts";
 import { LidarMap } from "./lidar_map.ts";
 import { planThroughUnknown } from "./plan_through_unknown.ts";
 
@@ -58,7 +57,7 @@ export class MaplessNavigator {
     if (hasArrived(goal)) {
       return {
         kind: "finish",
-        recheck: (now) => hasArrived(now.goal) ? { kind: "finish" } : compensator.issue(standStill()),
+        recheck: (now) => hasArrived(now.goal) ? { kind: "finish" } : compensator.issueNoting("arriving"),
       };
     }
 
@@ -87,7 +86,7 @@ export class MaplessNavigator {
     const { velocity, periodS } = compensator;
     // The map stands in for what the lidar does not cover just now.
     const obstacles = [...hits, ...map.returnsNear(pose, outerRadiusM(robot) + 0.4)];
-    return compensator.issue({
+    return compensator.issueNoting("no_better_move", {
       kind: "drive",
       ...this.#window.choose({ pose, velocity, periodS, path, alongM, obstacles }),
     });

@@ -50,7 +50,7 @@ export class Driver {
     const drive = this.#follow(view) ?? this.#turnOn(view);
     if (drive) {
       this.#isStanding = false;
-      return this.#compensator.issue(drive);
+      return this.#compensator.issueNoting("no_better_move", drive);
     }
     this.#leg = undefined;
     this.#turn = undefined;
@@ -60,7 +60,7 @@ export class Driver {
 
   stand(): Drive {
     this.#isStanding = true;
-    return this.#compensator.issue(standStill(), this.#stepS);
+    return this.#compensator.issueNoting("stops_to_ask", standStill(), this.#stepS);
   }
 
   #isStalled(left: number, timeS: number): boolean {

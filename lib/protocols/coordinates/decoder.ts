@@ -45,7 +45,9 @@ export class CoordinateDecoder {
       // A command runs on until the next answer, so a late one would find the robot elsewhere than it was asked about.
       const stopsToAsk = this.#isRolling && latencyS !== 0 && options.controller === "robust";
       this.#isRolling = false;
-      return stopsToAsk ? standStill() : undefined;
+      if (!stopsToAsk) return undefined;
+      this.#context.note("stops_to_ask");
+      return standStill();
     }
     const { robot, stepS } = this.#context;
     const errorRad = wrapRad(this.#turningToRad - pose.yawRad);
@@ -66,6 +68,7 @@ export class CoordinateDecoder {
     if (isGated) note("gated");
     this.#isRolling = !isGated && step.choice !== "0,0";
     this.#stillSinceS = this.#isRolling ? undefined : this.#stillSinceS ?? timeS;
+    if (step.choice === "0,0") note("stop_chosen");
     if (!this.#isRolling) return standStill(TICK_S);
     const [x, y] = step.choice.split(",").map(Number);
     const towardRad = Math.atan2(y, x);

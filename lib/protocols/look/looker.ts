@@ -76,7 +76,9 @@ class Looker<View extends LookView> {
     if (things.length === 0 && view.timeS > 0) return this.#drive(explorer);
     this.#pending = { view, things: things.slice(0, MOST_THINGS_PER_LOOK) };
     // Under latency the last command runs on until an answer comes, so it stops first.
-    return this.#context.latencyS === 0 ? this.#judgePending(explorer) : explorer.wait();
+    if (this.#context.latencyS === 0) return this.#judgePending(explorer);
+    this.#context.note("stops_to_ask");
+    return explorer.wait();
   }
 
   #newThings(sighting: Sighting | undefined): Proposal[] {
@@ -148,6 +150,7 @@ class Looker<View extends LookView> {
     if (step !== "unreachable") return step;
     this.#chances.set(this.#target, 0);
     this.#target = undefined;
+    this.#context.note("unreachable");
     return explorer.wait();
   }
 

@@ -3,6 +3,7 @@ import { standStill } from "../../control/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { PlaceNavigator } from "../../planning/mod.ts";
 import { marksOf } from "../../scene/mod.ts";
+import { type Heading, headingEvent } from "../../task/heading.ts";
 import { heldWhatIsAskedBefore04, holdsWhatIsAsked } from "./recognition.ts";
 
 /** The channels that `searchPolicy` reads. */
@@ -48,6 +49,7 @@ function toChances(left: readonly Place[], weights: readonly number[]): Record<s
 class Searcher {
   readonly #knowledge: Knowledge;
   readonly #navigator: PlaceNavigator;
+  readonly #note: Context["note"];
   readonly #outOfReach = new Set<string>();
   readonly #isBefore04: boolean;
   #chances = new Map<string, number>();
@@ -55,9 +57,12 @@ class Searcher {
   #next: Place | undefined;
   #found: Place | undefined;
   #isMoving = false;
+  /** The latest choice, until the recording has it. */
+  #unnoted: Heading | undefined;
 
   constructor(context: Context<object>, knowledge: Knowledge) {
     this.#knowledge = knowledge;
+    this.#note = context.note;
     this.#navigator = new PlaceNavigator(context);
     this.#isBefore04 = marksOf(context.robot).isBefore04 ?? false;
   }
@@ -72,12 +77,14 @@ class Searcher {
       this.#found ??= places.find((place) => holdsWhatIsAsked(request, place));
       this.#searchedCount = searchedCount;
       this.#next = this.#choose(view);
+      if (this.#found) this.#unnoted = { id: this.#found.id, hasSeenItem: true };
     }
     if (this.#found) return this.#declareAt(view, this.#found);
     while (this.#next) {
       const drive = this.#navigator.driveTo(view, this.#next);
       if (drive) {
         this.#isMoving = true;
+        this.#noteHeading();
         return drive;
       }
       this.#outOfReach.add(this.#next.id);
@@ -87,13 +94,22 @@ class Searcher {
     if (!this.#isMoving) return this.#consult(view);
     // The last command runs on until an answer comes.
     this.#isMoving = false;
+    this.#note("stops_to_ask");
     return standStill();
+  }
+
+  #noteHeading(): void {
+    if (this.#unnoted) this.#note(headingEvent(this.#unnoted));
+    this.#unnoted = undefined;
   }
 
   /** It may have seen the item in passing, and be out of reach of it again. */
   #declareAt(view: SearchView, place: Place): Action {
     const isAway = this.#navigator.walkM(view, place) > 0;
-    return (isAway && this.#navigator.driveTo(view, place)) || { kind: "finish" };
+    const drive = isAway && this.#navigator.driveTo(view, place);
+    if (!drive) return { kind: "finish" };
+    this.#noteHeading();
+    return drive;
   }
 
   async #consult(view: SearchView): Promise<Action> {
@@ -101,6 +117,7 @@ class Searcher {
     const chances = toChances(left, await this.#knowledge(view, left));
     this.#chances = new Map(Object.entries(chances));
     this.#next = this.#choose(view);
+    this.#noteHeading();
     return { ...standStill(), chances };
   }
 
@@ -116,12 +133,14 @@ class Searcher {
     });
     let best: Place | undefined;
     let bestWorth = 0;
+    this.#unnoted = undefined;
     for (const { place, chance, mostWorth } of candidates.sort((a, b) => b.mostWorth - a.mostWorth)) {
       if (mostWorth <= bestWorth) break;
       const walkM = this.#navigator.walkM(view, place, chance / bestWorth - NEAR_M);
       if (walkM === Infinity && !best) this.#outOfReach.add(place.id);
       if (chance / (walkM + NEAR_M) <= bestWorth) continue;
       best = place;
+      this.#unnoted = { id: place.id, walkM };
       bestWorth = chance / (walkM + NEAR_M);
     }
     return best;

@@ -4,6 +4,7 @@ import { clamp, distanceM, norm, type Point, round, type Shape, type Velocity } 
 import { MapNavigator, PlaceNavigator, tripLimitS } from "../../planning/mod.ts";
 import { distanceField } from "../../route/mod.ts";
 import { forwardRangeMps, layoutOfMap, leftRangeMps, outerRadiusM, type Robot } from "../../scene/mod.ts";
+import { headingEvent } from "../../task/heading.ts";
 import { itemsText, metres, pointText } from "./situation.ts";
 import type { Activity, Report, View } from "./view.ts";
 
@@ -19,19 +20,24 @@ export function positionOf({ pose }: View): Point {
 }
 
 /** The last command runs on while the model thinks, so every tool ends with the robot at rest. */
-function brake(robot: Robot, { forwardMps, leftMps = 0, turnRadps }: Drive): Drive {
+function brake({ robot, note }: Context<object>, { forwardMps, leftMps = 0, turnRadps }: Drive): Drive {
+  note("tool_done");
   const { maxAccelMps2 = Infinity, maxTurnAccelRadps2 = Infinity } = robot;
   return standStill(Math.max(norm(forwardMps, leftMps) / maxAccelMps2, Math.abs(turnRadps) / maxTurnAccelRadps2));
 }
 
 /** Takes commands until there are no more, and stops. */
-export function* follow(robot: Robot, view: View, nextDrive: (view: View) => Drive | undefined): Activity<View> {
+export function* follow(
+  context: Context<object>,
+  view: View,
+  nextDrive: (view: View) => Drive | undefined,
+): Activity<View> {
   let last: Drive | undefined;
   for (let drive = nextDrive(view); drive; drive = nextDrive(view)) {
     last = drive;
     view = yield drive;
   }
-  return last ? yield brake(robot, last) : view;
+  return last ? yield brake(context, last) : view;
 }
 
 interface Approach {
@@ -77,7 +83,7 @@ export function* goTo(context: Context<object>, start: View, point: Point): Acti
   // Code drives, so no command waits for an answer.
   const navigator = new MapNavigator({ ...context, latencyS: 0 });
   let hasArrived = false;
-  const view = yield* follow(robot, start, (now) => {
+  const view = yield* follow(context, start, (now) => {
     const action = navigator.decide(now, { target, arrivalM });
     hasArrived = action.kind === "finish";
     return action.kind === "drive" && now.timeS < untilS ? action : undefined;
@@ -91,7 +97,8 @@ export function* goTo(context: Context<object>, start: View, point: Point): Acti
 export function* searchPlace(context: Context<object>, start: View, id: string): Activity<Report> {
   const index = start.places!.findIndex((place) => place.id === id);
   const navigator = new PlaceNavigator(context);
-  const view = yield* follow(context.robot, start, (now) => {
+  context.note(headingEvent({ id }));
+  const view = yield* follow(context, start, (now) => {
     const place = now.places![index];
     return place.isSearched ? undefined : navigator.driveTo(now, place);
   });
@@ -101,7 +108,8 @@ export function* searchPlace(context: Context<object>, start: View, id: string):
   return { text: `${lead} searched ${id}, which holds ${itemsText(place)}.`, view };
 }
 
-export function* move({ robot }: Context<object>, start: View, wanted: Velocity, holdS: number): Activity<Report> {
+export function* move(context: Context<object>, start: View, wanted: Velocity, holdS: number): Activity<Report> {
+  const { robot } = context;
   const drive: Drive = {
     kind: "drive",
     forwardMps: clamp(wanted.forwardMps, ...forwardRangeMps(robot)),
@@ -109,8 +117,9 @@ export function* move({ robot }: Context<object>, start: View, wanted: Velocity,
     turnRadps: clamp(wanted.turnRadps, -robot.maxTurnRadps, robot.maxTurnRadps),
     holdS,
   };
+  if (!drive.forwardMps && !drive.leftMps && !drive.turnRadps) context.note("stop_chosen");
   yield drive;
-  const view = yield brake(robot, drive);
+  const view = yield brake(context, drive);
   const limited = (["forwardMps", "leftMps", "turnRadps"] as const)
     .filter((speed) => drive[speed] !== wanted[speed])
     .map((speed) => ` ${speed} was limited to ${round(drive[speed]!, 2)}.`);

@@ -68,7 +68,7 @@ export class MaplessDriver {
     const untilS = start.timeS + tripLimitS(robot, Math.min(distanceM(from, point), LONGEST_WALK_M));
     const target = { point, seenFrom: from, pixels: [] };
     let outcome: "arrived" | "unreachable" | undefined;
-    const view = yield* follow(robot, start, (now) => {
+    const view = yield* follow(this.#context, start, (now) => {
       if (this.#isSightDue(now.pose)) this.#sight(now);
       else explorer.observe(now);
       // The time for which it has stood is no stall.
@@ -98,7 +98,7 @@ export class MaplessDriver {
     const { robot, stepS } = this.#context;
     const leftRad = ({ pose }: View): number => wrapRad(yawRad - pose.yawRad);
     const limitS = TURN_LIMIT.spareS + TURN_LIMIT.slowdown * Math.abs(leftRad(start)) / robot.maxTurnRadps;
-    return follow(robot, start, (now) => {
+    return follow(this.#context, start, (now) => {
       if (!canTurn(robot) || Math.abs(leftRad(now)) < FACING_RAD || now.timeS > start.timeS + limitS) return undefined;
       return { ...standStill(), turnRadps: turnRateRadps(robot, leftRad(now), stepS) };
     });

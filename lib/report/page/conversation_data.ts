@@ -8,10 +8,14 @@ function reasoningOf({ reasoning_content, reasoning }: AssistantMessage): string
   return typeof text === "string" ? shortened(text) : undefined;
 }
 
+export function messageViews(added: RecordedChat["added"]): TurnView["added"] {
+  return added.map(({ role, content }) => ({ role, text: content }));
+}
+
 export function turnView({ added, message }: RecordedChat): TurnView {
   const refusal = typeof message.refusal === "string" ? message.refusal : "";
   return {
-    added: added.map(({ role, content }) => ({ role, text: content })),
+    added: messageViews(added),
     text: shortened(textOf(message) || refusal),
     reasoning: reasoningOf(message),
     toolCalls: (message.tool_calls ?? []).map((call) => shortened(`${call.function.name}(${call.function.arguments})`)),

@@ -11,10 +11,13 @@ import {
   type Recording,
   type Shadow,
 } from "../../recording/mod.ts";
-import { labelOf } from "../../scene/mod.ts";
+import type { Robot } from "../../scene/mod.ts";
+import { parseHeading } from "../../task/heading.ts";
 import type { Task } from "../../task/mod.ts";
+import { pieceName } from "../pictures/piece_names.ts";
 import { measuresText } from "../tables/measures.ts";
 import type { CallView, DecisionView, EpisodeView, Evidence } from "../web/report_types.ts";
+import { commandView, isOnlyReason } from "./command_data.ts";
 import { turnView } from "./conversation_data.ts";
 
 const MAX_FRAMES = 600;
@@ -44,41 +47,43 @@ function callView(call: RecordedCall, twinAnswers: RecordedAnswers | undefined):
   };
 }
 
-/** An agent's chances need not add up to 1. */
+/** An agent's chances need not add up to 1. The smallest keep their digits, as they rank what is left late in a search. */
 export function chanceShares(decision: Decision): DecisionView["chances"] {
   const chances = chancesOf(decision);
   if (!chances) return undefined;
   const total = sum(Object.values(chances)) || 1;
-  return Object.fromEntries(Object.entries(chances).map(([id, chance]) => [id, round(chance / total, 3)]));
+  const shares = Object.entries(chances).map(([id, chance]) => [id, Number((chance / total).toPrecision(3))]);
+  return Object.fromEntries(shares);
+}
+
+/** The piece that a decision sets out for. Null where it asks again, which ends the trip before. */
+function headingOf(decision: Decision): DecisionView["heading"] {
+  const { events = [], calls = [] } = decision;
+  const asksAgain = events.includes("stops_to_ask") || events.includes("tool_done") || calls.some(({ chat }) => chat);
+  return events.map(parseHeading).findLast(Boolean) ?? (asksAgain ? null : undefined);
 }
 
 export function decisionView(
   decision: Decision,
   index: number,
   timeS: number,
+  robot: Robot,
   shadow?: Shadow,
 ): DecisionView {
-  const { action, calls, events, instruction } = decision;
+  const { calls, events, instruction } = decision;
   const views = calls?.map((call, i) => callView(call, shadow?.twinAnswers?.[i]));
   const disagrees = views?.some(({ twin = {} }) => Object.values(twin).some(({ differs }) => differs)) || undefined;
-  const brief = action?.kind === "drive"
-    ? {
-      kind: action.kind,
-      forwardMps: round(action.forwardMps, 2),
-      leftMps: action.leftMps && round(action.leftMps, 2),
-      turnRadps: round(action.turnRadps, 2),
-      holdS: action.holdS,
-    }
-    : action;
+  const notable = events?.filter((event) => !parseHeading(event) && !isOnlyReason(event));
   return {
     index,
     timeS,
-    action: brief,
+    ...commandView(decision, robot),
     calls: views,
     disagrees,
-    events,
+    events: notable?.length ? notable : undefined,
     instruction,
     chances: chanceShares(decision),
+    heading: headingOf(decision),
   };
 }
 
@@ -96,7 +101,8 @@ function answerIndices(decisions: readonly Decision[]): number[] {
 }
 
 function isTelling(decision: Decision): boolean {
-  return Boolean(chancesOf(decision) || decision.calls?.length || decision.instruction !== undefined);
+  return Boolean(chancesOf(decision) || decision.calls?.length || decision.instruction !== undefined) ||
+    decision.events?.some(parseHeading) === true;
 }
 
 /** Keeping one in so many leaves no more than `most`. An episode of no length has no `wanted` stride. */
@@ -139,11 +145,11 @@ export function episodeView(
     lastResults: end.toolResults?.map(shortened),
     movers: kept[0].movers && kept.map((step) => moversOf(step).map(([x, y]) => [round(x, 2), round(y, 2)])),
     decisions: decisions.flatMap((decision, i) =>
-      isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS, shadows[i])] : []
+      isKept(i) ? [decisionView(decision, i, steps[decision.step].timeS, task.scene.robot, shadows[i])] : []
     ),
     legStartsS: task.legCount > 1 ? legStartsS(task, steps) : undefined,
     measures: measuresText(result),
-    wrongPiece: wrongPiece && labelOf(wrongPiece),
+    wrongPiece: wrongPiece && pieceName(task.scene, wrongPiece),
     searched: task.items
       ? Array.from(searchSteps(task, { steps }), ([id, step]) => ({ id, timeS: steps[step].timeS }))
       : undefined,

@@ -32,9 +32,12 @@ const MAX_WHOLE_REQUESTS = 8_000;
 const MAX_WHOLE_BYTES = 5e6;
 const MAX_NEAR_BYTES = 2e6;
 const MAX_REPLAY_BYTES = 8e6;
-/** Pictures that do not fit are loaded from the run folder. A few episodes have all theirs, and more have one. */
-const MAX_WHOLE_PICTURES = 150;
-const MAX_WHOLE_PICTURE_BYTES = 1.5e6;
+/** Pictures that do not fit are loaded from the run folder. Episodes have all theirs while there is room, and then one. */
+const MAX_WHOLE_PICTURE_BYTES = 5e6;
+/** Beyond this, they get only the room that replays and requests leave. */
+const OWN_WHOLE_PICTURE_BYTES = 1.5e6;
+/** Packed, a picture takes about this many times its file's size. */
+const PACKED_PER_PNG = 1.4;
 const MAX_NEAR_PICTURE_BYTES = 1.5e6;
 
 /** The items that come before a budget runs out, and at least the first. */
@@ -60,6 +63,19 @@ function interestOf(run: RunFolder, examples: ReadonlySet<string>, { arm, succes
   return serverInterest + (isBaseline ? 4 : 8);
 }
 
+/** The episodes whose pictures all fit. One that has too many leaves the room to those after it. */
+function withRoomForPictures(run: RunFolder, results: Iterable<Result>): Set<Result> {
+  const pictured = new Set<Result>();
+  let leftBytes = MAX_WHOLE_PICTURE_BYTES;
+  for (const result of results) {
+    const bytes = result.requestAttempts > 0 ? PACKED_PER_PNG * run.episode(result).pictureBytes : 0;
+    if (bytes > leftBytes) continue;
+    leftBytes -= bytes;
+    pictured.add(result);
+  }
+  return pictured;
+}
+
 /** The replays to make, the most telling first. */
 function chooseReplays(
   run: RunFolder,
@@ -83,10 +99,7 @@ function chooseReplays(
   );
   const byInterest = chosen.flat().sort((a, b) => interestOf(run, examples, b) - interestOf(run, examples, a));
   const whole = new Set(within(byInterest, MAX_WHOLE_REQUESTS, ({ requestAttempts }) => requestAttempts));
-  const seeing = byInterest.filter(({ arm, requestAttempts }) =>
-    run.arm(arm).usesCamera && requestAttempts > 0 && requestAttempts <= MAX_WHOLE_PICTURES
-  );
-  const pictured = new Set(within(seeing, MAX_WHOLE_PICTURES, ({ requestAttempts }) => requestAttempts));
+  const pictured = withRoomForPictures(run, whole);
   return chosen.map((trial, i) => ({
     id: `r${i}`,
     results: trial,
@@ -112,7 +125,7 @@ function fit(
     replay: MAX_REPLAY_BYTES,
     whole: MAX_WHOLE_BYTES,
     near: MAX_NEAR_BYTES,
-    wholePictures: MAX_WHOLE_PICTURE_BYTES,
+    wholePictures: OWN_WHOLE_PICTURE_BYTES,
     nearPictures: MAX_NEAR_PICTURE_BYTES,
   };
   const takes = (budget: keyof typeof room, bytes = Infinity): boolean => {
@@ -131,8 +144,8 @@ function fit(
     return isWhole;
   };
   let replayed = 0;
-  let linked = 0;
   let rationed = 0;
+  const allPictures: Rationed[] = [];
   for (const { id, key, episodes, floor, replay, evidence, pictures } of packed) {
     if (!takes("replay", replay.length + (floors.has(floor) ? 0 : floor.length))) continue;
     const row = rowOf.get(caseKey(key))!;
@@ -142,8 +155,11 @@ function fit(
     blocks.set(id, replay);
     replayed += episodes;
     for (const block of evidence) if (!takesWhole(block, "whole", "near")) rationed++;
-    for (const block of pictures) if (!takesWhole(block, "wholePictures", "nearPictures")) linked++;
+    allPictures.push(...pictures);
   }
+  room.wholePictures += room.replay + room.whole + room.near;
+  let linked = 0;
+  for (const block of allPictures) if (!takesWhole(block, "wholePictures", "nearPictures")) linked++;
   return { blocks, replayed, rationed, linked };
 }
 

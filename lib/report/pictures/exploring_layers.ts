@@ -133,7 +133,7 @@ export function exploringLayers(picture: PictureData): Layers {
         robotMark(floor, plan.start, colour, false),
         stroke(floor, trailData(steps, floor.fontM / 8), colour, 0.25),
         moverMarks(floor, moversOf(now)),
-        isOver && itemPins(floor, plan.sought!, FOUND),
+        isOver && itemPins(floor, plan.sought!, FOUND, now.pose),
         robotMark(floor, now.pose, colour, true),
       ),
       pictures.length > 0 && pictureMarks(picture, timeS, topPx + VIEW_HEIGHT_PX + GAP_PX),

@@ -209,7 +209,7 @@ export function trailData(steps: readonly Step[], leastM: number): string {
 
 /** The moving parts, on a transparent background: the trails, the robots, the movers and the clock. */
 export function foregroundSvg(picture: PictureData, timeS: number, isFastForward = false): string {
-  const { floor, plan, tracks } = picture;
+  const { floor, plan, tracks, viewer } = picture;
   const shown = tracks.map(({ steps }, i) => ({ i, steps: steps.filter((step) => step.timeS <= timeS) }))
     .filter(({ steps }) => steps.length > 0).reverse();
   const trail = (steps: readonly Step[], i: number): VNode => {
@@ -228,6 +228,8 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
       shown.slice(-1).flatMap(({ steps }) => moversOf(steps.at(-1)!)).map(([cx, cy], i) =>
         h("circle", { cx, cy, r: floor.moverRadiiM[i], fill: FAINT, stroke: INK })
       ),
+      legNumbers(floor, plan, tracks[0].legStartsS.filter((startS) => startS <= timeS).length),
+      plan.search && itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search, INK, viewer.steps.at(-1)!.pose),
       shown.map(({ i, steps }) => {
         const { pose } = steps.at(-1)!;
         return [
@@ -240,9 +242,6 @@ export function foregroundSvg(picture: PictureData, timeS: number, isFastForward
           tracks.length > SAFE_COLOURS && planText(floor, String(i + 1), [pose[0], pose[1]]),
         ];
       }),
-      legNumbers(floor, plan, tracks[0].legStartsS.filter((startS) => startS <= timeS).length),
-      plan.search &&
-        itemPins({ ...floor, fontM: 1.25 * floor.fontM }, plan.search),
     ),
     text(WIDTH_PX - MARGIN_PX, 30, `${isFastForward ? "▸▸ " : ""}${timeS.toFixed(1)} s`, {
       "font-size": 16,

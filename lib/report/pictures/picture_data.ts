@@ -47,9 +47,9 @@ export interface PictureData {
   readonly endS: number;
 }
 
-function askedPictures(folder: EpisodeFolder): AskedPicture[] {
+function askedPictures(folder: EpisodeFolder, robot: Robot): AskedPicture[] {
   const { steps, decisions } = folder.readRecording()!;
-  const views = decisions.map((decision, i) => decisionView(decision, i, steps[decision.step].timeS));
+  const views = decisions.map((decision, i) => decisionView(decision, i, steps[decision.step].timeS, robot));
   return picturesSentAt(views).map((picture) => {
     const call = decisions[picture.decision.index].calls!.find(({ attempt }) => attempt === picture.call.attempt)!;
     const instructions = Object.values(folder.readRequest(call)?.questions ?? {})[0]?.instructions;
@@ -105,7 +105,7 @@ export function pickSubject(
     viewer,
     scene: run.sceneOf(key),
     usesCamera: run.arm(key.arm).usesCamera === true,
-    pictures: mustBeSeen ? askedPictures(run.episode(key)) : [],
+    pictures: mustBeSeen ? askedPictures(run.episode(key), viewer.robot) : [],
     endS: Math.max(...tracks.map(({ steps }) => steps.at(-1)?.timeS ?? 0)),
   };
 }

@@ -20,6 +20,7 @@ import { blocksBody, isPlace, labelOf, layoutOf, type Obstacle, roomAt, type Sce
 import { type Leg, type Task, taskOf } from "../../task/mod.ts";
 import { LARGE_LABELS, pathData } from "../web/plan.ts";
 import type { CasePlan, FloorPlan, Label, LegPlan, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
+import { numberedLabel, pieceName } from "./piece_names.ts";
 import { overlaps, roomLabels } from "./room_labels.ts";
 
 const LABELS_ACROSS = 68;
@@ -93,7 +94,14 @@ function shareUnder(box: Bounds, thing: Bounds): number {
  * Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing.
  * A small thing's label stands beside it rather than hide it, and then only once for all things of that name.
  */
-function placeLabels(scene: Scene, view: Bounds, fontM: number, targets: ReadonlySet<Obstacle>): Label[] {
+function placeLabels(
+  scene: Scene,
+  view: Bounds,
+  fontM: number,
+  targets: ReadonlySet<Obstacle>,
+  isNumbered: boolean,
+): Label[] {
+  const shown = new Set<string>();
   const taken: Bounds[] = [];
   const labels: Label[] = [];
   const named = scene.obstacles.filter((one) =>
@@ -107,7 +115,7 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number, targets: Readonl
     const own = footprints[rank];
     const holds = (host: Bounds): boolean => isWithin(host, own[0], own[1]) && isWithin(host, own[2], own[3]);
     if (!targets.has(obstacle) && footprints.slice(0, rank).some((host) => holds(grow(host, 0.1)))) continue;
-    const letters = [...labelOf(obstacle)];
+    const letters = [...isNumbered ? numberedLabel(scene, obstacle) : labelOf(obstacle)];
     const [minX, minY, maxX, maxY] = own;
     const text = letters.length > MAX_LABEL_LENGTH
       ? `${letters.slice(0, MAX_LABEL_LENGTH - 1).join("")}…`
@@ -119,7 +127,7 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number, targets: Readonl
     const beside: Point[] = isUpright
       ? [[maxX + 1.2 * halfX, centerY], [minX - 1.2 * halfX, centerY]]
       : [[centerX, maxY + 1.2 * halfY], [centerX, minY - 1.2 * halfY]];
-    const isNamed = !targets.has(obstacle) && labels.some((label) => label.text === text);
+    const isNamed = !targets.has(obstacle) && shown.has(labelOf(obstacle));
     const boxAt = ([wantedX, wantedY]: Point): Bounds => {
       const x = clamp(wantedX, view[0] + halfX, view[2] - halfX);
       const y = clamp(wantedY, view[1] + halfY, view[3] - halfY);
@@ -138,12 +146,14 @@ function placeLabels(scene: Scene, view: Bounds, fontM: number, targets: Readonl
       .find((box) => isHarmless(box) && !taken.some((other) => overlaps(box, other)));
     if (!box) continue;
     taken.push(box);
+    shown.add(labelOf(obstacle));
     labels.push({ text, at: [round(box[0] + halfX, 3), round(box[1] + halfY, 3)], isUpright });
   }
   return [...labels, ...roomLabels(scene, fontM, taken)];
 }
 
-export function floorPlan(scene: Scene, targets = knownTargets(scene)): FloorPlan {
+/** @param isNumbered Whether pieces that are alike get numbers, for a page that names them. */
+export function floorPlan(scene: Scene, targets = knownTargets(scene), isNumbered = false): FloorPlan {
   const [minX, minY, maxX, maxY] = scene.bounds;
   const starts = scene.cases.map(({ start }): Point => [start[0], start[1]]);
   const goals = targets.map(centerOf);
@@ -167,16 +177,15 @@ export function floorPlan(scene: Scene, targets = knownTargets(scene)): FloorPla
     footprint: scene.robot.footprint ?? null,
     fontM,
     outlines,
-    labels: placeLabels(scene, view, fontM, new Set(targets)),
-    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM, new Set(targets)),
+    labels: placeLabels(scene, view, fontM, new Set(targets), isNumbered),
+    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM, new Set(targets), isNumbered),
     moverRadiiM: scene.movers.map(({ radiusM }) => radiusM),
   };
 }
 
 function placePlan(scene: Scene, piece: Obstacle): PlacePlan {
   const [x, y] = centerOf(piece);
-  const room = roomAt(scene, [x, y]);
-  const name = room ? `${labelOf(piece)}, ${room.label}` : labelOf(piece);
+  const name = pieceName(scene, piece);
   return { id: piece.id, name, path: shapeData(piece, 0.04), center: [round(x, 3), round(y, 3)] };
 }
 
@@ -184,7 +193,7 @@ function placePlan(scene: Scene, piece: Obstacle): PlacePlan {
 export function taskFloor({ items, scene }: Task): FloorPlan {
   if (!items) return floorPlan(scene);
   const places = scene.obstacles.filter(isPlace).map((piece) => placePlan(scene, piece));
-  return { ...floorPlan(scene, []), places };
+  return { ...floorPlan(scene, [], true), places };
 }
 
 export function searchPlan(task: Task): SearchPlan | undefined {
@@ -203,7 +212,7 @@ export function searchPlan(task: Task): SearchPlan | undefined {
 function soughtPlan({ scene, targets }: Task): SearchPlan {
   const items = targets.map((piece) => {
     const at = placePlan(scene, piece).center;
-    return { label: labelOf(piece), place: roomAt(scene, at)?.label ?? "in no room", at };
+    return { label: numberedLabel(scene, piece), place: roomAt(scene, at)?.label ?? "in no room", at };
   });
   return { items };
 }

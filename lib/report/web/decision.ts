@@ -3,7 +3,8 @@ import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswer, RecordedAnswers } from "../../recording/mod.ts";
 import { count, decimal, percent } from "../tables/format.ts";
 import { el } from "./dom.ts";
-import type { CallView, Evidence } from "./report_types.ts";
+import { shareText } from "./share_text.ts";
+import type { CallView, DecisionView, Evidence } from "./report_types.ts";
 
 interface Spoke {
   readonly key: string;
@@ -38,16 +39,25 @@ const CELL_CLASSES: Readonly<Record<string, string>> = {
   "?": "unseen",
 };
 
-export function commandText(action: RecordedAction | undefined): string {
+function speedText(speed: number): string {
+  return speed < 0.005 ? "under 0.01" : decimal(speed);
+}
+
+function actionText(action: RecordedAction | undefined): string {
   if (action?.kind !== "drive") return action ? action.kind.replace("_", " ") : "no action";
   const part = (value: number | undefined, positive: string, negative: string, unit: string): string[] =>
-    value ? [`${value > 0 ? positive : negative} ${decimal(Math.abs(value))} ${unit}`] : [];
+    value ? [`${value > 0 ? positive : negative} ${speedText(Math.abs(value))} ${unit}`] : [];
   const parts = [
     ...part(action.forwardMps, "forward", "back", "m/s"),
     ...part(action.leftMps, "left", "right", "m/s"),
     ...part(action.turnRadps, "turn left", "turn right", "rad/s"),
   ];
   return `${parts.join(", ") || "stand still"}${action.holdS ? ` for ${Number(action.holdS.toFixed(2))} s` : ""}`;
+}
+
+/** What the robot was told to do, with why it stands still or was slowed. */
+export function commandText({ action, remark }: DecisionView): string {
+  return remark ? `${actionText(action)} (${remark})` : actionText(action);
 }
 
 /** Takes the usual words for a direction in any spelling, such as "Go straight" or "backLeft". */
@@ -109,7 +119,7 @@ export function bar(label: string, share: number, isChosen: boolean, figures?: s
     null,
     el("span", null, label),
     el("div.track", null, fill),
-    el("span", { title: String(share) }, share > 0 && share < 0.01 ? `${decimal(100 * share, 1)}%` : percent(share)),
+    el("span", { title: String(share) }, shareText(share)),
     figures && el("span.note", null, figures),
   );
 }

@@ -3,7 +3,7 @@ import { decimal } from "../tables/format.ts";
 import { answersPanel, commandText, evidencePanel } from "./decision.ts";
 import { el, outcomeBadge, usePacked } from "./dom.ts";
 import { picturesOfCall, type SourceOf } from "./pictures_panel.ts";
-import type { CallView, EpisodeView, Evidence } from "./report_types.ts";
+import type { CallView, DecisionView, EpisodeView, Evidence } from "./report_types.ts";
 
 interface PanelProps {
   readonly selected: EpisodeView;
@@ -12,6 +12,18 @@ interface PanelProps {
   readonly sourceOf: SourceOf;
   /** Whether it is a search of any kind, whose replay is always thinned. */
   readonly isSearch: boolean;
+}
+
+/** The instruction that a decision's request was the first to carry. */
+function instructionLine({ instruction, events }: DecisionView): VNode | undefined {
+  if (!instruction) return undefined;
+  const isIgnored = events?.includes("instruction_ignored");
+  return el(
+    "p",
+    null,
+    el("b", null, isIgnored ? "Sent, but the twin cannot follow it: " : "Instruction: "),
+    instruction,
+  );
 }
 
 export function DecisionPanel(
@@ -30,7 +42,7 @@ export function DecisionPanel(
   }
   const { index, action, calls = [], events } = decision;
   const latencyS = calls.reduce((total, call) => total + (call.latencyS ?? 0), 0);
-  const instruction = decisions.findLast((one, i) => i <= position && one.instruction !== undefined)?.instruction;
+  const instructed = decisions.findLast((one, i) => i <= position && one.instruction !== undefined);
 
   // Many decisions ask nothing, and carry out an earlier answer.
   const answerPosition = decisions.findLastIndex(({ chances, calls }, i) =>
@@ -69,7 +81,7 @@ export function DecisionPanel(
       "p",
       null,
       el("b", null, "Command: "),
-      commandText(action),
+      commandText(decision),
       el(
         "span.note",
         null,
@@ -78,7 +90,7 @@ export function DecisionPanel(
         ),
       ),
     ),
-    instruction && el("p", null, el("b", null, "Instruction: "), instruction),
+    instructed && instructionLine(instructed),
     decisions.length < result.decisions && el("p.note", null, thinning),
     carriedOut &&
       el(

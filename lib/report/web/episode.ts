@@ -43,6 +43,7 @@ function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): Search
   const isOver = position === stopsOf(episode).length;
   return {
     chances: decisions.findLast(({ chances }, i) => i <= position && chances)?.chances,
+    heading: decisions.findLast(({ heading }, i) => i <= position && heading !== undefined)?.heading,
     searched: searched.filter((place) => isOver || place.timeS <= timeS).map(({ id }) => id),
     isOver,
   };
@@ -55,7 +56,7 @@ function conversationPanel(
 ): VNode | undefined {
   if (!decisions.some(hasTurn)) return undefined;
   const next = decisions.findIndex((decision, i) => i > position && hasTurn(decision));
-  const results = next < 0 ? lastResults.map((text) => ({ role: "tool", text })) : [];
+  const results = position === decisions.length ? lastResults.map((text) => ({ role: "tool", text })) : [];
   return el(
     "section.conversation",
     null,

@@ -5,7 +5,18 @@ import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import { el } from "./dom.ts";
 import { ExploredFloor } from "./explored_floor.ts";
 import { legNumbers } from "./leg_marks.ts";
-import { inLane, knownMarks, moverMarks, pathData, PlanView, robotMark, stroke, widenedTo } from "./plan.ts";
+import {
+  inLane,
+  knownMarks,
+  moverMarks,
+  ownRobot,
+  pathData,
+  PlanView,
+  robotMark,
+  stroke,
+  widenedTo,
+  widening,
+} from "./plan.ts";
 import type { ArmLook, FloorPlan, SearchProgress } from "./plan_types.ts";
 import type { EpisodeView, Replay } from "./report_types.ts";
 import { placeMarks, searchTags } from "./search_marks.ts";
@@ -26,10 +37,6 @@ export function poseAt(episode: EpisodeView, timeS: number): PoseTuple {
 
 export function moversAt(episode: EpisodeView, timeS: number): readonly Point[] {
   return episode.movers?.[frameAt(episode, timeS)] ?? [];
-}
-
-function longSideM({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
-  return Math.max(maxX - minX, maxY - minY);
 }
 
 function exploredBy({ frames, camera }: EpisodeView, setting: Setting): ExploredFloor {
@@ -60,12 +67,12 @@ export function EpisodePlan(
     () => widenedTo(scenePlan, episodes.flatMap(({ frames }) => frames.map(([, ...pose]) => pose))),
     [replay],
   );
-  const [x, y] = poseAt(selected, timeS);
-  const { factor, view, attributes, buttons } = useZoom(whole.view, [x, y]);
+  const pose = poseAt(selected, timeS);
+  const { factor, view, attributes, buttons } = useZoom(whole.view, [pose[0], pose[1]]);
   // Labels and lines keep their size on the screen, so that zooming uncovers what lies under them.
   const fontM = scenePlan.fontM / factor;
   const labelled = { ...whole, view, fontM, largeLabels: factor > 1 ? whole.labels : whole.largeLabels };
-  const floor = { ...labelled, fontM: fontM * longSideM(whole) / longSideM(scenePlan) };
+  const floor = { ...labelled, fontM: fontM * widening(whole, scenePlan) };
   const wholeTrails = useMemo(
     () =>
       episodes.map((episode, i) => {
@@ -80,27 +87,34 @@ export function EpisodePlan(
       `g.robot.${episode === selected ? "own" : ""}`,
       null,
       el("title", null, lookOf(episode).label),
-      robotMark({ ...floor, ...episode.body }, poseAt(episode, timeS), lookOf(episode).colour, true),
+      episode === selected
+        ? ownRobot({ ...floor, ...episode.body }, pose, lookOf(episode).colour)
+        : robotMark({ ...floor, ...episode.body }, poseAt(episode, timeS), lookOf(episode).colour, true),
     );
   const now = frameAt(selected, timeS);
   const causeDecision = selected.decisions.find(({ index }) => index === selected.result.causeDecision);
   const causeFrame = causeDecision && selected.frames[frameAt(selected, causeDecision.timeS)];
   const tags = [
     !isSecret && legNumbers(labelled, replay.plan, leg),
+    search && searchTags(labelled, search, progress, pose),
+    sought && progress.isOver && searchTags(labelled, sought, progress, pose),
+    !isSecret && el("g", { opacity: 0.6 }, episodes.filter((episode) => episode !== selected).map(robot)),
     robot(selected),
-    search && searchTags(labelled, search, progress),
-    sought && progress.isOver && searchTags(labelled, sought, progress),
   ];
   const plan = h(
     PlanView,
-    { floor: labelled, tags, class: "plan", "aria-label": "The floor plan, with each arm's trail", ...attributes },
-    explored?.marks(timeS, poseAt(selected, timeS)),
+    {
+      floor: labelled,
+      tags,
+      robot: pose,
+      class: "plan",
+      "aria-label": "The floor plan, with each arm's trail",
+      ...attributes,
+    },
+    explored?.marks(timeS, pose),
     search && placeMarks(floor, progress),
     knownMarks(floor, replay.plan, progress.isOver),
-    !isSecret && [
-      el("g.trails", { opacity: 0.85 }, wholeTrails),
-      el("g", { opacity: 0.6 }, episodes.filter((episode) => episode !== selected).map(robot)),
-    ],
+    !isSecret && el("g.trails", { opacity: 0.85 }, wholeTrails),
     moverMarks(floor, moversAt(selected, timeS)),
     stroke(floor, trail(selected, now), lookOf(selected).colour, 0.36),
     causeFrame && !(isSecret && causeFrame[0] > timeS) &&

@@ -32,6 +32,11 @@ const WALL = "var(--wall,#3a3d42)";
 const OBJECT = "var(--thing,#e3ddd2)";
 export const EDGE = "var(--edge,#a39c8e)";
 
+const ROOM_NAME = "var(--faint,#757064)";
+
+/** In label heights. */
+const LETTER_WIDTH = 0.7;
+
 /** An empty attribute would be written with no value, which is not XML. */
 const EMPTY_PATH = "M0 0";
 
@@ -48,7 +53,7 @@ export function shorten(text: string, most: number): string {
 }
 
 /** The plan, with its view widened to hold robots that left it. */
-export function widenedTo(floor: FloorPlan, poses: readonly PoseTuple[]): FloorPlan {
+export function widenedTo(floor: FloorPlan, poses: readonly (Point | PoseTuple)[]): FloorPlan {
   const marginM = floor.radiusM + 2 * floor.fontM;
   let [minX, minY, maxX, maxY] = floor.view;
   for (const [x, y] of poses) {
@@ -56,6 +61,15 @@ export function widenedTo(floor: FloorPlan, poses: readonly PoseTuple[]): FloorP
     [minY, maxY] = [Math.min(minY, y - marginM), Math.max(maxY, y + marginM)];
   }
   return { ...floor, view: [minX, minY, maxX, maxY] };
+}
+
+function longSideM({ view: [minX, minY, maxX, maxY] }: FloorPlan): number {
+  return Math.max(maxX - minX, maxY - minY);
+}
+
+/** How many times larger the marks on a widened plan must be, to keep their size on the screen. */
+export function widening(widened: FloorPlan, floor: FloorPlan): number {
+  return longSideM(widened) / longSideM(floor);
 }
 
 /** Searchers share their driving, so each one's trail is drawn in a lane of its own. */
@@ -122,6 +136,20 @@ export function robotMark(floor: FloorPlan, [x, y, yawRad]: PoseTuple, colour: s
   ) as VNode;
 }
 
+/** The robot that a page follows. Among a narrow screen's large labels, a glow keeps it easy to find. */
+export function ownRobot(floor: FloorPlan, pose: PoseTuple, colour: string): VNode[] {
+  const r = floor.radiusM + LARGE_LABELS * floor.fontM / 2;
+  const glow = h("circle", {
+    class: "large-labels",
+    cx: pose[0],
+    cy: pose[1],
+    r,
+    style: `fill:${colour}`,
+    opacity: 0.3,
+  });
+  return [glow as VNode, robotMark(floor, pose, colour, true)];
+}
+
 /** Each region is a path of its own, or two that overlap would cancel out. */
 export function regionMarks(plan: CasePlan, style: string): VNode[] {
   const regions = new Set((plan.legs ?? [plan]).map(({ region }) => region));
@@ -161,8 +189,18 @@ function outlines(floor: FloorPlan): VNode[] {
   );
 }
 
-function labelMarks(floor: FloorPlan, labels: readonly Label[]): VNode[] {
-  return labels.map(({ text, at, isUpright, isRoom }) => planText(floor, text, at, isRoom ? EDGE : INK, isUpright));
+function touches({ text, at, isUpright }: Label, { fontM, radiusM }: FloorPlan, [x, y]: PoseTuple): boolean {
+  const halfM = [text.length * LETTER_WIDTH * fontM / 2, fontM / 2];
+  const [halfX, halfY] = isUpright ? halfM.reverse() : halfM;
+  return Math.abs(x - at[0]) < halfX + radiusM && Math.abs(y - at[1]) < halfY + radiusM;
+}
+
+function labelMarks(floor: FloorPlan, labels: readonly Label[], robot: PoseTuple | undefined): VNode[] {
+  return labels.map((label) => {
+    const { text, at, isUpright, isRoom } = label;
+    const mark = planText(floor, text, at, isRoom ? ROOM_NAME : INK, isUpright);
+    return robot && touches(label, floor, robot) ? h("g", { class: "faded", opacity: 0.3 }, mark) as VNode : mark;
+  });
 }
 
 interface PlanViewProps {
@@ -171,12 +209,14 @@ interface PlanViewProps {
   readonly children?: ComponentChildren;
   /** Drawn over the labels. */
   readonly tags?: ComponentChildren;
+  /** The labels that the robot stands on fade. */
+  readonly robot?: PoseTuple;
   readonly [attribute: string]: unknown;
 }
 
 /** The floor plan, with y upward. */
 export function PlanView(
-  { floor, children, tags, ...rest }: PlanViewProps,
+  { floor, children, tags, robot, ...rest }: PlanViewProps,
 ): VNode {
   const [minX, minY, maxX, maxY] = floor.view;
   const [left, bottom, right, top] = floor.bounds;
@@ -200,12 +240,12 @@ export function PlanView(
       }),
       outlines(floor),
       children,
-      h("g", { class: "labels" }, labelMarks(floor, floor.labels)),
+      h("g", { class: "labels" }, labelMarks(floor, floor.labels, robot)),
       rest.class === "plan" &&
         h(
           "g",
           { class: "large-labels" },
-          labelMarks({ ...floor, fontM: LARGE_LABELS * floor.fontM }, floor.largeLabels),
+          labelMarks({ ...floor, fontM: LARGE_LABELS * floor.fontM }, floor.largeLabels, robot),
         ),
       tags,
     ),

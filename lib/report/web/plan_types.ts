@@ -1,5 +1,6 @@
 import type { CameraSpec } from "../../camera/mod.ts";
 import type { Bounds, Point, PoseTuple } from "../../geometry/mod.ts";
+import type { Heading } from "../../task/heading.ts";
 
 /** Something on the floor plan, as SVG path data in metres. */
 export interface Outline {
@@ -27,7 +28,7 @@ export interface Label {
 /** A piece of furniture that can be searched. */
 export interface PlacePlan {
   readonly id: string;
-  /** Its label and its room's. */
+  /** Its label and its room's, with a number if another piece has both. */
   readonly name: string;
   readonly path: string;
   readonly center: Point;
@@ -42,6 +43,8 @@ export interface SearchPlan {
 export interface SearchProgress {
   /** The latest that the agent gave, by place id. */
   readonly chances?: Readonly<Record<string, number>>;
+  /** The latest that the agent noted. */
+  readonly heading?: Heading | null;
   /** Place ids, in the order of searching. */
   readonly searched: readonly string[];
   /** Until then, nothing may show where the item is. */

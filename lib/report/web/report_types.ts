@@ -3,6 +3,7 @@ import type { Point, PoseTuple } from "../../geometry/mod.ts";
 import type { Estimate, Result } from "../../grade/mod.ts";
 import type { Questions } from "../../model/mod.ts";
 import type { RecordedAction, RecordedAnswers } from "../../recording/mod.ts";
+import type { Heading } from "../../task/heading.ts";
 import type { Incomplete } from "../tables/incomplete.ts";
 import type { Table } from "../tables/table.ts";
 import type { ArmLook, CameraPlan, CasePlan, FloorPlan } from "./plan_types.ts";
@@ -139,7 +140,10 @@ export interface CallView {
 export interface DecisionView {
   readonly index: number;
   readonly timeS: number;
+  /** Within the robot's limits. */
   readonly action?: RecordedAction;
+  /** Why the robot stands still, or that the agent asked for more than it can do. */
+  readonly remark?: string;
   readonly calls?: readonly CallView[];
   /** Whether some answer differs from the twin's. */
   readonly disagrees?: boolean;
@@ -147,6 +151,8 @@ export interface DecisionView {
   readonly instruction?: string;
   /** Each place's share of the chances, where a searcher gave some. */
   readonly chances?: Readonly<Record<string, number>>;
+  /** The piece that a searcher now sets out for; null where it gives up its trip. */
+  readonly heading?: Heading | null;
 }
 
 /** A request as it is shown. */

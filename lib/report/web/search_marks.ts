@@ -1,8 +1,8 @@
 import { h, type VNode } from "preact";
-import type { Point } from "../../geometry/mod.ts";
-import { percent } from "../tables/format.ts";
-import { EDGE, FLOOR, INK, LARGE_LABELS, planText, shorten } from "./plan.ts";
+import type { Point, PoseTuple } from "../../geometry/mod.ts";
+import { EDGE, FLOOR, INK, LARGE_LABELS, planText, shorten, stroke } from "./plan.ts";
 import type { FloorPlan, PlacePlan, SearchPlan, SearchProgress } from "./plan_types.ts";
+import { shareText } from "./share_text.ts";
 
 export const CHANCE_COLOUR = "var(--chance,#7b5cd6)";
 const MAX_FIGURES = 3;
@@ -12,19 +12,28 @@ export interface RankedPlace extends PlacePlan {
   readonly chance: number;
 }
 
-/** The pieces that are left and were given a chance, the likeliest first. */
+/** The pieces that are left and were given a chance, the likeliest first, each with its share of the chance that is left. */
 export function rankedPlaces({ places = [] }: FloorPlan, { chances = {}, searched }: SearchProgress): RankedPlace[] {
   const chanceOf = new Map(Object.entries(chances));
-  return places.map((place) => ({ ...place, chance: chanceOf.get(place.id) ?? 0 }))
-    .filter(({ id, chance }) => chance > 0 && !searched.includes(id))
-    .sort((a, b) => b.chance - a.chance);
+  const left = places.map((place) => ({ ...place, chance: chanceOf.get(place.id) ?? 0 }))
+    .filter(({ id, chance }) => chance > 0 && !searched.includes(id));
+  const total = left.reduce((sum, { chance }) => sum + chance, 0);
+  return left.map((place) => ({ ...place, chance: place.chance / total })).sort((a, b) => b.chance - a.chance);
 }
 
-/** Shades each piece by its chance, and empties those that have been searched. */
+/** The piece that the robot is on its way to, if the agent has said. */
+export function placeHeadedFor({ places = [] }: FloorPlan, progress: SearchProgress): PlacePlan | undefined {
+  const { heading, searched, isOver } = progress;
+  if (!heading || isOver || (searched.includes(heading.id) && !heading.hasSeenItem)) return undefined;
+  return places.find(({ id }) => id === heading.id);
+}
+
+/** Shades each piece by its chance, empties those that have been searched, and outlines the one that is next. */
 export function placeMarks(floor: FloorPlan, progress: SearchProgress): VNode {
   const ranked = rankedPlaces(floor, progress);
   // Where no piece stands out, none should look likely.
   const fullChance = Math.max(ranked[0]?.chance ?? 0, 0.1);
+  const next = placeHeadedFor(floor, progress);
   const dashM = floor.fontM / 4;
   return h(
     "g",
@@ -42,9 +51,10 @@ export function placeMarks(floor: FloorPlan, progress: SearchProgress): VNode {
       h(
         "path",
         { class: "chance", d: path, style: `fill:${CHANCE_COLOUR}`, "fill-opacity": 0.7 * chance / fullChance },
-        h("title", null, `${name}: ${percent(chance)}`),
+        h("title", null, `${name}: ${shareText(chance)}`),
       )
     ),
+    next && h("g", { class: "next" }, stroke(floor, next.path, INK, 0.3)),
   ) as VNode;
 }
 
@@ -53,7 +63,7 @@ function chanceFigures(floor: FloorPlan, progress: SearchProgress): VNode[] {
   const ranked = rankedPlaces(floor, progress);
   const cutOff = ranked[MAX_FIGURES]?.chance ?? 0;
   return ranked.filter(({ chance }) => chance > cutOff).map(({ center: [x, y], chance }) =>
-    tag(floor, percent(chance), [x, y - 1.4 * floor.fontM], CHANCE_COLOUR)
+    tag(floor, shareText(chance), [x, y - 1.4 * floor.fontM], CHANCE_COLOUR)
   );
 }
 
@@ -70,11 +80,14 @@ function tag(floor: FloorPlan, text: string, [wantedX, y]: Point, colour: string
   ) as VNode;
 }
 
-/** Each fitting item's name, on a pin that points at the piece that holds it. */
-export function itemPins(floor: FloorPlan, { items }: SearchPlan, colour = INK): VNode[] {
+/** Each fitting item's name, on a pin that points at the piece that holds it, from the side where `robot` is not. */
+export function itemPins(floor: FloorPlan, { items }: SearchPlan, colour = INK, robot?: PoseTuple): VNode[] {
   const { fontM, view } = floor;
   return items.map(({ label, at: [x, y] }) => {
-    const upM = y + 2.5 * fontM < view[3] ? fontM : -fontM;
+    const fitsAbove = y + 2.5 * fontM < view[3];
+    const fitsBelow = y - 2.5 * fontM > view[1];
+    const isRobotAbove = robot !== undefined && robot[1] > y;
+    const upM = fitsAbove && !(isRobotAbove && fitsBelow) ? fontM : -fontM;
     const point = `M${x} ${y + 0.55 * upM}l${0.45 * fontM} ${0.7 * upM}h${-0.9 * fontM}Z`;
     return h(
       "g",
@@ -86,9 +99,9 @@ export function itemPins(floor: FloorPlan, { items }: SearchPlan, colour = INK):
 }
 
 /** What a page draws over the labels: the chances during a search, and the items at its end. */
-export function searchTags(floor: FloorPlan, search: SearchPlan, progress: SearchProgress): VNode[] {
+export function searchTags(floor: FloorPlan, search: SearchPlan, progress: SearchProgress, robot: PoseTuple): VNode[] {
   const tags = (sized: FloorPlan): VNode[] =>
-    progress.isOver ? itemPins(sized, search) : chanceFigures(sized, progress);
+    progress.isOver ? itemPins(sized, search, INK, robot) : chanceFigures(sized, progress);
   return [
     h("g", { class: "labels" }, tags(floor)) as VNode,
     h("g", { class: "large-labels" }, tags({ ...floor, fontM: LARGE_LABELS * floor.fontM })) as VNode,

@@ -1,5 +1,5 @@
 import type { Action, Context } from "../../../agent/mod.ts";
-import { LatencyCompensator, standStill, turnRateRadps, VirtualHeading } from "../../../control/mod.ts";
+import { LatencyCompensator, turnRateRadps, VirtualHeading } from "../../../control/mod.ts";
 import { clamp, distanceM, norm, RAD_PER_DEG, toWorld, type Velocity } from "../../../geometry/mod.ts";
 import { stoppableRate } from "../../../scene/mod.ts";
 import { type DrivePicks, type RelativeObservation, type RelativeState, Surroundings } from "../state/mod.ts";
@@ -49,20 +49,22 @@ export class RobustController implements Controller {
       y: last?.drive.y === y ? y : "none",
       yaw,
     };
-    const isHalted = saysArrived(picks) || (picks.isStop && last?.isStop) ||
-      Object.values(confirmed).every((pick) => pick === "none");
-    if (isHalted) return this.#stand(around.observation.timeS);
+    const { timeS } = around.observation;
+    const isNone = (drive: DrivePicks): boolean => Object.values(drive).every((pick) => pick === "none");
+    if (saysArrived(picks)) return this.#stand(timeS, "unconfirmed");
+    if ((picks.isStop && last?.isStop) || isNone(picks.drive)) return this.#stand(timeS, "stop_chosen");
+    if (isNone(confirmed)) return this.#stand(timeS, "unconfirmed");
     this.#still = undefined;
     const velocity = this.#brake(this.#velocityFor(confirmed, state, around), around);
     return this.#compensator.issue(this.#heading.drive(velocity, this.#compensator.periodS));
   }
 
-  #stand(timeS: number): Action {
+  #stand(timeS: number, reason: string): Action {
     this.#still ??= { sinceS: timeS, answers: 0 };
     const still = this.#still;
     still.answers++;
     const givesUp = still.answers > GIVE_UP_AFTER_ANSWERS && timeS - still.sinceS > GIVE_UP_AFTER_S;
-    return givesUp ? { kind: "give_up" } : this.#compensator.issue(standStill());
+    return givesUp ? { kind: "give_up" } : this.#compensator.issueNoting(reason);
   }
 
   #velocityFor({ x, y, yaw }: DrivePicks, state: RelativeState, { region, position }: Surroundings): Velocity {

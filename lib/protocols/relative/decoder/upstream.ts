@@ -17,10 +17,12 @@ const GIVE_UP_AFTER_S = 5;
 /** dimos's controller: it acts on every answer at once, at fixed speeds, however late the answer comes. */
 export class UpstreamController implements Controller {
   readonly #robot: Robot;
+  readonly #note: Context["note"];
   readonly #heading: VirtualHeading;
   #stillSinceS: number | undefined;
 
-  constructor({ robot, stepS }: Pick<Context, "robot" | "stepS">) {
+  constructor({ robot, stepS, note }: Pick<Context, "robot" | "stepS" | "note">) {
+    this.#note = note;
     this.#robot = robot;
     this.#heading = new VirtualHeading(robot, stepS);
   }
@@ -43,6 +45,7 @@ export class UpstreamController implements Controller {
     // A tick is counted from question to question, so the time that the answer took comes out of the hold.
     const holdS = Math.max(0, TICK_S - latencyS);
     this.#stillSinceS = isStopped ? this.#stillSinceS ?? timeS : undefined;
+    if (isStopped) this.#note(isTouching ? "at_target" : "stop_chosen");
     if (isStopped) return timeS - this.#stillSinceS! > GIVE_UP_AFTER_S ? { kind: "give_up" } : standStill(holdS);
 
     const robot = this.#robot;
