@@ -10,7 +10,8 @@ const at = (x) => ({ x, y: 3, yawRad: 0 });
 function arrive(legsAfter, nowX, nextX) {
   const goal = { target: { shape: "circle", center: [9, 3], radiusM: 0 }, arrivalM: 1, legsAfter };
   const destination = new Destination(scene.robot, layoutOf(scene), goal, at(1));
-  const compensator = new LatencyCompensator({ robot: scene.robot, stepS: 0.1, latencyS: 0.5, options: {} }, 0.1);
+  const context = { robot: scene.robot, stepS: 0.1, latencyS: 0.5, options: {}, note() {} };
+  const compensator = new LatencyCompensator(context, 0.1);
   return { action: destination.arrive(at(nowX), at(nextX), 0, compensator), aimM: destination.aim.arrivalM };
 }
 
