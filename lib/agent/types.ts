@@ -47,15 +47,22 @@ export type ToolPolicy<Need extends Channel = Channel> = Policy<Need> & {
   readonly lastResults: (observation: Observation<Need>) => string[];
 };
 
-/** What an agent is given at the start of an episode. */
+/**
+ * The `context` is what an agent's `start` is given.
+ *
+ * @reference Agents
+ */
 export interface Context<Options = Record<string, unknown>> {
   /** The body that it drives. */
   readonly robot: Robot;
   /** The length of one step. */
   readonly stepS: number;
-  /** The simulated time that each answer takes: 0 where the world waits, and `measured` where only the reply tells. */
+  /**
+   * The simulated time that each answer takes, or 0 where the world waits. Under `measured`, read each reply's
+   * `latencyS`.
+   */
   readonly latencyS: number | "measured";
-  /** This episode's own seeded stream. */
+  /** Draws from 0 to 1 in this episode's own seeded stream. */
   readonly random: Random;
   /** Its options, with their defaults. */
   readonly options: Options;
@@ -75,11 +82,18 @@ export interface OptionsSchema<Options> {
   parse(given: unknown): Options;
 }
 
-/** A way of driving. Its name is its file's. */
+/**
+ * An `Agent` is the default export of a file, and takes that file's name.
+ *
+ * @reference Agents
+ */
 export interface Agent<Need extends Channel = Channel, Options = Record<string, unknown>> {
   /** One line for `list`. */
   readonly description?: string;
-  /** The only channels that it receives. They may depend on its options, on the case's task, and on which channels give that task's answer away. */
+  /**
+   * The only channels that it receives. A function is given its options, the task's name, and the channels that give
+   * that task's answer away.
+   */
   readonly needs:
     | readonly Need[]
     | ((options: Options, task: TaskName, privileged: readonly Channel[]) => readonly Need[]);
@@ -98,13 +112,13 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   readonly asksModel?: boolean;
   /** Says that it calls `chat`. It is then run with chat models only, and has no twin. */
   readonly chats?: boolean;
-  /** Answers its questions by their own rules, for `--model scripted`. */
+  /** Answers a request from the request alone, as a server would, for `--model scripted`. It must be pure. */
   readonly twin?: Twin;
   /** Set by `variantOf`: a twin that was written for another state or other questions. While it is `twin`, results say so. */
   readonly inheritedTwin?: Twin;
   /** Whether the twin follows an operator's instruction. Left out, it follows none. */
   readonly twinFollows?: (instruction: string) => boolean;
-  /** Called once for each episode; memory lives in the closure. */
+  /** Called once for each episode. It returns the decision function, whose closure is the agent's memory. */
   start(context: Context<Options>): Policy<Need> | Promise<Policy<Need>>;
 }
 

@@ -26,7 +26,12 @@ export function strayFields(given: unknown): string[] {
   return given instanceof Object ? Object.keys(given).filter((field) => !FIELDS.has(field)) : [];
 }
 
-/** Says which stray field stands for one that the action lacks, since the robot would not do what the agent meant. */
+/**
+ * A stray field that stands for one that the action lacks, such as `hold_s` or `duration` for `holdS`, makes the action
+ * invalid, since the robot would not do what was meant. Any other, such as `reason`, is ignored with a warning.
+ *
+ * @reference Agents
+ */
 export function misspelling(given: Readonly<Record<string, unknown>>, strays: readonly string[]): string | undefined {
   const endsEpisode = given.kind === "finish" || given.kind === "give_up";
   const lacking = (endsEpisode ? ["recheck"] : [...FIELDS]).filter((field) => given[field] === undefined);

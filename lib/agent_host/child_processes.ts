@@ -63,8 +63,12 @@ export function killAllChildren(): void {
 addEventListener("unload", killAllChildren);
 
 /**
- * The processes that one copy of an agent has started. Those that leave their group are found by their mark, and those
- * that clear their environment by their group.
+ * The processes that an agent starts, and all that they start, end when it times out or the run ends, even if naveval
+ * is killed. They are found by their group, and by a variable `NAVEVAL_AGENT_…` in their environment. On Windows, which
+ * has not been tried, `taskkill` ends the tree of each that still runs: it misses those of a blocking call, and a
+ * killed naveval cannot run it.
+ *
+ * @reference Agents
  */
 export class ChildProcesses {
   readonly #pids = new Set<number>();

@@ -29,6 +29,11 @@ import { watchedAgent } from "./watched/watched_agent.ts";
 
 const AGENTS: ModuleFolder = { what: "agent", folder: new URL("../../agents/", import.meta.url) };
 
+/**
+ * How long your twin may take to answer, unless `--agent-timeout` is set.
+ *
+ * @reference Agents
+ */
 const DEFAULT_TWIN_TIMEOUT_S = 10;
 
 const channels = z.array(z.enum(CHANNEL_NAMES));
@@ -98,7 +103,13 @@ async function loadModuleAgent(
   };
 }
 
-/** Loads a bundled agent by name, any agent by its file, or an `exec:` command. */
+/**
+ * An agent is a bundled one's name, a file (any value with a slash or a script's extension), or an `exec:` command. A
+ * later `evaluate()` in the same process drives a file as it is then. Only a `twin`, `needs` or `options` that comes
+ * from another file may still be the first version.
+ *
+ * @reference Agents
+ */
 export function loadAgent(given: string, launch: Launch = {}, thread: HostThread = {}): Promise<LoadedAgent> {
   return isProcessAgent(given)
     ? loadProcessAgent(given, launch, thread.signal)

@@ -37,6 +37,11 @@ export interface CallsSetup {
   readonly offTheClock: <T>(pending: Promise<T>) => Promise<T>;
 }
 
+/**
+ * The most calls of `ask` and `chat` in one decision.
+ *
+ * @reference Agents
+ */
 const MAX_CALLS_PER_DECISION = 100;
 
 /** A call's answers as a recording keeps them. */

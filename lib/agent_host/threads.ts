@@ -3,7 +3,15 @@ import { getHeapStatistics } from "node:v8";
 import { parentPort, Worker } from "node:worker_threads";
 import { type ChildNews, ChildProcesses } from "./child_processes.ts";
 
-/** The engine's limit on a thread's heap. A thread may hold as much again in typed arrays. */
+/**
+ * A TypeScript agent may hold as much as V8 allows a heap, which is about 4 GB on a large machine, and as much again in
+ * typed arrays. `DENO_V8_FLAGS=--max-old-space-size=MB` sets it. Past it, the episode is an `error`, since earlier
+ * episodes may have leaked the memory, and the next loads the agent afresh. Typed arrays are counted between decisions,
+ * and within one only under the `eval` task's `--v8-flags`. A twin may run on the main thread, which has no such
+ * protection.
+ *
+ * @reference Agents
+ */
 export const MEMORY_LIMIT_MB: number = Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20);
 
 const MEMORY_CHECK_MS = 50;

@@ -15,7 +15,12 @@ export function canRunUntilIdle(): boolean {
   return privateCore()?.runMicrotasks !== undefined;
 }
 
-/** Time for a watcher to judge a late agent, before its loop is ended. */
+/**
+ * An endless loop is cut off this long after its timeout, which gives time to judge it first. One in a callback of the
+ * agent's own, such as a timer's, also costs only its episode, but runs until naveval exits.
+ *
+ * @reference Agents
+ */
 const MARGIN_S = 2;
 
 /** How often to look whether an agent is late. */

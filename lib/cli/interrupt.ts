@@ -10,8 +10,10 @@ export function interruptSignals(os: string): Deno.Signal[] {
 }
 
 /**
- * Aborts on Ctrl-C, a request to end or a closed terminal. A second press, a little later, kills the process as usual.
- * So does the watchdog if this thread is too busy to stop, unless it has a robot to bring to a halt.
+ * Ctrl-C, a request to end or a closed terminal stops a run resumably. A second press kills the process at once. So
+ * does the first, within 2 s, if naveval is too deep in a search to stop and has no external robot to halt.
+ *
+ * @reference Runs
  */
 export function listenForInterrupt(drivesRobot: boolean): { readonly signal: AbortSignal } & Disposable {
   const controller = new AbortController();

@@ -27,8 +27,12 @@ export const holdOptions: z.ZodObject<
 });
 
 /**
- * Sets how long commands are held. Under latency it has the next decision begin while a command runs,
- * and predicts where the robot will be when that decision takes effect.
+ * A hold is how long a command runs. An adaptive hold is {@link HOLD_PER_LATENCY} × the larger of the last latency and
+ * the median of the last {@link LATENCIES_KEPT}, and never below `holdS`, or without it {@link MIN_HOLD_S} s and
+ * {@link MIN_STRIDE_M} m of travel. Under latency the next decision begins while a command runs, about the pose that is
+ * predicted for when it takes effect. An answer that comes after the hold's end is an overrun.
+ *
+ * @reference Bundled agents
  */
 export class LatencyCompensator {
   readonly #context: Context<Partial<HoldOptions>>;

@@ -1,7 +1,11 @@
 import type { Action, Agent, Channel, Context, Observation } from "../agent/mod.ts";
 import type { Answers, ModelRequest, Questions, Reply, Text, Twin } from "../model/mod.ts";
 
-/** What a variant changes. Whatever is left out stays as the agent has it. */
+/**
+ * `variantOf(agent, variation)` changes parts of an agent, such as `typesafeDrive`. What is left out stays as it is.
+ *
+ * @reference Agents
+ */
 export interface Variation<State, Need extends Channel> {
   /** Gives the state to send in place of the agent's own. */
   readonly state?: (state: State, observation: Observation<Need>) => Text;

@@ -36,7 +36,14 @@ function filesOf(file: string, sources: readonly string[]): string[] {
   return [...new Set([inRealFolder(file), ...imported])];
 }
 
-/** What a new run keeps of the user's agents. Each one's files keep their layout, so that their imports still work. */
+/**
+ * A run copies each TypeScript agent with what it imports by a relative path, and each Python agent with the modules of
+ * its folder that it imports as it loads. `merge` carries the copies over. Packages, naveval's own files, import maps,
+ * weights and other files that the agent opens are left out, and so is an agent of over {@link MAX_FILES} files or
+ * {@link MAX_MEGABYTES} MB.
+ *
+ * @reference Runs
+ */
 export async function planCopies(
   arms: readonly Arm[],
   host: AgentHost,

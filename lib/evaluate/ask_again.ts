@@ -108,7 +108,14 @@ function usagesOf(folder: EpisodeFolder, spec: ModelSpec): Usage[] {
   });
 }
 
-/** Puts the recorded requests of the requested arms to another model. The run itself is left as it is. */
+/**
+ * `replay --model` puts the recorded requests of the requested arms to another model, on the run's own server unless
+ * you give `--base-url`. A chat goes only to a chat model, and agrees if the same tools are called next, whatever their
+ * arguments. The new calls are saved in `--out`, so giving that folder again continues without paying twice. The run
+ * itself is left as it is.
+ *
+ * @reference Runs
+ */
 export async function askAgain(dir: string, name: string, options: EvaluateOptions): Promise<AskedAgain> {
   const given = parseOptions({ ...options, models: [name] });
   const run = openWithAgents(dir, given);

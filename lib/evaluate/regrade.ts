@@ -11,7 +11,11 @@ import {
 } from "../report/mod.ts";
 import { repair } from "./repair.ts";
 
-/** A graded run. */
+/**
+ * `evaluate()` and `grade()` resolve to an `Evaluation`.
+ *
+ * @reference evaluate()
+ */
 export interface Evaluation {
   /** The run folder's absolute path. */
   readonly dir: string;

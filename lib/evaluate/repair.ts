@@ -25,7 +25,13 @@ async function isAsRecorded(arm: Arm, host: AgentHost): Promise<boolean> {
     (await host.agentOf(arm).catch(() => undefined))?.sourceHash === arm.sourceHash;
 }
 
-/** Rebuilds the shadows that can be had again exactly, and names every other damaged file. */
+/**
+ * `grade` and `report` rebuild a damaged `shadows.jsonl` if the bundled agents that wrote it are unchanged. Otherwise
+ * its episode is left out of the agreement figures until a resume rebuilds it. Other damaged files are named. A resume
+ * asks again for a damaged response, and no score depends on a request or a picture.
+ *
+ * @reference Runs
+ */
 export async function repair(run: RunFolder): Promise<void> {
   const { manifest } = run;
   await using host = openHost();

@@ -57,7 +57,13 @@ async function drivesAsBefore(run: RunFolder, arm: Arm, host: AgentHost): Promis
   return true;
 }
 
-/** An upgrade changes the source of every bundled agent, so there the test is whether it still drives the same. */
+/**
+ * An upgrade changes the source of every bundled agent, so a resume replays the finished episodes of each unfinished
+ * bundled arm, and goes on only if all are identical. Episodes on an external robot cannot be replayed, so a bundled
+ * arm that has finished one cannot resume after an upgrade.
+ *
+ * @reference Runs
+ */
 export async function changedAgents(run: RunFolder, arms: readonly Arm[], host: AgentHost): Promise<string[]> {
   const { versions } = run.manifest;
   if (versions.naveval === VERSION) return await changedSources(arms, host);
@@ -147,7 +153,14 @@ function changedModels({ options: { namedModels = {} } }: Manifest, settings: Se
   });
 }
 
-/** Refuses to carry a run on under anything that would make its two halves differ. `settings` are `given` with the run's own. */
+/**
+ * A resume may change only the caps, the prices, `--concurrency`, `--workers`, the timeouts, the key and
+ * `--api-key-env`. It refuses another host in `TYPESAFE_BASE_URL`, a changed scene file (one that is gone does not
+ * matter), and a change to an agent's file or to one that it imports by a relative path. For an `exec:` agent it sees
+ * only the scripts that the command names, and a program given by a relative path.
+ *
+ * @reference Runs
+ */
 export async function checkResume(
   run: RunFolder,
   host: AgentHost,

@@ -46,7 +46,14 @@ function assignsKey(text: string): boolean {
   });
 }
 
-/** Whether a source file may hold a key. A file that is wrongly suspected costs only its copy, so this is strict. */
+/**
+ * A file that may hold a key is not copied: one with a name such as `keys.ts`, the value of a secret variable, a key in
+ * a form that a service issues or in an address, text assigned to a name such as `apiKey` or standing in for a key's
+ * variable, or a long run of letters and digits that is not named as a hash. A wrong suspicion costs only the copy, so
+ * this is strict. A run whose options or `exec:` command hold a known key is refused.
+ *
+ * @reference Runs
+ */
 export function mayHoldKey(file: string, keyVariables: readonly string[]): boolean {
   const text = Deno.readTextFileSync(file);
   return SECRET_FILE.test(basename(file)) || assignsKey(text) || KEY_IN_ADDRESS.test(text) ||

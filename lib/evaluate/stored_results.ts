@@ -73,7 +73,14 @@ function differencesInTables(stored: string, graded: string, arms: readonly Arm[
   );
 }
 
-/** Sets the files that carry a run's scores beside what its recordings grade to. */
+/**
+ * `replay` compares `results.jsonl`, `results.csv`, `summary.json` and the tables of `summary.md` with what the
+ * recordings grade to, within a share of {@link SAME_WITHIN}. It passes over the printed names of arms and a column
+ * that only one release has, and warns of a missing file. If other code began the run, `cause` is passed over too, and
+ * a summary that differs is only a warning. `report.html` and `explain.json` are not checked.
+ *
+ * @reference Runs
+ */
 export function checkStoredResults(run: RunFolder, warn?: (message: string) => void): StoredDifference[] {
   const grades = gradeRun(run);
   const check = (file: string, compare: (path: string) => string[]): StoredDifference[] => {

@@ -21,7 +21,11 @@ export interface LidarSpec {
   readonly mount: PoseTuple;
 }
 
-/** One sweep of a lidar. */
+/**
+ * `scan` is one sweep of the lidar.
+ *
+ * @reference Channels in detail
+ */
 export interface Scan {
   /** Each beam's reading, from the sensor. */
   readonly rangesM: readonly number[];

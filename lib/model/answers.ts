@@ -4,6 +4,7 @@ import type { Answers, ChoiceAnswer, NoulAnswer, Questions } from "./types.ts";
 
 /** Servers round each probability to 0.01, with float noise on top. */
 const ROUNDING_PER_OPTION = 0.005;
+const SUM_TOLERANCE = 0.05;
 const probability = z.number().min(-1e-6).max(1 + 1e-6);
 
 const choice = z.object({
@@ -57,7 +58,7 @@ function readChoice(data: unknown, offered: readonly string[], what: string): Ch
     throw new MalformedReply(`${what} names ${JSON.stringify(stranger)}, which was not offered`);
   }
   const total = Object.values(probabilities).reduce((sum, value) => sum + clamped(value), 0);
-  if (total === 0 || Math.abs(total - 1) > Math.max(0.05, ROUNDING_PER_OPTION * offered.length) + 1e-9) {
+  if (total === 0 || Math.abs(total - 1) > Math.max(SUM_TOLERANCE, ROUNDING_PER_OPTION * offered.length) + 1e-9) {
     throw new MalformedReply(`the probabilities of ${what} sum to ${total.toFixed(2)}`);
   }
   const weightOf = (option: string): number =>
@@ -65,7 +66,14 @@ function readChoice(data: unknown, offered: readonly string[], what: string): Ch
   return choiceAnswer(key, Object.fromEntries(offered.map((option) => [option, weightOf(option)])));
 }
 
-/** Checks that every question has an answer of its kind, within what was offered. */
+/**
+ * Every question must have an answer of its own kind, among the options offered, or the reply is malformed.
+ * Probabilities must lie from 0 to 1 and sum to 1 within {@link SUM_TOLERANCE}, or {@link ROUNDING_PER_OPTION} an
+ * option, and are then scaled to 1. Extra fields, a missing `usage` or `model`, and a choice that is not the top
+ * probability are accepted.
+ *
+ * @reference Model calls
+ */
 export function readAnswers(given: Readonly<Record<string, unknown>>, questions: Questions): Answers {
   return Object.fromEntries(
     Object.entries(questions).map(([id, question]) => {

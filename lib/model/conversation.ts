@@ -5,7 +5,7 @@ import { toJson } from "./request.ts";
 import { chatPictureTokens, type SizedRequest } from "./tokens.ts";
 import type { ChatMessage, ChatRequest, ContentPart } from "./types.ts";
 
-const MAX_TEXT_LENGTH = 4000;
+export const MAX_TEXT_LENGTH = 4000;
 
 const chatRequestSchema = z.strictObject({
   messages: z.array(z.looseObject({

@@ -1,6 +1,10 @@
 import type { ChatRequest, ModelRequest, Text } from "./types.ts";
 
-/** The operator's ready-made instructions, after JevNav's. */
+/**
+ * The presets of `--instruction`, after JevNav's.
+ *
+ * @reference Model calls
+ */
 export const PRESETS = {
   keep_clear: "Stay as far from obstacles as you can, even if progress is slower.",
   no_reverse: "Do not back up. When no forward move makes progress, turn left on the spot.",

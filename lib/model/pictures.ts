@@ -2,7 +2,11 @@ import { PNG_URL_PREFIX } from "./images.ts";
 import { encodePng } from "./png.ts";
 import type { ChatRequest, ContentPart, ModelRequest } from "./types.ts";
 
-/** Large enough for any vision model to count tokens for it. */
+/**
+ * The side in pixels of a blind control's grey picture. It is large enough for any vision model to count tokens for it.
+ *
+ * @reference Runs
+ */
 const GREY_SIDE = 336;
 const GREY_LEVEL = 128;
 

@@ -27,7 +27,14 @@ export function isFree(spec: ModelSpec): boolean {
   return priceUsd(spec, { input: 1, output: 1 }) === 0;
 }
 
-/** What some tokens cost at a model's prices; null for a remote model with no price, or if a priced count is unknown. */
+/**
+ * A call costs the server's `usage.cost`, plus the provider's bill with your own key at OpenRouter, or else its tokens
+ * at the model's prices. Thinking is output, even where it shows only in `total_tokens`. Input that is written to a
+ * cache costs {@link CACHE_WRITE_MARKUP} of its price more. The cost is null for a remote model with no price, or if a
+ * priced count is unknown.
+ *
+ * @reference Caps and costs
+ */
 export function priceUsd(spec: ModelSpec, counts: TokenCounts): number | null {
   if (!hasPrice(spec)) return spec.isOnThisMachine ? 0 : null;
   const { usdPerMillionInput: inputUsd = 0, usdPerMillionOutput: outputUsd = 0 } = spec;

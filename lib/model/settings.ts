@@ -48,26 +48,55 @@ const DEFAULT_TIMEOUT_S = { systemone: 20, chat: 600 };
 /** A long request can take a large model many minutes on a CPU. */
 const LOCAL_TIMEOUT_S = 3600;
 
-/** TypeSafe's list price. Output is free. */
+/**
+ * TypeSafe's list price, which is the default for System One at TypeSafe, OpenRouter or `TYPESAFE_BASE_URL`. Output is
+ * free.
+ *
+ * @reference Caps and costs
+ */
 const JEV_USD_PER_MILLION_INPUT = 0.042;
 
 const text = z.string().trim().min(1);
 
+/**
+ * Each entry of the file that `--models` names. What is left out comes from the flag of the same name, but an entry
+ * with its own `baseUrl` takes neither the flags' key nor their prices, and is that server's model even if its name
+ * starts with `hf:`. A run stores its entries. To resume, give the file again only to change a key's variable, a price,
+ * a concurrency or a timeout, or for a copied run.
+ *
+ * @reference Models file
+ */
 export const modelSettingsSchema = fields({
-  /** The name that the server knows the model by. */
+  /** The name that the server knows the model by; by default the entry's own. */
   model: text.optional(),
+  /** `systemone`, `chat` or `responses`. */
   api: word(APIS).optional(),
+  /** `json` or `logprobs`. */
   readout: word(READOUTS).optional(),
+  /** The server's address, with or without `/v1`. */
   baseUrl: text.optional(),
+  /** The environment variable that holds its key. */
   apiKeyEnv: text.optional(),
+  /**
+   * How a System One server takes pictures: `assets` is base64 with the header `TypeSafe-Danger-Zone-Images`, and the
+   * default for TypeSafe, OpenRouter and `TYPESAFE_BASE_URL`. `images`, the default elsewhere, is a list of bare
+   * base64, as Ollama and Rizzo Flow's vision fork take. `data-urls` is for llama.cpp.
+   */
   imageForm: word(IMAGE_FORMS).optional(),
+  /** How many calls may be in flight. Each entry has its own queue, so one outage does not hold up the others. */
   concurrency: z.int().min(1).max(1024).optional(),
+  /** How long one attempt may take. */
   timeoutS: z.number().positive().max(86_400).optional(),
+  /** The price of input. A chat model needs both this and the next, or neither. */
   usdPerMillionInput: z.number().min(0).optional(),
+  /** The price of output, thinking included. */
   usdPerMillionOutput: z.number().min(0).optional(),
   /** The price of input that the server had cached; by default that of other input. */
   usdPerMillionCachedInput: z.number().min(0).optional(),
-  /** Fields to add to each chat request. A null removes a field that naveval would send. */
+  /**
+   * Fields to add to each chat request, such as `{"reasoning_effort": "none"}` to turn Ollama's thinking off. A null
+   * removes a field that naveval would send.
+   */
   extraBody: z.record(z.string(), z.unknown()).optional(),
 });
 

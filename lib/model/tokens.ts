@@ -16,7 +16,12 @@ const MOST_CHARACTERS_PER_TOKEN = 5;
 const PIXELS_PER_TOKEN = 1300;
 /** Jev, the dearest by area, bills this many times as much. */
 const LIKELY_TO_LEAST_IMAGE_TOKENS = 3.4;
-/** Gemini bills this for a picture of any size, and other chat models less for a small one. */
+/**
+ * The least that a chat model's picture is estimated at. Gemini bills this for any size, and others less for a small
+ * one.
+ *
+ * @reference Caps and costs
+ */
 const LEAST_CHAT_PICTURE_TOKENS = 1120;
 /** About the most that a service bills, as it scales larger pictures down. */
 const UNSIZED_PICTURE_TOKENS = 1600;
@@ -75,7 +80,13 @@ export function mayHaveDroppedImages(request: ModelRequest, inputTokens: number 
   return forImages > 0 && (inputTokens ?? 0) < textTokens(request) + forImages;
 }
 
-/** Whether a server counted fewer tokens than any tokenizer would need for the request's text. */
+/**
+ * A request seems cut if the server counted fewer tokens than both one for {@link MOST_CHARACTERS_PER_TOKEN} characters
+ * and {@link LEAST_SHARE_OF_PIECES} of its words, numbers and runs of signs. A cut that leaves the count above that
+ * cannot be seen.
+ *
+ * @reference Model calls
+ */
 export function seemsCut(request: ModelRequest, inputTokens: number | null): boolean {
   if (!inputTokens || inputTokens >= lengthOf(request) / MOST_CHARACTERS_PER_TOKEN) return false;
   const questions = Object.values(request.questions).map(({ instructions, criteria }) => [instructions, criteria]);

@@ -1,7 +1,11 @@
 /** Text for the model, or JSON that holds text. */
 export type Text = string | object;
 
-/** Asks for one of several options. */
+/**
+ * A `choice` asks for one of several options.
+ *
+ * @reference Questions and answers
+ */
 export interface ChoiceQuestion {
   /** Names the kind of question. */
   readonly type: "choice";
@@ -11,7 +15,11 @@ export interface ChoiceQuestion {
   readonly criteria: Readonly<Record<string, Text | null>>;
 }
 
-/** Asks whether something holds. */
+/**
+ * A `noul` asks whether something holds.
+ *
+ * @reference Questions and answers
+ */
 export interface NoulQuestion {
   /** Names the kind of question. */
   readonly type: "noul";
@@ -21,7 +29,11 @@ export interface NoulQuestion {
   readonly criteria?: { readonly true?: Text; readonly false?: Text };
 }
 
-/** Asks for a level on a scale. */
+/**
+ * A `score` asks for a level on a scale.
+ *
+ * @reference Questions and answers
+ */
 export interface ScoreQuestion {
   /** Names the kind of question. */
   readonly type: "score";
@@ -34,7 +46,11 @@ export interface ScoreQuestion {
 /** Questions by their ids. */
 export type Questions = Readonly<Record<string, ChoiceQuestion | NoulQuestion | ScoreQuestion>>;
 
-/** What an agent asks. The runner adds the model's name. */
+/**
+ * The request that an agent passes to `ask`.
+ *
+ * @reference Questions and answers
+ */
 export interface ModelRequest<Asked extends Questions = Questions> {
   /** The evidence. */
   readonly state: Text;
@@ -44,7 +60,11 @@ export interface ModelRequest<Asked extends Questions = Questions> {
   readonly images?: Readonly<Record<string, Uint8Array>>;
 }
 
-/** The answer to a choice. */
+/**
+ * The answer to a choice.
+ *
+ * @reference Questions and answers
+ */
 export interface ChoiceAnswer {
   /** Names the kind of answer. */
   readonly type: "choice";
@@ -56,7 +76,11 @@ export interface ChoiceAnswer {
   readonly confidence: number;
 }
 
-/** The answer to a noul. */
+/**
+ * The answer to a noul.
+ *
+ * @reference Questions and answers
+ */
 export interface NoulAnswer {
   /** Names the kind of answer. */
   readonly type: "noul";
@@ -64,7 +88,11 @@ export interface NoulAnswer {
   readonly noul: number;
 }
 
-/** The answer to a score. */
+/**
+ * The answer to a score.
+ *
+ * @reference Questions and answers
+ */
 export interface ScoreAnswer {
   /** Names the kind of answer. */
   readonly type: "score";
@@ -77,7 +105,11 @@ export type Answers<Asked extends Questions = Questions> = {
   readonly [Id in keyof Asked]: Extract<ChoiceAnswer | NoulAnswer | ScoreAnswer, { type: Asked[Id]["type"] }>;
 };
 
-/** A checked reply. */
+/**
+ * The reply that `ask` resolves to.
+ *
+ * @reference Questions and answers
+ */
 export interface Reply<Asked extends Questions = Questions> {
   /** The version that answered. */
   readonly model: string;
@@ -111,13 +143,17 @@ export interface Tool {
   };
 }
 
-/** A model's call of a tool. Nothing about it is checked: the tool may not exist. */
+/**
+ * Each of a reply's `tool_calls`. Whether the tool exists is for the agent to check.
+ *
+ * @reference Chat
+ */
 export interface ToolCall {
-  /** What the result gives as its `tool_call_id`. */
+  /** What the result gives as its `tool_call_id`. naveval makes one up if the server gave none. */
   readonly id: string;
   /** Names the kind of call. */
   readonly type: "function";
-  /** The arguments are text as the model wrote it, which may not be JSON. */
+  /** The arguments are text as the model wrote it, which may not be JSON. Null or empty arguments become `{}`. */
   readonly function: { readonly name: string; readonly arguments: string };
 }
 
@@ -135,7 +171,12 @@ export interface ChatMessage {
   readonly [field: string]: unknown;
 }
 
-/** A reply, with every field that the server sent. Send it back whole: some servers need their reasoning fields. */
+/**
+ * A reply's `message` has `content`, `tool_calls` and every other field that the server sent. Send it back whole, as
+ * some servers need their reasoning fields.
+ *
+ * @reference Chat
+ */
 export interface AssistantMessage extends ChatMessage {
   /** Names the speaker. */
   readonly role: "assistant";
@@ -143,7 +184,12 @@ export interface AssistantMessage extends ChatMessage {
   readonly unread_call?: boolean;
 }
 
-/** What an agent says to a chat model. The runner adds the model's name. */
+/**
+ * The request that an agent passes to `chat`, in OpenAI's shapes. Set other fields, such as `tool_choice`, with
+ * `extraBody` in a models file.
+ *
+ * @reference Chat
+ */
 export interface ChatRequest {
   /** The conversation so far. */
   readonly messages: readonly ChatMessage[];
@@ -151,7 +197,11 @@ export interface ChatRequest {
   readonly tools?: readonly Tool[];
 }
 
-/** A chat model's turn. */
+/**
+ * The reply that `chat` resolves to.
+ *
+ * @reference Chat
+ */
 export interface ChatReply {
   /** The version that answered. */
   readonly model: string;

@@ -11,7 +11,12 @@ import { shuffled } from "../random/mod.ts";
 import { layoutOfMap } from "../scene/mod.ts";
 import { type PlannerObservation, RouteTracker } from "./route_tracker.ts";
 
-/** A late command covers at most the ground of this many holds. */
+/**
+ * If the latency is longer than the hold, `typesafe_costmap` and `heuristic` predict for the latency, and slow each
+ * command to cover the ground of at most this many holds.
+ *
+ * @reference Bundled agents
+ */
 const MAX_OVERRUN = 2;
 const MAX_MOVERS = 5;
 

@@ -24,7 +24,11 @@ import { Destination, type NavigationGoal } from "./destination.ts";
 import { DynamicWindow } from "./dynamic_window.ts";
 import { Recovery } from "./recovery.ts";
 
-/** Room kept beside the body where there is that much, since the robot does not follow a path exactly. */
+/**
+ * The room that `planner` keeps beside the body where there is that much, since it does not follow a path exactly.
+ *
+ * @reference Bundled agents
+ */
 const MARGIN_M = 0.04;
 /** A noisy robot keeps more, for the error in its pose. */
 const NOISY_MARGIN_M = 0.12;

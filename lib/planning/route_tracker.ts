@@ -16,7 +16,14 @@ const GOAL_EXTENSION_M = 0.5;
 
 const planners = new WeakMap<GoalRegion, ClearancePlanner>();
 
-/** Plans a route once, tracks the robot along it, and plans again on drift or a stall. */
+/**
+ * The route of `heuristic` and `typesafe_costmap` comes from A* on a grid, or is the exact shortest path if the grid
+ * has none. It ends in the goal region, and goes on {@link GOAL_EXTENSION_M} m toward the target. It is planned again
+ * when the robot is {@link MAX_DRIFT_M} m off it, or has gained under {@link STALL_PROGRESS_M} m in
+ * {@link STALL_WINDOW_S} s.
+ *
+ * @reference Bundled agents
+ */
 export class RouteTracker {
   route: Path;
   /** The length of route behind the robot. */

@@ -42,7 +42,14 @@ export function imageFile(attempt: number, index: number): string {
   return attemptFile(attempt, `image${index ? `-${index + 1}` : ""}.png`);
 }
 
-/** The files of one episode. */
+/**
+ * In an episode's folder, attempts are counted from `000`, failed or not. `NNN-request.json` is the body as it was
+ * sent, and `NNN-image.png` its picture. A conversation's pictures are stored once each, as `picture-HASH.png`, and the
+ * body has that name as their `url`. `NNN-response.json` is `{status, latencyS, body}`, or `{error, latencyS}` if no
+ * reply came. `isDoubted` marks a reply that is not used, as the server may not have read the whole request.
+ *
+ * @reference Runs
+ */
 export class EpisodeFolder {
   readonly path: string;
 

@@ -58,64 +58,102 @@ const chat = z.object({
   message: reply,
 });
 
+/**
+ * Each of a decision's `calls` to the model.
+ *
+ * @reference recording.jsonl
+ */
 const call = z.object({
+  /** The number of the attempt that was used, as in `NNN-request.json`. */
   attempt: z.int().min(0),
   /** Where each question took a call of its own, the attempts that answered the questions after the first. */
   laterAttempts: z.array(z.int().min(0)).optional(),
+  /** The version that answered. */
   model: z.string(),
+  /** The real time that it took. */
   latencyS: z.number(),
+  /** Null if the server counted none. */
   inputTokens: z.number().nullable(),
+  /** Null if it is not known. */
   costUsd: z.number().nullable(),
   /** The names of the pictures that the request carried. */
   images: z.array(z.string()).optional(),
   /** In a mix, the questions whose answers are the twin's. */
   twinAnswered: z.array(z.string()).optional(),
+  /**
+   * By question. A choice has `choice`, its `options` in the order offered, and any `probabilities`. The others have
+   * `noul` or `score`.
+   */
   answers,
-  /** A turn of a conversation, which has no answers. */
+  /**
+   * For a turn of a conversation, which has no answers: the reply's whole `message`, the text of the messages that were
+   * new in `added`, each cut to about {@link MAX_TEXT_LENGTH} characters, and the files of their `pictures`.
+   */
   chat: chat.optional(),
 });
 
+/**
+ * A line of type `step`. The first is the start. Simulated scans are not stored, as they follow from the scene and the
+ * poses.
+ *
+ * @reference recording.jsonl
+ */
 const step = z.object({
   type: z.literal("step"),
+  /** The simulated time. */
   timeS: z.number(),
+  /** `[x, y, yawRad]`. */
   pose: triple,
   /** Where a noisy robot's odometry put it. */
   sensedPose: triple.optional(),
   /** Forward, left and turn, within the robot's limits. */
   command: triple.default([0, 0, 0]),
+  /** The id of what the robot touched. */
   contact: z.string().optional(),
   /** Set where the task's referee said that success may not count. */
   isVetoed: z.literal(true).optional(),
-  /** Held as each mover's x and y in turn, which takes a quarter of the memory. */
+  // Held as each mover's x and y in turn, which takes a quarter of the memory.
+  /** Each mover's `[x, y]`. */
   movers: z.array(point).transform(packPoints).optional(),
-  /** An external robot's own scan. Its angles are given only where they change. */
+  /** An external robot's own scan: `rangesM`, `maxRangeM`, and `anglesRad` where they change. */
   scan: z.object({ rangesM: z.array(z.number()), maxRangeM: z.number(), anglesRad: z.array(z.number()).optional() })
     .optional(),
 });
 
+/**
+ * A line of type `decision`.
+ *
+ * @reference recording.jsonl
+ */
 const decision = z.object({
   type: z.literal("decision"),
   /** The step whose state the agent saw. */
   step: z.int().min(0),
   /** The later step at which the action took effect, under latency. */
   appliedStep: z.int().min(0).optional(),
-  /** Missing where the agent failed to give one. */
+  /** The action as it was run. Missing where the agent failed to give one. */
   action: actionSchema.optional(),
+  /** The calls to the model. */
   calls: z.array(call).optional(),
+  /** The words that were passed to `note`. */
   events: z.array(z.string()).optional(),
   /** The operator's instruction, where it changed; empty once withdrawn. */
   instruction: z.string().optional(),
 });
 
 /**
- * The last line, of type `end`.
+ * The last line, of type `end`. An episode is done only once it has this line; until then the file is
+ * `recording.jsonl.partial`.
  *
  * @reference recording.jsonl
  */
 const end = z.object({
   type: z.literal("end"),
+  /** `finish`, `give_up`, `entered`, `contact`, `time_limit`, `agent_fault` or `error`. */
   reason: z.enum(["finish", "give_up", "entered", "contact", "time_limit", "agent_fault", "error"]).default("finish"),
+  /** What went wrong, if anything did. */
   message: z.string().optional(),
+  /** The number of attempts to call the model. */
   attempts: z.int().min(0).default(0),
   /** Something that the agent's author should know, and that changed no outcome. */
   warning: z.string().optional(),
@@ -129,7 +167,14 @@ const end = z.object({
 
 const line = z.discriminatedUnion("type", [step, decision, end]);
 
+/**
+ * Each baseline, and the arm's twin, is started afresh and shown the recorded moments at which the arm's actions took
+ * effect. Every arm that is no baseline has this file. Under `--no-baselines`, only a model or a fallible twin has it.
+ *
+ * @reference shadows.jsonl
+ */
 const shadow = z.object({
+  /** The decision's number, from 0. */
   decision: z.int().min(0),
   /** What each shadowing arm would have done; null where it failed. */
   actions: z.record(z.string(), actionSchema.nullable()),

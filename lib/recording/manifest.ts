@@ -17,7 +17,11 @@ import { casePlanSchema, taskEntrySchema } from "./task_entry.ts";
 
 export const RUN_FORMAT = "naveval-run/1";
 
-/** One row of the leaderboard: an agent with its model, options and conditions. */
+/**
+ * Each of the `arms` is one row of the leaderboard: an agent with its model, options and conditions.
+ *
+ * @reference run.json
+ */
 export interface Arm extends Conditions, Answerer, InWorld {
   /** Readable, the same in every run, and safe as a folder name. */
   readonly name: string;
@@ -194,9 +198,17 @@ const runSettings = z.object({
   instructions: z.array(z.object({ atS: z.number(), text: z.string() })).readonly().optional(),
 });
 
+/**
+ * The plan of a run.
+ *
+ * @reference run.json
+ */
 export const manifestSchema = z.object({
+  /** {@link RUN_FORMAT}. */
   format: z.literal(RUN_FORMAT),
+  /** When the run began. */
   createdAt: z.string(),
+  /** Of naveval and what it runs on. */
   versions: z.record(z.string(), z.string()),
   /** The revision of naveval's own checkout. */
   gitRevision: z.string().nullable(),
@@ -205,14 +217,18 @@ export const manifestSchema = z.object({
   /** The revision of the user's own repository. */
   projectRevision: z.string().nullable().optional(),
   // Loose, so that an option which only `evaluate()` reads needs no entry here.
+  /** The options that shape results or files, and the caps that it was last given. */
   options: runSettings.loose() as z.ZodType<RunSettings>,
-  /** Absent if a script gave a suite or a scene as data. */
+  /** The flags that chose its cases and robots. Absent if a script gave a suite or a scene as data. */
   selection: selection.optional(),
-  /** What each `hf:` model had loaded when it first answered. */
+  /**
+   * What each `hf:` model had loaded when it first answered: its `revision`, scoring `method`, `dtype` and `device`. A
+   * resume and `merge` refuse a change to any but the device.
+   */
   weights: z.record(z.string(), weightsSchema).optional(),
   /** The parameters that each chat model's server refused, and what is sent in their place. */
   parameterChanges: parameterChangesSchema.optional(),
-  /** In the order in which they were given. */
+  /** The instructions that were typed into the live page, in order. */
   liveInstructions: z.array(liveInstruction).readonly().optional(),
   /** Why the last command that drove it ended early. */
   stopped: z.string().optional(),
@@ -220,8 +236,11 @@ export const manifestSchema = z.object({
   agentFiles: z.array(agentFile).readonly().optional(),
   /** The user's own tasks. */
   tasks: z.array(taskEntrySchema).readonly().optional(),
+  /** The rows of the leaderboard. */
   arms: z.array(arm).readonly(),
+  /** Each scene's id, hash and cases. */
   scenes: z.array(sceneEntry).readonly(),
+  /** Every planned episode's `arm`, `scene`, `case` and `seed`. */
   episodes: z.array(z.object({ arm: armName, scene: z.string(), case: z.string(), seed })).readonly(),
 }).superRefine(({ arms, scenes, episodes }, context) => {
   const armNames = new Set(arms.map(({ name }) => name));

@@ -50,7 +50,13 @@ function fileNamed(name: string, files: readonly string[] = []): string | undefi
   return file && resolve(file);
 }
 
-/** A run on disk. Everything that follows a run reads it through here. */
+/**
+ * A run on disk. Its folder also has `.lock`, held by the one process that may write there, and `.seal`, which
+ * tells the folder that it began in from a copy. A run over MCP adds the client's `calls.jsonl` and `.mcp-lock`. A
+ * killed `merge` leaves no run, and the same command starts it afresh.
+ *
+ * @reference Runs
+ */
 export class RunFolder extends RunPlan {
   readonly path: string;
   #lastScene: Scene | undefined;

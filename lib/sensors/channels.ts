@@ -10,24 +10,28 @@ import { scan } from "./scan.ts";
 import { seen } from "./seen.ts";
 
 /**
- * What an agent can list in `needs`. Every observation also has `timeS`.
+ * What an agent can list in `needs`. Every observation also has `timeS`, and all of it is frozen or a copy. A noisy
+ * robot's `pose`, `goal`, `scan`, `seen` and `movers` come from its noisy senses.
  *
  * @reference Channels
  */
 export const SENSORS = {
-  /** The robot's pose. A noisy robot gets its odometry's. */
+  /** The robot's `x`, `y` and `yawRad`. A noisy robot gets its odometry's. In ObjectNav they start at zero. */
   pose,
   /** The target of the current leg. In a search, that is the answer: the nearest piece that holds a fitting item. */
   goal,
   /** The lidar's sweep. */
   scan,
-  /** The parts of static obstacles that the lidar has hit so far. Each is a polyline with its obstacle's id and label. */
+  /**
+   * The parts of static obstacles that the lidar has hit at any decision so far. Each is a polyline with its obstacle's
+   * `id`, `kind` and `label`.
+   */
   seen,
-  /** Every mover, with its velocity, in the world frame. */
+  /** Each mover's `x`, `y`, `radiusM` and `velocityMps` in the world frame, as a perfect tracker would give them. */
   movers,
   /** Every static obstacle, with solid bounds as one more wall. */
   map,
-  /** What the case asks, in words. */
+  /** What the case asks, in words. If it has none, a sentence that names its target. */
   request,
   /** Every piece of furniture, in the scene's order. */
   places,

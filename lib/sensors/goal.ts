@@ -2,7 +2,11 @@ import { bearingRad, type GoalRegion, type Point, type Shape } from "../geometry
 import { labelOf, type Obstacle } from "../scene/mod.ts";
 import type { Sensor } from "./sensor.ts";
 
-/** Where the robot is to go. */
+/**
+ * `goal` says where the robot is to go.
+ *
+ * @reference Channels in detail
+ */
 export interface Goal {
   /** What the target is called. */
   readonly label: string;

@@ -1,12 +1,21 @@
 import { deepFreeze } from "../../scene/mod.ts";
 import { type Path, replaceParts, updatePart } from "./parts.ts";
 
-/** A part of an observation that cannot change, so that the next one may refer to it. agent_host.py reads these too. */
+/**
+ * With `readsConstants`, each observation has a list `constants` of its parts that cannot change. Keep their values
+ * until the next observation, whose entries may refer to them. `agent_host.py` is an example of a reader.
+ *
+ * @reference Protocol
+ */
 export interface Constant {
+  /** Where it lies in the observation. With no other field, the value there is as it was sent. */
   readonly path: Path;
-  /** Its place among the last observation's constants. Its path then holds null, or the items that a list has gained. */
+  /**
+   * The value is the one at this place among the last observation's constants. If a list was sent in place of null,
+   * append that list too.
+   */
   readonly from?: number;
-  /** It is this item of that list. */
+  /** The value is this item of that kept list. */
   readonly item?: number;
 }
 

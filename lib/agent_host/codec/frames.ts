@@ -3,7 +3,11 @@ import { z } from "zod";
 import { explain, shapeOf } from "../../input/mod.ts";
 import { replaceParts, updatePart } from "./parts.ts";
 
-/** For a line, and for the bytes after one. A request with pictures fits many times over. */
+/**
+ * The most that a line of the protocol, or the bytes after one, may hold. A request with pictures fits many times over.
+ *
+ * @reference Agents
+ */
 const MAX_BYTES = 64 * 2 ** 20;
 const NEWLINE = 10;
 

@@ -20,7 +20,12 @@ export interface Launch {
 }
 
 export const EXEC_PREFIX = "exec:";
-/** Long enough to fetch packages, or to load a network. */
+/**
+ * How long an agent's process may take to load, unless `--agent-timeout` is set. It is enough to fetch packages, or to
+ * load a network.
+ *
+ * @reference Agents
+ */
 export const DEFAULT_LOAD_TIMEOUT_S = 60;
 const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|sh|rb|jl|jar)$/;
 

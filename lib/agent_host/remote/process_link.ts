@@ -6,7 +6,12 @@ import { ChildProcesses, HAS_PROCESS_GROUPS, newChildMark } from "../child_proce
 import { type Frame, frameReader, toFrame } from "../codec/frames.ts";
 import { AGENT_MESSAGE_TYPES, AgentLost, type AgentMessage, agentMessageSchema, type Link } from "./protocol.ts";
 
-/** Time for an agent to save its logs. One that hangs keeps the command waiting this long. */
+/**
+ * How long an idle agent's process has to exit once its input closes, so that it can save its logs. One that is
+ * deciding or loading is ended at once.
+ *
+ * @reference Agents
+ */
 const EXIT_WAIT_MS = 3000;
 /** A child of the agent may hold its pipe open after it has died. */
 const LAST_OUTPUT_MS = 300;

@@ -13,16 +13,26 @@ const optionDefault = z.union([
   z.record(z.string(), z.unknown()),
 ]);
 
+/**
+ * The first message of an agent in another process, of type `agent`.
+ *
+ * @reference Protocol
+ */
 const introduction = z.object({
   type: z.literal("agent"),
+  /** By default that of the script or program that the command runs. */
   name: z.string().trim().min(1).max(100).optional(),
+  /** One line for `list`. */
   description: z.string().optional(),
+  /** The channels that it is sent. */
   needs: z.array(z.string()),
-  /** Each option's default. */
+  /** Each option's default. `--set` takes values of the same type. */
   options: z.record(z.string(), optionDefault).default({}),
+  /** Says that it sends `ask`. */
   asksModel: z.boolean().optional(),
+  /** Says that it sends `chat`. */
   chats: z.boolean().optional(),
-  /** Whether it can put an observation together from its `constants`. */
+  /** Asks to be sent no unchanging part of an observation twice, in any channel. */
   readsConstants: z.boolean().optional(),
   /** The files whose change should stop a resume. */
   sources: z.array(z.string()).default([]),

@@ -38,8 +38,11 @@ function idOf(directionDeg: number): string {
 }
 
 /**
- * The commands in their canonical order, at the robot's own top speeds. For JevNav's robot they are JevNav's.
- * A robot that cannot reverse gets no reverse ones.
+ * `heuristic` and `typesafe_costmap` choose among JevNav's 24 commands, or the 13 that do not go backward if the robot
+ * cannot reverse. They run at the robot's own top speeds, up to {@link MAX_CRUISE_MPS} m/s or less if its acceleration
+ * is limited, and by default for {@link STRIDE_M} m. For JevNav's robot, these rules give JevNav's values.
+ *
+ * @reference Bundled agents
  */
 export function commandsFor(robot: Robot): Command[] {
   const forwardMps = cruiseMps(robot);

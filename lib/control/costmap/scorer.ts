@@ -19,7 +19,13 @@ export function rollOutAll(commands: readonly Command[], holdS: number, stepS: n
   return commands.map((command) => ({ command, poses: rollOut({ x: 0, y: 0, yawRad: 0 }, command, holdS, stepS) }));
 }
 
-/** JevNav's score for each rollout: route gained, less offset from it and the shares of near and unseen cells. */
+/**
+ * `heuristic` scores each command as JevNav does, on a costmap of {@link SIDE_CELLS} × {@link SIDE_CELLS} cells of
+ * {@link CELL_M} m: the route gained, less {@link OFFSET_WEIGHT} × the offset from it, {@link NEAR_WEIGHT} × the share
+ * of points near an obstacle, and {@link UNSEEN_WEIGHT} × the share that the lidar has not seen.
+ *
+ * @reference Bundled agents
+ */
 export function scoreRollouts(
   { cells, route }: Pick<Costmap, "cells" | "route">,
   rollouts: readonly Rollout[],

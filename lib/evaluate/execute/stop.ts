@@ -1,4 +1,9 @@
-/** Calls in flight are paid for, so after an urgent stop they get this long to come in. */
+/**
+ * How long Ctrl-C waits for the calls in flight and any busy agent. The results so far are then written, with a few
+ * replays; `report` adds the rest.
+ *
+ * @reference Runs
+ */
 const GRACE_MS = 1200;
 
 /** The decision to stop a run early. A stopped run can be resumed. */

@@ -108,6 +108,12 @@ export function checkModels(arms: readonly Asked[], settings: CallSettings): voi
   checkPrices(arms, settings);
 }
 
+/**
+ * A chat model needs both its prices or neither. `--max-cost` for a remote model with no price needs `--max-tokens`
+ * too, since dollars cannot be counted.
+ *
+ * @reference Caps and costs
+ */
 export function checkPrices(arms: readonly Asked[], settings: CallSettings): void {
   for (const arm of new Set(arms)) {
     const spec = armSpec(arm, settings);

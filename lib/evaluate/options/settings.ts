@@ -25,7 +25,11 @@ export type Settings =
     readonly robotSources: readonly string[];
   };
 
-/** Even a tiny agent needs a moment to start on a busy machine. */
+/**
+ * The least that `--agent-timeout` leaves for loading, and for a twin.
+ *
+ * @reference Agents
+ */
 const LEAST_LOAD_TIMEOUT_S = 5;
 
 const SHAPE = Object.fromEntries(OPTION_SPECS.map(([name, { schema }]) => [name, schema])) as {

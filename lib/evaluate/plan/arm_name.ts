@@ -3,8 +3,10 @@ import { sha256 } from "../../input/mod.ts";
 const MAX_NAME_LENGTH = 100;
 
 /**
- * `agent@model+option=value+condition=value`. Where a part has to be changed to be safe as a folder name, or to differ from others on a
- * system that ignores letter case, a hash of the original keeps names apart.
+ * `agent@model+option=value+condition=value`. Where a part has to be changed to be safe as a folder name, or to differ
+ * from others on a system that ignores letter case, a hash of the original keeps names apart.
+ *
+ * @reference Runs
  */
 export function armName(
   agent: string,

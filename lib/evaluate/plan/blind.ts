@@ -37,7 +37,13 @@ async function blindArmOf(run: RunPlan, arm: Arm, host: AgentHost): Promise<Arm 
   return tasks.length < own.length ? { ...blind, tasks } : blind;
 }
 
-/** A run's arms, with its blind control after each that has one. */
+/**
+ * `--blind` adds a control after each model's arm. An arm that sends no picture in a dry run of its first
+ * {@link MAX_CASES_TRIED} cases gets none, unless it searches, or chats and has the camera. Gates and `export` pass
+ * over blind arms.
+ *
+ * @reference Runs
+ */
 export async function withBlindArms(run: RunPlan, host: AgentHost, { onWarning }: Settings): Promise<Arm[]> {
   const { arms, scenes } = run.manifest;
   const hasSearches = tasksOf(scenes).some((task) => traitsOf(task).evidence === "request");

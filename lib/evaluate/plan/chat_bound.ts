@@ -40,7 +40,14 @@ function pictureTokens(seen: readonly number[], calls: number): number {
   return carriedOn(seen, calls, Math.max(0, ...growths));
 }
 
-/** Carries on a dry run's requests to the last that could be made. A history that was never trimmed grows to the end. */
+/**
+ * An agent that chats has no twin, so its dry run gives an upper bound, marked `≤`, or `isBound` in JSON. Every episode
+ * takes as many calls as the option `maxTurns`, or else one for each step. Every reply has {@link REPLY_TOKENS} tokens,
+ * which stay until the agent trims its history, and a history of pictures is always full. A model that thinks for
+ * longer can cost more.
+ *
+ * @reference Caps and costs
+ */
 export function chatBound(setup: EpisodeSetup, chats: readonly ChatRequest[]): ChatBound {
   const sized = chats.map(ofLikeSize);
   const words = sized.map((request) => likelyTokens({ ...request, pictureTokens: 0 }));

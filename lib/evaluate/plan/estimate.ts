@@ -138,7 +138,14 @@ async function forecastArm(
   return { arm, estimate: withChats(estimate, spec, highestBound(chatBounds)), firstRequest };
 }
 
-/** Estimates each arm's share of some episodes, by driving a sample of them with the twins. */
+/**
+ * A dry run drives up to {@link MAX_DRY_RUNS} episodes of each model arm with its twin, and the estimate before a real
+ * run {@link QUICK_DRY_RUNS}. An agent of your own that asks no model is taken to drive as `heuristic` does. Tokens are
+ * estimated from the requests' length, as Jev's tokenizer is not published. Disk space counts the files' contents
+ * alone. With `--resume`, it covers the whole of each unscored episode.
+ *
+ * @reference Caps and costs
+ */
 export async function forecastArms(
   run: RunPlan,
   episodes: readonly EpisodeKey[],

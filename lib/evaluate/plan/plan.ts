@@ -32,6 +32,11 @@ import config from "../../../deno.json" with { type: "json" };
 
 export const VERSION: string = config.version;
 
+/**
+ * The most episodes in a run.
+ *
+ * @reference Runs
+ */
 const MAX_EPISODES = 1_000_000;
 
 /** Everything that a run will do, checked before any of it is done or written. */

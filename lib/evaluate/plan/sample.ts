@@ -16,8 +16,10 @@ function inTurns(cases: readonly SceneCase[], [keyOf, ...finer]: ((one: SceneCas
 }
 
 /**
- * Some cases, spread over the scenes and then over their starts. It is the same every time, a larger sample holds a
- * smaller one, and each kind of request gets the same starts.
+ * `--sample` spreads its cases over the scenes and then over their starts. It is the same every time, a larger sample
+ * holds a smaller one, and each kind of request gets the same starts.
+ *
+ * @reference Runs
  */
 export function sampleOf(cases: readonly SceneCase[], size: number): SceneCase[] {
   return inTurns(cases, [

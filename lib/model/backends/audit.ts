@@ -67,9 +67,13 @@ function uncached({ state, questions, images }: ModelRequest): ModelRequest {
 }
 
 /**
- * Finds out whether one model read all that it was sent. Too low a count of tokens is the only sign that a server cut a
- * request or dropped its pictures, but some servers count only what they had not cached. So a doubt is settled by
- * sending the request again in a form that no cache holds.
+ * Too low a count of tokens is the only sign that a server cut a request, but some servers count only what they had not
+ * cached. So a doubted request is sent again with a random mark before each text, and judged by that count. A count
+ * below {@link LEAST_CONTEXT_TOKENS} is taken as a placeholder. Unless the count is more than the text alone could
+ * take, one request is also sent again without its pictures, and the count must fall. Where a server counts no tokens,
+ * the decisions count in `unconfirmedImages`.
+ *
+ * @reference Model calls
  */
 export class Audit {
   #highestCount = 0;
@@ -145,7 +149,12 @@ export class Audit {
   }
 }
 
-/** A conversation outgrows any count that never moves, so such a count is taken as a placeholder. */
+/**
+ * A conversation is checked for cuts and dropped pictures too, by all but the model's own messages, once the server has
+ * given two different counts. A count that never moves is taken as a placeholder.
+ *
+ * @reference Model calls
+ */
 export class ChatAudit extends Audit {
   #firstCount: number | undefined;
   #hasCountMoved = false;

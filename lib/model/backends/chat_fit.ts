@@ -33,8 +33,12 @@ function abridged(reply: ChatMessage): ChatMessage {
 }
 
 /**
- * Keeps one episode's conversation in a form that its server takes, by what the server has refused so far. The messages
- * before the first reply hold the task, and always stay.
+ * When a conversation outgrows the context, the older half of its turns is left out, and `trimmedHistories` counts such
+ * requests. The messages before the first reply hold the task, and always stay. If even one turn is too long, the
+ * episode is missing data. When thinking is refused because the history before it has changed, the thinking so far is
+ * no longer sent back.
+ *
+ * @reference Chat models
  */
 export class ChatFit {
   /** What is sent in the place of some replies, by their JSON. Later thinking is signed over that, so it stays so. */

@@ -42,7 +42,13 @@ function toAnswer(id: string, question: Question, stated: unknown): Answers[stri
   return question.type === "noul" ? sureNoul(stated as boolean) : { type: "score", score: stated as number };
 }
 
-/** One call asks for every answer under a JSON schema. It gives no probabilities. */
+/**
+ * One call asks for every answer under a JSON schema. The object may be fenced or stand among other words, but of two
+ * objects neither is taken. Reasoning is left out, whether it is in `<think>` tags, ends at a lone `</think>` or has
+ * its own field. Only if `content` is empty, and that field holds one object and nothing else, is that the answer.
+ *
+ * @reference Chat models
+ */
 export const jsonReadout: ChatReadout = {
   split: (request) => [request],
   prompt(questions) {

@@ -60,7 +60,16 @@ function toAnswer(question: Question, masses: readonly number[]): Answers[string
   );
 }
 
-/** One call for each question reads the probability of each option's label as the first token of the reply. */
+/**
+ * One call for each question reads the {@link TOP_LOGPROBS} likeliest first tokens. Options are labelled A to Z, yes
+ * and no, or 0 to 9. The reply is malformed if the labels hold under {@link LEAST_LABEL_MASS} of the probability. An
+ * unlisted label is never picked. If such labels could hold over {@link MOST_UNLISTED_SHARE} as much as the listed
+ * ones, as when `top_logprobs` is ignored, the answer has no probabilities, and a noul or a score is malformed unless
+ * the likeliest token is a label. Replies with no log-probabilities are tried again, and stop the run if the model has
+ * answered nothing yet. OpenRouter is sent `provider.require_parameters`, so that it picks a provider that has them.
+ *
+ * @reference Chat models
+ */
 export const logprobsReadout: ChatReadout = {
   split: (request) =>
     Object.entries(request.questions).map(([id, question]) => {

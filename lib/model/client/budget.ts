@@ -34,7 +34,14 @@ function limitOf(cap: Cap | undefined, byDefault: number): number {
   return cap === "none" ? Infinity : cap ?? byDefault;
 }
 
-/** The calls, money and tokens that one command may use, over all its models. */
+/**
+ * The caps count over all of a command's models. Before each call, naveval reserves its likely cost, or that of the
+ * most expensive call so far, and until one cost is known it makes one call at a time. A call also waits while a cap
+ * would have no room for it if those in flight all timed out. So a tight cap means fewer calls at once; a shorter
+ * `--timeout`, or `max_tokens` in `extraBody`, allows more.
+ *
+ * @reference Caps and costs
+ */
 export class Budget {
   /** Names the cap that was reached, once one has been. */
   exhausted: string | undefined;

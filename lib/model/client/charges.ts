@@ -45,7 +45,15 @@ export function unbilledCharge(
   return chargeFor(spec, likelyTokens(request), Math.min(limit, Math.max(leastTokens, TOKENS_PER_S * durationS)));
 }
 
-/** All that an attempt may have been billed. What its server did not count is judged by the lengths of both bodies. */
+/**
+ * The caps count all that may have been billed. A reply, even a malformed one, counts its `usage`, or else the
+ * request's length and a token for {@link REPLY_BYTES_PER_TOKEN} bytes of the reply. A lost connection or a 5xx counts
+ * the request, and from a chat model {@link TOKENS_PER_S} tokens a second up to its `max_tokens`. A timeout or a status
+ * in {@link TIMEOUT_STATUSES} counts at least {@link LEAST_ABANDONED_TOKENS} such tokens. Another 4xx, or a status in
+ * {@link UNSERVED_STATUSES}, counts nothing.
+ *
+ * @reference Caps and costs
+ */
 export function chargeOf(
   spec: ModelSpec,
   request: SizedRequest,

@@ -9,7 +9,14 @@ const MAX_INVALID_IN_A_ROW = 8;
 /** After this many calls have used up their attempts, the server is taken to be down. */
 const MAX_OUTAGES_IN_A_ROW = 3;
 
-/** Judges from how calls end when to give up on a server, and then aborts with the reason. */
+/**
+ * A call that uses up its attempts makes its episode an `error`, and {@link MAX_OUTAGES_IN_A_ROW} in a row give the
+ * server up. A 400, 413 or 422, a model's `refusal` or a content filter makes it an `error` with no second try, and
+ * {@link MAX_INVALID_IN_A_ROW} in a row give the server up. Before a server has answered anything, a 400, 413 or 422
+ * exits with 2: at once, or after {@link MAX_FIRST_TOO_LONG} episodes if the request was too long.
+ *
+ * @reference Model calls
+ */
 export class CircuitBreaker extends AbortController {
   readonly modelsThatAnswered = new Set<string>();
   readonly serverName: string;

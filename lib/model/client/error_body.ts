@@ -88,7 +88,12 @@ export function declineIn(body: unknown): string | undefined {
   return endsWith("filtered", body) ? "the server's content filter held the reply back" : undefined;
 }
 
-/** The wait that an error asks for, in Gemini's `retryDelay` or in words. */
+/**
+ * A server's wait is read from `Retry-After` or `retry-after-ms`, or else from its error: Gemini's `retryDelay`, or
+ * words such as "try again in 20s".
+ *
+ * @reference Model calls
+ */
 export function waitInBodyS(body: unknown): number | undefined {
   const delayS = errorFields(body).details.map(({ retryDelay = "" }) => parseFloat(retryDelay)).find((s) => s >= 0);
   if (delayS !== undefined) return delayS;

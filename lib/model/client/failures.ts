@@ -129,7 +129,12 @@ function unusable(body: unknown, error: MalformedReply, spec: ModelSpec): Failur
   return { failure: `malformed reply: ${error.message}` };
 }
 
-/** Reads the response to the body `sent`. Throws where no request can succeed, which stops the run. */
+/**
+ * An error under status 200 is tried again like a malformed reply. A missing key or credit, a 501, and any 3xx or 4xx
+ * that no other rule covers stop the run with exit code 2, as no request can succeed.
+ *
+ * @reference Model calls
+ */
 export function readResponse<Reply>(
   sent: string,
   response: AttemptResponse,

@@ -94,7 +94,14 @@ function describe({ parameter, renamedTo, loweredTo, movedTo, reason }: Paramete
   return `refuses ${quote(parameter)}, so it is ${action} from now on (${reason})`;
 }
 
-/** The changes that each model's server has asked for. */
+/**
+ * When a server refuses a parameter by name, `max_tokens` becomes `max_completion_tokens`, `top_logprobs` is lowered,
+ * and any other is left out, even one of `extraBody` or a field of the model's own replies. A refusal of `tools` or
+ * `logprobs` stops the run. `run.json` keeps each change for a resume, and the refused attempts count toward
+ * `--max-calls`.
+ *
+ * @reference Chat models
+ */
 export class ParameterRepairs {
   readonly #hooks: ParameterHooks;
   readonly #byModel: Map<string, readonly ParameterChange[]>;

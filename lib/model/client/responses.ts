@@ -60,7 +60,12 @@ function inputItems(message: ChatMessage): object[] {
   return [{ role, content: typeof content === "string" ? content : (content ?? []).map(inputPart) }];
 }
 
-/** Nothing is stored at the server, so the reasoning comes encrypted, to be sent back. */
+/**
+ * The Responses API is asked to store nothing, so the reasoning comes encrypted, and goes back in the reply's field
+ * `response_items`. Agents and `extraBody` keep the shapes of chat completions.
+ *
+ * @reference Chat models
+ */
 export function responsesBody(chat: object): Record<string, unknown> {
   const { messages, tools, response_format, reasoning_effort, verbosity, max_tokens, max_completion_tokens, ...rest } =
     chat as ChatFields;

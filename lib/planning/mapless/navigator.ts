@@ -24,7 +24,14 @@ const STALL_COST = 12;
 /** It goes this far into the arrival band before it finishes, or as far as it can, since its odometry may be off. */
 const DEPTH_M = { exact: 0.02, noisy: NOISY_DEPTH_M };
 
-/** Drives with no map: it builds one from the lidar, plans through the unknown, and follows with a dynamic window. */
+/**
+ * `dwa` builds an occupancy map from the lidar, and plans on it with A*, taking the unknown to be free. Every
+ * {@link PERIOD_S} s it simulates some 40 commands (70 if the robot can move sideways), each with the braking that
+ * follows, under the real footprint and acceleration limits. It takes the one that gets furthest without a touch. It
+ * cruises at up to 1 m/s, and takes movers to stand still.
+ *
+ * @reference Bundled agents
+ */
 export class MaplessNavigator {
   readonly #context: Context<HoldOptions>;
   readonly #compensator: LatencyCompensator;

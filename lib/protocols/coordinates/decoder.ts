@@ -21,7 +21,14 @@ export interface CoordinateOptions extends ControllerOptions {
   readonly movers: boolean;
 }
 
-/** Turns answers into motion. A step is a world direction, which a robot that cannot strafe must face first. */
+/**
+ * A step of `typesafe_policy` is `0,0`, or one of the world directions `0,1`, `1,0`, `0,-1` and `-1,0` for
+ * {@link TICK_S} s at top speed. A robot that cannot move sideways turns first. The robust controller has three
+ * safeguards: it finishes only if the step is `0,0` or the last answer said `reached` too, it stops before it asks
+ * under latency, and the state has `stood_still_s` while it stands.
+ *
+ * @reference Bundled agents
+ */
 export class CoordinateDecoder {
   readonly #context: Context<CoordinateOptions>;
   #turningToRad: number | undefined;

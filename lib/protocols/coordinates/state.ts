@@ -148,6 +148,13 @@ export function deriveFacts(state: CoordinateState): CoordinateFacts {
   };
 }
 
+/**
+ * `typesafe_policy` lists the {@link MAX_BOXES} nearest obstacles as labelled, axis-aligned boxes, and the
+ * {@link MAX_MOVERS} nearest movers within the lidar's range. What is overhead or on furniture is left out, and a
+ * slanting wall becomes a row of small boxes.
+ *
+ * @reference Bundled agents
+ */
 export function buildState(
   { pose, goal, map, movers }: Observation<"pose" | "goal" | "map" | "movers">,
   robot: Robot,

@@ -18,7 +18,12 @@ export interface CostmapOptions extends HoldOptions {
   readonly clearanceM: number;
 }
 
-/** As in JevNav, the median latency of this many calls sets the first hold. */
+/**
+ * Under measured latency, `typesafe_costmap` makes this many calls at rest to set its first adaptive hold, as JevNav
+ * does.
+ *
+ * @reference Bundled agents
+ */
 const WARM_UP_CALLS = 3;
 
 /** The chosen command first, then the rest by probability. */

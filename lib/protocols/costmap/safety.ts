@@ -19,8 +19,11 @@ export function surfacesFromHits(hits: readonly (Point | undefined)[]): Collisio
 export const ORIGIN: Pose = { x: 0, y: 0, yawRad: 0 };
 
 /**
- * Whether a rollout from a pose among `solids` keeps `keepM` from them.
- * A robot that is already nearer need only get no nearer, so it can always leave.
+ * With `simulation` and `image`, `typesafe_costmap` offers a command only if its path, for the hold or the latency if
+ * that is longer, keeps `clearanceM` from the map's obstacles and the lidar's hits. Hits under {@link JOIN_M} m apart
+ * are joined. A robot that is already nearer need only get no nearer, so it can always leave.
+ *
+ * @reference Bundled agents
  */
 export function isSafe({ poses }: Rollout, from: Pose, solids: CollisionGeometry, minDistanceM: number): boolean {
   const leastM = solids.outlineDistanceM(from.x, from.y, minDistanceM) - 1e-9;

@@ -69,6 +69,12 @@ function approachTo(robot: Robot, view: View, target: Shape): Approach | undefin
   return roomy && roomy.arrivalM < tight.arrivalM + WORTH_SQUEEZING_M ? roomy : tight;
 }
 
+/**
+ * In `llm_tools`, `go_to` drives the shortest path to the point. If the robot cannot stand there, it gets as near as it
+ * can, within {@link MAX_GAP_M} m and on the point's side of any wall. Otherwise it stays put, which is no bad call.
+ *
+ * @reference Bundled agents
+ */
 export function* goTo(context: Context<object>, start: View, point: Point): Activity<Report> {
   const { robot } = context;
   if (distanceM(positionOf(start), point) > MAX_TRIP_M) {

@@ -17,8 +17,11 @@ function messagesOf({ messages, pictures }: Turn): readonly ChatMessage[] {
 }
 
 /**
- * A conversation, kept in whole turns so that trimming never parts a call from its result. Half of the turns, or of
- * the pictures, are dropped at once, so that most requests extend the last one and a prompt cache can serve them.
+ * Past `historyTurns`, `llm_tools` drops the older half of the turns, each with its results. Past `historyPictures`,
+ * the older half of the pictures become a line of text each. So most requests extend the last one, and a prompt cache
+ * can serve them.
+ *
+ * @reference Bundled agents
  */
 export class History {
   readonly #opening: readonly ChatMessage[];

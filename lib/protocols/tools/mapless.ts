@@ -19,7 +19,15 @@ const FACING_RAD = 0.02;
 /** A turn that something blocks is given up after this many times as long as it should take, and some seconds. */
 const TURN_LIMIT = { slowdown: 3, spareS: 3 };
 
-/** Looks and drives for one episode, knowing only what the lidar and the camera have seen in it. */
+/**
+ * Without a map, `go_to` stops within {@link STOP_M.floor} m of a point of the floor, or as near as it can up to 1.7 m.
+ * It stops about {@link STOP_M.thing} m from a thing in one of the last {@link MAX_PICTURES} pictures, and faces it. It
+ * gives up after 20 s plus four times the straight way at top speed, counting at most {@link LONGEST_WALK_M} m. Its map
+ * reaches about 30 m from the start along each axis. `look` also gives the first obstacle at five points across the
+ * picture.
+ *
+ * @reference Bundled agents
+ */
 export class MaplessDriver {
   readonly pictures: Pictures = new Pictures();
   readonly #context: Context<object>;

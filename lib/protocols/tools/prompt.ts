@@ -69,8 +69,12 @@ function placeLines({ places }: View): string[] {
 }
 
 /**
- * It holds the whole task, since a server that trims a conversation keeps only the system's message for sure. The
- * places come before the request, so that the cases of a scene share a prompt cache.
+ * The system message of `llm_tools` holds the whole task, since a server that trims a conversation keeps that one. It
+ * has the `goal` unless that is privileged, and then the `places`, with the tool `search`, unless they are privileged
+ * too. With neither, finding a thing means coming within 1 m of it. The places come before the request, so that the
+ * cases of a scene share a prompt cache.
+ *
+ * @reference Bundled agents
  */
 export function systemPrompt(robot: Robot, maxTurns: number, view: View): string {
   return [rules(robot, maxTurns), "", ...placeLines(view), ...taskLines(view)].join("\n");

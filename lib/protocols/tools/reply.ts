@@ -30,7 +30,12 @@ function parseObject(text: string): object | undefined {
   }
 }
 
-/** Reads the replies of one conversation. */
+/**
+ * `llm_tools` sends each reply back with all its fields, such as reasoning and signatures. It mends only what servers
+ * refuse: a repeated id, a malformed name or arguments, and an empty reply.
+ *
+ * @reference Bundled agents
+ */
 export class ReplyReader {
   readonly #ids = new Set<string>();
 

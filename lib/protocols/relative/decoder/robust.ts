@@ -15,8 +15,18 @@ const GIVE_UP_AFTER_ANSWERS = 6;
 const SPEED_SHARES = [1, 0.5, 0.25];
 const BRAKE_MARGIN_M = 0.001;
 /**
- * A controller for a model that errs and lags. It asks about the pose at which the answer will land, confirms the
- * answers that are rare or final, goes no further than the bearing that was listed, and brakes before a touch.
+ * The default controller of `typesafe_drive` is for a model that errs and lags.
+ *
+ * - It asks about the pose that it predicts for when the answer lands.
+ * - It halts when `task` is `finished` and `stop` is at least 0.7, and finishes when that holds twice running. It halts
+ *   on `stop` alone, backs up or steps sideways only when told twice running.
+ * - It turns no further than the next listed bearing on that side, or 30° if there is none.
+ * - It drives at up to top speed for at most `range_m`, lining up with the listed bearing that is `ahead`. On no listed
+ *   bearing it goes {@link BLIND_STRIDE_M} m.
+ * - Before a touch it slows, down to a standstill, and notes `braked`. It never steers round.
+ * - It gives up after standing for {@link GIVE_UP_AFTER_S} s and {@link GIVE_UP_AFTER_ANSWERS} answers.
+ *
+ * @reference Bundled agents
  */
 export class RobustController implements Controller {
   readonly #context: Pick<Context, "robot" | "stepS" | "note">;

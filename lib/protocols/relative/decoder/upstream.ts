@@ -14,7 +14,15 @@ const SLOWING_M = 1.5;
 const FULL_TURN_RAD = Math.PI / 4;
 const GIVE_UP_AFTER_S = 5;
 
-/** dimos's controller: it acts on every answer at once, at fixed speeds, however late the answer comes. */
+/**
+ * With `controller=upstream`, `typesafe_drive` acts as dimos does, on every answer at once, however late. It drives at
+ * {@link SPEED_MPS} m/s, slowing within {@link SLOWING_M} m of the named `target`, and turns at {@link TURN_RADPS}
+ * rad/s, slowing within 45° of the next bearing, with ramps of {@link RAMP_MPS2} m/s² and {@link RAMP_RADPS2} rad/s².
+ * It halts on `stop` or on touching the named `target`, finishes when `task` is `finished`, and gives up after standing
+ * for {@link GIVE_UP_AFTER_S} s. Under either controller, a robot that cannot move sideways turns toward that side.
+ *
+ * @reference Bundled agents
+ */
 export class UpstreamController implements Controller {
   readonly #robot: Robot;
   readonly #note: Context["note"];

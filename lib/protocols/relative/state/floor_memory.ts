@@ -27,7 +27,12 @@ const MAX_CELLS_PER_SIDE = 2500;
 /** A cell counts as floor if the body nearly fits at its centre, so that a narrow gap between centres is not lost. */
 const SLACK_CELLS = 0.3;
 const MAX_GAP_M = 0.3;
-/** A closed space up to this size, such as that behind a sofa or in a closet, is not worth a look. */
+/**
+ * `typesafe_drive` lists no opening into a closed space of up to this size without the target, such as that behind a
+ * sofa.
+ *
+ * @reference Bundled agents
+ */
 const MAX_NOOK_M2 = 6;
 
 /** The floor that has been in view, on a raster, and the edge beyond which it has not. */

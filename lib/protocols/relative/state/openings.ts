@@ -61,7 +61,14 @@ function kindAt({ layout: { walls }, radiusM }: Surroundings, [x, y]: Point): Op
   return isClosed ? "doorway" : "corner";
 }
 
-/** Lists the ways past whatever blocks the straight line. It knows nothing of where they lead, but that it is no nook. */
+/**
+ * The `open_sides` of `typesafe_drive` are where floor that has been in view, within one straight drive of 6 m, meets
+ * floor that has not. It lists the {@link MAX_OPENINGS} with the smallest `via_m`, only the shortest on one bearing,
+ * and those on the left first. A `doorway` lies between walls up to {@link MAX_DOORWAY_M} m apart, and a `corner` at a
+ * wall's end. It knows nothing of where they lead, but that it is no nook.
+ *
+ * @reference Bundled agents
+ */
 export class Openings {
   #memory: FloorMemory | undefined;
   #trail = new Trail();

@@ -47,7 +47,11 @@ export interface MovingObject {
   readonly going: "nowhere" | "toward_robot" | "away" | "to_the_left" | "to_the_right";
 }
 
-/** What the robot is to reach. */
+/**
+ * The first of the `objects` is the target, with its `label`, `bearing`, `bearing_deg` and `distance_m`.
+ *
+ * @reference State of typesafe_drive
+ */
 export interface TargetObject extends NearbyObject, Bearing {
   /** Marks it. */
   readonly target: true;
@@ -55,11 +59,19 @@ export interface TargetObject extends NearbyObject, Bearing {
   readonly distance: DistanceWord;
   /** Whether the robot is within the arrival band. */
   readonly within_reach: boolean;
-  /** Whether a wall hides it. */
+  /**
+   * Whether a wall hides it. With `sight=seen`, furniture that may hide a wall counts too, unless it stands right
+   * beside the target or the target is raised; a wall that the lidar has never hit does not.
+   */
   readonly wall_between: boolean;
 }
 
-/** A place from which floor that has not been in view begins, or one from which the target is within reach. */
+/**
+ * Each of the `open_sides` is a place where floor that has not been in view begins, or from which the target is within
+ * reach (`at_target`). Its `bearing` and `bearing_deg` give the direction to set off in.
+ *
+ * @reference State of typesafe_drive
+ */
 export interface OpenSide extends Bearing {
   /** Its side of the straight line to the target. */
   readonly side: Side;
@@ -76,7 +88,11 @@ export type WayToTarget =
   | { readonly state: "clear" }
   | { readonly state: "blocked"; readonly blocked_by: string; readonly open_sides: readonly OpenSide[] };
 
-/** How the robot has been getting on. */
+/**
+ * `robot.recent` says how the robot has been getting on.
+ *
+ * @reference State of typesafe_drive
+ */
 export interface RecentMotion {
   /** `stuck` means that it has been told to drive forward for a while, and has not moved. */
   readonly pattern: "moving" | "still" | "stuck";
@@ -87,22 +103,29 @@ export interface RecentMotion {
 /** The room in one of eight directions. */
 export type Sector = { readonly clear_m: number; readonly state: ClearanceWord } | { readonly state: "unseen" };
 
-/** What `typesafe_drive` tells the model. It holds no world coordinate. */
+/**
+ * What `typesafe_drive` tells the model. It holds no world coordinate.
+ *
+ * @reference State of typesafe_drive
+ */
 export interface RelativeState {
-  /** A fixed explanation of the fields. */
+  /** A fixed explanation of the fields, with the steering rule. */
   readonly task: string;
   /** The target, in a sentence. */
   readonly goal: string;
   /** The last answers, and what came of them. */
   readonly robot: { readonly last_drive?: DrivePicks; readonly recent: RecentMotion };
-  /** The target first. */
+  /** The target, and then up to 3 things within 4 m that stand on the floor. */
   readonly objects: readonly [TargetObject, ...NearbyObject[]];
   /** The nearest movers within the lidar's range, if there are any. */
   readonly moving?: readonly MovingObject[];
-  /** Absent with `state=bearing`. */
+  /**
+   * Its `state` is `clear` if a straight drive at the target arrives, or else `blocked`, with `blocked_by` and
+   * `open_sides`. Absent with `state=bearing`.
+   */
   readonly way_to_target?: WayToTarget;
-  /** Only for the oracle. */
+  /** Only for `typesafe_drive_oracle`: the bearing of a point 0.6 m along the true route. */
   readonly route_ahead?: Bearing;
-  /** Only with `state=bearing`. */
+  /** Only with `state=bearing`: the lidar's least range in eight sectors. */
   readonly free_space?: Readonly<Record<BearingWord | "behind", Sector>>;
 }
