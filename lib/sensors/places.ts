@@ -5,7 +5,7 @@ import type { SensedTask, Sensor } from "./sensor.ts";
 /**
  * Each entry of the channel `places` is a piece of furniture.
  *
- * @reference Channels
+ * @reference Channels in detail
  */
 export interface Place {
   /** Its obstacle's id. */

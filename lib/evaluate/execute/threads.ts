@@ -5,7 +5,12 @@ import { linkKindOf } from "../../world/settings/mod.ts";
 import type { Settings } from "../options/settings.ts";
 import type { Batch } from "./jobs.ts";
 
-/** A thread takes about this many episodes' time to start and warm up. */
+/**
+ * By default a run has one thread for this many episodes, as one takes about that long to start and warm up. An episode
+ * of a model or a twin counts as {@link ASKING_WEIGHT}.
+ *
+ * @reference Runs
+ */
 const EPISODES_PER_THREAD = 150;
 /** An episode that asks a model or a twin counts as this many, for its states, call files and shadows. */
 const ASKING_WEIGHT = 8;

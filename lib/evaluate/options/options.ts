@@ -18,9 +18,12 @@ export interface RunProgress {
 const callback = <T>(): z.ZodOptional<z.ZodType<T, T>> =>
   z.custom<T>((value) => typeof value === "function", "must be a function").optional();
 
+// An option's type, its flag, its place in `run.json` and the check on a resume all follow from this table.
 /**
- * Every option of `evaluate()`. Its type, its flag, its place in `run.json` and the check on a resume all follow from
- * this table. An option's help describes it, so only one with no flag, or with another form in a script, has a comment.
+ * The reference of commands names each flag's option in `evaluate()`. These options have no flag, or take another form
+ * in a script.
+ *
+ * @reference evaluate()
  */
 const OPTIONS = {
   ...SELECTION_OPTIONS,
