@@ -18,3 +18,8 @@ Deno.test("the furniture is loaded to draw a frame, and not to start a command",
   assert.equal(await hasFurniture("lib/sensors/rendering.ts"), true);
   assert.equal(await hasFurniture("lib/cli/eval.ts"), false);
 });
+
+Deno.test("the command line loads the library only for the command that is run", async () => {
+  const hasRunner = async (path) => (await loadedWith(path)).some((url) => url.includes("/lib/runner/"));
+  assert.deepEqual([await hasRunner("lib/cli/main.ts"), await hasRunner("lib/cli/eval.ts")], [false, true]);
+});
