@@ -138,12 +138,18 @@ export class CollisionGeometry {
 
   /** Whether a disc can move in a straight line between two positions. */
   isClear(fromX: number, fromY: number, toX: number, toY: number, radiusM: number): boolean {
+    // Consecutive queries are often blocked by the same edge.
+    return this.blocker(fromX, fromY, toX, toY, radiusM, this.#lastBlocker) < 0;
+  }
+
+  /** Some edge that stops a disc between two positions, or -1. The `likely` edge, if it is one, is tested first. */
+  blocker(fromX: number, fromY: number, toX: number, toY: number, radiusM: number, likely: number): number {
     const dx = toX - fromX;
     const dy = toY - fromY;
-    const last = this.#lastBlocker;
-    // Consecutive queries are often blocked by the same edge, so test that one first.
-    if (last >= 0 && sweepAgainstEdge(this.edges, last * EDGE_STRIDE, fromX, fromY, dx, dy, radiusM) <= 1) return false;
-    return this.#firstHitFraction(fromX, fromY, dx, dy, radiusM, true) > 1;
+    if (likely >= 0 && sweepAgainstEdge(this.edges, likely * EDGE_STRIDE, fromX, fromY, dx, dy, radiusM) <= 1) {
+      return likely;
+    }
+    return this.#firstHitFraction(fromX, fromY, dx, dy, radiusM, true) > 1 ? -1 : this.#lastBlocker;
   }
 
   #firstHitFraction(x: number, y: number, dx: number, dy: number, radiusM: number, stopAtFirstHit: boolean): number {

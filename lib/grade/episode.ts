@@ -65,11 +65,11 @@ function withExcusedTime(recording: Recording, arm: Arm): Recording {
   return { ...recording, end: { ...recording.end, excusedS: Infinity } };
 }
 
-/** Grades an episode from the run folder alone. */
-export function gradeEpisode(run: RunFolder, key: EpisodeKey): GradedEpisode {
+/** Grades an episode from the run folder alone. Given the recording that was just `written`, it does not read that back. */
+export function gradeEpisode(run: RunFolder, key: EpisodeKey, written?: Recording): GradedEpisode {
   const arm = run.arm(key.arm);
   const folder = run.episode(key);
-  const stored = folder.readRecording();
+  const stored = written ?? folder.readRecording();
   const recording = stored && withExcusedTime(stored, arm);
   const liveInstructions = stored && liveInstructionsOf(stored, run.manifest.options.instructions);
   const facts = factsOf(run.taskOf(key), recording, () => folder.readShadows(stored!));

@@ -35,6 +35,8 @@ export class DistanceField {
   readonly #roadmap: Roadmap;
   readonly #region: GoalRegion;
   readonly #entrances: readonly Point[];
+  /** The edge that hid each entrance from the last query, and so likely hides it from the next. */
+  readonly #entranceBlockers: Int32Array;
   readonly #onwardM: ((x: number, y: number) => number) | undefined;
   /** What a route costs from each entrance on, and the least of those. */
   readonly #entranceCostsM: readonly number[];
@@ -57,6 +59,7 @@ export class DistanceField {
     this.#roadmap = roadmap;
     this.#region = region;
     this.#entrances = findEntrances(roadmap, region);
+    this.#entranceBlockers = new Int32Array(this.#entrances.length).fill(-1);
     this.#onwardM = onwardM;
     this.#entranceCostsM = this.#entrances.map(([x, y]) => onwardM?.(x, y) ?? 0);
     this.#leastOnwardM = onwardM ? this.#entranceCostsM.reduce((a, b) => Math.min(a, b), Infinity) : 0;
@@ -210,9 +213,9 @@ export class DistanceField {
     for (let i = 0; i < entrances.length; i++) {
       const entrance = entrances[i];
       const costM = norm(entrance[0] - x, entrance[1] - y) + this.#entranceCostsM[i] + i * TIE_BREAK_M;
-      if (costM < (best?.costM ?? Infinity) && this.#roadmap.isClear(start, entrance)) {
-        best = { costM, first: { entrance } };
-      }
+      if (!(costM < (best?.costM ?? Infinity))) continue;
+      this.#entranceBlockers[i] = this.#roadmap.blocker(start, entrance, this.#entranceBlockers[i]);
+      if (this.#entranceBlockers[i] < 0) best = { costM, first: { entrance } };
     }
     return best;
   }
@@ -236,7 +239,7 @@ export class DistanceField {
       const queued = candidates.pop()!;
       const directedArc = queued < 0 ? ~queued : queued;
       const legM = roadmap.tangentM(directedArc, x, y, 1);
-      if (queued < 0 && !roadmap.isClear(start, roadmap.touchPoint(directedArc))) continue;
+      if (queued < 0 && !roadmap.isTangentClear(start, directedArc)) continue;
       const exitOffsetM = roadmap.arcOffsetM(directedArc);
       const nodes = this.#nodes[directedArc]!;
       if (queued >= 0) {

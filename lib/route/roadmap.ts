@@ -43,6 +43,7 @@ export class Roadmap {
   readonly #sight: Sight;
   readonly #table: Float64Array;
   readonly #links: (Link[] | undefined)[];
+  readonly #blockers: Int32Array;
   #all: number[] | undefined;
   /** The last tangent's unit normal, to its right. */
   #normalX = 0;
@@ -55,6 +56,7 @@ export class Roadmap {
     this.#sight = new Sight(solids, this.radiusM);
     this.directedArcCount = 2 * this.#arcs.length;
     this.#links = new Array(this.directedArcCount);
+    this.#blockers = new Int32Array(this.directedArcCount).fill(-1);
     this.#table = Float64Array.from(this.#arcs.flatMap(({ x, y, radiusM, fromRad, spanRad }) => {
       const cos = Math.cos(fromRad + spanRad / 2);
       const sin = Math.sin(fromRad + spanRad / 2);
@@ -66,6 +68,17 @@ export class Roadmap {
 
   isClear(from: Point, to: Point): boolean {
     return this.solids.isClear(from[0], from[1], to[0], to[1], this.radiusM - TOLERANCE_M);
+  }
+
+  /** Some edge between two positions, or -1. */
+  blocker(from: Point, to: Point, likely: number): number {
+    return this.solids.blocker(from[0], from[1], to[0], to[1], this.radiusM - TOLERANCE_M, likely);
+  }
+
+  /** Whether the last tangent from a position is clear. Queries follow a robot, so an arc's last blocker is likely. */
+  isTangentClear(from: Point, directedArc: number): boolean {
+    this.#blockers[directedArc] = this.blocker(from, this.touchPoint(directedArc), this.#blockers[directedArc]);
+    return this.#blockers[directedArc] < 0;
   }
 
   /** The position itself, or one pushed just clear of what it touches. Undefined if there is no room near. */

@@ -1,7 +1,7 @@
 import type { AgentHost, ConfiguredAgent } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
 import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
-import { type Arm, Attempts, type EpisodeKey, isExternal, type RunFolder } from "../../recording/mod.ts";
+import { type Arm, Attempts, type EpisodeKey, isExternal, type Recording, type RunFolder } from "../../recording/mod.ts";
 import {
   backendFor,
   driveEpisode,
@@ -30,6 +30,8 @@ export interface DriverSettings extends ServerSettings {
   /** Whether a cap is likely to stop the run. */
   readonly isCapTight?: boolean;
   readonly onWarning?: (message: string) => void;
+  /** Is given each recording once it is written. */
+  readonly onRecording?: (key: EpisodeKey, recording: Recording) => void;
   readonly onEpisode?: (key: EpisodeKey, hasFailedToStart: boolean) => void;
 }
 
@@ -154,6 +156,7 @@ export class EpisodeDriver implements AsyncDisposable {
       onStartFault: () => hasFailedToStart = true,
     });
     writer.finish(recording);
+    this.#settings.onRecording?.(key, recording);
     const isError = recording.end.reason === "error";
     if (isError && isExternal(arm)) this.#stop.request(recording.end.message!);
     if (!isError || this.#stop.reason === undefined) onEpisode?.(key, hasFailedToStart);

@@ -1,6 +1,6 @@
 import { runTrial, type Trial, type TrialScore } from "../../explain/trial.ts";
 import { type GradedEpisode, gradeEpisode } from "../../grade/mod.ts";
-import type { EpisodeKey } from "../../recording/mod.ts";
+import type { EpisodeKey, Recording } from "../../recording/mod.ts";
 import { type PackedReplay, packReplays, type ReplayOrder } from "../../report/mod.ts";
 import { EpisodeDriver, type RunContext } from "./episode_driver.ts";
 import { writeShadows } from "./shadows.ts";
@@ -26,11 +26,16 @@ export const JOBS: {
     const { run, host, stop } = context;
     // A thread that gave this job up may have finished some of it.
     const left = toDrive.filter((key) => (run.episode(key).readRecording()?.end.reason ?? "error") === "error");
-    await new EpisodeDriver(context).drive(left);
+    const graded = new Map<EpisodeKey, GradedEpisode>();
+    // Reading a recording back would take as long as driving it. One with shadows is graded once it has them.
+    const onRecording = (key: EpisodeKey, recording: Recording): void => {
+      if (!toShadow.includes(key)) graded.set(key, gradeEpisode(run, key, recording));
+    };
+    await new EpisodeDriver({ ...context, settings: { ...context.settings, onRecording } }).drive(left);
     for (const key of toShadow) {
       if (stop.reason === undefined) await writeShadows(run, key, host);
     }
-    return episodes.map((key) => gradeEpisode(run, key));
+    return episodes.map((key) => graded.get(key) ?? gradeEpisode(run, key));
   },
   trial: ({ run, host }, trial) => runTrial(run, trial, host),
   pack: ({ run }, orders) => Promise.resolve(packReplays(run, orders)),
