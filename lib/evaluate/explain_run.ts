@@ -1,13 +1,13 @@
 import { type AgentHost, hasOwnProcess } from "../agent_host/mod.ts";
 import { type ExplainedArm, type Explanation, EXPLANATION_FILE, resultsHash } from "../explain/findings/mod.ts";
 import { explainArm, type TrialRunner } from "../explain/mod.ts";
-import { gradeRun, type Result, roundForOutput, sum } from "../grade/mod.ts";
+import { gradesOf, type Result, roundForOutput, sum } from "../grade/mod.ts";
 import { quote, refuse } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
 import { type Arm, canDifferFromTwin, isChatting, type RunFolder } from "../recording/mod.ts";
 import { count, writeReports } from "../report/mod.ts";
 import { loadRunTasks } from "../runner/mod.ts";
-import { packWith } from "./execute/execute.ts";
+import { evaluateWith, packWith } from "./execute/execute.ts";
 import { RunStop } from "./execute/stop.ts";
 import { MAX_DEFAULT_THREADS } from "./execute/threads.ts";
 import { WorkerPool } from "./execute/worker_pool.ts";
@@ -76,12 +76,12 @@ export async function explainRun(
     const trials = episodes.map((key) => ({ key, twins }));
     const outputs = await pool.map("trial", trials, () => {
       done += twins.length;
-      // The flawless twin goes first and alone, which is too little of the work to show.
-      if (twins.length > 1) settings.onProgress?.({ done, planned: trials.length * twins.length });
+      // The flawless twin's round comes first, and is the smaller part of the work.
+      if (twins[0].errorRate !== 0) settings.onProgress?.({ done, planned: trials.length * twins.length });
     });
     return twins.map((_, i) => outputs.map((scores) => scores[i]));
   };
-  const grades = gradeRun(run);
+  const grades = gradesOf(run.manifest, await evaluateWith(pool, run, [], () => false));
   const arms: ExplainedArm[] = [];
   const skipped: Explanation["skipped"] = [];
   for (const arm of subjects) {

@@ -80,14 +80,19 @@ export async function explainArm(
     success: success!,
     spl: spl!,
   }));
+  const swept = present(run.manifest.arms.filter(({ agent }) => agent === arm.agent).map((other) => other.errorRate));
+  const fixedRates = [...new Set([0, ...swept.length > 1 ? swept : CURVE_RATES])];
+  const earlyTwins = fixedRates.map((errorRate) => ({ errorRate }));
+  // Other threads drive the twins that do not depend on the model, while this one looks for its mistakes.
+  const drivingEarly = drive(own, earlyTwins);
   const samples = readSamples(run, own, twin);
   const mistakes = groupPatterns(findPatterns(samples), samples).slice(0, MAX_FINDINGS);
   const errorRate = errorRateOf(countErrors([...samples.values()].flat()));
-  const swept = present(run.manifest.arms.filter(({ agent }) => agent === arm.agent).map((other) => other.errorRate));
-  const rates = [...new Set([0, round(errorRate, 3), ...swept.length > 1 ? swept : CURVE_RATES])].sort((a, b) => a - b);
-  const [flawless] = await drive(own, [{}]);
+  const earlyScores = await drivingEarly;
+  const [flawless] = earlyScores;
 
-  const atRandom = rates.slice(1).map((rate) => ({ errorRate: rate }));
+  const atOwnRate = fixedRates.includes(round(errorRate, 3)) ? [] : [{ errorRate: round(errorRate, 3) }];
+  const atRandom = [...earlyTwins.slice(1), ...atOwnRate].sort((a, b) => a.errorRate - b.errorRate);
   const held = heldAnswersOf(flawless).map((one) => ({ held: one }));
   const parts = new Map(mistakes.map((mistake) => [mistake, partsOf(mistake)]));
   const acting = new Map(
@@ -95,11 +100,11 @@ export async function explainArm(
   );
   const doubting = { faults: doubtsOf(samples) };
   const all = { faults: mistakes.flatMap((mistake) => acting.get(mistake)!.faults) };
-  const twins: Flaws[] = [...atRandom, ...held, ...acting.values()];
+  const twins: Flaws[] = [...atOwnRate, ...held, ...acting.values()];
   if (doubting.faults.length > 0) twins.push(doubting);
   if (mistakes.length > 1) twins.push(all);
-  const scores = await drive(own, twins);
-  const scoresWith = (flaws: Flaws): TrialScore[] => scores[twins.indexOf(flaws)];
+  const scores = [...earlyScores, ...await drive(own, twins)];
+  const scoresWith = (flaws: Flaws): TrialScore[] => scores[[...earlyTwins, ...twins].indexOf(flaws)];
   const priceOf = (mistake: Mistake): Costs => costsOf(flawless, scoresWith(acting.get(mistake)!));
 
   const findings = [...parts].flatMap(([whole, apart]) =>

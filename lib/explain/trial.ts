@@ -1,17 +1,8 @@
-import { type AgentHost, ignoredStrayFields, recordAnswers } from "../agent_host/mod.ts";
+import { type AgentHost, ignoredStrayFields } from "../agent_host/mod.ts";
 import { ownAnswers, pickOf, probabilityOf, scoresOf } from "../grade/mod.ts";
-import { twinBackend } from "../model/backends/mod.ts";
+import { type Answers, choiceAnswer, sureChoice, sureNoul } from "../model/mod.ts";
+import { randomFromState } from "../random/mod.ts";
 import {
-  type Answers,
-  choiceAnswer,
-  type ModelRequest,
-  readAnswers,
-  sureChoice,
-  sureNoul,
-  type Twin,
-} from "../model/mod.ts";
-import {
-  Attempts,
   type EpisodeKey,
   fromRecorded,
   latencyOfArm,
@@ -22,8 +13,9 @@ import {
   type Recording,
   type RunFolder,
 } from "../recording/mod.ts";
-import { driveEpisode, episodeSetup, fallibleTwin, requestStream, withPick, wrongAnswer } from "../runner/mod.ts";
-import { type Habits, habitsIn, isIn, type Situation, stateFields } from "./findings/mod.ts";
+import { driveEpisode, episodeSetup, requestKey, withMistakes, withPick, wrongAnswer } from "../runner/mod.ts";
+import { type Habits, habitsIn, isIn, type Situation } from "./findings/mod.ts";
+import { type SolvedRequest, Solver } from "./solver.ts";
 
 /** A mistake, as a twin can act it out. */
 export interface Fault {
@@ -74,10 +66,6 @@ function reuse(own: RecordedAnswer, right: Answers[string]): Answers[string] | u
 /** What the model answered in one episode, in order, for each request. */
 type Replies = ReadonlyMap<string, readonly RecordedAnswers[]>;
 
-function requestKey({ state, questions }: ModelRequest): string {
-  return JSON.stringify([state, questions]);
-}
-
 function repliesIn(run: RunFolder, key: EpisodeKey, { decisions }: Recording): Replies {
   const folder = run.episode(key);
   const replies = new Map<string, RecordedAnswers[]>();
@@ -88,18 +76,18 @@ function repliesIn(run: RunFolder, key: EpisodeKey, { decisions }: Recording): R
   return replies;
 }
 
+/** Answers a request, given what the twin makes of it. */
+type FlawedTwin = (solved: SolvedRequest) => Answers;
+
 /** Where the model met the very same request, its own pick is used. Elsewhere one is drawn from its habits. */
-function faultyTwin(twin: Twin, faults: readonly Fault[], seed: number, replies: Replies): Twin {
+function faultyTwin(faults: readonly Fault[], replies: Replies): FlawedTwin {
   const unused = new Map([...replies].map(([key, answers]) => [key, answers.values()]));
-  return (request) => {
-    const reply = unused.get(requestKey(request))?.next().value;
-    const right = readAnswers(twin(request), request.questions);
-    const recorded = recordAnswers({ answers: right, withoutProbabilities: [] });
-    const fields = stateFields(request.state);
-    const random = requestStream(seed, request);
+  return ({ key, request, right, picks, fields, stream }) => {
+    const reply = unused.get(key)?.next().value;
+    const random = randomFromState(stream);
     const answers = { ...right };
     for (const { questions, situation, habits, isDoubt } of faults) {
-      const twinPicks = questions.map((id) => Object.hasOwn(recorded, id) ? pickOf(recorded[id]) : "");
+      const twinPicks = questions.map((id) => picks.get(id) ?? "");
       if (situation && !isIn(situation, { fields, twinPick: twinPicks[0] })) continue;
       if (reply && !isDoubt) {
         const differing = questions.filter((id, i) => Object.hasOwn(reply, id) && pickOf(reply[id]) !== twinPicks[i]);
@@ -123,14 +111,14 @@ function heldAnswer(right: Answers[string], picks: readonly string[]): Answers[s
   return sureChoice(picks.find((pick) => offered.includes(pick)) ?? offered[0], offered);
 }
 
-function flawedTwin(twin: Twin, { faults, held, errorRate = 0 }: Flaws, seed: number, replies: Replies): Twin {
-  if (faults) return faultyTwin(twin, faults, seed, replies);
-  if (!held) return fallibleTwin(twin, errorRate, seed);
-  return (request) => {
-    const answers = readAnswers(twin(request), request.questions);
-    if (!Object.hasOwn(answers, held.question)) return answers;
-    return { ...answers, [held.question]: heldAnswer(answers[held.question], held.picks) };
-  };
+function flawedTwin({ faults, held, errorRate }: Flaws, replies: Replies): FlawedTwin {
+  if (faults) return faultyTwin(faults, replies);
+  if (errorRate) return ({ right, request, stream }) => withMistakes(right, request.questions, errorRate, stream);
+  if (!held) return ({ right }) => right;
+  return ({ right }) =>
+    Object.hasOwn(right, held.question)
+      ? { ...right, [held.question]: heldAnswer(right[held.question], held.picks) }
+      : right;
 }
 
 function picksIn({ decisions }: Recording): [string, string][] {
@@ -142,7 +130,7 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
   const { options } = run.manifest;
   const recording = run.episode(key).readRecording()!;
   const setup = await episodeSetup(run, key, host, recording.steps[0].pose);
-  const twin = setup.agent.definition.twin!;
+  const solver = new Solver(setup.agent.definition.twin!, key.seed);
   const instructions = liveInstructionsOf(recording, options.instructions) ?? options.instructions ?? [];
   const isMeasured = latencyOfArm(run.arm(key.arm), options) === "measured";
   const latencyS = isMeasured ? medianLatencyS([recording]) : setup.latencyS;
@@ -150,8 +138,8 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
   const ignoresStrayFields = ignoredStrayFields(recording.end);
   const scores: TrialScore[] = [];
   for (const flaws of twins) {
-    const flawed = flawedTwin(twin, flaws, key.seed, replies);
-    const backend = twinBackend(flawed, new Attempts());
+    const flawed = flawedTwin(flaws, replies);
+    const backend = solver.backend(flawed);
     const driven = await driveEpisode({
       ...setup,
       backend,
@@ -159,7 +147,11 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
       ignoresStrayFields,
       schedule: () => instructions,
     });
-    scores.push({ ...key, ...scoresOf(setup.task, driven), picks: flawed === twin ? picksIn(driven) : undefined });
+    scores.push({
+      ...key,
+      ...scoresOf(setup.task, driven),
+      picks: flaws.errorRate === 0 ? picksIn(driven) : undefined,
+    });
   }
   return scores;
 }

@@ -1,5 +1,5 @@
 import { EdgeIndex } from "./edge_index.ts";
-import { EDGE_STRIDE, fractionAlongEdge, sweepAgainstEdge } from "./edges.ts";
+import { distanceToEdgeM, EDGE_STRIDE, fractionAlongEdge, sweepAgainstEdge } from "./edges.ts";
 import { between, norm, type Point } from "./frames.ts";
 import { type Bounds, boundsOf, forEachEdge, insideTest, isWithin, type Shape } from "./shapes.ts";
 
@@ -86,17 +86,19 @@ export class CollisionGeometry {
       const lookM = Math.min(reachM, bestM);
       const count = isFew ? index.collectAll() : index.collect(x - lookM, y - lookM, x + lookM, y + lookM);
       for (let i = 0; i < count; i++) {
-        const at = index.found[i] * EDGE_STRIDE;
-        const share = fractionAlongEdge(edges, at, x, y);
-        const dx = edges[at] + (edges[at + 2] - edges[at]) * share - x;
-        const dy = edges[at + 1] + (edges[at + 3] - edges[at + 1]) * share - y;
-        const distanceM = norm(dx, dy) - edges[at + 4];
+        const distanceM = distanceToEdgeM(edges, index.found[i] * EDGE_STRIDE, x, y);
         if (distanceM >= bestM) continue;
         bestM = distanceM;
         this.#edge = index.found[i];
       }
       if (bestM <= reachM) return Math.max(bestM, 0);
     }
+  }
+
+  /** Whether an outline is nearer than `withinM`. It is quickest for points that follow one another along an outline. */
+  isNearOutline(x: number, y: number, withinM: number): boolean {
+    if (this.#edge >= 0 && distanceToEdgeM(this.edges, this.#edge * EDGE_STRIDE, x, y) < withinM) return true;
+    return this.outlineDistanceM(x, y, withinM) < withinM;
   }
 
   /** The distance to the nearest shape, at most `maxM`, and 0 inside one. */

@@ -1,4 +1,4 @@
-import { clamp } from "./frames.ts";
+import { clamp, norm } from "./frames.ts";
 
 /** Takes a segment with a radius. A filled shape lies on the left of its edges; a circle is one edge of no length. */
 export type EdgeSink = (ax: number, ay: number, bx: number, by: number, radiusM: number) => void;
@@ -16,6 +16,13 @@ export function fractionAlongEdge(edges: Float64Array, at: number, x: number, y:
   const ey = edges[at + 3] - edges[at + 1];
   const squared = ex * ex + ey * ey;
   return squared === 0 ? 0 : clamp(((x - edges[at]) * ex + (y - edges[at + 1]) * ey) / squared, 0, 1);
+}
+
+export function distanceToEdgeM(edges: Float64Array, at: number, x: number, y: number): number {
+  const share = fractionAlongEdge(edges, at, x, y);
+  const dx = edges[at] + (edges[at + 2] - edges[at]) * share - x;
+  const dy = edges[at + 1] + (edges[at + 3] - edges[at + 1]) * share - y;
+  return norm(dx, dy) - edges[at + 4];
 }
 
 /**

@@ -29,16 +29,14 @@ export function parseReply<T>(schema: z.ZodType<T>, data: unknown, what: string)
 
 /** A choice from weights for the offered keys. */
 export function choiceAnswer(key: string, weights: Readonly<Record<string, number>>): ChoiceAnswer {
-  const entries = Object.entries(weights);
-  const total = entries.reduce((sum, [, weight]) => sum + weight, 0);
-  const top = Math.max(...Object.values(weights)) / total;
-  const even = 1 / entries.length;
-  return {
-    type: "choice",
-    choice: key,
-    probabilities: Object.fromEntries(entries.map(([option, weight]) => [option, weight / total])),
-    confidence: even === 1 ? 1 : Math.max(0, (top - even) / (1 - even)),
-  };
+  const values = Object.values(weights);
+  const total = values.reduce((sum, weight) => sum + weight, 0);
+  const top = Math.max(...values) / total;
+  const even = 1 / values.length;
+  const probabilities = { ...weights };
+  for (const option in probabilities) probabilities[option] /= total;
+  const confidence = even === 1 ? 1 : Math.max(0, (top - even) / (1 - even));
+  return { type: "choice", choice: key, probabilities, confidence };
 }
 
 /** A twin's choice with no doubt in it. */

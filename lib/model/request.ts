@@ -31,10 +31,17 @@ const requestSchema = z.object({
   error: "must mention each image by its name",
 });
 
+/** A bundled agent asks mostly the same objects at every decision. A user's questions are copied, so each is new. */
+const checkedQuestions = new WeakSet<object>();
+
 /** Throws if an agent's request is not one that a server could answer. */
 export function checkRequest(request: ModelRequest): void {
-  const result = requestSchema.safeParse(request);
+  const all = Object.entries(request?.questions ?? {});
+  const fresh = all.filter(([, question], i) => i === 0 || !checkedQuestions.has(question));
+  const toCheck = fresh.length < all.length ? { ...request, questions: Object.fromEntries(fresh) } : request;
+  const result = requestSchema.safeParse(toCheck);
   if (!result.success) throw new TypeError(`Cannot ask the model as ${explain(result.error, request)}`);
+  for (const [, question] of fresh) checkedQuestions.add(question);
 }
 
 /** JSON in which Infinity and NaN are written as text, as TypeSafe's SDK sends them. */

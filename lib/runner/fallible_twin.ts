@@ -9,13 +9,18 @@ import {
   sureNoul,
   type Twin,
 } from "../model/mod.ts";
-import { type Random, randomStream } from "../random/mod.ts";
+import { randomFromState, type RandomState, randomStateOf } from "../random/mod.ts";
 
 type Answer = Answers[string];
 
 /** Draws that depend on the seed and the request alone, so that a request that comes again gets the same mistakes. */
-export function requestStream(seed: number, { state, questions }: ModelRequest): Random {
-  return randomStream(seed, sha256(JSON.stringify([state, questions])), "mistakes");
+export function requestStream(seed: number, key: string): RandomState {
+  return randomStateOf(seed, sha256(key), "mistakes");
+}
+
+/** The same text for two requests that ask the same. */
+export function requestKey({ state, questions }: ModelRequest): string {
+  return JSON.stringify([state, questions]);
 }
 
 /** The same answer with another option picked. The two trade probabilities, so it is no less confident. */
@@ -37,6 +42,17 @@ export function wrongAnswer(right: Answer, question: Questions[string], draw: nu
   return { type: "score", score: otherThan(Math.round(right.score), Object.keys(question.criteria!).map(Number)) };
 }
 
+export function withMistakes(right: Answers, questions: Questions, errorRate: number, stream: RandomState): Answers {
+  const random = randomFromState(stream);
+  const answers = { ...right };
+  for (const id of Object.keys(right)) {
+    const isWrong = random() < errorRate;
+    const draw = random();
+    if (isWrong) answers[id] = wrongAnswer(right[id], questions[id], draw);
+  }
+  return answers;
+}
+
 /**
  * A fallible twin gets each answer wrong with a set chance. A wrong choice is any other option, given with the same
  * confidence, and a wrong noul is the opposite. The draws depend on the seed and the request alone, and its mistakes at
@@ -46,12 +62,7 @@ export function wrongAnswer(right: Answer, question: Questions[string], draw: nu
 export function fallibleTwin(twin: Twin, errorRate: number, seed: number): Twin {
   if (errorRate === 0) return twin;
   return (request) => {
-    const random = requestStream(seed, request);
-    const answers = Object.entries(readAnswers(twin(request), request.questions)).map(([id, right]) => {
-      const isWrong = random() < errorRate;
-      const draw = random();
-      return [id, isWrong ? wrongAnswer(right, request.questions[id], draw) : right];
-    });
-    return Object.fromEntries(answers);
+    const stream = requestStream(seed, requestKey(request));
+    return withMistakes(readAnswers(twin(request), request.questions), request.questions, errorRate, stream);
   };
 }

@@ -1,7 +1,14 @@
 import type { AgentHost, ConfiguredAgent } from "../../agent_host/mod.ts";
 import { type Backend, defaultModel, type ModelClient, type ModelClients } from "../../model/backends/mod.ts";
 import { armSpec, isTwin, type ModelSpec, type ServerSettings, usesServer } from "../../model/mod.ts";
-import { type Arm, Attempts, type EpisodeKey, isExternal, type Recording, type RunFolder } from "../../recording/mod.ts";
+import {
+  type Arm,
+  Attempts,
+  type EpisodeKey,
+  isExternal,
+  type Recording,
+  type RunFolder,
+} from "../../recording/mod.ts";
 import {
   backendFor,
   driveEpisode,

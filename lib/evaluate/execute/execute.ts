@@ -31,6 +31,19 @@ export async function packWith(pool: WorkerPool, orders: readonly ReplayOrder[])
   return (await pool.map("pack", replayBatches(orders).flatMap((batch) => chunks(batch, most)))).flat();
 }
 
+/** Drives some of a run's episodes and grades them all, in the manifest's order. */
+export async function evaluateWith(
+  pool: WorkerPool,
+  { manifest: { episodes } }: RunFolder,
+  toDrive: readonly EpisodeKey[],
+  needsShadows: Work["needsShadows"],
+): Promise<GradedEpisode[]> {
+  const batches = batchesOf(episodes, new Set(toDrive), needsShadows, pool.threads);
+  const graded = await pool.map("evaluate", batches);
+  const byKey = new Map(batches.flatMap((batch, i) => batch.episodes.map((key, j) => [key, graded[i][j]] as const)));
+  return episodes.map((key) => byKey.get(key)!);
+}
+
 /** The arms of which `some` has every episode. */
 function armsWithAll(some: readonly EpisodeKey[], episodes: readonly EpisodeKey[]): string[] {
   const planned = Map.groupBy(episodes, ({ arm }) => arm);
@@ -127,13 +140,9 @@ async function execute(
     live?.endWatching();
     await clients.localModels.close();
   }
-  const batches = batchesOf(episodes, new Set(anywhere), work.needsShadows, pool.threads);
-  const graded = await pool.map("evaluate", batches);
-  const resultOf = new Map<EpisodeKey, GradedEpisode>(
-    batches.flatMap((batch, i) => batch.episodes.map((key, j) => [key, graded[i][j]] as const)),
-  );
-  const grades = gradesOf(run.manifest, episodes.map((key) => resultOf.get(key)!));
-  for (const warning of new Set(present(graded.flat().map(({ warning }) => warning)))) given.onWarning?.(warning);
+  const graded = await evaluateWith(pool, run, anywhere, work.needsShadows);
+  const grades = gradesOf(run.manifest, graded);
+  for (const warning of new Set(present(graded.map(({ warning }) => warning)))) given.onWarning?.(warning);
   const stopped = stop.reason ?? clients.problem;
   if (stopped !== run.manifest.stopped) run.update({ ...run.manifest, stopped });
   await writeReports(

@@ -19,7 +19,7 @@ export type { LocalModelOptions } from "../local/local_models.ts";
 export type { Backend, Call, CallFacts, ChatCall } from "./backend.ts";
 export { chatExamples } from "./chat.ts";
 export { chatTurn } from "./chat_turn.ts";
-export { twinBackend, TwinFault } from "./twin.ts";
+export { twinAnswers, twinBackend, twinCall, TwinFault } from "./twin.ts";
 
 export function wireFormat(spec: ModelSpec): WireFormat {
   return spec.api === "chat" ? chatFormat(spec) : systemOneFormat(spec.model);

@@ -1,9 +1,23 @@
 import { badInput, messageOf } from "../../input/mod.ts";
-import { type AttemptLog, readAnswers, SCRIPTED, type Twin } from "../mod.ts";
-import type { Backend } from "./backend.ts";
+import { type Answers, type AttemptLog, type ModelRequest, readAnswers, SCRIPTED, type Twin } from "../mod.ts";
+import type { Backend, Call } from "./backend.ts";
 
 /** A twin threw, or gave an answer that was not on offer. That is the agent's fault, and no outage. */
 export class TwinFault extends Error {}
+
+/** A twin's checked answers. */
+export function twinAnswers(twin: Twin, request: ModelRequest, questions = request.questions): Answers {
+  try {
+    return readAnswers(twin(request), questions);
+  } catch (cause) {
+    throw new TwinFault(`The twin failed: ${messageOf(cause)}`.slice(0, 1000), { cause });
+  }
+}
+
+export function twinCall(answers: Answers, attempt: number): Call {
+  const usage = { latencyS: 0, inputTokens: 0, costUsd: 0 };
+  return { model: SCRIPTED, answers, withoutProbabilities: [], attempts: [attempt], events: [], ...usage };
+}
 
 /** Has a twin answer from the request's JSON, as a server would. */
 export function twinBackend(twin: Twin, log: AttemptLog, follows?: (instruction: string) => boolean): Backend {
@@ -16,14 +30,13 @@ export function twinBackend(twin: Twin, log: AttemptLog, follows?: (instruction:
       const attempt = log.sent(body, request);
       let answers;
       try {
-        answers = readAnswers(twin(JSON.parse(body)), request.questions);
+        answers = twinAnswers(twin, JSON.parse(body), request.questions);
       } catch (error) {
-        log.received(attempt, { error: messageOf(error), latencyS: 0 });
-        throw new TwinFault(`The twin failed: ${messageOf(error)}`.slice(0, 1000));
+        log.received(attempt, { error: messageOf((error as Error).cause), latencyS: 0 });
+        throw error;
       }
       log.received(attempt, { status: 200, latencyS: 0, body: { model: SCRIPTED, answers } });
-      const usage = { latencyS: 0, inputTokens: 0, costUsd: 0 };
-      return { model: SCRIPTED, answers, withoutProbabilities: [], attempts: [attempt], events: [], ...usage };
+      return twinCall(answers, attempt);
     },
   };
 }

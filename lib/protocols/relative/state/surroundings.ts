@@ -83,9 +83,7 @@ export class Surroundings {
         .getOrInsertComputed(goal.legsAfter, () => regionInSight(seen, goal));
     const { solids } = this.layout;
     this.strayHits = hitPoints(scan, observation.pose)
-      .filter((hit): hit is Point =>
-        hit !== undefined && solids.outlineDistanceM(hit[0], hit[1], ON_OUTLINE_M) >= ON_OUTLINE_M
-      );
+      .filter((hit): hit is Point => hit !== undefined && !solids.isNearOutline(hit[0], hit[1], ON_OUTLINE_M));
   }
 
   directionRad([x, y]: Point): number {
