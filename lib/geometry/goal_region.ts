@@ -23,6 +23,8 @@ export class GoalRegion {
   readonly #walls: CollisionGeometry;
   /** False for a target that no wall crosses, and for one set into a wall, which belongs to neither side. */
   readonly #mayProtrude: boolean;
+  /** The wall's edge that was last in the way, and so likely is again. */
+  #blocker = -1;
 
   constructor(target: Shape, arrivalM: number, walls: CollisionGeometry) {
     this.target = target;
@@ -50,7 +52,8 @@ export class GoalRegion {
     const edge = this.nearestPoint(x, y);
     const rangeM = distanceM([x, y], edge);
     const short = rangeM < FLUSH_M ? edge : between([x, y], edge, 1 - FLUSH_M / rangeM);
-    return this.#walls.isClear(x, y, short[0], short[1], 0) && !(this.#mayProtrude && this.#isProtrusion(short));
+    this.#blocker = this.#walls.blocker(x, y, short[0], short[1], 0, this.#blocker);
+    return this.#blocker < 0 && !(this.#mayProtrude && this.#isProtrusion(short));
   }
 
   /** Whether a point of the edge is on a sliver that pokes through a wall, with the target's centre beyond it. */

@@ -1,6 +1,7 @@
 import { EDGE_STRIDE } from "./edges.ts";
 import { type Point, type Pose, type PoseTuple, toBody, toWorld, TURN_RAD } from "./frames.ts";
 import type { CollisionGeometry } from "./collision.ts";
+import { VisibleEdges } from "./visible_edges.ts";
 
 /**
  * A robot's `lidar` is a planar range sensor.
@@ -78,6 +79,18 @@ export function hitPoints(scan: Scan, body: Pose): (Point | undefined)[] {
   });
 }
 
+/** What the lidars of one scene share, by their range and by whether they may be inside a shape. */
+const sharedViews = new WeakMap<CollisionGeometry, Map<string, { isOneSided: Uint8Array; visible: VisibleEdges }>>();
+
+function viewsOf(solids: CollisionGeometry, { rangeM, mount }: LidarSpec): { isOneSided: Uint8Array; visible: VisibleEdges } {
+  const mayBeInside = mount[0] !== 0 || mount[1] !== 0;
+  return sharedViews.getOrInsertComputed(solids, () => new Map()).getOrInsertComputed(`${rangeM} ${mayBeInside}`, () => {
+    // A polygon may cross itself, so only boxes and grids are sure to hide their far sides.
+    const isOneSided = Uint8Array.from(solids.shapes, ({ shape }) => Number(!mayBeInside && ["box", "grid"].includes(shape)));
+    return { isOneSided, visible: new VisibleEdges(solids, rangeM, isOneSided) };
+  });
+}
+
 /** Casts scans edge by edge: each edge in range is tested only against the few beams that point at it. */
 export class Lidar {
   /** For each beam of the last scan, the shape that it hit, or -1. */
@@ -85,6 +98,7 @@ export class Lidar {
   readonly #spec: LidarSpec;
   readonly #solids: CollisionGeometry;
   readonly #isOneSided: Uint8Array;
+  readonly #visible: VisibleEdges | undefined;
   readonly #anglesRad: readonly number[];
   readonly #firstRad: number;
   readonly #beamsPerRad: number;
@@ -93,12 +107,14 @@ export class Lidar {
   readonly #misses: number[];
   #rangesM: number[] = [];
 
-  constructor(spec: LidarSpec, solids: CollisionGeometry) {
+  /** @param readsOwners Of two shapes at the same range, the first tried is the owner, so no edge may be left out. */
+  constructor(spec: LidarSpec, solids: CollisionGeometry, readsOwners = false) {
     const spacingRad = spec.beams > 1 ? spec.fieldRad / (spec.beams - 1) : 1;
     this.#spec = spec;
     this.#solids = solids;
-    // A polygon may cross itself, so only boxes and grids are sure to hide their far sides.
-    this.#isOneSided = Uint8Array.from(solids.shapes, ({ shape }) => Number(shape === "box" || shape === "grid"));
+    const { isOneSided, visible } = viewsOf(solids, spec);
+    this.#isOneSided = isOneSided;
+    this.#visible = readsOwners ? undefined : visible;
     this.#firstRad = spec.beams > 1 ? -spec.fieldRad / 2 : 0;
     this.#beamsPerRad = 1 / spacingRad;
     this.#anglesRad = Object.freeze(Array.from({ length: spec.beams }, (_, i) => this.#firstRad + i * spacingRad));
@@ -115,11 +131,12 @@ export class Lidar {
     const sensor = sensorPose(body, mount);
     const cos = Math.cos(sensor.yawRad);
     const sin = Math.sin(sensor.yawRad);
-    const mayBeInside = mount[0] !== 0 || mount[1] !== 0;
     this.#rangesM = this.#misses.slice();
     this.owners.fill(-1);
-    for (let i = index.around(sensor.x, sensor.y, rangeM) - 1; i >= 0; i--) {
-      const edge = index.found[i];
+    const visible = this.#visible?.from(sensor.x, sensor.y);
+    const found = visible ?? index.found;
+    for (let i = (visible?.length ?? index.around(sensor.x, sensor.y, rangeM)) - 1; i >= 0; i--) {
+      const edge = found[i];
       const at = edge * EDGE_STRIDE;
       const owner = owners[edge];
       const x0 = edges[at] - sensor.x;
@@ -127,7 +144,7 @@ export class Lidar {
       const x1 = edges[at + 2] - sensor.x;
       const y1 = edges[at + 3] - sensor.y;
       const turn = x0 * y1 - y0 * x1;
-      if (turn > 0 && this.#isOneSided[owner] && !mayBeInside) continue;
+      if (turn > 0 && this.#isOneSided[owner]) continue;
       const ax = x0 * cos + y0 * sin;
       const ay = y0 * cos - x0 * sin;
       const bx = x1 * cos + y1 * sin;

@@ -13,7 +13,7 @@ class Sweeper {
   constructor(setup: SensorSetup) {
     const { scene } = setup.task;
     this.#setup = setup;
-    this.#lidar = new Lidar(scene.robot.lidar, layoutOf(scene).solids);
+    this.#lidar = new Lidar(scene.robot.lidar, layoutOf(scene).solids, setup.needs.includes("seen"));
   }
 
   /** For each beam of the last scan, the index of what it hit among the layout's blocking obstacles. */

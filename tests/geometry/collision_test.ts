@@ -84,3 +84,20 @@ Deno.test("each beam of a scan reads what a single ray does", async () => {
     RUNS,
   );
 });
+
+Deno.test("a lidar that has learnt which edges a cell can see reads just as one that tries them all", () => {
+  const wall = fc.record({ shape: fc.constant("box"), center: point, size: fc.constant([6, 0.1]), yawRad: metres(-3, 3) });
+  const shapes = fc.array(fc.oneof(shape, wall), { minLength: 6, maxLength: 20 });
+  fc.assert(
+    fc.property(shapes, point, fc.constantFrom(0, 0.3), (given, [x, y], aheadM) => {
+      const solids = new CollisionGeometry(given);
+      const spec = { beams: 180, fieldRad: 2 * Math.PI, rangeM: 5, mount: [aheadM, 0, 0] };
+      const [learning, plain] = [false, true].map((readsOwners) => new Lidar(spec, solids, readsOwners));
+      for (let step = 0; step < 60; step++) {
+        const body = { x: x + 0.2 * Math.sin(step), y: y + 0.2 * Math.cos(3 * step), yawRad: step / 50 };
+        assert.deepEqual(learning.scan(body, []).rangesM, plain.scan(body, []).rangesM);
+      }
+    }),
+    { ...RUNS, numRuns: 60 },
+  );
+});
