@@ -82,13 +82,22 @@ export function hitPoints(scan: Scan, body: Pose): (Point | undefined)[] {
 /** What the lidars of one scene share, by their range and by whether they may be inside a shape. */
 const sharedViews = new WeakMap<CollisionGeometry, Map<string, { isOneSided: Uint8Array; visible: VisibleEdges }>>();
 
-function viewsOf(solids: CollisionGeometry, { rangeM, mount }: LidarSpec): { isOneSided: Uint8Array; visible: VisibleEdges } {
+function viewsOf(
+  solids: CollisionGeometry,
+  { rangeM, mount }: LidarSpec,
+): { isOneSided: Uint8Array; visible: VisibleEdges } {
   const mayBeInside = mount[0] !== 0 || mount[1] !== 0;
-  return sharedViews.getOrInsertComputed(solids, () => new Map()).getOrInsertComputed(`${rangeM} ${mayBeInside}`, () => {
-    // A polygon may cross itself, so only boxes and grids are sure to hide their far sides.
-    const isOneSided = Uint8Array.from(solids.shapes, ({ shape }) => Number(!mayBeInside && ["box", "grid"].includes(shape)));
-    return { isOneSided, visible: new VisibleEdges(solids, rangeM, isOneSided) };
-  });
+  return sharedViews.getOrInsertComputed(solids, () => new Map()).getOrInsertComputed(
+    `${rangeM} ${mayBeInside}`,
+    () => {
+      // A polygon may cross itself, so only boxes and grids are sure to hide their far sides.
+      const isOneSided = Uint8Array.from(
+        solids.shapes,
+        ({ shape }) => Number(!mayBeInside && ["box", "grid"].includes(shape)),
+      );
+      return { isOneSided, visible: new VisibleEdges(solids, rangeM, isOneSided) };
+    },
+  );
 }
 
 /** Casts scans edge by edge: each edge in range is tested only against the few beams that point at it. */

@@ -86,7 +86,12 @@ Deno.test("each beam of a scan reads what a single ray does", async () => {
 });
 
 Deno.test("a lidar that has learnt which edges a cell can see reads just as one that tries them all", () => {
-  const wall = fc.record({ shape: fc.constant("box"), center: point, size: fc.constant([6, 0.1]), yawRad: metres(-3, 3) });
+  const wall = fc.record({
+    shape: fc.constant("box"),
+    center: point,
+    size: fc.constant([6, 0.1]),
+    yawRad: metres(-3, 3),
+  });
   const shapes = fc.array(fc.oneof(shape, wall), { minLength: 6, maxLength: 20 });
   fc.assert(
     fc.property(shapes, point, fc.constantFrom(0, 0.3), (given, [x, y], aheadM) => {

@@ -25,6 +25,12 @@ export interface ReportOptions {
 /** These limits keep the page under 20 MB, at the price of what a large run can show. */
 const MAX_GRID_EPISODES = 60_000;
 const MAX_REPLAYS = 1_200;
+/**
+ * The report replays this many seeds of a case, the most telling first. `report --replay` adds any other.
+ *
+ * @reference Reports
+ */
+const MAX_SEEDS_OF_A_CASE = 25;
 /** What the replay of a search counts for, as it is thinned. */
 const SEARCH_SHARE = 0.5;
 /** Reading and packing requests is what takes the time, so they are rationed by number as well as by size. */
@@ -89,9 +95,13 @@ function chooseReplays(
     ),
   );
   for (const result of results) if (wanted.includes(replayName(result))) examples.add(result.episode);
-  const trials = [...Map.groupBy(results, replayName).values()]
+  const byInterestOfSeed = [...Map.groupBy(results, replayName).values()]
     .map((trial) => ({ trial, interest: Math.max(...trial.map((result) => interestOf(run, examples, result))) }))
     .sort((a, b) => b.interest - a.interest).map(({ trial }) => trial);
+  const ofEachCase = Map.groupBy(byInterestOfSeed, ([result]) => caseKey(result)).values();
+  const firstSeeds = new Set(ofEachCase.flatMap((own) => own.slice(0, MAX_SEEDS_OF_A_CASE)));
+  const trials = byInterestOfSeed
+    .filter((trial) => firstSeeds.has(trial) || trial.some(({ episode }) => examples.has(episode)));
   const chosen = within(
     trials,
     MAX_REPLAYS,
