@@ -64,7 +64,7 @@ Deno.test("the heading is the piece that the searcher drives to, even where anot
   // The sofa's corner is 2.92 m from the start, and it is searched from 0.75 m.
   assert.match(
     panel([]),
-    /Heading for the sofa, living room\..*40% for a walk of 2\.2 m\. The counter, kitchen is likelier/,
+    /Heading for the sofa, living room\..*40% for a walk of 2\.2 m\. Likelier.*: counter, kitchen/,
   );
   assert.doesNotMatch(panel(["sofa"]), /Heading/);
 });
@@ -127,13 +127,11 @@ Deno.test("no label or pin hides a robot", async () => {
   assert.equal(faded([1, 1, 0]), null);
   assert.equal(faded([4, 5, 0])[0], "sofa");
 
-  const pinY = (robotY) =>
-    Number(
-      renderToString(itemPins(floor, { items: [{ label: "mug", at: [5, 3] }] }, "red", [5, robotY, 0])).match(
-        / y="([^"]*)"/,
-      )[1],
-    );
-  assert.deepEqual([pinY(2.5) > 3, pinY(3.5) < 3], [true, true]);
+  const mug = { label: "mug", at: [5, 3] };
+  const areAbove = (items, robot) =>
+    itemPins(floor, { items }, "red", robot).map((pin) => renderToString(pin).match(/ y="([^"]*)"/)[1] > 3);
+  assert.deepEqual([areAbove([mug], [5, 2.5, 0]), areAbove([mug], [5, 3.5, 0])], [[true], [false]]);
+  assert.deepEqual(areAbove([mug, mug]), [true, false]);
 
   const { dir, results } = await run({ agents: ["planner"], scenes: [flat()] });
   const subject = pickSubject(RunFolder.open(dir), results);

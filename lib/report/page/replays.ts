@@ -45,7 +45,7 @@ export function pack(data: unknown): string {
 /** Packs replays of one scene. It reads the run folder alone, so any thread can do it. */
 export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): PackedReplay[] {
   const { arm } = orders[0].results[0];
-  const floors = new Map<boolean, string>();
+  const floors = new Map<string, string>();
   const plans = new Map<string, CasePlan>();
   return orders.map(({ id, results, wantsWhole, wantsPictures }) => {
     const evidence: Rationed[] = [];
@@ -97,7 +97,7 @@ export function packReplays(run: RunFolder, orders: readonly ReplayOrder[]): Pac
       id,
       key: { scene: first.scene, case: first.case, seed: first.seed },
       episodes: results.length,
-      floor: floors.getOrInsertComputed(task.items !== undefined, () => pack(sceneView())),
+      floor: floors.getOrInsertComputed(`${task.items !== undefined} ${task.mustBeSeen}`, () => pack(sceneView())),
       replay: pack(replay),
       evidence,
       pictures,

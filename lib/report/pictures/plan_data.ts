@@ -18,10 +18,10 @@ import {
 } from "../../geometry/mod.ts";
 import { blocksBody, isPlace, labelOf, layoutOf, type Obstacle, roomAt, type Scene } from "../../scene/mod.ts";
 import { type Leg, type Task, taskOf } from "../../task/mod.ts";
-import { LARGE_LABELS, pathData } from "../web/plan.ts";
+import { LARGE_LABELS, overlaps, pathData } from "../web/plan.ts";
 import type { CasePlan, FloorPlan, Label, LegPlan, Outline, PlacePlan, SearchPlan } from "../web/plan_types.ts";
 import { numberedLabel, pieceName } from "./piece_names.ts";
-import { overlaps, roomLabels } from "./room_labels.ts";
+import { roomLabels } from "./room_labels.ts";
 
 const LABELS_ACROSS = 68;
 const LETTER_WIDTH = 0.6;
@@ -190,8 +190,8 @@ function placePlan(scene: Scene, piece: Obstacle): PlacePlan {
 }
 
 /** The plan that all of a scene's cases share. That of a search has its places, and no sign of any item. */
-export function taskFloor({ items, scene }: Task): FloorPlan {
-  if (!items) return floorPlan(scene);
+export function taskFloor({ items, mustBeSeen, scene }: Task): FloorPlan {
+  if (!items) return floorPlan(scene, knownTargets(scene), mustBeSeen);
   const places = scene.obstacles.filter(isPlace).map((piece) => placePlan(scene, piece));
   return { ...floorPlan(scene, [], true), places };
 }

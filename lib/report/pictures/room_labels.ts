@@ -1,16 +1,12 @@
 import { type Bounds, boundsOf, boundsOfPoints, distanceM, type Point, round } from "../../geometry/mod.ts";
 import { isPlace, type Room, roomAt, type Scene } from "../../scene/mod.ts";
-import { shorten } from "../web/plan.ts";
+import { overlaps, shorten } from "../web/plan.ts";
 import type { Label } from "../web/plan_types.ts";
 
 /** Of a capital letter, in label heights. */
 const LETTER_WIDTH = 0.75;
 const MAX_LETTERS = 22;
 const SPOTS_ACROSS = 16;
-
-export function overlaps(a: Bounds, b: Bounds): boolean {
-  return a[0] < b[2] && a[2] > b[0] && a[1] < b[3] && a[3] > b[1];
-}
 
 /** Points all over a room's bounds, from the middle outward. */
 function spotsIn({ points }: Room): Point[] {

@@ -1,5 +1,5 @@
 import { type ComponentChildren, h, type VNode } from "preact";
-import type { Point, PoseTuple } from "../../geometry/mod.ts";
+import type { Bounds, Point, PoseTuple } from "../../geometry/mod.ts";
 import type { CasePlan, FloorPlan, Label } from "./plan_types.ts";
 
 /** Okabe and Ito's colours, which stay apart under every kind of colour blindness, and then some spares. None is grey, as movers are. */
@@ -43,6 +43,10 @@ const EMPTY_PATH = "M0 0";
 export function colourAt(index: number): string {
   // The golden angle keeps any number of further hues apart.
   return COLOURS[index] ?? `hsl(${Math.round(index * 137.508) % 360},${index % 2 ? "75%,62%" : "65%,36%"})`;
+}
+
+export function overlaps(a: Bounds, b: Bounds): boolean {
+  return a[0] < b[2] && a[2] > b[0] && a[1] < b[3] && a[3] > b[1];
 }
 
 /** Cuts the middle, as names often differ only at their ends. */

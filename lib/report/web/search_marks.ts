@@ -1,6 +1,6 @@
 import { h, type VNode } from "preact";
-import type { Point, PoseTuple } from "../../geometry/mod.ts";
-import { EDGE, FLOOR, INK, LARGE_LABELS, planText, shorten, stroke } from "./plan.ts";
+import type { Bounds, Point, PoseTuple } from "../../geometry/mod.ts";
+import { EDGE, FLOOR, INK, LARGE_LABELS, overlaps, planText, shorten, stroke } from "./plan.ts";
 import type { FloorPlan, PlacePlan, SearchPlan, SearchProgress } from "./plan_types.ts";
 import { shareText } from "./share_text.ts";
 
@@ -67,33 +67,43 @@ function chanceFigures(floor: FloorPlan, progress: SearchProgress): VNode[] {
   );
 }
 
-/** Words on a rounded patch of colour, kept within the plan. */
-function tag(floor: FloorPlan, text: string, [wantedX, y]: Point, colour: string): VNode {
-  const { fontM, view } = floor;
-  const [width, height] = [(0.62 * text.length + 0.9) * fontM, 1.4 * fontM];
-  const x = Math.max(view[0] + width / 2, Math.min(view[2] - width / 2, wantedX));
+/** The patch that a tag takes, kept within the plan. */
+function tagBounds({ fontM, view }: FloorPlan, text: string, [wantedX, y]: Point): Bounds {
+  const halfM = (0.62 * text.length + 0.9) * fontM / 2;
+  const x = Math.max(view[0] + halfM, Math.min(view[2] - halfM, wantedX));
+  return [x - halfM, y - 0.7 * fontM, x + halfM, y + 0.7 * fontM];
+}
+
+/** Words on a rounded patch of colour. */
+function tag(floor: FloorPlan, text: string, at: Point, colour: string): VNode {
+  const [x, y, right, top] = tagBounds(floor, text, at);
+  const height = top - y;
   return h(
     "g",
     null,
-    h("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: height / 2, style: `fill:${colour}` }),
-    planText(floor, text, [x, y], FLOOR, false, "none"),
+    h("rect", { x, y, width: right - x, height, rx: height / 2, style: `fill:${colour}` }),
+    planText(floor, text, [(x + right) / 2, at[1]], FLOOR, false, "none"),
   ) as VNode;
 }
 
-/** Each fitting item's name, on a pin that points at the piece that holds it, from the side where `robot` is not. */
+/** Each fitting item's name, on a pin that points at the piece that holds it. It keeps off `robot` and other pins if it can. */
 export function itemPins(floor: FloorPlan, { items }: SearchPlan, colour = INK, robot?: PoseTuple): VNode[] {
-  const { fontM, view } = floor;
+  const { fontM, radiusM, view } = floor;
+  const taken: Bounds[] = robot
+    ? [[robot[0] - radiusM, robot[1] - radiusM, robot[0] + radiusM, robot[1] + radiusM]]
+    : [];
   return items.map(({ label, at: [x, y] }) => {
-    const fitsAbove = y + 2.5 * fontM < view[3];
-    const fitsBelow = y - 2.5 * fontM > view[1];
-    const isRobotAbove = robot !== undefined && robot[1] > y;
-    const upM = fitsAbove && !(isRobotAbove && fitsBelow) ? fontM : -fontM;
+    const text = `★ ${shorten(label, MAX_TAG_LETTERS)}`;
+    const boundsAt = (upM: number): Bounds => tagBounds(floor, text, [x, y + 1.8 * upM]);
+    const sides = [fontM, -fontM].filter((upM) => y + 2.5 * upM < view[3] && y + 2.5 * upM > view[1]);
+    const upM = sides.find((upM) => !taken.some((other) => overlaps(other, boundsAt(upM)))) ?? sides[0] ?? -fontM;
+    taken.push(boundsAt(upM));
     const point = `M${x} ${y + 0.55 * upM}l${0.45 * fontM} ${0.7 * upM}h${-0.9 * fontM}Z`;
     return h(
       "g",
       { class: "item" },
       h("path", { d: point, style: `fill:${colour}` }),
-      tag(floor, `★ ${shorten(label, MAX_TAG_LETTERS)}`, [x, y + 1.8 * upM], colour),
+      tag(floor, text, [x, y + 1.8 * upM], colour),
     ) as VNode;
   });
 }

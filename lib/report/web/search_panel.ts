@@ -31,9 +31,7 @@ function headingReason({ id, walkM, hasSeenItem }: Heading, ranked: readonly Ran
   const own = ranked.find((place) => place.id === id);
   if (walkM === undefined || !own) return "The model asked to search it.";
   const figures = `${shareText(own.chance)} for a walk of ${decimal(walkM, 1)} m`;
-  const rival = ranked[0].chance > own.chance
-    ? ` The ${ranked[0].name} is likelier, but was further or out of reach.`
-    : "";
+  const rival = ranked[0].chance > own.chance ? ` Likelier, but further or out of reach: ${ranked[0].name}.` : "";
   return `It had the best chance for its distance: ${figures}.${rival}`;
 }
 
