@@ -70,6 +70,13 @@ function writeCopy(): void {
   console.log(`Commit it too: git takes only ${ARCHIVE} and its .gitignore`);
 }
 
+/**
+ * `init` keeps any starter file that exists, and refreshes `.naveval`. Of that folder git takes only one archive, which
+ * the workflow unpacks. In a fresh clone, `tar -xzf .naveval/naveval.tar.gz -C .naveval` gives your editor its types.
+ * The workflow installs any `requirements.txt`.
+ *
+ * @reference The nightly workflow
+ */
 export function initCommand(): CommandUnknownOpts {
   return new Command("init")
     .description("Write a starter agent, a suite, editor types and a nightly workflow into this folder")

@@ -69,6 +69,25 @@ async function checkNames(
   refuse("plan", `no case of the suite ${quote(suiteName)} has the task ${quote(wanted)}`);
 }
 
+/**
+ * The workflow plans its jobs with `matrix`, which divides the caps between the shards. A shard that is run again can
+ * spend its part again, and a cancelled job stops calling the model.
+ *
+ * - These inputs fall back on a repository variable, named in capitals after `NAVEVAL_`, as in `NAVEVAL_MIN_SUCCESS`:
+ *   `model`, `models`, `api`, `robot`, `task`, `tags`, `sample`, `min_success`, `min`, `max`, and, as `true`, `blind`
+ *   and `publish`.
+ * - A chat server's prices are the variables `NAVEVAL_USD_PER_MILLION_INPUT` and `NAVEVAL_USD_PER_MILLION_OUTPUT`. For
+ *   a secret other than `TYPESAFE_API_KEY`, `MODEL_API_KEY` and `HF_TOKEN`, add it to the steps Plan and Drive.
+ * - If no model has its key, only the baselines and twins run, or the plan fails if a bound is set.
+ * - Each combination of agent, model, models file, API, robot, task, suite, tags, sample and `blind` has its own
+ *   reference.
+ * - Weights are kept in the Actions cache, unless `HF_TOKEN` is set, since a pull request can read that cache. Weights
+ *   that pass its 10 GB can push the reference and the history out.
+ * - GitHub turns a public repository's schedule off after 60 idle days, and `gh workflow enable eval` turns it on
+ *   again.
+ *
+ * @reference The nightly workflow
+ */
 export function matrixCommand(): CommandUnknownOpts {
   return new Command("matrix")
     .description("Split a run into parallel GitHub Actions jobs, and print their settings as NAME=VALUE lines")

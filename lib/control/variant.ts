@@ -2,7 +2,8 @@ import type { Action, Agent, Channel, Context, Observation } from "../agent/mod.
 import type { Answers, ModelRequest, Questions, Reply, Text, Twin } from "../model/mod.ts";
 
 /**
- * `variantOf(agent, variation)` changes parts of an agent, such as `typesafeDrive`. What is left out stays as it is.
+ * What `variantOf(agent, variation)` changes. Whatever is left out stays as the agent has it, and so do its options.
+ * The agent may be `typesafeDrive`, `typesafePolicy`, `typesafeCostmap` or `typesafeSearch`.
  *
  * @reference Agents
  */

@@ -49,12 +49,15 @@ function readRows(recording: unknown): [rows: Iterable<unknown>, source: string]
 }
 
 /**
- * Grades one drive, with no run folder. Contact, time and arrival are worked out from its poses and the scene.
+ * Grades one drive, with no run folder, as in `await gradeRecording("lab.json", "point_9", poses)`. Each pose is
+ * `{timeS, pose: [x, y, yawRad]}`, or `poses` is the path of a `recording.jsonl`. The drive starts at its first pose
+ * and finishes at its last. Contact, time and arrival are worked out from the poses and the scene.
  *
  * @param scene A scene file in any format that naveval reads, or scene data.
  * @param caseId The case that gives the goal and the rules. The drive starts at its own first pose.
  * @param recording A list of poses, or the path or text of a `recording.jsonl`.
  * @param options The file of the case's task, if it is your own. Its referee and measures are run over the poses.
+ * @reference Analysis
  */
 export async function gradeRecording(
   scene: SceneSource,

@@ -109,7 +109,18 @@ async function contentProblems(file: string, sceneIds: readonly string[]): Promi
   ];
 }
 
-/** Each way in which the checkout differs from a revision by more than a search for a better state may change. */
+/**
+ * `gate` lists each way in which a clone differs from a revision by more than a search for a better state may change,
+ * and then exits with 4. Only a protocol's `state.ts`, `state/`, `questions.ts` and `twin.ts`, in `lib/protocols/`, and
+ * their tests may differ.
+ *
+ * Those files may import only `zod`, the protocols' files, and naveval's geometry, scenes, models, agents and control,
+ * and only a twin the table of where items lie. They may not reach a route finder, files or the network, be symbolic
+ * links, or name a bundled scene. The source is parsed and not run, by the same checkout that is checked, so the gate
+ * catches short cuts but not a determined disguise.
+ *
+ * @reference Variants
+ */
 export async function gateOffences(base: string): Promise<string[]> {
   const commit = git("rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`)?.trim();
   if (!commit) refuse("run the gate", `--base must be a commit of the checkout ${quote(ROOT)}: got ${quote(base)}`);

@@ -30,7 +30,11 @@ import { loadTaskFiles } from "./plan/task_files.ts";
 import { fitToTasks } from "./plan/tasks.ts";
 import type { Evaluation } from "./regrade.ts";
 
-/** A robot may still reach its goal in a dropout that is longer than this. */
+/**
+ * A drive that has not reached its goal is refused if it ends in a longer dropout, as it may have arrived unseen.
+ *
+ * @reference Recorded drives
+ */
 const MAX_LOST_END_S = 0.5;
 
 /** Which drives to grade, and against what. */

@@ -100,7 +100,13 @@ function copyEpisode(from: EpisodeFolder, to: EpisodeFolder): void {
   }
 }
 
-/** Joins shards, given in any order, into the folder that one whole run would have written. */
+/**
+ * Joins shards, given in any order, into the folder that one whole run would have written, apart from measured
+ * latencies. It refuses a shard that is given twice, and shards that differ in arms, agent source, options, scenes,
+ * shard count or naveval's code. Their paths, times, caps and `--api-key-env` may differ.
+ *
+ * @reference Analysis
+ */
 export async function merge(dirs: readonly string[], out: string): Promise<Merged> {
   const shards = dirs.map((dir) => RunFolder.open(dir)).sort((a, b) => shardOf(a).index - shardOf(b).index);
   checkFit(shards);

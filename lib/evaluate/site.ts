@@ -73,7 +73,18 @@ async function writeReplays({ folder, manifest, episodes }: OpenRun, to: string,
   Deno.writeTextFileSync(join(to, "report.html"), html);
 }
 
-/** Writes one leaderboard of some runs as a static site, and gives the path of its page. It changes no run. */
+/**
+ * `report --out` writes one leaderboard of some runs as a static site, and changes no run. The folder must be new,
+ * empty or an earlier site, in which only `index.html` and `replays/` are replaced. The runs are graded as one, so
+ * verdicts are corrected for all their models.
+ *
+ * Runs that share a task must have the same cases, scenes, seeds, robot, camera, latency, instructions, margin and task
+ * file. Each latency or robot of a sweep has its own ranks. Baselines, ceilings, blind arms, twins, and arms that are
+ * told the answer or have unscored episodes get no rank. In a row's command, `$BASE_URL` stands for a server's address,
+ * and `$AGENT_COMMAND` for an `exec:` agent.
+ *
+ * @reference Analysis
+ */
 export async function writeSite(
   dirs: readonly string[],
   out: string,

@@ -306,7 +306,13 @@ function armNotes(old: GradedRun, next: GradedRun, pairs: readonly [Arm, Arm][])
   ];
 }
 
-/** Sets a new run against an old one, over the episodes that both scored. */
+/**
+ * `compare` sets a new run against an old one, and writes to neither. Arms are matched by name, or whatever their names
+ * if each run has one requested arm. A case is compared over the seeds that both runs scored, or by its means if they
+ * share none. Runs whose scenes differ, or that share no requested arm or case, are refused.
+ *
+ * @reference Analysis
+ */
 export function compareRuns(old: GradedRun, next: GradedRun, margin = DEFAULT_MARGIN): RunComparison {
   checkScenes(old.manifest, next.manifest);
   checkTasks(old.manifest, next.manifest);

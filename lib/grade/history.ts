@@ -78,7 +78,13 @@ function entriesOf(
   });
 }
 
-/** The history with a run in it, oldest first. The run's earlier entries, as from before a resume, are replaced. */
+/**
+ * `history` keeps a line for each arm and model version of each run, oldest first. Adding a run again, as after a
+ * resume, replaces its lines. Scores are comparable only between lines with the same hash of cases, which covers the
+ * robot.
+ *
+ * @reference Analysis
+ */
 export function withRun(history: readonly HistoryEntry[], run: GradedRun): HistoryEntry[] {
   return [...history.filter(({ createdAt }) => createdAt !== run.manifest.createdAt), ...entriesOf(run)]
     .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));

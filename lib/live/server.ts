@@ -20,7 +20,14 @@ const changesSchema = z.strictObject({
   skips: z.literal(true).optional(),
 });
 
-/** Serves the live page on 127.0.0.1, streams its state, and takes the operator's changes. */
+/**
+ * Serves the live page of `--render` on 127.0.0.1, and refuses requests from other sites. During a pause no request
+ * goes to a model, though one already sent is still answered, and an external robot is held still without using up its
+ * time. A typed instruction replaces the command line's until it is cleared, and a resume carries it on. The twin and
+ * the baselines do not get it.
+ *
+ * @reference Reports
+ */
 export class LiveServer implements AsyncDisposable {
   readonly url: string;
   /** Settles when a page first connects. */

@@ -85,6 +85,19 @@ export function missingColumn(headings: readonly string[]): ColumnName | undefin
   return missing === "yaw" && hasQuaternion(headings) ? undefined : missing;
 }
 
+/**
+ * Finds a column of a file of poses by its heading, in any order and letter case. A unit goes in the heading, as in
+ * `time_ms` or `Yaw (°)`, or in a row under it. The first unit here is the default, and a file that makes no sense in
+ * it is refused.
+ *
+ * - Time is `time`, `t`, `timestamp` or `stamp`, in s, ms, us or ns, or as `2024-01-31 12:00:00.25` or `12:00:00.25`. A
+ *   Unix time shows its unit by its size. A message's `header.stamp` is used if the file has it.
+ * - Position is `x` and `y`, `tx` and `ty`, or ends in `position.x` and `position.y`, in m, cm or mm.
+ * - Orientation is `yaw`, `theta` or `heading`, in rad or deg. Or it is a quaternion: `qx` to `qw`, or ending in
+ *   `orientation.x` to `orientation.w`.
+ *
+ * @reference Recorded drives
+ */
 export function findColumn(file: string, headings: readonly string[], name: ColumnName): Column | undefined {
   const indexes = indexesOf(headings, name);
   if (indexes.length > 1) {

@@ -132,7 +132,14 @@ function labelsOf(headings: readonly string[], rows: readonly Row[]): Labels[] {
   return headings.map((heading, index) => ({ heading, valueAt: (at) => rows[at].cells[index] ?? "" }));
 }
 
-/** Reads a table of poses. `topic` picks among the series of a PlotJuggler export. */
+/**
+ * Reads CSV and TUM files, and what `rostopic echo -p`, PlotJuggler, NumPy, pandas and Excel save as text. Only a TUM
+ * file may have no headings. `--topic` picks among the series of a PlotJuggler export. Rows with no position are
+ * skipped. z must point up: a drive that climbs over {@link MAX_CLIMB_M} m, and further than it spreads, needs `--frame
+ * map`, and one whose quaternions tip the robot over needs `--heading yaw`.
+ *
+ * @reference Recorded drives
+ */
 export function readCsvDrive(file: string, options: ReadOptions): RecordedDrive {
   const { topic, where } = options;
   const { headings, rows: allRows } = tidied(file, readTable(file), topic);

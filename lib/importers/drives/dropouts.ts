@@ -125,7 +125,14 @@ function checkOneRobot({ file, samples }: RecordedDrive, maxSpeedMps: number): v
   );
 }
 
-/** The drive without the poses that its tracker gave while it had lost the robot, and with warnings that name them. */
+/**
+ * Leaves out, with a warning, the poses that a tracker gave while it had lost the robot: those at exactly (0, 0) that
+ * the robot could not have driven to or from; those between a jump away and a jump back, if they last up to
+ * {@link STRAY_S} s or are all the same; and the repeats of a pose that freezes while the robot is under way, and then
+ * catches up.
+ *
+ * @reference Recorded drives
+ */
 export function withoutDropouts(given: RecordedDrive, maxSpeedMps: number, isStartTrue: boolean): RecordedDrive {
   let drive = without(given, zeroSpans(given.samples, maxSpeedMps), "falls to (0, 0)");
   checkOneRobot(drive, maxSpeedMps);

@@ -17,8 +17,11 @@ function isSame(a: Pose, b: Pose): boolean {
 }
 
 /**
- * Refuses a drive in a frame that nothing ties to the map, unless it shows itself to be in the scene's: by beginning at
- * the case's start, or by ending at the point that the user gave as its goal.
+ * Refuses a drive in a frame that nothing ties to the map, unless it begins at the case's start or ends at `--goal`. A
+ * drive that names no frame is refused if it begins at (0, 0) with a yaw of 0, as odometry does, and the case does not.
+ * `--anchor` or `--frame` settles either.
+ *
+ * @reference Recorded drives
  */
 export function withSettledFrame(drive: RecordedDrive, known: { start?: Pose; goal?: Point }): RecordedDrive {
   const { file, otherFrame, isFrameUnnamed, samples, warnings = [] } = drive;
@@ -56,7 +59,12 @@ export function anchorAt(drive: RecordedDrive, start: Pose): RecordedDrive {
   return { ...drive, otherFrame: undefined, samples, warnings: [...drive.warnings ?? [], warning] };
 }
 
-/** Refuses a drive that cannot have taken place in the scene. It goes by distance, so that a long wait hides nothing. */
+/**
+ * Refuses a drive as being in another frame if a share of over {@link MAX_OUTSIDE_SHARE} lies outside the scene, or of
+ * over {@link MAX_BLOCKED_SHARE} inside obstacles. It goes by distance, so that a long wait hides nothing.
+ *
+ * @reference Recorded drives
+ */
 export function checkFrame({ file, samples }: RecordedDrive, scene: Scene): void {
   const trail = new Path(samples.map(({ x, y }) => [x, y]));
   const points = Array.from({ length: CHECKS }, (_, i) => trail.at(trail.lengthM * i / (CHECKS - 1)));

@@ -27,7 +27,12 @@ function gapsOf(samples: readonly Sample[]): number[] {
   );
 }
 
-/** A localizer that is silent at rest can place the robot so late that it could have driven there. */
+/**
+ * A localizer that is silent at rest can place the robot so late that it could have driven there. So a silence that
+ * ends over {@link PLACED_M} m away, before the robot has set off, is a jump, unless it began at the case's start.
+ *
+ * @reference Recorded drives
+ */
 export function withLatePlacing(drive: RecordedDrive): RecordedDrive {
   const { samples } = drive;
   const moved = samples.findIndex((sample) => apartM(sample, samples[0]) > STILL_M);
@@ -82,7 +87,14 @@ function posesAlong(way: Path, from: Sample, to: Sample): Sample[] {
   });
 }
 
-/** The drive with its gaps filled in, and with a warning that says how much of it is a guess. */
+/**
+ * Fills each gap in which the robot moves over {@link JUMP_M} m, and warns of how much is a guess. The curve follows
+ * the robot's course at each end, keeps clear of obstacles, and has the length that best fits its speed. A drive is
+ * refused if no such curve is clear, or if over {@link MAX_GUESSED_SHARE} of its length lies in gaps of over
+ * {@link REPEAT_S} s.
+ *
+ * @reference Recorded drives
+ */
 export function withoutGaps(drive: RecordedDrive, scene: Scene): RecordedDrive {
   const { file, samples, warnings = [] } = drive;
   const gaps = gapsOf(samples);

@@ -36,7 +36,13 @@ function jumpsOf(samples: readonly Sample[], maxTurnRadps: number): number[] {
   });
 }
 
-/** The drive with each heading that strays replaced by those on either side, and with a warning that names them. */
+/**
+ * A heading that turns faster than the robot can, and is back within {@link STRAY_S} s, is replaced by those on either
+ * side, with a warning. One that jumps onto or off the robot's course and stays there, or that follows the course only
+ * if it turns clockwise, is refused until `--heading` says how to take it.
+ *
+ * @reference Recorded drives
+ */
 export function withoutHeadingJumps(drive: RecordedDrive, maxTurnRadps: number): RecordedDrive {
   const { file, warnings = [] } = drive;
   const samples = [...drive.samples];

@@ -38,7 +38,12 @@ function meanAround(samples: readonly Sample[], at: number): { point: Point; cou
   return { point: [x / count, y / count], count };
 }
 
-/** The same poses without the jitter that would count as travel. Smoothed points are joined only once they are well apart. */
+/**
+ * Takes out the jitter that would count as travel. Where there is any, positions are averaged over {@link SMOOTHING_S}
+ * s either side, and joined only once they are well apart. A clean drive is left as it is.
+ *
+ * @reference Recorded drives
+ */
 export function withoutJitter(given: readonly Sample[]): Sample[] {
   // A pose that is sent again unchanged would hide the jitter between the real updates.
   const updates = given.filter(({ x, y }, i) => i === 0 || x !== given[i - 1].x || y !== given[i - 1].y);

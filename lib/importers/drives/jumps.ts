@@ -60,7 +60,13 @@ function joined(samples: readonly Sample[], jumps: ReadonlySet<number>): Sample[
   return backward.reverse();
 }
 
-/** The drive without its localizer's jumps, which are no travel, and with a warning that names them. */
+/**
+ * A localizer's jump is no travel, and gets a warning. A step is a jump if it is {@link JUMP_M} m longer than twice the
+ * robot's top speed, and twice the speed of the steps around it, would allow. The poses before it are moved to meet it.
+ * A jump of under {@link DRIFT_SHARE} of the distance driven so far corrects drift, and leaves the start in place.
+ *
+ * @reference Recorded drives
+ */
 export function withoutJumps(drive: RecordedDrive, maxSpeedMps: number): RecordedDrive {
   const { file, samples, warnings = [] } = drive;
   const jumps = [...samples.keys()].filter((at) => isJump(samples, at, maxSpeedMps));

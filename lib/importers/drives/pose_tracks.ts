@@ -90,7 +90,15 @@ function describe(tracks: readonly Track[]): string {
   );
 }
 
-/** Collects every series of poses in a bag, and picks the robot's. */
+/**
+ * Picks the robot's poses from a bag's topics of Odometry, PoseStamped and PoseWithCovarianceStamped, and from its base
+ * frame in `/tf`. Poses in `map` or `world` come first, and then those that `/tf` can carry there. The user must choose
+ * if several are equally good, or end over {@link AGREEING_M} m apart. Poses go by their stamps, unless those are zero.
+ * A topic with under {@link SPARSE_HZ} poses a second, such as `/amcl_pose`, is filled in from odometry that agrees
+ * with it.
+ *
+ * @reference Recorded drives
+ */
 export class PoseTracks {
   readonly #file: string;
   /** A topic, or `/tf:FRAME`. */

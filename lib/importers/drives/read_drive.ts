@@ -60,7 +60,13 @@ async function readBag(path: string, files: readonly string[], options: ReadOpti
   return tracks.pick(topics);
 }
 
-/** Reads the robot's poses from a bag or a CSV file. A bag is streamed, and nothing is written beside it. */
+/**
+ * Reads the robot's poses from a bag or a CSV file. A drive may have {@link MAX_POSES} poses and last
+ * {@link SCENE_LIMITS.timeLimitS} s. A bag may be of any size, since it is streamed, and nothing is written beside it.
+ * Compressed messages are read as they are, but a bag that is compressed by file must be unpacked with `zstd -d`.
+ *
+ * @reference Recorded drives
+ */
 export async function readDrive(path: string, options: ReadOptions = {}): Promise<RecordedDrive> {
   const files = filesOf(path);
   const isBag = BAG_ENDING.test(files[0]) || FORMATS.some(({ magic }) => magic.test(startOfFile(files[0])));

@@ -51,7 +51,13 @@ function robotsIn({ heading, valueAt }: Labels, fixes: readonly Fix[]): string[]
   return isSeveral ? [...latest.keys()] : undefined;
 }
 
-/** Refuses poses that one of their columns shows to be of several robots, or of several drives. */
+/**
+ * Refuses the poses of several robots, until `--where` chooses one, as in `child_frame_id=r1/base_link` for a bag. A
+ * column tells robots apart if it has a heading such as `robot`, if the time starts again where it changes, or if the
+ * poses take turns with its values.
+ *
+ * @reference Recorded drives
+ */
 export function checkRobotColumns(file: string, columns: readonly Labels[], fixes: readonly Fix[]): void {
   for (const column of columns) {
     const robots = robotsIn(column, fixes);

@@ -4,6 +4,11 @@ import { messageOf, quote, readBytes } from "../../input/mod.ts";
 import { missingColumn } from "./columns.ts";
 import { driveError, MAX_POSES } from "./drive.ts";
 
+/**
+ * The size of the largest file of poses.
+ *
+ * @reference Recorded drives
+ */
 const MAX_FILE_BYTES = 128 * 2 ** 20;
 /** With its titles, comments and rows of no numbers. */
 const MAX_ROWS = 2 * MAX_POSES;

@@ -173,7 +173,17 @@ function fit(
   return { blocks, replayed, rationed, linked };
 }
 
-/** The whole report as one page of under 20 MB. What does not fit is left out, least telling first, and the page says so. */
+/**
+ * `report.html` is one file that uses no network. To stay under 20 MB, a large one leaves things out, and says so. It
+ * keeps {@link MAX_GRID_EPISODES} episodes in its grid, {@link MAX_REPLAYS} replays starting with the requested arms'
+ * failures, and {@link MAX_WHOLE_REQUESTS} requests, beyond which only those around the decision that went wrong. Long
+ * replays are thinned. `report --replay` puts a replay in. Pictures that do not fit show only while the page stays in
+ * its run folder.
+ *
+ * The robot's view is drawn from the scene and a rounded pose, so for a real robot it is not what a camera saw.
+ *
+ * @reference Reports
+ */
 export async function reportHtml(
   run: RunFolder,
   grades: Grades,

@@ -1,6 +1,11 @@
 import type { Manifest } from "../../recording/mod.ts";
 import { count } from "./format.ts";
 
+/**
+ * How many of an import's warnings a report shows. `importWarnings` in `run.json` has them all.
+ *
+ * @reference Reports
+ */
 const MAX_SHOWN = 30;
 
 /** What was repaired or doubted when the run's scenes and drives were read, as notes for its leaderboard. */

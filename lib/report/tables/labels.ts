@@ -27,7 +27,11 @@ function parseLabel(typed: string, names: readonly string[]): [string, string] {
 }
 
 /**
- * Reads each `ARM=TEXT`. A series passes its label to its arms. One that has none takes its stem's, or else theirs.
+ * Reads each `--label ARM=TEXT`, which names an arm, a line of a sweep with all its arms, or as `AGENT@MODEL` all of
+ * that agent's lines. A line with no label takes its arms'. The text, of up to {@link MAX_LABEL_LENGTH} characters, is
+ * never read as markup, and the run does not store it.
+ *
+ * @reference Analysis
  */
 export function parseLabels(typed: readonly string[], arms: readonly Arm[]): Labels {
   const series = seriesOf(arms);

@@ -175,9 +175,11 @@ function csvRow({ labels, figures, measures, ...counts }: Row): object {
 }
 
 /**
- * One row for each arm of some runs, given by name, with its intervals. `by` splits the rows further.
+ * `table` gives one row for each arm of some runs, with its intervals. An arm's episodes are pooled across runs, unless
+ * its source, its model version or a scene differs, in which case a column names the run.
  *
  * @param onWarning Is told what a CSV file has no place for.
+ * @reference Analysis
  */
 export function paperTable(
   runs: ReadonlyMap<string, GradedRun>,
