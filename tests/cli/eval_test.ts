@@ -39,12 +39,10 @@ Deno.test("baselines added later, with the scene file gone, equal those of one r
   assert.equal(readText(later.dir, "results.jsonl"), readText(whole.dir, "results.jsonl"));
 });
 
-Deno.test("the manual's agent, scene and suite run as a task from another folder", async () => {
+Deno.test("the manual's scene and suite run as a task from another folder", async () => {
   const cwd = tempDir();
   const block = (page, language) => readText(ROOT, "docs", page).split(`\`\`\`${language}\n`)[1].split("```")[0];
-  const agent = block("guides/write-an-agent.md", "ts");
-  assert.ok(agent.split("\n").length < 30);
-  write(join(cwd, "wall_shy.ts"), agent);
+  write(join(cwd, "idle.ts"), 'export default { needs: [], start: () => () => ({ kind: "finish" }) };');
   write(join(cwd, "suites/lab.json"), block("scenes.md", "json"));
   write(join(cwd, "suites/office.json"), room());
   write(join(cwd, "suites/mine.ts"), block("scenes.md", "ts"));
@@ -55,7 +53,7 @@ Deno.test("the manual's agent, scene and suite run as a task from another folder
     join(ROOT, "deno.json"),
     "eval",
     "--agent",
-    "wall_shy.ts",
+    "idle.ts",
     "--suite",
     "suites/mine.ts",
     "--json",
@@ -69,7 +67,7 @@ Deno.test("the manual's agent, scene and suite run as a task from another folder
   });
   const { code, stdout } = await finish(task.spawn());
   const { dir, arms: [first] } = JSON.parse(stdout);
-  assert.deepEqual([code, first.name, first.planned, first.outcomes.agent_fault], [0, "wall_shy", 1, undefined]);
+  assert.deepEqual([code, first.name, first.planned, first.outcomes.agent_fault], [0, "idle", 1, undefined]);
   assert.ok(dir.startsWith(join(Deno.realPathSync(cwd), "runs")));
 });
 

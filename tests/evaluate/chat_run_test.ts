@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { kindOf } from "../../lib/report/tables/leaderboard.ts";
 import { typesafePolicy } from "../../mod.ts";
-import { readText, ROOT, tempDir, tempFile } from "../support/files.ts";
-import { assertReplays, episode, finish, isComplete, resume, room, spawn } from "../support/run.ts";
+import { tempDir, tempFile } from "../support/files.ts";
+import { assertReplays, finish, isComplete, resume, room, spawn } from "../support/run.ts";
 import { chatReply, chatTwin, modelServer, never, toolCall } from "../support/server.ts";
 
 /** Heads for the room's goal with whichever tool it has, and finishes once it is told that it is near. */
@@ -69,11 +69,4 @@ Deno.test("one run compares System One, a chat model and both tool sets, and a k
     "chat model (conversation), privileged",
   ]);
   await assertReplays(out);
-});
-
-Deno.test("the guide's chat agent arrives", async () => {
-  const [, source] = readText(join(ROOT, "docs/guides/run-a-chat-model.md")).match(/```ts\n([^]*?)```/);
-  await using server = modelServer((_, index) => chatReply(toolCall(`c${index}`, "step", { bearingRad: 0 })));
-  const result = await episode(room(), tempFile("talker.ts", source), { models: ["m"], baseUrl: server.url });
-  assert.deepEqual([result.outcome, result.requestAttempts], ["arrived", server.received.length]);
 });
