@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, type OptionValues } from "@commande
 import type { Evaluation } from "../evaluate/mod.ts";
 import type { ArmSummary } from "../grade/mod.ts";
 import { pickName } from "../input/mod.ts";
+import { printedNames } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 import { numberFrom } from "./flags.ts";
 
@@ -70,7 +71,9 @@ function missesOf(arm: ArmSummary, { minSuccess, min = [], max = [] }: BoundFlag
 /** Judges a run that has been shown. One that is incomplete keeps its exit code. */
 export function checkBounds({ summary }: Evaluation, bounds: BoundFlags): void {
   if (Deno.exitCode !== EXIT.complete) return;
-  const misses = summary.arms.filter(({ isRequested }) => isRequested).flatMap((arm) => missesOf(arm, bounds));
+  const names = printedNames(summary.arms);
+  const misses = summary.arms.filter(({ isRequested }) => isRequested)
+    .flatMap((arm) => missesOf({ ...arm, name: names.get(arm.name)! }, bounds));
   for (const miss of misses) console.error(miss);
   if (misses.length > 0) Deno.exitCode = EXIT.notMet;
 }

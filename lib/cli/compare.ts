@@ -1,6 +1,6 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { compareRuns, DEFAULT_MARGIN, openGraded } from "../grade/mod.ts";
-import { comparisonTables, markdownText, terminalText } from "../report/mod.ts";
+import { comparisonTables, markdownText, printedNames, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 import { numberFrom } from "./flags.ts";
 import { saveFile } from "./save.ts";
@@ -21,8 +21,9 @@ export function compareCommand(): CommandUnknownOpts {
     .option("--json", "print the comparison as JSON")
     .option("--markdown <file>", "also write it as Markdown")
     .action((oldDir, newDir, { json, markdown, margin }) => {
-      const comparison = compareRuns(openGraded(oldDir), openGraded(newDir), margin);
-      const tables = comparisonTables(comparison);
+      const [old, next] = [openGraded(oldDir), openGraded(newDir)];
+      const comparison = compareRuns(old, next, margin);
+      const tables = comparisonTables(comparison, printedNames([...old.manifest.arms, ...next.manifest.arms]));
       if (markdown !== undefined) saveFile(markdown, markdownText("naveval comparison", tables));
       console.log(json ? JSON.stringify(comparison) : terminalText(tables));
       Deno.exitCode = EXITS[comparison.verdict];

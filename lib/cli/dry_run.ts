@@ -1,6 +1,7 @@
 import type { ArmEstimate } from "../evaluate/mod.ts";
 import { sumIfKnown } from "../grade/mod.ts";
-import { count, dollars, megabytes, terminalText } from "../report/mod.ts";
+import type { Arm } from "../recording/mod.ts";
+import { count, dollars, megabytes, printedNames, terminalText } from "../report/mod.ts";
 import { REPLY_TOKENS } from "../runner/mod.ts";
 import { print } from "./show.ts";
 
@@ -14,7 +15,12 @@ const BOUND_NOTE = "≤ marks an upper bound, for an agent that chats and so has
 
 const PICTURE_NOTE = "whose tokens are included. An agent with no twin is answered by guesses.";
 
-export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | undefined): void {
+export function showEstimate(
+  forecasts: readonly { arm: Arm; estimate: ArmEstimate }[],
+  asJson: boolean | undefined,
+): void {
+  const arms = forecasts.map(({ estimate }) => estimate);
+  const names = printedNames(forecasts.map(({ arm }) => arm));
   const sums = [...FIELDS, ...NOTED_FIELDS].map((field) => [field, sumIfKnown(arms.map((arm) => arm[field]))]);
   const total = Object.fromEntries(sums) as Omit<ArmEstimate, "arm">;
   const hasBound = arms.some(({ isBound }) => isBound);
@@ -23,7 +29,7 @@ export function showEstimate(arms: readonly ArmEstimate[], asJson: boolean | und
       const figure = field.endsWith("Usd") ? dollars(one[field]) : String(one[field]);
       return one.isBound && field !== "episodes" && one[field] !== null ? `≤ ${figure}` : figure;
     });
-    return [one.arm, ...figures];
+    return [names.get(one.arm) ?? one.arm, ...figures];
   });
   const header = ["arm", "episodes", "calls", "tokens", "cost", "calls at the time limit", "cost at the time limit"];
   const notes = [

@@ -93,7 +93,7 @@ export function evalCommand(): CommandUnknownOpts {
     const bounds = await readBounds(flags, () => measuresOf(options));
     if (dryRun) {
       const { arms } = await withProgress((hooks) => forecast({ ...options, ...hooks }), { stopsCleanly: false });
-      return showEstimate(arms.map(({ estimate }) => estimate), json);
+      return showEstimate(arms, json);
     }
     const evaluation = await withProgress((hooks) => evaluate({ ...options, ...hooks }), {
       drivesRobot: drivesRobot(options),

@@ -3,7 +3,8 @@ import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { explainRun } from "../evaluate/mod.ts";
 import { costlyFindings, explanationText } from "../explain/findings/mod.ts";
 import { divertLogs } from "../input/mod.ts";
-import { oneLine, shellWord, shortPath } from "../report/mod.ts";
+import { RunFolder } from "../recording/mod.ts";
+import { oneLine, printedNames, shellWord, shortPath } from "../report/mod.ts";
 import { wholeFrom } from "./flags.ts";
 import { withProgress } from "./progress.ts";
 import { agentFileOption, taskFileOption } from "./run_files.ts";
@@ -35,7 +36,8 @@ export function explainCommand(): CommandUnknownOpts {
       const [arm] = explanation.arms;
       const [costliest] = costlyFindings(arm);
       const report = `Report${costliest ? ", with an example of each" : ""}: ${shortPath(resolve(run, "report.html"))}`;
-      print(`${explanationText(explanation)}\n\n${report}`);
+      const names = printedNames(RunFolder.open(run).manifest.arms);
+      print(`${explanationText(explanation, names)}\n\n${report}`);
       // A twin that answered every question would leave nothing of the model to confirm.
       if (costliest && costliest.questions.length < arm.questions.length) {
         const questions = costliest.questions.map(shellWord).join(",");

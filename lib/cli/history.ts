@@ -1,7 +1,7 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { openGraded, readHistory, withRun } from "../grade/mod.ts";
 import { linesText } from "../recording/mod.ts";
-import { historyTable, markdownText, terminalText } from "../report/mod.ts";
+import { historyTable, labelled, markdownText, printedNames, terminalText } from "../report/mod.ts";
 import { saveFile } from "./save.ts";
 
 export function historyCommand(): CommandUnknownOpts {
@@ -11,8 +11,9 @@ export function historyCommand(): CommandUnknownOpts {
     .requiredOption("--file <file>", "the history, as JSON lines; made if it is absent")
     .option("--markdown <file>", "also write the table as Markdown")
     .action((dir, { file, markdown }) => {
-      const history = withRun(readHistory(file), openGraded(dir));
-      const tables = [historyTable(history)];
+      const run = openGraded(dir);
+      const history = withRun(readHistory(file), run);
+      const tables = [labelled(historyTable(history), printedNames(run.manifest.arms))];
       saveFile(file, linesText(history), { isAtomic: true });
       if (markdown !== undefined) saveFile(markdown, markdownText("naveval history", tables));
       console.log(terminalText(tables));

@@ -6,7 +6,6 @@ import { isTwin, usesServer } from "../model/mod.ts";
 import {
   briefTables,
   capNote,
-  conclusions,
   count,
   oneLine,
   programName,
@@ -54,7 +53,6 @@ function summaryText(evaluation: Evaluation, isVerbose: boolean): string {
   return [
     terminalText(isVerbose ? summaryTables(evaluation) : briefTables(evaluation)),
     "",
-    ...conclusions(evaluation.summary).map(oneLine),
     `Report: ${shortPath(join(evaluation.dir, "report.html"))}`,
     ...isVerbose ? [] : [nextCommand(evaluation)],
   ].join("\n");

@@ -21,6 +21,7 @@ import {
   usesServer,
 } from "../model/mod.ts";
 import { Attempts } from "../recording/mod.ts";
+import { printedNames } from "../report/mod.ts";
 import { RunStop } from "./execute/stop.ts";
 import { checkModels, openClients, warnOfUnusedReadout } from "./options/models.ts";
 import type { EvaluateOptions } from "./options/options.ts";
@@ -83,9 +84,16 @@ async function probesFor(options: EvaluateOptions, { agents, models, api }: Sett
     return (models.length > 0 ? models : [defaultModel()]).map((model) => ({ model, request: SMALL_REQUEST }));
   }
   const { arms } = await forecast({ ...options, baselines: false, blind: false, onWarning: undefined });
+  const names = printedNames(arms.map(({ arm }) => arm));
   return arms.map(({ arm, estimate, firstRequest: request }) =>
     usesServer(arm) && request
-      ? { model: arm.model!, api: arm.api, request, estimate, usesCamera: arm.usesCamera }
+      ? {
+        model: arm.model!,
+        api: arm.api,
+        request,
+        estimate: { ...estimate, arm: names.get(arm.name)! },
+        usesCamera: arm.usesCamera,
+      }
       : refuse(ACTION, `${quote(arm.agent)} asks it nothing`)
   );
 }

@@ -8,7 +8,7 @@ import { type Packer, reportHtml } from "../report/page/report_html.ts";
 import type { SiteRun } from "../report/site/comparable.ts";
 import { indexHtml, REPLAYS } from "../report/site/index_html.ts";
 import { taskBoards } from "../report/site/task_boards.ts";
-import type { Labels } from "../report/tables/labels.ts";
+import type { Labels } from "../report/tables/names.ts";
 import { slug, uniqueNames } from "../scene/mod.ts";
 import { keyVariablesOf } from "./options/models.ts";
 import { holdsKnownKey } from "./secrets.ts";

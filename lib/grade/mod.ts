@@ -25,3 +25,4 @@ export { type Calibration, calibrationText } from "./statistics/calibration.ts";
 export type { QuestionSummary } from "./metrics/question_summary.ts";
 export { sampleEvenly } from "./diagnosis/span.ts";
 export { chancesOf, searchSteps } from "./metrics/search.ts";
+export { weakestTags } from "./weakest_tags.ts";

@@ -20,6 +20,7 @@ import { cameraPlan, settingOf } from "../report/page/camera_data.ts";
 import { decisionView } from "../report/page/episode_data.ts";
 import { casePlan, taskFloor } from "../report/pictures/plan_data.ts";
 import { measuresText } from "../report/tables/measures.ts";
+import { printedNames } from "../report/tables/names.ts";
 import type { DecisionView, Evidence } from "../report/web/report_types.ts";
 import type { Observation, Task } from "../task/mod.ts";
 import { believedPose, observationView } from "./observation.ts";
@@ -119,7 +120,8 @@ export class LiveView implements AsyncDisposable {
   }
 
   begin(key: EpisodeKey, arm: Arm, task: Task, start: WorldSnapshot): void {
-    const shown = { title: `${key.arm} on ${key.scene}/${key.case}, seed ${key.seed}`, isExternal: isExternal(arm) };
+    const name = printedNames(this.#run.manifest.arms).get(key.arm);
+    const shown = { title: `${name} on ${key.scene}/${key.case}, seed ${key.seed}`, isExternal: isExternal(arm) };
     this.#watched = {
       ...shown,
       key,

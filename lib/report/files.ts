@@ -3,7 +3,7 @@ import { linesText, type RunFolder } from "../recording/mod.ts";
 import { csvText } from "./tables/csv.ts";
 import { importNotes } from "./tables/import_warnings.ts";
 import { incompleteOf } from "./tables/incomplete.ts";
-import { summaryTables } from "./tables/leaderboard.ts";
+import { summaryTables } from "./tables/summary_tables.ts";
 import { type Packer, reportHtml, type ReportOptions } from "./page/report_html.ts";
 import { markdownText, section } from "./tables/table.ts";
 

@@ -4,7 +4,7 @@ import { sha256 } from "../../lib/input/mod.ts";
 import { openScene } from "../../lib/importers/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
 import { reportIndex } from "../../lib/report/page/index_data.ts";
-import { NO_LABELS } from "../../lib/report/tables/labels.ts";
+import { NO_LABELS } from "../../lib/report/tables/names.ts";
 import { sceneText } from "../../lib/scene/mod.ts";
 import { readText, tempDir, tempFile } from "../support/files.ts";
 import { assertReplays, resume, run } from "../support/run.ts";
@@ -32,7 +32,7 @@ Deno.test("a scene's import warnings outlast a resume, a merge and a regrade, an
   assert.deepEqual(manifest.importWarnings, warnings.map((text) => ({ subject: "the scene yard", text })));
   assert.equal(manifest.scenes[0].sha256, sha256(sceneText(scene)));
   assert.match(readText(dir, "summary.md"), /Warning from the import of the scene yard: /);
-  const [note] = reportIndex(manifest, grades, [], [], undefined, NO_LABELS).boards[0].notes;
+  const [note] = reportIndex(manifest, grades, [], [], undefined, NO_LABELS).leaderboard.notes;
   assert.ok(note.startsWith(`Warning from the import of the scene yard: ${warnings[0]}`));
   await assertReplays(dir);
 });

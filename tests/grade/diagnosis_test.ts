@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { summaryTables } from "../../lib/report/tables/leaderboard.ts";
+import { summaryTables } from "../../lib/report/tables/summary_tables.ts";
 import { inMemory, looping } from "../support/in_memory.ts";
 import { drive, episode, room, run, scriptedAgent, wall } from "../support/run.ts";
 

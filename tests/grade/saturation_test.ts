@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { compareRuns, openGraded } from "../../lib/grade/mod.ts";
 import { sceneKindOf } from "../../lib/grade/scene_kind.ts";
 import { comparisonTables, conclusions, terminalText } from "../../lib/report/mod.ts";
-import { moreScenesAdvice, SUITE_SCENES } from "../../lib/report/tables/more_scenes.ts";
 import clutter from "../../suites/clutter.ts";
 import crowds from "../../suites/crowds.ts";
 import search from "../../suites/search.ts";
@@ -36,19 +35,13 @@ Deno.test("agreement on different questions is not compared", async () => {
   assert.equal(summary.arms[0].comparisons[0].twinAgreement, null);
 });
 
-Deno.test("more scenes are suggested of the kind that was run", () => {
-  const advice = (entries, moreScenes = 10) => {
-    const sceneKind = sceneKindOf(entries, entries.map(({ id }) => ({ scene: id })));
-    return moreScenesAdvice({ moreScenes, wins: 1, ties: 5, losses: 1 }, { scenes: entries.length, sceneKind });
-  };
-  const [fields, crossings] = [[...clutter.scenes()], [...crowds.scenes()]];
-  assert.deepEqual(SUITE_SCENES, { clutter: fields.length, crowds: crossings.length, search: search.scenes.length });
-  assert.match(advice([{ id: "home_1000" }]), /--suite fresh_homes --limit 77/);
-  assert.match(advice([{ id: "home_1", file: "maps/home_1.json" }]), /10 more scenes like these/);
-  assert.match(advice(fields.slice(0, 20)), /run more of --suite clutter, which has another 40/);
-  assert.match(advice(crossings), /but --suite crowds has no more/);
-  assert.match(advice([{ id: "home_2000", file: search.scenes[0] }], 50), /only another 27: .*--task search/);
-  assert.equal(advice(fields, null), "More scenes are unlikely to settle it.");
+Deno.test("scenes are known by their bundled family", () => {
+  const kindOf = (entries) => sceneKindOf(entries, entries.map(({ id }) => ({ scene: id })));
+  assert.equal(kindOf([{ id: "home_1000" }]), "homes");
+  assert.equal(kindOf([{ id: "home_1", file: "maps/home_1.json" }]), "other");
+  assert.equal(kindOf([...clutter.scenes()]), "clutter");
+  assert.equal(kindOf([...crowds.scenes()]), "crowds");
+  assert.equal(kindOf([{ id: "home_2000", file: search.scenes[0] }]), "search");
 });
 
 Deno.test("a twin is marked as inherited if the variant changed the request and kept it", async () => {

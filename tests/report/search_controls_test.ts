@@ -3,7 +3,7 @@ import { gradeRecording } from "../../mod.ts";
 import { summarize } from "../../lib/grade/summary.ts";
 import { conclusions } from "../../lib/report/tables/conclusions.ts";
 import { controlTable } from "../../lib/report/tables/controls.ts";
-import { detailTables } from "../../lib/report/tables/details.ts";
+import { matchTables } from "../../lib/report/tables/details.ts";
 import { flat } from "../support/search.ts";
 
 const SOLVED = await gradeRecording(flat(), "go", [{ timeS: 0, pose: [1, 3, 0] }, { timeS: 20, pose: [8.5, 3, 0] }]);
@@ -73,7 +73,7 @@ Deno.test("two arms that always fail are not the same on SPL, until many cases s
 });
 
 Deno.test("in a search, won, tied and lost count SPL", () => {
-  const { header, rows } = detailTables(graded({ m: 0.4, rules: 0.9 }))[0];
+  const { header, rows } = matchTables(graded({ m: 0.4, rules: 0.9 }).summary)[0];
   assert.equal(rows[0][header.indexOf("won/tied/lost")], "0/0/24");
 });
 

@@ -10,7 +10,6 @@ const MAY_NAME = /^(task\/tasks\/|scene\/schema\.ts|(protocols|generators)\/(sea
 const OTHERS = {
   // The suite of bundled scenes.
   "grade/scene_kind.ts": 2,
-  "report/tables/more_scenes.ts": 1,
   // An input's type.
   "report/web/case_grid.ts": 1,
   // A tool.

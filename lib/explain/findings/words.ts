@@ -1,6 +1,7 @@
 import { round } from "../../geometry/mod.ts";
 import { inheritedTwinNote } from "../../grade/twin_agreement.ts";
 import { count, decimal, percent, withInterval } from "../../report/tables/format.ts";
+import { NO_LABELS } from "../../report/tables/names.ts";
 import { section, terminalText } from "../../report/tables/table.ts";
 import type { ExplanationView, Sweep } from "../../report/web/report_types.ts";
 import { exceedsGap, isClear, isCostless, isSlight, overlaps } from "./costs.ts";
@@ -163,16 +164,17 @@ function closingTexts(arm: ExplainedArm): string[] {
   ];
 }
 
-export function explanationText({ arms, skipped }: Explanation): string {
+export function explanationText({ arms, skipped }: Explanation, names = NO_LABELS): string {
+  const print = (name: string): string => names.get(name) ?? name;
   return terminalText([
     ...arms.map((arm) =>
-      section(arm.name, [
+      section(print(arm.name), [
         gapText(arm),
         ...costlyFindings(arm).map((finding, i) => `${i + 1}. ${findingText(finding, arm.gap)}`),
         ...closingTexts(arm),
       ])
     ),
-    ...skipped.map(({ name, reason }) => section(name, [`Not explained, as ${reason}.`])),
+    ...skipped.map(({ name, reason }) => section(print(name), [`Not explained, as ${reason}.`])),
   ]);
 }
 

@@ -62,10 +62,10 @@ export interface Pairing {
 export const DEFAULT_MARGIN = 0.02;
 /** The size of the suite `fresh_homes`, and the cases in each of its scenes. */
 const MAX_MORE_SCENES = 1000;
-export const CASES_PER_FRESH_HOME = 7;
+const CASES_PER_FRESH_HOME = 7;
 /** Success is saturated where both arms reach this rate, over enough cases to show it. */
 export const SATURATED_SUCCESS = 0.95;
-const SIGNIFICANCE = 0.05;
+export const SIGNIFICANCE = 0.05;
 /** With this many standard errors to spare, a larger run gives a verdict four times in five. */
 const POWER_Z = 0.84;
 

@@ -1,46 +1,19 @@
 import type { Explanation } from "../../explain/findings/mod.ts";
 import { round } from "../../geometry/mod.ts";
-import {
-  type Board,
-  caseKey,
-  type Grades,
-  isNotRun,
-  leadMetricOf,
-  type Result,
-  splitTitle,
-  sum,
-} from "../../grade/mod.ts";
+import { caseKey, type Grades, isNotRun, leadMetricOf, type Result, sum } from "../../grade/mod.ts";
 import { latencyText, type Manifest, type RunFolder } from "../../recording/mod.ts";
+import { breakdownTables } from "../tables/breakdowns.ts";
 import { conclusions } from "../tables/conclusions.ts";
-import { detailTables } from "../tables/details.ts";
+import { detailTables, matchTables } from "../tables/details.ts";
 import { count } from "../tables/format.ts";
 import { importNotes } from "../tables/import_warnings.ts";
-import { labelled, type Labels } from "../tables/labels.ts";
-import { boardNotes, caveats, kindOf } from "../tables/leaderboard.ts";
+import { mainTable, splitTables } from "../tables/leaderboard.ts";
 import { allMeasureTables } from "../tables/measures.ts";
-import { inRowOrder, isExploration, isSearch } from "../tables/ranking.ts";
-import type { BoardView, CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
-import { breakdownsOf } from "./breakdowns.ts";
+import { type Labels, nameTable, withPrintedNames } from "../tables/names.ts";
+import { inRowOrder, isSearch } from "../tables/ranking.ts";
+import type { CaseRow, Mark, ReportIndex } from "../web/report_types.ts";
 import { looksOf } from "./looks.ts";
 import { explanationsOf, sweepsOf } from "./sweeps.ts";
-
-function boardView(title: string, board: Board, notes: readonly string[]): BoardView {
-  return {
-    title: `${title}: ${count(board.cases, "case")} in ${count(board.scenes, "scene")}`,
-    isSearch: isSearch(board.arms),
-    arms: inRowOrder(board.arms).map((arm) => ({
-      name: arm.name,
-      kind: kindOf(arm),
-      success: arm.success,
-      cleanSuccess: arm.cleanSuccess,
-      spl: arm.spl,
-      contacts: isExploration(board.arms) ? arm.collisions : undefined,
-      counts: [arm.planned, arm.scored, arm.errored - arm.notRun],
-      notRun: arm.notRun,
-    })),
-    notes,
-  };
-}
 
 function markOf(result: Result): Mark {
   const { seed, cause, spl } = result;
@@ -73,8 +46,8 @@ export function reportIndex(
 ): ReportIndex {
   const { summary, results } = grades;
   const { createdAt, versions, gitRevision, options: { seeds, latency, instructions = [], shard } } = manifest;
-  const grouped = Map.groupBy(results, ({ arm }) => arm);
-  const byArm = summary.arms.map(({ name }) => grouped.get(name)!);
+  const printed = withPrintedNames(grades, labels);
+  const lead = isSearch(summary.arms) ? "spl" : "success";
   const overruling = instructions.length > 0 ? ", overruling that" : "";
   const facts = [
     `${createdAt.slice(0, 16).replace("T", " ")} UTC`,
@@ -91,25 +64,27 @@ export function reportIndex(
     `${count(manifest.liveInstructions.length, "instruction")} from the live page${overruling}`,
     `naveval ${versions.naveval}${gitRevision ? ` (${gitRevision.slice(0, 8)})` : ""}`,
   ];
-  const requested = summary.arms.filter(({ isRequested }) => isRequested).map(({ name }) => name);
+  const requested = printed.summary.arms.filter(({ isRequested }) => isRequested).map(({ name }) => name);
   const looks = looksOf(summary.arms, labels);
   return {
     title: `${requested.slice(0, 3).join(", ")}, ${facts[0]}`,
     facts: facts.filter(Boolean).join(" · "),
     arms: summary.arms.map(({ name }) => name),
     looks: summary.arms.map(({ name }) => looks.get(name)!),
-    boards: [
-      boardView("Leaderboard", summary, [...importNotes(manifest), ...boardNotes(summary)]),
-      ...Object.entries(summary.splits).map(([tag, board]) => boardView(splitTitle(tag), board, caveats(board))),
-    ],
-    measures: allMeasureTables(summary).map((table) => labelled(table, labels)),
-    conclusions: conclusions(summary),
+    isSearch: isSearch(summary.arms),
+    leaderboard: mainTable(printed.summary, importNotes(manifest)),
+    ranking: inRowOrder(summary.arms).map((arm) => ({ name: arm.name, lead: arm[lead] })),
+    conclusions: conclusions(printed.summary, printed.results),
     explanations: explanationsOf(explanation, summary, labels),
     sweeps: sweepsOf(summary, labels),
-    breakdowns: breakdownsOf(byArm, isSearch(summary.arms)),
     causes: summary.arms.map(({ causes }) => Object.entries(causes) as [NonNullable<Result["cause"]>, number][]),
     driftsM: summary.arms.map(({ driftM }) => driftM),
-    tables: detailTables(grades).map((table) => labelled(table, labels)),
+    tables: {
+      tags: [...breakdownTables(printed), ...splitTables(printed.summary)],
+      comparisons: matchTables(printed.summary),
+      measures: allMeasureTables(printed.summary),
+      details: [...detailTables(printed), nameTable(summary.arms, labels)].filter(({ rows }) => rows.length > 0),
+    },
     cases,
     omissions,
   };

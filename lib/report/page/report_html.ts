@@ -1,10 +1,11 @@
 import { type Explanation, readExplanation } from "../../explain/findings/mod.ts";
-import { caseKey, type Grades, leadMetricOf, type Result } from "../../grade/mod.ts";
+import { caseKey, type Grades, leadMetricOf, type Result, type Summary } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import { episodePath, type RunFolder } from "../../recording/mod.ts";
+import { subjectsOf } from "../tables/conclusions.ts";
 import { count } from "../tables/format.ts";
 import { incompleteOf } from "../tables/incomplete.ts";
-import { type Labels, NO_LABELS } from "../tables/labels.ts";
+import { type Labels, NO_LABELS } from "../tables/names.ts";
 import type { CaseRow } from "../web/report_types.ts";
 import { pageHtml, REPORT_BUNDLE } from "./html.ts";
 import { caseRows, reportIndex } from "./index_data.ts";
@@ -80,6 +81,17 @@ function withRoomForPictures(run: RunFolder, results: Iterable<Result>): Set<Res
     pictured.add(result);
   }
   return pictured;
+}
+
+/** A failure of the commonest kind, by the best of the run's own arms that has one, or else the best's longest route. */
+function tellingEpisode(summary: Summary, results: readonly Result[]): Result | undefined {
+  const subjects = subjectsOf(summary);
+  const subject = subjects.find(({ causes }) => Object.keys(causes).length > 0) ?? subjects.at(0);
+  const own = results.filter(({ arm, success }) => arm === subject?.name && success !== null);
+  const [commonest] = Object.keys(subject?.causes ?? {});
+  const failures = own.filter(({ cause }) => cause === commonest);
+  // A robot that never left its start shows little.
+  return failures.sort((a, b) => b.pathM! - a.pathM!)[0] ?? own.sort((a, b) => b.shortestM! - a.shortestM!)[0];
 }
 
 /** The replays to make, the most telling first. */
@@ -195,7 +207,9 @@ export async function reportHtml(
   const rows = within(allRows, MAX_GRID_EPISODES, ({ marks }) => marks.flat().length);
   const rowOf = new Map(rows.map((row) => [caseKey({ scene: row.scene, case: row.id }), row]));
   const explanation = readExplanation(run, results);
-  const orders = chooseReplays(run, results.filter((result) => rowOf.has(caseKey(result))), explanation, wantedReplays);
+  const listed = results.filter((result) => rowOf.has(caseKey(result)));
+  const telling = tellingEpisode(summary, listed);
+  const orders = chooseReplays(run, listed, explanation, [...wantedReplays, ...telling ? [replayName(telling)] : []]);
   const packed = new Map((await packer(orders)).map((replay) => [replay.id, replay]));
   const { blocks, replayed, rationed, linked } = fit(orders.flatMap(({ id }) => packed.get(id) ?? []), rowOf);
   const leftOut = (results.length - replayed).toLocaleString("en-US");
@@ -209,6 +223,7 @@ export async function reportHtml(
   ].filter((omission) => omission !== false);
   const index = JSON.stringify({
     ...reportIndex(run.manifest, grades, rows, omissions, explanation, labels),
+    preview: telling && { arm: telling.arm, scene: telling.scene, id: telling.case, seed: telling.seed },
     incomplete: isPublished ? undefined : incompleteOf(run, results),
   });
   return pageHtml(

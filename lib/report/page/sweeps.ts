@@ -1,7 +1,7 @@
 import type { Explanation } from "../../explain/findings/mod.ts";
 import { explanationViews } from "../../explain/findings/words.ts";
 import type { Board } from "../../grade/mod.ts";
-import type { Labels } from "../tables/labels.ts";
+import { type Labels, printedNames } from "../tables/names.ts";
 import { seriesOf } from "../tables/series.ts";
 import type { ExplanationView, Sweep } from "../web/report_types.ts";
 import { looksOf } from "./looks.ts";
@@ -9,10 +9,11 @@ import { looksOf } from "./looks.ts";
 /** A sweep for each setting of which some agent was run with several values. */
 export function sweepsOf({ arms }: Board, labels: Labels): Sweep[] {
   const looks = looksOf(arms, labels);
+  const names = printedNames(arms, labels);
   return Array.from(Map.groupBy(seriesOf(arms), ({ setting }) => setting), ([setting, series]) => ({
     setting,
     series: series.map(({ name, members }) => ({
-      name: labels.get(name) ?? name,
+      name: names.get(name)!,
       dashes: looks.get(members[0].arm.name)!.dashes,
       points: members.map(({ arm: { name, success, spl }, value }) => ({
         x: value,

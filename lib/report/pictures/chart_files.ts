@@ -3,7 +3,7 @@ import { readExplanation } from "../../explain/findings/mod.ts";
 import type { Grades } from "../../grade/mod.ts";
 import type { RunFolder } from "../../recording/mod.ts";
 import { explanationsOf, sweepsOf } from "../page/sweeps.ts";
-import type { Labels } from "../tables/labels.ts";
+import type { Labels } from "../tables/names.ts";
 import { chart, chartName } from "../web/chart.ts";
 import { svgText } from "./svg_text.ts";
 

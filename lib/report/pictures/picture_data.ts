@@ -5,7 +5,7 @@ import type { Robot, Scene } from "../../scene/mod.ts";
 import { chanceShares, decisionView, legStartsS } from "../page/episode_data.ts";
 import { casePlan, taskFloor } from "./plan_data.ts";
 import { looksOf } from "../page/looks.ts";
-import { NO_LABELS } from "../tables/labels.ts";
+import { NO_LABELS } from "../tables/names.ts";
 import { widenedTo } from "../web/plan.ts";
 import type { ArmLook, CasePlan, FloorPlan, SearchProgress } from "../web/plan_types.ts";
 import { picturesSentAt, type SentPicture } from "../web/sent_pictures.ts";

@@ -4,15 +4,19 @@ import type { ArmSummary, Comparison, Summary } from "../../grade/mod.ts";
 import { armSpec, isTwin, usesServer } from "../../model/mod.ts";
 import { latencyText, sharesConditions } from "../../recording/mod.ts";
 import { staticPageHtml } from "../page/html.ts";
+import { subjectsOf, weaknesses } from "../tables/conclusions.ts";
 import { controlMatches, HOLM_NOTE } from "../tables/controls.ts";
+import { withoutEqualColumns } from "../tables/equal_columns.ts";
 import { count, decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "../tables/format.ts";
-import { boardNotes, isCeiling, kindOf } from "../tables/leaderboard.ts";
+import { boardNotes, isCeiling, kindOf, mainTable } from "../tables/leaderboard.ts";
 import { measureTables } from "../tables/measures.ts";
 import { isSearch, ranked } from "../tables/ranking.ts";
 import { understandings } from "../tables/search_conclusions.ts";
 import { matchSentence, requestedMatches } from "../tables/verdicts.ts";
-import { armLabel, el, notesOf, tableOf, tableSection } from "../web/dom.ts";
-import { intervalBar } from "../web/overview.ts";
+import { armLabel, el, tableOf } from "../web/dom.ts";
+import { intervalBar, scoreText } from "../web/leaderboard.ts";
+import { notesOf, tableHeading, tableSection } from "../web/table_section.ts";
+import { explained, meanings } from "../web/terms.ts";
 import { repeatCommand } from "./repeat_command.ts";
 import type { Entry, TaskBoard } from "./task_boards.ts";
 
@@ -50,17 +54,22 @@ function verdictLine({ arms }: Summary, arm: ArmSummary, comparison: Comparison)
   return el(
     "div.verdict",
     null,
-    el(`span.badge.${TONES[verdict] ?? "none"}`, null, verdict),
+    el(`span.badge.${TONES[verdict] ?? "none"}`, null, explained(verdict)),
     el("span", null, isBlindSelf ? "its blind self" : armLabel(against), el("div.note", null, size)),
   );
 }
 
 /** The score that ranks an arm, as a bar, and then the other. */
-function scoreCells({ leadMetric, success, spl, cleanSuccess }: ArmSummary, colour: string): ComponentChildren[] {
-  const clean = el("div.note", null, `${percent(cleanSuccess?.mean)} clean`);
+function scoreCells(
+  { leadMetric, success, spl, cleanSuccess }: ArmSummary,
+  colour: string,
+  showsClean: boolean,
+): ComponentChildren[] {
+  const clean = showsClean && el("div.note", null, `${percent(cleanSuccess?.mean)} `, explained("clean success"));
+  const [successText, splText] = [withInterval(success, percent), withInterval(spl, decimal)];
   return leadMetric === "spl"
-    ? [intervalBar(spl, colour, decimal), [withInterval(success, percent), clean]]
-    : [[intervalBar(success, colour, percent), clean], withInterval(spl, decimal)];
+    ? [intervalBar(spl, colour, splText), [scoreText(successText), clean]]
+    : [[intervalBar(success, colour, successText), clean], scoreText(splText)];
 }
 
 /** What it takes to get the same scores: the code, the model's version and its weights. */
@@ -69,6 +78,7 @@ function versionsText({ run: { manifest }, arm }: Entry, { answeredBy }: ArmSumm
   const revision = gitRevision ? ` (${gitRevision.replace(/(?<=^\w{8})\w+/, "")})` : "";
   const loaded = usesServer(arm) ? weights[armSpec(arm, options).model] : undefined;
   return [
+    arm.name,
     `naveval ${versions.naveval}${revision}`,
     usesServer(arm) && answeredBy.length > 0 && `answered by ${answeredBy.join(", ")}`,
     loaded && `weights ${loaded.revision.slice(0, 12)} in ${loaded.dtype}`,
@@ -79,7 +89,7 @@ function armCell(arm: ArmSummary, entry: Entry): ComponentChildren {
   const command = repeatCommand(entry.run, entry.arm);
   return [
     el("a", { href: `${REPLAYS}/${entry.run.name}/report.html` }, armLabel(arm.name)),
-    el("div.note", null, kindOf(arm)),
+    el("div.note", null, explained(kindOf(arm))),
     el(
       "details",
       null,
@@ -104,13 +114,25 @@ function factsText({ summary, entries }: TaskBoard): string {
 }
 
 function taskSection(board: TaskBoard): ComponentChildren {
-  const { task, summary, entries } = board;
+  const { task, summary, results, entries } = board;
   const arms = ranked(summary.arms);
   const contenders = arms.filter((arm) => roleOf(arm) === undefined);
   const rankOf = (arm: ArmSummary): number =>
     1 + contenders.filter((other) => sharesConditions(arm, other))
       .findIndex(({ success, spl }) => success?.mean === arm.success?.mean && spl?.mean === arm.spl?.mean);
-  const rows = arms.map((arm) => {
+  const facts = withoutEqualColumns({
+    title: task,
+    header: ["arm", "scored", "cost", "date"],
+    rows: arms.map((arm) => [
+      arm.name,
+      `${arm.scored}/${arm.planned}`,
+      usesServer(arm) ? dollars(arm.costUsd) : NO_VALUE,
+      entries.get(arm.name)!.run.manifest.createdAt.slice(0, 10),
+    ]),
+  });
+  const table = mainTable(summary);
+  const showsClean = withoutEqualColumns(table).header.includes("clean success");
+  const rows = arms.map((arm, i) => {
     const entry = entries.get(arm.name)!;
     const role = roleOf(arm);
     const colour = role ? "var(--faint)" : "var(--link)";
@@ -118,22 +140,19 @@ function taskSection(board: TaskBoard): ComponentChildren {
     return [
       role ? el("span.badge.none", null, role) : el("b", null, rankOf(arm)),
       armCell(arm, entry),
-      ...scoreCells(arm, colour),
+      ...scoreCells(arm, colour, showsClean),
       verdicts.length > 0 ? verdicts : undefined,
-      `${arm.scored}/${arm.planned}`,
-      usesServer(arm) ? dollars(arm.costUsd) : NO_VALUE,
-      entry.run.manifest.createdAt.slice(0, 10),
+      ...facts.rows[i].slice(1),
     ];
   });
   const scores = isSearch(arms) ? ["SPL [95%]", "success [95%]"] : ["success [95%]", "SPL [95%]"];
-  const header = ["rank", "arm", ...scores, "against", "scored", "cost", "date"];
+  const header = ["rank", "arm", ...scores, "against", ...facts.header.slice(1)];
   const requested = arms.filter(({ isRequested }) => isRequested);
-  const sentences = [
-    ...understandings(summary, requested),
-    ...requestedMatches(summary).map((match) => matchSentence(match, summary)),
-  ];
+  const paragraphs = (sentences: readonly string[]): VNode[] => sentences.map((one) => el("p", null, explained(one)));
+  const matches = paragraphs(requestedMatches(summary).map((match) => matchSentence(match, summary)));
   const isSwept = contenders.some((arm) => !sharesConditions(arm, contenders[0]));
   const notes = [
+    ...facts.notes ?? [],
     ...isSwept ? ["Each latency and robot has ranks of its own."] : [],
     ...requested.length > 1 ? [HOLM_NOTE] : [],
     ...boardNotes(summary),
@@ -142,10 +161,11 @@ function taskSection(board: TaskBoard): ComponentChildren {
     el(
       "section",
       null,
-      el("h2", null, task),
+      tableHeading(task, table),
       el("p.note", null, factsText(board)),
-      tableOf(header, rows, "ranking", header),
-      sentences.map((sentence) => el("p", null, sentence)),
+      tableOf(header.map(explained), rows, "ranking", header),
+      paragraphs([...weaknesses(summary, subjectsOf(summary), results), ...understandings(summary, requested)]),
+      matches.length > 1 ? el("details", null, el("summary", null, "Head to head"), matches) : matches,
       notesOf(notes),
     ),
     measureTables(summary, `${task}: measures`).map(tableSection),
@@ -167,6 +187,7 @@ export function indexHtml(boards: readonly TaskBoard[]): string {
       "SPL is success weighted by the shortness of the path. Each name leads to its replays.",
     ),
     boards.map(taskSection),
+    meanings(),
   );
   return staticPageHtml(title, renderToString(page));
 }

@@ -1,7 +1,7 @@
-import { caseKey, type GradedEpisode, gradesOf, type Summary } from "../../grade/mod.ts";
+import { caseKey, type GradedEpisode, gradesOf, type Result, type Summary } from "../../grade/mod.ts";
 import { usesServer } from "../../model/mod.ts";
 import type { Arm } from "../../recording/mod.ts";
-import type { Labels } from "../tables/labels.ts";
+import { type Labels, printedNames } from "../tables/names.ts";
 import { checkComparable, type SiteRun } from "./comparable.ts";
 
 /** An arm as one run has it, with its episodes of one task. */
@@ -15,6 +15,7 @@ export interface Entry {
 export interface TaskBoard {
   readonly task: string;
   readonly summary: Summary;
+  readonly results: readonly Result[];
   /** Where each arm of the summary is from, by its name there. */
   readonly entries: ReadonlyMap<string, Entry>;
 }
@@ -44,12 +45,11 @@ function standInsOf(entries: readonly Entry[]): Map<Entry, Entry> {
   }));
 }
 
-/** Names each row by its label, or its arm, and by its run too where that would not tell it from another. */
+/** Names each row as its arm is printed, and by its run too where that would not tell it from another. */
 function rowNamesOf(entries: readonly Entry[], labels: Labels): Map<Entry, string> {
-  const printed = ({ name, blindOf = "" }: Arm): string =>
-    labels.get(name) ?? (labels.has(blindOf) ? `${labels.get(blindOf)}, blind` : name);
+  const printed = printedNames(entries.map(({ arm }) => arm), labels);
   const names = new Map<Entry, string>();
-  for (const [name, namesakes] of Map.groupBy(entries, ({ arm }) => printed(arm))) {
+  for (const [name, namesakes] of Map.groupBy(entries, ({ arm }) => printed.get(arm.name)!)) {
     const sharesLabel = namesakes.some(({ arm }) => arm.name !== namesakes[0].arm.name);
     for (const entry of namesakes) {
       const origin = sharesLabel ? `${entry.arm.name} in ${entry.run.name}` : entry.run.name;
@@ -81,8 +81,8 @@ function taskBoard(task: string, runs: readonly SiteRun[], labels: Labels): Task
   const episodes = kept.flatMap((entry) =>
     entry.episodes.map((episode) => ({ ...episode, result: { ...episode.result, arm: names.get(entry)! } }))
   );
-  const { summary } = gradesOf({ ...runs[0].manifest, arms }, episodes);
-  return { task, summary, entries: new Map(kept.map((entry) => [names.get(entry)!, entry])) };
+  const { summary, results } = gradesOf({ ...runs[0].manifest, arms }, episodes);
+  return { task, summary, results, entries: new Map(kept.map((entry) => [names.get(entry)!, entry])) };
 }
 
 /** A board for each task of some runs. It refuses runs that share a task, and differ in its cases or conditions. */

@@ -6,7 +6,10 @@ import {
   type RunComparison,
   type Verdict,
 } from "../../grade/mod.ts";
+import { withoutEqualColumns } from "./equal_columns.ts";
 import { amount, count, decimal, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
+import { withGlossary } from "./glossary.ts";
+import { type Labels, NO_LABELS } from "./names.ts";
 import { section, type Table } from "./table.ts";
 import { isSaturatedReach, SATURATION_NOTE, verdictSentence } from "./verdicts.ts";
 
@@ -135,8 +138,21 @@ function measureTable({ arms }: RunComparison): Table {
   };
 }
 
+/** The notes are also in the JSON, so they come with the stored names. */
+function withPrintedNames(comparison: RunComparison, names: Labels): RunComparison {
+  const print = (name: string): string => names.get(name) ?? name;
+  return {
+    ...comparison,
+    arms: comparison.arms.map((arm) => ({ ...arm, oldArm: print(arm.oldArm), newArm: print(arm.newArm) })),
+    notes: comparison.notes.map((note) => note.replace(/\S+?(?=\.?(?: |$))/g, print)),
+  };
+}
+
 /** The tables that `compare` shows, ending in its verdict. */
-export function comparisonTables(comparison: RunComparison): Table[] {
-  const tables = [scoreTable(comparison), measureTable(comparison), flipTable(comparison), drivingTable(comparison)];
-  return [...tables.filter(({ rows }) => rows.length > 0), verdictTable(comparison), section(verdictTitle(comparison))];
+export function comparisonTables(stored: RunComparison, names = NO_LABELS): Table[] {
+  const comparison = withPrintedNames(stored, names);
+  const scores = withoutEqualColumns(scoreTable(comparison));
+  const tables = [scores, measureTable(comparison), flipTable(comparison), drivingTable(comparison)];
+  const filled = tables.filter(({ rows }) => rows.length > 0);
+  return [...withGlossary([...filled, verdictTable(comparison)]), section(verdictTitle(comparison))];
 }

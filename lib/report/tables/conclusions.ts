@@ -1,4 +1,12 @@
-import { type ArmSummary, type Cause, sumIfKnown, type Summary, taskKey } from "../../grade/mod.ts";
+import {
+  type ArmSummary,
+  type Board,
+  type Cause,
+  type Result,
+  sumIfKnown,
+  type Summary,
+  taskKey,
+} from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { sharesConditions } from "../../recording/mod.ts";
 import { traitsOf } from "../../task/mod.ts";
@@ -7,10 +15,12 @@ import { isModel } from "./details.ts";
 import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
 import { isSearch, ranked } from "./ranking.ts";
-import { searchStandings } from "./search_conclusions.ts";
+import { searchStandings, searchVerdicts, understandings } from "./search_conclusions.ts";
 import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
+import { weakestTagSentences } from "./weakest_tag.ts";
 
-const MAX_VERDICTS = 6;
+const MAX_VERDICTS = 3;
+const MAX_WEAKNESSES = 2;
 
 function share({ success }: ArmSummary): string {
   return percent(success?.mean);
@@ -41,16 +51,29 @@ function aboutTwins(twins: readonly ArmSummary[]): string[] {
   ];
 }
 
-function standings(summary: Summary): string[] {
-  const { arms } = summary;
-  const scored = ranked(arms.filter(({ success }) => success !== null));
-  const requested = scored.filter(({ isRequested }) => isRequested);
-  const subjects = requested.some(({ isBaseline }) => !isBaseline)
-    ? requested.filter(({ isBaseline }) => !isBaseline)
-    : requested;
+/** The arms that the run is about, the best first. */
+export function subjectsOf({ arms }: Board): ArmSummary[] {
+  const requested = ranked(arms).filter(({ isRequested, success }) => isRequested && success !== null);
+  const own = requested.filter(({ isBaseline }) => !isBaseline);
+  return own.length > 0 ? own : requested;
+}
+
+/** Where each of the first few of some arms scores lowest. */
+export function weaknesses({ tasks }: Board, arms: readonly ArmSummary[], results: readonly Result[]): string[] {
+  return arms.slice(0, MAX_WEAKNESSES).flatMap((arm) =>
+    weakestTagSentences(arm, results.filter((result) => result.arm === arm.name && tasks.includes(result.task)))
+  );
+}
+
+function standings(summary: Summary, results: readonly Result[]): string[] {
+  const scored = ranked(summary.arms).filter(({ success }) => success !== null);
+  const subjects = subjectsOf(summary);
   if (subjects.length === 0) return [];
-  if (isSearch(arms)) return [...searchStandings(summary, subjects), ...spending(arms.filter(isModel))];
-  if (subjects.length > 1 && subjects.every((arm) => isTwin(arm))) return aboutTwins(subjects);
+  const weakest = (arms: readonly ArmSummary[]): string[] => weaknesses(summary, arms, results);
+  if (isSearch(summary.arms)) return [...searchStandings(summary, subjects), ...weakest(subjects)];
+  if (subjects.length > 1 && subjects.every((arm) => isTwin(arm))) {
+    return [...aboutTwins(subjects), ...weakest(subjects.slice(-1))];
+  }
   const [best] = subjects;
   const twin = scored.find(({ name }) => name === best.twin);
   const baseline = scored.find((arm) => arm.isBaseline && arm !== best && sharesConditions(arm, best));
@@ -62,7 +85,7 @@ function standings(summary: Summary): string[] {
   return [
     `${lead} arrives in ${share(best)} of ${episodes}${reference}${mainCause(best)}.`,
     ...weakestQuestion(best),
-    ...spending(arms.filter(isModel)),
+    ...weakest(subjects),
   ];
 }
 
@@ -84,20 +107,37 @@ function matchesToTell(summary: Summary): Match[] {
   return arm && comparison ? [[arm, comparison]] : [];
 }
 
-function boardConclusions(summary: Summary): string[] {
+/** Of many matches, the one between the two highest ranks speaks for a run of models. The rest are in a table. */
+function leadingMatches({ arms }: Board, matches: readonly Match[]): Match[] {
+  const order = ranked(arms).map(({ name }) => name);
+  const rank = ([{ name }, { against }]: Match): number => order.indexOf(name) * order.length + order.indexOf(against);
+  return matches.filter(([arm]) => !arm.isBaseline && !isTwin(arm)).sort((a, b) => rank(a) - rank(b)).slice(0, 1);
+}
+
+function verdicts(summary: Summary): string[] {
   const matches = matchesToTell(summary);
-  if (matches.length > MAX_VERDICTS) {
-    return [...standings(summary), `summary.md has the verdicts of ${matches.length} head-to-head comparisons.`];
-  }
-  const saturation = saturationNotes(matches);
-  const verdicts = [...matches.map((match) => matchSentence(match, summary)), ...saturation];
+  const told = matches.length > MAX_VERDICTS ? leadingMatches(summary, matches) : matches;
+  return [
+    ...isSearch(summary.arms) ? searchVerdicts(summary, subjectsOf(summary)) : [],
+    ...told.map((match) => matchSentence(match, summary)),
+    ...saturationNotes(told),
+  ];
+}
+
+function boardConclusions(summary: Summary, results: readonly Result[], hasVerdicts: boolean): string[] {
+  const matches = matchesToTell(summary);
+  const parts = [standings(summary, results), hasVerdicts ? verdicts(summary) : []];
   // How often they arrive is no news if they all do.
-  const leadsWithVerdicts = saturation.length > 0 && matches.every(([, one]) => one.isSaturated && one.isRequested);
-  return leadsWithVerdicts ? [...verdicts, ...standings(summary)] : [...standings(summary), ...verdicts];
+  const leadsWithVerdicts = matches.length <= MAX_VERDICTS && saturationNotes(matches).length > 0 &&
+    matches.every(([, one]) => one.isSaturated && one.isRequested);
+  return [
+    ...(leadsWithVerdicts ? parts.toReversed() : parts).flat(),
+    ...understandings(summary, subjectsOf(summary).slice(0, MAX_VERDICTS)),
+  ];
 }
 
 /** A few plain sentences on what the leaderboard shows. Each task of a run gets its own. */
-export function conclusions(summary: Summary): string[] {
+export function conclusions(summary: Summary, results: readonly Result[] = [], { hasVerdicts = true } = {}): string[] {
   const { tasks, splits } = summary;
   // A search has baselines and a lead metric of its own.
   const isMixed = tasks.length > 1 && tasks.some((task) => traitsOf(task).leadMetric === "spl");
@@ -106,5 +146,9 @@ export function conclusions(summary: Summary): string[] {
   const inherited = [...new Set(heirs)].map((agent) =>
     `${agent} has an inherited twin, which cannot see its change to the state or the questions: only a model can test that.`
   );
-  return [...new Set(boards.flatMap(boardConclusions)), ...inherited];
+  return [
+    ...new Set(boards.flatMap((board) => boardConclusions(board, results, hasVerdicts))),
+    ...spending(summary.arms.filter(isModel)),
+    ...inherited,
+  ];
 }

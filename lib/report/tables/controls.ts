@@ -19,17 +19,16 @@ export function controlMatches({ arms, tasks }: Board, arm: ArmSummary): Match[]
     .map((comparison) => [arm, comparison]);
 }
 
-/** Each task's cases as a whole, and then by kind of request. */
+/** Each kind of request, after its task's cases as a whole if the run has several tasks. */
 function boardsOf(summary: Summary): (readonly [string, Board])[] {
   const { tasks, splits } = summary;
   const keys = tasks.flatMap((
     task,
   ) => [taskKey(task), ...traitsOf(task).kinds.map((kind) => kindKey(task, kind, tasks))]);
-  const parts = keys.filter((key) => Object.hasOwn(splits, key)).map((key) => [key, splits[key]] as const);
-  return tasks.length > 1 ? parts : [["all", summary], ...parts];
+  return keys.filter((key) => Object.hasOwn(splits, key)).map((key) => [key, splits[key]] as const);
 }
 
-/** Each requested arm against its controls, over all the cases and for each kind of request. */
+/** Each requested arm against its controls, for each part of the run. The whole is in the table of baselines. */
 export function controlTable(summary: Summary): Table {
   const rows = boardsOf(summary).flatMap(([cases, board]) =>
     ranked(board.arms).filter(({ isRequested, isBaseline }) => isRequested && !isBaseline)
@@ -43,7 +42,7 @@ export function controlTable(summary: Summary): Table {
       ])
   );
   return {
-    title: "Against the controls",
+    title: "Against the controls, by kind of request",
     header: ["cases", "arm", "against", "SPL [95%]", "success, points [95%]"],
     rows,
     notes: [HOLM_NOTE],

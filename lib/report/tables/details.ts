@@ -8,18 +8,19 @@ import {
   type Summary,
 } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
+import { controlTable, HOLM_NOTE } from "./controls.ts";
 import { decimal, dollars, NO_VALUE, percent, points, signed, withInterval } from "./format.ts";
 import { agreementTable, confusionTables } from "./questions.ts";
 import { guessTable } from "./search.ts";
 import { isExploration } from "./ranking.ts";
 import type { Table } from "./table.ts";
 import { toolTable } from "./tools.ts";
-import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
+import { type Match, requestedMatches, saturationNotes } from "./verdicts.ts";
 
 const MAX_MESSAGES_PER_ARM = 3;
 const MAX_MESSAGE_LENGTH = 400;
 
-function comparisonTable(title: string, matches: readonly Match[], summary: Summary): Table {
+function comparisonTable(title: string, matches: readonly Match[]): Table {
   const hasAgreement = matches.some(([, { twinAgreement }]) => twinAgreement);
   const record = ({ wins, ties, losses }: Difference): string => `${wins}/${ties}/${losses}`;
   const pText = (p: number): string => p < 0.001 ? "<0.001" : decimal(p, 3);
@@ -30,9 +31,9 @@ function comparisonTable(title: string, matches: readonly Match[], summary: Summ
       "against",
       "verdict",
       "success, points [95%]",
-      "p",
+      "p of success",
       "SPL [95%]",
-      "p",
+      "p of SPL",
       "won/tied/lost",
       "moved the same way",
       ...hasAgreement ? ["agreement with the twin, points [95%]"] : [],
@@ -51,7 +52,7 @@ function comparisonTable(title: string, matches: readonly Match[], summary: Summ
         ? [twinAgreement ? `${withInterval(twinAgreement, points)}, ${twinAgreement.verdict}` : NO_VALUE]
         : [],
     ]),
-    notes: [...matches.map((match) => matchSentence(match, summary)), ...saturationNotes(matches)],
+    notes: saturationNotes(matches),
   };
 }
 
@@ -150,14 +151,21 @@ export function faultTable(results: readonly Result[]): Table {
   };
 }
 
+/** Each comparison of two arms, once. */
+export function matchTables(summary: Summary): Table[] {
+  const others = speaksOfTwins(summary.arms) ? "twins and baselines" : "baselines";
+  const automatic = comparisonTable(`Against the ${others}`, automaticMatches(summary));
+  const isCorrected = summary.arms.filter((arm) => arm.isRequested && isModel(arm)).length > 1;
+  const tables = [
+    comparisonTable("Head to head", requestedMatches(summary)),
+    { ...automatic, notes: [...automatic.notes!, ...isCorrected ? [HOLM_NOTE] : []] },
+    controlTable(summary),
+  ];
+  return tables.filter(({ rows }) => rows.length > 0);
+}
+
 export function detailTables({ summary, results }: Grades): Table[] {
   const tables = [
-    comparisonTable("Head to head", requestedMatches(summary), summary),
-    comparisonTable(
-      `Against the ${speaksOfTwins(summary.arms) ? "twins and " : ""}baselines`,
-      automaticMatches(summary),
-      summary,
-    ),
     guessTable(summary),
     toolTable(summary),
     outcomeTable(summary),

@@ -1,12 +1,8 @@
 import { badInput, pickName, quote } from "../../input/mod.ts";
 import type { Arm } from "../../recording/mod.ts";
-import { seriesOf, settingText } from "./series.ts";
-import { oneLine, type Table } from "./table.ts";
-
-/** The printed names of those arms and series that were given one, by their own names. */
-export type Labels = ReadonlyMap<string, string>;
-
-export const NO_LABELS: Labels = new Map();
+import { type Labels, printedNames } from "./names.ts";
+import { marksOf, seriesOf, settingText } from "./series.ts";
+import { oneLine } from "./table.ts";
 
 const MAX_LABEL_LENGTH = 200;
 
@@ -29,14 +25,23 @@ function parseLabel(typed: string, names: readonly string[]): [string, string] {
 /**
  * Reads each `--label ARM=TEXT`, which names an arm, a line of a sweep with all its arms, or as `AGENT@MODEL` all of
  * that agent's lines. A line with no label takes its arms'. The text, of up to {@link MAX_LABEL_LENGTH} characters, is
- * never read as markup, and the run does not store it.
+ * never read as markup, and the run does not store it. ARM is a stored name or a printed one. A blind control takes
+ * its model's label.
  *
  * @reference Analysis
  */
 export function parseLabels(typed: readonly string[], arms: readonly Arm[]): Labels {
   const series = seriesOf(arms);
   const names = [...new Set([...arms.map(({ name }) => name), ...series.flatMap(({ name, stem }) => [name, stem])])];
-  const given = new Map(typed.map((one) => parseLabel(one, names)));
+  const short = printedNames(arms);
+  const stored = new Map(Array.from(short, ([name, printed]) => [printed, name]));
+  for (const { name, stem, members } of series) {
+    stored.getOrInsert(short.get(name)!.split("+")[0] + marksOf(members[0].arm), stem);
+  }
+  for (const name of names) stored.set(name, name);
+  const given = new Map(
+    typed.map((one) => parseLabel(one, [...stored.keys()])).map(([name, text]) => [stored.get(name)!, text]),
+  );
   const labels = new Map(given);
   // An arm can be in two series, and one that was labelled by its own name decides.
   const ordered = series.toSorted((a, b) => Number(given.has(b.name)) - Number(given.has(a.name)));
@@ -50,16 +55,8 @@ export function parseLabels(typed: readonly string[], arms: readonly Arm[]): Lab
       for (const { arm, value } of members) labels.getOrInsert(arm.name, `${label}, ${settingText(setting, value)}`);
     }
   }
+  for (const { name, blindOf = "" } of arms) {
+    if (labels.has(blindOf)) labels.getOrInsert(name, `${labels.get(blindOf)}, blind`);
+  }
   return labels;
-}
-
-/** The table with printed names in its headings and in its columns of arms. */
-export function labelled(table: Table, labels: Labels): Table {
-  const print = (cell: string): string => labels.get(cell) ?? cell;
-  const holdsArms = table.header.map((heading) => heading === "arm" || heading === "against");
-  return {
-    ...table,
-    header: table.header.map(print),
-    rows: table.rows.map((row) => row.map((cell, i) => holdsArms[i] ? print(cell) : cell)),
-  };
 }

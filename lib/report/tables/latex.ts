@@ -7,16 +7,17 @@ const SPELLED_OUT: Readonly<Record<string, string>> = {
   "<": "\\textless{}",
   ">": "\\textgreater{}",
   "|": "\\textbar{}",
+  "×": "$\\times$",
 };
 
 /** After the end of a row, a bracket or a star would be read as its argument; two hyphens would become a dash. */
 function escapeLatex(text: string): string {
-  return oneLine(text).replace(/[\\~^<>|&%$#_{}]/g, (sign) => SPELLED_OUT[sign] ?? `\\${sign}`)
+  return oneLine(text).replace(/[\\~^<>|×&%$#_{}]/g, (sign) => SPELLED_OUT[sign] ?? `\\${sign}`)
     .replace(/^\s*[[*]/, "{}$&").replace(/-(?=-)/g, "-{}");
 }
 
 /** A booktabs table whose first `textColumns` are set to the left, and whose figures are set to the right. */
-export function latexTable({ header, rows, notes = [] }: Table, textColumns: number): string {
+export function latexTable({ header, rows, notes = [] }: Table, textColumns = 1): string {
   const row = (cells: readonly string[]): string => `${cells.map(escapeLatex).join(" & ")} \\\\`;
   return [
     "% Needs \\usepackage{booktabs}.",

@@ -2,23 +2,18 @@ import {
   type ArmSummary,
   type Board,
   type Cause,
-  type Grades,
   LEAST_SCENES,
   LEAST_UNITS,
   splitTitle,
+  type Summary,
 } from "../../grade/mod.ts";
 import { isTwin } from "../../model/mod.ts";
 import { type Arm, hasAgent, isBundled, isChatting } from "../../recording/mod.ts";
 import { traitsOf } from "../../task/mod.ts";
-import { controlTable } from "./controls.ts";
-import { detailTables, faultTable } from "./details.ts";
 import { causeText, count, decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
-import { allMeasureTables, measureTables } from "./measures.ts";
 import { inRowOrder, isExploration, isSearch, ranked } from "./ranking.ts";
-import { guessTable } from "./search.ts";
 import type { Table } from "./table.ts";
-import { toolTable } from "./tools.ts";
 
 const MAX_CAUSES = 3;
 const MAX_INSTRUCTIONS = 3;
@@ -165,7 +160,7 @@ function legend(board: Board): string[] {
   ];
 }
 
-function causeTable({ arms }: Board): Table {
+export function causeTable({ arms }: Board): Table {
   return {
     title: "Main causes of failure",
     header: ["arm", "failed", "main causes"],
@@ -224,55 +219,17 @@ function cautions({ arms }: Board): string[] {
   ]).filter((caution) => caution !== false);
 }
 
-/** The errors and warnings that go under every leaderboard. */
-export function caveats(board: Board): readonly string[] {
-  return scoreTable("", board).notes!;
-}
-
 /** What goes under the main leaderboard. */
 export function boardNotes(board: Board): string[] {
-  return [
-    ...caveats(board),
-    ...legend(board),
-  ];
+  return [...scoreTable("", board).notes!, ...legend(board)];
 }
 
-/** Every table, as `summary.md` and `--verbose` show them. `importNotes` go first under the leaderboard. */
-export function summaryTables(grades: Grades, importNotes: readonly string[] = []): Table[] {
-  const { summary } = grades;
-  return [
-    { ...scoreTable("Leaderboard", summary), notes: [...importNotes, ...boardNotes(summary)] },
-    ...Object.entries(summary.splits).map(([tag, board]) => scoreTable(splitTitle(tag), board)),
-    controlTable(summary),
-    ...allMeasureTables(summary),
-    causeTable(summary),
-    ...detailTables(grades),
-  ].filter(({ rows }) => rows.length > 0);
+/** The leaderboard of all the cases. `importNotes` go first under it. */
+export function mainTable(board: Board, importNotes: readonly string[] = []): Table {
+  return { ...scoreTable("Leaderboard", board), notes: [...importNotes, ...boardNotes(board)] };
 }
 
-/** What the terminal shows: one leaderboard, with a column for each split, and why episodes failed. */
-export function briefTables({ summary, results }: Grades): Table[] {
-  const { title, header, rows } = scoreTable("Leaderboard", summary);
-  const splits = Object.entries(summary.splits);
-  const arms = inRowOrder(summary.arms);
-  const scoreIn = (board: Board, name: string): string => {
-    const arm = board.arms.find((one) => one.name === name);
-    return isSearch(board.arms) ? decimal(arm?.spl?.mean) : percent(arm?.success?.mean);
-  };
-  const leaderboard = {
-    title,
-    header: [...header, ...splits.map(([tag, board]) => `${isSearch(board.arms) ? "SPL" : "success"}, ${tag}`)],
-    rows: rows.map((row, i) => [...row, ...splits.map(([, board]) => scoreIn(board, arms[i].name))]),
-    notes: boardNotes(summary),
-  };
-  const tables = [
-    leaderboard,
-    controlTable(summary),
-    ...measureTables(summary),
-    guessTable(summary),
-    toolTable(summary),
-    causeTable(summary),
-    faultTable(results),
-  ];
-  return tables.filter(({ rows }) => rows.length > 0);
+/** A leaderboard for each part of the run. */
+export function splitTables({ splits }: Summary): Table[] {
+  return Object.entries(splits).map(([tag, board]) => scoreTable(splitTitle(tag), board));
 }

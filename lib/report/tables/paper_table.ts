@@ -20,10 +20,10 @@ import { comparableHash } from "../../recording/mod.ts";
 import { csvText } from "./csv.ts";
 import { decimal, percent, withInterval } from "./format.ts";
 import { inheritedTwinNotes } from "./inherited_twin.ts";
-import { type Labels, NO_LABELS } from "./labels.ts";
 import { latexTable } from "./latex.ts";
 import { kindOf } from "./leaderboard.ts";
 import { measureCell } from "./measures.ts";
+import { type Labels, NO_LABELS, printedNames } from "./names.ts";
 import { markdownTable, type Table } from "./table.ts";
 
 export const TABLE_FORMATS = ["md", "csv", "latex"] as const;
@@ -185,11 +185,13 @@ export function paperTable(
   runs: ReadonlyMap<string, GradedRun>,
   format: typeof TABLE_FORMATS[number],
   by: readonly string[] = [],
-  names = NO_LABELS,
+  given = NO_LABELS,
   onWarning?: (message: string) => void,
 ): string {
   const measureNames = measureNamesOf({ tasks: [...runs.values()].flatMap(({ manifest }) => manifest.tasks ?? []) });
-  const shared = sharedEntries(runs, names);
+  const arms = [...runs.values()].flatMap(({ manifest }) => manifest.arms);
+  // Programs read the CSV, and join it to the results by the stored names.
+  const shared = sharedEntries(runs, format === "csv" ? given : printedNames(arms, given));
   const entries = by.reduce((split, field) => splitBy(split, field, measureNames), shared.entries);
   const rows = rowsOf(entries, measureNames);
   if (format === "csv") {
@@ -197,8 +199,7 @@ export function paperTable(
     return csvText(rows.map(csvRow));
   }
   const labels = Object.keys(rows[0]?.labels ?? {});
-  const twinArms = [...runs.values()].flatMap(({ manifest }) => manifest.arms)
-    .filter((arm) => isTwin(arm) || arm.twinAnswers);
+  const twinArms = arms.filter((arm) => isTwin(arm) || arm.twinAnswers);
   const figureNames = [...COLUMNS.map(({ label }) => label), ...measureNames];
   const table: Table = {
     title: "",

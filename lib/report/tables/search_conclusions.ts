@@ -64,25 +64,25 @@ function scores({ spl, success, scored, planned, successWithErrors }: ArmSummary
     `However the rest go, it finds ${sought} in ${range} of them all`;
 }
 
-/** How the requested arms of a search stand against their controls. They come ranked, the best first. */
-export function searchStandings(summary: Summary, subjects: readonly ArmSummary[]): string[] {
-  const explores = isExploration(summary.arms);
+/** How the requested arms of a search score. They come ranked, the best first. */
+export function searchStandings({ arms }: Board, subjects: readonly ArmSummary[]): string[] {
   const [best] = subjects;
   const lead = subjects.length > 1 ? `Of the arms that you asked for, ${best.name} ranks first. It` : best.name;
   const told = best.isToldAnswer ? ", as it is told the answer" : "";
-  const judged = subjects.filter(({ isToldAnswer }) => !isToldAnswer);
-  const controls = explores ? [GUESSER] : [RULES, "usual_places"];
-  const verdicts = judged.flatMap((arm) =>
-    controls.flatMap((agent) => againstBaseline(summary, arm, agent) ?? []).slice(0, 1)
-      .map((comparison) => matchSentence([arm, comparison], summary))
-  );
-  const seeing = verdicts.length > 0
-    ? [`${GUESSER} only guesses what things are, so only a lead over it shows seeing.`]
-    : [];
   return [
-    `${lead} ${scores(best, explores ? "what is asked for" : "the item")}${told}.`,
+    `${lead} ${scores(best, isExploration(arms) ? "what is asked for" : "the item")}${told}.`,
     ...spreads(subjects),
-    ...verdicts,
-    ...explores ? seeing : understandings(summary, subjects),
   ];
+}
+
+/** The best of those arms that is not told the answer, against its main control. */
+export function searchVerdicts(summary: Summary, subjects: readonly ArmSummary[]): string[] {
+  const arm = subjects.find(({ isToldAnswer }) => !isToldAnswer);
+  if (!arm) return [];
+  const explores = isExploration(summary.arms);
+  const controls = explores ? [GUESSER] : [RULES, "usual_places"];
+  const [comparison] = controls.flatMap((agent) => againstBaseline(summary, arm, agent) ?? []);
+  if (!comparison) return [];
+  const seeing = explores ? [`${GUESSER} only guesses what things are, so only a lead over it shows seeing.`] : [];
+  return [matchSentence([arm, comparison], summary), ...seeing];
 }

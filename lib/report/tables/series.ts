@@ -12,7 +12,7 @@ export interface Series<One extends Arm = Arm> {
 }
 
 /** What can differ between the arms of one agent and model: its options, and the conditions. */
-function settingsOf(arm: Arm): Record<string, unknown> {
+export function settingsOf(arm: Arm): Record<string, unknown> {
   return {
     ...arm.options,
     ...arm.latency !== undefined && { "latency, s": arm.latency },
@@ -30,11 +30,16 @@ export function settingText(setting: string, value: unknown): string {
   return `${setting.split(",")[0]}=${shown(value)}`;
 }
 
+/** What ends the name of an arm whose score is not simply its model's. */
+export function marksOf({ twinAnswers, blindOf }: Arm): string {
+  return (twinAnswers ? " (mix)" : "") + (blindOf ? "+blind" : "");
+}
+
 function namesOf(arm: Arm, setting: string): Pick<Series, "name" | "stem" | "shared"> {
   const others = Object.entries(settingsOf(arm)).filter(([key]) => key !== setting);
   const shared = others.map(([key, value]) => settingText(key, value));
   const agent = arm.model === null ? arm.agent : `${arm.agent}@${arm.model}`;
-  const marks = (arm.twinAnswers ? " (mix)" : "") + (arm.blindOf ? "+blind" : "");
+  const marks = marksOf(arm);
   return { name: [agent, ...shared].join("+") + marks, stem: agent + marks, shared };
 }
 

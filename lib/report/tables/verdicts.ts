@@ -6,16 +6,15 @@ import {
   isDifferent,
   type JudgedDifference,
   type Judgement,
+  LEAST_UNITS,
   SATURATED_SUCCESS,
   type Summary,
 } from "../../grade/mod.ts";
-import { isExternal } from "../../recording/mod.ts";
 import { percent, points, signed, withInterval } from "./format.ts";
-import { moreScenesAdvice, type SceneSet } from "./more_scenes.ts";
 import { ranked } from "./ranking.ts";
 
 /** A difference that may come from `compare`, where its verdict is optional. */
-type Measured = Difference & Partial<Pick<JudgedDifference, "verdict" | "moreScenes">>;
+type Measured = Difference & Partial<Pick<JudgedDifference, "verdict">>;
 
 interface Judged extends Pick<Judgement, "verdict" | "verdictOn" | "isSaturated"> {
   readonly success: Measured;
@@ -24,7 +23,7 @@ interface Judged extends Pick<Judgement, "verdict" | "verdictOn" | "isSaturated"
   readonly isSearch?: boolean;
 }
 
-interface Setting extends SceneSet {
+interface Setting {
   readonly margin: number;
 }
 
@@ -48,8 +47,8 @@ function sizeText(metric: keyof typeof LABELS, difference: Difference): string {
 function undecidedText(metric: Judgement["verdictOn"], difference: Measured, setting: Setting): string {
   const isCorrectedAway = difference.low! * difference.high! > 0 && Math.abs(difference.mean) > setting.margin;
   const proviso = isCorrectedAway ? ", once the number of comparisons is allowed for" : "";
-  const advice = moreScenesAdvice(difference, setting);
-  return `undecided on ${LABELS[metric]}${proviso}: ${sizeText(metric, difference)}. ${advice}`;
+  const reason = difference.low === null ? ` A verdict takes at least ${LEAST_UNITS} independent cases.` : "";
+  return `undecided on ${LABELS[metric]}${proviso}: ${sizeText(metric, difference)}.${reason}`;
 }
 
 function sameText({ verdict }: Judged, { margin }: Setting): string {
@@ -105,9 +104,7 @@ export function requestedMatches({ arms }: Board): Match[] {
 }
 
 export function matchSentence([arm, comparison]: Match, summary: Summary): string {
-  // An external robot drives one place, which no suite adds to.
-  const setting = isExternal(arm) ? { ...summary, sceneKind: undefined } : summary;
-  return verdictSentence(arm.name, comparison.against, { ...comparison, isSearch: arm.leadMetric === "spl" }, setting);
+  return verdictSentence(arm.name, comparison.against, { ...comparison, isSearch: arm.leadMetric === "spl" }, summary);
 }
 
 export function saturationNotes(matches: readonly Match[]): string[] {

@@ -1,9 +1,12 @@
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { causeText, count, decimal } from "../tables/format.ts";
+import type { Table } from "../tables/table.ts";
 import { armLabel, el, inputValue, tableOf } from "./dom.ts";
 import type { CaseRow, Mark, ReportIndex } from "./report_types.ts";
 import { episodeLink } from "./routes.ts";
+import { tableHeading } from "./table_section.ts";
+import { explained } from "./terms.ts";
 
 interface Filter {
   readonly text: string;
@@ -49,7 +52,7 @@ function filterLink({ text, failing, column, isDescending, shown }: Filter, arms
       rows: shown === NO_FILTER.shown ? "" : String(shown),
     }).filter(([, value]) => value !== ""),
   );
-  return query.size > 0 ? `#/?${query}` : "#/";
+  return query.size > 0 ? `#/cases?${query}` : "#/cases";
 }
 
 export function markText([, outcome, cause]: Mark): string {
@@ -61,12 +64,12 @@ function styleOf([, outcome]: Mark): { readonly tone: string; readonly sign: str
 }
 
 /** With many seeds, a cell counts each kind of mark, and opens to show them all. */
-function cell(row: CaseRow, arm: string, marks: readonly Mark[]): VNode[] | VNode {
+function cell(row: CaseRow, arm: string, label: string, marks: readonly Mark[]): VNode[] | VNode {
   const links = (): VNode[] =>
     marks.map((mark) => {
       const [seed, outcome, , spl] = mark;
       const { tone, sign } = styleOf(mark);
-      const title = `${arm}, ${row.id}, seed ${seed}: ${markText(mark)}`;
+      const title = `${label}, ${row.id}, seed ${seed}: ${markText(mark)}`;
       const showsSpl = outcome === "arrived" && spl !== undefined;
       return el(`a.mark.${tone}.${showsSpl ? "spl" : ""}`, {
         style: showsSpl ? `--spl:${spl}` : undefined,
@@ -115,6 +118,22 @@ function select(cases: readonly CaseRow[], { text, failing, column, isDescending
   return isDescending ? rows.reverse() : rows;
 }
 
+/** The rows as text, to be saved. */
+function gridTable(rows: readonly CaseRow[], labels: readonly string[]): Table {
+  const textOf = (mark: Mark): string => mark[3] ? decimal(mark[3]) : markText(mark);
+  return {
+    title: "Cases",
+    header: ["case", "request", "tags", "route, m", ...labels],
+    rows: rows.map(({ scene, id, request = "", tags, shortestM, marks }) => [
+      `${scene}/${id}`,
+      request,
+      tags.join(", "),
+      decimal(shortestM, 1),
+      ...marks.map((own) => own.map(textOf).join("; ")),
+    ]),
+  };
+}
+
 export function CaseGrid({ index: { arms, looks, cases } }: { index: ReportIndex }): VNode {
   const [filter, setFilter] = useState(() => filterIn(location.hash, arms));
   const rows = select(cases, filter);
@@ -141,15 +160,15 @@ export function CaseGrid({ index: { arms, looks, cases } }: { index: ReportIndex
     [
       `${row.scene}/${row.id}`,
       row.request && el("div.note", null, `“${row.request}”`),
-      el("div.note", null, row.tags.join(", ")),
+      el("div.note", null, explained(row.tags.join(", "))),
     ],
     row.shortestM === null ? "" : `${decimal(row.shortestM, 1)} m`,
-    ...arms.map((arm, i) => cell(row, arm, row.marks[i])),
+    ...arms.map((arm, i) => cell(row, arm, looks[i].label, row.marks[i])),
   ]);
   return el(
     "section",
     null,
-    el("h2", null, "Cases"),
+    tableHeading("Cases", () => gridTable(rows, looks.map(({ label }) => label))),
     el(
       "div.controls",
       null,

@@ -4,7 +4,6 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Result } from "../../grade/mod.ts";
 import { causeText } from "../tables/format.ts";
 import type { Incomplete } from "../tables/incomplete.ts";
-import type { Table } from "../tables/table.ts";
 import type { ArmLook } from "./plan_types.ts";
 
 const THEME_KEY = "naveval-theme";
@@ -74,23 +73,6 @@ export function tableOf(
         rows.map((row) => el("tr", null, row.map((cell, i) => el("td", { "data-label": labels[i] }, cell)))),
       ),
     ),
-  );
-}
-
-export function notesOf(notes: readonly string[] = []): VNode[] {
-  return notes.map((note) => el(note.startsWith("Warning") ? "p.warning" : "p.note", null, note));
-}
-
-export function tableSection({ title, header, rows, notes, listings = [] }: Table): VNode {
-  const nameAt = (i: number): string => rows[i][0] || (i > 0 ? nameAt(i - 1) : "");
-  const labelled = rows.map(([, ...rest], i) => [armLabel(nameAt(i)), ...rest]);
-  return el(
-    "section",
-    null,
-    el("h2", null, title),
-    tableOf(header, labelled, "figures.cards", header),
-    notesOf(notes),
-    listings.map((lines) => el("pre", null, lines.join("\n"))),
   );
 }
 

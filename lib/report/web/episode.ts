@@ -17,6 +17,7 @@ import { episodeLink, firstLink, useAddress } from "./routes.ts";
 import { type Scrubber, useScrubber } from "./scrubber.ts";
 import { requestLine, SEARCH_KEY, searchPanel, soughtPanel } from "./search_panel.ts";
 import { picturesSentAt } from "./sent_pictures.ts";
+import { explained } from "./terms.ts";
 
 interface PlayerProps extends SceneView {
   readonly lookOf: (episode: EpisodeView) => ArmLook;
@@ -38,7 +39,7 @@ function metricsText(result: Result): string {
   ].filter(Boolean).join(" · ");
 }
 
-function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): SearchProgress {
+export function progressAt(episode: EpisodeView, { position, timeS }: Scrubber): SearchProgress {
   const { decisions, searched = [] } = episode;
   const isOver = position === stopsOf(episode).length;
   return {
@@ -118,7 +119,7 @@ function Player(props: PlayerProps): VNode {
       !isSearch && (legText(replay.plan, leg) ?? `To the ${replay.plan.label}. `),
       outcomeBadge(result),
       " ",
-      el("span.note", null, metricsText(result)),
+      el("span.note", null, explained(metricsText(result))),
     ),
     result.sawGoal !== null && el("p.sight", null, sightText(selected)),
     selected.measures && el("p.note.measures", null, selected.measures),
@@ -223,7 +224,7 @@ export function Episode(
   return el(
     "main",
     null,
-    el("p", null, el("a", { href: overviewLink }, "← Leaderboard")),
+    el("p", null, el("a", { href: overviewLink }, "← Back")),
     el("h2", null, armLabel(label ?? ""), ` on ${route.scene}/${route.id}, seed ${route.seed}`),
     missingReason && el("p.warning", null, missingReason),
     (isUnrun || selected?.lacksTwin) && index.incomplete && incompleteBanner(index.incomplete),

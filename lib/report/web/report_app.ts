@@ -4,6 +4,7 @@ import { Episode } from "./episode.ts";
 import { Overview } from "./overview.ts";
 import type { ReportIndex } from "./report_types.ts";
 import { parseRoute } from "./routes.ts";
+import { meanings } from "./terms.ts";
 
 const index = readBlock<ReportIndex>("index");
 let overview = { link: "#/", y: 0 };
@@ -16,7 +17,8 @@ function show(event?: HashChangeEvent): void {
   if (wasOverview && event) overview = { link: new URL(event.oldURL).hash || "#/", y: scrollY };
   visits++;
   const key = visits;
-  const title = route ? `${route.arm} on ${route.scene}/${route.id}, seed ${route.seed}` : index.title;
+  const label = route && (index.looks[index.arms.indexOf(route.arm)]?.label ?? route.arm);
+  const title = route ? `${label} on ${route.scene}/${route.id}, seed ${route.seed}` : index.title;
   document.title = `${title} – naveval`;
   render(
     el(
@@ -24,6 +26,7 @@ function show(event?: HashChangeEvent): void {
       null,
       pageHeader(el("a", { href: "#/" }, "naveval report"), index.facts),
       route ? h(Episode, { key, index, route, overviewLink: overview.link }) : h(Overview, { key, index }),
+      meanings(),
     ),
     document.getElementById("app")!,
   );

@@ -8,33 +8,10 @@ import type { Incomplete } from "../tables/incomplete.ts";
 import type { Table } from "../tables/table.ts";
 import type { ArmLook, CameraPlan, CasePlan, FloorPlan } from "./plan_types.ts";
 
+/** An arm's stored name, and the score that it is ranked by. */
 export interface ArmRow {
   readonly name: string;
-  readonly kind: string;
-  readonly success: Estimate | null;
-  readonly cleanSuccess: Estimate | null;
-  readonly spl: Estimate | null;
-  /** The mean of an episode, where the board shows it. */
-  readonly contacts?: number | null;
-  /** Planned, scored and errored. */
-  readonly counts: readonly number[];
-  readonly notRun: number;
-}
-
-export interface BoardView {
-  readonly title: string;
-  /** Whether SPL leads. */
-  readonly isSearch: boolean;
-  readonly arms: readonly ArmRow[];
-  readonly notes: readonly string[];
-}
-
-/** For each arm and bin, the sum of a metric and the number of episodes that were scored. */
-export interface Breakdown {
-  readonly title: string;
-  readonly metric: "success" | "spl";
-  readonly bins: readonly string[];
-  readonly counts: readonly (readonly Point[])[];
+  readonly lead: Estimate | null;
 }
 
 /** Scores against the values of one setting, with a line for each arm that was run with several. */
@@ -96,19 +73,23 @@ export interface ReportIndex {
   readonly arms: readonly string[];
   /** One for each arm. */
   readonly looks: readonly ArmLook[];
-  readonly boards: readonly BoardView[];
-  /** The tasks' own. */
-  readonly measures: readonly Table[];
+  /** Whether SPL leads. */
+  readonly isSearch: boolean;
+  readonly leaderboard: Table;
+  /** One for each row of the leaderboard. */
+  readonly ranking: readonly ArmRow[];
+  /** The episode that the front page plays. */
+  readonly preview?: EpisodeRoute;
   /** What the leaderboard shows, in sentences. */
   readonly conclusions: readonly string[];
   readonly explanations: readonly ExplanationView[];
   readonly sweeps: readonly Sweep[];
-  readonly breakdowns: readonly Breakdown[];
   /** For each arm, its causes of failure with their counts. */
   readonly causes: readonly (readonly (readonly [NonNullable<Result["cause"]>, number])[])[];
   /** For each arm, the mean size of the drifts that made it fail. */
   readonly driftsM: readonly (number | null)[];
-  readonly tables: readonly Table[];
+  /** By the tab that shows them. */
+  readonly tables: Readonly<Record<"tags" | "comparisons" | "measures" | "details", readonly Table[]>>;
   readonly cases: readonly CaseRow[];
   /** Where detail was left out. */
   readonly omissions: readonly string[];
