@@ -104,7 +104,7 @@ Deno.test("blind shards resume and merge, and the summary sets the model against
   assert.ok(isComplete(merged));
   const text = Deno.readTextFileSync(join(merged.dir, "summary.md"));
   assert.match(text, /eye\+blind +\| model, blind control/);
-  const controls = text.split("Against the controls")[1].split("\n#")[0];
+  const controls = text.split("Against the baselines")[1].split("\n#")[0];
   for (const name of [/eye\+blind/, /frontier.+blind/, /frontier.+labels/]) assert.match(controls, name);
 });
 

@@ -20,7 +20,7 @@ Deno.test("two requested arms get a verdict in words, with the interval that com
   assert.deepEqual([spl.low, success.high], [planner.comparisons[0].spl.low, planner.comparisons[0].success.high]);
 });
 
-Deno.test("with many arms, each is compared with the first, and undecided says how to settle it", async () => {
+Deno.test("with many arms, each is compared with the first, and undecided is explained", async () => {
   const { dir, summary: { arms } } = await run({
     agents: ["greedy_bearing"],
     scenes: [lanes()],
@@ -29,7 +29,7 @@ Deno.test("with many arms, each is compared with the first, and undecided says h
   assert.deepEqual(arms.slice(1).map(rivalsOf), Array(4).fill([arms[0].name]));
   assert.match(
     readText(dir, "summary.md"),
-    /is undecided on .* About \d+ more scenes like these would settle it/,
+    /## Head to head[^#]*undecided[^#]*Undecided means/,
   );
 });
 

@@ -32,7 +32,7 @@ browserTest(
     const frameAt = (step) => render(step.pose, moversOf(step));
     await using browser = await openBrowser({ ...PHONE, colorScheme: "dark" });
     const { page } = browser;
-    await page.goto(pathToFileURL(join(dir, "report.html")).href);
+    await page.goto(`${pathToFileURL(join(dir, "report.html"))}#/cases`);
     await page.locator("table.grid a[href*=blind]").click();
     await page.getByText("the agent does not get it").waitFor();
     await untilShown(page, frameAt(steps[0]));

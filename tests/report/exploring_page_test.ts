@@ -42,7 +42,7 @@ const answering = () => modelServer((_, i) => ({ kind: pick(i % 2 ? "<b>bin" : "
 const isLoaded = (page) => page.waitForFunction(() => document.querySelector(".latest img")?.naturalWidth > 0);
 
 async function openReplay(page, path, arm = "looking") {
-  await page.goto(pathToFileURL(path).href);
+  await page.goto(`${pathToFileURL(path)}#/cases`);
   await page.locator(`table.grid a[href*=${arm}]`).click();
 }
 

@@ -31,17 +31,18 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
   );
   assert.equal(await page.locator("pre.command").textContent(), resumeCommand(dir));
   assert.match(readText(dir, "summary.md"), /^# .*\n\n## Incomplete/);
-  assert.match(await page.locator("table.board tr", { hasText: "planner" }).textContent(), /4 \/ 0 \/ 0not started/);
-  const indentOf = (text) =>
-    page.locator("table.board .note", { hasText: text }).first().evaluate((note) => getComputedStyle(note).paddingLeft);
-  assert.deepEqual([await indentOf("baseline"), await indentOf("not started")], ["40px", "0px"]);
+  assert.match(await page.locator("table.board tr", { hasText: "planner" }).textContent(), /0\/4/);
+  await page.getByText(/Not started: .*planner/).waitFor();
+  await page.getByRole("link", { name: "Details" }).click();
+  await page.getByRole("heading", { name: "Faults and errors" }).waitFor();
   const faults = page.locator("section", { hasText: "Faults and errors" }).locator("tbody tr");
-  assert.deepEqual((await faults.allTextContents()).map((text) => text.includes("typesafe_policy@jev-latest")), [true]);
+  assert.deepEqual((await faults.allTextContents()).map((text) => text.includes("policy@jev-latest")), [true]);
   const cutOff = await page.locator(".scroll").evaluateAll((all) =>
     all.filter((one) => one.scrollWidth > one.clientWidth).length
   );
   assert.equal(cutOff, 0);
-  await page.getByRole("link", { name: /^typesafe_policy@jev-latest, lane\d, seed 0: arrived/ }).first().click();
+  await page.getByRole("link", { name: "Every case" }).click();
+  await page.getByRole("link", { name: /^policy@jev-latest, lane\d, seed 0: arrived/ }).first().click();
   await page.locator("svg.plan").waitFor();
   await page.getByText("The twin's answers are missing").waitFor();
   await run({ out: dir, resume: true, baselines: true });
@@ -81,7 +82,7 @@ browserTest("the address always leads to what it names, and keeps the grid's fil
   await using browser = await openBrowser();
   const { page } = browser;
   const heading = (name) => page.getByRole("heading", { name }).waitFor();
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/cases`);
   const overviewTitle = await page.title();
   await page.getByLabel("Filter cases").fill("lane1");
   await page.getByRole("button", { name: "route" }).click();
@@ -100,7 +101,7 @@ browserTest("the address always leads to what it names, and keeps the grid's fil
   for (let tries = 0; tries < 5; tries++) {
     await page.getByRole("button", { name: "Play" }).click();
     await page.waitForTimeout(130 + 10 * tries);
-    await (tries % 2 ? page.goBack() : page.getByRole("link", { name: "← Leaderboard" }).click());
+    await (tries % 2 ? page.goBack() : page.getByRole("link", { name: "← Back" }).click());
     await page.waitForTimeout(200);
     await page.getByText("1 of 2 cases").waitFor();
     await page.goto(first);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { explainRun } from "../../lib/evaluate/mod.ts";
+import { explainRun, regrade } from "../../lib/evaluate/mod.ts";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { RunFolder } from "../../lib/recording/mod.ts";
 import { chartFiles } from "../../lib/report/pictures/chart_files.ts";
@@ -42,6 +42,33 @@ browserTest("from the leaderboard to a failed episode, its wrong decision and it
   assert.deepEqual([browser.errors, [...new Set(browser.requests)]], [[], [urlOf(dir)]]);
 });
 
+browserTest("the front page plays a failure, explains a term at a tap, and saves its table", async () => {
+  const { dir } = await run({ agents: ["greedy_bearing", "planner"], cases: ["couch", "bed"] });
+  await regrade(dir, [], ["greedy_bearing==A & B_1"]);
+  await using browser = await openBrowser({ hasTouch: true });
+  const { page } = browser;
+  const saved = async (format) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByLabel(`Save as ${format}`).click()]);
+    return readText(await download.path());
+  };
+  await page.goto(urlOf(dir));
+  await page.getByRole("heading", { name: "A failure of =A & B_1" }).waitFor();
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await page.locator("th").getByRole("button", { name: "SPL" }).tap();
+  await page.getByText("SPL is success weighted by path length").waitFor();
+  await page.keyboard.press("Escape");
+  assert.match(await saved("CSV"), /^arm,kind,.*,scored\nplanner,.*\n'=A & B_1,baseline,"50% /);
+  assert.match(await saved("LaTeX"), /^=A \\& B\\_1 & baseline & 50\\% /m);
+  await page.getByRole("link", { name: "Every case" }).click();
+  await page.getByLabel("Filter cases").fill("bed");
+  assert.match(
+    await saved("CSV"),
+    /^case,.*,'=A & B_1,planner\napartment\/bed,.*blocked on the straight line,arrived\n$/,
+  );
+  assert.deepEqual(browser.errors, []);
+});
+
 browserTest("the grid filters and sorts, and no view is wider than a phone", async () => {
   const { dir } = await run({ agents: ["greedy_bearing", "planner"] });
   await using browser = await openBrowser({ viewport: { width: 375, height: 700 }, colorScheme: "dark" });
@@ -49,6 +76,9 @@ browserTest("the grid filters and sorts, and no view is wider than a phone", asy
   const rows = page.locator("table.grid tbody tr");
   const assertFits = async () => assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
   await page.goto(urlOf(dir));
+  await page.locator(".preview svg.plan").waitFor();
+  await assertFits();
+  await page.getByRole("link", { name: "Every case" }).click();
   await page.getByRole("button", { name: "route" }).click();
   await page.getByRole("button", { name: "route ▲" }).click();
   await rows.first().getByText("vanity").waitFor();
@@ -77,8 +107,9 @@ browserTest("labels and a model's words stay text", async () => {
   const { dir } = await run({ agents: ["typesafe_policy"], scenes: [scene], baseUrl: server.url, instruction: markup });
   await using browser = await openBrowser();
   const { page } = browser;
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/details`);
   await page.getByRole("cell", { name: markup, exact: true }).waitFor();
+  await page.getByRole("link", { name: "Summary" }).click();
   await page.getByRole("link", { name: "1 failed" }).click();
   await page.getByText(`To the ${markup}.`).waitFor();
   assert.deepEqual([await page.locator("img").count(), browser.errors], [0, []]);
@@ -103,10 +134,10 @@ browserTest("space plays after the jump, and a cause is found as results.csv spe
   const { dir } = await run({ agents: ["greedy_bearing"], cases: ["couch", "bed"] });
   await using browser = await openBrowser();
   const { page } = browser;
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/cases`);
   await page.getByLabel("Filter cases").fill("blocked_on_straight_line");
   await page.getByText("1 of 2 cases").waitFor();
-  await page.getByRole("link", { name: "1 failed" }).click();
+  await page.locator("a.mark").click();
   await page.getByRole("button", { name: "Jump to where it went wrong" }).click();
   await page.keyboard.press(" ");
   await page.getByRole("button", { name: "Pause" }).waitFor();
@@ -120,7 +151,7 @@ browserTest("an episode that the server broke is not shown as the model's failur
   const { dir } = await run({ agents: ["typesafe_policy"], scenes: [room()], baseUrl: server.url });
   await using browser = await openBrowser();
   const { page } = browser;
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/cases`);
   await page.getByLabel("Show").selectOption({ index: 1 });
   await page.getByText("0 of 1 case").waitFor();
   await page.goto(`${urlOf(dir)}#/episode/typesafe_policy@jev-latest/room/go/0/1`);
@@ -136,14 +167,17 @@ browserTest("a sweep is charted in its arms' colours, and a chart saves as the S
   assert.equal(code, 0);
   await using browser = await openBrowser();
   const { page } = browser;
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/charts`);
   const colours = (selector, name) =>
     page.locator(selector).evaluateAll((all, name) => all.map((one) => one.getAttribute(name)), name);
   const points = await colours("svg.chart circle", "fill");
+  await page.getByRole("link", { name: "Summary" }).click();
+  await page.locator("table.board").getByText(`${label}, latency=0.5`).waitFor();
   assert.deepEqual(await colours("table.board tr:has-text('planner') .key path", "stroke"), points.slice(3, 6));
   assert.deepEqual(await colours("table.board tr:has-text('A&B') .key path", "stroke"), points.slice(0, 3));
   assert.equal(new Set(await colours("table.board tr:has-text('planner') .key path", "stroke-dasharray")).size, 3);
-  await page.getByRole("columnheader", { name: `${label}, latency=0.5` }).waitFor();
+  await page.getByRole("link", { name: "Charts" }).click();
+  await page.locator("svg.chart").first().waitFor();
   assert.doesNotMatch(readText(dir, "summary.md") + readText(dir, "results.csv"), /long words/);
   assert.equal(await page.getByRole("img", { name: "SPL against latency, s" }).locator("circle").count(), 2 * (3 + 1));
   const [download] = await Promise.all([
@@ -178,7 +212,7 @@ browserTest("a finding leads to its example, and the replay sets each answer bes
   await explainRun(dir, {});
   await using browser = await openBrowser();
   const { page } = browser;
-  await page.goto(urlOf(dir));
+  await page.goto(`${urlOf(dir)}#/failures`);
   await page.getByRole("link", { name: "See an example" }).first().click();
   await page.locator(".badge.bad", { hasText: "twin: 1,0" }).waitFor();
   assert.ok(await page.locator(".ticks i").count() > 2);

@@ -82,6 +82,30 @@ Deno.test("a search that was cut short says how many episodes its figures are fr
   assert.match(told({ m: 0.7 }, { starts: 3, change }), /in the 3 of its 9 episodes with a score.* in 33% to 100% /);
 });
 
+Deno.test("the worst kind of request is named, but not from a few cases or from equal scores", () => {
+  const worst = (splOf, starts = 8) => {
+    const { summary, results } = graded({ m: 0.7 }, { starts });
+    const changed = results.map((one, i) => ({ ...one, spl: splOf(one.tags[0], Math.floor(i / 3)) }));
+    return conclusions(summary, changed).find((sentence) => /request/.test(sentence));
+  };
+  const lowIn = (...kinds) => (kind, start) => (kinds.includes(kind) ? 0.2 : 0.8) + 0.1 * (start % 2);
+  assert.equal(
+    worst(lowIn("by_need")),
+    'm is worst at "by_need" requests: SPL is 0.25 in 8 cases, against 0.85 in the other 16.',
+  );
+  assert.match(worst(lowIn("by_need", "hinted")), /worst at "by_need" and "hinted" requests/);
+  assert.match(worst((kind, start) => start % 2 * (kind === "named" ? 0.8 : 1)), /lowest on "named" .* may be chance/);
+  assert.match(worst(lowIn("by_need"), 3), /may be chance/);
+  assert.equal(worst(lowIn("by_need"), 2), undefined);
+  assert.equal(worst(lowIn()), "m scores about the same on each kind of request.");
+});
+
+Deno.test("other tasks are judged by their tags", () => {
+  const change = (start) => ({ tags: ["tuning", start < 4 ? "dark" : "lit"], success: start >= 4 });
+  const { summary, results } = graded({ m: 0.7 }, { tasks: ["reach"], change });
+  assert.match(conclusions(summary, results).join(), /cases tagged "dark".*: success is 0% in 12 cases, against 100%/);
+});
+
 Deno.test("a sweep of wordings reports the spread", () => {
   const worded = (wording) => [wording, { ...MODEL, name: wording, options: { wording, order: "listed" } }];
   const arms = Object.fromEntries(["found", "look", "left"].map(worded));

@@ -40,9 +40,11 @@ browserTest("a search's report leads with SPL, and its replay keeps the item's p
   await using browser = await openBrowser({ ...PHONE, colorScheme: "dark" });
   const { page } = browser;
   await page.goto(pathToFileURL(join(dir, "report.html")).href);
-  await page.getByRole("heading", { name: "SPL by distance to the item" }).waitFor();
   assert.match(await page.locator("table.board th").nth(1).textContent(), /^SPL/);
-  await page.getByRole("link", { name: /^typesafe_search.*SPL/ }).getByText(spl.toFixed(2)).click();
+  await page.getByRole("link", { name: "Kinds of case" }).click();
+  await page.getByRole("heading", { name: "SPL by distance to the item" }).waitFor();
+  await page.getByRole("link", { name: "Every case" }).click();
+  await page.getByRole("link", { name: /^search.*SPL/ }).getByText(spl.toFixed(2)).click();
 
   await page.locator(".request", { hasText: REQUEST }).waitFor();
   assert.match(await page.locator(".ranking .option").first().textContent(), /^sofa, living room\d+%/);

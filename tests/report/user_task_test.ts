@@ -188,7 +188,7 @@ browserTest("a replay shows the request, the current leg and the measures", asyn
   await using browser = await openBrowser();
   const { page, errors } = browser;
   const url = pathToFileURL(join(whole.dir, "report.html")).href;
-  await page.goto(url);
+  await page.goto(`${url}#/measures`);
   await page.getByText("wentFar [95%]").waitFor();
   await page.goto(`${url}#/episode/planner/flat/far/0`);
   assert.equal(await page.textContent(".request"), "“Do your <b>round</b>.”");

@@ -43,7 +43,9 @@ export function breakdownTables({ summary: { arms }, results }: Grades): Table[]
     return {
       title: `${name} by ${by}`,
       header: ["arm", ...used.map(([heading]) => heading)],
-      rows: inRowOrder(arms).map(({ name }) => [name, ...used.map(([, has]) => cell(byArm.get(name)?.filter(has) ?? []))]),
+      rows: inRowOrder(arms).map((
+        { name },
+      ) => [name, ...used.map(([, has]) => cell(byArm.get(name)?.filter(has) ?? []))]),
       notes: ["Each score is followed by its number of cases."],
     };
   };
