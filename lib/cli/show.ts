@@ -8,6 +8,7 @@ import {
   capNote,
   count,
   oneLine,
+  parseLabels,
   programName,
   refusedNote,
   resumeCommand,
@@ -49,9 +50,10 @@ function nextCommand({ summary: { arms }, dir }: Evaluation): string {
   return `Next, with a model's key or --base-url: ${naveval} doctor --agent ${agent}`;
 }
 
-function summaryText(evaluation: Evaluation, isVerbose: boolean): string {
+function summaryText(evaluation: Evaluation, isVerbose: boolean, typedLabels: readonly string[]): string {
+  const labels = parseLabels(typedLabels, evaluation.summary.arms);
   return [
-    terminalText(isVerbose ? summaryTables(evaluation) : briefTables(evaluation)),
+    terminalText(isVerbose ? summaryTables(evaluation, [], labels) : briefTables(evaluation, labels)),
     "",
     `Report: ${shortPath(join(evaluation.dir, "report.html"))}`,
     ...isVerbose ? [] : [nextCommand(evaluation)],
@@ -61,11 +63,11 @@ function summaryText(evaluation: Evaluation, isVerbose: boolean): string {
 /** Prints a graded run, and sets the exit code if it has episodes with no score or an agent that never started. */
 export function show(
   evaluation: Evaluation,
-  { json = false, verbose = false }: { json?: boolean; verbose?: boolean },
+  { json = false, verbose = false, label = [] }: { json?: boolean; verbose?: boolean; label?: readonly string[] },
 ): void {
   const { dir, summary, results, stopped, failedToStart = [] } = evaluation;
   const errored = results.filter(({ success }) => success === null).length;
-  print(json ? JSON.stringify({ dir, ...summary }) : summaryText(evaluation, verbose));
+  print(json ? JSON.stringify({ dir, ...summary }) : summaryText(evaluation, verbose, label));
   for (const name of failedToStart) {
     const [cause] = results.find(({ arm }) => arm === name)!.message!.split("\n");
     console.error(oneLine(`Cannot run ${quote(name)} as its "start" failed in every episode: ${cause}`));

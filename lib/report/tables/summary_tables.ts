@@ -6,7 +6,7 @@ import { decimal, percent } from "./format.ts";
 import { withGlossary } from "./glossary.ts";
 import { causeTable, mainTable, splitTables } from "./leaderboard.ts";
 import { allMeasureTables, measureTables } from "./measures.ts";
-import { nameTable, withPrintedNames } from "./names.ts";
+import { nameTable, NO_LABELS, withPrintedNames } from "./names.ts";
 import { isSearch } from "./ranking.ts";
 import { guessTable } from "./search.ts";
 import { section, type Table } from "./table.ts";
@@ -20,8 +20,8 @@ function toPrint(tables: readonly Table[]): Table[] {
 }
 
 /** Every table, as `summary.md` and `--verbose` show them. The sentences leave comparisons to the tables. */
-export function summaryTables(stored: Grades, importNotes: readonly string[] = []): Table[] {
-  const grades = withPrintedNames(stored);
+export function summaryTables(stored: Grades, importNotes: readonly string[] = [], labels = NO_LABELS): Table[] {
+  const grades = withPrintedNames(stored, labels);
   const { summary, results } = grades;
   return toPrint([
     mainTable(summary, importNotes),
@@ -31,7 +31,7 @@ export function summaryTables(stored: Grades, importNotes: readonly string[] = [
     ...splitTables(summary),
     ...allMeasureTables(summary),
     ...detailTables(grades),
-    nameTable(stored.summary.arms),
+    nameTable(stored.summary.arms, labels),
   ]);
 }
 
@@ -51,8 +51,8 @@ function withSplits(summary: Summary): Table {
 }
 
 /** What the terminal shows: one leaderboard, why episodes failed, and last, where the eye falls, a few sentences. */
-export function briefTables(stored: Grades): Table[] {
-  const { summary, results } = withPrintedNames(stored);
+export function briefTables(stored: Grades, labels = NO_LABELS): Table[] {
+  const { summary, results } = withPrintedNames(stored, labels);
   return toPrint([
     withSplits(summary),
     ...measureTables(summary),
