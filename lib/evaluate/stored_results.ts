@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { gradeRun, type Result } from "../grade/mod.ts";
 import { jsonOrText, messageOf, readJson, readText } from "../input/mod.ts";
-import { readObjects, type RunFolder } from "../recording/mod.ts";
-import { csvText, summaryMarkdown } from "../report/mod.ts";
+import { type Arm, readObjects, type RunFolder } from "../recording/mod.ts";
+import { csvText, escapeMarkdown, printedNames, summaryMarkdown } from "../report/mod.ts";
 import { codeHash } from "./plan/code_hash.ts";
 
 /** Where a derived file does not say what the recordings grade to. */
@@ -58,13 +58,17 @@ function csvRows(text: string): Row[] {
   return parse<Row>(text, { columns: true, bom: true, skip_empty_lines: true, cast: jsonOrText });
 }
 
-function differencesInTables(stored: string, graded: string): string[] {
+/** The names of arms are passed over, since a user may have put others in their place. */
+function differencesInTables(stored: string, graded: string, arms: readonly Arm[]): string[] {
   const [was, is] = [stored, graded].map((text) =>
     text.split(/\r?\n/).filter((line) => line.startsWith("|")).map((line) => line.slice(2, -2).split(" | "))
   );
   if (was.length !== is.length) return [`its tables have ${was.length} lines, but the recordings give ${is.length}`];
+  const names = new Set(printedNames(arms).values().map(escapeMarkdown));
   return is.flatMap((cells, row) =>
-    cells.flatMap((cell, i) => differencesIn(was[row][i], cell, `a cell of the row ${shown(cells[0])}`))
+    cells.flatMap((cell, i) =>
+      names.has(cell) ? [] : differencesIn(was[row][i], cell, `a cell of the row ${shown(cells[0])}`)
+    )
   );
 }
 
@@ -101,7 +105,7 @@ export function checkStoredResults(run: RunFolder, warn?: (message: string) => v
   ];
   const inSummaries = [
     ...check("summary.json", (path) => differencesIn(readJson(path, MAX_FILE_BYTES), grades.summary, "")),
-    ...check("summary.md", (path) => differencesInTables(text(path), summaryMarkdown(run, grades))),
+    ...check("summary.md", (path) => differencesInTables(text(path), summaryMarkdown(run, grades), run.manifest.arms)),
   ];
   if (isSameCode) return [...inRows, ...inSummaries];
   for (const file of new Set(inSummaries.map(({ file }) => file))) {

@@ -9,7 +9,7 @@ import { DEFAULT_MARGIN, SIGNIFICANCE } from "./statistics/verdict.ts";
 
 /** Where one arm scores lowest, beside the rest of its cases. */
 export interface WeakestTags {
-  /** Several if they tie, and none if the rest score no higher. */
+  /** Several if they tie, and none if the rest score about the same. */
   readonly tags: readonly string[];
   /** Whether they are its task's kinds of request. */
   readonly areKinds: boolean;
@@ -23,6 +23,8 @@ export interface WeakestTags {
 
 /** Nothing is said of a tag with fewer cases, or with fewer that lack it. */
 const LEAST_CASES = 3;
+/** A gap that may be chance is worth telling only if it is larger. */
+const LEAST_UNCLEAR_GAP = 0.05;
 
 function meanOf(values: readonly CaseValue[]): number {
   return mean(values.map(({ value }) => value)) ?? 0;
@@ -54,7 +56,9 @@ export function weakestTags(results: readonly Result[], metric: "success" | "spl
   const lowest = Math.min(...scores);
   const tags = candidates.filter((_, i) => scores[i] - lowest <= DEFAULT_MARGIN);
   const [own, others] = split(tags);
-  const isLower = others.length >= LEAST_CASES && meanOf(others) - meanOf(own) > DEFAULT_MARGIN;
+  const isClear = gapPValue(own, others, metric === "spl" ? "score" : "rate") * candidates.length < SIGNIFICANCE;
+  const leastGap = isClear ? DEFAULT_MARGIN : LEAST_UNCLEAR_GAP;
+  const isLower = others.length >= LEAST_CASES && meanOf(others) - meanOf(own) > leastGap;
   return {
     tags: isLower ? tags : [],
     areKinds,
@@ -62,6 +66,6 @@ export function weakestTags(results: readonly Result[], metric: "success" | "spl
     score: meanOf(own),
     otherCases: others.length,
     otherScore: meanOf(others),
-    isClear: isLower && gapPValue(own, others, metric === "spl" ? "score" : "rate") * candidates.length < SIGNIFICANCE,
+    isClear,
   };
 }

@@ -26,7 +26,7 @@ Deno.test("init --python writes a project whose workflow keeps its agent without
   assert.match(readText(cwd, "output"), /^agent=\.\/my_agent\.py\nmodel=\n/m);
   const { code, stdout } = await step("shard", "Drive", { MODEL: "", SHARD: "1/42", CAP: "1" });
   assert.equal(code, 0);
-  assert.match(stdout, /my_agent +agent .* 1\/1/);
+  assert.match(stdout, /my_agent +agent [^]*1\/1/);
   Deno.renameSync(join(cwd, "runs/shards/1"), join(cwd, "runs/merged"));
   await step("merge", "Site", { GITHUB_RUN_ATTEMPT: "2" });
   assert.match(readText(cwd, "runs/site/index.html"), /eval --agent \.\/my_agent\.py --suite \.\/my_suite\.ts/);

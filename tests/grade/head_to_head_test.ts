@@ -12,7 +12,7 @@ const rivalsOf = ({ comparisons }) =>
 Deno.test("two requested arms get a verdict in words, with the interval that compare gives", async () => {
   const out = tempDir();
   const { stdout } = await cli([..."eval --agent planner --agent heuristic --no-baselines --out".split(" "), out]);
-  assert.match(stdout, /^planner is better than heuristic on SPL: \+0\.\d+ \[/m);
+  assert.match(stdout, /^ +planner is better than heuristic on SPL: \+0\.\d+ \[/m);
   const [planner, heuristic] = readJson(out, "summary.json").arms;
   assert.deepEqual([planner.comparisons[0].verdict, heuristic.comparisons[0].verdict], ["better", "worse"]);
   const [old, next] = [await run({ agents: ["heuristic"] }), await run({ agents: ["planner"] })];

@@ -56,7 +56,7 @@ Deno.test("a column in which all arms are equal becomes a note, but for the head
     title: "",
     header: ["arm", "success [95%]", "turns"],
     rows: [["a", "50%", "1"], ["b", "50%", "2"]],
-    notes: ["In every row: scored 2/2."],
+    notes: ["The same in every row: scored (2/2)."],
   });
   assert.deepEqual(withoutEqualColumns({ ...table, rows: [table.rows[0], table.rows[0]] }).header, header);
 });

@@ -83,7 +83,7 @@ function withRoomForPictures(run: RunFolder, results: Iterable<Result>): Set<Res
   return pictured;
 }
 
-/** A failure of the commonest kind, by the best of the run's own arms that has one, or else the best's longest route. */
+/** A failure of the commonest kind, by the best of the run's own arms that has one, or else the best's lowest SPL. */
 function tellingEpisode(summary: Summary, results: readonly Result[]): Result | undefined {
   const subjects = subjectsOf(summary);
   const subject = subjects.find(({ causes }) => Object.keys(causes).length > 0) ?? subjects.at(0);
@@ -91,7 +91,7 @@ function tellingEpisode(summary: Summary, results: readonly Result[]): Result | 
   const [commonest] = Object.keys(subject?.causes ?? {});
   const failures = own.filter(({ cause }) => cause === commonest);
   // A robot that never left its start shows little.
-  return failures.sort((a, b) => b.pathM! - a.pathM!)[0] ?? own.sort((a, b) => b.shortestM! - a.shortestM!)[0];
+  return failures.sort((a, b) => b.pathM! - a.pathM!)[0] ?? own.sort((a, b) => a.spl! - b.spl!)[0];
 }
 
 /** The replays to make, the most telling first. */

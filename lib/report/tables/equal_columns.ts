@@ -12,12 +12,12 @@ export function withoutEqualColumns(table: Table): Table {
   const isEqual = header.map((heading, i) => !ALWAYS_SHOWN.test(heading) && rows.every((row) => row[i] === rows[0][i]));
   const shown = (cells: readonly string[]): string[] => cells.filter((_, i) => !isEqual[i]);
   const values = rows[0].flatMap((value, i) =>
-    isEqual[i] && value && value !== NO_VALUE ? `${header[i]} ${value}` : []
+    isEqual[i] && value && value !== NO_VALUE ? `${header[i]} (${value})` : []
   );
   return {
     ...table,
     header: shown(header),
     rows: rows.map(shown),
-    notes: values.length > 0 ? [`In every row: ${values.join("; ")}.`, ...notes] : notes,
+    notes: values.length > 0 ? [`The same in every row: ${values.join(", ")}.`, ...notes] : notes,
   };
 }

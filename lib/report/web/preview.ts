@@ -29,7 +29,7 @@ function SmallPlayer({ index, route, scene, replay }: PreviewProps & { scene: Sc
   return el(
     "section.preview",
     null,
-    el("h2", null, hasFailed ? "A failure of " : "The longest route of ", armLabel(lookOf(selected).label)),
+    el("h2", null, hasFailed ? "A failure of " : "The least direct route of ", armLabel(lookOf(selected).label)),
     requestLine(replay.plan),
     el("p", null, `${route.scene}/${route.id} `, outcomeBadge(selected.result)),
     h(EpisodePlan, { ...scene, lookOf, replay, selected, progress, leg, timeS }),

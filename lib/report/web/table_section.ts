@@ -23,7 +23,7 @@ export function tableHeading(title: string, table: Table | (() => Table)): VNode
       : { href: address(table) };
     return el("a", { ...target, download: `${stem}.${ending}`, "aria-label": `Save as ${name}` }, name);
   });
-  return el("div.heading", null, el("h2", null, explained(title)), el("span.save.note", null, "Save as", links));
+  return el("div.table-heading", null, el("h2", null, explained(title)), el("span.save.note", null, "Save as", links));
 }
 
 /** Each warning apart, and then the other notes as one paragraph. */
