@@ -29,7 +29,9 @@ export function tableHeading(title: string, table: Table | (() => Table)): VNode
 /** Each warning apart, and then the other notes as one paragraph. */
 export function notesOf(notes: readonly string[] = []): ComponentChildren {
   const { warnings = [], others } = Object.groupBy(notes, (note) => note.startsWith("Warning") ? "warnings" : "others");
-  return [warnings.map((note) => el("p.warning", null, note)), others && el("p.note", null, others.join(" "))];
+  // The other terms in notes are being defined there.
+  const text = others?.map((note) => [note.includes("undecided") ? explained(note) : note, " "]);
+  return [warnings.map((note) => el("p.warning", null, note)), text && el("p.note", null, text)];
 }
 
 /** In a terminal, a row leaves its first cell empty where it would repeat the one above. */
