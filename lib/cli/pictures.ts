@@ -60,6 +60,14 @@ export function checkPicturePaths({ saveGif, saveFrame, pictureCase }: PictureFl
   checkPath("--save-frame", saveFrame, ".png");
 }
 
+/**
+ * `--save-gif` and `--save-frame` draw one case without a browser. The robot's view and the movers are the first arm's,
+ * and `▸▸` marks fast-forwarding after the last arrival. A search shows the chances of the first arm's first answer,
+ * with the trails drawn slightly apart. ObjectNav shows the first arm alone, with the last picture that its model was
+ * sent.
+ *
+ * @reference Reports
+ */
 export async function savePictures(
   { dir, results }: Evaluation,
   flags: PictureFlags,

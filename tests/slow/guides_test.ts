@@ -21,14 +21,18 @@ const EXCLUDED = {
   "a real robot": / --ros /,
   "a coding agent": /^claude mcp add /,
 };
+const runnableLines = (script) =>
+  linesOf(script).filter((line) => !Object.values(EXCLUDED).some((pattern) => pattern.test(line)));
+
 const PYTHON_PACKAGES = { "train-a-policy.md": ["gymnasium", "stable_baselines3"] };
 
-/** A guide with the mock in place of each model, two cases in each run, and the least training. */
+/** A guide with the mock in place of each model, and two cases in each run and each training. */
 const forTest = (guide, mockUrl) =>
   guide.replaceAll("https://api.openai.com", mockUrl)
     .replace(/--model hf:\S+/g, "--model mock")
     .replace(/ --(limit|sample) \d+/g, "")
     .replace(/(task|naveval) eval/g, "$& --limit 2")
+    .replace(/NavigateVecEnv\(\d+/, "NavigateVecEnv(8, limit=2")
     .replace(/\.learn\([\d_]+/, ".learn(1")
     .replaceAll("deno run ", `deno run --config "${CONFIG}" `);
 
@@ -63,6 +67,7 @@ function runLine(line, cwd, mockUrl) {
     PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}`,
     PYTHONPATH: join(ROOT, "lib/python"),
     PYTHONDONTWRITEBYTECODE: "1",
+    OMP_NUM_THREADS: "1",
   });
 }
 
@@ -72,7 +77,7 @@ async function follow(page) {
   for (const { file, language, code } of blocksOf(forTest(readText(page), mock.url))) {
     if (language === "text") continue;
     assert.ok(file || language === "sh", `The guide does not say what to save this as: ${code}`);
-    const lines = file ? [] : linesOf(code).filter((line) => !Object.values(EXCLUDED).some((one) => one.test(line)));
+    const lines = file ? [] : runnableLines(code);
     const used = file ? code : lines.join("\n");
     assert.doesNotMatch(used.replaceAll(mock.url, ""), /:\/\/|hf:/, "A server or a model has no stand-in");
     if (file) write(join(cwd, file), code);
@@ -88,7 +93,9 @@ async function follow(page) {
 
 const pages = [...walk(join(ROOT, "docs/guides"))].sort();
 
-for (const page of pages) {
+const hasWork = (page) => blocksOf(readText(page)).some(({ code }) => runnableLines(code).length > 0);
+
+for (const page of pages.filter(hasWork)) {
   const packages = PYTHON_PACKAGES[basename(page)];
   const ignore = packages !== undefined && !hasPackages(...packages);
   Deno.test({ name: `a reader can follow the guide ${basename(page)}`, ignore }, () => follow(page));
