@@ -39,7 +39,7 @@ const MAX_LOST_END_S = 0.5;
 
 /** Which drives to grade, and against what. */
 export interface DriveImport
-  extends ReadOptions, Pick<EvaluateOptions, "tasks" | "onProgress" | "onWarning" | "signal"> {
+  extends ReadOptions, Pick<EvaluateOptions, "tasks" | "baselines" | "onProgress" | "onWarning" | "signal"> {
   readonly files: readonly string[];
   readonly scene: string;
   readonly out: string;
@@ -101,7 +101,14 @@ async function driveInScene(file: string, scene: Scene, given: DriveImport, ownC
 /** Makes a graded run of drives that were recorded elsewhere. Each is a seed, and the baselines start where it did. */
 export async function importDrives(given: DriveImport): Promise<Evaluation> {
   const { files, goal, name, out, robots, onProgress, onWarning, signal } = given;
-  const settings = parseOptions({ seeds: files.length, robots, onProgress, onWarning, signal });
+  const settings = parseOptions({
+    seeds: files.length,
+    baselines: given.baselines,
+    robots,
+    onProgress,
+    onWarning,
+    signal,
+  });
   await using host = openHost(settings);
   const opened = await openScene(given.scene);
   for (const warning of opened.warnings) onWarning?.(`${given.scene}: ${warning}`);
@@ -143,7 +150,7 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     world: "recorded",
     ...roles,
   };
-  const [, ...candidates] = await withBaselines([arm], host, settings.onWarning ?? (() => {}));
+  const arms = given.baselines === false ? [arm] : await withBaselines([arm], host, settings.onWarning ?? (() => {}));
   const text = sceneText(scene);
   const entry = {
     id: scene.id,
@@ -153,7 +160,7 @@ export async function importDrives(given: DriveImport): Promise<Evaluation> {
     tasks: caseTasks([testCase]),
     plans,
   };
-  const baselines = await fitToTasks(candidates, { scenes: [entry], tasks }, host);
+  const baselines = await fitToTasks(arms.slice(1), { scenes: [entry], tasks }, host);
   const manifest = newManifest(storedSettings(settings), [arm, ...baselines], [entry], importWarnings);
   using run = RunFolder.create(out, { ...manifest, ...tasks.length > 0 && { tasks } }, [text]);
   recordings.forEach((recording, seed) => {

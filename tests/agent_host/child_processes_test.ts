@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readLines, readText, tempDir, tempFile } from "../support/files.ts";
 import { hasEnded, isRunning } from "../support/processes.ts";
-import { agentFile, cli, room, run, spawn, watchStderr } from "../support/run.ts";
+import { agentFile, launch, room, run, spawn, watchStderr } from "../support/run.ts";
 
 /** Short runs give the agent a thread apart from its episode, and long ones a watched worker. */
 const SCENES = [room(), room({ testCase: { timeLimitS: 600 } })];
@@ -90,7 +90,7 @@ Deno.test("a Ctrl-C that reaches a blocking call's process too is not scored as 
   await Promise.all(calls.map(async (call) => {
     const agent = agentFile(`() => async () => { const args = ["-c", "kill -INT " + Deno.pid + " $$"]; ${call}; }`);
     const out = tempDir();
-    await cli(["eval", "--agent", agent, "--scene", tempFile("room.json", room()), "--no-baselines", "--out", out]);
+    await launch(["eval", "--agent", agent, "--scene", tempFile("room.json", room()), "--no-baselines", "--out", out]);
     assert.deepEqual(readLines(out, "results.jsonl").map(({ success }) => success), [null]);
   }));
 });

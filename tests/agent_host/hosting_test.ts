@@ -5,7 +5,7 @@ import { Journal } from "../../lib/agent_host/watched/journal.ts";
 import { recordLate } from "../../lib/evaluate/execute/late_episode.ts";
 import { readJson, readLines, readText, ROOT, tempDir, tempFile, write } from "../support/files.ts";
 import { python } from "../support/python.ts";
-import { cli, room } from "../support/run.ts";
+import { launch, room } from "../support/run.ts";
 
 Deno.test("what drives an episode does not know how its agent is hosted", () => {
   const files = ["runner/episode", "runner/timed_agent", "evaluate/execute/episode_driver"];
@@ -54,7 +54,7 @@ Deno.test("with no private API, an agent still drives, and is still judged late"
   for (const scene of [room(), room({ testCase: { timeLimitS: 600 } })]) {
     const out = tempDir();
     const flags = ["--scene", tempFile("room.json", scene), "--seeds", "2", "--agent-timeout", "1", "--out", out];
-    const { stderr } = await cli(["eval", "--agent", agent, "--no-baselines", ...flags], {
+    const { stderr } = await launch(["eval", "--agent", agent, "--no-baselines", ...flags], {
       denoFlags: ["--preload", tempFile("remove.js", remove)],
     });
     assert.deepEqual(readLines(out, "results.jsonl").map(({ outcome }) => outcome), ["gave_up", "agent_fault"], stderr);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readLines, tempDir, tempFile } from "../support/files.ts";
-import { cli, room } from "../support/run.ts";
+import { launch, room } from "../support/run.ts";
 
 /** Each leak stops by itself at 1 GB, in case nothing else stops it. */
 const LEAKS = {
@@ -25,7 +25,7 @@ for (const [where, leak] of Object.entries(LEAKS)) {
     // So long a case goes to a watched worker first, and then to a thread for each agent.
     const scene = tempFile("room.json", room({ testCase: { timeLimitS: 600 } }));
     const agents = [agent("leak.ts", leak), agent("tidy.ts", "new Uint8Array(2e6).fill(1)"), "planner"];
-    const { code, stdout, stderr } = await cli(
+    const { code, stdout, stderr } = await launch(
       ["eval", ...agents.flatMap((one) => ["--agent", one]), "--scene", scene, "--no-baselines", "--out", out],
       { env: { DENO_V8_FLAGS: "--max-old-space-size=100" } },
     );

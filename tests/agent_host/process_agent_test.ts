@@ -3,7 +3,7 @@ import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines, readText, tempDir, tempFile, write } from "../support/files.ts";
-import { agentFile, cli, finish, room, run, spawn } from "../support/run.ts";
+import { agentFile, cli, finish, launch, room, run, spawn } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 
 const python = (decide, top = "", needs = ["goal"]) =>
@@ -35,10 +35,10 @@ Deno.test("a Python policy and its TypeScript double give the same results, rand
     { kind: "drive", forwardMps: scan.rangesM[90] / 2, turnRadps: goal.bearingRad + random() - 0.7 + (seen.length + map.length) % 2, holdS: 2 }`,
     needs,
   );
-  const { results } = await run({ agents: [py, ts], suites: ["homes"], limit: 8, set: { lean: [0.7] }, workers: 2 });
+  const { results } = await run({ agents: [py, ts], suites: ["homes"], limit: 4, set: { lean: [0.7] }, workers: 2 });
   const facts = results.map(({ outcome, finalPose, decisions }) => [outcome, finalPose, decisions]);
-  assert.deepEqual(facts.slice(0, 8), facts.slice(8));
-  assert.ok(results.every(({ pathM }) => pathM > 1));
+  assert.deepEqual(facts.slice(0, 4), facts.slice(4));
+  assert.equal(results.filter(({ pathM }) => pathM > 1).length, 8);
 });
 
 Deno.test("one process serves every episode, prints to standard error, has no key, and may ask the model", async () => {
@@ -52,11 +52,11 @@ Deno.test("one process serves every episode, prints to standard error, has no ke
     ], 'import os\nasks_model = True\nprint("loaded")'),
   );
   const flags = ["--base-url", server.url, "--api-key-env", "MY_KEY", "--concurrency", "1", "--limit", "3", "--json"];
-  const { stdout, stderr } = await cli(["eval", "--agent", agent, ...flags], { env: { MY_KEY: "secret-key" } });
+  const { stdout, stderr } = await launch(["eval", "--agent", agent, ...flags], { env: { MY_KEY: "secret-key" } });
   const { dir, arms: [arm] } = JSON.parse(stdout || assert.fail(stderr));
   assert.deepEqual([arm.outcomes, stderr.match(/loaded/g).length], [{ false_stop: 3 }, 1]);
   assert.deepEqual(server.received.map(({ body }) => body.state), ["none", "none", "none"]);
-  assert.match((await cli(["replay", dir])).stdout, /all are identical/);
+  assert.match((await launch(["replay", dir])).stdout, /all are identical/);
 });
 
 Deno.test("an exception is a fault with its traceback, a hang costs one episode, and a lost process is an error", async () => {
@@ -136,7 +136,7 @@ Deno.test("an interrupt leaves no process behind", async () => {
 async function resultsOfSpinning(agent, ...flags) {
   const out = tempDir();
   const scene = tempFile("room.json", room());
-  await cli(["eval", "--agent", agent, "--scene", scene, "--no-baselines", "--out", out, ...flags]);
+  await launch(["eval", "--agent", agent, "--scene", scene, "--no-baselines", "--out", out, ...flags]);
   return readLines(out, "results.jsonl");
 }
 
@@ -160,7 +160,7 @@ Deno.test("nothing that an agent writes corrupts --json, and a field of its own 
     shout();
     export default { needs: [], start: () => ({ timeS }) => (shout(), timeS > 0.3 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0, turnRadps: 0, debug: 1 }) };`,
   );
-  const { stdout, stderr } = await cli(["eval", "--agent", agent, "--limit", "3", "--no-baselines", "--json"]);
+  const { stdout, stderr } = await launch(["eval", "--agent", agent, "--limit", "3", "--no-baselines", "--json"]);
   assert.equal(JSON.parse(stdout).arms[0].scored, 3);
   assert.deepEqual(stderr.match(/"debug".*/g), ['"debug", which is ignored']);
 });

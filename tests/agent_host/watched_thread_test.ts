@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines, readText, tempDir, tempFile, write } from "../support/files.ts";
 import { hasEnded } from "../support/processes.ts";
-import { agentFile, assertRefused, cli, resume, room, run, spawn, watchStderr } from "../support/run.ts";
+import { agentFile, assertRefused, launch, resume, room, run, spawn, watchStderr } from "../support/run.ts";
 
 const LATE = "The agent did not settle on an action within 1 s";
 /** Blocks its thread as an endless loop does, but leaves the core to other tests. */
@@ -146,12 +146,13 @@ Deno.test("a start that always hangs is named, and a first decision that hangs i
   const python = (name, body) => tempFile(`${name}.py`, `import time\nneeds = []\ndef start(context): ${body}`);
   const inThreads = [agentFile(`() => ${BLOCK}`, [], "setup"), agentFile(`() => () => ${BLOCK}`, [], "first")];
   const inProcesses = [python("setup", "time.sleep(600)"), python("first", "return lambda _: time.sleep(600)")];
-  for (const [agents, scene] of [[inThreads, room()], [inThreads, longRoom()], [inProcesses, room()]]) {
+  const hostings = [[inThreads, room()], [inThreads, longRoom()], [inProcesses, room()]];
+  await Promise.all(hostings.map(async ([agents, scene]) => {
     const { results, failedToStart } = await run({ agents, scenes: [scene], agentTimeoutS: 1 });
     assert.deepEqual([results.map(({ outcome }) => outcome), failedToStart], [["agent_fault", "agent_fault"], [
       "setup",
     ]]);
-  }
+  }));
 });
 
 Deno.test("Python: a class pickled from __main__ loads, prints name their case, and a traceback keeps its lines", async () => {
@@ -168,7 +169,7 @@ def start(context):
     open("weights.pt")`,
   );
   const flags = ["--scene", tempFile("room.json", room()), "--no-baselines"];
-  const { code, stdout, stderr } = await cli(["eval", "--agent", "policy.py", ...flags], { cwd });
+  const { code, stdout, stderr } = await launch(["eval", "--agent", "policy.py", ...flags], { cwd });
   assert.deepEqual([code, existsSync(join(cwd, "ran_as_script"))], [2, false]);
   assert.match(stderr, /^\[room\/go, seed 0\] \{"type": "action"\} 100%s Actor$/m);
   assert.match(stderr, /^\[room\/go, seed 0\] ERROR:root:logged$/m);
@@ -186,7 +187,7 @@ Deno.test("a JSON log line is passed on, even with a type of its own", async () 
     esac; done`,
   );
   const flags = ["--scene", tempFile("room.json", room()), "--no-baselines", "--json"];
-  const { stdout, stderr } = await cli(["eval", "--agent", `exec:sh "${script}"`, ...flags]);
+  const { stdout, stderr } = await launch(["eval", "--agent", `exec:sh "${script}"`, ...flags]);
   assert.deepEqual(JSON.parse(stdout).arms[0].outcomes, { gave_up: 1 });
   assert.match(stderr, /\{"type":"metric","loss":1\}\n.*"loss":NaN\}/);
 });

@@ -1,14 +1,8 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { readText, ROOT, tempFile } from "../support/files.ts";
+import { tempFile } from "../support/files.ts";
 import { assertReplays, episode, room, run, wall } from "../support/run.ts";
 import { flat } from "../support/search.ts";
-
-/** The manual's example that uses a name, as a file outside the checkout. */
-function example(page, name) {
-  const blocks = [...readText(ROOT, "docs", page).matchAll(/```ts\n([^]*?)```/g)].map(([, code]) => code);
-  return tempFile("mine.ts", blocks.find((code) => code.includes(name)));
-}
+import { NAVIGATOR, SEARCHER } from "../support/manual.ts";
 
 const searcher = (knowledge) =>
   tempFile(
@@ -17,11 +11,8 @@ const searcher = (knowledge) =>
     export default { needs: SEARCH_NEEDS, start: (context) => searchPolicy(context, ${knowledge}) };`,
   );
 
-Deno.test("the manual's navigator and searcher type-check, arrive and replay", async () => {
-  const files = [example("agents.md", "MapNavigator"), example("search.md", "searchPolicy")];
-  const args = ["check", "--config", join(ROOT, "deno.json"), ...files];
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
-  assert.ok(success, new TextDecoder().decode(stderr));
+Deno.test("the manual's navigator and searcher arrive and replay", async () => {
+  const files = [NAVIGATOR, SEARCHER].map((code) => tempFile("mine.ts", code));
   const { outcome, pathM, dir } = await episode(room(), files[0]);
   assert.deepEqual([outcome, pathM > 8], ["arrived", true]);
   await assertReplays(dir);

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { merge } from "../../lib/evaluate/mod.ts";
-import { checkout, commitAll } from "../support/checkout.ts";
-import { readJson, readLines, readText, tempDir, write } from "../support/files.ts";
+import { commitAll } from "../support/checkout.ts";
+import { readJson, readLines, readText, ROOT, tempDir, write } from "../support/files.ts";
 import { cli, isComplete, resume, run } from "../support/run.ts";
 import { editManifest, lanes } from "../support/shards.ts";
 
@@ -83,26 +84,16 @@ Deno.test("merge ignores what varies between machines, and never overwrites a ru
 });
 
 Deno.test("merge refuses shards that different code of naveval's made", async () => {
-  const copy = await checkout();
-  const shardOf = async (index) => {
-    const out = tempDir();
-    await copy.task(
-      "eval",
-      "--agent",
-      "random",
-      "--limit",
-      "2",
-      "--no-baselines",
-      "--shard",
-      `${index}/2`,
-      "--out",
-      out,
-    );
-    return out;
-  };
-  const first = await shardOf(1);
-  Deno.writeTextFileSync(join(copy.dir, "lib/world/simulator/slide.ts"), "// An edit.\n", { append: true });
-  const { code, stderr } = await cli(["merge", first, await shardOf(2), "--out", tempDir()]);
+  const lib = join(tempDir(), "lib");
+  cpSync(join(ROOT, "lib"), lib, { recursive: true });
+  const module = pathToFileURL(join(lib, "evaluate/plan/code_hash.ts"));
+  const hashOfCopy = async (version) => (await import(`${module}?${version}`)).codeHash();
+  const [first, second] = await shards(2);
+  assert.equal(readJson(first, "run.json").codeHash, await hashOfCopy("same"));
+  Deno.writeTextFileSync(join(lib, "world/simulator/slide.ts"), "// An edit.\n", { append: true });
+  const edited = await hashOfCopy("edited");
+  editManifest(second, (manifest) => manifest.codeHash = edited);
+  const { code, stderr } = await cli(["merge", first, second, "--out", tempDir()]);
   assert.equal(code, 2);
   assert.match(stderr, /differ in naveval's code/);
 });

@@ -3,7 +3,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { readLines, readText, tempDir, walk, write } from "../support/files.ts";
-import { assertRefused, cli, finish, isComplete, resume, room, run, spawn } from "../support/run.ts";
+import { assertRefused, cli, finish, isComplete, launch, resume, room, run, spawn } from "../support/run.ts";
 import { modelServer, never } from "../support/server.ts";
 
 const CONCURRENCY = 2;
@@ -107,7 +107,7 @@ Deno.test("a resume that fails, and a file cut short, lose nothing that was paid
 Deno.test("a disk that takes no more ends the run with exit 3, and it resumes", async () => {
   await using world = setUp();
   const { cwd } = world;
-  const { code, stderr } = await cli(world.start, { cwd, shell: `trap '' XFSZ; ulimit -f 24` });
+  const { code, stderr } = await launch(world.start, { cwd, shell: `trap '' XFSZ; ulimit -f 24` });
   assert.equal(code, 3);
   assert.match(stderr, /Cannot write: File too large/);
   assert.ok(isComplete(await world.resume()));
@@ -148,7 +148,7 @@ Deno.test("a resume under a changed option, scene or agent is refused, with what
   await refused({}, /scene "room" has changed/);
   write(join(cwd, "helper.ts"), 'export const kind = "give_up";');
   // This process has loaded the agent, so only a new one reads its source again.
-  const edited = await cli(RESUME, { cwd });
+  const edited = await launch(RESUME, { cwd });
   assert.equal(edited.code, 2);
   assert.match(edited.stderr, /source of the agent "mine" has changed/);
   assert.deepEqual(snapshot(join(cwd, "run")), before);

@@ -5,11 +5,11 @@ import { askAgain } from "../../lib/evaluate/mod.ts";
 import { readJson, readText, tempDir, tempFile, walk } from "../support/files.ts";
 import { assertRefused, isComplete, resume, room, run } from "../support/run.ts";
 import { completion, modelServer } from "../support/server.ts";
-import { runChat } from "../support/services.ts";
+import { REACHED, runPolicy } from "../support/services.ts";
 
 const KEY = "plainwordsforakey";
 Deno.env.set("KEYS_TEST_KEY", KEY);
-const answering = (usage) => modelServer(() => completion('{"way": "back"}', usage));
+const answering = (usage) => modelServer(() => completion(REACHED, usage));
 
 function copyOf(dir) {
   const copy = join(tempDir(), "copy");
@@ -20,7 +20,7 @@ function copyOf(dir) {
 Deno.test("a key goes to a copied run's server only once both are named again", async () => {
   await using server = answering();
   const told = { baseUrl: server.url, apiKeyEnv: "KEYS_TEST_KEY" };
-  const { dir } = await runChat(server, { ...told, seeds: 2, maxCalls: 1 });
+  const { dir } = await runPolicy(server, { ...told, seeds: 2, maxCalls: 1 });
   const copy = copyOf(dir);
   for (const options of [{}, { apiKeyEnv: told.apiKeyEnv }, { baseUrl: told.baseUrl }]) {
     await assertRefused(resume(copy, options), /add --base-url \S+ --api-key-env KEYS_TEST_KEY$/);
@@ -38,7 +38,7 @@ Deno.test("a run that was edited in its own folder, or that names a key in its m
   await using server = answering();
   const entry = { api: "chat", baseUrl: server.url };
   const modelsFile = tempFile("models.json", JSON.stringify({ m: entry }));
-  const { dir } = await runChat(server, { modelsFile, maxCalls: 0 });
+  const { dir } = await runPolicy(server, { modelsFile, maxCalls: 0 });
   const manifest = readJson(dir, "run.json");
   manifest.options.namedModels.m.apiKeyEnv = "KEYS_TEST_KEY";
   Deno.writeTextFileSync(join(dir, "run.json"), JSON.stringify(manifest));
@@ -49,7 +49,7 @@ Deno.test("a run that was edited in its own folder, or that names a key in its m
 
 Deno.test("a copied run cannot lift the cap", async () => {
   await using server = answering({ cost: 1 });
-  const { dir } = await runChat(server, { seeds: 9, maxCostUsd: "none", maxCalls: 0 });
+  const { dir } = await runPolicy(server, { seeds: 9, maxCostUsd: "none", maxCalls: 0 });
   assert.equal((await resume(copyOf(dir), { maxCalls: "none" })).stopped, "the cap of $5 is reached");
 });
 
@@ -71,5 +71,5 @@ Deno.test("no file that holds a key is copied into a run", async () => {
   assert.ok([...walk(dir)].every((file) => !readText(file).includes(KEY)));
 
   const modelsFile = tempFile("models.json", JSON.stringify({ m: { extraBody: { api_key: KEY } } }));
-  await assertRefused(runChat({ url: "http://127.0.0.1:1" }, { modelsFile }), /run.json would hold a key/);
+  await assertRefused(runPolicy({ url: "http://127.0.0.1:1" }, { modelsFile }), /run.json would hold a key/);
 });

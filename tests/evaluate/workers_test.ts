@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readJson, readText, tempDir, tempFile, write } from "../support/files.ts";
-import { agentFile, cli, finish, room, run, spawn } from "../support/run.ts";
+import { agentFile, finish, launch, room, run, spawn } from "../support/run.ts";
 import { modelServer } from "../support/server.ts";
 
 Deno.test("any number of threads writes the same results", async () => {
@@ -38,7 +38,7 @@ Deno.test("workers are real threads, and keep an agent's logs out of the JSON", 
     "--out",
     tempDir(),
   ];
-  const { stdout, stderr } = await cli(["eval", ...args, "--workers", "2", "--json"]);
+  const { stdout, stderr } = await launch(["eval", ...args, "--workers", "2", "--json"]);
   assert.deepEqual(JSON.parse(stdout).arms[0].outcomes, { gave_up: 40 });
   assert.equal(new Set(stderr.match(/copy[\d.]+/g)).size, 2);
 });
@@ -74,7 +74,7 @@ Deno.test("an agent that exits costs its episode, on any thread", async () => {
     "--out",
     tempDir(),
   ];
-  const { code, stdout } = await cli(["eval", ...args, "--workers", "2", "--json"]);
+  const { code, stdout } = await launch(["eval", ...args, "--workers", "2", "--json"]);
   assert.deepEqual([code, JSON.parse(stdout).arms[0].outcomes], [0, { agent_fault: 6 }]);
 });
 

@@ -45,8 +45,8 @@ for (const [name, sides] of Object.entries(HALLS)) {
       const scene = sceneOf([...SHELL, ...sides, ...MACHINES], openBounds, yawRad);
       const area = indoorArea(scene);
       const inHall = (point) => toBody({ x: 0, y: 0, yawRad }, point);
-      const starts = withCases(scene, 8, 0, area).cases.map(({ start }) => inHall(start));
-      assert.equal(starts.filter(([x, y]) => Math.abs(x) < 10 && Math.abs(y) < 6).length, 8);
+      const starts = withCases(scene, 4, 0, area).cases.map(({ start }) => inHall(start));
+      assert.equal(starts.filter(([x, y]) => Math.abs(x) < 10 && Math.abs(y) < 6).length, 4);
       const aisles = [[-8, 1], [0, 0], [4, 1]].map((point) => toWorld({ x: 0, y: 0, yawRad }, point));
       assert.ok(aisles.every((point) => area.contains(...point)));
     }

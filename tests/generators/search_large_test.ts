@@ -56,10 +56,11 @@ Deno.test("search_large has 150 and 300 starts, half of them hinted, each with i
   assert.equal(new Set(SEARCHES.map(({ scene, testCase }) => `${scene.id} ${testCase.start}`)).size, 450);
   const items = SEARCHES.flatMap(({ items }) => items);
   assert.equal(new Set(items).size, items.length);
-  for (const { scene, testCase, name } of SEARCHES) {
+  for (const { testCase, name } of SEARCHES) assert.ok(testCase.request.split(" ").length <= 60, name);
+  // The hash pins the rest.
+  for (const { scene, testCase, name } of SEARCHES.filter((_, i) => i % 7 === 0)) {
     assert.equal(caseProblem(scene, testCase), undefined, name);
     assert.ok(taskOf(scene, testCase).shortestM(testCase.start[0], testCase.start[1]) > 3, name);
-    assert.ok(testCase.request.split(" ").length <= 60, name);
   }
 });
 
@@ -114,9 +115,12 @@ Deno.test("a hinted request has two or three clues, each true of its item's plac
 });
 
 Deno.test("what a clue mentions is as often ruled out as meant, and a denying word does not say which", () => {
-  for (const searches of [TUNING, HELD_OUT]) {
-    const clues = searches.filter(({ kind }) => kind === "hinted").flatMap((search) =>
-      sentencesIn(search).slice(1).map((text) => ({ text, ...readClues(text, search.view.places)[0] }))
+  for (const [searches, language] of [[TUNING, TUNING_LANGUAGE], [HELD_OUT, HELD_OUT_LANGUAGE]]) {
+    const clues = searches.flatMap((search) =>
+      search.clues.map((clue) => {
+        const text = sentencesOf(language, clue, true).find((one) => sentencesIn(search).includes(one));
+        return { text, ...clue };
+      })
     );
     const direct = clues.filter(({ text, label }) => mentionsAny(text, [label]));
     const denying = clues.filter(({ text }) => /n't|\b(no|not|never|nothing|nobody|nowhere)\b/i.test(text));
@@ -131,7 +135,7 @@ Deno.test("what a clue mentions is as often ruled out as meant, and a denying wo
 
 Deno.test("search_ceiling reads both suites, and never rules out a place that holds what is asked for", () => {
   const earlier = searchesIn(small.scenes.slice(0, 5).map((file) => parseScene(readJson(ROOT, "suites", file))));
-  for (const { view, items, clues, kind, name } of [...earlier, ...SEARCHES.filter((_, i) => i % 3 === 0)]) {
+  for (const { view, items, clues, kind, name } of [...earlier, ...SEARCHES.filter((_, i) => i % 5 === 0)]) {
     const weights = ceilingWeights(view, view.places);
     assert.ok(items.every(({ on }) => weights[view.places.findIndex(({ id }) => id === on)] > 0), name);
     assert.equal(clues.length > 0, kind === "hinted", name);

@@ -1,5 +1,6 @@
 import unittest
 
+import check_task
 import gymnasium
 import numpy as np
 from naveval.gym.sb3 import NavigateVecEnv
@@ -46,3 +47,12 @@ class StableBaselines(unittest.TestCase):
         self.assertEqual([ended["terminal_observation"][-2], *observations[:, -2]], [-0.5, 0, 1])
         self.assertNotIn("terminal_observation", running)
         self.assertEqual(PPO("MlpPolicy", envs, n_steps=32, n_epochs=1).learn(64).num_timesteps, 64)
+
+    def test_a_batch_keeps_the_measures_of_a_task_through_its_reset(self):
+        envs = NavigateVecEnv(2, task=check_task.TASK, scenes=check_task.ERRANDS, cases="easy")
+        self.addCleanup(envs.close)
+        observations, dones = envs.reset(), [False, False]
+        while not dones[1]:
+            observations, _, dones, infos = envs.step(np.array([[0, 0], check_task.policy(observations[1])]))
+        self.assertNotIn("measures", infos[0])
+        self.assertIs(infos[1]["measures"]["isFine"], True)

@@ -101,16 +101,3 @@ class OwnTask(unittest.TestCase):
         self.assertAlmostEqual(info["measures"]["farthestX"][1], 4.55, delta=0.1)
         self.assertEqual(info["measures"]["isFine"][1], 1)
         self.assertNotIn("no", info["measures"])
-
-    def test_sb3_keeps_the_measures_through_its_reset(self):
-        try:
-            from naveval.gym.sb3 import NavigateVecEnv
-        except ImportError:
-            self.skipTest("needs stable_baselines3")
-        envs = NavigateVecEnv(2, task=TASK, scenes=ERRANDS, cases="easy")
-        self.addCleanup(envs.close)
-        observations, dones = envs.reset(), [False, False]
-        while not dones[1]:
-            observations, _, dones, infos = envs.step(np.array([[0, 0], policy(observations[1])]))
-        self.assertNotIn("measures", infos[0])
-        self.assertIs(infos[1]["measures"]["isFine"], True)

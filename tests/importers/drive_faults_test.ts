@@ -41,7 +41,7 @@ const spoilt = (rows, first, end, poseOf) =>
 async function graded(file, { scene = ROOMS, ...options } = {}) {
   const files = [file];
   const common = { files, scene: tempFile("scene.json", scene), out: tempDir(), name: "recorded", onRead() {} };
-  const { dir, results } = await importDrives({ ...common, ...options });
+  const { dir, results } = await importDrives({ ...common, baselines: false, ...options });
   const warnings = (readJson(dir, "run.json").importWarnings ?? []).map(({ text }) => text).join("\n");
   return { ...results[0], dir, warnings };
 }

@@ -10,7 +10,7 @@ import { placementOf } from "../../lib/ros_messages/mod.ts";
 import { assertNear, DATA, dataTest, readLines, tempDir, tempFile, walk } from "../support/files.ts";
 import { assertRefused, assertReplays, cli, isComplete, resume, room, wall } from "../support/run.ts";
 
-const FIELD = room({ bounds: [-100, -100, 100, 100] });
+const FIELD = room({ bounds: [-100, -100, 100, 100], testCase: { timeLimitS: 2 } });
 const line = (count = 801, offsetM = () => 0) =>
   Array.from(
     { length: count },
@@ -26,8 +26,8 @@ async function importedByCommand(file, { scene = room(), flags = [] } = {}) {
 }
 
 function imported(file, scene = room()) {
-  const files = [file].flat();
-  return importDrives({ files, scene: tempFile("scene.json", scene), out: tempDir(), name: "recorded", onRead() {} });
+  const given = { files: [file].flat(), scene: tempFile("scene.json", scene), out: tempDir() };
+  return importDrives({ ...given, name: "recorded", baselines: false, onRead() {} });
 }
 
 /** A ROS 2 bag with a write-ahead log, and the same poses on each topic. */
@@ -77,7 +77,8 @@ Deno.test("jitter is no travel, at any rate, moving or standing", async () => {
     return csv([...line(count, jitterM), ...standing]);
   });
   const { results } = await imported(files, room({ testCase: { timeLimitS: 20 } }));
-  for (const { outcome, pathM } of results.slice(0, 3)) {
+  assert.equal(results.length, 3);
+  for (const { outcome, pathM } of results) {
     assert.equal(outcome, "arrived");
     assertNear(pathM, 8, 0.16);
   }

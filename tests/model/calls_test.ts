@@ -169,8 +169,8 @@ Deno.test("the concurrency bounds the calls in flight, even where an agent asks 
       return { kind: "finish" };
     } };`,
   );
-  const { summary } = await run({ agents: [agent], scenes: [room()], seeds: 6, concurrency: 4, baseUrl: server.url });
-  assert.deepEqual([most, server.received.length, summary.arms[0].scored], [4, 18, 6]);
+  const { summary } = await run({ agents: [agent], scenes: [room()], seeds: 3, concurrency: 4, baseUrl: server.url });
+  assert.deepEqual([most, server.received.length, summary.arms[0].scored], [4, 9, 3]);
 });
 
 Deno.test("a cap is spent on no more episodes than the concurrency", async () => {

@@ -9,24 +9,29 @@ import { encodePng, isFree, likelyTokens, modelSpec, ofLikeSize, PNG_URL_PREFIX 
 import { assertNear, tempDir } from "../support/files.ts";
 import { assertRefused, cli, isComplete, resume } from "../support/run.ts";
 import { completion, modelServer } from "../support/server.ts";
-import { QUESTIONS, refuse, runChat } from "../support/services.ts";
+import { QUESTIONS, REACHED, refuse, runChat, runPolicy } from "../support/services.ts";
 
 const DEAR = { usdPerMillionInput: 15, usdPerMillionOutput: 75 };
 const REMOTE = { api: "chat", baseUrl: "https://models.example" };
 const REQUEST = { state: "A hall", questions: QUESTIONS };
-const answer = (usage) => completion('{"way": "back"}', usage);
+const answer = (usage) => completion(REACHED, usage);
 const dollarEach = () => answer({ cost: 1 });
 
 Deno.test("a run stops at $5 unless told otherwise, and says so before its first call", async () => {
   const said = [];
   await using server = modelServer(() => {
     assert.equal(said.length, 1);
-    return answer({ prompt_tokens: 1e5, completion_tokens: 0 });
+    return completion('{"way": "back"}', { prompt_tokens: 1e5, completion_tokens: 0 });
   });
-  const { stopped, dir } = await runChat(server, { ...DEAR, seeds: 8, onSpending: (line) => said.push(line) });
+  const { stopped, dir } = await runChat(server, {
+    ...DEAR,
+    seeds: 8,
+    concurrency: 2,
+    onSpending: (line) => said.push(line),
+  });
   assert.deepEqual([server.received.length, stopped], [3, "the cap of $5 is reached"]);
   assert.match(said[0], /^Spending cap: \$5\. Estimate: about \$0\.0\d+, in 8 calls\.$/);
-  assert.ok(isComplete(await resume(dir, { maxCostUsd: "none" })));
+  assert.ok(isComplete(await resume(dir, { maxCostUsd: "none", concurrency: 1 })));
 
   said.length = 0;
   const again = await askAgain(dir, "m", { out: tempDir(), onSpending: (line) => said.push(line) });
@@ -36,14 +41,14 @@ Deno.test("a run stops at $5 unless told otherwise, and says so before its first
 
 Deno.test("a bare resume has the latest allowance again, and shards with other caps merge", async () => {
   await using server = modelServer(dollarEach);
-  const { dir } = await runChat(server, { seeds: 20, maxCostUsd: 2 });
+  const { dir } = await runPolicy(server, { seeds: 20, maxCostUsd: 2 });
   const totals = [];
   for (const options of [{}, { maxCostUsd: 1 }, {}]) {
     await resume(dir, options);
     totals.push(server.received.length);
   }
   assert.deepEqual(totals, [4, 5, 6]);
-  const shard = (index) => runChat(server, { seeds: 2, shard: { index, count: 2 }, maxCostUsd: index });
+  const shard = (index) => runPolicy(server, { seeds: 2, shard: { index, count: 2 }, maxCostUsd: index });
   assert.ok(isComplete(await merge([(await shard(1)).dir, (await shard(2)).dir], tempDir())));
 });
 
@@ -55,11 +60,11 @@ Deno.test("a cap that is given twice is an error", async () => {
 Deno.test("a server on this machine is free, unless it is priced or reports a cost", async () => {
   assert.ok(isFree(modelSpec("m", { baseUrl: "http://localhost:1" })));
   await using free = modelServer(() => answer({ prompt_tokens: 1e6, completion_tokens: 1e6 }));
-  const evaluation = await runChat(free, { seeds: 3, onSpending: assert.fail });
+  const evaluation = await runPolicy(free, { seeds: 3, onSpending: assert.fail });
   assert.deepEqual([isComplete(evaluation), evaluation.results[0].costUsd], [true, 0]);
-  assert.equal((await runChat(free, { seeds: 3, maxTokens: 3e6 })).stopped, "the cap of 3000000 tokens is reached");
+  assert.equal((await runPolicy(free, { seeds: 3, maxTokens: 3e6 })).stopped, "the cap of 3000000 tokens is reached");
   await using billing = modelServer(dollarEach);
-  await runChat(billing, { seeds: 20 });
+  await runPolicy(billing, { seeds: 20 });
   assert.equal(billing.received.length, 5);
 });
 
@@ -85,16 +90,16 @@ Deno.test("a remote model with no price is capped in tokens, unless it reports i
 
 Deno.test("a chat model with only one of its prices is refused", async () => {
   await using server = modelServer(dollarEach);
-  await assertRefused(runChat(server, { usdPerMillionInput: 1 }), /set --usd-per-million-output too/);
-  await assertRefused(runChat(server, { usdPerMillionOutput: 1 }), /set --usd-per-million-input too/);
+  await assertRefused(runPolicy(server, { usdPerMillionInput: 1 }), /set --usd-per-million-output too/);
+  await assertRefused(runPolicy(server, { usdPerMillionOutput: 1 }), /set --usd-per-million-input too/);
   assert.equal(server.received.length, 0);
 });
 
 Deno.test("replies with no usage, and a gateway's timeouts, reach the cap", async () => {
-  const thinking = `<think>${"hm ".repeat(10_000)}</think>{"way": "back"}`;
+  const thinking = `<think>${"hm ".repeat(10_000)}</think>${REACHED}`;
   for (const respond of [() => completion(thinking, null), () => refuse(504, "Gateway timeout")]) {
     await using server = modelServer(respond);
-    const { stopped } = await runChat(server, { ...DEAR, seeds: 8, maxCostUsd: 1 });
+    const { stopped } = await runPolicy(server, { ...DEAR, seeds: 8, maxCostUsd: 1 });
     assert.deepEqual([server.received.length, stopped], [1, "the cap of $1 is reached"]);
   }
 });

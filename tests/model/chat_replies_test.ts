@@ -31,6 +31,7 @@ Deno.test("an answer that is plainly there is read at the first attempt, and rep
   const { dir, results } = await runChat(server, {
     agents: [chooser],
     seeds: messages.length,
+    concurrency: 1,
   });
   assert.deepEqual(
     results.map(({ outcome, requestAttempts }) => [outcome, requestAttempts]),

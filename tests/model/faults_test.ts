@@ -41,10 +41,12 @@ async function evalAgainst(respond, ...flags) {
 }
 
 Deno.test("a passing fault costs one more attempt, and no score", async () => {
-  for (const [name, fault] of Object.entries(PASSING)) {
-    const ended = await runAgainst((_, index) => index === 0 ? fault() : FINISH, { timeoutS: timeoutFor(fault) });
-    assert.deepEqual([ended.isComplete, ended.counts], [true, [1, 1, 0, 2]], name);
-  }
+  await Promise.all(
+    Object.entries(PASSING).map(async ([name, fault]) => {
+      const ended = await runAgainst((_, index) => index === 0 ? fault() : FINISH, { timeoutS: timeoutFor(fault) });
+      assert.deepEqual([ended.isComplete, ended.counts], [true, [1, 1, 0, 2]], name);
+    }),
+  );
 });
 
 Deno.test("a lasting fault is an error with exit 3", async () => {

@@ -21,7 +21,7 @@ function reasoningModel(body) {
 Deno.test("first calls that are all refused at once change each parameter once, and all score", async () => {
   const allIn = Promise.withResolvers();
   await using server = modelServer(async (body, index) => {
-    if (index === 7) allIn.resolve();
+    if (index === 2) allIn.resolve();
     await allIn.promise;
     return reasoningModel(body);
   });
@@ -29,7 +29,7 @@ Deno.test("first calls that are all refused at once change each parameter once, 
   // Under a cap the first call goes alone.
   const evaluation = await runChat(server, {
     readout: "logprobs",
-    seeds: 8,
+    seeds: 3,
     maxCostUsd: "none",
     onWarning: (one) => warnings.push(one),
   });

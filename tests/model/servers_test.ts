@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { twin } from "../../lib/protocols/coordinates/mod.ts";
 import { assertNear, readJson, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
-import { assertRefused, assertReplays, cli, finish, isComplete, room, run, spawn } from "../support/run.ts";
+import { assertRefused, assertReplays, cli, finish, isComplete, launch, room, run, spawn } from "../support/run.ts";
 import { chatTwin, modelServer, never, pick } from "../support/server.ts";
 
 const START = "eval --agent typesafe_policy --scene room.json --seeds 4 --models models.json --out run".split(" ");
@@ -125,9 +125,9 @@ Deno.test("a loopback server is reached round the proxy, and any other failure n
   await using server = modelServer(() => ({ way: pick("ahead") }));
   await using proxy = modelServer(() => new Response("blocked", { status: 403 }));
   const options = { env: { HTTP_PROXY: proxy.url.replace("//", "//me:password@"), NO_PROXY: "", no_proxy: "" } };
-  assert.equal((await cli(["doctor", "--base-url", server.url], options)).code, 0);
+  assert.equal((await launch(["doctor", "--base-url", server.url], options)).code, 0);
   assert.equal(proxy.received.length, 0);
-  const { stderr } = await cli(["doctor", "--base-url", "http://model.invalid"], options);
+  const { stderr } = await launch(["doctor", "--base-url", "http://model.invalid"], options);
   assert.ok(stderr.includes(`the proxy ${proxy.url}, which HTTP_PROXY sets`), stderr);
 });
 

@@ -9,9 +9,9 @@ import { refusedNote } from "../../lib/report/mod.ts";
 import { assertNear, readJson, tempFile } from "../support/files.ts";
 import { assertRefused, isComplete, resume } from "../support/run.ts";
 import { completion, modelServer, never } from "../support/server.ts";
-import { asker, chatter, refuse, runChat } from "../support/services.ts";
+import { asker, chatter, REACHED, refuse, runChat, runPolicy } from "../support/services.ts";
 
-const answer = (usage) => completion('{"way": "back"}', usage);
+const answer = (usage) => completion(REACHED, usage);
 const PRICES = { usdPerMillionInput: 10, usdPerMillionOutput: 100, usdPerMillionCachedInput: 1 };
 const NO_WAIT = { headers: { "retry-after": "0" } };
 
@@ -23,7 +23,7 @@ Deno.test("cost and cap count a provider's own bill, thinking and cached tokens"
   ];
   for (const [usage, eachUsd] of bills) {
     await using server = modelServer(() => answer(usage));
-    const { results, stopped, dir } = await runChat(server, { ...PRICES, seeds: 4, maxCostUsd: 1, concurrency: 1 });
+    const { results, stopped, dir } = await runPolicy(server, { ...PRICES, seeds: 4, maxCostUsd: 1, concurrency: 1 });
     assert.deepEqual([server.received.length, stopped], [2, "the cap of $1 is reached"]);
     assertNear(results[0].costUsd, eachUsd);
     assertNear((await resume(dir)).results[3].costUsd, eachUsd);
@@ -42,8 +42,8 @@ Deno.test("a call that times out names --timeout, and counts toward the cap", as
   assert.equal(modelSpec("m", { api: "chat" }).timeoutS, 600);
   await using server = modelServer(never);
   const [capped, free] = await Promise.all([
-    runChat(server, { ...PRICES, timeoutS: 0.05, maxCostUsd: 1 }),
-    runChat(server, { timeoutS: 0.05 }),
+    runPolicy(server, { ...PRICES, timeoutS: 0.05, maxCostUsd: 1 }),
+    runPolicy(server, { timeoutS: 0.05 }),
   ]);
   assert.deepEqual([capped.results[0].requestAttempts, capped.stopped], [1, "the cap of $1 is reached"]);
   assert.match(free.results[0].message, /timed out after 0\.05 s: allow more with --timeout/);
@@ -61,7 +61,7 @@ Deno.test("no more calls go at once than the cap could bear if they all timed ou
     inFlight--;
     return answer();
   });
-  assert.ok(isComplete(await runChat(server, { ...PRICES, seeds: 8, concurrency: 8, maxCostUsd: 10 })));
+  assert.ok(isComplete(await runPolicy(server, { ...PRICES, seeds: 8, concurrency: 8, maxCostUsd: 10 })));
   assert.equal(most, 2);
 });
 
@@ -80,7 +80,7 @@ Deno.test("a model's refusal is bought once, shows its reason, and brings no adv
 Deno.test("no credit stops the run at once, under 429 or 402", async () => {
   for (const [status, code] of [[429, "insufficient_quota"], [402, 402]]) {
     await using server = modelServer(() => refuse(status, { message: "Check your plan", code }));
-    await assertRefused(runChat(server), /no credit.*Check your plan/);
+    await assertRefused(runPolicy(server), /no credit.*Check your plan/);
     assert.equal(server.received.length, 1);
   }
 });
@@ -92,7 +92,7 @@ Deno.test("a wait is taken from Gemini's body and OpenRouter's 402, and a spell 
   for (const busy of [gemini, openRouter]) {
     await using server = modelServer((_, index) => index < 7 ? busy() : answer());
     const warnings = [];
-    const evaluation = await runChat(server, { onWarning: (warning) => warnings.push(warning) });
+    const evaluation = await runPolicy(server, { onWarning: (warning) => warnings.push(warning) });
     assert.ok(isComplete(evaluation));
     assert.equal(readJson(evaluation.dir, evaluation.results[0].episode, "000-response.json").retryAfterS, 0.02);
     assert.equal(warnings.filter((warning) => warning.startsWith("Pausing all calls for 0.02 s")).length, 1);
@@ -130,10 +130,10 @@ Deno.test("both of Azure's addresses work, each with its own header for the key"
   ];
   for (const [given, expected] of forms) {
     await using server = modelServer(() => answer());
-    assert.ok(isComplete(await runChat({ url: server.url + given }, { apiKeyEnv: "AZURE_TEST_KEY" })));
+    assert.ok(isComplete(await runPolicy({ url: server.url + given }, { apiKeyEnv: "AZURE_TEST_KEY" })));
     const [{ path, query, headers }] = server.received;
     assert.deepEqual([path, query, headers.get("authorization"), headers.get("api-key")], expected);
-    await assertRefused(runChat({ url: `${server.url}?api-version=1&key=secret` }), /no password or query/);
+    await assertRefused(runPolicy({ url: `${server.url}?api-version=1&key=secret` }), /no password or query/);
   }
 });
 

@@ -32,7 +32,7 @@ async function runAlone(args, cwd, env) {
   const { runCommand } = await import("../../lib/cli/program.ts");
   const { enterUsersFolder } = await import("../../lib/cli/environment.ts");
   using undo = new DisposableStack();
-  undo.adopt(Deno.cwd(), Deno.chdir);
+  undo.adopt(Deno.cwd(), (dir) => process.chdir(dir));
   undo.adopt(Deno.env.toObject(), setEnvironment);
   undo.defer(() => printed = undefined);
   // --json diverts these.
@@ -45,7 +45,8 @@ async function runAlone(args, cwd, env) {
     Object.defineProperty(process[stream], "isTTY", { value: false, configurable: true });
     Deno[stream].isTerminal = () => false;
   }
-  Deno.chdir(cwd);
+  // Not `Deno.chdir`: Playwright has Node remember the folder until this is called.
+  process.chdir(cwd);
   setEnvironment(env);
   printed = { stdout: "", stderr: "" };
   const code = await runCommand(args, enterUsersFolder);

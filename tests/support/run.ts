@@ -4,13 +4,19 @@ import { replay } from "../../lib/evaluate/mod.ts";
 import { isBadInput } from "../../lib/input/mod.ts";
 import { evaluate } from "../../mod.ts";
 import { ROOT, tempDir, tempFile } from "./files.ts";
+import { runInProcess } from "./in_process.ts";
 
-/** Starts a task as a user in `cwd` would, with none of this machine's TypeSafe settings. */
+/** This process's variables with some more, and with none of this machine's TypeSafe settings. */
+function environmentWith(env) {
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
+  return { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env };
+}
+
+/** Starts a task as a user in `cwd` would. */
 export function spawn(
   args,
   { cwd = tempDir(), env = {}, denoFlags = [], shell = "", root = ROOT, stdin = "null" } = {},
 ) {
-  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !/^TYPESAFE_|^INIT_CWD$/.test(name));
   const [task, ...rest] = args;
   const { tasks } = JSON.parse(Deno.readTextFileSync(join(root, "deno.json")));
   // A change of V8 flags makes Deno compile afresh, so every command gets eval's, as from npm's launcher.
@@ -33,7 +39,7 @@ export function spawn(
     ],
     cwd,
     clearEnv: true,
-    env: { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env },
+    env: environmentWith(env),
     stdin,
     stdout: "piped",
     stderr: "piped",
@@ -63,8 +69,14 @@ export function watchStderr(child) {
   };
 }
 
-/** Costs half a second of CPU each time, so it is for what only a command shows: flags, output, exit codes, signals. */
-export const cli = (args, options) => finish(spawn(args, options));
+/** Costs half a second of CPU, so it is for what only a process shows: signals, permissions, what an agent prints. */
+export const launch = (args, options) => finish(spawn(args, options));
+
+/** Runs a command in this process. What its threads and child processes print is not caught: `launch` it for that. */
+export function cli(args, { cwd = tempDir(), env = {}, ...rest } = {}) {
+  assert.deepEqual(Object.keys(rest), [], "Only launch() takes these options");
+  return runInProcess(args, cwd, environmentWith(env));
+}
 
 /** Test files already run side by side, so more threads would only warm up the same code again. */
 export const run = (options) => evaluate({ out: tempDir(), baselines: false, workers: 1, onSpending() {}, ...options });

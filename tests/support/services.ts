@@ -15,4 +15,8 @@ export const chatter = agentFile(
 export const runChat = ({ url }, options) =>
   run({ agents: [asker], scenes: [room()], api: "chat", baseUrl: url, models: ["m"], ...options });
 
+/** A bundled agent needs no thread for each episode. Given the reply `REACHED`, this one too finishes after one call. */
+export const runPolicy = (server, options) => runChat(server, { agents: ["typesafe_policy"], ...options });
+export const REACHED = '{"step": "0,0", "reached": true}';
+
 export const refuse = (status, error, headers = {}) => Response.json({ error }, { status, headers });

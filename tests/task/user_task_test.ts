@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { merge, replay } from "../../lib/evaluate/mod.ts";
 import { grade } from "../../mod.ts";
 import { readText, tempDir, tempFile } from "../support/files.ts";
-import { agentFile, assertRefused, assertReplays, cli, resume, room, run } from "../support/run.ts";
+import { agentFile, assertRefused, assertReplays, launch, resume, room, run } from "../support/run.ts";
 
 const taskFile = ({ referee = "() => ({ timeS }) => timeS >= goal.leastS", rest = "" } = {}) =>
   tempFile(
@@ -61,7 +61,7 @@ Deno.test("the legend says what a new task's privileged arms are given", async (
 Deno.test("what a task logs as it loads stays out of the JSON", async () => {
   const file = taskFile({ rest: 'privileged: (console.log("Loading"), [])' });
   const flags = ["--task", file, "--scene", tempFile("s.json", scene(1)), "--agent", "planner", "--no-baselines"];
-  const { stdout } = await cli(["eval", ...flags, "--json", "--out", tempDir()]);
+  const { stdout } = await launch(["eval", ...flags, "--json", "--out", tempDir()]);
   assert.equal(JSON.parse(stdout).cases, 1);
 });
 
@@ -122,5 +122,6 @@ Deno.test("an agent that hangs on a worker still has its episode measured", asyn
 });
 
 Deno.test("a task that hangs is ended", async () => {
-  await assertRefused(runTask(taskFile({ referee: "() => () => { while (true); }" })), /the referee took over 10 s/);
+  const referee = "() => () => { while (true) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50); }";
+  await assertRefused(runTask(taskFile({ referee })), /the referee took over 10 s/);
 });

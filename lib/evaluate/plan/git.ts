@@ -24,8 +24,12 @@ export function git(...args: string[]): string | undefined {
   return gitIn(ROOT, ["--git-dir=.git", ...args]);
 }
 
+let ownRevision: string | null | undefined;
+
+/** Asked once, as the code that runs is that which was loaded. */
 export function gitRevision(): string | null {
-  return git(...DESCRIBE)?.trim() ?? null;
+  if (ownRevision === undefined) ownRevision = git(...DESCRIBE)?.trim() ?? null;
+  return ownRevision;
 }
 
 /** The revision of the repository that holds a folder of the user's. */

@@ -5,7 +5,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { askAgain, checkUp, forecast, merge } from "../../../lib/evaluate/mod.ts";
 import { modelSpec } from "../../../lib/model/mod.ts";
 import { assertNear, readJson, readLines, ROOT, tempDir, tempFile, write } from "../../support/files.ts";
-import { assertRefused, assertReplays, cli, isComplete, resume, run, spawn, watchStderr } from "../../support/run.ts";
+import {
+  assertRefused,
+  assertReplays,
+  isComplete,
+  launch,
+  resume,
+  run,
+  spawn,
+  watchStderr,
+} from "../../support/run.ts";
 import { modelServer, pick } from "../../support/server.ts";
 import { asker, sceneFile } from "./support.ts";
 
@@ -45,7 +54,7 @@ Deno.test("hf: models run beside a server, each loaded once, free, with no key, 
   const models = [stubModel("one"), stubModel("two")];
   const modelsFile = tempFile("models.json", { second: { model: models[1].name }, far: { usdPerMillionInput: 1 } });
   const out = tempDir();
-  const { code, stderr } = await cli([
+  const { code, stderr } = await launch([
     ...flagsFor(models[0]),
     ...["--models", modelsFile, "--model", "second", "--model", "far", "--seeds", "3", "--no-baselines"],
     ...["--base-url", server.url, "--api-key-env", "MY_KEY", "--max-cost", "1", "--out", out],
@@ -122,7 +131,7 @@ Deno.test("what an hf: model cannot do is one error, and never a score", async (
 Deno.test("a load that fails leaves no run folder, and removes nothing that was there or was scored", async () => {
   const broken = stubModel("broken");
   const cwd = tempDir();
-  const { code, stderr } = await cli(flagsFor(broken), { cwd });
+  const { code, stderr } = await launch(flagsFor(broken), { cwd });
   assert.deepEqual([code, readdirSync(cwd)], [2, []]);
   assert.match(stderr, /^Cannot load the model .* as it is broken\n$/);
 

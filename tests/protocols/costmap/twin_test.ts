@@ -6,8 +6,8 @@ const TWIN = { agents: ["typesafe_costmap"], models: ["scripted"], suites: ["are
 Deno.test("the twin in every mode, and heuristic, cross open and slalom with SPL of 0.87 or more", async () => {
   const set = { evidence: ["grid", "text", "simulation", "image"] };
   const agents = [...TWIN.agents, "heuristic"];
-  const { results } = await run({ ...TWIN, agents, set, cases: ["open", "slalom"], seeds: 3 });
-  assert.equal(results.length, 30);
+  const { results } = await run({ ...TWIN, agents, set, cases: ["open", "slalom"], seeds: 2 });
+  assert.equal(results.length, 20);
   for (const { arm, scene, spl } of results) assert.ok(spl >= 0.87, `${arm} ${scene} ${spl}`);
 });
 

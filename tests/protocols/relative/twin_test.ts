@@ -22,9 +22,10 @@ Deno.test("the twin solves the tuning homes, and far more detours than with the 
 Deno.test("the twin escapes every trap, with short requests that hold no world coordinate", async () => {
   const { results, dir } = await run({ ...TWIN, suites: ["traps"] });
   assert.equal(rate(results), 1);
-  for (const path of walk(join(dir, "episodes")).filter((path) => path.endsWith("request.json"))) {
+  const requests = [...walk(join(dir, "episodes"))].filter((path) => path.endsWith("request.json"));
+  assert.ok(requests.length > results.length);
+  for (const path of requests) {
     const text = readText(path);
-
     assert.ok(text.length < 3_200);
     assert.doesNotMatch(JSON.stringify(JSON.parse(text).state), /\[-?\d|"(x|y|yaw\w*)":-?\d/);
   }
@@ -75,7 +76,7 @@ Deno.test("the twin arrives on a grid, past a far post and with a fast robot", a
     room({ id: "fast_robot", robot: { maxSpeedMps: 3 }, testCase: { start: [1, 1, 2] } }),
   ];
   const { results } = await run({ ...TWIN, scenes, trace: false });
-  assert.deepEqual(results.filter(({ spl }) => spl < 0.8), []);
+  assert.deepEqual(results.map(({ spl }) => spl >= 0.8), [true, true, true]);
 });
 
 Deno.test("a variant in the user's own folder changes the state and the wording, and keeps the twin", async () => {

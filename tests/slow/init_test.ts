@@ -5,6 +5,7 @@ import { commitAll, exec } from "../support/checkout.ts";
 import { readText, tempDir, write } from "../support/files.ts";
 import { cli } from "../support/run.ts";
 import { workflowSteps } from "../support/workflow.ts";
+import { NAVIGATOR, SEARCHER } from "../support/manual.ts";
 
 const WORKFLOW = ".github/workflows/naveval.yml";
 
@@ -33,9 +34,10 @@ Deno.test("init --python writes a project whose workflow keeps its agent without
   assert.match(readText(cwd, "output"), /^artifact=site-2$/m);
 });
 
-Deno.test("init's TypeScript agent type-checks in the user's folder", async () => {
+Deno.test("init's TypeScript agent, and the manual's navigator and searcher, type-check in the user's folder", async () => {
   const cwd = tempDir();
   await cli(["init"], { cwd });
-  const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "my_agent.ts", "my_suite.ts"]);
+  const examples = [write(join(cwd, "navigator.ts"), NAVIGATOR), write(join(cwd, "searcher.ts"), SEARCHER)];
+  const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "my_agent.ts", "my_suite.ts", ...examples]);
   assert.equal(code, 0, stderr);
 });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join, resolve } from "node:path";
-import { readJson, ROOT, tempDir } from "../../support/files.ts";
-import { hasPackages, python } from "../../support/python.ts";
-import { assertReplays, cli } from "../../support/run.ts";
-import { asker, sceneFile } from "./support.ts";
+import { readJson, ROOT, tempDir } from "../support/files.ts";
+import { hasPackages, python } from "../support/python.ts";
+import { assertReplays, launch } from "../support/run.ts";
+import { asker, sceneFile } from "../model/hf/support.ts";
 
 const ignore = !hasPackages("torch", "transformers", "peft", "PIL", "sentencepiece");
 
@@ -15,7 +15,7 @@ Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
 
   await t.step("score as a plain computation does", async () => {
     const { success, stderr } = await new Deno.Command(python, {
-      args: ["-B", "-m", "unittest", "discover", "-s", import.meta.dirname, "-p", "check_*.py"],
+      args: ["-B", "-m", "unittest", "discover", "-s", join(ROOT, "tests/model/hf"), "-p", "check_*.py"],
       cwd,
       env: { ...env, PYTHONPATH: join(ROOT, "lib/python"), NAVEVAL_HF_DTYPE: "float32" },
     }).output();
@@ -24,7 +24,7 @@ Deno.test({ name: "tiny models of each kind", ignore }, async (t) => {
 
   await t.step("answer a run, which replays without them", async () => {
     const flags = ["--agent", asker, "--scene", sceneFile, "--model", "hf:./llama", "--no-baselines"];
-    const { code, stdout, stderr } = await cli(["eval", ...flags, "--json"], { cwd, env });
+    const { code, stdout, stderr } = await launch(["eval", ...flags, "--json"], { cwd, env });
     assert.deepEqual([code, stderr], [0, "1/1 episodes\n"]);
     const { dir, arms: [{ answeredBy }] } = JSON.parse(stdout);
     const { revision, dtype, device } = readJson(resolve(cwd, dir), "run.json").weights["hf:./llama"];
