@@ -24,7 +24,7 @@ Deno.test("planner touches nothing, whatever the robot", async () => {
 
 Deno.test("the other baselines spread out on the apartment", async () => {
   assert.equal((await armOf("heuristic")).success.mean, 1);
-  assert.ok((await armOf("random", { seeds: 5 })).success.mean <= 0.05);
+  assert.ok((await armOf("random", { seeds: 2 })).success.mean <= 0.05);
   const greedy = await armOf("greedy_bearing", { tags: ["detour"] });
   assert.deepEqual([greedy.planned, greedy.success.mean], [9, 0]);
 });

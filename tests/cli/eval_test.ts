@@ -13,11 +13,8 @@ Deno.test("eval with no agent runs six arms for free, and grade rebuilds it afte
   assert.match(stdout, /^ +policy \(twin\).*\n +planner .* 100%.*\n +greedy_bearing .*\n +random /m);
   assert.match(stdout, /\nNext, .* doctor --agent typesafe_drive\n$/);
   assert.match(stderr, /^(\d+\/\d+ episodes\n)+$/);
-  assert.ok(
-    readLines(cwd, "first/results.jsonl").every(({ model, costUsd }) =>
-      [null, "scripted"].includes(model) && costUsd === 0
-    ),
-  );
+  const isFree = ({ model, costUsd }) => [null, "scripted"].includes(model) && costUsd === 0;
+  assert.deepEqual(readLines(cwd, "first/results.jsonl").map(isFree), Array(12).fill(true));
   const before = DERIVED.map((name) => readText(cwd, "first", name));
   const moved = join(tempDir(), "moved");
   DERIVED.forEach((name) => Deno.removeSync(join(cwd, "first", name)));

@@ -17,7 +17,7 @@ const snapshot = (dir) =>
 function setUp(disturb = () => false) {
   const cwd = tempDir();
   const server = modelServer((request, index) => disturb(index) || twin(request));
-  write(join(cwd, "room.json"), room());
+  write(join(cwd, "room.json"), room({ testCase: { timeLimitS: 20 } }));
   const start = `eval --agent typesafe_policy --scene room.json --seeds 6 --concurrency ${CONCURRENCY} --out run`;
   const out = join(cwd, "run");
   const options = {

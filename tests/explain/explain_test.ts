@@ -147,7 +147,7 @@ Deno.test("explain says why a run cannot be explained", async () => {
   const { code, stderr } = await cli(["explain", short.dir]);
   assert.equal(code, 2);
   assert.match(stderr, /source of the agent "asker" has changed/);
-  const twinless = await drive(server, { agent: tempFile("asker.ts", asker("")), scene: OPEN });
+  const twinless = await drive(server, { agent: tempFile("asker.ts", asker("")), scene: room() });
   await assertRefused(explain(twinless.dir), /has no twin/);
   await using chatServer = modelServer(() => completion("Done."));
   const chatter = tempFile(

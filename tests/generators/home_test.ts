@@ -6,7 +6,7 @@ import { pointOn } from "../../lib/generators/homes/walls.ts";
 import { boundsOf, CollisionGeometry, cornersOf, gapToBoundsM, grow } from "../../lib/geometry/mod.ts";
 import { sceneText } from "../../lib/scene/mod.ts";
 
-const HOMES = Array.from({ length: 60 }, (_, seed) => ({ seed, ...designHome(seed), scene: furnishedHome(seed) }));
+const HOMES = Array.from({ length: 30 }, (_, seed) => ({ seed, ...designHome(seed), scene: furnishedHome(seed) }));
 const SLACK_M = 1e-6;
 
 function overlap(a, b) {

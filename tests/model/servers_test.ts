@@ -19,7 +19,7 @@ function twoServers({ onChat = () => false, onSystemOne = () => false, prices = 
   const chat = modelServer((body, index) => onChat(index) || chatTwin(twin, body));
   const systemOne = modelServer((body, index) => onSystemOne(index) || twin(body));
   const cwd = tempDir();
-  write(join(cwd, "room.json"), room());
+  write(join(cwd, "room.json"), room({ testCase: { timeLimitS: 20 } }));
   write(join(cwd, "models.json"), {
     llm: { api: "chat", readout: "logprobs", baseUrl: chat.url, apiKeyEnv: "CHAT_KEY", concurrency: 1, ...prices },
     one: { model: "one-1", baseUrl: systemOne.url, apiKeyEnv: "ONE_KEY", concurrency: 1 },

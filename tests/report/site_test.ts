@@ -42,7 +42,13 @@ const asksOnce = tempFile(
 
 async function modelRun(model, options) {
   await using server = modelServer(() => ({ way: pick("ahead") }));
-  return await named(model, { agents: [asksOnce, "greedy_bearing"], models: [model], baseUrl: server.url, ...options });
+  return await named(model, {
+    agents: [asksOnce, "greedy_bearing"],
+    models: [model],
+    baseUrl: server.url,
+    concurrency: 1,
+    ...options,
+  });
 }
 
 Deno.test("a site corrects each verdict for the models of all its runs, and has a shared baseline once", async () => {

@@ -10,7 +10,7 @@ Deno.test("the simulator and the grader agree on which gaps are open", async () 
   for (const spareM of [-1e-4, 0, 1e-5, 1e-4, 1.9e-4, 2.2e-4, 1e-3]) {
     const halfM = 0.25 + spareM / 2;
     const obstacles = [wall("low", [5, 0.75 - halfM], [0.2, 0.5]), wall("high", [5, 2.5 + halfM], [0.2, 3])];
-    const scene = room({ obstacles, testCase: { start: [1, 1, 0], goal: { point: [9, 1] }, timeLimitS: 30 } });
+    const scene = room({ obstacles, testCase: { start: [1, 1, 0], goal: { point: [9, 1] }, timeLimitS: 16 } });
     const { success, shortestM } = await episode(scene, "greedy_bearing");
     assert.equal(success, shortestM < 7.6, `${spareM} m to spare`);
     outcomes.push(success);

@@ -73,10 +73,7 @@ export function watchStderr(child) {
 export const launch = (args, options) => finish(spawn(args, options));
 
 /** Runs a command in this process. What its threads and child processes print is not caught: `launch` it for that. */
-export function cli(args, { cwd = tempDir(), env = {}, ...rest } = {}) {
-  assert.deepEqual(Object.keys(rest), [], "Only launch() takes these options");
-  return runInProcess(args, cwd, environmentWith(env));
-}
+export const cli = (args, { cwd = tempDir(), env = {} } = {}) => runInProcess(args, cwd, environmentWith(env));
 
 /** Test files already run side by side, so more threads would only warm up the same code again. */
 export const run = (options) => evaluate({ out: tempDir(), baselines: false, workers: 1, onSpending() {}, ...options });

@@ -81,6 +81,7 @@ Deno.test("in DimSim each case begins at its start and heading, at true speed an
   }));
   await using bridge = dimsimBridge(room({ cases }));
   const { dir, results } = await run({ agents: ["planner"], scenes: [room({ cases })], dimsim: { url: bridge.url } });
+  assert.equal(results.length, 2);
   results.forEach(({ outcome, world, episode, meanSpeedMps }, i) => {
     assert.deepEqual([outcome, world, meanSpeedMps < 0.6], ["arrived", "dimsim", true]);
     readLines(dir, episode, "recording.jsonl")[0].pose.forEach((value, axis) =>

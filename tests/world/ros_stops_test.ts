@@ -66,7 +66,7 @@ Deno.test("cutting the odometry stops the robot within 0.5 s, and is an error", 
 });
 
 Deno.test("an interrupt stops the robot, and a lost link is an error", async () => {
-  for (const fault of ["SIGINT", "SIGHUP", "drop"]) {
+  await Promise.all(["SIGINT", "SIGHUP", "drop"].map(async (fault) => {
     await using bridge = rosbridge(open);
     const out = tempDir();
     const child = spawn([
@@ -85,5 +85,5 @@ Deno.test("an interrupt stops the robot, and a lost link is an error", async () 
     assert.deepEqual([code, readLines(out, "results.jsonl")[0].outcome], [3, "error"]);
     assert.match(stderr, fault === "drop" ? /Lost the link/ : /interrupted/);
     if (fault !== "drop") assert.ok(bridge.commands.at(-1).isZero);
-  }
+  }));
 });
