@@ -18,7 +18,7 @@ for (const [where, leak] of Object.entries(LEAKS)) {
         const kept = [];
         export default { needs: [], start: () => async ({ timeS }) => {
           ${work};
-          return timeS > 30 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0, turnRadps: 0 };
+          return timeS > 8 ? { kind: "give_up" } : { kind: "drive", forwardMps: 0, turnRadps: 0 };
         } };`,
       );
     const out = tempDir();

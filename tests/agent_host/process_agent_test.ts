@@ -51,12 +51,15 @@ Deno.test("one process serves every episode, prints to standard error, has no ke
       'return {"kind": "finish" if reply["answers"]["done"]["noul"] else "give_up"}',
     ], 'import os\nasks_model = True\nprint("loaded")'),
   );
-  const flags = ["--base-url", server.url, "--api-key-env", "MY_KEY", "--concurrency", "1", "--limit", "3", "--json"];
-  const { stdout, stderr } = await launch(["eval", "--agent", agent, ...flags], { env: { MY_KEY: "secret-key" } });
+  const flags = ["--base-url", server.url, "--api-key-env", "MY_KEY", "--concurrency", "1", "--seeds", "3", "--json"];
+  const scene = tempFile("room.json", room({ testCase: { timeLimitS: 1 } }));
+  const { stdout, stderr } = await launch(["eval", "--agent", agent, "--scene", scene, ...flags], {
+    env: { MY_KEY: "secret-key" },
+  });
   const { dir, arms: [arm] } = JSON.parse(stdout || assert.fail(stderr));
   assert.deepEqual([arm.outcomes, stderr.match(/loaded/g).length], [{ false_stop: 3 }, 1]);
   assert.deepEqual(server.received.map(({ body }) => body.state), ["none", "none", "none"]);
-  assert.match((await launch(["replay", dir])).stdout, /all are identical/);
+  assert.match((await cli(["replay", dir])).stdout, /all are identical/);
 });
 
 Deno.test("an exception is a fault with its traceback, a hang costs one episode, and a lost process is an error", async () => {

@@ -90,6 +90,7 @@ async function assertArrives(name) {
   const model = name === "llm_tools" ? { models: ["chat-1"], baseUrl: server.url } : { models: ["scripted"] };
   const options = { agents: [name], ...model, scenes: SEARCHERS.includes(name) ? searchScenes : scenes };
   const done = await run({ ...options, seeds: 2 });
+  assert.equal(done.results.length, 12);
   for (const { outcome, message, scene, case: id } of done.results) {
     assert.ok(
       outcome === "arrived" || (name === "random" && outcome === "timed_out"),

@@ -24,7 +24,7 @@ async function assertStages(path, kinds) {
   const built = new Set(appearancesOf(scene).values().map(({ kind }) => kind));
   assert.deepEqual(kinds.filter((kind) => !built.has(kind)), [], path);
   const stage = buildStage(scene);
-  assert.ok(stage.mesh.vertices.every(Number.isFinite), path);
+  assert.ok(stage.mesh.vertices.length > 0 && stage.mesh.vertices.every(Number.isFinite), path);
   const ids = new Set(scene.obstacles.map(({ id }) => id));
   const [x, y] = centerOf(scene.obstacles[0]);
   const { index } = camera.render(stage, { x: x - 2, y: y + 0.5, yawRad: 0 }, [], true);

@@ -23,7 +23,7 @@ Deno.test("each command that may only use files does its job with no other permi
     "init",
     "merge shard --out merged",
     "report run",
-    "scene draw room.json --out room.png",
+    "scene draw room.json --out room.svg",
     "table run",
   ].map((line) => line.split(" "));
   const tasks = Object.entries(readJson(ROOT, "deno.json").tasks).filter(([, line]) => line.includes("-P=files"));

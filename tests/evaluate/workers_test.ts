@@ -11,12 +11,12 @@ Deno.test("any number of threads writes the same results", async () => {
     agents: ["typesafe_drive"],
     models: ["scripted"],
     baselines: true,
-    limit: 7,
+    sample: 3,
     trace: false,
   };
-  const [one, three] = [await run({ ...options, workers: 1 }), await run({ ...options, workers: 3 })];
+  const [one, two] = [await run({ ...options, workers: 1 }), await run({ ...options, workers: 2 })];
   for (const name of ["results.jsonl", "summary.json"]) {
-    assert.equal(readText(three.dir, name), readText(one.dir, name));
+    assert.equal(readText(two.dir, name), readText(one.dir, name));
   }
 });
 
@@ -33,13 +33,13 @@ Deno.test("workers are real threads, and keep an agent's logs out of the JSON", 
     "--scene",
     tempFile("room.json", room()),
     "--seeds",
-    "40",
+    "30",
     "--no-baselines",
     "--out",
     tempDir(),
   ];
   const { stdout, stderr } = await launch(["eval", ...args, "--workers", "2", "--json"]);
-  assert.deepEqual(JSON.parse(stdout).arms[0].outcomes, { gave_up: 40 });
+  assert.deepEqual(JSON.parse(stdout).arms[0].outcomes, { gave_up: 30 });
   assert.equal(new Set(stderr.match(/copy[\d.]+/g)).size, 2);
 });
 

@@ -137,7 +137,10 @@ Deno.test("search_ceiling reads both suites, and never rules out a place that ho
   const earlier = searchesIn(small.scenes.slice(0, 5).map((file) => parseScene(readJson(ROOT, "suites", file))));
   for (const { view, items, clues, kind, name } of [...earlier, ...SEARCHES.filter((_, i) => i % 5 === 0)]) {
     const weights = ceilingWeights(view, view.places);
-    assert.ok(items.every(({ on }) => weights[view.places.findIndex(({ id }) => id === on)] > 0), name);
+    assert.ok(
+      items.length > 0 && items.every(({ on }) => weights[view.places.findIndex(({ id }) => id === on)] > 0),
+      name,
+    );
     assert.equal(clues.length > 0, kind === "hinted", name);
   }
 });

@@ -48,6 +48,7 @@ Deno.test("a sweep of latency gives each value its own twin and baselines", asyn
   assert.deepEqual(rivalsOf(late), ["typesafe_policy@m+latency=0"]);
   assert.ok(late.comparisons.every(({ against, isRequested }) => isRequested || against.endsWith("+latency=1")));
   const alone = await run({ ...options, latency: [1], baselines: true });
+  assert.equal(2 * alone.results.length, results.length);
   for (const { arm, durationS } of alone.results) {
     const swept = results.find((result) => result.arm === `${arm}+latency=1`);
     assert.deepEqual([swept.durationS, swept.latency, swept.instruction], [durationS, 1, "Hurry up"], arm);

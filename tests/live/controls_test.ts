@@ -171,7 +171,8 @@ browserTest("an instruction from the page is in run.json, the summary and compar
 
   const sent = server.received.length;
   const { results } = await run({ out: dir, resume: true });
-  assert.ok(server.received.slice(sent).every(({ text }) => text.includes(PRESETS.hurry)));
+  const resumed = server.received.slice(sent);
+  assert.ok(resumed.length > 0 && resumed.every(({ text }) => text.includes(PRESETS.hurry)));
   assert.match(results[0].instruction, /at [\d.]+ s: Make the most progress/);
   assert.equal(results[1].instruction, PRESETS.hurry);
   assert.match(readText(dir, "summary.md"), /steered from the live page/);

@@ -40,7 +40,7 @@ Deno.test("planThroughUnknown() goes straight through the unseen, and round what
   assertNear(planThroughUnknown(mapOf([]), START, TO_GOAL).marksM.at(-1), 7.5, 0.1);
   const map = mapOf([SCREEN]);
   const { points } = planThroughUnknown(map, START, TO_GOAL);
-  assert.ok(points.every((point) => costAt(map, point) < Infinity));
+  assert.ok(points.length > 2 && points.every((point) => costAt(map, point) < Infinity));
   assert.ok(distanceM(points.at(-1), GOAL) < 0.5);
 });
 

@@ -30,7 +30,8 @@ Deno.test("results.csv never holds a formula, and negative numbers stay numbers"
 Deno.test("a hostile message stays text in results.csv and summary.md", async () => {
   const message = "=1+1 | <img src=x>\n# [a](https://example.com) `b` **c** @d";
   const { dir } = await episode(room(), agentFile(`() => () => { throw ${JSON.stringify(message)}; }`));
-  assert.ok(cells(readText(dir, "results.csv")).every((cell) => !cell.startsWith("=")));
+  const withMessage = cells(readText(dir, "results.csv")).filter((cell) => cell.includes("=1+1"));
+  assert.deepEqual(withMessage.map((cell) => cell.startsWith("=")), [false]);
   // Its first line is escaped in the table, and all its lines follow as an indented code block.
   assert.deepEqual(readText(dir, "summary.md").trimEnd().split("\n").slice(-4), [
     "| probe | 1 | =1+1 \\| &lt;img src=x&gt; |",

@@ -18,6 +18,7 @@ for (const readout of ["json", "logprobs"]) {
     const options = { agents: ["typesafe_policy"], scenes: [room()], instruction: "hurry" };
     await run({ ...options, models: ["m"], api: "chat", readout, baseUrl: server.url });
     const rows = rowsOf((await run({ ...options, models: ["scripted"] })).dir, readout);
+    assert.ok(rows.length > 0);
     assert.deepEqual(
       rows.map(({ messages }) => messages.slice(0, -1)),
       server.received.map(({ body }) => body.messages),

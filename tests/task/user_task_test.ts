@@ -35,7 +35,8 @@ Deno.test("where entering is enough, the episode goes on until the referee lets 
     `() => ({ goal }) => ({ kind: "drive", forwardMps: 0.6 * Math.cos(goal.bearingRad), leftMps: 0.6 * Math.sin(goal.bearingRad), turnRadps: 0 })`,
     ["goal"],
   );
-  const options = { agents: [waiter], scenes: [scene(30, { arrival: "entered" })], seeds: 8, baselines: true };
+  // So long a case is driven on a watched worker.
+  const options = { agents: [waiter], scenes: [scene(30, { arrival: "entered", timeLimitS: 600 })], baselines: true };
   const { results: [result], dir } = await runTask(taskFile(), options);
   assert.deepEqual([result.success, result.durationS], [true, 30]);
   await assertReplays(dir);

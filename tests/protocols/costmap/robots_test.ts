@@ -32,7 +32,7 @@ Deno.test("the safety net holds for every robot, when answers are later than the
       set: { evidence: ["simulation"] },
       latency: 1.5,
     });
-    for (const { scene, outcome } of results) assert.equal(outcome, "timed_out", `${wanted} ${scene}`);
+    assert.deepEqual(results.map(({ outcome }) => outcome), Object.keys(ROBOTS).map(() => "timed_out"), wanted);
   }
 });
 

@@ -183,7 +183,7 @@ Deno.test("typesafe_search gives any number of kinds and rooms their chances, 26
     assert.equal(knowing.placeRank, 1);
     assertNear(knowing.topPlaceChance, 2 / (count + 1), 1e-4);
     const asked = knowing.requests.flatMap(({ questions }) => Object.values(questions));
-    assert.ok(asked.every(({ criteria }) => Object.keys(criteria).length <= 26));
+    assert.ok(asked.length > 0 && asked.every(({ criteria }) => Object.keys(criteria).length <= 26));
   }
 });
 
