@@ -1,6 +1,8 @@
-// Runs the tests of a folder in a few processes. Each imports many test files, and so loads and warms up the library
-// once. They are processes because a command that is run in one changes its folder and variables.
-import { join, sep } from "node:path";
+// Runs the tests in a few processes. Each imports many test files, and so loads and warms up the library once. They are
+// processes, and not `deno test --parallel`'s threads, because `cli()` changes the folder and the variables of its own.
+//
+//   deno task test [PATH...] [--junit FOLDER]
+import { join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { ROOT, tempFile, walk } from "./support/files.ts";
@@ -8,11 +10,13 @@ import { ROOT, tempFile, walk } from "./support/files.ts";
 const SLOW = join(ROOT, "tests/slow");
 const SUMMARY = /^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed(?:.*? \| (\d+) ignored)?.*$/m;
 
-const { values: { slow, junit } } = parseArgs({
+const { values: { slow, junit }, positionals } = parseArgs({
   options: { slow: { type: "boolean", default: false }, junit: { type: "string" } },
+  allowPositionals: true,
 });
+const isNamed = (file) => positionals.length === 0 || positionals.some((path) => file.startsWith(resolve(path)));
 const files = [...walk(join(ROOT, "tests"))].sort()
-  .filter((file) => file.endsWith("_test.ts") && file.startsWith(SLOW + sep) === slow);
+  .filter((file) => file.endsWith("_test.ts") && file.startsWith(SLOW + sep) === slow && isNamed(file));
 
 /** More than there are cores, as many tests wait on a clock. */
 const jobs = Number(Deno.env.get("DENO_JOBS") ?? (slow ? 2 : 4));

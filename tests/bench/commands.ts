@@ -4,7 +4,7 @@ import { twin as policyTwin } from "../../lib/protocols/coordinates/mod.ts";
 import { twin } from "../../lib/protocols/relative/mod.ts";
 import { readJson, readLines, readText, tempFile } from "../support/files.ts";
 import { flawedModel, turnsWrongWayAtWall } from "../support/flawed_model.ts";
-import { agentFile, cli, room } from "../support/run.ts";
+import { agentFile, launch, room } from "../support/run.ts";
 import { modelServer, pick } from "../support/server.ts";
 import { measure, medianRun } from "./measure.ts";
 
@@ -111,7 +111,7 @@ export async function explain() {
   );
   const ran = await measure([..."eval --agent typesafe_drive --suite homes --base-url".split(" "), server.url]);
   const startMs = performance.now();
-  const { stdout } = await cli(["explain", ran.out]);
+  const { stdout } = await launch(["explain", ran.out]);
   assert.match(stdout, /1\. When .*drive\.yaw/);
   console.log(`${stdout}explain on 84 episodes: ${((performance.now() - startMs) / 1000).toFixed(1)} s`);
 }

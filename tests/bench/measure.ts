@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ROOT, tempDir } from "../support/files.ts";
 import { exec } from "../support/checkout.ts";
-import { cli } from "../support/run.ts";
+import { launch } from "../support/run.ts";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -12,7 +12,7 @@ export async function measure(args) {
   // Linux gives a child its parent's peak memory to start from, so a small shell stands between.
   const shell = '"$@"; exit';
   const startMs = performance.now();
-  const { code, stderr } = await cli([...args, "--out", out], { denoFlags, shell });
+  const { code, stderr } = await launch([...args, "--out", out], { denoFlags, shell });
   const wallS = (performance.now() - startMs) / 1000;
   if (code !== 0) throw new Error(stderr);
   const peakMB = Number(stderr.match(/peak KiB (\d+)/)[1]) * 1024 / 1e6;

@@ -8,18 +8,15 @@ import { RunFolder } from "../../lib/recording/mod.ts";
 import { indexHtml } from "../../lib/report/site/index_html.ts";
 import { repeatCommand } from "../../lib/report/site/repeat_command.ts";
 import { taskBoards } from "../../lib/report/site/task_boards.ts";
-import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
 import { exec } from "../support/checkout.ts";
 import { readLines, readText, tempDir, tempFile, walk, write } from "../support/files.ts";
-import { assertRefused, cli, drive, room, run, scriptedAgent } from "../support/run.ts";
+import { assertRefused, cli, drive, scriptedAgent } from "../support/run.ts";
 import { flat } from "../support/search.ts";
 import { modelServer, pick } from "../support/server.ts";
 import { QUESTIONS } from "../support/services.ts";
 import { editManifest, lanes, unrun } from "../support/shards.ts";
 import { errandFile, errands } from "../support/tasks.ts";
-
-const named = (name, options) =>
-  run({ agents: ["greedy_bearing"], scenes: [lanes(2)], out: join(tempDir(), name), ...options });
+import { named } from "./site_fixtures.ts";
 
 function graded({ dir }, i = 0) {
   const folder = RunFolder.open(dir);
@@ -175,21 +172,4 @@ Deno.test("report needs --out for several runs", async () => {
   const { code, stderr } = await cli(["report", "a", "b"]);
   assert.equal(code, 2);
   assert.match(stderr, /they need --out/);
-});
-
-browserTest("a site's page keeps text as text, fits a phone, and leads to a report", async () => {
-  const text = '<img src=x onerror="alert(1)"> & </table>';
-  const { dir } = await named("#1 <run>", { agents: ["planner", "random"], scenes: [room()], instruction: text });
-  const out = join(tempDir(), "site");
-  const { stdout } = await cli(["report", dir, "--out", out, "--label", `random=${text}`]);
-  assert.equal(stdout, `Site: ${out}/index.html\n`);
-  await using browser = await openBrowser(PHONE);
-  const { page } = browser;
-  await page.goto(`file://${out}/index.html`);
-  assert.deepEqual(await page.locator("td:first-child").allTextContents(), ["ceiling", "baseline"]);
-  assert.equal(await page.locator("img, script").count(), 0);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  await page.getByRole("link", { name: text }).click();
-  await page.getByRole("heading", { name: /^Leaderboard/ }).waitFor();
-  assert.deepEqual(browser.errors, []);
 });

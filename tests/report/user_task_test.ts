@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { grade } from "../../mod.ts";
 import { checkStoredResults } from "../../lib/evaluate/stored_results.ts";
 import { compareRuns, openGraded, roundForOutput, withRun } from "../../lib/grade/mod.ts";
@@ -9,51 +8,15 @@ import { timeline } from "../../lib/report/exports/mcap/timeline.ts";
 import { comparisonTables, paperTable, terminalText } from "../../lib/report/mod.ts";
 import { backgroundSvg, foregroundSvg } from "../../lib/report/pictures/layers.ts";
 import { pickSubject } from "../../lib/report/pictures/picture_data.ts";
-import { browserTest, openBrowser } from "../support/browser.ts";
 import { assertNear, readLines, readText, tempDir, tempFile, write } from "../support/files.ts";
 import { agentFile, cli, run } from "../support/run.ts";
+import { round, runOf, scene, sceneFile, TASK, whole } from "./user_task_fixtures.ts";
 
-const TASK = `export default {
-  privileged: ["map"],
-  prepare: ({ goal }) => ({
-    request: "Do your <b>round</b>.",
-    legs: goal.stops.map((point) => [{ point }]),
-    referee: () => ({ timeS }) => timeS >= goal.leastS,
-  }),
-  measures: {
-    farthestX: ({ steps }) => Math.max(...steps.map(({ pose }) => pose.x)),
-    wentFar: ({ steps }) => steps.some(({ pose }) => pose.x > 5),
-    length: ({ goal }) => -goal.stops.length,
-    cases: () => null,
-  },
-};`;
-const round = (id, stops, leastS) => ({ id, task: "round", start: [1, 1, 0], arrivalM: 0.5, goal: { stops, leastS } });
-const scene = {
-  format: "naveval-scene/1",
-  id: "flat",
-  bounds: [0, 0, 8, 2],
-  obstacles: [],
-  cases: [
-    round("far", [[3, 1], [7, 1]], 0),
-    round("hasty", [[3, 1]], 50),
-    { id: "plain", start: [1, 1, 0], goal: { point: [4, 1] } },
-  ],
-};
-const sceneFile = tempFile("flat.json", JSON.stringify(scene));
 const stopsAt = (x) =>
   agentFile(
     `() => ({ pose }) => pose.x > ${x} ? { kind: "finish" } : { kind: "drive", forwardMps: 0.4, turnRadps: 0, holdS: 0.2 }`,
     ["pose"],
   );
-
-/** The task's file is gone by the time that the run is looked at. */
-async function runOf(agent, source = TASK) {
-  const file = tempFile("round.ts", source);
-  const evaluation = await run({ scenes: [sceneFile], tasks: [file], agents: [agent] });
-  Deno.removeSync(file);
-  return evaluation;
-}
-const whole = await runOf("planner");
 const short = await runOf(stopsAt(3));
 const edited = await runOf("planner", `${TASK}\n// Edited.`);
 const [far, hasty, plain] = whole.results;
@@ -182,19 +145,4 @@ Deno.test("a skipped leg and a veto are the causes, also in a search and on a no
   };
   const drifted = await run({ scenes: [noisy], tasks: [tempFile("round.ts", TASK)], agents: [stopsAt(3)] });
   assert.deepEqual(causes(drifted), ["skipped_a_leg", "vetoed"]);
-});
-
-browserTest("a replay shows the request, the current leg and the measures", async () => {
-  await using browser = await openBrowser();
-  const { page, errors } = browser;
-  const url = pathToFileURL(join(whole.dir, "report.html")).href;
-  await page.goto(`${url}#/measures`);
-  await page.getByText("wentFar [95%]").waitFor();
-  await page.goto(`${url}#/episode/planner/flat/far/0`);
-  assert.equal(await page.textContent(".request"), "“Do your <b>round</b>.”");
-  assert.match(await page.textContent(".measures"), /wentFar true/);
-  assert.equal(await page.textContent(".leg.current"), "1");
-  for (let press = 0; press < 20; press++) await page.keyboard.press("Shift+ArrowRight");
-  await page.getByText("Leg 2 of 2").waitFor();
-  assert.deepEqual(errors, []);
 });

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PRESETS } from "../../lib/model/mod.ts";
-import { twin } from "../../lib/protocols/coordinates/mod.ts";
-import { grade } from "../../mod.ts";
-import { resumeCommand } from "../../lib/report/mod.ts";
-import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
-import { readJson, readText, tempDir, tempFile } from "../support/files.ts";
-import { rosbridge } from "../support/rosbridge.ts";
-import { cli, room, run, spawn, watchStderr } from "../support/run.ts";
-import { chatReply, modelServer, toolCall } from "../support/server.ts";
-import { isInSight, pause, press, watch } from "./support.ts";
+import { PRESETS } from "../../../lib/model/mod.ts";
+import { twin } from "../../../lib/protocols/coordinates/mod.ts";
+import { grade } from "../../../mod.ts";
+import { resumeCommand } from "../../../lib/report/mod.ts";
+import { browserTest, openBrowser, PHONE } from "../../support/browser.ts";
+import { readJson, readText, tempDir, tempFile } from "../../support/files.ts";
+import { rosbridge } from "../../support/rosbridge.ts";
+import { cli, room, run, spawn, watchStderr } from "../../support/run.ts";
+import { chatReply, modelServer, toolCall } from "../../support/server.ts";
+import { isInSight, pause, press, watch } from "../../live/support.ts";
 
 browserTest("Pause and then Skip shows a long episode's end, and the finished run leads to its report", async () => {
   await using browser = await openBrowser(PHONE);

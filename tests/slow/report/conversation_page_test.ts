@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
-import { room, run } from "../support/run.ts";
-import { chatReply, modelServer, toolCall } from "../support/server.ts";
+import { browserTest, openBrowser, PHONE } from "../../support/browser.ts";
+import { room, run } from "../../support/run.ts";
+import { chatReply, modelServer, toolCall } from "../../support/server.ts";
 
 const WORDS = '</script><img src=x onerror="alert(1)">';
 const REPLIES = [

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { moversOf, RunFolder } from "../../lib/recording/mod.ts";
-import { rendererOf } from "../../lib/report/pictures/frames.ts";
-import { press, watch } from "../live/support.ts";
-import { browserTest, openBrowser, PHONE } from "../support/browser.ts";
-import { agentFile, drive, room, run, scriptedAgent } from "../support/run.ts";
+import { moversOf, RunFolder } from "../../../lib/recording/mod.ts";
+import { rendererOf } from "../../../lib/report/pictures/frames.ts";
+import { press, watch } from "../../live/support.ts";
+import { browserTest, openBrowser, PHONE } from "../../support/browser.ts";
+import { agentFile, drive, room, run, scriptedAgent } from "../../support/run.ts";
 
 const scene = room({
   robot: { camera: { width: 64, height: 48 } },
