@@ -28,7 +28,7 @@ Deno.test("typesafe_policy reaches the couch through the SDK, and its trace is w
     "random",
   ]);
   assert.equal(model.agreement["typesafe_policy@scripted"], 1);
-  assert.match(stdout, /policy \(twin\) +scripted twin/);
+  assert.match(stdout, /typesafe_policy \(twin\) +scripted twin/);
   calls.forEach(({ text, reply, path, headers }, i) => {
     const stem = join(out, model.episode, String(i).padStart(3, "0"));
     const response = readJson(`${stem}-response.json`);

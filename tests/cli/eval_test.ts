@@ -10,7 +10,7 @@ Deno.test("eval with no agent runs six arms for free, and grade rebuilds it afte
   const cwd = tempDir();
   const { code, stdout, stderr } = await cli(["eval", "--case", "couch", "--case", "Desk", "--out", "first"], { cwd });
   assert.equal(code, 0);
-  assert.match(stdout, /^ +policy \(twin\).*\n +planner .* 100%.*\n +greedy_bearing .*\n +random /m);
+  assert.match(stdout, /^ +typesafe_policy \(twin\).*\n +planner .* 100%.*\n +greedy_bearing .*\n +random /m);
   assert.match(stdout, /\nNext, .* doctor --agent typesafe_drive\n$/);
   assert.match(stderr, /^(\d+\/\d+ episodes\n)+$/);
   const isFree = ({ model, costUsd }) => [null, "scripted"].includes(model) && costUsd === 0;

@@ -16,10 +16,10 @@ Deno.test("printed names are short, and show a twin, a mix and a blind control f
   assert.deepEqual(
     printed([SMOL, BLIND, arm("typesafe_search", "scripted"), arm("typesafe_search", "twin"), mix, arm("dwa", null)]),
     [
-      "search@SmolLM2-135M",
-      "search@SmolLM2-135M+blind",
-      "search (twin)",
-      "search@twin",
+      "typesafe_search@SmolLM2-135M",
+      "typesafe_search@SmolLM2-135M+blind",
+      "typesafe_search (twin)",
+      "typesafe_search@twin",
       "mine@Tiny+holdS=1 (mix)",
       "dwa",
     ],
@@ -41,12 +41,15 @@ Deno.test("no two arms share a printed name, and none takes another's stored nam
 });
 
 Deno.test("a label wins, and may be given to a stored or a printed name", () => {
-  for (const name of [SMOL.name, "search@SmolLM2-135M"]) {
+  for (const name of [SMOL.name, "typesafe_search@SmolLM2-135M"]) {
     assert.deepEqual(printed([SMOL, BLIND], parseLabels([`${name}=Ours`], [SMOL, BLIND])), ["Ours", "Ours, blind"]);
   }
   const swept = [0, 1].map((latency) => arm("typesafe_drive", "scripted", {}, { latency }));
-  assert.deepEqual(printed(swept, parseLabels(["drive (twin)=T"], swept)), ["T, latency=0", "T, latency=1"]);
-  assert.deepEqual(printed(swept, parseLabels(["drive (twin)+latency=1=T"], swept)), ["drive (twin)+latency=0", "T"]);
+  assert.deepEqual(printed(swept, parseLabels(["typesafe_drive (twin)=T"], swept)), ["T, latency=0", "T, latency=1"]);
+  assert.deepEqual(printed(swept, parseLabels(["typesafe_drive (twin)+latency=1=T"], swept)), [
+    "typesafe_drive (twin)+latency=0",
+    "T",
+  ]);
 });
 
 Deno.test("a column in which all arms are equal becomes a note, but for the headline scores and a lone arm", () => {

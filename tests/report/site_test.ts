@@ -81,7 +81,7 @@ Deno.test("a site names a search's split, and says whether each model is credite
   const ran = await named("m", { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, scenes });
   const html = indexHtml(boardsOf(ran));
   assert.match(html, /1 case in 1 scene · held_out · /);
-  assert.match(html, /search@m is not credited with understanding: it has no <button[^>]*>blind/);
+  assert.match(html, /typesafe_search@m is not credited with understanding: it has no <button[^>]*>blind/);
 });
 
 Deno.test("a site ranks an arm of a sweep only among those with its latency", async () => {

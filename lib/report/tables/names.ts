@@ -11,13 +11,12 @@ export const NO_LABELS: Labels = new Map();
 
 const MAX_SETTING_LENGTH = 40;
 
-/** A twin has no "@", so that it cannot be taken for a model. */
+/** The agent keeps the name that `--agent` takes. A twin has no "@", so that it cannot be taken for a model. */
 function stemOf(arm: Arm, isWhole: boolean): string {
   if (arm.model === null) return arm.name.split("+")[0];
-  const agent = isWhole ? arm.agent : arm.agent.replace(/^typesafe_(?=.)/, "");
-  if (isTwin(arm)) return `${agent} (twin)`;
+  if (isTwin(arm)) return `${arm.agent} (twin)`;
   const model = isWhole ? arm.model : arm.model.replace(/^hf:|\.gguf$|[\\/]+$/g, "").split(/[\\/]/).at(-1);
-  return `${agent}@${model}`;
+  return `${arm.agent}@${model}`;
 }
 
 function clipped(text: string): string {
@@ -47,7 +46,7 @@ function shortNames(arms: readonly Arm[]): Map<string, string> {
 
 /**
  * What people read in place of the stored names: a label where one was given, and otherwise a short name such as
- * `search@SmolLM2-135M`, which no other of these arms has. Files that programs read keep the stored names.
+ * `typesafe_search@SmolLM2-135M`, which no other of these arms has. Files that programs read keep the stored names.
  */
 export function printedNames(arms: readonly Arm[], labels = NO_LABELS): Labels {
   return new Map([...shortNames(arms), ...labels]);

@@ -35,13 +35,13 @@ browserTest("a capped run says at the top that it is incomplete, why, and how to
   await page.getByRole("link", { name: "Details" }).click();
   await page.getByRole("heading", { name: "Faults and errors" }).waitFor();
   const faults = page.locator("section", { hasText: "Faults and errors" }).locator("tbody tr");
-  assert.deepEqual((await faults.allTextContents()).map((text) => text.includes("policy@jev-latest")), [true]);
+  assert.deepEqual((await faults.allTextContents()).map((text) => text.includes("typesafe_policy@jev-latest")), [true]);
   const cutOff = await page.locator(".scroll").evaluateAll((all) =>
     all.filter((one) => one.scrollWidth > one.clientWidth).length
   );
   assert.equal(cutOff, 0);
   await page.getByRole("link", { name: "Every case" }).click();
-  await page.getByRole("link", { name: /^policy@jev-latest, lane\d, seed 0: arrived/ }).first().click();
+  await page.getByRole("link", { name: /^typesafe_policy@jev-latest, lane\d, seed 0: arrived/ }).first().click();
   await page.locator("svg.plan").waitFor();
   await page.getByText("The twin's answers are missing").waitFor();
   await run({ out: dir, resume: true, baselines: true });
