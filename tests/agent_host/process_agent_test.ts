@@ -145,10 +145,10 @@ async function resultsOfSpinning(agent, ...flags) {
 
 Deno.test("an endless loop in TypeScript costs one episode, wherever it is", async () => {
   const starts = ["() => { for (;;); }", "() => () => { for (;;); }", "() => async () => { for (;;) await null; }"];
-  for (const start of starts) {
-    const results = await resultsOfSpinning(agentFile(start), "--agent", "planner", "--agent-timeout", "0.2");
-    assert.deepEqual(results.map(({ outcome }) => outcome), ["agent_fault", "arrived"]);
-  }
+  const agents = starts.map((start, i) => agentFile(start, [], `spin${i}`));
+  const others = [...agents.slice(1), "planner"].flatMap((agent) => ["--agent", agent]);
+  const results = await resultsOfSpinning(agents[0], ...others, "--agent-timeout", "0.2");
+  assert.deepEqual(results.map(({ outcome }) => outcome), ["agent_fault", "agent_fault", "agent_fault", "arrived"]);
   await assert.rejects(
     run({ agents: [tempFile("stuck.ts", "await new Promise(() => setInterval(() => {}, 99));")], agentTimeoutS: 1 }),
     /did not finish loading/,

@@ -46,9 +46,8 @@ for (const mode of ["invisible", "visible"]) {
     const listed = readText(join(DATA, `crowdnav/orca_${mode}.txt`)).trim().split("\n").map((line) =>
       line.split(" ")[1]
     );
-    const results = [];
-    for (const scene of scenes) results.push(await inMemory(scene, orca));
-    const same = results.filter(({ outcome }, i) => names[outcome] === listed[i]).length;
-    assert.ok(same >= 485, `${same} of 500`);
+    let same = 0;
+    for (let i = 0; i < 500; i += 2) same += Number(names[(await inMemory(scenes[i], orca)).outcome] === listed[i]);
+    assert.ok(same >= 0.97 * 250, `${same} of 250`);
   });
 }

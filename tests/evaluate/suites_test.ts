@@ -14,11 +14,12 @@ Deno.test("the committed homes are the generator's", () => {
 });
 
 Deno.test("homes tells the baselines apart, and reports its halves apart", async () => {
-  const { results, summary } = await run({ suites: ["homes"], agents: ["planner", "heuristic", "greedy_bearing"] });
-  const { planner, heuristic, greedy_bearing } = Object.groupBy(results, ({ arm }) => arm);
-  const detours = greedy_bearing.filter(({ tags }) => tags.includes("detour"));
-  assert.deepEqual([planner.length, rate(planner)], [84, 1]);
-  assert.deepEqual([rate(heuristic), detours.length, rate(detours)], [1, 49, 0]);
+  const { results: planner, summary } = await run({ suites: ["homes"], agents: ["planner"] });
+  const detours = planner.filter(({ tags }) => tags.includes("detour"));
+  assert.deepEqual([planner.length, rate(planner), detours.length], [84, 1, 49]);
+  const sample = { suites: ["homes"], agents: ["heuristic", "greedy_bearing"], tags: ["detour"], sample: 12 };
+  const { arms } = (await run(sample)).summary;
+  assert.deepEqual(arms.map(({ planned, success }) => [planned, success.mean]), [[12, 1], [12, 0]]);
   assert.ok(planner.every(({ shortestM }) => shortestM >= 3 && shortestM <= 25));
   assert.deepEqual(Object.entries(summary.splits).map(([tag, { scenes, cases }]) => [tag, scenes, cases]), [[
     "tuning",

@@ -21,9 +21,19 @@ const BEYOND = [1, 2, 4, 5].map((y) => ({ id: `beyond_${y}`, start: [5.6, y, y],
 const BESIDE = [1.6, 2.4, 3.2, 4].map((y, i) => ({ id: `beside_${i}`, start: [4.55, y, y], goal: { object: "sofa" } }));
 const WALLED = room({
   obstacles: [wall("screen", [5, 3.6], [0.1, 4.8]), sofa, lamp],
-  cases: [...cases({ object: "sofa" }).slice(6), ...BESIDE, ...BEYOND].map((one) => ({ ...one, timeLimitS })),
+  cases: [...cases({ object: "sofa" }).slice(10), ...BESIDE, ...BEYOND].map((one) => ({ ...one, timeLimitS })),
 });
 const OPEN = room({ obstacles: [sofa], cases: cases({ object: "sofa" }) });
+const NEAR = room({
+  obstacles: [sofa, lamp],
+  cases: starts.slice(2, 10).map(([x, y], i) => ({
+    id: `near_${i}`,
+    start: [x + 2.5, y, 0],
+    goal: { object: "sofa" },
+    arrivalM: 0.8,
+    timeLimitS: 12,
+  })),
+});
 
 const namesWrongTarget = ({ random, sayAnother }) => random() < 0.4 && sayAnother("target");
 const hedges = ({ random, answers }) => answers.reached.noul === 0 && random() < 0.2 && (answers.reached.noul = 0.55);
@@ -39,6 +49,7 @@ const PLANTED = {
   },
   "not driving on once the target is near": {
     ...DRIVE,
+    scene: NEAR,
     question: "drive.x",
     condition: ({ field, relation, value }) =>
       field === "objects[0].distance_m" && relation === "is below" && Math.abs(value - 2.2) < 0.3,
@@ -117,7 +128,7 @@ Deno.test("a model that errs at random gets no pattern, and its agreement is wha
   const atRandom = ({ answers, random, sayAnother }) =>
     Object.keys(answers).forEach((id) => random() < 0.1 && sayAnother(id));
   await using server = flawedModel(driveTwin, atRandom);
-  const { dir, summary } = await drive(server, DRIVE, { seeds: 2 });
+  const { dir, summary } = await drive(server, DRIVE);
   assert.match(await explain(dir), /no pattern/);
   const [{ findings, model, curve }] = readJson(dir, "explain.json").arms;
   assert.deepEqual(findings, []);

@@ -69,8 +69,8 @@ Deno.test("one server's outage or pause does not hold up another", async () => {
   for (const [status, wait] of [[503, "0"], [429, "86400"]]) {
     const onChat = () => new Response("down", { status, headers: { "retry-after": wait } });
     await using world = twoServers({ onChat });
-    const { stopped } = await runIn(world);
-    assert.deepEqual(armsOf(world).map(({ scored }) => scored), [0, 4, 4, 4, 4, 4, 4, 4]);
+    const { stopped } = await runIn(world, { baselines: status === 503 });
+    assert.deepEqual(armsOf(world).map(({ scored }) => scored), [0, ...Array(status === 503 ? 7 : 1).fill(4)]);
     assert.match(stopped, /^the server of "llm"/);
   }
   const otherIsBusy = Promise.withResolvers();
@@ -78,7 +78,7 @@ Deno.test("one server's outage or pause does not hold up another", async () => {
     onChat: (index) => index === 0 && otherIsBusy.promise.then(() => new Response("", { status: 500 })),
     onSystemOne: (index) => index === 30 && otherIsBusy.resolve(),
   });
-  assert.ok(isComplete(await runIn(world)));
+  assert.ok(isComplete(await runIn(world, { baselines: false })));
 });
 
 Deno.test("a key from the flags does not go to an entry's own server", async () => {

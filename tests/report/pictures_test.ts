@@ -15,8 +15,14 @@ import { cli, drive, room, run, scriptedAgent } from "../support/run.ts";
 const testCase = (id, x, y = 3) => ({ id, start: [1, 3, 0], goal: { point: [x, y] }, arrivalM: 0.5 });
 const crate = { id: "crate", shape: "box", center: [6.5, 3], size: [1, 1], color: "purple" };
 const evaluation = await run({
-  scenes: [room({ obstacles: [crate], cases: [testCase("near", 1.8), testCase("far", 9), testCase("aside", 5, 5)] })],
-  agents: [scriptedAgent([drive(0.4, 2)], "short"), scriptedAgent([drive(0.4, 10)], "long")],
+  scenes: [
+    room({
+      robot: { maxSpeedMps: 2 },
+      obstacles: [crate],
+      cases: [testCase("near", 1.8), testCase("far", 9), testCase("aside", 5, 5)],
+    }),
+  ],
+  agents: [scriptedAgent([drive(1.6, 0.5)], "short"), scriptedAgent([drive(1.6, 2.5)], "long")],
 });
 const pick = (name, { dir, results } = evaluation) => pickSubject(RunFolder.open(dir), results, name);
 
@@ -61,14 +67,14 @@ Deno.test("the PNG shows where each arm ended, and the GIF plays up to the same 
   for (let i = 0; i < gif.numFrames(); i++) {
     gif.decodeAndBlitFrameRGBA(i, canvas.data);
     firstShare ??= crateShare(canvas);
-    if (i === 20 || i === 40 || i === gif.numFrames() - 1) reaches.push(reach(canvas, COLOURS[1]));
+    if (i === 7 || i === 14 || i === gif.numFrames() - 1) reaches.push(reach(canvas, COLOURS[1]));
   }
   assert.ok(reaches[0] < reaches[1] && reaches[1] < reaches[2]);
   assertNear(reaches[2], reach(png, COLOURS[1]), 0.005);
   assert.ok(firstShare > 0.005 && crateShare(canvas) > 1.3 * firstShare, "the first arm nears the crate");
   assertNear(crateShare(canvas), crateShare(png), 0.002);
   assert.ok(
-    gif.frameInfo(40).data_length < gif.frameInfo(0).data_length / 3,
+    gif.frameInfo(14).data_length < gif.frameInfo(0).data_length / 3,
     "a view that stands still is not sent again",
   );
   const title = canvas.data.subarray(0, 4 * width * 36);

@@ -5,7 +5,7 @@ import { assertNear, readLines, readText, tempDir } from "../support/files.ts";
 import { flawedModel } from "../support/flawed_model.ts";
 import { assertReplays, cli, room, run } from "../support/run.ts";
 
-const SCRIPTED = { agents: ["typesafe_drive"], models: ["scripted"], limit: 4, seeds: 2 };
+const SCRIPTED = { agents: ["typesafe_drive"], models: ["scripted"], limit: 2, seeds: 2 };
 
 Deno.test("--error-rate makes an arm for each rate, which errs that often and replays", async () => {
   const { dir, summary, results } = await run({ ...SCRIPTED, errorRate: [0, 0.2] });

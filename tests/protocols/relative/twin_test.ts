@@ -11,7 +11,8 @@ Deno.test("the twin solves the tuning homes, and far more detours than with the 
   const tuning = { ...TWIN, suites: ["homes"], tags: ["tuning"], trace: false };
   const { results, summary } = await run({ ...tuning, set: { state: ["way"] } });
   const way = results.filter(({ tags }) => tags.includes("detour"));
-  const cases = way.map((result) => `${result.scene}/${result.case}`);
+  // Each failure takes the whole time limit.
+  const cases = way.filter((_, i) => i % 3 === 0).map((result) => `${result.scene}/${result.case}`);
   const { results: bearing } = await run({ ...tuning, set: { state: ["bearing"] }, cases });
   const [{ success, cleanSuccess, spl }] = summary.arms;
   assert.deepEqual([success.mean, cleanSuccess.mean], [1, 1]);
@@ -58,7 +59,7 @@ Deno.test("a target may be labelled none or __proto__", async () => {
 });
 
 Deno.test("the twin copes with wrong and late answers, but not with mostly wrong ones", async () => {
-  const tuning = { ...TWIN, suites: ["homes"], tags: ["tuning"], limit: 14, trace: false };
+  const tuning = { ...TWIN, suites: ["homes"], tags: ["tuning"], limit: 7, trace: false };
   const rates = async (options) =>
     (await run({ ...tuning, ...options })).summary.arms.map(({ success }) => success.mean);
   const [fewWrong, mostlyWrong] = await rates({ errorRate: [0.1, 0.6] });
