@@ -5,7 +5,7 @@
 import { join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { ROOT, tempFile, walk } from "./support/files.ts";
+import { readJson, ROOT, tempFile, walk } from "./support/files.ts";
 
 const SLOW = join(ROOT, "tests/slow");
 const SUMMARY = /^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed(?:.*? \| (\d+) ignored)?.*$/m;
@@ -18,15 +18,44 @@ const isNamed = (file) => positionals.length === 0 || positionals.some((path) =>
 const files = [...walk(join(ROOT, "tests"))].sort()
   .filter((file) => file.endsWith("_test.ts") && file.startsWith(SLOW + sep) === slow && isNamed(file));
 
-/** More than there are cores, as many tests wait on a clock. */
-const jobs = Number(Deno.env.get("DENO_JOBS") ?? (slow ? 2 : 4));
+/** Rough seconds of the files that take far more than the usual two, so that the processes end together. */
+const SECONDS = {
+  "gym/gym": 30,
+  "explain/explain": 20,
+  "agent_host/process_agent": 18,
+  "agent_host/watched_thread": 18,
+  "task/user_task": 18,
+  "world/ros_stops": 16,
+  "cli/resume": 15,
+  "model/hf/lifecycle": 12,
+  "world/lcm": 12,
+  "world/ros": 12,
+  "world/ros_faults": 12,
+  "agent_host/child_processes": 10,
+  "agent_host/memory": 10,
+  "evaluate/workers": 10,
+  "model/faults": 10,
+};
+const secondsOf = (file) => Object.entries(SECONDS).find(([name]) => file.endsWith(`/${name}_test.ts`))?.[1] ?? 2;
 
-async function runShare(job) {
-  const own = [join(ROOT, "tests/support/in_process.ts"), ...files.filter((_, index) => index % jobs === job)];
+/** More than there are cores, as many tests wait on a clock. */
+const jobs = Math.min(files.length, Number(Deno.env.get("DENO_JOBS") ?? (slow ? 2 : 4)));
+const shares = Array.from({ length: jobs }, () => ({ files: [], seconds: 0 }));
+for (const file of files.toSorted((a, b) => secondsOf(b) - secondsOf(a))) {
+  const lightest = shares.reduce((one, other) => other.seconds < one.seconds ? other : one);
+  lightest.files.push(file);
+  lightest.seconds += secondsOf(file);
+}
+
+/** The flags that make a run of naveval's quicker. */
+const heapFlags = readJson(ROOT, "deno.json").tasks.eval.split(" ").filter((word) => word.startsWith("--v8-flags="));
+
+async function runShare(share, job) {
+  const own = [join(ROOT, "tests/support/in_process.ts"), ...share.files];
   const entry = tempFile("share_test.js", own.map((file) => `await import("${pathToFileURL(file)}");`).join("\n"));
   const report = junit ? ["--junit-path", join(junit, `${job}.xml`)] : [];
   const { success, stdout } = await new Deno.Command(Deno.execPath(), {
-    args: ["test", "-q", "-P=test", "--no-check", "--config", join(ROOT, "deno.json"), ...report, entry],
+    args: ["test", "-q", "-P=test", "--no-check", ...heapFlags, "--config", join(ROOT, "deno.json"), ...report, entry],
     cwd: ROOT,
     env: { NO_COLOR: "1" },
     stderr: "inherit",
@@ -37,8 +66,8 @@ async function runShare(job) {
   return { passed, failed: success && passed > 0 ? failed : Math.max(failed, 1), ignored };
 }
 
-const shares = await Promise.all(Array.from({ length: Math.min(jobs, files.length) }, (_, job) => runShare(job)));
-const total = (name) => shares.reduce((sum, share) => sum + share[name], 0);
+const outcomes = await Promise.all(shares.map(runShare));
+const total = (name) => outcomes.reduce((sum, outcome) => sum + outcome[name], 0);
 const isOk = total("failed") === 0 && total("passed") > 0;
 const counts = ["passed", "failed", "ignored"].map((name) => `${total(name)} ${name}`);
 console.log(`\n${[isOk ? "ok" : "FAILED", ...counts].join(" | ")} (${Math.round(performance.now() / 1000)}s)`);

@@ -63,8 +63,8 @@ Deno.test("the scenes that an undecided verdict asks for do settle it", () => {
 Deno.test("more seeds of the same result narrow nothing", async () => {
   const summaryOf = async (seeds) => (await run({ agents: ["greedy_bearing", "planner"], seeds })).summary.arms[0];
   const once = await summaryOf(1);
-  const thrice = await summaryOf(3);
-  assert.deepEqual(thrice.success, once.success);
-  const [{ against, success }] = thrice.comparisons;
+  const twice = await summaryOf(2);
+  assert.deepEqual(twice.success, once.success);
+  const [{ against, success }] = twice.comparisons;
   assert.deepEqual([against, success.mean, success.wins, success.ties, success.losses], ["planner", -0.75, 0, 3, 9]);
 });

@@ -11,6 +11,7 @@ import {
   isComplete,
   launch,
   resume,
+  room,
   run,
   spawn,
   watchStderr,
@@ -35,6 +36,8 @@ function stubModel(revision) {
 }
 
 const optionsFor = ({ name }, rest) => ({ agents: [asker], scenes: [sceneFile], models: [name], python, ...rest });
+/** One call an episode, from an agent that needs no thread. */
+const BRIEF = { agents: ["typesafe_policy"], scenes: [room({ testCase: { timeLimitS: 0.5 } })], seeds: 2 };
 const flagsFor = ({ name }) => ["eval", "--agent", asker, "--scene", sceneFile, "--model", name, "--python", python];
 
 function isRunning({ pid }) {
@@ -90,8 +93,8 @@ Deno.test("doctor and a replay with --model ask an hf: model, and a dry run does
 
 Deno.test("a resume and a merge refuse other weights", async () => {
   const model = stubModel("one");
-  const { dir } = await run(optionsFor(model, { seeds: 2, maxCalls: 1 }));
-  const shard = (index) => run(optionsFor(model, { seeds: 2, shard: { index, count: 2 } }));
+  const { dir } = await run(optionsFor(model, { ...BRIEF, maxCalls: 1 }));
+  const shard = (index) => run(optionsFor(model, { ...BRIEF, shard: { index, count: 2 } }));
   const first = await shard(1);
   write(model.file, "two");
   await assertRefused(resume(dir, { python }), /its weights changed from one to two/);
@@ -105,12 +108,12 @@ Deno.test("a resume and a merge refuse other weights", async () => {
 Deno.test("a resume keeps to its run's precision, and neither it nor a merge mixes two", async () => {
   const model = stubModel("one");
   const told = (dtype) => script(`NAVEVAL_HF_DTYPE=${dtype} exec "${python}" "$@"`);
-  const { dir } = await run(optionsFor(model, { seeds: 2, maxCalls: 1, python: told("bfloat16") }));
+  const { dir } = await run(optionsFor(model, { ...BRIEF, maxCalls: 1, python: told("bfloat16") }));
   await assertRefused(resume(dir, { python: told("float32") }), /its precision changed from bfloat16 to float32/);
   const { results } = await resume(dir, { python });
   assert.deepEqual(results.map((result) => result.model), Array(2).fill(`${model.name}@one (loglik-1, bfloat16)`));
   const shard = async (index, python) =>
-    (await run(optionsFor(model, { seeds: 2, shard: { index, count: 2 }, python }))).dir;
+    (await run(optionsFor(model, { ...BRIEF, shard: { index, count: 2 }, python }))).dir;
   const shards = [await shard(1, python), await shard(2, told("bfloat16"))];
   await assertRefused(merge(shards, tempDir()), /its precision changed from float32 to bfloat16/);
 });
