@@ -1,5 +1,10 @@
 /** Reads the examples of the manual. */
 
+import { join } from "node:path";
+import { ROOT, walk } from "../support/files.ts";
+
+export const GUIDES = [...walk(join(ROOT, "docs/guides"))].sort();
+
 /** The fenced blocks of a page. One has a `file` if the paragraph before it says to save it as that. */
 export function blocksOf(markdown) {
   return [...markdown.matchAll(/((?:^.+\n)*)\n```(\w*)\n([^]*?)^```/gm)].map(([, paragraph, language, code]) => ({

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { typesafeDrive, typesafePolicy } from "../../mod.ts";
-import { argsOf, blocksOf, linesOf } from "../docs/examples.ts";
+import { argsOf, blocksOf, GUIDES, linesOf } from "../docs/examples.ts";
 import { bag, pose } from "../support/bags.ts";
 import { exec } from "../support/checkout.ts";
 import { readLines, readText, ROOT, tempDir, walk, write } from "../support/files.ts";
@@ -91,20 +91,10 @@ async function follow(page) {
   }
 }
 
-const pages = [...walk(join(ROOT, "docs/guides"))].sort();
-
 const hasWork = (page) => blocksOf(readText(page)).some(({ code }) => runnableLines(code).length > 0);
 
-for (const page of pages.filter(hasWork)) {
+for (const page of GUIDES.filter(hasWork)) {
   const packages = PYTHON_PACKAGES[basename(page)];
   const ignore = packages !== undefined && !hasPackages(...packages);
   Deno.test({ name: `a reader can follow the guide ${basename(page)}`, ignore }, () => follow(page));
 }
-
-Deno.test("the guides' TypeScript passes the type check", async () => {
-  const cwd = tempDir();
-  const blocks = pages.flatMap((page) => blocksOf(readText(page))).filter(({ language }) => language === "ts");
-  const files = blocks.map(({ file, code }) => write(join(cwd, file), code));
-  const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "--config", CONFIG, ...files]);
-  assert.equal(code, 0, stderr);
-});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { blocksOf, GUIDES } from "../docs/examples.ts";
 import { commitAll, exec } from "../support/checkout.ts";
 import { readText, tempDir, write } from "../support/files.ts";
 import { cli } from "../support/run.ts";
@@ -34,10 +35,12 @@ Deno.test("init --python writes a project whose workflow keeps its agent without
   assert.match(readText(cwd, "output"), /^artifact=site-2$/m);
 });
 
-Deno.test("init's TypeScript agent, and the manual's navigator and searcher, type-check in the user's folder", async () => {
+Deno.test("init's TypeScript agent, and the manual's examples, type-check in the user's folder", async () => {
   const cwd = tempDir();
   await cli(["init"], { cwd });
   const examples = [write(join(cwd, "navigator.ts"), NAVIGATOR), write(join(cwd, "searcher.ts"), SEARCHER)];
+  const blocks = GUIDES.flatMap((page) => blocksOf(readText(page))).filter(({ language }) => language === "ts");
+  examples.push(...blocks.map(({ file, code }) => write(join(cwd, file), code)));
   const { code, stderr } = await exec(cwd, Deno.execPath(), ["check", "my_agent.ts", "my_suite.ts", ...examples]);
   assert.equal(code, 0, stderr);
 });
