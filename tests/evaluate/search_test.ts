@@ -13,7 +13,7 @@ const armsOf = ({ summary }) => summary.arms.map(({ name }) => name);
 
 Deno.test("a search brings its own baselines, leads with SPL, and judges a model against search_rules", async () => {
   await using server = modelServer(twin);
-  const options = { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, limit: 3, baselines: true };
+  const options = { agents: ["typesafe_search"], models: ["m"], baseUrl: server.url, limit: 4, baselines: true };
   const ran = await run(options);
   const names = [
     "typesafe_search@m",

@@ -118,7 +118,8 @@ Deno.test("what a clue mentions is as often ruled out as meant, and a denying wo
   for (const [searches, language] of [[TUNING, TUNING_LANGUAGE], [HELD_OUT, HELD_OUT_LANGUAGE]]) {
     const clues = searches.flatMap((search) =>
       search.clues.map((clue) => {
-        const text = sentencesOf(language, clue, true).find((one) => sentencesIn(search).includes(one));
+        const wordings = [true, false].flatMap((isOnlyOne) => sentencesOf(language, clue, isOnlyOne));
+        const text = wordings.find((one) => sentencesIn(search).includes(one));
         return { text, ...clue };
       })
     );
