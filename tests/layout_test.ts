@@ -100,3 +100,7 @@ Deno.test("no task runs with every permission", () => {
     assert.doesNotMatch(command, / -A|--allow-all/);
   }
 });
+
+Deno.test("the npm package has naveval's version", () => {
+  assert.equal(readJson(ROOT, "package.json").version, readJson(ROOT, "deno.json").version);
+});

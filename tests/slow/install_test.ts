@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkout, exec } from "../support/checkout.ts";
-import { readJson, ROOT, tempDir, write } from "../support/files.ts";
+import { tempDir, write } from "../support/files.ts";
 
 const AGENT = `import { defineAgent, headAlong } from "naveval";
 export default defineAgent({
@@ -36,8 +36,4 @@ Deno.test("deno install gives a naveval that works in any folder", async () => {
     "--json",
   ]);
   assert.deepEqual(JSON.parse(stdout || stderr).arms[0].outcomes, { arrived: 1 });
-});
-
-Deno.test("the npm package has naveval's version", () => {
-  assert.equal(readJson(ROOT, "package.json").version, readJson(ROOT, "deno.json").version);
 });

@@ -36,7 +36,7 @@ browserTest("a search's report leads with SPL, and its replay keeps the item's p
   await page.getByRole("link", { name: "Kinds of case" }).click();
   await page.getByRole("heading", { name: "SPL by distance to the item" }).waitFor();
   await page.getByRole("link", { name: "Every case" }).click();
-  await page.getByRole("link", { name: /^search.*SPL/ }).getByText(spl.toFixed(2)).click();
+  await page.getByRole("link", { name: /^typesafe_search.*SPL/ }).getByText(spl.toFixed(2)).click();
 
   await page.locator(".request", { hasText: REQUEST }).waitFor();
   assert.match(await page.locator(".ranking .option").first().textContent(), /^sofa, living room\d+%/);
