@@ -40,7 +40,7 @@ export function explainCommand(): CommandUnknownOpts {
       print(`${explanationText(explanation, names)}\n\n${report}`);
       // A twin that answered every question would leave nothing of the model to confirm.
       if (costliest && costliest.questions.length < arm.questions.length) {
-        const questions = costliest.questions.map(shellWord).join(",");
+        const questions = shellWord(costliest.questions.join(","));
         print(oneLine(`Next, to confirm it on the model: run it again with --twin-answers ${questions}`));
       }
     });

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { pickName } from "../../lib/input/mod.ts";
 import { camera } from "./camera.ts";
 import { agents, equal, explain, first, fresh, model, scale, search, workers } from "./commands.ts";
+import { features } from "./features.ts";
 import { gym } from "./gym.ts";
 import { large, long, maps } from "./maps.ts";
 import { recognition } from "./recognition.ts";
@@ -15,6 +16,7 @@ const PARTS = {
   large,
   long,
   first,
+  features,
   search,
   state,
   scale,

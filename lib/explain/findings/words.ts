@@ -70,7 +70,9 @@ function findingText(finding: Finding, gap: Costs): string {
   }
   const isAccountedFor = follows !== undefined && follows.share >= ACCOUNTED_SHARE;
   sentences.push(patternText(finding), ...isAccountedFor ? [] : also.map(patternText));
-  if (questions.length > 1 || also.length > 0) sentences.push(`All the mistakes in ${names} are priced as one.`);
+  if (questions.length > 1 || also.length > 0) {
+    sentences.push(`All the mistakes in ${questions.length > 1 ? "these questions" : names} are priced as one.`);
+  }
   return [...sentences, priceText(finding, gap)].join(" ");
 }
 
@@ -90,7 +92,8 @@ function costlessTexts({ findings, doubt, gap }: ExplainedArm): string[] {
 
 function gapText({ name, model, curve: [twin], episodes, gap, isSearch, inheritsTwin }: ExplainedArm): string {
   const arrivals = `it arrives in ${percent(model.success.mean)}, and its twin in ${percent(twin.success.mean)}`;
-  const text = `Over ${count(episodes, "episode")} ${arrivals}. The gap is ${costText(gap)}.`;
+  const lengths = isSearch ? `. Its SPL is ${decimal(model.spl.mean)}, and its twin's ${decimal(twin.spl.mean)}` : "";
+  const text = `Over ${count(episodes, "episode")} ${arrivals}${lengths}. The gap is ${costText(gap)}.`;
   const lead = gap.splCost.mean < 0 && !isSlight(-gap.splCost.mean) ? " Its SPL is above its twin's." : "";
   const caveats = [...isSearch ? [SEARCH_CAVEAT] : [], ...inheritsTwin ? [inheritedTwinNote(name)] : []];
   return [`${text}${lead}`, ...caveats].join(" ");
@@ -123,10 +126,12 @@ function doubtTexts({ doubt, gap }: ExplainedArm): string[] {
 }
 
 function curveText(arm: ExplainedArm): string {
-  const { model: { errorRate }, curve } = arm;
+  const { model: { errorRate }, curve, isSearch } = arm;
   const [alike] = curve.toSorted((a, b) => Math.abs(a.errorRate - errorRate) - Math.abs(b.errorRate - errorRate));
-  return `It gets ${decimal(100 * errorRate, 1)}% of its answers wrong. ` +
-    `A twin that errs as often, but at random, arrives in ${percent(alike.success.mean)}.`;
+  const score = isSearch ? `has an SPL of ${decimal(alike.spl.mean)}` : `arrives in ${percent(alike.success.mean)}`;
+  return `It gets ${
+    decimal(100 * errorRate, 1)
+  }% of its answers wrong. A twin that errs as often, but at random, ${score}.`;
 }
 
 function worthTexts({ worth, curve: [twin] }: ExplainedArm): string[] {

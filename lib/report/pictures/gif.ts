@@ -61,21 +61,27 @@ function paletteOf(plan: Raster, views: readonly Raster[]): number[][] {
 /** Gives each frame's palette indices, with `UNCHANGED` where the frame before had the same. */
 function frameDiffer(palette: number[][]): (frame: Raster) => Uint8Array {
   const indices = new Map<number, number>();
+  const levels = Uint8Array.from(palette.flatMap((colour) => colour.slice(0, 3)));
+  const isNear = (index: number, data: Uint8Array, at: number): boolean =>
+    Math.abs(levels[3 * index] - data[at]) <= SAME_SHADE &&
+    Math.abs(levels[3 * index + 1] - data[at + 1]) <= SAME_SHADE &&
+    Math.abs(levels[3 * index + 2] - data[at + 2]) <= SAME_SHADE;
   let before: Uint32Array | undefined;
   return ({ data }) => {
     const pixels = new Uint32Array(data.buffer);
     const changes = new Uint8Array(pixels.length).fill(UNCHANGED);
     for (let i = 0; i < pixels.length; i++) {
+      const left = i > 0 ? changes[i - 1] : UNCHANGED;
+      const isSame = before !== undefined && pixels[i] === before[i];
       // A run of one colour compresses better whole than with holes in it.
-      if (pixels[i] === before?.[i] && changes[i - 1] === UNCHANGED) continue;
-      const left = palette[changes[i - 1]];
-      if (left?.every((level, channel) => Math.abs(level - data[4 * i + channel]) <= SAME_SHADE)) {
-        changes[i] = changes[i - 1];
+      if (isSame && left === UNCHANGED) continue;
+      if (left !== UNCHANGED && isNear(left, data, 4 * i)) {
+        changes[i] = left;
         continue;
       }
       const index = indices.get(pixels[i]) ??
         indices.getOrInsert(pixels[i], gifenc.nearestColorIndex(palette, data.subarray(4 * i, 4 * i + 3)));
-      if (pixels[i] !== before?.[i] || index === changes[i - 1]) changes[i] = index;
+      if (!isSame || index === left) changes[i] = index;
     }
     before = pixels;
     return changes;
