@@ -20,6 +20,12 @@ const files = [...walk(join(ROOT, "tests"))].sort()
 
 /** Rough seconds of the files that take far more than the usual two, so that the processes end together. */
 const SECONDS = {
+  "slow/guides": 90,
+  "slow/init": 40,
+  "slow/weights": 30,
+  "slow/gym": 25,
+  "slow/live/controls": 25,
+  "slow/report/page": 20,
   "gym/gym": 30,
   "explain/explain": 20,
   "agent_host/process_agent": 18,
@@ -54,14 +60,14 @@ async function runShare(share, job) {
   const own = [join(ROOT, "tests/support/in_process.ts"), ...share.files];
   const entry = tempFile("share_test.js", own.map((file) => `await import("${pathToFileURL(file)}");`).join("\n"));
   const report = junit ? ["--junit-path", join(junit, `${job}.xml`)] : [];
-  const { success, stdout } = await new Deno.Command(Deno.execPath(), {
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "-q", "-P=test", "--no-check", ...heapFlags, "--config", join(ROOT, "deno.json"), ...report, entry],
     cwd: ROOT,
     env: { NO_COLOR: "1" },
-    stderr: "inherit",
   }).output();
   const text = new TextDecoder().decode(stdout);
   console.log(text.replace(SUMMARY, "").replace(/^running .*\n/m, "").trimEnd());
+  if (!success) console.error(new TextDecoder().decode(stderr));
   const [passed, failed, ignored] = [1, 2, 3].map((group) => Number(text.match(SUMMARY)?.[group] ?? 0));
   return { passed, failed: success && passed > 0 ? failed : Math.max(failed, 1), ignored };
 }
