@@ -5,7 +5,7 @@
 import { join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { readJson, ROOT, tempFile, walk } from "./support/files.ts";
+import { ROOT, tempFile, walk } from "./support/files.ts";
 
 const SLOW = join(ROOT, "tests/slow");
 const SUMMARY = /^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed(?:.*? \| (\d+) ignored)?.*$/m;
@@ -53,15 +53,12 @@ for (const file of files.toSorted((a, b) => secondsOf(b) - secondsOf(a))) {
   lightest.seconds += secondsOf(file);
 }
 
-/** The flags that make a run of naveval's quicker. */
-const heapFlags = readJson(ROOT, "deno.json").tasks.eval.split(" ").filter((word) => word.startsWith("--v8-flags="));
-
 async function runShare(share, job) {
   const own = [join(ROOT, "tests/support/in_process.ts"), ...share.files];
   const entry = tempFile("share_test.js", own.map((file) => `await import("${pathToFileURL(file)}");`).join("\n"));
   const report = junit ? ["--junit-path", join(junit, `${job}.xml`)] : [];
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["test", "-q", "-P=test", "--no-check", ...heapFlags, "--config", join(ROOT, "deno.json"), ...report, entry],
+    args: ["test", "-q", "-P=test", "--no-check", "--config", join(ROOT, "deno.json"), ...report, entry],
     cwd: ROOT,
     env: { NO_COLOR: "1" },
   }).output();

@@ -61,7 +61,7 @@ Deno.test("under measured latency the model warms up, and the others get its med
   };
   const { dir, results: [model, ...others] } = await run({ ...options, latency: "measured", baselines: true });
   assert.equal(decisionsOf(dir, model.episode)[0].calls.length, 4);
-  assert.equal(others.length, 5);
+  assert.equal(others.length, 6);
   for (const { episode } of others) {
     assert.equal(decisionsOf(dir, episode)[0].appliedStep, Math.min(30, Math.ceil(model.latencyP50S * 10)));
   }
