@@ -14,6 +14,9 @@ import type { RecordedAnswers, RecordedCall, RecordedChat } from "../recording/m
 import type { DecisionResult } from "./decision.ts";
 import { Transcript } from "./transcript.ts";
 
+/** A bundled agent asks mostly the same objects at every decision. A user's questions come as copies, so each is new. */
+const checkedQuestions = new WeakSet<object>();
+
 /** A request as it leaves. */
 export interface Sending {
   /** The operator's, which it carries; empty for none. */
@@ -74,7 +77,7 @@ export class ModelCalls {
   }
 
   ask(request: ModelRequest): Promise<Reply> {
-    checkRequest(request);
+    checkRequest(request, checkedQuestions);
     const images = request.images && Object.keys(request.images);
     return this.#call(
       (instruction) => this.#setup.backend.ask(withInstruction(request, instruction)),

@@ -1,7 +1,8 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { askAgain, type AskedAgain, collectList, replay, type Replayed } from "../evaluate/mod.ts";
 import { usesServer } from "../model/mod.ts";
-import { count, oneLine, percent, shortPath, terminalText } from "../report/mod.ts";
+import { RunFolder } from "../recording/mod.ts";
+import { count, labelled, oneLine, percent, printedNames, shortPath, terminalText } from "../report/mod.ts";
 import { EXIT } from "./exit.ts";
 import { keepInShortHelp } from "./help.ts";
 import { addOptionFlags } from "./option_flags.ts";
@@ -44,13 +45,13 @@ function replayedText(replayed: Replayed): string {
   ].join("\n");
 }
 
-function askedAgainText(model: string, { dir, tallies, unanswered, stopped }: AskedAgain): string {
+function askedAgainText(run: string, model: string, { dir, tallies, unanswered, stopped }: AskedAgain): string {
   const [asked, agreed] = (["asked", "agreed"] as const).map((field) =>
     tallies.reduce((sum, tally) => sum + tally[field], 0)
   );
   const reason = stopped ? `: ${stopped}` : "";
   const advice = `${count(unanswered, "request")} got no answer${reason}. Run it again with this --out to continue.`;
-  return terminalText([{
+  const table = {
     title: `${model} agrees with ${percent(asked ? agreed / asked : null)} of ${count(asked, "recorded answer")}`,
     header: ["arm", "question", "asked", "agreed"],
     rows: tallies.map(({ arm, question, asked, agreed }) => [arm, question, String(asked), percent(agreed / asked)]),
@@ -58,7 +59,8 @@ function askedAgainText(model: string, { dir, tallies, unanswered, stopped }: As
       ...(unanswered ? [advice] : []),
       ...(dir ? [`Requests and replies: ${shortPath(dir)}`] : []),
     ],
-  }]);
+  };
+  return terminalText([labelled(table, printedNames(RunFolder.open(run).manifest.arms))]);
 }
 
 export function replayCommand(): CommandUnknownOpts {
@@ -98,7 +100,7 @@ export function replayCommand(): CommandUnknownOpts {
       (hooks) => askAgain(run, model, { ...readOptions(), agents, tasks, out, python, ...hooks }),
       { stopsCleanly: usesServer({ model }) },
     );
-    console.log(json ? JSON.stringify(askedAgain) : askedAgainText(model, askedAgain));
+    console.log(json ? JSON.stringify(askedAgain) : askedAgainText(run, model, askedAgain));
     if (askedAgain.unanswered > 0 || askedAgain.tallies.length === 0) Deno.exitCode = EXIT.incomplete;
   });
 }

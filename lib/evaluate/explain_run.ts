@@ -5,7 +5,7 @@ import { gradesOf, type Result, roundForOutput, sum } from "../grade/mod.ts";
 import { quote, refuse } from "../input/mod.ts";
 import { type Twin, usesServer } from "../model/mod.ts";
 import { type Arm, canDifferFromTwin, isChatting, type RunFolder } from "../recording/mod.ts";
-import { count, writeReports } from "../report/mod.ts";
+import { count, printedNames, writeReports } from "../report/mod.ts";
 import { loadRunTasks } from "../runner/mod.ts";
 import { evaluateWith, packWith } from "./execute/execute.ts";
 import { RunStop } from "./execute/stop.ts";
@@ -77,7 +77,7 @@ export async function explainRun(
     const outputs = await pool.map("trial", trials, () => {
       done += twins.length;
       // The flawless twin's round comes first, and is the smaller part of the work.
-      if (twins[0].errorRate !== 0) settings.onProgress?.({ done, planned: trials.length * twins.length });
+      if (twins[0]?.errorRate !== 0) settings.onProgress?.({ done, planned: trials.length * twins.length });
     });
     return twins.map((_, i) => outputs.map((scores) => scores[i]));
   };
@@ -90,7 +90,10 @@ export async function explainRun(
     if (reason) skipped.push({ name: arm.name, reason });
     else arms.push(await explainArm(run, arm, (await twinOf(run, arm, host))!, scored, drive));
   }
-  if (arms.length === 0) refuse(action, skipped.map(({ name, reason }) => `for ${name}, ${reason}`).join("; "));
+  if (arms.length === 0) {
+    const names = printedNames(run.manifest.arms);
+    refuse(action, skipped.map(({ name, reason }) => `for ${names.get(name)}, ${reason}`).join("; "));
+  }
 
   const explanation = roundForOutput<Explanation>({
     format: "naveval-explanation/1",

@@ -136,10 +136,12 @@ export async function runTrial(run: RunFolder, { key, twins }: Trial, host: Agen
   const latencyS = isMeasured ? medianLatencyS([recording]) : setup.latencyS;
   const replies: Replies = twins.some(({ faults }) => faults) ? repliesIn(run, key, recording) : new Map();
   const ignoresStrayFields = ignoredStrayFields(recording.end);
+  const isBundled = run.arm(key.arm).file === undefined;
   const scores: TrialScore[] = [];
   for (const flaws of twins) {
     const flawed = flawedTwin(flaws, replies);
-    const backend = solver.backend(flawed);
+    // The trials share their answers, and a user's agent may edit those that it is given.
+    const backend = solver.backend(isBundled ? flawed : (solved) => structuredClone(flawed(solved)));
     const driven = await driveEpisode({
       ...setup,
       backend,

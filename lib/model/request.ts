@@ -31,11 +31,11 @@ const requestSchema = z.object({
   error: "must mention each image by its name",
 });
 
-/** A bundled agent asks mostly the same objects at every decision. A user's questions are copied, so each is new. */
-const checkedQuestions = new WeakSet<object>();
-
-/** Throws if an agent's request is not one that a server could answer. */
-export function checkRequest(request: ModelRequest): void {
+/**
+ * Throws if an agent's request is not one that a server could answer.
+ * @param checkedQuestions Are passed over, and added to. Give it only where no question is edited once it is asked.
+ */
+export function checkRequest(request: ModelRequest, checkedQuestions = new WeakSet<object>()): void {
   const all = Object.entries(request?.questions ?? {});
   const fresh = all.filter(([, question], i) => i === 0 || !checkedQuestions.has(question));
   const toCheck = fresh.length < all.length ? { ...request, questions: Object.fromEntries(fresh) } : request;

@@ -106,7 +106,7 @@ Deno.test("a mistake that spoils two answers is one finding, at the price of the
   assert.deepEqual([first.questions.toSorted(), others], [["drive.x", "drive.yaw"], []], stdout);
   assert.equal(first.question, first.questions[0]);
   assertNear(first.splCost.mean, gap.splCost.mean, gap.splCost.mean / 3);
-  assert.match(stdout, /--twin-answers drive\.(x,drive\.yaw|yaw,drive\.x)/);
+  assert.match(stdout, /--twin-answers "drive\.(x,drive\.yaw|yaw,drive\.x)"/);
 
   const worthOf = (id) => worth.find(({ question }) => question === id);
   assert.deepEqual([worthOf("task").constant, worthOf("task").successCost.mean], ["continue", 1]);

@@ -127,3 +127,8 @@ Deno.test("the controls of two tasks stay apart, though they share kinds of requ
     "object_nav, by_need",
   ]);
 });
+
+Deno.test("the conclusions say only once that there are too few cases for a verdict", () => {
+  const text = told({ m: 0.7, blind: 0.5, rules: 0.6 }, { starts: 5 });
+  assert.deepEqual([text.match(/is undecided/g).length, text.match(/A verdict takes/g).length], [2, 1]);
+});

@@ -27,3 +27,19 @@ Deno.test("wrap() breaks between words, splits a long word, and cuts what is lef
   assert.deepEqual(wrap("find the\nblue mug", 8, 3), ["find the", "blue mug"]);
   assert.deepEqual(wrap("abcdefghijkl", 4, 2), ["abcd", "efgh…"]);
 });
+
+Deno.test("a large label is left out if it would cross a wall, unless it names a target", () => {
+  const shelf = { id: "shelf", label: "very long bookshelf", shape: "box", center: [0.7, 5], size: [1, 1] };
+  const wall = { id: "wall", kind: "wall", shape: "box", center: [0.1, 5], size: [0.1, 10] };
+  const parsed = parseScene({
+    format: "naveval-scene/1",
+    id: "room",
+    robot: flat().robot,
+    bounds: [-5, 0, 5, 10],
+    obstacles: [shelf, wall],
+  }, "room");
+  const texts = (labels) => labels.map(({ text }) => text);
+  assert.deepEqual(texts(floorPlan(parsed, []).labels), [shelf.label]);
+  assert.deepEqual(texts(floorPlan(parsed, []).largeLabels), []);
+  assert.deepEqual(texts(floorPlan(parsed, [parsed.obstacles[0]]).largeLabels), [shelf.label]);
+});

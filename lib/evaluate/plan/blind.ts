@@ -2,6 +2,7 @@ import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { countPictures, usesServer } from "../../model/mod.ts";
 import { type Arm, planEpisodes, privilegedIn, type RunPlan, tasksOf } from "../../recording/mod.ts";
+import { printedNames } from "../../report/mod.ts";
 import { dryRun, episodeSetup } from "../../runner/mod.ts";
 import { traitsOf } from "../../task/mod.ts";
 import { refuse, type Settings } from "../options/settings.ts";
@@ -52,7 +53,8 @@ export async function withBlindArms(run: RunPlan, host: AgentHost, { onWarning }
   if (subjects.length === 0) refuse("--blind withholds evidence from a model, and the run has none: add --model");
   const controls = new Map<Arm, Arm | undefined>();
   for (const arm of subjects) controls.set(arm, await blindArmOf(run, arm, host));
-  const others = subjects.filter((arm) => !controls.get(arm)).map(({ name }) => quote(name));
+  const names = printedNames(arms);
+  const others = subjects.filter((arm) => !controls.get(arm)).map(({ name }) => quote(names.get(name)!));
   if (others.length === subjects.length) {
     refuse(
       hasSearches

@@ -96,7 +96,7 @@ async function forecastArm(
   const spec = armSpec(arm, settings);
   const sums = { calls: 0, pictures: 0, inputTokens: 0, costUsd: 0, mostCalls: 0, files: 0, diskBytes: 0 };
   const chatBounds: ChatBound[] = [];
-  if (samples > 0) settings.onActivity?.(`Estimating what ${arm.name} will use`);
+  if (samples > 0) settings.onActivity?.(`Estimating what ${arm.agent} will use`);
   let firstRequest: Forecast["firstRequest"];
   for (let i = 0; i < samples; i++) {
     const key = own[Math.floor(i * own.length / samples)];

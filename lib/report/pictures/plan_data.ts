@@ -92,14 +92,15 @@ function shareUnder(box: Bounds, thing: Bounds): number {
 
 /**
  * Targets first and then by size, leaving out any label that would cover another or name what lies in a larger thing.
- * A small thing's label stands beside it rather than hide it, and then only once for all things of that name.
+ * A small thing's label stands beside it rather than hide it, and then only once for all things of that name. Large
+ * labels would crowd a plan, so of those only a target's may cross a wall.
  */
 function placeLabels(
   scene: Scene,
   view: Bounds,
   fontM: number,
   targets: ReadonlySet<Obstacle>,
-  isNumbered: boolean,
+  { isNumbered, areLarge }: { isNumbered: boolean; areLarge: boolean },
 ): Label[] {
   const shown = new Set<string>();
   const taken: Bounds[] = [];
@@ -142,14 +143,15 @@ function placeLabels(
       isSmall
         ? shareUnder(box, own) <= MOST_COVERED && !things.some((thing) => hides(box, thing))
         : targets.has(obstacle) || !things.some((thing) => hides(box, thing));
+    const inTheWay = areLarge && !targets.has(obstacle) ? [...taken, ...walls] : taken;
     const box = [boxAt([centerX, centerY]), ...isSmall && !isNamed ? beside.map(boxAt).filter(isOffWalls) : []]
-      .find((box) => isHarmless(box) && !taken.some((other) => overlaps(box, other)));
+      .find((box) => isHarmless(box) && !inTheWay.some((other) => overlaps(box, other)));
     if (!box) continue;
     taken.push(box);
     shown.add(labelOf(obstacle));
     labels.push({ text, at: [round(box[0] + halfX, 3), round(box[1] + halfY, 3)], isUpright });
   }
-  return [...labels, ...roomLabels(scene, fontM, taken)];
+  return [...labels, ...roomLabels(scene, fontM, areLarge ? [...taken, ...walls] : taken)];
 }
 
 /** @param isNumbered Whether pieces that are alike get numbers, for a page that names them. */
@@ -177,8 +179,8 @@ export function floorPlan(scene: Scene, targets = knownTargets(scene), isNumbere
     footprint: scene.robot.footprint ?? null,
     fontM,
     outlines,
-    labels: placeLabels(scene, view, fontM, new Set(targets), isNumbered),
-    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM, new Set(targets), isNumbered),
+    labels: placeLabels(scene, view, fontM, new Set(targets), { isNumbered, areLarge: false }),
+    largeLabels: placeLabels(scene, view, LARGE_LABELS * fontM, new Set(targets), { isNumbered, areLarge: true }),
     moverRadiiM: scene.movers.map(({ radiusM }) => radiusM),
   };
 }

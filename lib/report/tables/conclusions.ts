@@ -16,7 +16,7 @@ import { causeText, count, dollars, percent } from "./format.ts";
 import { weakestQuestion } from "./questions.ts";
 import { isSearch, ranked } from "./ranking.ts";
 import { searchStandings, searchVerdicts, understandings } from "./search_conclusions.ts";
-import { type Match, matchSentence, requestedMatches, saturationNotes } from "./verdicts.ts";
+import { type Match, matchSentence, requestedMatches, saturationNotes, TOO_FEW_CASES } from "./verdicts.ts";
 import { weakestTagSentences } from "./weakest_tag.ts";
 
 const MAX_VERDICTS = 3;
@@ -117,11 +117,15 @@ function leadingMatches({ arms }: Board, matches: readonly Match[]): Match[] {
 function verdicts(summary: Summary): string[] {
   const matches = matchesToTell(summary);
   const told = matches.length > MAX_VERDICTS ? leadingMatches(summary, matches) : matches;
-  return [
-    ...isSearch(summary.arms) ? searchVerdicts(summary, subjectsOf(summary)) : [],
-    ...told.map((match) => matchSentence(match, summary)),
-    ...saturationNotes(told),
+  const sentences = [
+    ...new Set([
+      ...isSearch(summary.arms) ? searchVerdicts(summary, subjectsOf(summary)) : [],
+      ...told.map((match) => matchSentence(match, summary)),
+      ...saturationNotes(told),
+    ]),
   ];
+  const first = sentences.findIndex((sentence) => sentence.includes(TOO_FEW_CASES));
+  return sentences.map((sentence, i) => i > first ? sentence.replace(TOO_FEW_CASES, "") : sentence);
 }
 
 function boardConclusions(summary: Summary, results: readonly Result[], hasVerdicts: boolean): string[] {

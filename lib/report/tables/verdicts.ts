@@ -29,6 +29,8 @@ interface Setting {
 
 const LABELS = { success: "success", spl: "SPL", twinAgreement: "agreement with the twin" };
 
+export const TOO_FEW_CASES = ` A verdict takes at least ${LEAST_UNITS} independent cases.`;
+
 export const SATURATION_NOTE = `Success is saturated: where two arms both arrive in at least ${
   percent(SATURATED_SUCCESS)
 } of these cases, it cannot tell them apart. --suite search_large, with typesafe_search or llm_tools, asks more of a model.`;
@@ -47,7 +49,7 @@ function sizeText(metric: keyof typeof LABELS, difference: Difference): string {
 function undecidedText(metric: Judgement["verdictOn"], difference: Measured, setting: Setting): string {
   const isCorrectedAway = difference.low! * difference.high! > 0 && Math.abs(difference.mean) > setting.margin;
   const proviso = isCorrectedAway ? ", once the number of comparisons is allowed for" : "";
-  const reason = difference.low === null ? ` A verdict takes at least ${LEAST_UNITS} independent cases.` : "";
+  const reason = difference.low === null ? TOO_FEW_CASES : "";
   return `undecided on ${LABELS[metric]}${proviso}: ${sizeText(metric, difference)}.${reason}`;
 }
 

@@ -134,7 +134,7 @@ export async function referencePages() {
     ),
     "thresholds.md": page(
       "Thresholds",
-      "The limits, thresholds and rules that decide a result.",
+      "The limits, thresholds and rules that decide a result. Each starts with a link to the code that applies it.",
       sections(rules, thresholdsParts),
     ),
   };
