@@ -96,7 +96,7 @@ export { defineTask } from "./lib/task/mod.ts";
 export type { CasePlan, Measure, PreparedCase, Referee, TaskCase, TaskDefinition, TaskStep } from "./lib/task/mod.ts";
 
 export { generateHome } from "./lib/generators/mod.ts";
-export { defineSuite } from "./lib/scene/mod.ts";
+export { defineSuite, roomAt } from "./lib/scene/mod.ts";
 export type {
   AxisLimits,
   Body,

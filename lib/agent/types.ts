@@ -104,7 +104,8 @@ export interface Agent<Need extends Channel = Channel, Options = Record<string, 
   /** Makes a baseline drive every task, even one whose answer it must be told. */
   readonly isCeiling?: boolean;
   /**
-   * The tasks that it can do. Left out, it drives any case that it is asked to, and as a baseline those of each task
+   * The tasks that it can do. An agent of `search` or `object_nav` that is named also drives a user's task whose
+   * plans are like theirs. Left out, it drives any case that it is asked to, and as a baseline those of each task
    * whose `goal` channel is not privileged.
    */
   readonly tasks?: readonly TaskName[];

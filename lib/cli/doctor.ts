@@ -54,14 +54,23 @@ function suiteNotes({ concurrency }: ModelSpec, call: CallFacts, estimate: ArmEs
 async function showTaskChecks(options: EvaluateOptions): Promise<void> {
   let cases = 0;
   let faults = 0;
-  for await (const { name, fault, note } of checkTasks(options)) {
+  let vetoed = 0;
+  for await (const { name, fault, note, isOnlyVetoed } of checkTasks(options)) {
     if (fault ?? note) console.log(oneLine(fault ? `${name}: ${fault}` : `Note: in ${name}, ${note}`));
     cases++;
-    if (fault) faults++;
+    if (isOnlyVetoed) vetoed++;
+    else if (fault) faults++;
   }
-  const verdict = faults > 0 ? `${faults} faulty` : "each can be solved, and none by standing still";
+  const problems = [faults > 0 && `${faults} faulty`, vetoed > 0 && `${vetoed} in doubt`].filter(Boolean);
+  const verdict = problems.join(", ") || "each can be solved, and none by standing still";
   console.log(`Checked ${count(cases, "case")}: ${verdict}`);
-  if (faults > 0) Deno.exitCode = EXIT.notMet;
+  if (vetoed > 0) {
+    console.log(
+      "A case that is only vetoed may be fine, as planner does not know your rule. To check, run eval on the same " +
+        "cases with --min-success 1, and an --agent of your own that keeps the rule",
+    );
+  }
+  if (problems.length > 0) Deno.exitCode = EXIT.notMet;
 }
 
 export function doctorCommand(): CommandUnknownOpts {

@@ -19,6 +19,8 @@ import { defaultSuite } from "./plan/tasks.ts";
 interface Finding {
   readonly fault?: string;
   readonly note?: string;
+  /** Whether the fault is only that `planner` breaks the referee's rule, which another agent may keep. */
+  readonly isOnlyVetoed?: true;
 }
 
 /** A case as `scene/case`, and what its check found. */
@@ -99,8 +101,8 @@ async function solvability(task: Task, host: AgentHost): Promise<Finding> {
   const [way] = Object.entries(LINGERINGS).find(([, turnAt]) => lingers(drivenAgain(task, recording), turnAt)) ?? [];
   if (way) return { note: `the referee vetoes planner, but it is solved if the robot then ${way} at the goal` };
   return {
-    fault: "the referee vetoes planner, even if the robot then waits and turns at the goal until the time limit. " +
-      "If the rule calls for another drive, try an agent of your own with eval",
+    fault: "the referee vetoes planner, even if the robot then waits and turns at the goal until the time limit",
+    isOnlyVetoed: true,
   };
 }
 
@@ -121,7 +123,7 @@ async function examine(scene: Scene, testCase: Case, definitions: TaskDefinition
  * - `prepare` gives another plan when called again, or the referee judges the same drive differently;
  * - standing still solves it, at once or at any time up to the limit;
  * - `planner` does not solve it with the seed 0. If only the referee stops it, the robot then waits and turns on the
- *   spot at the goal until the time limit, and a note says if that solves it.
+ *   spot at the goal until the time limit, and a note says if that solves it. If not, the case counts as "in doubt".
  *
  * @reference Tasks
  */

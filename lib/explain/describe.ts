@@ -1,10 +1,12 @@
 import { pickOf } from "../grade/mod.ts";
 import { episodePath } from "../recording/mod.ts";
 import { answersOf } from "./faults.ts";
+import { isSlight } from "./findings/costs.ts";
 import {
   type Costs,
   countErrors,
   errorRateOf,
+  type ExplainedArm,
   fieldFollowed,
   type Finding,
   type Mistake,
@@ -16,6 +18,7 @@ import type { TrialScore } from "./trial.ts";
 
 const MAX_MISTAKES_LISTED = 6;
 const MAX_PATTERNS_LISTED = 3;
+const MAX_EPISODES_LISTED = 3;
 
 function wrongIn({ samples }: Pattern): Sample[] {
   return samples.filter(({ isWrong }) => isWrong);
@@ -72,4 +75,13 @@ export function describeMistake(
     follows: fieldFollowed(answersOf(mistake, byQuestion)),
     example: { scene: key.scene, case: key.case, seed: key.seed, decision },
   };
+}
+
+/** The episodes with the largest loss against the twin's, which are in the same order. With no loss, the lowest. */
+export function worstEpisodes(own: readonly TrialScore[], twin: readonly TrialScore[]): ExplainedArm["worst"] {
+  const all = own.map(({ scene, case: id, seed, spl }, i) => ({ scene, case: id, seed, spl, twinSpl: twin[i].spl }));
+  const lossOf = ({ spl, twinSpl }: typeof all[number]): number => twinSpl - spl;
+  const losing = all.filter((episode) => !isSlight(lossOf(episode))).sort((a, b) => lossOf(b) - lossOf(a));
+  const lowest = all.filter(({ spl }) => !isSlight(1 - spl)).sort((a, b) => a.spl - b.spl);
+  return (losing.length > 0 ? losing : lowest).slice(0, MAX_EPISODES_LISTED);
 }

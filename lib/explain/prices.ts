@@ -29,7 +29,7 @@ import {
   type Mistake,
 } from "./findings/mod.ts";
 import { readSamples } from "./samples.ts";
-import { describeMistake } from "./describe.ts";
+import { describeMistake, worstEpisodes } from "./describe.ts";
 import type { Flaws, TrialScore } from "./trial.ts";
 
 /** Drives episodes with several flawed twins, and gives each twin's scores. */
@@ -123,6 +123,7 @@ export async function explainArm(
     model: curvePoint(errorRate, own),
     gap,
     findings: findings.sort(bySplCost),
+    worst: worstEpisodes(own, flawless),
     worth: held.map((flaws) => ({
       question: flaws.held.question,
       constant: flaws.held.picks[0],

@@ -37,7 +37,10 @@ export function isRateIn(results: readonly Result[], name: string): boolean {
   return results.every((result) => typeof valueIn(result, name) !== "number");
 }
 
-/** The mean or rate of each measure, by the leaderboard's rule; null where no episode has a value. */
+/**
+ * The mean or rate of each measure, by the leaderboard's rule; null where no episode has a value. Its range is unknown,
+ * so its interval goes below zero only if some value does.
+ */
 export function summarizeMeasures(
   results: readonly Result[],
   names: readonly string[],
@@ -46,7 +49,8 @@ export function summarizeMeasures(
     const values = caseValues(results, (result) => valueIn(result, name));
     if (values.length === 0) return null;
     const isRate = isRateIn(results, name);
-    return { ...isRate ? rateOf(values) : meanEstimate(cluster(values), -Infinity, Infinity), isRate };
+    const least = results.some((result) => Number(valueIn(result, name)) < 0) ? -Infinity : 0;
+    return { ...isRate ? rateOf(values) : meanEstimate(cluster(values), least, Infinity), isRate };
   };
   return Object.fromEntries(names.map((name) => [name, estimateOf(name)]));
 }

@@ -15,7 +15,7 @@ export function withoutItemShapes(scene: Scene): Scene {
   return remainingScenes.getOrInsertComputed(scene, () => Object.freeze({ ...scene, obstacles: remaining }));
 }
 
-/** The first room that holds a point. */
+/** The first of a scene's rooms that holds a point `[x, y]`, if any does. */
 export function roomAt({ rooms = [] }: Scene, [x, y]: Point): Room | undefined {
   return rooms.find(({ points }) => insideTest({ shape: "polygon", points })(x, y));
 }

@@ -41,10 +41,10 @@ Deno.test("checkTasks() takes a bundled task, and refuses cases that lack it", a
   await assertRefused(() => check(room(), "tour"), /no case that was chosen has the task "tour"/);
 });
 
-Deno.test("doctor --task exits with 4 for a faulty case, and writes nothing", async () => {
+Deno.test("doctor --task exits with 4 for a case in doubt, and writes nothing", async () => {
   const cwd = tempDir();
   const scene = tempFile("room.json", errands({ sound: {}, unfair: { rule: "never" } }));
   const { code, stdout } = await cli(["doctor", "--task", errandFile(), "--scene", scene], { cwd });
-  assert.match(stdout, /^room\/unfair: .*\nChecked 2 cases: 1 faulty\n$/);
+  assert.match(stdout, /^room\/unfair: .*\nChecked 2 cases: 1 in doubt\n.* may be fine, .*--agent/);
   assert.deepEqual([code, [...Deno.readDirSync(cwd)]], [4, []]);
 });

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { grade, gradeRecording, importDrives, merge } from "../../lib/evaluate/mod.ts";
+import { summarizeMeasures } from "../../lib/grade/mod.ts";
 import { readJson, readLines, tempDir, tempFile, write } from "../support/files.ts";
 import { rosbridge } from "../support/rosbridge.ts";
 import { assertRefused, cli, isComplete, resume, run } from "../support/run.ts";
+import { flat } from "../support/search.ts";
 import { ERRAND, errandFile, errands } from "../support/tasks.ts";
 
 /** Along y = 3 through some x, at one speed. */
@@ -108,4 +110,43 @@ Deno.test("scene cases keeps the cases of a task that it has not loaded", async 
     undefined,
     undefined,
   ]]);
+});
+
+Deno.test("an agent that is named drives a task whose plans suit it, or is told what they lack", async () => {
+  const source = `export default {
+    privileged: ["goal"],
+    prepare: ({ goal }) => ({ request: "Find the mug.", legs: [[{ object: "counter" }]], ...goal }),
+  };`;
+  const runWith = (agent, goal) => {
+    const scene = flat({ testCase: { task: "fetch", goal, arrival: "entered", arrivalM: 1 } });
+    return run({ tasks: [tempFile("fetch.ts", source)], scenes: [scene], agents: [agent] });
+  };
+  assert.equal((await runWith("nearest_first", { items: ["mug"] })).results[0].outcome, "arrived");
+  assert.equal((await runWith("frontier_blind", {})).results[0].outcome, "arrived");
+  await assertRefused(() => runWith("nearest_first", {}), /the task "fetch" only if .* "items" to look for$/);
+  await assertRefused(() => runWith("frontier_blind", { items: ["mug"] }), /one leg of objects, and no "items"$/);
+});
+
+Deno.test("a veto dates from when it last began, or from the finish if it held throughout", async () => {
+  const source = `export default {
+    prepare: ({ goal: { vetoedS } }) => ({
+      request: "Go.",
+      legs: [[{ point: [5, 3] }]],
+      referee: () => ({ timeS }) => !vetoedS.some(([from, to]) => timeS >= from && timeS < to),
+    }),
+  };`;
+  const scene = errands({ lapse: { vetoedS: [[0, 1], [2, 99]] }, throughout: { vetoedS: [[0, 99]] } });
+  const { results } = await run({ tasks: [tempFile("errand.ts", source)], scenes: [scene], agents: ["planner"] });
+  const [lapse, throughout] = results;
+  assert.deepEqual([lapse.cause, throughout.cause], ["vetoed", "vetoed"]);
+  assert.equal(throughout.causeDecision, throughout.decisions - 1);
+  // It decides every 0.1 s, so this is the decision that drove into the step at 2 s.
+  assert.equal(lapse.causeDecision, 19);
+});
+
+Deno.test("a measure's interval goes below zero only if one of its values does", () => {
+  const lowOf = (values) =>
+    summarizeMeasures(values.map((loudS, i) => ({ scene: `s${i}`, case: "go", seed: 0, loudS })), ["loudS"]).loudS.low;
+  assert.equal(lowOf([0, 0, 0, 0, 0, 20]), 0);
+  assert.ok(lowOf([-1, 0, 0, 0, 0, 20]) < -1);
 });

@@ -111,7 +111,7 @@ Deno.test("a mistake that spoils two answers is one finding, at the price of the
   const worthOf = (id) => worth.find(({ question }) => question === id);
   assert.deepEqual([worthOf("task").constant, worthOf("task").successCost.mean], ["continue", 1]);
   assert.deepEqual([worthOf("drive.y").constant, worthOf("drive.y").splCost.mean], ["none", 0]);
-  for (const words of [stdout, readText(dir, "report.html")]) assert.match(words, /drive\.y and target do not matter/);
+  for (const words of [stdout, readText(dir, "report.html")]) assert.match(words, /"drive\.y\\?" and \\?"target\\?" do not\s+matter/);
 });
 
 Deno.test("a model that is sure of a pick that ties with the twin's has no doubt to price", async () => {
@@ -130,8 +130,10 @@ Deno.test("a model that errs at random gets no pattern, and its agreement is wha
   await using server = flawedModel(driveTwin, atRandom);
   const { dir, summary } = await drive(server, DRIVE);
   assert.match(await explain(dir), /no pattern/);
-  const [{ findings, model, curve }] = readJson(dir, "explain.json").arms;
+  const [{ findings, model, curve, worst }] = readJson(dir, "explain.json").arms;
   assert.deepEqual(findings, []);
+  assert.ok(worst[0].spl < worst[0].twinSpl);
+  assert.ok(readText(dir, "report.html").includes(`${worst[0].case}, seed 0: its SPL`));
   assertNear(model.errorRate, 0.1, 0.03);
   assert.ok(curve[0].spl.mean > curve.at(-1).spl.mean);
   for (const { asked, agreement, confusion } of summary.arms[0].questions) {
@@ -194,7 +196,7 @@ Deno.test("the report shows an explain.json that has none of the newer fields", 
   );
   await grade(dir);
   const report = readText(dir, "report.html");
-  assert.ok(report.includes("When robot_xy[0] is at least") && !report.includes("held at its commonest"));
+  assert.ok(report.includes("When robot_xy[0] is at least") && !report.includes("twin always answers"));
 });
 
 Deno.test("explain names an inherited twin in its words, its file and its page", async () => {

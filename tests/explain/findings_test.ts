@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { worstEpisodes } from "../../lib/explain/describe.ts";
 import {
   explanationText,
   fieldFollowed,
@@ -188,6 +189,26 @@ Deno.test("explanationText() shows a second pattern that the followed field leav
   const also = [{ question: "stop", when: [], twinPicks: ["no"], asked: 8, errorRate: 1, mistakes }];
   const textAt = (share) =>
     textWith([{ ...costing(0.2), questions: ["turn", "stop"], also, follows: { field: "side", share } }]);
-  assert.match(textAt(0.75), /stop is yes for no .* All the mistakes in turn and stop are priced as one/);
+  assert.match(textAt(0.75), /stop is yes for no .* All the mistakes in these questions are priced as one/);
   assert.doesNotMatch(textAt(1), /stop is yes/);
+});
+
+Deno.test("explanationText() names the worst episodes only where there is no finding", () => {
+  const scores = (spls) => spls.map((spl, i) => ({ scene: "home", case: `c${i}`, seed: 0, spl }));
+  const own = scores([0.1, 0.8, 0.5, 1]);
+  const worst = worstEpisodes(own, scores([0.1, 0.9, 1, 1]));
+  const text = textWith([], { together: null, worst });
+  assert.match(text, /lost most .* 1\. home\/c2, seed 0: its SPL is 0\.50, and its twin's 1\.00\. 2\. home\/c1[^/]*$/);
+  assert.match(textWith([], { together: null, worst: worstEpisodes(own, own) }), /scored lowest.* 1\. home\/c0/);
+  assert.doesNotMatch(textWith([costing(0.2)], { worst }), /home/);
+});
+
+Deno.test("explanationText() quotes the questions and answers that were held", () => {
+  const worth = [
+    { question: "room", constant: "kitchen", successCost: exactly(0), splCost: exactly(0.06) },
+    { question: "furniture in study", constant: "desk", ...costing(0) },
+  ];
+  const text = textWith([costing(0.2)], { worth });
+  assert.match(text, /If the twin always answers "room" with "kitchen", it loses 0\.06/);
+  assert.match(text, /The question "furniture in study" does not matter .* with "desk"\./);
 });

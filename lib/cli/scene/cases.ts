@@ -1,4 +1,4 @@
-import { Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
+import { Command, type CommandUnknownOpts, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { AgentHost } from "../../agent_host/mod.ts";
 import { indoorArea, LEAST_ROUTE_M, MOST_ROUTE_M, rectangleArea, withCase, withCases } from "../../generators/mod.ts";
 import type { Bounds } from "../../geometry/mod.ts";
@@ -59,6 +59,15 @@ const GENERATORS = {
 const GENERATED = Object.keys(GENERATORS) as (keyof typeof GENERATORS)[];
 const RANDOM_FLAGS = ["count", "seed", "area"];
 
+function generatedTask(text: string): keyof typeof GENERATORS {
+  const task = GENERATED.find((name) => name === text);
+  if (task) return task;
+  throw new InvalidArgumentError(
+    `Allowed choices are ${GENERATED.join(", ")}. For a task of your own, map a home's cases to it in a suite file, ` +
+      "as docs/guides/write-a-task.md shows.",
+  );
+}
+
 export function casesCommand(): CommandUnknownOpts {
   return new Command("cases")
     .description("Add valid cases to a scene: to reach a target, search for an item or find furniture")
@@ -66,7 +75,7 @@ export function casesCommand(): CommandUnknownOpts {
     .addOption(outOption("scene JSON"))
     .addOption(
       new Option("--task <name>", "reach a target, search for one of the scene's items, or find furniture with no map")
-        .choices(GENERATED).default(GENERATED[0]),
+        .choices(GENERATED).argParser(generatedTask).default(GENERATED[0]),
     )
     .option(
       "--count <n>",

@@ -15,6 +15,7 @@ export function generateCommand(): CommandUnknownOpts {
     .action(({ out, seed, count: cases }) => {
       const home = generateHome(seed, cases);
       saveFile(out, sceneText(home), { isAtomic: true });
-      console.log(`${home.description}\nWrote ${out}, with ${count(home.cases.length, "case")}`);
+      const rooms = home.rooms!.map(({ label }) => label).join(", ");
+      console.log(`Rooms: ${rooms}\nWrote ${out}, with ${count(home.cases.length, "case")}`);
     });
 }

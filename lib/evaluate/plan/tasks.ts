@@ -1,7 +1,7 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { type Arm, isExternal, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
-import { BUNDLED_TASKS, type Channel, DEFAULT_TASK, RENDERED_CHANNELS, traitsOf } from "../../task/mod.ts";
+import { BUNDLED_TASKS, type CasePlan, type Channel, DEFAULT_TASK, RENDERED_CHANNELS, traitsOf } from "../../task/mod.ts";
 import { refuse } from "../options/settings.ts";
 
 /** The suite of a run that names none: that of the first task that all its agents can drive, of those that it names. */
@@ -10,6 +10,35 @@ export async function defaultSuite(arms: readonly Arm[], host: AgentHost, named:
   const task = named.map((name) => name.toLowerCase()).find((name) => BUNDLED_TASKS.includes(name)) ??
     BUNDLED_TASKS.find((task) => agents.every(({ definition }) => definition.tasks?.includes(task) ?? true));
   return traitsOf(task ?? DEFAULT_TASK).suite ?? traitsOf(DEFAULT_TASK).suite!;
+}
+
+/** What the agents of a bundled task need of the plans of a user's task, to drive it too. */
+const PLAN_NEEDS: ReadonlyMap<string, { readonly text: string; isMetBy(plan: CasePlan): boolean }> = new Map([
+  ["search", { text: '"items" to look for', isMetBy: ({ items }) => items !== undefined }],
+  ["object_nav", {
+    text: 'one leg of objects, and no "items"',
+    isMetBy: ({ items, legs }) => !items && legs.length === 1 && legs[0].every((target) => "object" in target),
+  }],
+]);
+
+/** Whether a task is a user's, and all its plans suit the agents of a bundled one. */
+function isLike(name: string, bundled: string, scenes: Manifest["scenes"]): boolean {
+  const plans = scenes.flatMap(({ tasks, plans = {} }) =>
+    Object.entries(plans).filter(([id]) => tasks?.[id] === name).map(([, plan]) => plan)
+  );
+  return plans.length > 0 && plans.every((plan) => PLAN_NEEDS.get(bundled)?.isMetBy(plan));
+}
+
+/** Why an agent that was named can drive none of a run's cases. */
+function misfitText(agent: string, own: string, usersTask: string | undefined): string {
+  if (usersTask === undefined) {
+    const { suite } = traitsOf(own);
+    return `${quote(agent)} drives only ${own} cases, and none was chosen${suite ? `: try --suite ${suite}` : ""}`;
+  }
+  const needs = PLAN_NEEDS.get(own);
+  return needs
+    ? `${quote(agent)} drives the task ${quote(usersTask)} only if "prepare" gives every case ${needs.text}`
+    : `the "tasks" of ${quote(agent)} must include ${quote(usersTask)}`;
 }
 
 /**
@@ -29,15 +58,13 @@ export async function fitToTasks(
   for (const arm of arms) {
     const { definition: { tasks: own, isCeiling } } = await host.agentOf(arm);
     const isChosen = hasNamedAgents && (arm.isRequested || !arm.isBaseline);
+    const drives = (name: string): boolean | undefined =>
+      own?.some((one) => one === name || (isChosen && isLike(name, one, run.scenes)));
     // Those that follow the goal are no yardstick where it is the answer.
     const tasks = runTasks.filter(({ name, privileged }) =>
-      own?.includes(name) ?? (isChosen || isCeiling || !privileged.includes("goal"))
+      drives(name) ?? (isChosen || isCeiling || !privileged.includes("goal"))
     );
-    if (tasks.length === 0 && isChosen) {
-      const { suite } = traitsOf(own![0]);
-      const remedy = suite ? `: try --suite ${suite}` : "";
-      refuse(`${quote(arm.agent)} drives only ${own![0]} cases, and none was chosen${remedy}`);
-    }
+    if (tasks.length === 0 && isChosen) refuse(misfitText(arm.agent, own![0], run.tasks?.[0]?.name));
     if (tasks.length === 0) continue;
     const given: Channel[] = [];
     let usesCamera = false;

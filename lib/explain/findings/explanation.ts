@@ -82,6 +82,12 @@ const explainedArm = z.object({
   gap: z.object(costs),
   /** The costliest in SPL first. */
   findings: z.array(finding),
+  /**
+   * The episodes in which it lost most SPL against the twin, or else scored lowest, as `{scene, case, seed, spl,
+   * twinSpl}`. Older files have none.
+   */
+  worst: z.array(z.object({ scene: z.string(), case: z.string(), seed: z.int(), spl: z.number(), twinSpl: z.number() }))
+    .optional(),
   /** For each `question`, the cost of holding it at the answer `constant`. The most valuable comes first. */
   worth: z.array(worth).default([]),
   /** The cost of right picks that came with less probability than the twin's; null if there were none. */

@@ -1,5 +1,6 @@
 import { round } from "../../geometry/mod.ts";
 import { inheritedTwinNote } from "../../grade/twin_agreement.ts";
+import { quote } from "../../input/mod.ts";
 import { count, decimal, percent, withInterval } from "../../report/tables/format.ts";
 import { NO_LABELS } from "../../report/tables/names.ts";
 import { section, terminalText } from "../../report/tables/table.ts";
@@ -139,22 +140,43 @@ function worthTexts({ worth, curve: [twin] }: ExplainedArm): string[] {
   if (twin.success.mean === 0) {
     return ["Its twin never arrives here, so these cases cannot show which questions matter."];
   }
-  const held = ({ question, constant }: Worth): string => `${question} at ${constant}`;
+  const held = ({ question, constant }: Worth): string => `${quote(question)} with ${quote(constant)}`;
   const isIdle = ({ successCost, splCost }: Worth): boolean => isSlight(successCost.mean) && isSlight(splCost.mean);
   const lossText = (one: Worth): string =>
-    one.successCost.mean > 0 ? costText(one) : `no success, but ${withInterval(one.splCost, decimal)} of SPL`;
+    one.successCost.mean > 0 ? costText(one) : `${withInterval(one.splCost, decimal)} of SPL`;
+  const texts = worth.filter((one) => !isIdle(one)).map((one) =>
+    `If the twin always answers ${held(one)}, it loses ${lossText(one)}.`
+  );
   const idle = worth.filter(isIdle);
-  const losses = worth.filter((one) => !isIdle(one)).map((one) => `${held(one)} costs ${lossText(one)}`);
-  const texts = [];
-  if (losses.length > 0) texts.push(`With one of the twin's answers held at its commonest, ${losses.join("; ")}.`);
   if (idle.length > 0) {
-    const names = ALL_OF.format(idle.map(({ question }) => question));
+    const names = ALL_OF.format(idle.map(({ question }) => quote(question)));
+    const example = `the twin does as well if it always answers ${held(idle[0])}`;
     texts.push(
-      `${names} ${idle.length > 1 ? "do" : "does"} not matter on these cases: the twin does as well with ` +
-        `${idle.map(held).join(", or ")}.`,
+      idle.length > 1
+        ? `The questions ${names} do not matter on these cases. For example, ${example}.`
+        : `The question ${names} does not matter on these cases: ${example}.`,
     );
   }
   return texts;
+}
+
+/** Where there is no finding to look at, the episodes to replay in its place. */
+function leadsOf(arm: ExplainedArm): ExplanationView["leads"] {
+  const { name, worst = [] } = arm;
+  if (worst.length === 0 || costlyFindings(arm).length > 0) return undefined;
+  const which = isSlight(worst[0].twinSpl - worst[0].spl) ? "scored lowest" : "lost most against its twin";
+  return {
+    advice: `Next, replay the episodes in which it ${which}, and read what it was asked and answered before it strayed:`,
+    episodes: worst.map(({ scene, case: id, seed, spl, twinSpl }) => ({
+      text: `${scene}/${id}, seed ${seed}: its SPL is ${decimal(spl)}, and its twin's ${decimal(twinSpl)}.`,
+      example: { arm: name, scene, id, seed },
+    })),
+  };
+}
+
+function leadTexts(arm: ExplainedArm): string[] {
+  const leads = leadsOf(arm);
+  return leads ? [leads.advice, ...leads.episodes.map(({ text }, i) => `${i + 1}. ${text}`)] : [];
 }
 
 /** What follows the findings: how much they explain, how random mistakes compare, and which questions matter. */
@@ -177,6 +199,7 @@ export function explanationText({ arms, skipped }: Explanation, names = NO_LABEL
         gapText(arm),
         ...costlyFindings(arm).map((finding, i) => `${i + 1}. ${findingText(finding, arm.gap)}`),
         ...closingTexts(arm),
+        ...leadTexts(arm),
       ])
     ),
     ...skipped.map(({ name, reason }) => section(print(name), [`Not explained, as ${reason}.`])),
@@ -198,6 +221,7 @@ export function explanationViews(explanation: Explanation | undefined): Explanat
         return { text: findingText(finding, arm.gap), example: { arm: arm.name, id, ...example } };
       }),
       closing: closingTexts(arm),
+      leads: leadsOf(arm),
       curve: {
         setting: "error rate",
         series: [{ name: arm.name, points: [toPoint(arm.model)] }, {

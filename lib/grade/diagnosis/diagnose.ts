@@ -32,17 +32,25 @@ export function decisionForStep({ decisions }: Trajectory, step: number): number
 /**
  * `skipped_a_leg` means that the agent finished before it had begun the last of several legs, which count only in
  * order. `vetoed` means that it did every leg, but ended in the goal region under the referee's veto, or was vetoed
- * whenever it was there and at the end. Neither applies after a collision.
+ * whenever it was there and at the end. It dates from when that last veto began, unless it held from the start. Neither
+ * applies after a collision.
  * @reference Causes of failure
  */
-export function unmetDemand({ task, steps, legs, isSolvedAt }: Trajectory, outcome: Outcome): Cause | undefined {
+export function unmetDemand(trajectory: Trajectory, outcome: Outcome): Diagnosis | undefined {
+  const { task, steps, decisions, legs, isSolvedAt } = trajectory;
   const last = steps.length - 1;
-  if (outcome === "false_stop" && legs[last] < task.lastLeg) return "skipped_a_leg";
+  const lastDecision = Math.max(0, decisions.length - 1);
+  if (outcome === "false_stop" && legs[last] < task.lastLeg) {
+    return { cause: "skipped_a_leg", causeDecision: lastDecision };
+  }
   if (outcome === "collided" || !steps[last].isVetoed) return undefined;
   const isAtGoal = (step: number): boolean => task.isSolvedAt({ pose: steps[step].pose }, legs[step]);
-  if (isAtGoal(last)) return "vetoed";
   // One that has left the goal again is blamed for that only if it could have succeeded there.
-  return steps.some((_, step) => isAtGoal(step)) && !steps.some((_, step) => isSolvedAt(step)) ? "vetoed" : undefined;
+  const isToBlame = isAtGoal(last) ||
+    (steps.some((_, step) => isAtGoal(step)) && !steps.some((_, step) => isSolvedAt(step)));
+  if (!isToBlame) return undefined;
+  const began = steps.findLastIndex(({ isVetoed }) => !isVetoed) + 1;
+  return { cause: "vetoed", causeDecision: began > 0 ? decisionForStep(trajectory, began) : lastDecision };
 }
 
 /**
@@ -168,7 +176,7 @@ export function diagnose(trajectory: Trajectory, outcome: Outcome): Diagnosis {
     return at({ cause: "struck_by_mover", step: last });
   }
   const unmet = unmetDemand(trajectory, outcome);
-  if (unmet) return atEnd(unmet);
+  if (unmet) return unmet;
   if (outcome === "false_stop" && region.rangeM(...end) < region.arrivalM) return atEnd("finished_behind_wall");
   const missed = missedFinish(trajectory);
   if (missed !== undefined) {

@@ -81,7 +81,7 @@ export function diagnoseExploring(trajectory: Trajectory, outcome: Outcome): Dia
   const at = (cause: Cause, causeDecision = lastDecision): Diagnosis => ({ cause, causeDecision, sawGoal });
   if (outcome === "agent_fault" || outcome === "collided") return { ...diagnose(trajectory, outcome), sawGoal };
   const unmet = unmetDemand(trajectory, outcome);
-  if (unmet) return at(unmet);
+  if (unmet) return { ...unmet, sawGoal };
   if (outcome === "false_stop") return { ...diagnoseStop(trajectory, sight), causeDecision: lastDecision, sawGoal };
   if (isSolvedAt(steps.length - 1)) return at("never_declared", missedFinish(trajectory));
   return sawGoal ? at("passed_it_by", decisionForStep(trajectory, sighting + 1)) : at("never_saw_it");

@@ -31,7 +31,7 @@ export function diagnoseSearch(
     return at(isMover(trajectory, steps[crash]?.contact) ? "struck_by_mover" : "collided", crash < 0 ? last : crash);
   }
   const unmet = unmetDemand(trajectory, outcome);
-  if (unmet) return atEnd(unmet);
+  if (unmet) return unmet;
   const missed = missedFinish(trajectory);
   if (missed !== undefined) {
     return { cause: outcome === "false_stop" ? "finished_late" : "never_declared", causeDecision: missed };

@@ -44,21 +44,24 @@ function causes({ arms, looks, causes, driftsM, cases }: ReportIndex): VNode | u
 
 function explanationSection(
   { arms, looks }: ReportIndex,
-  { arm, gap, findings, closing, curve }: ExplanationView,
+  { arm, gap, findings, closing, leads, curve }: ExplanationView,
 ): VNode {
+  const linked = (items: ExplanationView["findings"], link: string): VNode =>
+    el(
+      "ol",
+      null,
+      items.map(({ text, example }) =>
+        el("li", null, el("p", null, text, " ", el("a", { href: episodeLink(example) }, link)))
+      ),
+    );
   return el(
     "section.explanation",
     null,
     el("h2", null, "Where ", armLabel(looks[arms.indexOf(arm)].label), " goes wrong"),
     el("p", null, explained(gap)),
-    el(
-      "ol",
-      null,
-      findings.map(({ text, example }) =>
-        el("li", null, el("p", null, text, " ", el("a", { href: episodeLink(example) }, "See an example")))
-      ),
-    ),
+    linked(findings, "See an example"),
     closing.map((sentence) => el("p", null, sentence)),
+    leads && [el("p", null, leads.advice), linked(leads.episodes, "Replay it")],
     sweepCharts(curve),
   );
 }

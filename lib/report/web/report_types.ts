@@ -36,6 +36,8 @@ export interface ExplanationView {
   readonly gap: string;
   readonly findings: readonly { readonly text: string; readonly example: EpisodeRoute }[];
   readonly closing: readonly string[];
+  /** The episodes to replay where there is no finding. */
+  readonly leads?: { readonly advice: string; readonly episodes: ExplanationView["findings"] };
   readonly curve: Sweep;
 }
 
