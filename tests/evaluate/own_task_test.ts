@@ -122,9 +122,9 @@ Deno.test("an agent that is named drives a task whose plans suit it, or is told 
     return run({ tasks: [tempFile("fetch.ts", source)], scenes: [scene], agents: [agent] });
   };
   assert.equal((await runWith("nearest_first", { items: ["mug"] })).results[0].outcome, "arrived");
-  assert.equal((await runWith("frontier_blind", {})).results[0].outcome, "arrived");
+  assert.equal((await runWith("frontier_labels", {})).results[0].outcome, "arrived");
   await assertRefused(() => runWith("nearest_first", {}), /the task "fetch" only if .* "items" to look for$/);
-  await assertRefused(() => runWith("frontier_blind", { items: ["mug"] }), /one leg of objects, and no "items"$/);
+  await assertRefused(() => runWith("frontier_labels", { items: ["mug"] }), /one leg of objects, and no "items"$/);
 });
 
 Deno.test("a veto dates from when it last began, or from the finish if it held throughout", async () => {

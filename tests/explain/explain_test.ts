@@ -111,7 +111,9 @@ Deno.test("a mistake that spoils two answers is one finding, at the price of the
   const worthOf = (id) => worth.find(({ question }) => question === id);
   assert.deepEqual([worthOf("task").constant, worthOf("task").successCost.mean], ["continue", 1]);
   assert.deepEqual([worthOf("drive.y").constant, worthOf("drive.y").splCost.mean], ["none", 0]);
-  for (const words of [stdout, readText(dir, "report.html")]) assert.match(words, /"drive\.y\\?" and \\?"target\\?" do not\s+matter/);
+  for (const words of [stdout, readText(dir, "report.html")]) {
+    assert.match(words, /"drive\.y\\?" and \\?"target\\?" do not\s+matter/);
+  }
 });
 
 Deno.test("a model that is sure of a pick that ties with the twin's has no doubt to price", async () => {

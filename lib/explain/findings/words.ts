@@ -166,7 +166,8 @@ function leadsOf(arm: ExplainedArm): ExplanationView["leads"] {
   if (worst.length === 0 || costlyFindings(arm).length > 0) return undefined;
   const which = isSlight(worst[0].twinSpl - worst[0].spl) ? "scored lowest" : "lost most against its twin";
   return {
-    advice: `Next, replay the episodes in which it ${which}, and read what it was asked and answered before it strayed:`,
+    advice:
+      `Next, replay the episodes in which it ${which}, and read what it was asked and answered before it strayed:`,
     episodes: worst.map(({ scene, case: id, seed, spl, twinSpl }) => ({
       text: `${scene}/${id}, seed ${seed}: its SPL is ${decimal(spl)}, and its twin's ${decimal(twinSpl)}.`,
       example: { arm: name, scene, id, seed },
