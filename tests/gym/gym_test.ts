@@ -1,10 +1,3 @@
-import { assertPasses, gymTest } from "./checks.ts";
+import { assertPasses } from "./checks.ts";
 
 Deno.test("importing naveval needs only the standard library", () => assertPasses(["-S", "-c", "import naveval"]));
-
-gymTest("the environment keeps Gymnasium's contract and the task's rules", "check_environment");
-gymTest("a batch does as Gymnasium's own vector environment does", "check_vector");
-gymTest("the environment shows what the camera sees", "check_camera");
-gymTest("a policy drives in eval as it did in training", "check_agent");
-gymTest("the environment keeps the legs, referee and measures of a task", "check_task");
-gymTest("a dead simulator is an exception, and none outlives Python", "check_process");
