@@ -2,7 +2,8 @@
 // processes, and not `deno test --parallel`'s threads, because `cli()` changes the folder and the variables of its own.
 //
 //   deno task test [PATH...] [--junit FOLDER]
-import { join, resolve, sep } from "node:path";
+import { spawnSync } from "node:child_process";
+import { delimiter, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { ROOT, tempFile, walk } from "./support/files.ts";
@@ -23,10 +24,11 @@ const SECONDS = {
   "slow/guides": 90,
   "slow/init": 40,
   "slow/weights": 30,
-  "slow/gym": 25,
+  "slow/gym": 55,
   "slow/live/controls": 25,
   "slow/report/page": 20,
-  "gym/gym": 30,
+  "cli/permissions": 12,
+  "grade/coverage": 10,
   "explain/explain": 20,
   "agent_host/process_agent": 18,
   "agent_host/watched_thread": 18,
@@ -44,6 +46,14 @@ const SECONDS = {
 };
 const secondsOf = (file) => Object.entries(SECONDS).find(([name]) => file.endsWith(`/${name}_test.ts`))?.[1] ?? 2;
 
+/** A version manager's `python3` is a script, which takes longer to start than most tests take. */
+function pathWithPython() {
+  const { stdout } = spawnSync("python3", ["-c", "import os, sys; print(os.path.dirname(sys.executable))"]);
+  return [`${stdout ?? ""}`.trim(), Deno.env.get("PATH")].filter(Boolean).join(delimiter);
+}
+
+const env = { NO_COLOR: "1", PATH: pathWithPython() };
+
 /** More than there are cores, as many tests wait on a clock. */
 const jobs = Math.min(files.length, Number(Deno.env.get("DENO_JOBS") ?? (slow ? 2 : 4)));
 const shares = Array.from({ length: jobs }, () => ({ files: [], seconds: 0 }));
@@ -60,7 +70,7 @@ async function runShare(share, job) {
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["test", "-q", "-P=test", "--no-check", "--config", join(ROOT, "deno.json"), ...report, entry],
     cwd: ROOT,
-    env: { NO_COLOR: "1" },
+    env,
   }).output();
   const text = new TextDecoder().decode(stdout);
   console.log(text.replace(SUMMARY, "").replace(/^running .*\n/m, "").trimEnd());

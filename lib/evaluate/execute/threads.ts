@@ -11,7 +11,7 @@ import type { Batch } from "./jobs.ts";
  *
  * @reference Runs
  */
-const EPISODES_PER_THREAD = 150;
+const EPISODES_PER_THREAD = 120;
 /** An episode that asks a model or a twin counts as this many, for its states, call files and shadows. */
 const ASKING_WEIGHT = 8;
 /** Each thread has its own heap, so more than this would cost much memory by default. */

@@ -3,7 +3,6 @@ import { quote } from "../../input/mod.ts";
 import { type Arm, isExternal, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
 import {
   BUNDLED_TASKS,
-  type CasePlan,
   type Channel,
   DEFAULT_TASK,
   RENDERED_CHANNELS,
@@ -19,21 +18,12 @@ export async function defaultSuite(arms: readonly Arm[], host: AgentHost, named:
   return traitsOf(task ?? DEFAULT_TASK).suite ?? traitsOf(DEFAULT_TASK).suite!;
 }
 
-/** What the agents of a bundled task need of the plans of a user's task, to drive it too. */
-const PLAN_NEEDS: ReadonlyMap<string, { readonly text: string; isMetBy(plan: CasePlan): boolean }> = new Map([
-  ["search", { text: '"items" to look for', isMetBy: ({ items }) => items !== undefined }],
-  ["object_nav", {
-    text: 'one leg of objects, and no "items"',
-    isMetBy: ({ items, legs }) => !items && legs.length === 1 && legs[0].every((target) => "object" in target),
-  }],
-]);
-
 /** Whether a task is a user's, and all its plans suit the agents of a bundled one. */
 function isLike(name: string, bundled: string, scenes: Manifest["scenes"]): boolean {
   const plans = scenes.flatMap(({ tasks, plans = {} }) =>
     Object.entries(plans).filter(([id]) => tasks?.[id] === name).map(([, plan]) => plan)
   );
-  return plans.length > 0 && plans.every((plan) => PLAN_NEEDS.get(bundled)?.isMetBy(plan));
+  return plans.length > 0 && plans.every((plan) => traitsOf(bundled).planNeeds?.isMetBy(plan));
 }
 
 /** Why an agent that was named can drive none of a run's cases. */
@@ -42,7 +32,7 @@ function misfitText(agent: string, own: string, usersTask: string | undefined): 
     const { suite } = traitsOf(own);
     return `${quote(agent)} drives only ${own} cases, and none was chosen${suite ? `: try --suite ${suite}` : ""}`;
   }
-  const needs = PLAN_NEEDS.get(own);
+  const needs = traitsOf(own).planNeeds;
   return needs
     ? `${quote(agent)} drives the task ${quote(usersTask)} only if "prepare" gives every case ${needs.text}`
     : `the "tasks" of ${quote(agent)} must include ${quote(usersTask)}`;

@@ -1,5 +1,5 @@
 import type { Case } from "../../scene/mod.ts";
-import type { TaskDefinition } from "../definition.ts";
+import type { CasePlan, TaskDefinition } from "../definition.ts";
 import objectNav from "./object_nav.ts";
 import reach from "./reach.ts";
 import search from "./search.ts";
@@ -23,6 +23,8 @@ export interface TaskTraits {
   readonly evidence: "pictures" | "request";
   /** The baselines that show what an agent would score without its model. */
   readonly controlsFor?: (agent: string) => readonly string[];
+  /** What its agents need of the plans of a user's task, to drive that too. */
+  readonly planNeeds?: { readonly text: string; isMetBy(plan: CasePlan): boolean };
 }
 
 const USUAL: TaskTraits = { standIn: "planner", leadMetric: "success", kinds: [], evidence: "pictures" };
@@ -39,6 +41,7 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     sharesStarts: true,
     evidence: "request",
     controlsFor: () => ["usual_places", "search_rules"],
+    planNeeds: { text: '"items" to look for', isMetBy: ({ items }) => items !== undefined },
   }],
   ["tour", { ...USUAL, definition: tour, suite: "tours" }],
   ["object_nav", {
@@ -51,6 +54,10 @@ const BUNDLED = new Map<string, TaskTraits & { readonly definition: TaskDefiniti
     sharesStarts: true,
     evidence: "pictures",
     controlsFor: (agent) => [agent === "typesafe_arrows" ? "arrows_random" : "frontier_blind", "frontier_labels"],
+    planNeeds: {
+      text: 'one leg of objects, and no "items"',
+      isMetBy: ({ items, legs }) => !items && legs.length === 1 && legs[0].every((target) => "object" in target),
+    },
   }],
 ]);
 
