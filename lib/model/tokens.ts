@@ -35,9 +35,12 @@ function pixelsOf(png: Uint8Array): number {
   return header.getUint32(16) * header.getUint32(20);
 }
 
+/** The caps and the audit each measure a request several times. */
+const lengths = new WeakMap<ModelRequest, number>();
+
 /** The characters of a request's text. */
-export function lengthOf({ state, questions }: ModelRequest): number {
-  return JSON.stringify({ state, questions }).length;
+export function lengthOf(request: ModelRequest): number {
+  return lengths.getOrInsertComputed(request, ({ state, questions }) => JSON.stringify({ state, questions }).length);
 }
 
 function textTokens(request: ModelRequest): number {

@@ -1,13 +1,7 @@
 import type { AgentHost } from "../../agent_host/mod.ts";
 import { quote } from "../../input/mod.ts";
 import { type Arm, isExternal, type Manifest, privilegedIn, tasksOf } from "../../recording/mod.ts";
-import {
-  BUNDLED_TASKS,
-  type Channel,
-  DEFAULT_TASK,
-  RENDERED_CHANNELS,
-  traitsOf,
-} from "../../task/mod.ts";
+import { BUNDLED_TASKS, type Channel, DEFAULT_TASK, RENDERED_CHANNELS, traitsOf } from "../../task/mod.ts";
 import { refuse } from "../options/settings.ts";
 
 /** The suite of a run that names none: that of the first task that all its agents can drive, of those that it names. */
