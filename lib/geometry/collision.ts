@@ -140,8 +140,7 @@ export class CollisionGeometry {
 
   /** Whether a disc can move in a straight line between two positions. */
   isClear(fromX: number, fromY: number, toX: number, toY: number, radiusM: number): boolean {
-    // Consecutive queries are often blocked by the same edge.
-    return this.blocker(fromX, fromY, toX, toY, radiusM, this.#lastBlocker) < 0;
+    return this.blocker(fromX, fromY, toX, toY, radiusM, -1) < 0;
   }
 
   /** Some edge that stops a disc between two positions, or -1. The `likely` edge, if it is one, is tested first. */
@@ -151,6 +150,9 @@ export class CollisionGeometry {
     if (likely >= 0 && sweepAgainstEdge(this.edges, likely * EDGE_STRIDE, fromX, fromY, dx, dy, radiusM) <= 1) {
       return likely;
     }
+    // Consecutive queries are often blocked by the same edge.
+    const last = this.#lastBlocker;
+    if (last >= 0 && sweepAgainstEdge(this.edges, last * EDGE_STRIDE, fromX, fromY, dx, dy, radiusM) <= 1) return last;
     return this.#firstHitFraction(fromX, fromY, dx, dy, radiusM, true) > 1 ? -1 : this.#lastBlocker;
   }
 
