@@ -27,12 +27,10 @@ export interface Capacity {
 }
 
 /** Spare episodes have their next request ready, so that the server does not wait while a state is built. */
-const EPISODES_PER_CALL = 2;
-/** Each episode of a user's own agent takes a thread or a process, so it has fewer spares. */
-const OWN_EPISODES_PER_CALL = 1.25;
+const EPISODES_PER_CALL = 1.25;
 /** Sorting mixes scenes, and more than this would not stay indexed in memory. */
 const SCENES_SORTED = 12;
-const TAIL_WAVES = 1.25;
+const TAIL_WAVES = 2;
 
 /** Puts the last scenes' longest episodes first, so that a run does not end on one long episode with the server idle. */
 function longestFirst(run: RunFolder, episodes: readonly EpisodeKey[]): EpisodeKey[] {
@@ -45,11 +43,10 @@ function longestFirst(run: RunFolder, episodes: readonly EpisodeKey[]): EpisodeK
 function serverLane(run: RunFolder, episodes: EpisodeKey[], client: ModelClient, capacity: Capacity): Lane {
   const onEnd = (): void => client.checkAnswers();
   if (capacity.takesTurns || client.concurrency === 1) return { episodes, width: 1, onEnd };
-  const areBundled = episodes.every(({ arm }) => isBundled(run.arm(arm)));
-  const perCall = areBundled ? EPISODES_PER_CALL : OWN_EPISODES_PER_CALL;
   // A cap that is spread over more episodes finishes fewer of them.
-  const width = capacity.isCapped ? client.concurrency : Math.floor(client.concurrency * perCall);
-  const mayWiden = !capacity.isCapped && areBundled;
+  const width = capacity.isCapped ? client.concurrency : Math.floor(client.concurrency * EPISODES_PER_CALL);
+  // Each episode of a user's own agent takes a thread or a process.
+  const mayWiden = !capacity.isCapped && episodes.every(({ arm }) => isBundled(run.arm(arm)));
   return { episodes: longestFirst(run, episodes), width, tail: mayWiden ? TAIL_WAVES * width : 0, onEnd };
 }
 
